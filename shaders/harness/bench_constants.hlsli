@@ -1,0 +1,31 @@
+// The push constants of every kernel. `Constants` in src/gpu/workspace.rs mirrors them.
+#ifndef BENCH_CONSTANTS_HLSLI
+#define BENCH_CONSTANTS_HLSLI
+
+#define BENCH_MODE_HASH 0
+#define BENCH_MODE_EDGE 1  // `background` everywhere, but for one `marked` element in each tile
+#define BENCH_MODE_LANES 2 // no scan: each invocation stores its lane index
+
+struct BenchConstants {
+    uint2 background;
+    uint2 marked;
+    uint first_mark; // tile t marks lane (first_mark + t) modulo the lanes of a tile
+    uint mode;
+    uint seed;
+    uint loops;
+    uint one;
+    uint groups;
+    uint groups_x;
+    uint workgroup;
+    // The shape of a tile, for the fill kernel. The scans have it as defines.
+    uint subgroup;
+    uint lanes;
+    uint items;
+    uint strided;
+};
+[[vk::push_constant]] ConstantBuffer<BenchConstants> bench;
+
+// The flat index of a workgroup in a folded grid. The last row may run past `groups`.
+uint bench_group(uint3 id) { return id.y * bench.groups_x + id.x; }
+
+#endif
