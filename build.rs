@@ -1,0 +1,69 @@
+//! Completes the link against a distribution's shaderc, and records its version.
+//!
+//! Debian's `libshaderc_combined.a`, despite its name, leaves out glslang and SPIRV-Tools.
+//! The Vulkan SDK's archive and a build from source hold everything, and need nothing here.
+
+use std::env;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const COMPANIONS: [&str; 9] = [
+    "glslang",
+    "MachineIndependent",
+    "GenericCodeGen",
+    "OSDependent",
+    "OGLCompiler",
+    "HLSL",
+    "SPIRV",
+    "SPIRV-Tools-opt",
+    "SPIRV-Tools",
+];
+
+/// The folder that shaderc-sys takes its library from, in its order of preference.
+fn library_folder() -> Option<PathBuf> {
+    let named = env::var_os("SHADERC_LIB_DIR").map(PathBuf::from);
+    let sdk = || env::var_os("VULKAN_SDK").map(|sdk| Path::new(&sdk).join("lib"));
+    let system = || {
+        let arch = env::var("CARGO_CFG_TARGET_ARCH").ok()?;
+        let multiarch = format!("/usr/lib/{arch}-linux-gnu");
+        [multiarch.as_str(), "/usr/lib64", "/usr/lib"].into_iter().map(PathBuf::from).find(|folder| folder.is_dir())
+    };
+    named.or_else(sdk).or_else(system)
+}
+
+fn packaged_version(folder: &Path) -> Option<String> {
+    let package = fs::read_to_string(folder.join("pkgconfig/shaderc.pc")).ok()?;
+    let version = package.lines().find_map(|line| line.strip_prefix("Version:"))?;
+    Some(version.trim().to_owned())
+}
+
+fn main() -> std::io::Result<()> {
+    println!("cargo:rerun-if-changed=build.rs");
+    println!("cargo:rerun-if-env-changed=SHADERC_LIB_DIR");
+    println!("cargo:rerun-if-env-changed=VULKAN_SDK");
+    let folder = library_folder();
+    let version = folder.as_deref().and_then(packaged_version);
+    println!("cargo:rustc-env=SHADERC_VERSION={}", version.as_deref().unwrap_or("(version unknown)"));
+
+    let linux = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux");
+    let Some(folder) = folder.filter(|f| linux && f.join("libshaderc_combined.a").exists()) else {
+        return Ok(());
+    };
+    // pkg-config makes shaderc-sys ask for `-lshaderc` beside the archive, and Debian's shared
+    // library crashes next to a static glslang. An empty linker script of that name is found first.
+    let own = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
+    fs::write(own.join("libshaderc.so"), "/* libshaderc_combined.a has it all */\n")?;
+    println!("cargo:rustc-link-search=native={}", own.display());
+    // The linker takes from these archives only what is still missing.
+    println!("cargo:rustc-link-arg=-Wl,--start-group");
+    for name in COMPANIONS {
+        let archive = folder.join(format!("lib{name}.a"));
+        if archive.exists() {
+            println!("cargo:rustc-link-arg={}", archive.display());
+        }
+    }
+    for argument in ["-Wl,--end-group", "-lstdc++", "-lm", "-lgcc_s", "-lc"] {
+        println!("cargo:rustc-link-arg={argument}");
+    }
+    Ok(())
+}

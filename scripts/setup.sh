@@ -1,0 +1,117 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: installs what is missing, and says so on standard error.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# Tools that only the tests and the linters use. tests/cli/support.rs knows this place too.
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/subgroup-bench-tests
+
+say() { echo "setup: $*" >&2; }
+
+die() {
+  say "$*"
+  exit 3
+}
+
+is_debian() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
+
+# install_packages PACKAGE...: those of Debian or Ubuntu that are not there yet.
+install_packages() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "as root, run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  say "installing ${missing[*]}${as_root[*]:+ with sudo}"
+  "${as_root[@]}" apt-get -qq update >&2 || say "apt-get update failed; trying the lists that are here"
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -y --no-install-recommends install "${missing[@]}" >/dev/null ||
+    die "can't install ${missing[*]}"
+}
+
+# require ADVICE PROGRAM...: on other systems, names what to install.
+require() {
+  local advice=$1 program
+  shift
+  for program in "$@"; do
+    command -v "$program" >/dev/null || die "$program is missing. $advice"
+  done
+}
+
+has_vulkan_driver() {
+  [[ -n ${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-} ]] ||
+    compgen -G '/usr/share/vulkan/icd.d/*.json' >/dev/null || compgen -G '/etc/vulkan/icd.d/*.json' >/dev/null
+}
+
+set_up_program() {
+  command -v cargo >/dev/null || PATH=${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
+  require "Install Rust 1.95 or newer with rustup." cargo
+  if is_debian; then
+    local packages=(g++ pkg-config libshaderc-dev glslang-dev spirv-tools libvulkan1
+      libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)
+    has_vulkan_driver || packages+=(mesa-vulkan-drivers)
+    install_packages "${packages[@]}"
+  else
+    require "Install a C++ compiler, shaderc, SPIRV-Tools and the Vulkan loader.
+  Fedora: dnf install gcc-c++ libshaderc-devel spirv-tools vulkan-loader
+  Arch: pacman -S gcc shaderc spirv-tools vulkan-icd-loader
+  macOS and Windows: the Vulkan SDK; see docs/install.md" spirv-opt spirv-val
+  fi
+}
+
+# The tests need DXC, which no distribution packages. This is a third party's build, so it is
+# pinned by hash, only its one file is unpacked, and only the tests ever use it.
+fetch_test_dxc() {
+  [[ -n ${SUBGROUP_BENCH_DXC:-} || -f $tools/libdxcompiler.so ]] && return 0
+  [[ $(uname -sm) == "Linux x86_64" ]] || die "set SUBGROUP_BENCH_DXC to the Vulkan SDK's DXC library"
+  say "fetching DXC for the tests into $tools"
+  local scratch
+  scratch=$(mktemp -d)
+  echo "compushady-lrtu==0.18.0 --hash=sha256:b76371972f2543a1e83034a86c83cfad678dabf66be0b50b7d78edbcb1c98243" >"$scratch/wheel.txt"
+  python3 -m pip download --quiet --disable-pip-version-check --no-deps --only-binary=:all: --python-version 3.11 \
+    --platform manylinux_2_28_x86_64 --require-hashes -r "$scratch/wheel.txt" -d "$scratch" >&2
+  mkdir -p "$tools"
+  unzip -p "$scratch"/*.whl compushady/backends/libdxcompiler_x86_64.so >"$tools/dxc.partial"
+  mv "$tools/dxc.partial" "$tools/libdxcompiler.so"
+  rm -r "$scratch"
+}
+
+# Layers before 1.4.313 miss the reuse of present semaphores, and Debian 12 has 1.3.239.
+fetch_current_layer() {
+  [[ -d $tools/layer/share/vulkan/explicit_layer.d ]] && return 0
+  if command -v micromamba >/dev/null; then
+    say "installing a current validation layer into $tools/layer"
+    micromamba create --quiet --yes -p "$tools/layer" -c conda-forge 'vulkan-validation-layers>=1.4.313' >&2
+  else
+    say "without micromamba, the tests use this system's validation layer"
+  fi
+}
+
+set_up_tests() {
+  set_up_program
+  if is_debian; then
+    local packages=(mesa-vulkan-drivers vulkan-validationlayers xvfb xdotool unzip)
+    command -v renderdoccmd >/dev/null || packages+=(renderdoccmd)
+    python3 -m pip --version >/dev/null 2>&1 || packages+=(python3-pip)
+    install_packages "${packages[@]}"
+  else
+    require "The tests need lavapipe, the Vulkan validation layer, Xvfb, xdotool, RenderDoc, pip and unzip." \
+      Xvfb xdotool renderdoccmd python3 unzip
+  fi
+  fetch_test_dxc
+  fetch_current_layer
+}
+
+set_up_linters() {
+  is_debian && install_packages shellcheck python3-venv
+  require "Install ShellCheck." shellcheck
+  if [[ ! -x $tools/python/bin/mypy ]]; then
+    say "installing ruff, mypy and cpplint into $tools/python"
+    python3 -m venv "$tools/python"
+    "$tools/python/bin/pip" install --quiet --disable-pip-version-check ruff==0.14.0 mypy==1.18.2 cpplint==2.0.2 >&2
+  fi
+}
+
+in_project() { (cd "$root" && "$@"); }

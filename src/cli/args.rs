@@ -1,0 +1,110 @@
+//! The command line's shape.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::plan::settings::Settings;
+use crate::run::outputs::Outputs;
+use crate::window::WindowOptions;
+
+const EXAMPLES: &str = "\
+Examples:
+  subgroup-bench                                     Open the dashboard and run the default cases
+  subgroup-bench --headless --json run.json          Time them in the terminal, and save the run
+  subgroup-bench --headless --validate               Check every element against the CPU
+  subgroup-bench --headless --op plus --items 4,32   Narrow or widen the axes
+  subgroup-bench --capture --op plus --items 4       Present frames for Nsight Graphics
+  subgroup-bench init my-scan                        Get the scan library and a starter kernel
+  subgroup-bench compare old.json new.json           Find what a driver update changed
+
+Exit status: 0 all correct; 1 a wrong result, or a slowdown; 2 bad input; 3 the machine can't do it";
+
+/// On this GPU and this driver, which subgroup scan should I ship, and is it even correct?
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true, args_override_self = true, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// Time the cases and print the comparison, with no window
+    #[arg(long)]
+    pub headless: bool,
+    /// Check every element against the CPU, and time nothing; implies --headless
+    #[arg(long)]
+    pub validate: bool,
+    /// Present bare frames of labelled dispatches, for a profiler
+    #[arg(long, conflicts_with_all = ["headless", "validate"])]
+    pub capture: bool,
+    #[command(flatten)]
+    pub selection: Selection,
+    #[command(flatten)]
+    pub window: WindowOptions,
+}
+
+#[derive(Args)]
+pub struct Selection {
+    /// Read flags from TOML, or from a preset: default, full, layout, nabla, peak, validation
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    #[command(flatten)]
+    pub settings: Settings,
+    #[command(flatten)]
+    pub outputs: Outputs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List the devices, their subgroup facts, and the compilers
+    Devices {
+        /// The DXC library, or its folder [env: SUBGROUP_BENCH_DXC]
+        #[arg(long, value_name = "PATH")]
+        dxc: Option<PathBuf>,
+    },
+    /// Build the cases' SPIR-V, with sizes and times; with --subgroup it needs no device
+    Compile {
+        /// The folder for the <id>.spv files
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+        #[command(flatten)]
+        selection: Box<Selection>,
+    },
+    /// Say what got faster or slower between two saved runs; exits 1 on a slowdown
+    Compare {
+        #[arg(value_name = "OLD.json")]
+        old: PathBuf,
+        #[arg(value_name = "NEW.json")]
+        new: PathBuf,
+        /// The smallest change that counts, such as 2 or 2%
+        #[arg(long, value_name = "PERCENT", default_value = "2", value_parser = percent)]
+        threshold: f64,
+        /// Print Markdown, for a bug report
+        #[arg(long)]
+        markdown: bool,
+    },
+    /// Write one self-contained HTML page from saved runs
+    Report {
+        #[arg(value_name = "RUN.json", required = true)]
+        runs: Vec<PathBuf>,
+        /// The page to write
+        #[arg(long, value_name = "FILE.html")]
+        out: PathBuf,
+    },
+    /// Write the scan library and a starter kernel into a folder
+    Init {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// Print a shell's completion script
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}
+
+fn percent(text: &str) -> Result<f64, String> {
+    let value = text.trim().trim_end_matches('%').parse::<f64>().ok();
+    value
+        .filter(|value| (0.0..=1000.0).contains(value))
+        .map(|value| value / 100.0)
+        .ok_or_else(|| "must be a percentage from 0 to 1000".into())
+}

@@ -1,0 +1,41 @@
+//! The commands that work from saved runs: `compare` and `report`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::error::{Exit, bad_input};
+use crate::report::compare::Comparison;
+use crate::report::html;
+use crate::report::results::Results;
+use crate::{console, files};
+
+pub fn compare(old: &Path, new: &Path, threshold: f64, markdown: bool) -> Result<Exit> {
+    let (before, after) = (Results::load(old)?, Results::load(new)?);
+    let comparison = Comparison::new(&before, &after, threshold);
+    console::print(comparison.render(markdown))?;
+    if comparison.regressed() {
+        Ok(Exit::Wrong)
+    } else if comparison.has_common_cases() {
+        Ok(Exit::Success)
+    } else {
+        // A CI gate must not pass on having compared nothing.
+        Err(bad_input(format!(
+            "{} and {} have no case in common; `report` sets any runs side by side",
+            old.display(),
+            new.display()
+        )))
+    }
+}
+
+pub fn report(paths: &[PathBuf], page: &Path) -> Result<Exit> {
+    files::check_writable(page)?;
+    if paths.iter().any(|path| files::is_same(path, page)) {
+        return Err(bad_input(format!("--out {} would overwrite one of the runs", page.display())));
+    }
+    let runs = paths.iter().map(|path| Results::load(path)).collect::<Result<Vec<_>>>()?;
+    let names = paths.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy().into_owned());
+    files::write(page, html::render(&names.zip(&runs).collect::<Vec<_>>()))?;
+    console::note(format_args!("Wrote {}", page.display()));
+    Ok(Exit::Success)
+}

@@ -1,0 +1,82 @@
+//! Standard output and error. Nothing here panics on a closed pipe.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
+    let style = ProgressStyle::with_template("[{bar:24}] {pos}/{len} {wide_msg}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::hidden().with_style(style.progress_chars("=> "))
+});
+
+/// Writes results. A reader that has left, such as `head`, is no error.
+pub fn print(text: impl Display) -> Result<()> {
+    let mut out = io::stdout().lock();
+    match write!(out, "{text}").and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("can't write to standard output"),
+    }
+}
+
+pub fn note(text: impl Display) {
+    // With standard error gone there is nowhere left to complain.
+    BAR.suspend(|| drop(writeln!(io::stderr(), "{text}")));
+}
+
+pub fn warn(text: impl Display) {
+    note(format_args!("{} {text}", tag("warning:", 33)));
+}
+
+pub fn error(text: impl Display) {
+    note(format_args!("{} {text}", tag("error:", 31)));
+}
+
+fn is_interactive() -> bool {
+    io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+fn tag(word: &str, colour: u8) -> String {
+    let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    // Older Windows consoles print escape codes as text.
+    if plain || cfg!(windows) || !is_interactive() { word.to_owned() } else { format!("\x1b[1;{colour}m{word}\x1b[0m") }
+}
+
+/// A bar on a terminal, a line in a pipe.
+pub fn progress(done: usize, total: usize, doing: &str) {
+    if !is_interactive() {
+        return note(format_args!("[{done}/{total}] {doing}"));
+    }
+    if BAR.is_hidden() {
+        BAR.reset();
+        BAR.set_draw_target(ProgressDrawTarget::stderr());
+    }
+    BAR.set_length(total as u64);
+    BAR.set_position(done as u64);
+    BAR.set_message(doing.to_owned());
+}
+
+/// This program with these arguments, as a shell would take it.
+pub fn command_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let quoted = words.into_iter().map(|word| format!(" {}", quote(word.as_ref())));
+    env!("CARGO_PKG_NAME").to_owned() + &quoted.collect::<String>()
+}
+
+pub fn quote(word: &str) -> String {
+    let plain = |c: char| c.is_alphanumeric() || "-_.,/:=+".contains(c) || cfg!(windows) && c == '\\';
+    if !word.is_empty() && word.chars().all(plain) {
+        word.to_owned()
+    } else if cfg!(windows) {
+        format!("\"{}\"", word.replace('"', "\\\""))
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+pub fn end_progress() {
+    BAR.finish_and_clear();
+    BAR.set_draw_target(ProgressDrawTarget::hidden());
+}

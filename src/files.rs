@@ -1,0 +1,94 @@
+//! Reading what people saved, and writing so that nothing is ever half written.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::error::bad_input;
+
+pub const MIB: u64 = 1 << 20;
+
+/// Reads UTF-8, or UTF-16 with a byte-order mark, with `\n` line ends.
+pub fn read_text(path: &Path, what: &str, limit: u64) -> Result<String> {
+    let refuse = |why: String| bad_input(format!("{what} {}: {why}", path.display()));
+    let too_large = || refuse(format!("larger than the limit of {} MiB", limit / MIB));
+    if fs::metadata(path).is_ok_and(|file| file.len() > limit) {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(|error| refuse(error.to_string()))?;
+    if bytes.len() as u64 > limit {
+        return Err(too_large());
+    }
+    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    if text.contains('\0') {
+        return Err(refuse("not text; save it as UTF-8".into()));
+    }
+    Ok(text.replace("\r\n", "\n"))
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A pipe or a device, such as `/dev/stdout`: it can be written once, and never replaced.
+pub fn is_stream(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
+}
+
+/// The file that a path names, so that replacing it keeps a symbolic link.
+fn resolved(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
+fn sibling_of(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+    // Not tempfile's own constructor, which would make the result private to its owner.
+    tempfile::Builder::new().prefix(".subgroup-bench-").make_in(folder_of(path), |name| File::create_new(name))
+}
+
+/// Replaces a file in one step.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    let replace = || -> io::Result<()> {
+        if is_stream(path) {
+            return fs::write(path, &contents);
+        }
+        let target = resolved(path);
+        let mut file = sibling_of(&target)?;
+        file.write_all(contents.as_ref())?;
+        file.persist(target).map(drop).map_err(|error| error.error)
+    };
+    replace().with_context(|| format!("can't write {}", path.display()))
+}
+
+/// Finds an unwritable path before a run, and leaves what is there untouched.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let refuse = |why: String| bad_input(format!("can't write {}: {why}", path.display()));
+    if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(refuse("it names a folder".into()));
+    }
+    if !folder_of(path).is_dir() {
+        return Err(refuse(format!("there is no folder {}", folder_of(path).display())));
+    }
+    if is_stream(path) {
+        return Ok(());
+    }
+    sibling_of(&resolved(path)).map(drop).map_err(|error| refuse(error.to_string()))
+}
+
+pub fn make_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)
+        .and_then(|()| sibling_of(&folder.join("probe")).map(drop))
+        .map_err(|error| bad_input(format!("can't write in {}: {error}", folder.display())))
+}
+
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    let full = |path: &Path| match path.file_name() {
+        Some(name) if !path.exists() => resolved(folder_of(path)).join(name),
+        _ => resolved(path),
+    };
+    !is_stream(a) && full(a) == full(b)
+}

@@ -1,0 +1,88 @@
+//! The frame that a profiler captures: every case's dispatch under a label, and nothing else.
+
+use anyhow::Result;
+use ash::vk;
+
+use super::commands::Recorder;
+use super::device::IMAGE_BINDING;
+use super::pipeline::Pipeline;
+use super::presenter::{Content, Presenter, Shown};
+use super::swapchain::{Image, Swapchain, WHOLE_IMAGE};
+use super::workspace::{Constants, Workspace};
+
+/// The dispatches of one comparison. Each is labelled with its pipeline's name.
+pub struct Section {
+    pub label: String,
+    pub dispatches: Vec<(Pipeline, Constants)>,
+}
+
+pub struct CaptureFrame {
+    pub sections: Vec<Section>,
+    pub workspace: Workspace,
+}
+
+impl CaptureFrame {
+    pub fn present(&mut self, presenter: &mut Presenter) -> Result<Shown> {
+        presenter.present(self)
+    }
+}
+
+impl Content for CaptureFrame {
+    const STORAGE: bool = true;
+
+    /// The only descriptor write after set-up. No kernel reads or writes these images.
+    fn attach(&mut self, chain: &Swapchain) -> Result<()> {
+        let gpu = &self.workspace.gpu;
+        if chain.is_storage {
+            let describe = |image: &Image| {
+                vk::DescriptorImageInfo::default().image_view(*image.view).image_layout(vk::ImageLayout::GENERAL)
+            };
+            // Every slot is written, so that none keeps a view of the swapchain before.
+            let views: Vec<_> = chain.images.iter().cycle().take(gpu.image_slots as usize).map(describe).collect();
+            let write = vk::WriteDescriptorSet::default()
+                .dst_set(self.workspace.set)
+                .dst_binding(IMAGE_BINDING)
+                .descriptor_type(vk::DescriptorType::STORAGE_IMAGE)
+                .image_info(&views);
+            // SAFETY: no submission is using the set, and the views have storage usage.
+            unsafe { gpu.raw.update_descriptor_sets(&[write], &[]) };
+        }
+        Ok(())
+    }
+
+    fn record(&mut self, recorder: &Recorder, _: usize, image: &Image, _: vk::Extent2D) -> Result<()> {
+        if !image.presented_before {
+            let to_present = vk::ImageMemoryBarrier::default()
+                .image(image.raw)
+                .new_layout(vk::ImageLayout::PRESENT_SRC_KHR)
+                .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+                .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+                .subresource_range(WHOLE_IMAGE);
+            let all = vk::PipelineStageFlags::ALL_COMMANDS;
+            // SAFETY: the buffer is recording, and the image has been acquired.
+            unsafe {
+                recorder.gpu.raw.cmd_pipeline_barrier(
+                    recorder.raw,
+                    all,
+                    all,
+                    Default::default(),
+                    &[],
+                    &[],
+                    &[to_present],
+                )
+            };
+        }
+        recorder.bind_set(self.workspace.set);
+        recorder.labelled("subgroup-bench", || {
+            for section in &self.sections {
+                recorder.labelled(&section.label, || {
+                    for (pipeline, constants) in &section.dispatches {
+                        recorder.barrier();
+                        recorder.labelled(&pipeline.name, || recorder.prepare(pipeline, constants)());
+                    }
+                });
+            }
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,175 @@
+//! The logical device, its one queue, and ownership of its objects.
+
+use std::ffi::{CStr, CString};
+use std::ops::Deref;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::Result;
+use ash::{ext, vk};
+use parking_lot::FairMutex;
+
+use super::adapter::Adapter;
+use super::instance::Instance;
+use super::workspace::Constants;
+use super::{Doing, VkResult};
+use crate::plan::limits::Feature;
+
+/// Bindings 0 and 1 are the input and the output. This one holds the swapchain's views.
+pub(super) const IMAGE_BINDING: u32 = 2;
+
+pub struct Gpu {
+    pub adapter: Adapter,
+    pub(super) raw: ash::Device,
+    /// Held from a submission until it has finished, so that drawing can't fall between a
+    /// case's timestamps. It is fair, so that a run can't starve the window.
+    pub(super) queue: FairMutex<vk::Queue>,
+    pub(super) debug_utils: Option<ext::debug_utils::Device>,
+    pub(super) set_layout: vk::DescriptorSetLayout,
+    pub(super) pipeline_layout: vk::PipelineLayout,
+    pub(super) image_slots: u32,
+    /// Work is still running that never finished. Nothing may be destroyed.
+    pub(super) hung: AtomicBool,
+    pub(super) instance: Arc<Instance>,
+}
+
+impl Gpu {
+    pub fn open(instance: &Arc<Instance>, adapter: Adapter) -> Result<Arc<Self>> {
+        let limits = &adapter.limits;
+        let queues =
+            [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
+        let extensions: Vec<_> = adapter.extensions.iter().map(|name| name.as_ptr()).collect();
+        let features = vk::PhysicalDeviceFeatures::default().shader_int64(limits.has(Feature::Int64));
+        let mut control = vk::PhysicalDeviceSubgroupSizeControlFeatures::default()
+            .subgroup_size_control(adapter.size_control)
+            .compute_full_subgroups(adapter.full_subgroups);
+        let mut wide =
+            vk::PhysicalDeviceShaderSubgroupExtendedTypesFeatures::default().shader_subgroup_extended_types(true);
+        let mut statistics =
+            vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default().pipeline_executable_info(true);
+        let mut info = vk::DeviceCreateInfo::default()
+            .queue_create_infos(&queues)
+            .enabled_extension_names(&extensions)
+            .enabled_features(&features);
+        if adapter.size_control || adapter.full_subgroups {
+            info = info.push_next(&mut control);
+        }
+        if limits.has(Feature::ExtendedTypes) {
+            info = info.push_next(&mut wide);
+        }
+        if adapter.statistics {
+            info = info.push_next(&mut statistics);
+        }
+        // SAFETY: only what the adapter offers is enabled, and `info`'s targets outlive the call.
+        let raw =
+            unsafe { instance.raw.create_device(adapter.raw, &info, None) }.doing(format!("open {}", adapter.name))?;
+        let mut gpu = Self {
+            // SAFETY: one queue of this family was asked for.
+            queue: FairMutex::new(unsafe { raw.get_device_queue(adapter.queue_family, 0) }),
+            debug_utils: instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
+            set_layout: vk::DescriptorSetLayout::null(),
+            pipeline_layout: vk::PipelineLayout::null(),
+            image_slots: adapter.max_storage_images.clamp(1, 8),
+            hung: false.into(),
+            instance: Arc::clone(instance),
+            adapter,
+            raw,
+        };
+        gpu.create_layouts()?;
+        Ok(Arc::new(gpu))
+    }
+
+    /// One layout serves every kernel, so that one bound set lasts a whole command buffer.
+    fn create_layouts(&mut self) -> VkResult<()> {
+        let binding = |index, ty, count| {
+            vk::DescriptorSetLayoutBinding::default()
+                .binding(index)
+                .descriptor_type(ty)
+                .descriptor_count(count)
+                .stage_flags(vk::ShaderStageFlags::COMPUTE)
+        };
+        let bindings = [
+            binding(0, vk::DescriptorType::STORAGE_BUFFER, 1),
+            binding(1, vk::DescriptorType::STORAGE_BUFFER, 1),
+            binding(IMAGE_BINDING, vk::DescriptorType::STORAGE_IMAGE, self.image_slots),
+        ];
+        let constants = [vk::PushConstantRange::default()
+            .stage_flags(vk::ShaderStageFlags::COMPUTE)
+            .size(size_of::<Constants>() as u32)];
+        // SAFETY: the device is alive, and `drop` destroys whichever of the two was made.
+        unsafe {
+            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+            self.set_layout = self.raw.create_descriptor_set_layout(&info, None).doing("make the set layout")?;
+            let sets = [self.set_layout];
+            let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&constants);
+            self.pipeline_layout = self.raw.create_pipeline_layout(&info, None).doing("make the pipeline layout")?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn has_extension(&self, name: &CStr) -> bool {
+        self.adapter.extensions.contains(&name)
+    }
+
+    pub(super) fn is_hung(&self) -> bool {
+        self.hung.load(Ordering::Relaxed)
+    }
+
+    /// Takes ownership of a new object of this device, with the function that destroys it.
+    pub(super) fn own<T: Copy>(self: &Arc<Self>, handle: T, destroy: Destroy<T>) -> Owned<T> {
+        Owned { handle, destroy, gpu: Arc::clone(self) }
+    }
+}
+
+impl Drop for Gpu {
+    fn drop(&mut self) {
+        if self.is_hung() {
+            std::mem::forget(Arc::clone(&self.instance));
+            return;
+        }
+        // SAFETY: every other object holds an `Arc` of the device, so none is left.
+        unsafe {
+            self.raw.destroy_pipeline_layout(self.pipeline_layout, None);
+            self.raw.destroy_descriptor_set_layout(self.set_layout, None);
+            self.raw.destroy_device(None);
+        }
+    }
+}
+
+type Destroy<T> = unsafe fn(&ash::Device, T, Option<&vk::AllocationCallbacks<'_>>);
+
+pub(super) struct Owned<T: Copy> {
+    handle: T,
+    destroy: Destroy<T>,
+    gpu: Arc<Gpu>,
+}
+
+impl<T: Copy + vk::Handle> Owned<T> {
+    /// Names the object for profilers.
+    pub fn named(self, name: &str) -> Self {
+        if let Some(debug_utils) = &self.gpu.debug_utils {
+            let name = CString::new(name).unwrap_or_default();
+            let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(self.handle).object_name(&name);
+            // SAFETY: the object is alive, and no other thread has it yet. A name is only a nicety.
+            let _ = unsafe { debug_utils.set_debug_utils_object_name(&info) };
+        }
+        self
+    }
+}
+
+impl<T: Copy> Deref for Owned<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.handle
+    }
+}
+
+impl<T: Copy> Drop for Owned<T> {
+    fn drop(&mut self) {
+        if !self.gpu.is_hung() {
+            // SAFETY: this is the handle's only owner, and every submission has been waited for.
+            unsafe { (self.destroy)(&self.gpu.raw, self.handle, None) }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The loader, the instance and the validation layer.
+
+use std::ffi::{CStr, c_void};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail};
+use ash::{ext, khr, vk};
+use winit::raw_window_handle::RawDisplayHandle;
+
+use super::{Doing, offers};
+use crate::console;
+
+const LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+
+pub struct Instance {
+    pub(super) raw: ash::Instance,
+    pub(super) api_version: u32,
+    pub(super) has_debug_utils: bool,
+    messenger: Option<(ext::debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
+    pub(super) entry: ash::Entry,
+}
+
+unsafe extern "system" fn on_message(
+    _: vk::DebugUtilsMessageSeverityFlagsEXT,
+    _: vk::DebugUtilsMessageTypeFlagsEXT,
+    data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
+    _: *mut c_void,
+) -> vk::Bool32 {
+    // SAFETY: the layer passes null, or data that is valid for the length of this call.
+    let message = unsafe { data.as_ref().and_then(|data| data.message_as_c_str()) };
+    console::note(format_args!("validation layer: {}", message.unwrap_or_default().to_string_lossy()));
+    vk::FALSE
+}
+
+impl Instance {
+    /// With a display, the instance can make surfaces for it.
+    pub fn new(validation: bool, display: Option<RawDisplayHandle>) -> Result<Arc<Self>> {
+        // SAFETY: the system's Vulkan loader is trusted to be one, and `entry` outlives its use.
+        let entry = unsafe { ash::Entry::load() }.map_err(|error| {
+            anyhow!("no Vulkan loader: {error}; install your GPU's driver, and libvulkan1 or vulkan-loader")
+        })?;
+        // SAFETY: queries that take no handle.
+        let (version, offered, layers) = unsafe {
+            (
+                entry.try_enumerate_instance_version().doing("ask for the Vulkan version")?,
+                entry.enumerate_instance_extension_properties(None).doing("list instance extensions")?,
+                entry.enumerate_instance_layer_properties().doing("list layers")?,
+            )
+        };
+        let Some(api_version) = version.map(|version| version.min(vk::API_VERSION_1_3)) else {
+            bail!("the Vulkan loader is version 1.0, and subgroups need 1.1");
+        };
+        if validation && !layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(LAYER)) {
+            bail!("the validation layer isn't installed; install vulkan-validationlayers or the Vulkan SDK");
+        }
+
+        let has_debug_utils = offers(&offered, ext::debug_utils::NAME);
+        // Without this, the loader hides MoltenVK.
+        let portability = offers(&offered, khr::portability_enumeration::NAME);
+        let mut extensions = Vec::new();
+        extensions.extend(has_debug_utils.then_some(ext::debug_utils::NAME.as_ptr()));
+        extensions.extend(portability.then_some(khr::portability_enumeration::NAME.as_ptr()));
+        if let Some(display) = display {
+            extensions.extend(ash_window::enumerate_required_extensions(display).doing("use this window system")?);
+        }
+
+        let application = vk::ApplicationInfo::default().application_name(c"subgroup-bench").api_version(api_version);
+        let checks = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
+        let mut features = vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
+        let layer_names = [LAYER.as_ptr()];
+        let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+        if portability {
+            info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+        }
+        if validation {
+            extensions.push(ext::validation_features::NAME.as_ptr());
+            info = info.enabled_layer_names(&layer_names).push_next(&mut features);
+        }
+        // SAFETY: everything that `info` points to lives until the call returns.
+        let raw =
+            unsafe { entry.create_instance(&info.enabled_extension_names(&extensions), None) }.doing("start Vulkan")?;
+        let mut instance = Self { raw, api_version, has_debug_utils, messenger: None, entry };
+        if validation && has_debug_utils {
+            instance.listen()?;
+        }
+        Ok(Arc::new(instance))
+    }
+
+    fn listen(&mut self) -> Result<()> {
+        use vk::{DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind};
+        let loader = ext::debug_utils::Instance::new(&self.entry, &self.raw);
+        let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
+            .message_severity(Severity::WARNING | Severity::ERROR)
+            .message_type(Kind::VALIDATION | Kind::PERFORMANCE)
+            .pfn_user_callback(Some(on_message));
+        // SAFETY: the extension is enabled, and the callback is a plain function.
+        let messenger =
+            unsafe { loader.create_debug_utils_messenger(&info, None) }.doing("listen to the validation layer")?;
+        self.messenger = Some((loader, messenger));
+        Ok(())
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        // SAFETY: devices and surfaces hold an `Arc` of the instance, so none is left.
+        unsafe {
+            if let Some((loader, messenger)) = &self.messenger {
+                loader.destroy_debug_utils_messenger(*messenger, None);
+            }
+            self.raw.destroy_instance(None);
+        }
+    }
+}

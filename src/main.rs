@@ -1,0 +1,37 @@
+//! On this GPU and this driver, which subgroup scan should I ship, and is it even correct?
+//! docs/architecture.md has the map of the modules.
+
+mod check;
+mod cli;
+mod console;
+mod error;
+mod files;
+mod gpu;
+mod measure;
+mod plan;
+mod report;
+mod run;
+mod shader;
+mod stop;
+#[cfg(test)]
+mod testing;
+mod window;
+
+use std::process::ExitCode;
+
+use error::Exit;
+
+fn main() -> ExitCode {
+    let words: Vec<_> = std::env::args_os().collect();
+    let exit = if words.get(1).is_some_and(|word| word == shader::worker::COMMAND) {
+        shader::worker::serve().map(|()| Exit::Success)
+    } else {
+        cli::run(words)
+    };
+    console::end_progress();
+    let exit = exit.unwrap_or_else(|error| {
+        console::error(format_args!("{error:#}"));
+        Exit::of(&error)
+    });
+    ExitCode::from(exit as u8)
+}

@@ -1,0 +1,68 @@
+//! Choosing a loop count, and keeping a given one away from the watchdog.
+
+use anyhow::Result;
+
+use super::Stopwatch;
+
+/// Long enough to drown the launch and the memory traffic, and far from any watchdog.
+const TARGET_NS: f64 = 3e6;
+/// The most that calibration lets the slowest variant take.
+const SLOWEST_NS: f64 = 50e6;
+/// Windows resets a GPU after 2 s. This leaves room for an estimate that is too low.
+pub const WATCHDOG_NS: f64 = 1.5e9;
+
+/// A kernel's time as a straight line in its loop count.
+#[derive(Clone, Copy, Debug)]
+pub struct Cost {
+    fixed_ns: f64,
+    loop_ns: f64,
+}
+
+impl Cost {
+    /// Raises the loops step by step, so that no dispatch is much longer than the one before.
+    pub fn measure(watch: &mut impl Stopwatch, kernel: usize, max_loops: u32) -> Result<Self> {
+        let mut best_of_two = |loops| -> Result<f64> {
+            let first = watch.time(kernel, loops)?;
+            let second = if first < 100_000_000 { watch.time(kernel, loops)? } else { first };
+            Ok(first.min(second) as f64)
+        };
+        let single = best_of_two(1)?;
+        let (mut loops, mut ns) = (1, single);
+        // Until the loops, and not the fixed cost, make up most of the time.
+        while loops < max_loops && ns < (3.0 * single).clamp(TARGET_NS / 4.0, WATCHDOG_NS / 4.0) {
+            loops = loops.saturating_mul(4).min(max_loops);
+            ns = best_of_two(loops)?;
+        }
+        let slope = if loops == 1 { single } else { (ns - single) / f64::from(loops - 1) };
+        let loop_ns = slope.max(ns / f64::from(loops) / 100.0).max(1e-3);
+        Ok(Self { fixed_ns: (single - loop_ns).max(0.0), loop_ns })
+    }
+
+    pub fn at(&self, loops: u32) -> f64 {
+        self.fixed_ns + self.loop_ns * f64::from(loops)
+    }
+
+    fn loops_in(&self, ns: f64) -> f64 {
+        ((ns - self.fixed_ns) / self.loop_ns).max(1.0)
+    }
+
+    /// Why this many loops must not be submitted. One round has already run.
+    pub fn refusal(&self, loops: u32) -> Option<String> {
+        (loops > 1 && self.at(loops) > WATCHDOG_NS).then(|| {
+            format!(
+                "{loops} loops would take about {:.1} s in one dispatch, and a watchdog may reset the GPU at 2 s; \
+                 use --loops {} or fewer",
+                self.at(loops) / 1e9,
+                self.loops_in(WATCHDOG_NS * 0.7) as u32
+            )
+        })
+    }
+}
+
+/// One count for all the kernels being compared: a power of two, so that runs agree on it.
+pub fn common_loops(costs: &[Cost], max_loops: u32) -> u32 {
+    let fastest = costs.iter().map(|cost| cost.loops_in(TARGET_NS)).fold(1.0, f64::max);
+    let ceiling = costs.iter().map(|cost| cost.loops_in(SLOWEST_NS)).fold(f64::from(max_loops), f64::min);
+    let exponent = fastest.log2().round().min(ceiling.log2().floor());
+    1 << exponent as u32
+}

@@ -1,0 +1,155 @@
+//! What to run. Each field is a flag, a config key and a field of the saved settings.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::axes::{Compiler, Input, Layout, Op, Optimize, Scan, Scope, Tune, Type, Variant};
+use super::count;
+
+pub const MAX_ELEMENTS: u32 = 1 << 30;
+pub const MAX_LOOPS: u32 = 1 << 30;
+pub const MAX_ITEMS: u32 = 64;
+const MAX_WORKGROUP: u32 = 4096;
+
+#[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[command(next_help_heading = "Axes (comma-separated lists; a run is their product)")]
+pub struct Settings {
+    /// Operators [default: plus,ballot]
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    pub op: Vec<Op>,
+    /// Scan kinds [default: all]
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    pub scan: Vec<Scan>,
+    /// How lanes are combined [default: all]
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    pub variant: Vec<Variant>,
+    /// Items per invocation, 1 to 64 [default: 1,4,16]
+    #[arg(long, value_delimiter = ',', value_name = "N", value_parser = count::within::<1, MAX_ITEMS>)]
+    pub items: Vec<u32>,
+    /// Invocations per workgroup [default: 256, or the device's limit]
+    #[arg(long, value_delimiter = ',', value_name = "N", value_parser = count::within::<1, MAX_WORKGROUP>)]
+    pub workgroup: Vec<u32>,
+    /// Subgroup sizes [default: every size that the device can be held to]
+    #[arg(long, value_delimiter = ',', value_name = "N", value_parser = subgroup_size)]
+    pub subgroup: Vec<u32>,
+    /// Where a lane's items lie in memory [default: strided]
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    pub layout: Vec<Layout>,
+    /// Load the input, or hash it in the kernel [default: buffer]
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    pub input: Vec<Input>,
+    /// What one scan spans [default: subgroup]
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    pub scope: Vec<Scope>,
+    /// Element types [default: u32]
+    #[arg(long = "type", id = "type", value_name = "TYPE", value_delimiter = ',', ignore_case = true)]
+    #[serde(rename = "type")]
+    pub ty: Vec<Type>,
+    /// HLSL compilers [default: dxc where it loads, else shaderc]
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    pub compiler: Vec<Compiler>,
+    /// Whether spirv-opt runs its performance passes [default: on]
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    pub optimize: Vec<Optimize>,
+
+    /// Your own scan, run as one more variant (repeatable)
+    #[arg(long, value_name = "FILE.hlsl", help_heading = "Work")]
+    pub kernel: Vec<PathBuf>,
+    /// Elements, such as 2^24 or 16M; rounded up to whole workgroups [default: by device]
+    #[arg(long, value_name = "N", value_parser = count::within::<1, MAX_ELEMENTS>, help_heading = "Work")]
+    pub elements: Option<u32>,
+    /// Rounds of the scan in each dispatch [default: calibrated; 1 with --validate]
+    #[arg(long, value_name = "N", value_parser = count::within::<1, MAX_LOOPS>, help_heading = "Work")]
+    pub loops: Option<u32>,
+    /// Seed of the input hash, the sampling order and --sample [default: 1]
+    #[arg(long, value_name = "N", value_parser = count::parse, help_heading = "Work")]
+    pub seed: Option<u64>,
+    /// Tuned forms: search for the fastest, take the first, or show all [default: search; off on a CPU]
+    #[arg(long, ignore_case = true, help_heading = "Work")]
+    pub tune: Option<Tune>,
+    /// Run only N comparisons, drawn by the seed
+    #[arg(long, value_name = "N", value_parser = count::within::<1, { u32::MAX }>, help_heading = "Work")]
+    pub sample: Option<u32>,
+    /// Sample each comparison for at most this long [default: 0.5]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Work")]
+    pub max_time: Option<f64>,
+
+    /// Index, or part of the name, as `devices` lists them [default: the best GPU]
+    #[arg(long, value_name = "INDEX_OR_NAME", help_heading = "Tools")]
+    pub device: Option<String>,
+    /// The DXC library, or its folder [env: SUBGROUP_BENCH_DXC]
+    #[arg(long, value_name = "PATH", help_heading = "Tools")]
+    pub dxc: Option<PathBuf>,
+    /// Keep source-level debug information, for shader profilers
+    #[arg(long, help_heading = "Tools")]
+    pub debug_info: bool,
+    /// Run under the Khronos validation layer, with synchronization checks
+    #[arg(long, help_heading = "Tools")]
+    pub validation_layer: bool,
+    /// Neither read nor write the shader cache
+    #[arg(long, help_heading = "Tools")]
+    pub no_cache: bool,
+    /// Run the HLSL front end for every kernel, even where two could share it
+    #[arg(long, help_heading = "Tools")]
+    pub no_reuse: bool,
+    /// Give up on a compiler after this long [default: 120]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Tools")]
+    pub compile_timeout: Option<f64>,
+}
+
+fn subgroup_size(text: &str) -> Result<u32, String> {
+    count::within::<4, 128>(text)
+        .ok()
+        .filter(|size| size.is_power_of_two())
+        .ok_or_else(|| "must be 4, 8, 16, 32, 64 or 128".into())
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|seconds| (0.001..=86_400.0).contains(seconds))
+        .ok_or_else(|| "must be from 0.001 to 86400 seconds".into())
+}
+
+impl Settings {
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(1)
+    }
+
+    /// The settings by flag name, without those that are not set.
+    pub fn to_map(&self) -> serde_json::Map<String, Value> {
+        // Serializing a path fails unless it is Unicode.
+        let lossy = |path: &PathBuf| PathBuf::from(path.to_string_lossy().into_owned());
+        let printable =
+            Self { kernel: self.kernel.iter().map(lossy).collect(), dxc: self.dxc.as_ref().map(lossy), ..self.clone() };
+        let Ok(Value::Object(mut map)) = serde_json::to_value(printable) else {
+            return serde_json::Map::new();
+        };
+        map.retain(|_, value| {
+            !matches!(value, Value::Null | Value::Bool(false)) && value.as_array().is_none_or(|list| !list.is_empty())
+        });
+        map
+    }
+
+    /// The flags that give these settings.
+    pub fn to_flags(&self) -> Vec<String> {
+        let word = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let mut flags = Vec::new();
+        for (key, value) in self.to_map() {
+            let flag = format!("--{key}");
+            match &value {
+                Value::Bool(_) => flags.push(flag),
+                Value::Array(files) if key == "kernel" => {
+                    flags.extend(files.iter().flat_map(|file| [flag.clone(), word(file)]));
+                }
+                Value::Array(list) => flags.extend([flag, list.iter().map(word).collect::<Vec<_>>().join(",")]),
+                single => flags.extend([flag, word(single)]),
+            }
+        }
+        flags
+    }
+}

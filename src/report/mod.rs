@@ -1,0 +1,15 @@
+//! Results as data, and every way of showing them.
+
+pub mod answer;
+pub mod build;
+mod charts;
+pub mod compare;
+pub mod csv;
+pub mod html;
+pub mod results;
+pub mod rows;
+pub mod table;
+#[cfg(test)]
+mod tests;
+pub mod text;
+pub mod trace;

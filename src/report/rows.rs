@@ -1,0 +1,170 @@
+//! Cases regrouped into the comparisons that they came from.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use super::results::CaseRecord;
+use crate::measure::stats::{Ratio, Speed, THRESHOLD, Verdict};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Axis {
+    Scope,
+    Op,
+    Scan,
+    Type,
+    Layout,
+    Input,
+    Compiler,
+    Subgroup,
+    Items,
+    Workgroup,
+    Optimize,
+}
+
+pub const AXES: &[Axis] = <Axis as strum::VariantArray>::VARIANTS;
+
+impl Axis {
+    pub fn of(self, case: &CaseRecord) -> String {
+        match self {
+            Self::Scope => case.scope.clone(),
+            Self::Op => case.op.clone(),
+            Self::Scan => case.scan.clone(),
+            Self::Type => case.ty.clone(),
+            Self::Layout => case.layout.clone(),
+            Self::Input => case.input.clone(),
+            Self::Compiler => case.compiler.clone(),
+            Self::Subgroup => case.subgroup.to_string(),
+            Self::Items => case.items.to_string(),
+            Self::Workgroup => case.workgroup.to_string(),
+            Self::Optimize => case.optimize.clone(),
+        }
+    }
+
+    /// The value with as much of the axis's name as a reader needs.
+    fn phrase(self, case: &CaseRecord) -> String {
+        let value = self.of(case);
+        match self {
+            _ if value.is_empty() => value,
+            Self::Op | Self::Scan | Self::Type | Self::Layout | Self::Compiler => value,
+            Self::Items if case.items == 1 => "1 item".into(),
+            Self::Scope | Self::Input | Self::Items => format!("{value} {self}"),
+            Self::Subgroup | Self::Workgroup | Self::Optimize => format!("{self} {value}"),
+        }
+    }
+}
+
+pub fn values(axes: &[Axis], case: &CaseRecord) -> Vec<String> {
+    axes.iter().map(|axis| axis.of(case)).collect()
+}
+
+pub fn describe(axes: &[Axis], case: &CaseRecord) -> String {
+    let phrases: Vec<_> = axes.iter().map(|axis| axis.phrase(case)).filter(|phrase| !phrase.is_empty()).collect();
+    phrases.join(", ")
+}
+
+pub fn varying(cases: &[CaseRecord]) -> Vec<Axis> {
+    let varies = |axis: &Axis| cases.windows(2).any(|pair| axis.of(&pair[0]) != axis.of(&pair[1]));
+    AXES.iter().copied().filter(varies).collect()
+}
+
+pub fn without(axes: &[Axis], dropped: &[Axis]) -> Vec<Axis> {
+    axes.iter().copied().filter(|axis| !dropped.contains(axis)).collect()
+}
+
+/// Groups that are never empty, in the order of their first members.
+pub fn group_by<T, K: Eq + Hash>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+    let (mut places, mut groups) = (HashMap::new(), Vec::<Vec<T>>::new());
+    for item in items {
+        let place = *places.entry(key(&item)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(place + 1), Vec::new);
+        groups[place].push(item);
+    }
+    groups
+}
+
+pub fn variants<'a>(cases: impl IntoIterator<Item = &'a CaseRecord>) -> Vec<&'a str> {
+    group_by(cases, |case| &case.variant).iter().map(|group| group[0].variant.as_str()).collect()
+}
+
+/// A variant's place in the palette: the built-in ones keep theirs in every chart.
+pub fn colour_index(variant: &str, variants: &[&str]) -> usize {
+    let built_in = ["native", "emulated", "tuned"];
+    let others = variants.iter().filter(|name| !built_in.contains(name));
+    match built_in.iter().chain(others).position(|&name| name == variant) {
+        Some(index @ ..3) => index,
+        other => 3 + other.unwrap_or(3).saturating_sub(3) % 4,
+    }
+}
+
+pub type Timed<'a> = (&'a CaseRecord, Speed);
+
+/// The variants of one piece of work.
+pub struct Row<'a> {
+    pub cases: Vec<&'a CaseRecord>,
+    pub timed: Vec<Timed<'a>>,
+}
+
+pub fn rows<'a>(cases: impl IntoIterator<Item = &'a CaseRecord>) -> Vec<Row<'a>> {
+    let row = |cases: Vec<_>| Row {
+        timed: cases.iter().filter_map(|&case: &&CaseRecord| Some((case, case.speed()?))).collect(),
+        cases,
+    };
+    group_by(cases, |case| values(AXES, case)).into_iter().map(row).collect()
+}
+
+impl<'a> Row<'a> {
+    pub fn first(&self) -> &'a CaseRecord {
+        self.cases[0]
+    }
+
+    /// What ratios are taken against: native, or else the first variant with a time.
+    pub fn baseline(&self) -> Option<&Timed<'a>> {
+        self.timed.iter().find(|(case, _)| case.variant == "native").or(self.timed.first())
+    }
+
+    /// A case's ratio to the baseline, unless it is the baseline.
+    pub fn speedup(&self, case: &CaseRecord) -> Option<Ratio> {
+        let (baseline, old) = self.baseline()?;
+        let (_, new) = self.timed.iter().find(|(timed, _)| timed.id == case.id)?;
+        (baseline.id != case.id).then(|| Ratio::of(new, old, THRESHOLD))
+    }
+
+    pub fn fastest(&self) -> Option<&Timed<'a>> {
+        self.timed.iter().max_by(|a, b| a.1.value.total_cmp(&b.1.value))
+    }
+
+    pub fn speed_of(&self, variant: &str) -> Option<Speed> {
+        self.timed.iter().find(|(case, _)| case.variant == variant).map(|&(_, speed)| speed)
+    }
+
+    /// The ceiling over the fastest variant, which is the one to judge the rest by.
+    pub fn ceiling(&self) -> Option<f64> {
+        Some(self.fastest()?.0.ceiling.as_ref()?.elements_per_second)
+    }
+
+    /// The fastest variant and those that it doesn't clearly beat, in the run's order.
+    pub fn leaders(&self) -> Vec<(&Timed<'a>, Verdict)> {
+        let Some((best, speed)) = self.fastest() else { return Vec::new() };
+        let verdict = |timed: &Timed| {
+            if timed.0.id == best.id { Verdict::Same } else { Ratio::of(speed, &timed.1, THRESHOLD).verdict }
+        };
+        self.timed
+            .iter()
+            .map(|timed| (timed, verdict(timed)))
+            .filter(|&(_, verdict)| verdict != Verdict::Faster)
+            .collect()
+    }
+
+    /// `tuned`, `emulated = tuned`, or `native ~ tuned` where it is too noisy to say.
+    pub fn winner(&self) -> String {
+        let leaders = self.leaders();
+        let noisy = leaders.iter().any(|&(_, verdict)| verdict == Verdict::TooNoisy);
+        let names: Vec<_> = leaders.iter().map(|((case, _), _)| case.variant.as_str()).collect();
+        match names.as_slice() {
+            [_, _, _, ..] if noisy => "too noisy".into(),
+            [_, _, _, ..] => format!("{}-way tie", names.len()),
+            _ => names.join(if noisy { " ~ " } else { " = " }),
+        }
+    }
+}

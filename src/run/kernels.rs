@@ -1,0 +1,187 @@
+//! From planned cases to modules, and from modules to pipelines.
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::{Agenda, Runner};
+use crate::check::Mismatch;
+use crate::error::bad_input;
+use crate::gpu::pipeline::{Pipeline, Subgroups};
+use crate::measure::calibrate::Cost;
+use crate::plan::case::{Case, Code, Group, Work};
+use crate::plan::limits::{Feature, Limits};
+use crate::report::results::{CaseRecord, Status};
+use crate::shader::builder::Builder;
+use crate::shader::job::{Recipe, library_defines};
+use crate::shader::{BuildError, Module, inspect};
+
+/// One candidate for a case, built.
+pub struct Built {
+    code: Code,
+    label: String,
+    defines: Vec<String>,
+    pub module: Module,
+}
+
+pub struct Kernel {
+    pub built: Built,
+    pub pipeline: Pipeline,
+    /// Known once the kernel has been calibrated.
+    pub cost: Option<Cost>,
+}
+
+/// A case on its way through a run.
+pub struct Entry {
+    pub record: CaseRecord,
+    /// The candidates still in play; none once the case is skipped or has failed.
+    pub kernels: Vec<Kernel>,
+    /// The module that the record describes.
+    pub module: Option<Module>,
+}
+
+impl Built {
+    pub fn describe(&self, record: &mut CaseRecord) {
+        record.form = if let Code::Tuned(form) = self.code { Some(form.name()) } else { None };
+        record.defines = self.defines.clone();
+        record.spirv_sha256 = Some(self.module.sha256.clone());
+        record.build = Some(self.module.stats);
+    }
+}
+
+impl Entry {
+    pub fn is_live(&self) -> bool {
+        !self.kernels.is_empty()
+    }
+
+    /// Makes one candidate the case's kernel, and frees the others.
+    pub fn keep(&mut self, index: usize) {
+        let kernel = self.kernels.swap_remove(index);
+        kernel.built.describe(&mut self.record);
+        self.record.pipeline_ms = Some(kernel.pipeline.creation_ms);
+        self.record.pipeline_statistics = kernel.pipeline.statistics.clone();
+        self.module = Some(kernel.built.module.clone());
+        self.kernels = vec![kernel];
+    }
+
+    pub fn end(&mut self, status: Status, reason: impl ToString) {
+        self.record.end(status, reason);
+        self.kernels.clear();
+    }
+
+    pub fn fail(&mut self, mismatch: &Mismatch) {
+        let form = self.record.form.as_ref().map(|form| format!(" (form {form})"));
+        self.end(Status::Fail, format!("{mismatch}{}", form.unwrap_or_default()));
+    }
+
+    /// Drops each candidate that has a reason not to run. With none left, the case is skipped.
+    pub fn sift(&mut self, mut objection: impl FnMut(&mut Kernel) -> Result<Option<String>>) -> Result<()> {
+        let mut first_reason = None;
+        for mut kernel in std::mem::take(&mut self.kernels) {
+            match objection(&mut kernel)? {
+                Some(reason) => first_reason = first_reason.or(Some(reason)),
+                None => self.kernels.push(kernel),
+            }
+        }
+        if let Some(reason) = first_reason.filter(|_| !self.is_live()) {
+            self.end(Status::Skipped, reason);
+        }
+        Ok(())
+    }
+}
+
+fn blank_record(work: &Work, case: &Case, agenda: &Agenda) -> CaseRecord {
+    CaseRecord {
+        id: work.id(&case.name),
+        scope: work.scope.to_string(),
+        op: work.op.to_string(),
+        scan: work.scan.to_string(),
+        variant: case.name.clone(),
+        ty: work.ty.to_string(),
+        items: work.items,
+        workgroup: work.workgroup,
+        subgroup: work.subgroup,
+        layout: work.layout.to_string(),
+        input: work.input.to_string(),
+        compiler: work.compiler.to_string(),
+        optimize: work.optimize.to_string(),
+        elements: work.elements.into(),
+        loops: agenda.settings.loops.unwrap_or(1).into(),
+        reason: case.codes.clone().err(),
+        ..CaseRecord::default()
+    }
+}
+
+/// The record and the built candidates of each case in a batch. A case with none is skipped.
+pub fn build(
+    builder: &Builder,
+    limits: &Limits,
+    agenda: &Agenda,
+    batch: &[Group],
+) -> Result<Vec<(CaseRecord, Vec<Built>)>> {
+    let shuffle_up = limits.has(Feature::ShuffleRelative);
+    let recipe = Recipe { kernels: &agenda.kernels, shuffle_up, debug_info: agenda.settings.debug_info };
+    let cases = || batch.iter().flat_map(|group| group.cases.iter().map(|case| (&group.work, case)));
+    let codes = |case: &Case| case.codes.clone().unwrap_or_default();
+    let jobs: Vec<_> = cases()
+        .flat_map(|(work, case)| codes(case).into_iter().map(|code| recipe.job(work, code, work.id(&case.name))))
+        .collect();
+    let mut modules = builder.build(&jobs).into_iter().zip(jobs);
+    builder.tools.workers.stop.check()?;
+
+    let mut all = Vec::new();
+    for (work, case) in cases() {
+        let (mut record, mut candidates) = (blank_record(work, case, agenda), Vec::<Built>::new());
+        for (code, (module, job)) in codes(case).into_iter().zip(&mut modules) {
+            let usable = match (module, code) {
+                (Err(error @ BuildError::Source(_)), Code::Custom(index)) => {
+                    let path = agenda.kernels[index].path.display();
+                    return Err(bad_input(format!("kernel {path} doesn't compile as {}:\n{error}", job.label)));
+                }
+                (Err(error), _) => Err(format!("the build failed: {error}")),
+                (Ok(module), _) => {
+                    inspect::needs(&module.words).and_then(|needs| limits.lack(&needs).map_or(Ok(module), Err))
+                }
+            };
+            match usable {
+                Ok(module) if candidates.iter().any(|other| other.module.sha256 == module.sha256) => {}
+                Ok(module) => {
+                    let defines = code.variant().map(|_| library_defines(work, code, shuffle_up)).unwrap_or_default();
+                    let defines = defines.into_iter().map(|(name, value)| format!("{name}={value}")).collect();
+                    candidates.push(Built { code, label: job.label, defines, module });
+                }
+                Err(reason) => record.reason = record.reason.or(Some(reason)),
+            }
+        }
+        if !candidates.is_empty() {
+            // A form that didn't build leaves the others to search, but shouldn't go unseen.
+            record.warnings.extend(record.reason.take().map(|reason| format!("one form was left out; {reason}")));
+        }
+        all.push((record, candidates));
+    }
+    Ok(all)
+}
+
+/// The entries of each group in a batch, with their pipelines made on all cores.
+pub fn prepare(runner: &Runner, agenda: &Agenda, batch: &[Group]) -> Result<Vec<Vec<Entry>>> {
+    let entry = |(mut record, candidates): (CaseRecord, Vec<Built>)| {
+        let size = runner.limits.hold(record.subgroup, record.workgroup).unwrap_or_default();
+        let subgroups = Subgroups { size, workgroup: record.workgroup };
+        let create = |built: Built| (Pipeline::new(&runner.gpu, &built.label, &built.module.words, subgroups), built);
+        let (mut kernels, mut refusal) = (Vec::new(), None);
+        runner.stop.check()?;
+        for (pipeline, built) in candidates.into_par_iter().map(create).collect::<Vec<_>>() {
+            match pipeline {
+                Ok(pipeline) => kernels.push(Kernel { built, pipeline, cost: None }),
+                Err(error) if error.is_fatal() => return Err(error.into()),
+                Err(error) => refusal = Some(error),
+            }
+        }
+        if let Some(error) = refusal.filter(|_| kernels.is_empty()) {
+            record.end(Status::Skipped, error);
+        }
+        Ok(Entry { record, kernels, module: None })
+    };
+    let built = build(&runner.builder, &runner.limits, agenda, batch)?;
+    let mut entries = built.into_par_iter().map(entry).collect::<Result<Vec<_>>>()?.into_iter();
+    Ok(batch.iter().map(|group| entries.by_ref().take(group.cases.len()).collect()).collect())
+}

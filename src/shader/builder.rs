@@ -1,0 +1,161 @@
+//! Builds jobs on all cores, from the cache or a shared front end where it can.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::time::Instant;
+
+use parking_lot::Mutex;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use tracing::info_span;
+
+use super::cache::Cache;
+use super::job::Job;
+use super::sources::Sources;
+use super::toolchain::Toolchain;
+use super::worker::Stage;
+use super::{BuildError, BuildStats, Module, inspect, sha256, spirv};
+use crate::plan::settings::Settings;
+
+/// Front-end results are kept up to this many words, and then forgotten.
+const KEPT_WORDS: usize = 16 << 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct BuildTotals {
+    pub kernels: u64,
+    pub from_cache: u64,
+    pub front_end_runs: u64,
+    pub seconds: f64,
+}
+
+/// A front end's module, and its milliseconds.
+type Shared = Arc<(Vec<u32>, f64)>;
+type Legal = Result<Shared, BuildError>;
+
+pub struct Builder {
+    pub tools: Toolchain,
+    cache: Option<Cache>,
+    reuse: bool,
+    /// Only whole, successful results go in, and none is ever changed.
+    kept: Mutex<HashMap<String, Shared>>,
+    totals: Mutex<BuildTotals>,
+}
+
+impl Builder {
+    pub fn new(tools: Toolchain, settings: &Settings) -> anyhow::Result<Self> {
+        tools.require_spirv_tools()?;
+        let cache = (!settings.no_cache).then(Cache::for_user).flatten();
+        Ok(Self { tools, cache, reuse: !settings.no_reuse, kept: Mutex::default(), totals: Mutex::default() })
+    }
+
+    /// What was built since the last call.
+    pub fn take_totals(&self) -> BuildTotals {
+        std::mem::take(&mut self.totals.lock())
+    }
+
+    /// One of the harness's own kernels, without which nothing runs.
+    pub fn build_helper(&self, job: &Job) -> anyhow::Result<Module> {
+        let key = self.front_keys(std::slice::from_ref(job)).concat();
+        let module = self.build_one(job, &key, &mut None);
+        self.tools.workers.stop.check()?;
+        module.map_err(|error| anyhow::anyhow!("can't build the {} kernel: {error}", job.label))
+    }
+
+    /// The modules, in the order of the jobs.
+    pub fn build(&self, jobs: &[Job]) -> Vec<Result<Module, BuildError>> {
+        let start = Instant::now();
+        let keys = self.front_keys(jobs);
+        // Jobs that share a front end go to one thread, so that no core waits for another.
+        let mut families = BTreeMap::<_, Vec<usize>>::new();
+        for (index, key) in keys.iter().enumerate() {
+            families.entry((key, if self.reuse { 0 } else { index })).or_default().push(index);
+        }
+        // The largest first, so that the last to finish is a small one.
+        let mut families: Vec<_> = families.into_values().collect();
+        families.sort_by_key(|family| std::cmp::Reverse(jobs[family[0]].weight));
+        let mut built: Vec<_> = (families.into_iter().par_bridge())
+            .flat_map_iter(|family| {
+                let (mut shared, keys) = (None, &keys);
+                family.into_iter().map(move |index| (index, self.build_one(&jobs[index], &keys[index], &mut shared)))
+            })
+            .collect();
+        built.sort_by_key(|&(index, _)| index);
+
+        let modules = || built.iter().filter_map(|(_, module)| module.as_ref().ok());
+        let mut totals = self.totals.lock();
+        totals.kernels += modules().count() as u64;
+        totals.from_cache += modules().filter(|module| module.stats.cached).count() as u64;
+        totals.front_end_runs += modules().filter(|m| !m.stats.cached && !m.stats.front_end_shared).count() as u64;
+        totals.seconds += start.elapsed().as_secs_f64();
+        if let Some(cache) = &self.cache {
+            cache.trim();
+        }
+        built.into_iter().map(|(_, module)| module).collect()
+    }
+
+    /// For each job, a hash of everything that its front end reads.
+    fn front_keys(&self, jobs: &[Job]) -> Vec<String> {
+        let mut digests = HashMap::<*const Sources, String>::new();
+        let mut fingerprints = HashMap::new();
+        let key = |job: &Job| {
+            let front = &job.front;
+            let sources = digests.entry(Arc::as_ptr(&front.sources)).or_insert_with(|| {
+                sha256(front.sources.iter().map(|(name, text)| format!("{name}\0{text}\0")).collect::<String>())
+            });
+            let tools = fingerprints.entry(front.compiler).or_insert_with(|| self.tools.fingerprint(front.compiler));
+            sha256(format!("{sources} {tools} {:?}", (front.compiler, &front.entry, &front.defines, front.debug_info)))
+        };
+        jobs.iter().map(key).collect()
+    }
+
+    fn build_one(&self, job: &Job, front_key: &str, shared: &mut Option<Legal>) -> Result<Module, BuildError> {
+        let key = sha256(format!("{front_key} {:?}", job.finish));
+        let cached =
+            self.cache.as_ref().and_then(|cache| info_span!("cache", case = job.label).in_scope(|| cache.get(&key)));
+        let module = match cached {
+            Some(module) => module,
+            None => {
+                if shared.is_none() && self.reuse {
+                    *shared = self.kept.lock().get(front_key).cloned().map(Ok);
+                }
+                let front_end_shared = shared.is_some();
+                let legal = shared.get_or_insert_with(|| self.front_end(job, front_key)).clone()?;
+                let mut module = self.finish(job, &legal.0, legal.1)?;
+                if let Some(cache) = &self.cache {
+                    cache.put(&key, &module);
+                }
+                module.stats.front_end_shared = front_end_shared;
+                module
+            }
+        };
+        if inspect::has_foreign_resource(&module.words) {
+            let why =
+                "it declares a buffer, a texture or a global that is neither static nor groupshared; none is bound";
+            return Err(BuildError::Source(why.into()));
+        }
+        inspect::broken_promise(&module.words, job.promise).map_or(Ok(module), |how| Err(BuildError::Tool(how)))
+    }
+
+    fn front_end(&self, job: &Job, key: &str) -> Legal {
+        let _span = info_span!("front end", case = job.label).entered();
+        let legal = Arc::new(self.tools.workers.run(&Stage::FrontEnd(job.front.clone()))?);
+        let mut kept = self.kept.lock();
+        if kept.values().map(|legal| legal.0.len()).sum::<usize>() > KEPT_WORDS {
+            kept.clear();
+        }
+        kept.insert(key.to_owned(), Arc::clone(&legal));
+        Ok(legal)
+    }
+
+    fn finish(&self, job: &Job, legal: &[u32], front_end_ms: f64) -> Result<Module, BuildError> {
+        let workers = &self.tools.workers;
+        let (words, optimize_ms) = info_span!("optimize", case = job.label)
+            .in_scope(|| workers.run(&Stage::Optimize(legal.to_vec(), job.finish)))?;
+        let (_, validate_ms) = info_span!("validate SPIR-V", case = job.label)
+            .in_scope(|| workers.run(&Stage::Validate(words.clone())))?;
+        let (before, after) = (spirv::size(legal), spirv::size(&words));
+        let stats = BuildStats { front_end_ms, optimize_ms, validate_ms, before, after, ..BuildStats::default() };
+        Ok(Module::new(words, stats))
+    }
+}

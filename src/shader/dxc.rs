@@ -1,0 +1,50 @@
+//! The DXC front end. It runs in a worker process, since DXC can crash or hang.
+
+use std::path::Path;
+
+use hassle_rs::{Dxc, DxcIncludeHandler, HassleError};
+
+use super::BuildError;
+use super::job::FrontEnd;
+use super::sources::{self, Sources};
+
+struct Includes<'a>(&'a Sources);
+
+impl DxcIncludeHandler for Includes<'_> {
+    fn load_source(&mut self, filename: String) -> Option<String> {
+        sources::find(self.0, &filename).cloned()
+    }
+}
+
+fn tool_error(error: HassleError) -> BuildError {
+    BuildError::Tool(match error {
+        // The cause may be a missing dependency of the library, so it is passed on whole.
+        HassleError::LoadLibraryError { inner, .. } => inner.to_string(),
+        other => other.to_string(),
+    })
+}
+
+pub fn compile(library: &Path, job: &FrontEnd) -> Result<Vec<u32>, BuildError> {
+    // Declared first, and so dropped last: the rest lives in its library.
+    let dxc = Dxc::new(Some(library.to_owned())).map_err(tool_error)?;
+    let compiler = dxc.create_compiler().map_err(tool_error)?;
+    let blobs = dxc.create_library().map_err(tool_error)?;
+    let source = job.sources.get(&job.entry).map_or("", String::as_str);
+    let blob = blobs.create_blob_with_encoding_from_str(source).map_err(tool_error)?;
+
+    // Optimizing is spirv-opt's job. DXC still legalizes at -O0.
+    let mut arguments = vec!["-spirv", "-fspv-target-env=vulkan1.1", "-O0", "-no-warnings"];
+    if job.debug_info {
+        arguments.push("-fspv-debug=vulkan-with-source");
+    }
+    let defines: Vec<_> = job.defines.iter().map(|(name, value)| (name.as_str(), Some(value.as_str()))).collect();
+    let mut includes = Includes(&job.sources);
+    match compiler.compile(&blob, &job.entry, "main", "cs_6_0", &arguments, Some(&mut includes), &defines) {
+        Ok(result) => Ok(result.get_result().map_err(tool_error)?.to_vec()),
+        // Read only after a failure: hassle-rs makes a null slice of an empty error blob.
+        Err((result, _)) => {
+            let errors = result.get_error_buffer().map_err(tool_error)?;
+            Err(BuildError::Source(blobs.get_blob_as_string(&errors.into()).map_err(tool_error)?))
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Reading and editing SPIR-V as words, which also works for instructions that are new to us.
+
+use rspirv::spirv::{Capability, ExecutionMode, GroupOperation, Op};
+use serde::{Deserialize, Serialize};
+
+use super::job::Finish;
+use crate::plan::axes::Scan;
+
+const HEADER_WORDS: usize = 5;
+
+#[derive(Clone, Copy)]
+pub struct Instruction<'a>(pub &'a [u32]);
+
+impl Instruction<'_> {
+    pub fn opcode(&self) -> u32 {
+        self.0[0] & 0xffff
+    }
+
+    pub fn is(&self, op: Op) -> bool {
+        self.opcode() == op as u32
+    }
+
+    fn is_in(&self, first: Op, last: Op) -> bool {
+        (first as u32..=last as u32).contains(&self.opcode())
+    }
+
+    /// Counts the result's type and id too.
+    pub fn operand(&self, index: usize) -> u32 {
+        self.0.get(index + 1).copied().unwrap_or(u32::MAX)
+    }
+
+    pub fn is_arithmetic(&self) -> bool {
+        self.is_in(Op::GroupNonUniformIAdd, Op::GroupNonUniformLogicalXor)
+    }
+
+    pub fn is_shuffle(&self) -> bool {
+        self.is_in(Op::GroupNonUniformShuffle, Op::GroupNonUniformShuffleDown)
+    }
+
+    /// The kind of a subgroup scan or bit count.
+    pub fn scan_kind(&self) -> Option<Scan> {
+        let scans = self.is_arithmetic() || self.is(Op::GroupNonUniformBallotBitCount);
+        match GroupOperation::from_u32(self.operand(3)).filter(|_| scans)? {
+            GroupOperation::Reduce => Some(Scan::Reduce),
+            GroupOperation::InclusiveScan => Some(Scan::Inclusive),
+            GroupOperation::ExclusiveScan => Some(Scan::Exclusive),
+            _ => None,
+        }
+    }
+
+    /// The subgroup capability that this instruction needs, beyond the basic one.
+    pub fn capability(&self) -> Option<Capability> {
+        Some(if self.scan_kind().is_some() && self.is_arithmetic() {
+            Capability::GroupNonUniformArithmetic
+        } else if self.is_arithmetic() && self.operand(3) == GroupOperation::ClusteredReduce as u32 {
+            Capability::GroupNonUniformClustered
+        } else if self.is_arithmetic() || self.opcode() == PARTITION {
+            Capability::from_u32(PARTITIONED)?
+        } else if self.is_in(Op::GroupNonUniformAll, Op::GroupNonUniformAllEqual) {
+            Capability::GroupNonUniformVote
+        } else if self.is_in(Op::GroupNonUniformBroadcast, Op::GroupNonUniformBallotFindMSB) || self.is_lane_mask() {
+            Capability::GroupNonUniformBallot
+        } else if self.is_in(Op::GroupNonUniformShuffle, Op::GroupNonUniformShuffleXor) {
+            Capability::GroupNonUniformShuffle
+        } else if self.is_shuffle() {
+            Capability::GroupNonUniformShuffleRelative
+        } else if self.is_in(Op::GroupNonUniformQuadBroadcast, Op::GroupNonUniformQuadSwap) {
+            Capability::GroupNonUniformQuad
+        } else {
+            return None;
+        })
+    }
+
+    /// Whether it decorates a variable as one of the Subgroup*Mask built-ins.
+    fn is_lane_mask(&self) -> bool {
+        self.is(Op::Decorate)
+            && self.operand(1) == rspirv::spirv::Decoration::BuiltIn as u32
+            && (4416..=4420).contains(&self.operand(2))
+    }
+}
+
+// By number: these two were renamed from NV to EXT.
+const PARTITION: u32 = 5296;
+const PARTITIONED: u32 = 5297;
+
+pub fn instructions(module: &[u32]) -> impl Iterator<Item = Instruction<'_>> {
+    let mut rest = module.get(HEADER_WORDS..).unwrap_or_default();
+    std::iter::from_fn(move || {
+        let (words, after) = rest.split_at_checked((*rest.first()? as usize >> 16).max(1))?;
+        rest = after;
+        Some(Instruction(words))
+    })
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Size {
+    pub instructions: u64,
+    pub bytes: u64,
+}
+
+pub fn size(module: &[u32]) -> Size {
+    Size { instructions: instructions(module).count() as u64, bytes: module.len() as u64 * 4 }
+}
+
+/// Applies a job's workgroup size and scan kind, and declares just the subgroup capabilities
+/// in use. Some DXC versions add one that most drivers refuse, and older spirv-opt can't trim.
+pub fn edit(module: &[u32], finish: &Finish) -> Vec<u32> {
+    let mut needed: Vec<_> = instructions(module).filter_map(|i| i.capability()).map(|c| c as u32).collect();
+    needed.push(Capability::GroupNonUniform as u32);
+    needed.sort_unstable();
+    needed.dedup();
+    let subgroup_capabilities = Capability::GroupNonUniform as u32..=Capability::GroupNonUniformQuad as u32;
+
+    let mut edited: Vec<_> = module.iter().copied().take(HEADER_WORDS).collect();
+    edited.extend(needed.iter().flat_map(|&capability| [2 << 16 | Op::Capability as u32, capability]));
+    for instruction in instructions(module) {
+        let first = instruction.operand(0);
+        let redeclared =
+            instruction.is(Op::Capability) && (subgroup_capabilities.contains(&first) || first == PARTITIONED);
+        let unused = instruction.is(Op::Extension)
+            && text(&instruction.0[1..]).ends_with("_shader_subgroup_partitioned")
+            && !needed.contains(&PARTITIONED);
+        if redeclared || unused {
+            continue;
+        }
+        let mut words = instruction.0.to_vec();
+        let local_size = instruction.is(Op::ExecutionMode) && instruction.operand(1) == ExecutionMode::LocalSize as u32;
+        if let (Some(workgroup), true, Some(x)) = (finish.workgroup, local_size, words.get_mut(3)) {
+            *x = workgroup;
+        }
+        if let (Some(kind), Some(Scan::Inclusive | Scan::Exclusive)) = (finish.pin, instruction.scan_kind()) {
+            let inclusive = kind == Scan::Inclusive;
+            words[4] = if inclusive { GroupOperation::InclusiveScan } else { GroupOperation::ExclusiveScan } as u32;
+        }
+        edited.extend(words);
+    }
+    edited
+}
+
+/// A literal string operand.
+pub fn text(words: &[u32]) -> String {
+    let bytes: Vec<_> = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+pub fn disassemble(module: &[u32]) -> String {
+    use rspirv::binary::Disassemble;
+    rspirv::dr::load_words(module)
+        .map_or_else(|error| format!("can't disassemble: {error}"), |module| module.disassemble())
+}

@@ -1,0 +1,214 @@
+//! The dashboard's state and layout. It knows nothing of threads or Vulkan: it hears [`News`],
+//! and makes a [`Wish`].
+
+mod controls;
+mod details;
+mod export;
+mod findings;
+mod header;
+mod plots;
+mod table;
+#[cfg(test)]
+mod tests;
+mod theme;
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use egui::{CentralPanel, Panel, ScrollArea, Ui};
+
+use crate::plan::limits::Limits;
+use crate::plan::settings::Settings;
+use crate::plan::{self, Mode};
+use crate::report::results::{CaseRecord, Device, Results};
+pub use theme::style;
+
+/// Below this width the controls fold away, and below the next the panes stack.
+const NARROW: f32 = 900.0;
+const STACKED: f32 = 700.0;
+/// SPIR-V is kept for disassembly up to this many words.
+const KEPT_WORDS: usize = 32 << 20;
+
+pub struct Machine {
+    pub device: Device,
+    pub limits: Limits,
+    pub tools: BTreeMap<String, String>,
+    pub dxc_problem: Option<String>,
+}
+
+pub enum News {
+    Ready(Box<Machine>),
+    Started(Box<Results>),
+    Progress {
+        done: usize,
+        total: usize,
+        doing: String,
+    },
+    Case(Box<CaseRecord>, Option<Arc<[u32]>>),
+    /// Without results, those from before the run stay.
+    Ended {
+        results: Option<Box<Results>>,
+        error: Option<String>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wish {
+    Run(Mode),
+    Stop,
+}
+
+#[derive(Default)]
+struct Run {
+    results: Results,
+    modules: HashMap<String, Arc<[u32]>>,
+    words: usize,
+}
+
+#[derive(Default)]
+pub struct Dashboard {
+    /// What the controls select.
+    pub settings: Settings,
+    pub wish: Option<Wish>,
+    machine: Option<Machine>,
+    /// The share that is done, and what is being done.
+    progress: Option<(f32, String)>,
+    error: Option<String>,
+    shown: Run,
+    /// A run that has no case yet, and so doesn't replace the one shown.
+    starting: Option<Results>,
+    last_good: Option<Run>,
+    baseline: Option<Results>,
+    /// The id of the case that the user picked.
+    selected: Option<String>,
+    controls_open: Option<bool>,
+    findings: findings::Findings,
+    table: table::Table,
+    details: details::Details,
+    export: export::Export,
+    /// Whether the findings and the table are behind the results.
+    stale: bool,
+}
+
+impl Dashboard {
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, ..Self::default() }
+    }
+
+    pub fn hear(&mut self, news: News) {
+        match news {
+            News::Ready(machine) => {
+                let offer = plan::Machine { limits: &machine.limits, dxc_problem: machine.dxc_problem.as_deref() };
+                self.settings = plan::resolve(&self.settings, &offer, Mode::Time);
+                self.machine = Some(*machine);
+            }
+            News::Started(results) => self.starting = Some(*results),
+            News::Progress { done, total, doing } => self.progress = Some((done as f32 / total.max(1) as f32, doing)),
+            News::Case(record, module) => {
+                if let Some(results) = self.starting.take() {
+                    self.last_good = Some(std::mem::replace(&mut self.shown, Run { results, ..Run::default() }));
+                    self.error = None;
+                }
+                if let Some(module) = module.filter(|_| self.shown.words < KEPT_WORDS) {
+                    self.shown.words += module.len();
+                    self.shown.modules.insert(record.id.clone(), module);
+                }
+                self.shown.results.cases.push(*record);
+                self.stale = true;
+            }
+            News::Ended { results, error } => {
+                match (results, self.last_good.take()) {
+                    (Some(results), _) => self.shown.results = *results,
+                    (None, Some(last_good)) => self.shown = last_good,
+                    (None, None) => {}
+                }
+                (self.progress, self.starting, self.error, self.stale) = (None, None, error, true);
+            }
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        if std::mem::take(&mut self.stale) {
+            self.findings = findings::Findings::of(&self.shown.results);
+            self.table.fill(&self.shown.results, self.baseline.as_ref());
+        }
+        let mut open = self.controls_open.unwrap_or(ui.available_width() >= NARROW);
+        Panel::top("header").frame(theme::panel(ui)).show(ui, |ui| {
+            if header::show(ui, self, &mut open) {
+                self.controls_open = Some(open);
+            }
+        });
+        if open {
+            Panel::left("controls").frame(theme::panel(ui)).resizable(false).exact_size(252.0).show(ui, |ui| {
+                ScrollArea::vertical()
+                    .auto_shrink(false)
+                    .show(ui, |ui| controls::show(ui, &mut self.settings, self.machine.as_ref()));
+            });
+        }
+        CentralPanel::default().frame(theme::page(ui)).show(ui, |ui| {
+            let height = ui.available_height();
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.show_results(ui, height));
+        });
+    }
+
+    fn show_results(&mut self, ui: &mut Ui, height: f32) {
+        let top = ui.cursor().top();
+        if let Some(error) = &self.error {
+            theme::card(ui, |ui| {
+                let text = egui::RichText::new(error).monospace().color(ui.visuals().error_fg_color);
+                ScrollArea::vertical().id_salt("error").max_height(110.0).show(ui, |ui| ui.label(text));
+            });
+        }
+        let cases = &self.shown.results.cases;
+        let find = |id: &String| cases.iter().find(|case| case.id == *id);
+        let picked = self.selected.as_ref().and_then(find).or_else(|| self.findings.first_id().and_then(find));
+        let Some(case) = picked.or(cases.first()) else {
+            let waiting = if self.progress.is_some() {
+                "Results appear here as they finish."
+            } else {
+                "Choose the cases, then press Run."
+            };
+            ui.add_space(height / 3.0);
+            ui.vertical_centered(|ui| ui.weak(waiting));
+            return;
+        };
+
+        let mut clicked = theme::card(ui, |ui| self.findings.show(ui, case));
+        let sweep = plots::Sweep::around(case, &self.shown.results, self.baseline.as_ref());
+        let plot_height = (height * 0.3).clamp(150.0, 340.0);
+        pair(ui, 0.5, |ui, left| {
+            theme::card(ui, |ui| if left { sweep.bars(ui, plot_height) } else { sweep.lines(ui, plot_height) })
+        });
+        let rest = (height - (ui.cursor().top() - top) - 2.0 * theme::CARD_MARGIN - 4.0).max(180.0);
+        pair(ui, 0.66, |ui, left| {
+            theme::card(ui, |ui| {
+                ui.set_height(rest);
+                if left {
+                    clicked = self.table.show(ui, &case.id).or(clicked.take());
+                } else {
+                    self.details.show(ui, case, self.shown.modules.get(&case.id));
+                }
+            });
+        });
+        self.selected = clicked.or(self.selected.take());
+    }
+}
+
+/// Two panes side by side, the left one `share` of the width; or stacked, where that is tight.
+fn pair(ui: &mut Ui, share: f32, mut pane: impl FnMut(&mut Ui, bool)) {
+    let width = ui.available_width();
+    if width < STACKED {
+        pane(ui, true);
+        return pane(ui, false);
+    }
+    let width = width - ui.spacing().item_spacing.x;
+    ui.horizontal_top(|ui| {
+        for (left, share) in [(true, share), (false, 1.0 - share)] {
+            ui.allocate_ui_with_layout(
+                egui::vec2(width * share, 0.0),
+                egui::Layout::top_down(egui::Align::Min),
+                |ui| pane(ui, left),
+            );
+        }
+    });
+}

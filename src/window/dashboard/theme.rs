@@ -1,0 +1,63 @@
+//! Colours and frames, light and dark.
+
+use egui::{Color32, Context, Frame, Margin, Stroke, Theme, Ui};
+
+use crate::report::rows;
+
+pub const CARD_MARGIN: f32 = 10.0;
+
+/// The Okabe-Ito palette, which colour-blind readers can tell apart; the report uses it too.
+const PALETTE: [u32; 7] = [0xe69f00, 0x56b4e9, 0x009e73, 0xcc79a7, 0xd55e00, 0x0072b2, 0xb5a800];
+
+fn rgb(hex: u32) -> Color32 {
+    let [_, red, green, blue] = hex.to_be_bytes();
+    Color32::from_rgb(red, green, blue)
+}
+
+pub fn colour(variant: &str, variants: &[&str]) -> Color32 {
+    rgb(PALETTE[rows::colour_index(variant, variants) % PALETTE.len()])
+}
+
+pub fn style(context: &Context) {
+    for theme in [Theme::Dark, Theme::Light] {
+        context.style_mut_of(theme, |style| {
+            let pick = |dark, light| rgb(if theme == Theme::Dark { dark } else { light });
+            style.spacing.item_spacing = egui::vec2(8.0, 6.0);
+            style.spacing.button_padding = egui::vec2(6.0, 2.0);
+            // Each frame of an animation would take the queue from a run.
+            style.animation_time = 0.0;
+            style.interaction.selectable_labels = false;
+            let visuals = &mut style.visuals;
+            visuals.panel_fill = pick(0x1e2228, 0xffffff);
+            visuals.window_fill = visuals.panel_fill;
+            visuals.extreme_bg_color = pick(0x14171b, 0xf1f3f6);
+            visuals.weak_text_color = Some(pick(0x9aa4b1, 0x59626e));
+            visuals.warn_fg_color = pick(0xffc466, 0x8a4b00);
+            visuals.error_fg_color = pick(0xff9570, 0xb3320a);
+            visuals.selection.bg_fill = pick(0x24506f, 0xc9e4f7);
+            visuals.selection.stroke.color = pick(0xe8f4ff, 0x0b3d5e);
+            visuals.widgets.noninteractive.fg_stroke.color = pick(0xd9dde3, 0x1b1f24);
+            visuals.widgets.noninteractive.bg_stroke.color = pick(0x343a43, 0xdfe3e8);
+            visuals.widgets.inactive.fg_stroke.color = pick(0xc3c9d1, 0x30363d);
+            visuals.widgets.inactive.weak_bg_fill = pick(0x2e343d, 0xe9ecf0);
+        });
+    }
+}
+
+pub fn panel(ui: &Ui) -> Frame {
+    Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(12, 8))
+}
+
+pub fn page(ui: &Ui) -> Frame {
+    Frame::new().fill(ui.visuals().extreme_bg_color).inner_margin(8)
+}
+
+pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let edge = Stroke::new(1.0, ui.visuals().widgets.noninteractive.bg_stroke.color);
+    let frame = Frame::new().fill(ui.visuals().panel_fill).stroke(edge).corner_radius(6).inner_margin(CARD_MARGIN);
+    let full_width = |ui: &mut Ui| {
+        ui.set_width(ui.available_width());
+        contents(ui)
+    };
+    frame.show(ui, full_width).inner
+}
