@@ -1,1 +1,59 @@
+//! What the unit tests share.
 
+use clap::Parser;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::plan::axes::{Compiler, Input, Layout, Op, Optimize, Scan, Scope, Type};
+use crate::plan::case::Work;
+use crate::plan::settings::Settings;
+use crate::report::results::Results;
+
+pub fn seeded() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 128, failure_persistence: None, ..ProptestConfig::default() }
+}
+
+pub fn any_of<T: clap::ValueEnum + std::fmt::Debug + 'static>() -> impl Strategy<Value = T> {
+    proptest::sample::select(T::value_variants())
+}
+
+/// An inclusive plus scan of four items on 32 lanes.
+pub fn work() -> Work {
+    Work {
+        scope: Scope::Subgroup,
+        op: Op::Plus,
+        scan: Scan::Inclusive,
+        ty: Type::U32,
+        items: 4,
+        workgroup: 256,
+        subgroup: 32,
+        layout: Layout::Strided,
+        input: Input::Buffer,
+        compiler: Compiler::Dxc,
+        optimize: Optimize::On,
+        elements: 1 << 16,
+    }
+}
+
+pub fn parse_settings(words: impl IntoIterator<Item = String>) -> Settings {
+    #[derive(Parser)]
+    #[command(no_binary_name = true)]
+    struct Flags {
+        #[command(flatten)]
+        settings: Settings,
+    }
+    Flags::try_parse_from(words).unwrap().settings
+}
+
+/// Settings from flags. An axis that they leave out gets one value, and all three variants run.
+pub fn settings(flags: &str) -> Settings {
+    let defaults = "op=plus scan=inclusive variant=native,emulated,tuned items=4 layout=strided input=buffer scope=subgroup type=u32 optimize=on";
+    let unset = |pair: &&str| !flags.contains(&format!("--{} ", pair.split('=').next().unwrap()));
+    let defaults = defaults.split(' ').filter(unset).map(|pair| format!("--{pair}"));
+    parse_settings(flags.split_whitespace().map(str::to_owned).chain(defaults))
+}
+
+/// A real run on an H100, saved in format 1.
+pub fn saved_run() -> Results {
+    Results::from_json(include_str!("../tests/data/format-1.json")).unwrap()
+}

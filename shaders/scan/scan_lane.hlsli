@@ -18,10 +18,12 @@
 
 // Make one at the top of the shader, and pass it to every scan.
 struct ScanLane {
-    uint index;    // within the subgroup
-    uint one;      // 1, from somewhere that the compiler can't see
-    uint subgroup; // within the workgroup; workgroup scans only
-    uint bank;     // the half of shared memory that the next workgroup scan uses
+    uint index; // within the subgroup
+    uint one;   // 1, from somewhere that the compiler can't see
+    // For workgroup scans only:
+    uint subgroup;   // within the workgroup
+    uint bank;       // where the half of shared memory that the next scan uses starts
+    bool first_scan; // shared memory is still to be set up
 };
 
 // `index` is WaveGetLaneIndex(), which shaderc allows in one function only. Take `one` from
@@ -32,6 +34,7 @@ ScanLane scan_lane(uint index, uint one, uint subgroup) {
     lane.one = one;
     lane.subgroup = subgroup;
     lane.bank = 0;
+    lane.first_scan = true;
     return lane;
 }
 

@@ -16,45 +16,61 @@
 
 #define SCAN_SUBGROUPS (WORKGROUP_SIZE / SUBGROUP_SIZE)
 
-// Shared memory has two banks of one total for each subgroup. A rake reads four at a time.
-#if SCAN_VARIANT == SCAN_TUNED && SCAN_ACROSS == SCAN_ACROSS_RAKE
+// Shared memory has two banks of slots, with one total in each; or four, for a rake.
+#define SCAN_RAKES (SCAN_VARIANT == SCAN_TUNED && SCAN_ACROSS == SCAN_ACROSS_RAKE)
+#if SCAN_RAKES
 #define SCAN_SLOTS ((SCAN_SUBGROUPS + 3) / 4)
-groupshared uint4 scan_shared[2 * SCAN_SLOTS];
-
-void scan_share(uint bank, uint k, Element total) { scan_shared[bank + k / 4][k % 4] = asuint(total); }
-
-// `value` combined with the totals in a slot whose subgroups are below `limit`.
-Element scan_take(Element value, uint bank, uint slot, uint limit, uint one) {
-    const uint4 words = scan_shared[bank + min(slot, uint(SCAN_SLOTS - 1))];
-    SCAN_TIMES_4(0, value = scan_combine_if(
-        4 * slot + i < limit, SCAN_BY_TYPE(words[i], asint(words[i]), asfloat(words[i])), value, one))
-    return value;
-}
 #else
 #define SCAN_SLOTS SCAN_SUBGROUPS
-groupshared Element scan_shared[2 * SCAN_SLOTS];
-
-void scan_share(uint bank, uint k, Element total) { scan_shared[bank + k] = total; }
-
-Element scan_take(Element value, uint bank, uint slot, uint limit, uint one) {
-    Element total = scan_shared[bank + min(slot, uint(SCAN_SLOTS - 1))];
-    total = SCAN_SELECT(slot < limit, total, SCAN_IDENTITY);
-    return SCAN_COMBINE(value, total);
-}
 #endif
-
 // Slots for each lane: more than one when there are more slots than lanes.
 #define SCAN_ROWS ((SCAN_SLOTS + SUBGROUP_SIZE - 1) / SUBGROUP_SIZE)
 
 #if SCAN_VARIANT == SCAN_TUNED
 
+// scan_share stores a subgroup's total. scan_take combines `value` with the totals in a slot
+// that come from subgroups below `limit`.
+#if SCAN_RAKES
+#define SCAN_BANK SCAN_SLOTS
+groupshared uint4 scan_shared[2 * SCAN_BANK];
+
+void scan_share(Element total, ScanLane lane) {
+    scan_shared[lane.bank + lane.subgroup / 4][lane.subgroup % 4] = asuint(total);
+}
+
+Element scan_take(Element value, uint slot, uint limit, ScanLane lane) {
+    const uint4 words = scan_shared[lane.bank + min(slot, uint(SCAN_SLOTS - 1))];
+    SCAN_TIMES_4(0, value = scan_combine_if(
+        4 * slot + i < limit, SCAN_BY_TYPE(words[i], asint(words[i]), asfloat(words[i])), value, lane.one))
+    return value;
+}
+#else
+// A lane with nothing to take reads one more slot, which holds the identity. Its address is
+// loop-invariant, and a select of the value would not be.
+#define SCAN_BANK (SCAN_SLOTS + 1)
+groupshared Element scan_shared[2 * SCAN_BANK];
+
+void scan_share(Element total, ScanLane lane) {
+    scan_shared[lane.bank + lane.subgroup] = total;
+    if (lane.first_scan) {
+        if (lane.subgroup == 0) {
+            scan_shared[SCAN_SLOTS] = SCAN_IDENTITY;
+            scan_shared[SCAN_BANK + SCAN_SLOTS] = SCAN_IDENTITY;
+        }
+    }
+}
+
+Element scan_take(Element value, uint slot, uint limit, ScanLane lane) {
+    Element total = scan_shared[lane.bank + SCAN_SELECT(slot < limit, slot, uint(SCAN_SLOTS))];
+    return SCAN_COMBINE(value, total);
+}
+#endif
+
 // Every subgroup works out its own carry, so nobody waits for one subgroup to do it for all.
 // Scans alternate between the banks, so a scan needs one barrier: a subgroup can't come
 // back to a bank before every other has passed the barrier of the scan in between.
 Element scan_subgroups(Element subgroup_total, inout ScanLane lane) {
-    const uint bank = lane.bank;
-    lane.bank = SCAN_SLOTS - bank;
-    if (lane.index == SUBGROUP_SIZE - 1) scan_share(bank, lane.subgroup, subgroup_total);
+    if (lane.index == SUBGROUP_SIZE - 1) scan_share(subgroup_total, lane);
     GroupMemoryBarrierWithGroupSync();
 
 #if SCAN_ACROSS == SCAN_ACROSS_NATIVE
@@ -64,10 +80,13 @@ Element scan_subgroups(Element subgroup_total, inout ScanLane lane) {
     const uint width = min(uint(SUBGROUP_SIZE), 1u << firstbithigh(uint(2 * SCAN_SLOTS - 1)));
 #endif
     const uint limit = SCAN_KIND == SCAN_REDUCE ? uint(SCAN_SUBGROUPS) : lane.subgroup;
-    Element carry = scan_take(SCAN_IDENTITY, bank, lane.index % width, limit, lane.one);
+    Element carry = scan_take(SCAN_IDENTITY, lane.index % width, limit, lane);
 #if SCAN_ROWS > 1
-    for (uint row = 1; row < SCAN_ROWS; ++row) carry = scan_take(carry, bank, row * width + lane.index, limit, lane.one);
+    for (uint row = 1; row < SCAN_ROWS; ++row) carry = scan_take(carry, row * width + lane.index, limit, lane);
 #endif
+    lane.bank = SCAN_BANK - lane.bank;
+    lane.first_scan = false;
+
 #if SCAN_ACROSS == SCAN_ACROSS_NATIVE
     return scan_native_reduce(carry);
 #else
@@ -78,9 +97,11 @@ Element scan_subgroups(Element subgroup_total, inout ScanLane lane) {
 
 #else
 
+groupshared Element scan_shared[2 * SCAN_SUBGROUPS];
+
 // The textbook form: the first subgroup scans the totals in the first bank into the second.
 Element scan_subgroups(Element subgroup_total, inout ScanLane lane) {
-    if (lane.index == SUBGROUP_SIZE - 1) scan_share(0, lane.subgroup, subgroup_total);
+    if (lane.index == SUBGROUP_SIZE - 1) scan_shared[lane.subgroup] = subgroup_total;
     GroupMemoryBarrierWithGroupSync();
 
     if (lane.subgroup == 0) {
@@ -89,7 +110,11 @@ Element scan_subgroups(Element subgroup_total, inout ScanLane lane) {
         // For lane 0 the index wraps around, past the limit.
         const uint from = SCAN_CARRY == SCAN_INCLUSIVE ? first - SCAN_ROWS : first;
         Element total = SCAN_IDENTITY;
-        for (uint row = 0; row < SCAN_ROWS; ++row) total = scan_take(total, 0, from + row, SCAN_SUBGROUPS, 1);
+        for (uint row = 0; row < SCAN_ROWS; ++row) {
+            Element value = scan_shared[min(from + row, uint(SCAN_SUBGROUPS - 1))];
+            value = SCAN_SELECT(from + row < SCAN_SUBGROUPS, value, SCAN_IDENTITY);
+            total = SCAN_COMBINE(total, value);
+        }
         Element carry = scan_lanes(total, lane);
         for (uint k = first; k < min(first + SCAN_ROWS, uint(SCAN_SUBGROUPS)); ++k) {
             scan_shared[SCAN_SUBGROUPS + k] = carry;

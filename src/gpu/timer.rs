@@ -43,6 +43,10 @@ impl Timer {
             device.cmd_reset_query_pool(recorder.raw, *self.pool, 0, 2);
             recorder.barrier();
             device.cmd_write_timestamp(recorder.raw, stage, *self.pool, 0);
+            if self.gpu.adapter.limits.is_cpu {
+                // Once anything has been drawn, lavapipe puts timestamps off until a barrier.
+                recorder.barrier();
+            }
             work();
             device.cmd_write_timestamp(recorder.raw, stage, *self.pool, 1);
         }

@@ -59,10 +59,12 @@ impl Cost {
     }
 }
 
-/// One count for all the kernels being compared: a power of two, so that runs agree on it.
+/// One count for all the kernels being compared. It is cut to three significant bits, so that
+/// runs mostly agree on it, and differ little in their share of fixed cost where they don't.
 pub fn common_loops(costs: &[Cost], max_loops: u32) -> u32 {
     let fastest = costs.iter().map(|cost| cost.loops_in(TARGET_NS)).fold(1.0, f64::max);
     let ceiling = costs.iter().map(|cost| cost.loops_in(SLOWEST_NS)).fold(f64::from(max_loops), f64::min);
-    let exponent = fastest.log2().round().min(ceiling.log2().floor());
-    1 << exponent as u32
+    let loops = fastest.min(ceiling) as u32;
+    let dropped = loops.ilog2().saturating_sub(2);
+    loops >> dropped << dropped
 }

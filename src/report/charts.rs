@@ -2,12 +2,12 @@
 
 use super::html::escape;
 use super::rows::{Row, colour_index};
-use super::text::{giga, number};
+use super::text::{giga, round_number};
 
 const WIDTH: f64 = 420.0;
 
 /// Round tick values from zero to at least `top`.
-fn ticks(top: f64) -> Vec<f64> {
+pub fn ticks(top: f64) -> Vec<f64> {
     let top = if top.is_normal() { top } else { 1.0 };
     let power = 10f64.powf((top / 5.0).log10().floor());
     let step = [1.0, 2.0, 5.0].map(|m| m * power).into_iter().find(|step| top / step <= 5.0).unwrap_or(10.0 * power);
@@ -64,9 +64,7 @@ pub fn lines(rows: &[&Row], variants: &[&str], top: f64) -> String {
     let mut body = String::new();
     for tick in ticks {
         body += &format!("<path class=\"grid\" d=\"M{left} {:.1}H{WIDTH}\"/>", y(tick));
-        let digits = number(tick / 1e9);
-        let digits = if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { &digits };
-        body += &label(left - 6.0, y(tick) + 4.0, "end", digits);
+        body += &label(left - 6.0, y(tick) + 4.0, "end", &round_number(tick / 1e9));
     }
     body.extend(rows.iter().map(|row| label(x(row), bottom + 15.0, "middle", &row.first().items.to_string())));
     body += &label((left + WIDTH) / 2.0, bottom + 31.0, "middle", "items per invocation");

@@ -2,7 +2,7 @@
 
 pub mod answer;
 pub mod build;
-mod charts;
+pub mod charts;
 pub mod compare;
 pub mod csv;
 pub mod html;

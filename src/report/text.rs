@@ -24,6 +24,12 @@ pub fn number(value: f64) -> String {
     text
 }
 
+/// The same without trailing zeros, for an axis.
+pub fn round_number(value: f64) -> String {
+    let digits = number(value);
+    if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.').to_owned() } else { digits }
+}
+
 /// A rate in billions.
 pub fn giga(per_second: f64) -> String {
     number(per_second / 1e9)

@@ -16,7 +16,7 @@ use crate::shader::inspect;
 
 const MAX_TIME_S: f64 = 0.5;
 /// A form whose estimate is this far behind the best one's is not worth a race.
-const HOPELESS: f64 = 1.3;
+const HOPELESS: f64 = 1.2;
 
 fn loops_for<'a>(bench: &Bench, kernels: impl Iterator<Item = &'a Kernel>) -> u32 {
     let costs: Vec<_> = kernels.filter_map(|kernel| kernel.cost).collect();
@@ -85,16 +85,20 @@ pub fn group(bench: &mut Bench, work: &Work, entries: &mut [Entry], known: &mut 
     let samples = sampler.sample(bench.settings.max_time.unwrap_or(MAX_TIME_S))?;
 
     for (entry, samples) in live.iter_mut().zip(samples) {
-        if samples.ns.contains(&0) {
-            entry.end(Status::Skipped, "the dispatch is too short for this device's timestamps; raise --loops");
+        if let Some(doubt) = samples.doubt {
+            entry.end(Status::Skipped, doubt);
             continue;
         }
         // The module holds the first round, the unrolled ones and the remainder's.
         let shuffles = inspect::count_shuffles(&entry.kernels[0].built.module.words) / (work.unroll() + 2);
         let record = &mut entry.record;
         (record.stop, record.warmups) = (Some(samples.stop), Some(samples.warmups));
-        record.ceiling = ceilings.bound(work, loops, shuffles);
         record.set_samples(samples.ns);
+        record.ceiling = ceilings.bound(work, loops, shuffles);
+        if record.defines.is_empty() && record.ceiling_share().is_some_and(|share| share > 1.0) {
+            // A user's kernel may branch around shuffles that its module holds.
+            record.ceiling = ceilings.bound(work, loops, 0);
+        }
     }
     let records: Vec<_> = entries.iter().map(|entry| entry.record.clone()).collect();
     for row in rows::rows(&records) {

@@ -86,7 +86,7 @@ fn statistics(ui: &mut Ui, case: &CaseRecord) {
         Grid::new("facts").spacing([10.0, 0.0]).show(ui, |ui| {
             for (name, value) in facts {
                 ui.weak(name);
-                ui.add(Label::new(value).truncate());
+                ui.add(Label::new(value).wrap());
                 ui.end_row();
             }
         });
@@ -104,11 +104,10 @@ fn samples(ui: &mut Ui, case: &CaseRecord) {
     let points: Vec<_> =
         case.samples_ns.iter().enumerate().map(|(index, &ns)| [index as f64 + 1.0, ns as f64 / 1e6]).collect();
     let (ink, grey) = (ui.visuals().text_color(), ui.visuals().weak_text_color());
-    plots::still("samples", ui.available_height()).x_axis_label("ms for each sample, and the median").show(
-        ui,
-        |plot| {
+    plots::still(ui, "samples", ui.available_height(), points.iter().map(|point| point[1]).fold(0.0, f64::max) * 1.1)
+        .x_axis_label("ms for each sample, and the median")
+        .show(ui, |plot| {
             plot.hline(HLine::new("median", times.median / 1e6).color(grey));
             plot.points(Points::new("sample", points).color(ink).radius(2.0));
-        },
-    );
+        });
 }

@@ -10,6 +10,8 @@ use crate::report::table::CPU_WARNING;
 
 /// Returns whether the user folded or unfolded the controls.
 pub fn show(ui: &mut Ui, dashboard: &mut Dashboard, controls_open: &mut bool) -> bool {
+    // Each label moves to the next line whole.
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     ui.horizontal_wrapped(|ui| {
         let Some(machine) = &dashboard.machine else {
             ui.heading("Opening the device…");
@@ -66,7 +68,6 @@ fn actions(ui: &mut Ui, dashboard: &mut Dashboard) {
 }
 
 fn status(ui: &mut Ui, dashboard: &Dashboard) {
-    ui.separator();
     let results = &dashboard.shown.results;
     if let Some((share, doing)) = &dashboard.progress {
         ui.add(ProgressBar::new(*share).desired_width(120.0).desired_height(8.0));
@@ -79,8 +80,8 @@ fn status(ui: &mut Ui, dashboard: &Dashboard) {
         ui.colored_label(colour, format!("{early}{passed} passed, {failed} failed, {skipped} skipped"));
     }
     match &dashboard.export.outcome {
-        Some(Ok(done)) => drop(ui.label(done)),
-        Some(Err(why)) => drop(ui.colored_label(ui.visuals().error_fg_color, why)),
+        Some(Ok(done)) => drop(ui.add(egui::Label::new(done).wrap())),
+        Some(Err(why)) => drop(ui.add(egui::Label::new(RichText::new(why).color(ui.visuals().error_fg_color)).wrap())),
         None => {}
     }
 }

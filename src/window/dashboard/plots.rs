@@ -6,7 +6,7 @@ use egui_plot::{Bar, BarChart, GridMark, Line, LineStyle, MarkerShape, Plot, Plo
 use super::theme;
 use crate::report::results::{CaseRecord, Results};
 use crate::report::rows::{self, AXES, Axis, Row};
-use crate::report::text;
+use crate::report::{charts, text};
 
 const GIGA: f64 = 1e9;
 /// Shapes tell the variants apart where colour doesn't.
@@ -20,8 +20,17 @@ pub struct Sweep<'a> {
 }
 
 /// A plot that only shows: dragging or scrolling over it moves the page, as users expect.
-pub fn still(id: &str, height: f32) -> Plot<'_> {
+/// Its scale runs from zero to `top`.
+pub fn still(ui: &Ui, id: &'static str, height: f32, top: f64) -> Plot<'static> {
+    // Marks fade with their step, so these all claim a large one.
+    let marks = move |_| charts::ticks(top).into_iter().map(|value| GridMark { value, step_size: top * 1e3 }).collect();
     Plot::new(id)
+        .include_y(0.0)
+        .include_y(top)
+        .set_margin_fraction(egui::vec2(0.02, 0.0))
+        .y_grid_spacer(marks)
+        .y_axis_formatter(|mark, _| text::round_number(mark.value))
+        .grid_color(ui.visuals().widgets.noninteractive.bg_stroke.color)
         .height(height)
         .allow_drag(false)
         .allow_zoom(false)
@@ -31,7 +40,6 @@ pub fn still(id: &str, height: f32) -> Plot<'_> {
         .show_background(false)
         .show_crosshair(false)
         .show_grid([false, true])
-        .grid_spacing(20.0..=60.0)
         .y_axis_min_width(30.0)
 }
 
@@ -60,16 +68,14 @@ impl<'a> Sweep<'a> {
     }
 
     /// A chart of G elements/s over items, with `x` placing each row.
-    fn plot(&self, id: &'static str, height: f32, x: fn(usize, &Row) -> f64) -> Plot<'static> {
+    fn plot(&self, still: Plot<'static>, x: fn(usize, &Row) -> f64) -> Plot<'static> {
         let ticks: Vec<_> =
             self.rows.iter().enumerate().map(|(index, row)| (x(index, row), row.first().items)).collect();
         let (marks, names) = (ticks.clone(), ticks.clone());
         let (first, last) = (ticks.first().map_or(0.0, |tick| tick.0), ticks.last().map_or(0.0, |tick| tick.0));
-        still(id, height)
-            .include_y(0.0)
+        still
             .include_x(first - 0.3)
             .include_x(last + 0.3)
-            .set_margin_fraction(egui::vec2(0.02, 0.0))
             .x_axis_label("items per invocation")
             .x_grid_spacer(move |_| marks.iter().map(|&(value, _)| GridMark { value, step_size: 100.0 }).collect())
             .x_axis_formatter(move |mark, _| {
@@ -98,7 +104,7 @@ impl<'a> Sweep<'a> {
         let ink = ui.visuals().text_color();
         let count: usize = self.rows.iter().map(|row| row.timed.len()).sum();
         let labelled = ui.available_width() / count.max(1) as f32 > 34.0;
-        self.plot("bars", height, |index, _| index as f64).include_y(self.top() * 1.14).show(ui, |plot| {
+        self.plot(still(ui, "bars", height, self.top() * 1.14), |index, _| index as f64).show(ui, |plot| {
             for (index, row) in self.rows.iter().enumerate() {
                 let width = 0.86 / row.timed.len() as f64;
                 let old = self.baseline.iter().find(|old| old.first().items == row.first().items);
@@ -148,7 +154,7 @@ impl<'a> Sweep<'a> {
             ceiling = vec![[x - 0.2, y], [x + 0.2, y]];
         }
         let top = ceiling.iter().map(|point| point[1]).fold(self.top(), f64::max);
-        self.plot("lines", height, octave).include_y(top * 1.08).show(ui, |plot| {
+        self.plot(still(ui, "lines", height, top * 1.08), octave).show(ui, |plot| {
             plot.line(Line::new("ceiling", ceiling).color(grey).style(LineStyle::dashed_loose()));
             for &name in &self.variants {
                 let colour: Color32 = theme::colour(name, &self.variants);

@@ -1,0 +1,85 @@
+#!/usr/bin/env python3
+"""Measures how far this GPU's timings can be trusted, for docs/results.md. It takes some minutes."""
+
+import itertools
+import json
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from common import Json, binary, rates, run
+
+RUNS = 10
+IDLE_S = 10
+CASES = ["--headless", "--scan", "inclusive", "--items", "1,4,16"]
+KERNEL = """#include "subgroup_scan.hlsli"
+void custom_scan(inout Element items[ITEMS], uint index) {
+    ScanLane lane = scan_lane(index, bench.one, 0);
+    subgroup_scan(items, lane);
+    %s
+}
+"""
+# Six shuffles that change nothing, in one round of 32, cost about 3%.
+EXTRA = """static uint calls = 0;
+    [branch] if (++calls % 32 == 0) {
+        [unroll] for (uint k = 0; k < 6; ++k) items[0] = scan_shuffle(items[0], index * bench.one);
+    }"""
+
+
+def compare(old: Path, new: Path) -> tuple[int, str]:
+    done = subprocess.run([binary(), "compare", old, new], capture_output=True, text=True, check=False)
+    return done.returncode, done.stdout
+
+
+def largest_gap(a: Json, b: Json) -> float:
+    return max(abs(rate / rates(b)[name] - 1) for name, rate in rates(a).items())
+
+
+def identical_runs(folder: Path) -> None:
+    paths = [folder / f"{index}.json" for index in range(RUNS)]
+    runs = [run(CASES, path) for path in paths]
+    verdicts = [line.split()[-1] for a, b in itertools.combinations(paths, 2) for line in compare(a, b)[1].splitlines() if "% to " in line]
+    gap = max(largest_gap(a, b) for a, b in itertools.combinations(runs, 2))
+    print(f"{RUNS} identical runs, pairwise: {json.dumps({v: verdicts.count(v) for v in set(verdicts)})}; largest gap {gap:.2%}")
+    shares = [case["elements_per_second"] / case["ceiling"]["elements_per_second"] for r in runs for case in r["cases"]]
+    print(f"Highest share of a ceiling: {max(shares):.1%}; ceilings: {runs[0]['ceilings']}")
+
+
+def real_slowdown(folder: Path) -> None:
+    kernel = folder / "mine.hlsl"
+    flags = ["--headless", "--op", "plus", "--scan", "inclusive", "--items", "1", "--kernel", str(kernel)]
+    for name, extra in (("before", ""), ("after", EXTRA)):
+        kernel.write_text(KERNEL % extra, encoding="utf-8")
+        run(flags, folder / f"{name}.json")
+    status, text = compare(folder / "before.json", folder / "after.json")
+    print(f"A kernel with extra shuffles: compare exits {status}")
+    print("\n".join(line for line in text.splitlines() if "% to " in line))
+
+
+def both_orders(folder: Path) -> None:
+    axes = {"--op": ["plus", "ballot"], "--items": ["1", "4", "16"], "--variant": ["native", "emulated", "tuned"]}
+    runs = []
+    for step in (1, -1):
+        time.sleep(IDLE_S)
+        flags = [word for flag, values in axes.items() for word in (flag, ",".join(values[::step]))]
+        runs.append(run(["--headless", *flags], folder / "order.json"))
+    print(f"Forward and reversed, each after {IDLE_S} s idle: largest gap {largest_gap(*runs):.2%} in {len(runs[0]['cases'])} cases")
+
+
+def doubled_loops(folder: Path) -> None:
+    once, twice = (run(["--headless", "--items", "4", "--loops", loops], folder / "loops.json") for loops in ("1000", "2000"))
+    pairs = list(zip(once["cases"], twice["cases"], strict=True))
+    factors = [b["median_ns"] / a["median_ns"] for a, b in pairs]
+    changed = sum(a["checksum"] != b["checksum"] for a, b in pairs)
+    print(f"Twice the loops: {min(factors):.3f} to {max(factors):.3f} times the time; {changed} of {len(pairs)} outputs change")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        for experiment in (identical_runs, real_slowdown, both_orders, doubled_loops):
+            experiment(Path(name))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,15 @@
+//! Tests through the real binary, on lavapipe. scripts/test installs the tools that they need.
+
+#![cfg(target_os = "linux")]
+#![allow(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking, in its helpers too")]
+
+mod builds;
+mod devices;
+mod inputs;
+mod interpreter;
+mod kernels;
+mod own_kernels;
+mod support;
+mod timing;
+mod wide;
+mod window;

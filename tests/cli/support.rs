@@ -1,0 +1,250 @@
+//! Runs the binary in a folder of its own, on lavapipe.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, fs};
+
+use serde_json::Value;
+
+/// One small comparison.
+pub const ONE: &str = "--op plus --scan inclusive --items 2 --elements 4096";
+
+/// Where scripts/setup.sh puts the tools that only tests use.
+pub fn tools() -> PathBuf {
+    let home = || Path::new(&env::var_os("HOME").unwrap_or_default()).join(".cache");
+    env::var_os("XDG_CACHE_HOME").map_or_else(home, PathBuf::from).join("subgroup-bench-tests")
+}
+
+/// Passes on whether a tool is there. A missing one fails in CI, and is announced elsewhere.
+pub fn have(tool: &str, found: bool) -> bool {
+    assert!(found || env::var_os("CI").is_none(), "{tool} is missing; scripts/test installs it");
+    if !found {
+        // Not eprintln!, whose output the test runner hides.
+        std::io::stderr().write_all(format!("NOT TESTED: {tool} is missing; scripts/test installs it\n").as_bytes()).unwrap();
+    }
+    found
+}
+
+pub fn on_path(program: &str) -> Option<PathBuf> {
+    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.exists())
+}
+
+pub fn dxc() -> PathBuf {
+    env::var_os("SUBGROUP_BENCH_DXC").map_or_else(|| tools().join("libdxcompiler.so"), PathBuf::from)
+}
+
+/// The value of `--compiler` that covers both.
+pub fn compilers() -> &'static str {
+    if have("DXC", dxc().exists()) { "dxc,shaderc" } else { "shaderc" }
+}
+
+fn lavapipe() -> PathBuf {
+    let drivers = fs::read_dir("/usr/share/vulkan/icd.d").into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut ours =
+        drivers.filter(|path| path.to_string_lossy().contains("lvp_icd") && !path.to_string_lossy().contains("i686"));
+    ours.next().unwrap_or_else(|| panic!("lavapipe is missing; scripts/test installs it"))
+}
+
+pub fn wait_for(what: &str, mut is_done: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(180);
+    while !is_done() {
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+pub struct Sandbox {
+    folder: tempfile::TempDir,
+    variables: Vec<(String, String)>,
+}
+
+pub struct Ran {
+    pub status: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "\n{}\n{}", self.out, self.err);
+        assert!(!self.err.contains("panicked") && !self.err.contains("validation layer:"), "{}", self.err);
+        self
+    }
+
+    /// Looks in both streams, wherever the lines were wrapped.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        let all = format!("{} {}", self.out, self.err).split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(all.contains(text), "no {text:?} in:\n{}\n{}", self.out, self.err);
+        self
+    }
+}
+
+/// A process that a test started, which ends with the test at the latest.
+pub struct Running(pub Child);
+
+impl Running {
+    pub fn signal(&self, signal: nix::sys::signal::Signal) {
+        nix::sys::signal::kill(nix::unistd::Pid::from_raw(self.0.id() as i32), signal).unwrap();
+    }
+
+    pub fn has_ended(&mut self) -> bool {
+        self.0.try_wait().unwrap().is_some()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        let sandbox = Self { folder: tempfile::tempdir().unwrap(), variables: Vec::new() };
+        let driver = lavapipe();
+        sandbox
+            .with("VK_ICD_FILENAMES", driver.display())
+            .with("VK_DRIVER_FILES", driver.display())
+            .with("LP_NATIVE_VECTOR_WIDTH", 256)
+            .with("SUBGROUP_BENCH_DXC", if dxc().exists() { dxc() } else { PathBuf::new() }.display())
+            .with("SUBGROUP_BENCH_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache").display())
+    }
+
+    pub fn with(mut self, name: &str, value: impl ToString) -> Self {
+        self.variables.push((name.into(), value.to_string()));
+        self
+    }
+
+    /// Under a current validation layer if there is one, and else the system's.
+    pub fn with_current_layer(self) -> Self {
+        let Ok(manifest) =
+            fs::read_to_string(tools().join("layer/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json"))
+        else {
+            return self;
+        };
+        let mut manifest: Value = serde_json::from_str(&manifest).unwrap();
+        let libraries = tools().join("layer/lib");
+        manifest["layer"]["library_path"] = libraries.join("libVkLayer_khronos_validation.so").to_str().into();
+        self.write("layers/validation.json", manifest.to_string());
+        let folder = self.path("layers");
+        // The layer needs a newer C++ runtime than the system's, and only one can be loaded.
+        self.with("VK_LAYER_PATH", folder.display()).with("LD_PRELOAD", libraries.join("libstdc++.so.6").display())
+    }
+
+    /// Behind tests/fake_driver, with these behaviours. Its log is `calls.log`.
+    pub fn with_fake_driver(self, behaviours: &str) -> Self {
+        let library = Path::new(env!("CARGO_BIN_EXE_subgroup-bench")).with_file_name("examples/libfake_driver.so");
+        assert!(library.exists(), "{} is missing; run all tests, or `cargo build --examples`", library.display());
+        self.write("fake/libvulkan.so.1", fs::read(library).unwrap());
+        let folders = [&format!("/usr/lib/{}-linux-gnu", env::consts::ARCH), "/usr/lib64", "/usr/lib"];
+        let real =
+            folders.iter().map(|folder| Path::new(folder).join("libvulkan.so.1")).find(|path| path.exists()).unwrap();
+        let (folder, log) = (self.path("fake"), self.path("calls.log"));
+        self.with("LD_LIBRARY_PATH", folder.display())
+            .with("FAKE_LOADER", real.display())
+            .with("FAKE_LOG", log.display())
+            .with("FAKE", behaviours)
+    }
+
+    pub fn calls(&self, name: &str) -> usize {
+        self.read("calls.log").lines().filter(|&line| line == name).count()
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// Empty if there is no such file.
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    pub fn words(&self, name: &str) -> Vec<u32> {
+        bytemuck::pod_collect_to_vec(&fs::read(self.path(name)).unwrap())
+    }
+
+    pub fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    pub fn cases(&self, name: &str) -> Vec<Value> {
+        self.json(name)["cases"].as_array().unwrap().clone()
+    }
+
+    /// Arguments are split at spaces, and `%20` is a space within one.
+    pub fn program(&self, program: &str, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments.split_whitespace().map(|word| word.replace("%20", " "))).current_dir(self.folder.path());
+        command
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY")
+            .envs(self.variables.iter().cloned())
+            .stdin(Stdio::null());
+        command
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        self.program(env!("CARGO_BIN_EXE_subgroup-bench"), arguments)
+    }
+
+    /// Starts a command, with its output going to `out.txt` and `err.txt`.
+    pub fn spawn(&self, mut command: Command) -> Running {
+        let [out, err] = ["out.txt", "err.txt"].map(|name| fs::File::create(self.path(name)).unwrap());
+        Running(command.stdout(out).stderr(err).spawn().unwrap())
+    }
+
+    pub fn start(&self, arguments: &str) -> Running {
+        self.spawn(self.command(arguments))
+    }
+
+    pub fn finish(&self, mut running: Running) -> Ran {
+        wait_for("the program to end", || running.has_ended());
+        Ran { status: running.0.wait().unwrap().code(), out: self.read("out.txt"), err: self.read("err.txt") }
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        self.finish(self.start(arguments))
+    }
+}
+
+pub fn text<'a>(case: &'a Value, field: &str) -> &'a str {
+    case[field].as_str().unwrap_or_default()
+}
+
+pub fn number(case: &Value, field: &str) -> usize {
+    case[field].as_u64().unwrap() as usize
+}
+
+/// The documented scan of one round, for u32 plus and ballot, apart from the program's own.
+pub fn plain_scan(case: &Value, input: &[u32]) -> Vec<u32> {
+    let (subgroup, items) = (number(case, "subgroup"), number(case, "items"));
+    let tile = items * number(case, text(case, "scope"));
+    let mut output = vec![0; input.len()];
+    for start in (0..input.len()).step_by(tile) {
+        let place = |position: usize| match (position / items, position % items) {
+            (lane, item) if case["layout"] == "strided" => {
+                start + lane / subgroup * subgroup * items + item * subgroup + lane % subgroup
+            }
+            _ => start + position,
+        };
+        let mut sum = 0u32;
+        for at in (0..tile).map(place) {
+            let before = sum;
+            sum = sum.wrapping_add(if case["op"] == "ballot" { input[at] & 1 } else { input[at] });
+            output[at] = if case["scan"] == "exclusive" { before } else { sum };
+        }
+        if case["scan"] == "reduce" {
+            output[start..start + tile].fill(sum);
+        }
+    }
+    output
+}
