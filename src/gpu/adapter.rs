@@ -167,6 +167,10 @@ fn describe(instance: &Instance, surface: Option<&Surface>, index: usize, raw: v
             max_buffer_bytes: u64::from(limits.max_storage_buffer_range).min(memory.max_memory_allocation_size),
             timestamps: ticks.is_some(),
             is_cpu: kind == "cpu",
+            // See "Faults found" in docs/results.md.
+            shuffle_up_crashes: subgroup.subgroup_size >= 16
+                && driver.starts_with("llvmpipe")
+                && driver.contains("(LLVM 15."),
         },
         problem: problem.map(str::to_owned),
         full_subgroups: control.compute_full_subgroups == vk::TRUE,

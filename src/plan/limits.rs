@@ -48,6 +48,8 @@ pub struct Limits {
     pub max_buffer_bytes: u64,
     pub timestamps: bool,
     pub is_cpu: bool,
+    /// The driver offers relative shuffles, but is known to crash on them.
+    pub shuffle_up_crashes: bool,
 }
 
 impl Limits {
@@ -63,6 +65,7 @@ impl Limits {
             max_buffer_bytes: u64::MAX,
             timestamps: true,
             is_cpu: false,
+            shuffle_up_crashes: false,
         }
     }
 

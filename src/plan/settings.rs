@@ -120,12 +120,18 @@ impl Settings {
         self.seed.unwrap_or(1)
     }
 
+    pub fn with_absolute_paths(&self) -> Self {
+        self.with_paths(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone()))
+    }
+
+    fn with_paths(&self, change: fn(&PathBuf) -> PathBuf) -> Self {
+        Self { kernel: self.kernel.iter().map(change).collect(), dxc: self.dxc.as_ref().map(change), ..self.clone() }
+    }
+
     /// The settings by flag name, without those that are not set.
     pub fn to_map(&self) -> serde_json::Map<String, Value> {
         // Serializing a path fails unless it is Unicode.
-        let lossy = |path: &PathBuf| PathBuf::from(path.to_string_lossy().into_owned());
-        let printable =
-            Self { kernel: self.kernel.iter().map(lossy).collect(), dxc: self.dxc.as_ref().map(lossy), ..self.clone() };
+        let printable = self.with_paths(|path| path.to_string_lossy().into_owned().into());
         let Ok(Value::Object(mut map)) = serde_json::to_value(printable) else {
             return serde_json::Map::new();
         };

@@ -118,7 +118,7 @@ pub fn build(
     agenda: &Agenda,
     batch: &[Group],
 ) -> Result<Vec<(CaseRecord, Vec<Built>)>> {
-    let shuffle_up = limits.has(Feature::ShuffleRelative);
+    let shuffle_up = limits.has(Feature::ShuffleRelative) && !limits.shuffle_up_crashes;
     let recipe = Recipe { kernels: &agenda.kernels, shuffle_up, debug_info: agenda.settings.debug_info };
     let cases = || batch.iter().flat_map(|group| group.cases.iter().map(|case| (&group.work, case)));
     let codes = |case: &Case| case.codes.clone().unwrap_or_default();

@@ -76,7 +76,10 @@ struct Agenda {
 impl Agenda {
     fn new(settings: &Settings, mode: Mode, limits: &Limits, tools: &Toolchain) -> Result<Self> {
         let _span = tracing::info_span!("plan").entered();
-        let kernels = user::load_all(&settings.kernel)?;
+        // Debug information names source files, and a profiler has another working folder.
+        let kernels = user::load_all(
+            &if settings.debug_info { settings.with_absolute_paths() } else { settings.clone() }.kernel,
+        )?;
         let names: Vec<_> = kernels.iter().map(|kernel| kernel.name.clone()).collect();
         let machine = Machine { limits, dxc_problem: tools.dxc_problem() };
         let settings = plan::resolve(settings, &machine, mode);

@@ -24,6 +24,15 @@ fn tool_error(error: HassleError) -> BuildError {
     })
 }
 
+/// For debug information, DXC reads the text of each file from the disk, past the include
+/// handler. The working folder is the worker's own to change, and keeps the names relative.
+fn enter_copy_of(sources: &Sources) -> std::io::Result<tempfile::TempDir> {
+    let folder = tempfile::tempdir()?;
+    sources.iter().try_for_each(|(name, text)| std::fs::write(folder.path().join(name), text))?;
+    std::env::set_current_dir(&folder)?;
+    Ok(folder)
+}
+
 pub fn compile(library: &Path, job: &FrontEnd) -> Result<Vec<u32>, BuildError> {
     // Declared first, and so dropped last: the rest lives in its library.
     let dxc = Dxc::new(Some(library.to_owned())).map_err(tool_error)?;
@@ -34,9 +43,9 @@ pub fn compile(library: &Path, job: &FrontEnd) -> Result<Vec<u32>, BuildError> {
 
     // Optimizing is spirv-opt's job. DXC still legalizes at -O0.
     let mut arguments = vec!["-spirv", "-fspv-target-env=vulkan1.1", "-O0", "-no-warnings"];
-    if job.debug_info {
-        arguments.push("-fspv-debug=vulkan-with-source");
-    }
+    arguments.extend(job.debug_info.then_some("-fspv-debug=vulkan-with-source"));
+    let on_disk = job.debug_info.then(|| enter_copy_of(&job.sources)).transpose();
+    let _on_disk = on_disk.map_err(|error| BuildError::Tool(format!("can't write the sources for DXC: {error}")))?;
     let defines: Vec<_> = job.defines.iter().map(|(name, value)| (name.as_str(), Some(value.as_str()))).collect();
     let mut includes = Includes(&job.sources);
     match compiler.compile(&blob, &job.entry, "main", "cs_6_0", &arguments, Some(&mut includes), &defines) {

@@ -9,10 +9,7 @@ use crate::plan::settings::Settings;
 pub fn recipes(settings: &Settings) -> String {
     let exe = quote(&std::env::current_exe().unwrap_or_default().to_string_lossy());
     // A profiler starts the program in a folder of its own choosing.
-    let mut settings = settings.clone();
-    for path in settings.kernel.iter_mut().chain(&mut settings.dxc) {
-        *path = std::path::absolute(&path).unwrap_or_else(|_| path.clone());
-    }
+    let settings = settings.with_absolute_paths();
     let mut words = vec!["--capture".to_owned()];
     words.extend(cfg!(target_os = "linux").then(|| "--x11".to_owned()));
     words.extend(settings.to_flags().iter().map(|word| quote(word)));
@@ -25,7 +22,7 @@ pub fn recipes(settings: &Settings) -> String {
          ngfx-capture --exe {exe} --args=\"ARGS\" --capture-frame 30 --frame-count 1 \
          --output-file scans.ngfx-capture --terminate-after-capture\n\
          RenderDoc: in Launch Application, start it and press F12; or run\n  \
-         renderdoccmd capture -w -c scans {exe} ARGS --renderdoc-frame 30 --frames 32\n\
+         renderdoccmd capture -w -d . -c scans {exe} ARGS --renderdoc-frame 30 --frames 32\n\
          Radeon GPU Profiler: open Radeon Developer Panel, start the program, and capture a profile.\n\
          Only the RenderDoc command has been tried. Add --debug-info to see HLSL source in a profiler."
     )

@@ -22,7 +22,9 @@ pub fn have(tool: &str, found: bool) -> bool {
     assert!(found || env::var_os("CI").is_none(), "{tool} is missing; scripts/test installs it");
     if !found {
         // Not eprintln!, whose output the test runner hides.
-        std::io::stderr().write_all(format!("NOT TESTED: {tool} is missing; scripts/test installs it\n").as_bytes()).unwrap();
+        std::io::stderr()
+            .write_all(format!("NOT TESTED: {tool} is missing; scripts/test installs it\n").as_bytes())
+            .unwrap();
     }
     found
 }

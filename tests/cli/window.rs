@@ -125,7 +125,7 @@ fn renderdoc_sees_one_labelled_dispatch_for_each_case_and_a_present() {
     let flags =
         "--capture --op plus --scan inclusive --items 1,2 --elements 4096 --loops 2 --renderdoc-frame 30 --frames 33";
     sandbox.run(flags).exits(3).says("started from RenderDoc");
-    let mut capture = sandbox.program("renderdoccmd", "capture -w -c scans");
+    let mut capture = sandbox.program("renderdoccmd", "capture -w -d . -c scans");
     capture.arg(env!("CARGO_BIN_EXE_subgroup-bench")).args(flags.split(' ')).args(["--json", "run.json"]);
     sandbox.finish(sandbox.spawn(capture)).exits(0);
     let file = std::fs::read_dir(sandbox.path(""))

@@ -146,5 +146,5 @@ fn a_compile_error_appears_and_the_last_good_results_stay() {
     tell(&mut ui, beginning(3).chain([News::Ended { results: None, error: Some("mine.hlsl:7: oops".into()) }]));
     assert!(shows(&ui, "mine.hlsl:7: oops") && shows(&ui, "12 passed"));
     tell(&mut ui, beginning(1));
-    assert!(!shows(&ui, "oops"));
+    assert!(!shows(&ui, "mine.hlsl"));
 }
