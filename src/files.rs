@@ -37,7 +37,13 @@ pub fn folder_of(path: &Path) -> &Path {
 
 /// A pipe or a device, such as `/dev/stdout`: it can be written once, and never replaced.
 pub fn is_stream(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
+    fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir()) || is_open_as(path, 1) || is_open_as(path, 2)
+}
+
+/// Whether a path is the file that a standard stream was redirected to.
+fn is_open_as(path: &Path, descriptor: u8) -> bool {
+    let stream = fs::canonicalize(format!("/dev/fd/{descriptor}"));
+    fs::canonicalize(path).is_ok_and(|file| stream.is_ok_and(|stream| stream == file))
 }
 
 /// The file that a path names, so that replacing it keeps a symbolic link.
@@ -53,8 +59,11 @@ fn sibling_of(path: &Path) -> io::Result<tempfile::NamedTempFile> {
 /// Replaces a file in one step.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let replace = || -> io::Result<()> {
+        if is_open_as(path, 1) {
+            return io::stdout().write_all(contents.as_ref());
+        }
         if is_stream(path) {
-            return fs::write(path, &contents);
+            return File::options().append(true).open(path)?.write_all(contents.as_ref());
         }
         let target = resolved(path);
         let mut file = sibling_of(&target)?;

@@ -36,6 +36,15 @@ Element scan_step_predicated(Element value, uint distance, ScanLane lane) {
     return SCAN_SELECT(lane.index >= distance, both, value);
 }
 
+// One butterfly step: both lanes of a pair end with the pair's total.
+Element scan_exchange(Element value, uint mask, uint index) {
+    Element other = scan_shuffle_xor(value, mask, index);
+    return SCAN_COMBINE(value, other);
+}
+
+// A native ballot scan needs none of these, so it builds even where they can't be native.
+#if SCAN_LANES != SCAN_LANES_NATIVE || defined(scan_native_reduce)
+
 Element scan_lanes_inclusive(Element value, ScanLane lane) {
 #if SCAN_LANES == SCAN_LANES_NATIVE && SCAN_KIND != SCAN_REDUCE
     return scan_native_inclusive(value);
@@ -61,12 +70,6 @@ Element scan_lanes_exclusive(Element value, ScanLane lane) {
 #endif
 }
 
-// One butterfly step: both lanes of a pair end with the pair's total.
-Element scan_exchange(Element value, uint mask, uint index) {
-    Element other = scan_shuffle_xor(value, mask, index);
-    return SCAN_COMBINE(value, other);
-}
-
 Element scan_lanes_reduce(Element value, ScanLane lane) {
 #if SCAN_LANES == SCAN_LANES_NATIVE
     return scan_native_reduce(value);
@@ -75,5 +78,7 @@ Element scan_lanes_reduce(Element value, ScanLane lane) {
     return value;
 #endif
 }
+
+#endif
 
 #endif

@@ -30,7 +30,7 @@ pub struct Trial {
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Mismatch {
-    trial: Trial,
+    pub trial: Trial,
     pub tile: u32,
     pub lane: u32,
     pub item: u32,

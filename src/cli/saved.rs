@@ -16,12 +16,12 @@ pub fn compare(old: &Path, new: &Path, threshold: f64, markdown: bool) -> Result
     console::print(comparison.render(markdown))?;
     if comparison.regressed() {
         Ok(Exit::Wrong)
-    } else if comparison.has_common_cases() {
+    } else if comparison.is_meaningful() {
         Ok(Exit::Success)
     } else {
         // A CI gate must not pass on having compared nothing.
         Err(bad_input(format!(
-            "{} and {} have no case in common; `report` sets any runs side by side",
+            "{} and {} have no case in common that can be compared; `report` sets any runs side by side",
             old.display(),
             new.display()
         )))

@@ -4,17 +4,19 @@ use anyhow::Result;
 
 use super::Stopwatch;
 
-/// Long enough to drown the launch and the memory traffic, and far from any watchdog.
+/// Long enough for a steady time, and far from any watchdog.
 const TARGET_NS: f64 = 3e6;
 /// The most that calibration lets the slowest variant take.
-const SLOWEST_NS: f64 = 50e6;
+const SLOWEST_NS: f64 = 100e6;
+/// The loops should take this many times as long as the launch, the loads and the stores.
+const OVER_FIXED: f64 = 40.0;
 /// Windows resets a GPU after 2 s. This leaves room for an estimate that is too low.
 pub const WATCHDOG_NS: f64 = 1.5e9;
 
 /// A kernel's time as a straight line in its loop count.
 #[derive(Clone, Copy, Debug)]
 pub struct Cost {
-    fixed_ns: f64,
+    pub fixed_ns: f64,
     loop_ns: f64,
 }
 
@@ -62,7 +64,7 @@ impl Cost {
 /// One count for all the kernels being compared. It is cut to three significant bits, so that
 /// runs mostly agree on it, and differ little in their share of fixed cost where they don't.
 pub fn common_loops(costs: &[Cost], max_loops: u32) -> u32 {
-    let fastest = costs.iter().map(|cost| cost.loops_in(TARGET_NS)).fold(1.0, f64::max);
+    let fastest = costs.iter().map(|cost| cost.loops_in(TARGET_NS.max(OVER_FIXED * cost.fixed_ns))).fold(1.0, f64::max);
     let ceiling = costs.iter().map(|cost| cost.loops_in(SLOWEST_NS)).fold(f64::from(max_loops), f64::min);
     let loops = fastest.min(ceiling) as u32;
     let dropped = loops.ilog2().saturating_sub(2);

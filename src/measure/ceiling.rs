@@ -30,8 +30,12 @@ pub struct Bound {
 fn least_instructions(work: &Work, loops: u32) -> f64 {
     let items = f64::from(work.items);
     // A lane's total takes its items two at a time, and a scan one more instruction for each
-    // result but the last. Other operators have shortcuts, such as counting packed bits.
-    let total = if work.op == Op::Plus { (items - 1.0) / 2.0 } else { 0.0 };
+    // result but the last. A ballot has to pick out each item's bit.
+    let total = match work.op {
+        Op::Plus => (items - 1.0) / 2.0,
+        Op::Ballot => items,
+        _ => 0.0,
+    };
     let results = if work.scan == Scan::Reduce { 0.0 } else { items - 1.0 };
     let mixing = if feeds_straight_back(work) { 0.0 } else { items * f64::from(loops - 1) / f64::from(loops) };
     (total + results + mixing).max(1.0) / items

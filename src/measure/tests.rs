@@ -12,6 +12,7 @@ use crate::testing::work;
 struct Fake {
     /// Each kernel's nanoseconds for one loop.
     loop_ns: Vec<f64>,
+    fixed_ns: f64,
     /// The factor on a time, given the seconds so far and a random number from 0 to 1.
     disturb: fn(f64, f64) -> f64,
     /// What the device's clock shows for each true nanosecond.
@@ -24,12 +25,22 @@ struct Fake {
 
 fn fake(loop_ns: &[f64], disturb: fn(f64, f64) -> f64, seed: u64) -> Fake {
     let rng = fastrand::Rng::with_seed(seed);
-    Fake { loop_ns: loop_ns.to_vec(), disturb, clock_rate: 1.0, rng, now_ns: 0.0, longest_ns: 0.0, order: Vec::new() }
+    Fake {
+        loop_ns: loop_ns.to_vec(),
+        fixed_ns: 40e3,
+        disturb,
+        clock_rate: 1.0,
+        rng,
+        now_ns: 0.0,
+        longest_ns: 0.0,
+        order: Vec::new(),
+    }
 }
 
 impl Stopwatch for Fake {
     fn time(&mut self, kernel: usize, loops: u32) -> anyhow::Result<u64> {
-        let ns = (40e3 + self.loop_ns[kernel] * f64::from(loops)) * (self.disturb)(self.now_s(), self.rng.f64());
+        let ns =
+            (self.fixed_ns + self.loop_ns[kernel] * f64::from(loops)) * (self.disturb)(self.now_s(), self.rng.f64());
         (self.now_ns, self.longest_ns) = (self.now_ns + ns, self.longest_ns.max(ns));
         self.order.push(kernel);
         Ok((ns * self.clock_rate) as u64)
@@ -147,8 +158,14 @@ fn calibration_gives_all_variants_one_count_of_a_few_milliseconds() {
     let mut watch = fake(&[2e3, 7e3, 1e6], QUIET, 1);
     let costs = [0, 1, 2].map(|kernel| Cost::measure(&mut watch, kernel, 1 << 16).unwrap());
     assert_eq!(common_loops(&costs[..2], 1 << 16), 1280);
-    assert_eq!(common_loops(&costs, 1 << 16), 48, "the slowest variant stays short");
+    assert_eq!(common_loops(&costs, 1 << 16), 96, "the slowest variant stays short");
     assert_eq!(common_loops(&costs[..2], 256), 256);
+}
+
+#[test]
+fn slow_memory_gets_more_loops_so_that_the_scan_is_what_is_timed() {
+    let mut watch = Fake { fixed_ns: 2e6, ..fake(&[100e3], |_, _| 1.0, 1) };
+    assert_eq!(common_loops(&[Cost::measure(&mut watch, 0, 1 << 16).unwrap()], 1 << 16), 768);
 }
 
 #[test]

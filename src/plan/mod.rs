@@ -9,6 +9,8 @@ pub mod settings;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use crate::error::bad_input;
@@ -80,7 +82,7 @@ fn too_many(cases: usize) -> anyhow::Error {
 /// isn't resolved yet counts as one value.
 pub fn count_comparisons(s: &Settings) -> Result<usize> {
     fn distinct<T: Ord>(values: &[T]) -> usize {
-        values.iter().collect::<std::collections::BTreeSet<_>>().len().max(1)
+        values.iter().collect::<BTreeSet<_>>().len().max(1)
     }
     let comparisons = [
         distinct(&s.scope),
@@ -97,7 +99,8 @@ pub fn count_comparisons(s: &Settings) -> Result<usize> {
     ]
     .into_iter()
     .fold(1, usize::saturating_mul);
-    match comparisons.saturating_mul(distinct(&s.variant) + s.kernel.len()) {
+    let planned = s.sample.map_or(comparisons, |sample| comparisons.min(sample as usize));
+    match planned.saturating_mul(distinct(&s.variant) + s.kernel.len()) {
         cases if cases > MAX_CASES => Err(too_many(cases)),
         _ => Ok(comparisons),
     }
@@ -106,11 +109,13 @@ pub fn count_comparisons(s: &Settings) -> Result<usize> {
 /// Every comparison that resolved settings ask for. `kernels` names the user's own variants.
 pub fn plan(settings: &Settings, machine: &Machine, kernels: &[String], mode: Mode) -> Result<Vec<Group>> {
     let s = settings;
-    let mut chosen: Vec<_> = (0..count_comparisons(s)?).collect();
-    if let Some(sample) = s.sample {
-        fastrand::Rng::with_seed(s.seed()).shuffle(&mut chosen);
-        chosen.truncate(sample as usize);
-        chosen.sort_unstable();
+    // Floyd's sampling, which never lists a product that may be huge. Without --sample it takes all.
+    let comparisons = count_comparisons(s)?;
+    let (mut rng, mut chosen) = (fastrand::Rng::with_seed(s.seed()), BTreeSet::new());
+    for last in s.sample.map_or(0, |sample| comparisons.saturating_sub(sample as usize))..comparisons {
+        if !chosen.insert(rng.usize(..=last)) {
+            chosen.insert(last);
+        }
     }
     let group = |index| {
         let work = nth_work(s, index);

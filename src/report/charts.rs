@@ -2,7 +2,7 @@
 
 use super::html::escape;
 use super::rows::{Row, colour_index};
-use super::text::{giga, round_number};
+use super::text::{counted, giga, round_number};
 
 const WIDTH: f64 = 420.0;
 
@@ -24,11 +24,11 @@ fn label(x: f64, y: f64, anchor: &str, text: &str) -> String {
 
 /// A bar for each variant at each item count, with its interval. `top` fills the width.
 pub fn bars(rows: &[&Row], variants: &[&str], top: f64) -> String {
-    let (left, pitch) = (104.0, 15.0);
+    let (left, pitch) = (124.0, 15.0);
     let x = |rate: f64| left + (rate / top).min(1.0) * (WIDTH - left - 48.0);
     let (mut body, mut y) = (String::new(), 2.0);
     for row in rows {
-        body += &label(0.0, y + 10.0, "start", &format!("×{}", row.first().items));
+        body += &label(0.0, y + 10.0, "start", &counted(row.first().items as usize, "item"));
         for (case, speed) in &row.timed {
             let (colour, name) =
                 (colour_index(&case.variant, variants), case.variant.chars().take(12).collect::<String>());

@@ -33,8 +33,10 @@ impl<'a> Comparison<'a> {
         Self { old, new, threshold, before, common }
     }
 
-    pub fn has_common_cases(&self) -> bool {
-        !self.common.is_empty()
+    /// Whether the new run says anything about the old one: its speeds, if it has any.
+    pub fn is_meaningful(&self) -> bool {
+        let timed = self.old.cases.iter().any(|case| case.speed().is_some());
+        self.common.iter().any(|case| if timed { self.ratio(case).is_some() } else { case.status != Status::Skipped })
     }
 
     fn old_case(&self, new: &CaseRecord) -> Option<&'a CaseRecord> {
@@ -42,7 +44,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn ratio(&self, new: &CaseRecord) -> Option<Ratio> {
-        Some(Ratio::of(&new.speed()?, &self.old_case(new)?.speed()?, self.threshold))
+        new.ratio_to(self.old_case(new)?, self.threshold)
     }
 
     fn count(&self, verdict: Verdict) -> usize {
@@ -149,7 +151,7 @@ impl<'a> Comparison<'a> {
         let runs = [
             ("old", device(self.old)),
             ("new", device(self.new)),
-            ("work", self.has_common_cases().then(|| common_work(&self.common, &axes))),
+            ("work", (!self.common.is_empty()).then(|| common_work(&self.common, &axes))),
         ];
         let blocks = [
             (

@@ -122,6 +122,9 @@ pub struct CaseRecord {
     pub elements_per_second: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warmups: Option<u32>,
+    /// The part of a dispatch that doesn't grow with the loops, as calibration estimated it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fixed_ns: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stop: Option<Stop>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -163,6 +166,19 @@ impl CaseRecord {
         (self.status, self.reason) = (status, Some(reason.to_string()));
     }
 
+    pub fn fixed_share(&self) -> Option<f64> {
+        Some((self.fixed_ns? as f64 / self.summary()?.median).min(1.0))
+    }
+
+    /// How many times as fast this is as the same case in another run. Other loop counts spread
+    /// the fixed cost differently, and the interval grows by as much as that could explain.
+    pub fn ratio_to(&self, old: &Self, threshold: f64) -> Option<Ratio> {
+        let shares = self.fixed_share().zip(old.fixed_share()).filter(|_| self.loops != old.loops);
+        let slack = shares.map_or(1.0, |(a, b)| (1.0 - a.min(b)).max(0.01) / (1.0 - a.max(b)).max(0.01));
+        let new = self.speed()?;
+        Some(Ratio::of(&Speed { low: new.low / slack, high: new.high * slack, ..new }, &old.speed()?, threshold))
+    }
+
     pub fn ceiling_share(&self) -> Option<f64> {
         Some(self.speed()?.value / self.ceiling.as_ref()?.elements_per_second)
     }
@@ -185,6 +201,11 @@ impl CaseRecord {
 impl Results {
     pub fn count(&self, status: Status) -> usize {
         self.cases.iter().filter(|case| case.status == status).count()
+    }
+
+    /// Whether any case passed or failed.
+    pub fn has_findings(&self) -> bool {
+        self.cases.iter().any(|case| case.status != Status::Skipped)
     }
 
     pub fn to_json(&self) -> Result<String> {

@@ -59,6 +59,22 @@ fn runs_are_compared_by_throughput_from_their_raw_samples() {
 }
 
 #[test]
+fn a_difference_that_the_loop_counts_explain_is_no_slowdown() {
+    let with_loops = |loops: u64| {
+        let mut run = saved_run();
+        run.cases.truncate(1);
+        (run.cases[0].loops, run.cases[0].fixed_ns) = (loops, Some(2_000_000));
+        run.cases[0].set_samples(vec![2_000_000 + loops * 100_000; 15]);
+        run
+    };
+    assert!(
+        Comparison::new(&with_loops(5), &with_loops(4), 0.02)
+            .render(false)
+            .contains("0 slower, 0 faster, 0 the same and 1 too noisy")
+    );
+}
+
+#[test]
 fn tables_fit_100_columns_even_when_every_axis_varies() {
     let mut run = saved_run();
     let other = |case: &CaseRecord| CaseRecord {

@@ -5,7 +5,9 @@ use anyhow::Result;
 use super::bench::{Bench, constants};
 use super::kernels::Entry;
 use crate::console;
+use crate::error::bad_input;
 use crate::gpu::capture::{CaptureFrame, Section};
+use crate::measure::calibrate::WATCHDOG_NS;
 use crate::plan::axes::Input;
 use crate::plan::case::Work;
 use crate::report::results::{Results, Status};
@@ -13,6 +15,7 @@ use crate::report::text::counted;
 
 /// Nsight Graphics cuts a trace at 1 s, and slows the clocks to their base.
 const BUDGET_NS: f64 = 250e6;
+const NARROW: &str = "Narrow the frame with --op, --scan, --items, --loops or --elements.";
 
 #[derive(Default)]
 pub struct Frame {
@@ -46,11 +49,16 @@ impl Frame {
         let most = if bench.settings.loops.is_some() { 0 } else { bench.max_loops().ilog2() };
         let halvings = (0..most).find(|&halvings| self.estimate_ns(halvings) <= BUDGET_NS).unwrap_or(most);
         let ns = self.estimate_ns(halvings);
+        // A frame is one submission, so a watchdog may count it whole.
+        if ns > WATCHDOG_NS && !bench.runner.limits.is_cpu {
+            return Err(bad_input(format!(
+                "a frame would take {:.1} s, and a watchdog may reset the GPU at 2 s. {NARROW}",
+                ns / 1e9
+            )));
+        }
         console::note(format_args!("Each frame holds {}, and takes about {:.0} ms.", counted(cases, "case"), ns / 1e6));
         if ns > 2.0 * BUDGET_NS {
-            console::warn(
-                "Nsight Graphics cuts a trace at 1 s. Narrow the frame with --op, --scan, --items, --loops or --elements.",
-            );
+            console::warn(format_args!("Nsight Graphics cuts a trace at 1 s. {NARROW}"));
         }
         for case in results.cases.iter_mut().filter(|case| case.status == Status::Pass && halvings > 0) {
             (case.loops, case.checksum) = (halved(case.loops, halvings).into(), None);

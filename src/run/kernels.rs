@@ -68,9 +68,13 @@ impl Entry {
         self.kernels.clear();
     }
 
-    pub fn fail(&mut self, mismatch: &Mismatch) {
+    pub fn fail(&mut self, mismatch: &Mismatch, on_cpu: bool) {
         let form = self.record.form.as_ref().map(|form| format!(" (form {form})"));
-        self.end(Status::Fail, format!("{mismatch}{}", form.unwrap_or_default()));
+        // Fewer rounds have passed by now.
+        let late = on_cpu && mismatch.trial.loops > mismatch.trial.work.unroll() + 2;
+        let hint =
+            if late { "; lavapipe ends a shader's loops after 65,535 passes in all, so try fewer --loops" } else { "" };
+        self.end(Status::Fail, format!("{mismatch}{}{hint}", form.unwrap_or_default()));
     }
 
     /// Drops each candidate that has a reason not to run. With none left, the case is skipped.

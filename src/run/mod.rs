@@ -24,8 +24,8 @@ use crate::plan::limits::Limits;
 use crate::plan::settings::Settings;
 use crate::plan::{self, Machine, Mode};
 use crate::report::results::{About, CaseRecord, Device, FORMAT, Results, Status};
-use crate::report::table;
 use crate::report::text::counted;
+use crate::report::{rows, table};
 use crate::shader::Module;
 use crate::shader::builder::Builder;
 use crate::shader::toolchain::Toolchain;
@@ -62,6 +62,12 @@ pub fn exit_of(results: &Results) -> Result<Exit> {
     }
     let reason = results.cases.first().and_then(|case| case.reason.as_deref()).unwrap_or("none was selected");
     anyhow::ensure!(results.count(Status::Pass) > 0, "every case was skipped: {reason}");
+    // The built-in variants passing must not hide that a user's kernel never ran.
+    for cases in rows::group_by(&results.cases, |case| &case.variant) {
+        let (name, reason) = (&cases[0].variant, cases[0].reason.as_deref().unwrap_or_default());
+        let ran = cases.iter().any(|case| case.status == Status::Pass);
+        anyhow::ensure!(ran || user::is_built_in(name), "kernel {name} was skipped in every case: {reason}");
+    }
     Ok(Exit::Success)
 }
 

@@ -55,16 +55,15 @@ impl<'a> Saver<'a> {
     /// file after every case would make a long run quadratic.
     pub fn checkpoint(&mut self, results: &Results) -> Result<()> {
         let start = Instant::now();
-        if let Some(path) =
-            self.outputs.json.as_deref().filter(|path| start >= self.next_checkpoint && !files::is_stream(path))
-        {
+        let due = start >= self.next_checkpoint && results.has_findings();
+        if let Some(path) = self.outputs.json.as_deref().filter(|path| due && !files::is_stream(path)) {
             files::write(path, results.to_json()?)?;
             self.next_checkpoint = start + start.elapsed() * 20;
         }
         Ok(())
     }
 
-    /// Saves everything, however the run ended. One that finished no case leaves old files alone.
+    /// Saves everything, however the run ended. One that broke off with nothing found leaves old files alone.
     pub fn finish<T>(self, results: &mut Results, ran: Result<T>) -> (Option<T>, Option<anyhow::Error>) {
         results.about.partial = ran.is_err();
         let save = || -> Result<()> {
@@ -72,7 +71,7 @@ impl<'a> Saver<'a> {
             let csv = self.outputs.csv.as_ref().map(|path| files::write(path, csv::render(results)?));
             json.into_iter().chain(csv).collect()
         };
-        let saved = if results.cases.is_empty() { Ok(()) } else { save() };
+        let saved = if ran.is_err() && !results.has_findings() { Ok(()) } else { save() };
         match ran {
             Ok(value) => (Some(value), saved.err()),
             Err(error) => (None, Some(error)),

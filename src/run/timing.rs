@@ -51,7 +51,7 @@ pub fn settle(bench: &mut Bench, work: &Work, entries: &mut [Entry]) -> Result<u
         entry.record.loops = trial.loops.into();
         match checker.sampled(&entry.kernels[0].pipeline, &trial)? {
             Ok(checksum) => (entry.record.status, entry.record.checksum) = (Status::Pass, Some(checksum.to_string())),
-            Err(mismatch) => entry.fail(&mismatch),
+            Err(mismatch) => entry.fail(&mismatch, checker.on_cpu()),
         }
     }
     // The sampled tiles agree with the CPU. If whole outputs differ, someone is wrong elsewhere.
@@ -59,7 +59,7 @@ pub fn settle(bench: &mut Bench, work: &Work, entries: &mut [Entry]) -> Result<u
     if checksums.next().is_some_and(|first| checksums.any(|other| other != first)) {
         for entry in entries.iter_mut().filter(|entry| entry.is_live()) {
             if let Some(mismatch) = checker.whole(&entry.kernels[0].pipeline, &trial, &mut |_| Ok(()))? {
-                entry.fail(&mismatch);
+                entry.fail(&mismatch, checker.on_cpu());
             }
         }
     }
@@ -94,6 +94,13 @@ pub fn group(bench: &mut Bench, work: &Work, entries: &mut [Entry], known: &mut 
         let record = &mut entry.record;
         (record.stop, record.warmups) = (Some(samples.stop), Some(samples.warmups));
         record.set_samples(samples.ns);
+        record.fixed_ns = entry.kernels[0].cost.map(|cost| cost.fixed_ns as u64);
+        if let Some(share) = record.fixed_share().filter(|&share| share > 0.15 && bench.settings.loops.is_none()) {
+            let remedy = "to time the scan alone, raise --loops or change --elements";
+            record
+                .warnings
+                .push(format!("the launch, loads and stores take {:.0}% of the time; {remedy}", share * 100.0));
+        }
         record.ceiling = ceilings.bound(work, loops, shuffles);
         if record.defines.is_empty() && record.ceiling_share().is_some_and(|share| share > 1.0) {
             // A user's kernel may branch around shuffles that its module holds.

@@ -55,6 +55,10 @@ impl<'a, 'b> Checker<'a, 'b> {
         Self { bench, known: Vec::new() }
     }
 
+    pub fn on_cpu(&self) -> bool {
+        self.bench.runner.limits.is_cpu
+    }
+
     fn compare(&mut self, trial: &Trial, first: u32, actual: &[u8]) -> Option<Mismatch> {
         let same = |(known, start, bytes): &&(Trial, u32, Vec<u8>)| {
             (known, *start, bytes.len()) == (trial, first, actual.len())
@@ -157,7 +161,7 @@ pub fn group(bench: &mut Bench, work: &Work, entries: &mut [Entry], dump: Option
         }
         entry.keep(wrong.as_ref().map_or(0, |&(index, _)| index));
         match wrong {
-            Some((_, mismatch)) => entry.fail(&mismatch),
+            Some((_, mismatch)) => entry.fail(&mismatch, checker.on_cpu()),
             None => entry.record.status = Status::Pass,
         }
     }

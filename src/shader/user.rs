@@ -25,6 +25,11 @@ pub struct UserKernel {
     pub sources: Arc<Sources>,
 }
 
+/// Whether a name is that of a built-in variant, or of one of its forms.
+pub fn is_built_in(name: &str) -> bool {
+    <Variant as clap::ValueEnum>::from_str(name.split('.').next().unwrap_or_default(), true).is_ok()
+}
+
 pub fn load_all(paths: &[PathBuf]) -> Result<Vec<UserKernel>> {
     let mut kernels: Vec<UserKernel> = Vec::new();
     for path in paths {
@@ -35,9 +40,7 @@ pub fn load_all(paths: &[PathBuf]) -> Result<Vec<UserKernel>> {
         snapshot.read(path)?;
 
         // Ids are file names, and some file systems ignore case.
-        let family = name.split('.').next().unwrap_or_default();
-        let built_in = <Variant as clap::ValueEnum>::from_str(family, true).is_ok();
-        if built_in || kernels.iter().any(|other| other.name.to_lowercase() == name.to_lowercase()) {
+        if is_built_in(&name) || kernels.iter().any(|other| other.name.to_lowercase() == name.to_lowercase()) {
             return Err(bad_input(format!(
                 "kernel {}: another variant is named {name}; rename the file",
                 path.display()

@@ -113,7 +113,9 @@ impl<'a> App<'a> {
             }
             Err(error) => (None, Some(error), None),
         };
-        let wrong = results.as_ref().is_some_and(|results| results.count(Status::Fail) > 0);
+        // A run that was cut short doesn't clear the one before it.
+        let wrong = matches!(self.exit, Ok(Exit::Wrong))
+            || results.as_ref().is_some_and(|results| results.count(Status::Fail) > 0);
         let mut exit = match (error, &results) {
             // Closing the window or pressing Stop is no error.
             (Some(error), _) if error.is::<Stopped>() => Ok(if wrong { Exit::Wrong } else { Exit::Success }),
@@ -210,7 +212,9 @@ impl ApplicationHandler for App<'_> {
         if self.closing {
             return event_loop.exit();
         }
-        if let (Some(engine), false, Some(mode)) = (&self.engine, self.running, self.next) {
+        // Not before the runner is up: stopping a run would stop its start-up too.
+        let is_free = self.dashboard.is_ready() && !self.running;
+        if let (Some(engine), true, Some(mode)) = (&self.engine, is_free, self.next) {
             engine.run(self.dashboard.settings.clone(), mode);
             (self.running, self.next) = (true, None);
             self.dashboard.hear(News::Progress { done: 0, total: 1, doing: "starting".into() });

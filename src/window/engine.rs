@@ -58,9 +58,14 @@ impl Engine {
         let runner = {
             let (post, stop, settings, outputs) =
                 (post.clone(), stop.clone(), request.settings.clone(), request.outputs.clone());
-            move || match Runner::new(gpu, &settings, &stop) {
-                Ok(runner) => serve(&runner, &queued, &outputs, &post),
-                Err(error) => post.send(Message::Broken(error)),
+            move || {
+                let work = || Runner::new(gpu, &settings, &stop).map(|runner| serve(&runner, &queued, &outputs, &post));
+                // Were the thread to die unheard, the window would show a run in progress for ever.
+                let ended = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
+                if let Err(error) = ended.unwrap_or_else(|_| Err(anyhow::anyhow!("the runner crashed; this is a bug")))
+                {
+                    post.send(Message::Broken(error));
+                }
             }
         };
         let (kernels, interrupt) = (request.settings.kernel.clone(), request.interrupt.clone());

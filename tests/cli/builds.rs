@@ -79,6 +79,13 @@ fn modules_hold_what_their_names_say_and_nothing_else() {
 }
 
 #[test]
+fn shaderc_builds_every_native_form_that_the_planner_promises() {
+    let flags = "--compiler shaderc --variant native --op ballot,mul,min,xor --type f32,u64 --scan exclusive,reduce --scope subgroup,workgroup --items 1";
+    let ran = Sandbox::new().run(&format!("{COMPILE} {flags}")).exits(0);
+    assert!(!ran.out.contains("the build failed"), "{}", ran.out);
+}
+
+#[test]
 fn debug_info_keeps_the_source_and_is_recorded() {
     let sandbox = Sandbox::new();
     let flags = format!("{ONE} --variant tuned --debug-info --compiler {}", compilers());

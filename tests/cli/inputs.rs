@@ -115,6 +115,8 @@ fn compare_and_report_read_saved_runs_in_any_encoding() {
     sandbox.run("compare old.json cut.json").exits(2).says("cut.json: not what --json writes");
     sandbox.write("other.json", SAVED.replace("-dxc-", "-shaderc-"));
     sandbox.run("compare old.json other.json").exits(2).says("no case in common");
+    sandbox.write("skipped.json", SAVED.replace("\"pass\"", "\"skipped\""));
+    sandbox.run("compare old.json skipped.json").exits(2).says("pass -> skipped");
 }
 
 #[test]
@@ -132,6 +134,15 @@ fn compare_gates_on_a_slowdown_past_its_threshold_or_a_new_failure() {
     sandbox.write("wrong.json", SAVED.replacen("\"pass\"", "\"fail\"", 1));
     sandbox.run("compare old.json wrong.json").exits(1).says("1 newly failing");
     sandbox.run("compare wrong.json wrong.json").exits(0);
+}
+
+#[test]
+fn json_sent_to_a_redirected_standard_output_replaces_nothing() {
+    let sandbox = Sandbox::new();
+    std::os::unix::fs::symlink("/proc/self/fd/1", sandbox.path("stdout")).unwrap();
+    let ran =
+        sandbox.run(&format!("--validate {ONE} --json stdout")).exits(0).says("\"partial\": false").says("3 passed");
+    assert!(ran.out.starts_with('{') && sandbox.path("stdout").is_symlink());
 }
 
 #[test]

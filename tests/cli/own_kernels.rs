@@ -109,6 +109,17 @@ fn a_compile_error_shows_the_users_file_and_line() {
 }
 
 #[test]
+fn a_kernel_that_never_ran_is_no_success() {
+    let sandbox = Sandbox::new();
+    sandbox.write("doubles.hlsl", kernel("double wide = items[0]; items[0] = wide * wide;", ""));
+    sandbox
+        .run(&format!("--validate {ONE} --kernel doubles.hlsl"))
+        .exits(3)
+        .says("kernel doubles was skipped in every case")
+        .says("Float64");
+}
+
+#[test]
 fn the_written_library_compiles_alone_in_an_engines_shader() {
     let sandbox = Sandbox::new();
     sandbox.run("init engine").exits(0);

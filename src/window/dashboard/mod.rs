@@ -95,6 +95,10 @@ impl Dashboard {
         Self { settings, ..Self::default() }
     }
 
+    pub fn is_ready(&self) -> bool {
+        self.machine.is_some()
+    }
+
     pub fn hear(&mut self, news: News) {
         match news {
             News::Ready(machine) => {

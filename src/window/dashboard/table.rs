@@ -44,9 +44,7 @@ impl Table {
             let mut cells: Vec<_> =
                 rows::values(&axes, case).into_iter().map(|value| (value.clone(), value.parse().ok())).collect();
             let speed = case.speed();
-            let change = speed
-                .zip(before.get(&case.id).and_then(|old| old.speed()))
-                .map(|(new, old)| Ratio::of(&new, &old, THRESHOLD));
+            let change = before.get(&case.id).and_then(|old| case.ratio_to(old, THRESHOLD));
             cells.extend([
                 (case.variant.clone(), None),
                 (case.status.to_string(), None),
