@@ -29,14 +29,19 @@ def main() -> None:
             folder, flags = Path(name), ("--compiler", compiler)
             one = build(folder, *flags, "--no-cache", cores=1)["wall_s"]
             cold, warm = (build(folder, *flags)["wall_s"] for _ in range(2))
-            times.append([compiler, f"{one:.2f}", f"{cold:.2f}", f"{warm:.3f}", f"{one / cold:.1f}", f"{cold / warm:.1f}"])
+            times.append(
+                [compiler, f"{one:.2f}", f"{cold:.2f}", f"{warm:.3f}", f"{one / cold:.1f}", f"{cold / warm:.1f}"]
+            )
             cases = build(folder, *flags, "--no-cache", "--items", "4,8,16,32,64", cores=2)["cases"]
         sweeps: dict[tuple[str, ...], list[Json]] = {}
         for case in cases:
             sweeps.setdefault((case["op"], case["scan"], case["variant"]), []).append(case)
         fits = [[exponent(sweep, stage) for sweep in sweeps.values()] for stage in stages]
         growth.append([compiler, *(f"{min(fit):.2f} to {max(fit):.2f}" for fit in fits)])
-    print_table(["Compiler", "Cold, 1 core (s)", f"Cold, {os.cpu_count()} cores (s)", "Warm (s)", "Cores gain", "Cache gain"], times)
+    print_table(
+        ["Compiler", "Cold, 1 core (s)", f"Cold, {os.cpu_count()} cores (s)", "Warm (s)", "Cores gain", "Cache gain"],
+        times,
+    )
     print_table(["Exponent, 4 to 64 items", "Front end", "Optimizer", "Total"], growth)
 
 

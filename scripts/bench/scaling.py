@@ -31,7 +31,9 @@ def main() -> None:
         "540 cases": [*fresh, ",".join(str(32 * n) for n in range(3, 13))],
     }
     measure(*few)  # Fills the cache.
-    print_table(["Run", "Seconds", "Peak MiB"], [[name, *(f"{x:.1f}" for x in measure(*flags))] for name, flags in runs.items()])
+    print_table(
+        ["Run", "Seconds", "Peak MiB"], [[name, *(f"{x:.1f}" for x in measure(*flags))] for name, flags in runs.items()]
+    )
 
     with tempfile.TemporaryDirectory() as folder:
         pairs = [[measure(*few, *extra)[0] for extra in ([], ["--trace", f"{folder}/trace.json"])] for _ in range(5)]

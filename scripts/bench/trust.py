@@ -39,9 +39,16 @@ def largest_gap(a: Json, b: Json) -> float:
 def identical_runs(folder: Path) -> None:
     paths = [folder / f"{index}.json" for index in range(RUNS)]
     runs = [run(CASES, path) for path in paths]
-    verdicts = [line.split()[-1] for a, b in itertools.combinations(paths, 2) for line in compare(a, b)[1].splitlines() if "% to " in line]
+    verdicts = [
+        line.split()[-1]
+        for a, b in itertools.combinations(paths, 2)
+        for line in compare(a, b)[1].splitlines()
+        if "% to " in line
+    ]
     gap = max(largest_gap(a, b) for a, b in itertools.combinations(runs, 2))
-    print(f"{RUNS} identical runs, pairwise: {json.dumps({v: verdicts.count(v) for v in set(verdicts)})}; largest gap {gap:.2%}")
+    print(
+        f"{RUNS} identical runs, pairwise: {json.dumps({v: verdicts.count(v) for v in set(verdicts)})}; largest gap {gap:.2%}"
+    )
     shares = [case["elements_per_second"] / case["ceiling"]["elements_per_second"] for r in runs for case in r["cases"]]
     print(f"Highest share of a ceiling: {max(shares):.1%}; ceilings: {runs[0]['ceilings']}")
 
@@ -64,15 +71,21 @@ def both_orders(folder: Path) -> None:
         time.sleep(IDLE_S)
         flags = [word for flag, values in axes.items() for word in (flag, ",".join(values[::step]))]
         runs.append(run(["--headless", *flags], folder / "order.json"))
-    print(f"Forward and reversed, each after {IDLE_S} s idle: largest gap {largest_gap(*runs):.2%} in {len(runs[0]['cases'])} cases")
+    print(
+        f"Forward and reversed, each after {IDLE_S} s idle: largest gap {largest_gap(*runs):.2%} in {len(runs[0]['cases'])} cases"
+    )
 
 
 def doubled_loops(folder: Path) -> None:
-    once, twice = (run(["--headless", "--items", "4", "--loops", loops], folder / "loops.json") for loops in ("1000", "2000"))
+    once, twice = (
+        run(["--headless", "--items", "4", "--loops", loops], folder / "loops.json") for loops in ("1000", "2000")
+    )
     pairs = list(zip(once["cases"], twice["cases"], strict=True))
     factors = [b["median_ns"] / a["median_ns"] for a, b in pairs]
     changed = sum(a["checksum"] != b["checksum"] for a, b in pairs)
-    print(f"Twice the loops: {min(factors):.3f} to {max(factors):.3f} times the time; {changed} of {len(pairs)} outputs change")
+    print(
+        f"Twice the loops: {min(factors):.3f} to {max(factors):.3f} times the time; {changed} of {len(pairs)} outputs change"
+    )
 
 
 def main() -> None:

@@ -83,7 +83,7 @@ fn statistics(ui: &mut Ui, case: &CaseRecord) {
         if let Some(reason) = &case.reason {
             ui.colored_label(ui.visuals().error_fg_color, format!("{}: {reason}", case.status));
         }
-        Grid::new("facts").spacing([10.0, 0.0]).show(ui, |ui| {
+        Grid::new("facts").num_columns(2).spacing([10.0, 0.0]).show(ui, |ui| {
             for (name, value) in facts {
                 ui.weak(name);
                 ui.add(Label::new(value).wrap());

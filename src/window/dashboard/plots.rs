@@ -23,7 +23,13 @@ pub struct Sweep<'a> {
 /// Its scale runs from zero to `top`.
 pub fn still(ui: &Ui, id: &'static str, height: f32, top: f64) -> Plot<'static> {
     // Marks fade with their step, so these all claim a large one.
-    let marks = move |_| charts::ticks(top).into_iter().map(|value| GridMark { value, step_size: top * 1e3 }).collect();
+    let marks = move |_| {
+        charts::ticks(top)
+            .into_iter()
+            .filter(|&tick| tick <= top)
+            .map(|value| GridMark { value, step_size: top * 1e3 })
+            .collect()
+    };
     Plot::new(id)
         .include_y(0.0)
         .include_y(top)
@@ -153,7 +159,9 @@ impl<'a> Sweep<'a> {
         if let [[x, y]] = ceiling[..] {
             ceiling = vec![[x - 0.2, y], [x + 0.2, y]];
         }
-        let top = ceiling.iter().map(|point| point[1]).fold(self.top(), f64::max);
+        // A ceiling far overhead leaves the chart, rather than flattening the rest.
+        let rates = || ceiling.iter().map(|point| point[1]);
+        let top = rates().fold(0.0, f64::max).min(2.0 * self.top()).max(rates().next().unwrap_or(0.0)).max(self.top());
         self.plot(still(ui, "lines", height, top * 1.08), octave).show(ui, |plot| {
             plot.line(Line::new("ceiling", ceiling).color(grey).style(LineStyle::dashed_loose()));
             for &name in &self.variants {
