@@ -3,7 +3,7 @@
 //   subgroup-bench --kernel my_scan.hlsl --op plus --scan inclusive
 //
 // Element, ITEMS and SUBGROUP_SIZE are provided, and so are SCAN_OP, SCAN_KIND and SCAN_TYPE
-// for a kernel that handles more than one case. This one handles all of them.
+// for a kernel that handles more than one case. This one handles them all, at subgroup scope.
 #include "scan_lane.hlsli" // SCAN_COMBINE, SCAN_IDENTITY and the shuffles
 
 // Scans lane 0's items in order, then lane 1's, and so on.

@@ -21,7 +21,7 @@ pub fn compare(old: &Path, new: &Path, threshold: f64, markdown: bool) -> Result
     } else {
         // A CI gate must not pass on having compared nothing.
         Err(bad_input(format!(
-            "{} and {} have no case in common that can be compared; `report` sets any runs side by side",
+            "{} and {} have no case in common that can be compared; repeat the old run's --compiler and other axes. `report` sets any runs side by side",
             old.display(),
             new.display()
         )))

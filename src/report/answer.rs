@@ -48,8 +48,8 @@ fn advise<'a>(row: &Row<'a>, choices: &[Axis]) -> Option<(&'a CaseRecord, String
         let (interval, name) = (text::interval(&ratio), &other.variant);
         match ratio.verdict {
             Verdict::Faster | Verdict::Slower => format!("{interval} as fast as {name}"),
-            Verdict::Same => format!("the same as {name} at {interval}"),
-            Verdict::TooNoisy => format!("too noisy to tell from {name} at {interval}"),
+            Verdict::Same => format!("level with {name} at {interval}"),
+            Verdict::TooNoisy => format!("perhaps {interval} as fast as {name}"),
         }
     };
     // The baseline and the runner-up say it all, however many variants there are.
@@ -63,7 +63,7 @@ fn advise<'a>(row: &Row<'a>, choices: &[Axis]) -> Option<(&'a CaseRecord, String
     let advice = if margins.is_empty() {
         format!("{what} runs at {rate}, with no other variant to compare.")
     } else if leaders.iter().any(|&(_, verdict)| verdict == Verdict::TooNoisy) {
-        format!("no clear winner. {what} leads at {rate}, {}.", margins.join(" and "))
+        format!("too noisy to name a winner. {what} leads at {rate}, {}.", margins.join(" and "))
     } else {
         format!("ship {what}: {rate}, {}.", margins.join(" and "))
     };

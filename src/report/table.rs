@@ -166,7 +166,7 @@ fn side_by_side(rows: &[&Row], axes: &[Axis], variants: &[&str]) -> Grid {
 fn sampling(cases: &[CaseRecord]) -> String {
     let stopped = |stop| cases.iter().filter(|case| case.stop == Some(stop)).count();
     let mut note = format!(
-        "Brackets hold 95% intervals. Sampling reached a tight interval for {}",
+        "Brackets hold 95% intervals; = is a tie, and ~ is too noisy to call. Sampling reached a tight interval for {}",
         counted(stopped(Stop::Converged), "case")
     );
     match stopped(Stop::TimeLimit) {

@@ -8,12 +8,13 @@ use crate::check::Mismatch;
 use crate::error::bad_input;
 use crate::gpu::pipeline::{Pipeline, Subgroups};
 use crate::measure::calibrate::Cost;
+use crate::plan::axes::{Compiler, Scan};
 use crate::plan::case::{Case, Code, Group, Work};
 use crate::plan::limits::{Feature, Limits};
 use crate::report::results::{CaseRecord, Status};
 use crate::shader::builder::Builder;
 use crate::shader::job::{Recipe, library_defines};
-use crate::shader::{BuildError, Module, inspect};
+use crate::shader::{BuildError, Module, inspect, spirv};
 
 /// One candidate for a case, built.
 pub struct Built {
@@ -74,7 +75,13 @@ impl Entry {
         let late = on_cpu && mismatch.trial.loops > mismatch.trial.work.unroll() + 2;
         let hint =
             if late { "; lavapipe ends a shader's loops after 65,535 passes in all, so try fewer --loops" } else { "" };
-        self.end(Status::Fail, format!("{mismatch}{}{hint}", form.unwrap_or_default()));
+        let is_prefix = |kernel: &Kernel| {
+            let mut code = spirv::instructions(&kernel.built.module.words);
+            kernel.built.code.variant().is_none() && code.any(|i| i.scan_kind() == Some(Scan::Inclusive))
+        };
+        let trap = mismatch.trial.work.compiler == Compiler::Shaderc && self.kernels.iter().any(is_prefix);
+        let trap = if trap { "; unlike DXC, shaderc makes WavePrefixSum and WavePrefixProduct inclusive" } else { "" };
+        self.end(Status::Fail, format!("{mismatch}{}{hint}{trap}", form.unwrap_or_default()));
     }
 
     /// Drops each candidate that has a reason not to run. With none left, the case is skipped.
@@ -139,7 +146,9 @@ pub fn build(
             let usable = match (module, code) {
                 (Err(error @ BuildError::Source(_)), Code::Custom(index)) => {
                     let path = agenda.kernels[index].path.display();
-                    return Err(bad_input(format!("kernel {path} doesn't compile as {}:\n{error}", job.label)));
+                    let hint = "\nThe file must define `void custom_scan(inout Element items[ITEMS], uint lane)`.";
+                    let hint = if error.to_string().contains("'custom_scan'") { hint } else { "" };
+                    return Err(bad_input(format!("kernel {path} doesn't compile as {}:\n{error}{hint}", job.label)));
                 }
                 (Err(error), _) => Err(format!("the build failed: {error}")),
                 (Ok(module), _) => {

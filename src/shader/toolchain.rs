@@ -84,8 +84,8 @@ fn dxc_version(workers: &Workers) -> Result<String, String> {
     let probe = Stage::FrontEnd(Job::helper(Compiler::Dxc, "version", &[]).front);
     let (module, _) = workers.run(&probe).map_err(|error| {
         let cause = error.to_string();
-        let hint = if cause.contains("crashed") { "; 1.7.2212 or newer is needed" } else { "" };
-        format!("DXC doesn't load from {}: {}{hint}", workers.dxc.display(), cause.trim())
+        let hint = if cause.contains("crashed") { "1.7.2212 or newer is needed" } else { "--dxc names another" };
+        format!("DXC doesn't load from {}: {} ({hint})", workers.dxc.display(), cause.trim())
     })?;
     let names = spirv::instructions(&module).filter(|i| i.is(rspirv::spirv::Op::Name));
     let version = names

@@ -109,6 +109,16 @@ fn a_compile_error_shows_the_users_file_and_line() {
 }
 
 #[test]
+fn the_two_likeliest_first_mistakes_get_a_hint() {
+    let sandbox = Sandbox::new();
+    let flags = "--validate --op plus --scan exclusive --items 1 --elements 4096 --variant native --compiler shaderc --kernel mine.hlsl";
+    sandbox.write("mine.hlsl", include_str!("../../docs/faults/prefix_sum.hlsl"));
+    sandbox.run(flags).exits(1).says("shaderc makes WavePrefixSum");
+    sandbox.write("mine.hlsl", kernel("", "").replace("custom_scan", "mine"));
+    sandbox.run(flags).exits(2).says("must define `void custom_scan(");
+}
+
+#[test]
 fn a_kernel_that_never_ran_is_no_success() {
     let sandbox = Sandbox::new();
     sandbox.write("doubles.hlsl", kernel("double wide = items[0]; items[0] = wide * wide;", ""));

@@ -105,6 +105,7 @@ fn samples(ui: &mut Ui, case: &CaseRecord) {
         case.samples_ns.iter().enumerate().map(|(index, &ns)| [index as f64 + 1.0, ns as f64 / 1e6]).collect();
     let (ink, grey) = (ui.visuals().text_color(), ui.visuals().weak_text_color());
     plots::still(ui, "samples", ui.available_height(), points.iter().map(|point| point[1]).fold(0.0, f64::max) * 1.1)
+        .x_axis_formatter(|_, _| String::new())
         .x_axis_label("ms for each sample, and the median")
         .show(ui, |plot| {
             plot.hline(HLine::new("median", times.median / 1e6).color(grey));

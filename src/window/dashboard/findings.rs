@@ -38,7 +38,7 @@ impl Findings {
             return clicked;
         };
         let mut sentence = answer.advice.clone();
-        if sentence.starts_with("ship ") || sentence.starts_with("no clear") {
+        if sentence.starts_with("ship ") || sentence.starts_with("too noisy") {
             sentence[..1].make_ascii_uppercase();
         }
         ui.label(RichText::new(sentence).size(16.0).strong());

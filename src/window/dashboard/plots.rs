@@ -163,6 +163,7 @@ impl<'a> Sweep<'a> {
         let rates = || ceiling.iter().map(|point| point[1]);
         let top = rates().fold(0.0, f64::max).min(2.0 * self.top()).max(rates().next().unwrap_or(0.0)).max(self.top());
         self.plot(still(ui, "lines", height, top * 1.08), octave).show(ui, |plot| {
+            plot.set_plot_bounds_y(0.0..=top * 1.08);
             plot.line(Line::new("ceiling", ceiling).color(grey).style(LineStyle::dashed_loose()));
             for &name in &self.variants {
                 let colour: Color32 = theme::colour(name, &self.variants);
