@@ -133,8 +133,10 @@ impl Sandbox {
         manifest["layer"]["library_path"] = libraries.join("libVkLayer_khronos_validation.so").to_str().into();
         self.write("layers/validation.json", manifest.to_string());
         let folder = self.path("layers");
+        // Without this, current layers miss a hazard between two dispatches.
+        let sandbox = self.with("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", true);
         // The layer needs a newer C++ runtime than the system's, and only one can be loaded.
-        self.with("VK_LAYER_PATH", folder.display()).with("LD_PRELOAD", libraries.join("libstdc++.so.6").display())
+        sandbox.with("VK_LAYER_PATH", folder.display()).with("LD_PRELOAD", libraries.join("libstdc++.so.6").display())
     }
 
     /// Behind tests/fake_driver, with these behaviours. Its log is `calls.log`.
