@@ -2,10 +2,10 @@
 """Measures how far this GPU's timings can be trusted, for docs/results.md. It takes some minutes."""
 
 import itertools
-import json
 import subprocess
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 from common import Json, binary, rates, run
@@ -46,9 +46,7 @@ def identical_runs(folder: Path) -> None:
         if "% to " in line
     ]
     gap = max(largest_gap(a, b) for a, b in itertools.combinations(runs, 2))
-    print(
-        f"{RUNS} identical runs, pairwise: {json.dumps({v: verdicts.count(v) for v in set(verdicts)})}; largest gap {gap:.2%}"
-    )
+    print(f"{RUNS} identical runs, pairwise: {dict(Counter(verdicts))}; largest gap {gap:.2%}")
     shares = [case["elements_per_second"] / case["ceiling"]["elements_per_second"] for r in runs for case in r["cases"]]
     print(f"Highest share of a ceiling: {max(shares):.1%}; ceilings: {runs[0]['ceilings']}")
 
@@ -71,9 +69,8 @@ def both_orders(folder: Path) -> None:
         time.sleep(IDLE_S)
         flags = [word for flag, values in axes.items() for word in (flag, ",".join(values[::step]))]
         runs.append(run(["--headless", *flags], folder / "order.json"))
-    print(
-        f"Forward and reversed, each after {IDLE_S} s idle: largest gap {largest_gap(*runs):.2%} in {len(runs[0]['cases'])} cases"
-    )
+    cases = len(runs[0]["cases"])
+    print(f"Forward and reversed, each after {IDLE_S} s idle: largest gap {largest_gap(*runs):.2%} in {cases} cases")
 
 
 def doubled_loops(folder: Path) -> None:
@@ -84,7 +81,8 @@ def doubled_loops(folder: Path) -> None:
     factors = [b["median_ns"] / a["median_ns"] for a, b in pairs]
     changed = sum(a["checksum"] != b["checksum"] for a, b in pairs)
     print(
-        f"Twice the loops: {min(factors):.3f} to {max(factors):.3f} times the time; {changed} of {len(pairs)} outputs change"
+        f"Twice the loops: {min(factors):.3f} to {max(factors):.3f} times the time; "
+        f"{changed} of {len(pairs)} outputs change"
     )
 
 
