@@ -56,6 +56,12 @@ impl Work {
         }
     }
 
+    /// Copies of the round in a kernel: the first, the unrolled ones and the remainder's.
+    /// This many loops run each of them once.
+    pub fn round_copies(&self) -> u32 {
+        self.unroll() + 2
+    }
+
     /// Where an item of a lane lies in its tile.
     pub fn offset(&self, lane: u32, item: u32) -> u32 {
         match self.layout {

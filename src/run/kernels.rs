@@ -41,6 +41,10 @@ pub struct Entry {
 }
 
 impl Built {
+    pub fn is_custom(&self) -> bool {
+        matches!(self.code, Code::Custom(_))
+    }
+
     pub fn describe(&self, record: &mut CaseRecord) {
         record.form = if let Code::Tuned(form) = self.code { Some(form.name()) } else { None };
         record.defines = self.defines.clone();
@@ -72,12 +76,12 @@ impl Entry {
     pub fn fail(&mut self, mismatch: &Mismatch, on_cpu: bool) {
         let form = self.record.form.as_ref().map(|form| format!(" (form {form})"));
         // Fewer rounds have passed by now.
-        let late = on_cpu && mismatch.trial.loops > mismatch.trial.work.unroll() + 2;
+        let late = on_cpu && mismatch.trial.loops > mismatch.trial.work.round_copies();
         let hint =
             if late { "; lavapipe ends a shader's loops after 65,535 passes in all, so try fewer --loops" } else { "" };
         let is_prefix = |kernel: &Kernel| {
             let mut code = spirv::instructions(&kernel.built.module.words);
-            kernel.built.code.variant().is_none() && code.any(|i| i.scan_kind() == Some(Scan::Inclusive))
+            kernel.built.is_custom() && code.any(|i| i.scan_kind() == Some(Scan::Inclusive))
         };
         let trap = mismatch.trial.work.compiler == Compiler::Shaderc && self.kernels.iter().any(is_prefix);
         let trap = if trap { "; unlike DXC, shaderc makes WavePrefixSum and WavePrefixProduct inclusive" } else { "" };

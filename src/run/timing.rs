@@ -89,8 +89,7 @@ pub fn group(bench: &mut Bench, work: &Work, entries: &mut [Entry], known: &mut 
             entry.end(Status::Skipped, doubt);
             continue;
         }
-        // The module holds the first round, the unrolled ones and the remainder's.
-        let shuffles = inspect::count_shuffles(&entry.kernels[0].built.module.words) / (work.unroll() + 2);
+        let shuffles = inspect::count_shuffles(&entry.kernels[0].built.module.words) / work.round_copies();
         let record = &mut entry.record;
         (record.stop, record.warmups) = (Some(samples.stop), Some(samples.warmups));
         record.set_samples(samples.ns);
@@ -102,7 +101,7 @@ pub fn group(bench: &mut Bench, work: &Work, entries: &mut [Entry], known: &mut 
                 .push(format!("the launch, loads and stores take {:.0}% of the time; {remedy}", share * 100.0));
         }
         record.ceiling = ceilings.bound(work, loops, shuffles);
-        if record.defines.is_empty() && record.ceiling_share().is_some_and(|share| share > 1.0) {
+        if entry.kernels[0].built.is_custom() && record.ceiling_share().is_some_and(|share| share > 1.0) {
             // A user's kernel may branch around shuffles that its module holds.
             record.ceiling = ceilings.bound(work, loops, 0);
         }

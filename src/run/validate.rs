@@ -96,7 +96,7 @@ impl<'a, 'b> Checker<'a, 'b> {
     /// to go through both the unrolled loop and its remainder.
     fn short_passes(&mut self, pipeline: &Pipeline, work: &Work) -> Result<Option<Mismatch>> {
         let one_round = self.bench.trial(&prefix(work, SHORT_ELEMENTS), 1);
-        let rounds = Trial { loops: work.unroll() + 2, ..one_round };
+        let rounds = Trial { loops: work.round_copies(), ..one_round };
         for trial in [one_round].into_iter().chain(edge_trials(&self.bench.trial(work, 1))).chain([rounds]) {
             if let Some(mismatch) = self.whole(pipeline, &trial, &mut |_| Ok(()))? {
                 return Ok(Some(mismatch));
