@@ -9,6 +9,7 @@ mod inputs;
 mod interpreter;
 mod kernels;
 mod own_kernels;
+mod released;
 mod support;
 mod timing;
 mod wide;
