@@ -26,14 +26,19 @@ fn library_folder() -> Option<PathBuf> {
     let system = || {
         let arch = env::var("CARGO_CFG_TARGET_ARCH").ok()?;
         let multiarch = format!("/usr/lib/{arch}-linux-gnu");
-        [multiarch.as_str(), "/usr/lib64", "/usr/lib"].into_iter().map(PathBuf::from).find(|folder| folder.is_dir())
+        [multiarch.as_str(), "/usr/lib64", "/usr/lib"]
+            .into_iter()
+            .map(PathBuf::from)
+            .find(|folder| folder.is_dir())
     };
     named.or_else(sdk).or_else(system)
 }
 
 fn packaged_version(folder: &Path) -> Option<String> {
     let package = fs::read_to_string(folder.join("pkgconfig/shaderc.pc")).ok()?;
-    let version = package.lines().find_map(|line| line.strip_prefix("Version:"))?;
+    let version = package
+        .lines()
+        .find_map(|line| line.strip_prefix("Version:"))?;
     Some(version.trim().to_owned())
 }
 
@@ -43,7 +48,10 @@ fn main() -> std::io::Result<()> {
     println!("cargo:rerun-if-env-changed=VULKAN_SDK");
     let folder = library_folder();
     let version = folder.as_deref().and_then(packaged_version);
-    println!("cargo:rustc-env=SHADERC_VERSION={}", version.as_deref().unwrap_or("(version unknown)"));
+    println!(
+        "cargo:rustc-env=SHADERC_VERSION={}",
+        version.as_deref().unwrap_or("(version unknown)")
+    );
 
     let linux = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux");
     let Some(folder) = folder.filter(|f| linux && f.join("libshaderc_combined.a").exists()) else {
@@ -52,7 +60,10 @@ fn main() -> std::io::Result<()> {
     // pkg-config makes shaderc-sys ask for `-lshaderc` beside the archive, and Debian's shared
     // library crashes next to a static glslang. An empty linker script of that name is found first.
     let own = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
-    fs::write(own.join("libshaderc.so"), "/* libshaderc_combined.a has it all */\n")?;
+    fs::write(
+        own.join("libshaderc.so"),
+        "/* libshaderc_combined.a has it all */\n",
+    )?;
     println!("cargo:rustc-link-search=native={}", own.display());
     // The linker takes from these archives only what is still missing.
     println!("cargo:rustc-link-arg=-Wl,--start-group");

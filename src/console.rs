@@ -42,7 +42,11 @@ fn is_interactive() -> bool {
 fn tag(word: &str, colour: u8) -> String {
     let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
     // Older Windows consoles print escape codes as text.
-    if plain || cfg!(windows) || !is_interactive() { word.to_owned() } else { format!("\x1b[1;{colour}m{word}\x1b[0m") }
+    if plain || cfg!(windows) || !is_interactive() {
+        word.to_owned()
+    } else {
+        format!("\x1b[1;{colour}m{word}\x1b[0m")
+    }
 }
 
 /// A bar on a terminal, a line in a pipe.
@@ -61,12 +65,15 @@ pub fn progress(done: usize, total: usize, doing: &str) {
 
 /// This program with these arguments, as a shell would take it.
 pub fn command_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let quoted = words.into_iter().map(|word| format!(" {}", quote(word.as_ref())));
+    let quoted = words
+        .into_iter()
+        .map(|word| format!(" {}", quote(word.as_ref())));
     env!("CARGO_PKG_NAME").to_owned() + &quoted.collect::<String>()
 }
 
 pub fn quote(word: &str) -> String {
-    let plain = |c: char| c.is_alphanumeric() || "-_.,/:=+".contains(c) || cfg!(windows) && c == '\\';
+    let plain =
+        |c: char| c.is_alphanumeric() || "-_.,/:=+".contains(c) || cfg!(windows) && c == '\\';
     if !word.is_empty() && word.chars().all(plain) {
         word.to_owned()
     } else if cfg!(windows) {

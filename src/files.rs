@@ -32,12 +32,16 @@ pub fn read_text(path: &Path, what: &str, limit: u64) -> Result<String> {
 }
 
 pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// A pipe or a device, such as `/dev/stdout`: it can be written once, and never replaced.
 pub fn is_stream(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir()) || is_open_as(path, 1) || is_open_as(path, 2)
+    fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
+        || is_open_as(path, 1)
+        || is_open_as(path, 2)
 }
 
 /// Whether a path is the file that a standard stream was redirected to.
@@ -53,7 +57,9 @@ fn resolved(path: &Path) -> PathBuf {
 
 fn sibling_of(path: &Path) -> io::Result<tempfile::NamedTempFile> {
     // Not tempfile's own constructor, which would make the result private to its owner.
-    tempfile::Builder::new().prefix(".subgroup-bench-").make_in(folder_of(path), |name| File::create_new(name))
+    tempfile::Builder::new()
+        .prefix(".subgroup-bench-")
+        .make_in(folder_of(path), |name| File::create_new(name))
 }
 
 /// Replaces a file in one step.
@@ -63,7 +69,10 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
             return io::stdout().write_all(contents.as_ref());
         }
         if is_stream(path) {
-            return File::options().append(true).open(path)?.write_all(contents.as_ref());
+            return File::options()
+                .append(true)
+                .open(path)?
+                .write_all(contents.as_ref());
         }
         let target = resolved(path);
         let mut file = sibling_of(&target)?;
@@ -80,12 +89,17 @@ pub fn check_writable(path: &Path) -> Result<()> {
         return Err(refuse("it names a folder".into()));
     }
     if !folder_of(path).is_dir() {
-        return Err(refuse(format!("there is no folder {}", folder_of(path).display())));
+        return Err(refuse(format!(
+            "there is no folder {}",
+            folder_of(path).display()
+        )));
     }
     if is_stream(path) {
         return Ok(());
     }
-    sibling_of(&resolved(path)).map(drop).map_err(|error| refuse(error.to_string()))
+    sibling_of(&resolved(path))
+        .map(drop)
+        .map_err(|error| refuse(error.to_string()))
 }
 
 pub fn make_folder(folder: &Path) -> Result<()> {

@@ -23,7 +23,10 @@ use error::Exit;
 
 fn main() -> ExitCode {
     let words: Vec<_> = std::env::args_os().collect();
-    let exit = if words.get(1).is_some_and(|word| word == shader::worker::COMMAND) {
+    let exit = if words
+        .get(1)
+        .is_some_and(|word| word == shader::worker::COMMAND)
+    {
         shader::worker::serve().map(|()| Exit::Success)
     } else {
         cli::run(words)

@@ -29,6 +29,10 @@ impl StopFlag {
     }
 
     pub fn check(&self) -> Result<(), Stopped> {
-        if self.is_raised() { Err(Stopped) } else { Ok(()) }
+        if self.is_raised() {
+            Err(Stopped)
+        } else {
+            Ok(())
+        }
     }
 }

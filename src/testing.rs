@@ -10,7 +10,12 @@ use crate::plan::settings::Settings;
 use crate::report::results::Results;
 
 pub fn seeded() -> ProptestConfig {
-    ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 128, failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        cases: 128,
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 pub fn any_of<T: clap::ValueEnum + std::fmt::Debug + 'static>() -> impl Strategy<Value = T> {
@@ -49,7 +54,10 @@ pub fn parse_settings(words: impl IntoIterator<Item = String>) -> Settings {
 pub fn settings(flags: &str) -> Settings {
     let defaults = "op=plus scan=inclusive variant=native,emulated,tuned items=4 layout=strided input=buffer scope=subgroup type=u32 optimize=on";
     let unset = |pair: &&str| !flags.contains(&format!("--{} ", pair.split('=').next().unwrap()));
-    let defaults = defaults.split(' ').filter(unset).map(|pair| format!("--{pair}"));
+    let defaults = defaults
+        .split(' ')
+        .filter(unset)
+        .map(|pair| format!("--{pair}"));
     parse_settings(flags.split_whitespace().map(str::to_owned).chain(defaults))
 }
 

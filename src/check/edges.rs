@@ -14,7 +14,12 @@ pub struct Edge {
 }
 
 pub fn edges(op: Op, ty: Type) -> [Edge; 4] {
-    let edge = |name, background, marked| Edge { name, background, marked, first_mark: 0 };
+    let edge = |name, background, marked| Edge {
+        name,
+        background,
+        marked,
+        first_mark: 0,
+    };
     let float = |value: f32| u64::from(value.to_bits());
     let (ones, neutral) = (all_ones(ty), identity(op, ty));
     if ty == Type::F32 {
@@ -33,6 +38,10 @@ pub fn edges(op: Op, ty: Type) -> [Edge; 4] {
         edge("all ones", ones, ones),
         // Either side of the sign bit: sums and products wrap, and the two orders disagree.
         edge("wrap-around", ones >> 1, (ones >> 1) + 2),
-        edge("a single set lane", neutral, neutral ^ (0x5555_5555_5555_5555 & ones) | u64::from(op == Op::Mul)),
+        edge(
+            "a single set lane",
+            neutral,
+            neutral ^ (0x5555_5555_5555_5555 & ones) | u64::from(op == Op::Mul),
+        ),
     ]
 }

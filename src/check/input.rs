@@ -33,7 +33,8 @@ pub fn feeds_straight_back(work: &Work) -> bool {
 /// The rotation brings every bit of a result down to the lowest in time, so that a ballot's
 /// later rounds depend on whole counts, and no compiler can compute just their parity.
 pub fn next_key(key: u32, result: u64) -> u32 {
-    key.rotate_right(1).wrapping_add(result as u32 ^ (result >> 32) as u32)
+    key.rotate_right(1)
+        .wrapping_add(result as u32 ^ (result >> 32) as u32)
 }
 
 pub fn all_ones(ty: Type) -> u64 {
@@ -66,7 +67,8 @@ impl Shaper {
     #[inline]
     pub fn shape(&self, key: u32, position: u32) -> u64 {
         let float = |value: f32| u64::from(value.to_bits());
-        let words = |low: u32, high: u32| (u64::from(high) << 32 | u64::from(low)) & all_ones(self.ty);
+        let words =
+            |low: u32, high: u32| (u64::from(high) << 32 | u64::from(low)) & all_ones(self.ty);
         match (self.op, self.ty) {
             // Odd tiles trend, so that every lane sets a new record. Even tiles are noise, so
             // that a record has to travel far, and a reduction's answer may lie in any lane.
@@ -83,11 +85,19 @@ impl Shaper {
             // So few bits are flipped that the end of the tile isn't saturated.
             (Op::And | Op::Or, ty) => {
                 let bit = u64::from(key < self.rare) << (key & (8 * ty.bytes() as u32 - 1));
-                if self.op == Op::And { bit ^ all_ones(ty) } else { bit }
+                if self.op == Op::And {
+                    bit ^ all_ones(ty)
+                } else {
+                    bit
+                }
             }
             // ±1, and rarely ±2 or ±0.5: any product is exact, and far from overflow.
             (Op::Mul, Type::F32) => {
-                let exponent = if key < self.rare { 126 + (key & 2) } else { 127 };
+                let exponent = if key < self.rare {
+                    126 + (key & 2)
+                } else {
+                    127
+                };
                 u64::from(key << 31 | exponent << 23)
             }
             // Quarters up to ±32: any sum over a tile is exact, in any order.

@@ -42,7 +42,9 @@ impl Trial {
     /// Where each position of the scan lies in a tile.
     fn offsets(&self) -> Vec<u32> {
         let work = &self.work;
-        (0..work.lanes()).flat_map(|lane| (0..work.items).map(move |item| work.offset(lane, item))).collect()
+        (0..work.lanes())
+            .flat_map(|lane| (0..work.items).map(move |item| work.offset(lane, item)))
+            .collect()
     }
 
     /// A tile after `rounds` rounds, in scan order. After none, it is the input.
@@ -56,7 +58,11 @@ impl Trial {
             values[(mark % work.lanes() * work.items + mark % work.items) as usize] = edge.marked;
         } else {
             let first = tile * work.tile_size();
-            keys.extend(offsets.iter().map(|offset| input::hash(self.seed_word, first + offset)));
+            keys.extend(
+                offsets
+                    .iter()
+                    .map(|offset| input::hash(self.seed_word, first + offset)),
+            );
             for ((value, &key), position) in values.iter_mut().zip(&keys).zip(0..) {
                 *value = shaper.shape(key, position);
             }
@@ -77,16 +83,23 @@ impl Trial {
     fn bytes(&self, first_tile: u32, tiles: u32, rounds: u32) -> Vec<u8> {
         let (offsets, size) = (self.offsets(), self.work.ty.bytes() as usize);
         let mut bytes = vec![0; tiles as usize * offsets.len() * size];
-        bytes.par_chunks_mut(offsets.len() * size).enumerate().for_each(|(index, memory)| {
-            for (value, &offset) in self.tile(first_tile + index as u32, &offsets, rounds).iter().zip(&offsets) {
-                let at = offset as usize * size;
-                if size == 4 {
-                    memory[at..at + 4].copy_from_slice(&(*value as u32).to_le_bytes());
-                } else {
-                    memory[at..at + 8].copy_from_slice(&value.to_le_bytes());
+        bytes
+            .par_chunks_mut(offsets.len() * size)
+            .enumerate()
+            .for_each(|(index, memory)| {
+                for (value, &offset) in self
+                    .tile(first_tile + index as u32, &offsets, rounds)
+                    .iter()
+                    .zip(&offsets)
+                {
+                    let at = offset as usize * size;
+                    if size == 4 {
+                        memory[at..at + 4].copy_from_slice(&(*value as u32).to_le_bytes());
+                    } else {
+                        memory[at..at + 8].copy_from_slice(&value.to_le_bytes());
+                    }
                 }
-            }
-        });
+            });
         bytes
     }
 
@@ -100,7 +113,12 @@ impl Trial {
     }
 
     /// The first wrong element, in scan order, of whole tiles from `first_tile` on.
-    pub fn first_mismatch(&self, first_tile: u32, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+    pub fn first_mismatch(
+        &self,
+        first_tile: u32,
+        expected: &[u8],
+        actual: &[u8],
+    ) -> Option<Mismatch> {
         if expected == actual {
             return None;
         }
@@ -111,16 +129,31 @@ impl Trial {
             word[..size].copy_from_slice(&memory[offset as usize * size..][..size]);
             u64::from_le_bytes(word)
         };
-        let tiles = expected.chunks(offsets.len() * size).zip(actual.chunks(offsets.len() * size));
-        tiles.zip(first_tile..).find_map(|((expected, actual), tile)| {
-            offsets.iter().zip(0..).find_map(|(&offset, position): (_, u32)| {
-                let (expected, actual) = (read(expected, offset), read(actual, offset));
-                let (lane, item) = (position / work.items, position % work.items);
-                // Vulkan doesn't promise the sign of a zero.
-                let zeros = work.ty == Type::F32 && (expected | actual) as u32 & !(1 << 31) == 0;
-                (expected != actual && !zeros).then_some(Mismatch { trial: *self, tile, lane, item, expected, actual })
+        let tiles = expected
+            .chunks(offsets.len() * size)
+            .zip(actual.chunks(offsets.len() * size));
+        tiles
+            .zip(first_tile..)
+            .find_map(|((expected, actual), tile)| {
+                offsets
+                    .iter()
+                    .zip(0..)
+                    .find_map(|(&offset, position): (_, u32)| {
+                        let (expected, actual) = (read(expected, offset), read(actual, offset));
+                        let (lane, item) = (position / work.items, position % work.items);
+                        // Vulkan doesn't promise the sign of a zero.
+                        let zeros =
+                            work.ty == Type::F32 && (expected | actual) as u32 & !(1 << 31) == 0;
+                        (expected != actual && !zeros).then_some(Mismatch {
+                            trial: *self,
+                            tile,
+                            lane,
+                            item,
+                            expected,
+                            actual,
+                        })
+                    })
             })
-        })
     }
 }
 
@@ -135,7 +168,9 @@ pub struct Checksum {
 impl Checksum {
     pub fn add(&mut self, bytes: &[u8]) {
         for word in bytes.as_chunks().0 {
-            self.sum = self.sum.wrapping_add(u64::from(u32::from_le_bytes(*word)).wrapping_mul(2 * self.words + 1));
+            self.sum = self.sum.wrapping_add(
+                u64::from(u32::from_le_bytes(*word)).wrapping_mul(2 * self.words + 1),
+            );
             self.words += 1;
         }
     }
@@ -149,9 +184,19 @@ impl fmt::Display for Checksum {
 
 impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { trial, tile, lane, item, .. } = self;
-        let [expected, actual] = [self.expected, self.actual].map(|bits| operator::show(trial.work.ty, bits));
-        write!(f, "tile {tile}, lane {lane}, item {item}: expected {expected}, actual {actual}")?;
+        let Self {
+            trial,
+            tile,
+            lane,
+            item,
+            ..
+        } = self;
+        let [expected, actual] =
+            [self.expected, self.actual].map(|bits| operator::show(trial.work.ty, bits));
+        write!(
+            f,
+            "tile {tile}, lane {lane}, item {item}: expected {expected}, actual {actual}"
+        )?;
         if self.actual as u32 == POISON {
             f.write_str(", never written")?;
         }

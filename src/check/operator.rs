@@ -20,7 +20,11 @@ pub fn identity(op: Op, ty: Type) -> u64 {
 /// Scans a tile that is in scan order.
 pub fn scan(op: Op, ty: Type, kind: Scan, tile: &mut [u64]) {
     fn floats(f: impl Fn(f32, f32) -> f32) -> impl Fn(u64, u64) -> u64 {
-        move |a, b| f(f32::from_bits(a as u32), f32::from_bits(b as u32)).to_bits().into()
+        move |a, b| {
+            f(f32::from_bits(a as u32), f32::from_bits(b as u32))
+                .to_bits()
+                .into()
+        }
     }
     let (start, mask) = (identity(op, ty), all_ones(ty));
     // Flipping the sign bit turns the signed order into the unsigned one.
@@ -45,7 +49,11 @@ fn serial(kind: Scan, tile: &mut [u64], mut running: u64, combine: impl Fn(u64, 
     for element in tile.iter_mut() {
         let before = running;
         running = combine(running, *element);
-        *element = if kind == Scan::Exclusive { before } else { running };
+        *element = if kind == Scan::Exclusive {
+            before
+        } else {
+            running
+        };
     }
     if kind == Scan::Reduce {
         tile.fill(running);

@@ -6,14 +6,31 @@ use crate::plan::axes::{Layout, Op, Scan, Scope};
 use crate::testing::{any_of, seeded, work};
 
 fn trial(work: Work, loops: u32) -> Trial {
-    Trial { work, seed_word: input::seed_word(1), loops, edge: None }
+    Trial {
+        work,
+        seed_word: input::seed_word(1),
+        loops,
+        edge: None,
+    }
 }
 
 fn every_operator() -> impl Iterator<Item = Work> {
-    let typed = |&op: &Op| Type::value_variants().iter().map(move |&ty| Work { op, ty, ..work() });
+    let typed = |&op: &Op| {
+        Type::value_variants()
+            .iter()
+            .map(move |&ty| Work { op, ty, ..work() })
+    };
     let defined = |work: &Work| work.ty != Type::F32 || !work.op.needs_integers();
-    let kinds = |work: Work| Scan::value_variants().iter().map(move |&scan| Work { scan, ..work });
-    Op::value_variants().iter().flat_map(typed).filter(defined).flat_map(kinds)
+    let kinds = |work: Work| {
+        Scan::value_variants()
+            .iter()
+            .map(move |&scan| Work { scan, ..work })
+    };
+    Op::value_variants()
+        .iter()
+        .flat_map(typed)
+        .filter(defined)
+        .flat_map(kinds)
 }
 
 #[test]
@@ -23,16 +40,51 @@ fn operators_give_the_answers_worked_by_hand() {
         tile
     };
     let (minus_one, float) = (0xffff_ffff, |value: f32| u64::from(value.to_bits()));
-    assert_eq!(scanned(Op::Plus, Type::U32, Scan::Inclusive, [minus_one, 2, 3]), [minus_one, 1, 4]);
-    assert_eq!(scanned(Op::Plus, Type::U64, Scan::Exclusive, [minus_one, 2, 3]), [0, minus_one, 0x1_0000_0001]);
-    assert_eq!(scanned(Op::Ballot, Type::U32, Scan::Inclusive, [7, 4, 9]), [1, 1, 2]);
-    assert_eq!(scanned(Op::Mul, Type::U32, Scan::Reduce, [2, 3, 5]), [30; 3]);
-    assert_eq!(scanned(Op::Min, Type::I32, Scan::Exclusive, [5, minus_one, 0]), [0x7fff_ffff, 5, minus_one]);
-    assert_eq!(scanned(Op::Max, Type::U32, Scan::Inclusive, [5, minus_one, 0]), [5, minus_one, minus_one]);
-    assert_eq!(scanned(Op::And, Type::U32, Scan::Exclusive, [6, 3, 0]), [minus_one, 6, 2]);
-    assert_eq!(scanned(Op::Or, Type::U32, Scan::Inclusive, [4, 1, 1]), [4, 5, 5]);
-    assert_eq!(scanned(Op::Xor, Type::U32, Scan::Inclusive, [4, 1, 1]), [4, 5, 4]);
-    assert_eq!(scanned(Op::Min, Type::F32, Scan::Reduce, [1.0, -2.0, -0.5].map(float)), [float(-2.0); 3]);
+    assert_eq!(
+        scanned(Op::Plus, Type::U32, Scan::Inclusive, [minus_one, 2, 3]),
+        [minus_one, 1, 4]
+    );
+    assert_eq!(
+        scanned(Op::Plus, Type::U64, Scan::Exclusive, [minus_one, 2, 3]),
+        [0, minus_one, 0x1_0000_0001]
+    );
+    assert_eq!(
+        scanned(Op::Ballot, Type::U32, Scan::Inclusive, [7, 4, 9]),
+        [1, 1, 2]
+    );
+    assert_eq!(
+        scanned(Op::Mul, Type::U32, Scan::Reduce, [2, 3, 5]),
+        [30; 3]
+    );
+    assert_eq!(
+        scanned(Op::Min, Type::I32, Scan::Exclusive, [5, minus_one, 0]),
+        [0x7fff_ffff, 5, minus_one]
+    );
+    assert_eq!(
+        scanned(Op::Max, Type::U32, Scan::Inclusive, [5, minus_one, 0]),
+        [5, minus_one, minus_one]
+    );
+    assert_eq!(
+        scanned(Op::And, Type::U32, Scan::Exclusive, [6, 3, 0]),
+        [minus_one, 6, 2]
+    );
+    assert_eq!(
+        scanned(Op::Or, Type::U32, Scan::Inclusive, [4, 1, 1]),
+        [4, 5, 5]
+    );
+    assert_eq!(
+        scanned(Op::Xor, Type::U32, Scan::Inclusive, [4, 1, 1]),
+        [4, 5, 4]
+    );
+    assert_eq!(
+        scanned(
+            Op::Min,
+            Type::F32,
+            Scan::Reduce,
+            [1.0, -2.0, -0.5].map(float)
+        ),
+        [float(-2.0); 3]
+    );
 }
 
 /// The planted fault: one lane's items count as the identity.
@@ -48,7 +100,11 @@ fn the_hashed_input_shows_a_fault_in_any_lane_for_every_operator() {
                 operator::scan(work.op, work.ty, work.scan, &mut faulty);
                 faulty != trial.tile(tile, &offsets, 1)
             };
-            assert!((0..work.tiles()).any(shows), "lane {lane} of {}", work.id(""));
+            assert!(
+                (0..work.tiles()).any(shows),
+                "lane {lane} of {}",
+                work.id("")
+            );
         }
     }
 }
@@ -57,10 +113,18 @@ fn the_hashed_input_shows_a_fault_in_any_lane_for_every_operator() {
 fn many_rounds_neither_decay_nor_overflow_and_each_one_counts() {
     for work in every_operator() {
         let outputs = [500, 501, 1000].map(|loops| trial(work, loops).expected(0, 4));
-        assert!(outputs[0] != outputs[1] && outputs[0] != outputs[2], "{}", work.id(""));
+        assert!(
+            outputs[0] != outputs[1] && outputs[0] != outputs[2],
+            "{}",
+            work.id("")
+        );
         if work.ty == Type::F32 && work.scan != Scan::Exclusive {
             let floats: Vec<f32> = bytemuck::pod_collect_to_vec(&outputs[2]);
-            assert!(floats.iter().all(|value| value.is_finite()), "{}", work.id(""));
+            assert!(
+                floats.iter().all(|value| value.is_finite()),
+                "{}",
+                work.id("")
+            );
         }
     }
 }
@@ -68,7 +132,17 @@ fn many_rounds_neither_decay_nor_overflow_and_each_one_counts() {
 #[test]
 fn float_inputs_combine_exactly_in_any_order_in_the_largest_tile() {
     for op in [Op::Plus, Op::Mul] {
-        let trial = trial(Work { op, ty: Type::F32, scope: Scope::Workgroup, workgroup: 1024, items: 64, ..work() }, 1);
+        let trial = trial(
+            Work {
+                op,
+                ty: Type::F32,
+                scope: Scope::Workgroup,
+                workgroup: 1024,
+                items: 64,
+                ..work()
+            },
+            1,
+        );
         let mut tile = trial.tile(0, &trial.offsets(), 0);
         let total = |mut tile: Vec<u64>| {
             operator::scan(op, Type::F32, Scan::Reduce, &mut tile);
@@ -87,9 +161,18 @@ fn a_mismatch_names_its_place_and_both_values() {
     let expected = trial.expected(10, 2);
     let mut actual = expected.clone();
     actual[(128 + 2 * 32 + 5) * 4..][..4].copy_from_slice(&POISON.to_le_bytes());
-    let text = trial.first_mismatch(10, &expected, &actual).unwrap().to_string();
-    assert!(text.starts_with("tile 11, lane 5, item 2: expected "), "{text}");
-    assert!(text.ends_with("actual 3735928559 (0xdeadbeef), never written"), "{text}");
+    let text = trial
+        .first_mismatch(10, &expected, &actual)
+        .unwrap()
+        .to_string();
+    assert!(
+        text.starts_with("tile 11, lane 5, item 2: expected "),
+        "{text}"
+    );
+    assert!(
+        text.ends_with("actual 3735928559 (0xdeadbeef), never written"),
+        "{text}"
+    );
     assert_eq!(trial.first_mismatch(10, &expected, &expected), None);
 }
 

@@ -13,10 +13,15 @@ const STARTER_NAME: &str = "my_scan.hlsl";
 
 pub fn write(folder: &Path) -> Result<Exit> {
     files::make_folder(folder)?;
-    let contents = || LIBRARY.iter().chain(&[(STARTER_NAME, STARTER)]).map(|(name, text)| (folder.join(name), text));
-    if let Some((path, _)) =
-        contents().find(|(path, text)| path.exists() && fs::read(path).ok().as_deref() != Some(text.as_bytes()))
-    {
+    let contents = || {
+        LIBRARY
+            .iter()
+            .chain(&[(STARTER_NAME, STARTER)])
+            .map(|(name, text)| (folder.join(name), text))
+    };
+    if let Some((path, _)) = contents().find(|(path, text)| {
+        path.exists() && fs::read(path).ok().as_deref() != Some(text.as_bytes())
+    }) {
         return Err(bad_input(format!(
             "{} exists and differs, so nothing was written; name another folder",
             path.display()

@@ -31,10 +31,21 @@ pub fn compare(old: &Path, new: &Path, threshold: f64, markdown: bool) -> Result
 pub fn report(paths: &[PathBuf], page: &Path) -> Result<Exit> {
     files::check_writable(page)?;
     if paths.iter().any(|path| files::is_same(path, page)) {
-        return Err(bad_input(format!("--out {} would overwrite one of the runs", page.display())));
+        return Err(bad_input(format!(
+            "--out {} would overwrite one of the runs",
+            page.display()
+        )));
     }
-    let runs = paths.iter().map(|path| Results::load(path)).collect::<Result<Vec<_>>>()?;
-    let names = paths.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy().into_owned());
+    let runs = paths
+        .iter()
+        .map(|path| Results::load(path))
+        .collect::<Result<Vec<_>>>()?;
+    let names = paths.iter().map(|path| {
+        path.file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    });
     files::write(page, html::render(&names.zip(&runs).collect::<Vec<_>>()))?;
     console::note(format_args!("Wrote {}", page.display()));
     Ok(Exit::Success)

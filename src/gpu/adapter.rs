@@ -53,7 +53,12 @@ const OPTIONAL_EXTENSIONS: [&CStr; 5] = [
 ];
 
 fn dotted(version: u32) -> String {
-    format!("{}.{}.{}", vk::api_version_major(version), vk::api_version_minor(version), vk::api_version_patch(version))
+    format!(
+        "{}.{}.{}",
+        vk::api_version_major(version),
+        vk::api_version_minor(version),
+        vk::api_version_patch(version)
+    )
 }
 
 /// Every device. With a surface, one that can't present to it has that as its problem.
@@ -64,16 +69,30 @@ pub fn list(instance: &Instance, surface: Option<&Surface>) -> Result<Vec<Adapte
         Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
         other => other.doing("list the devices")?,
     };
-    devices.into_iter().enumerate().map(|(index, raw)| describe(instance, surface, index, raw)).collect()
+    devices
+        .into_iter()
+        .enumerate()
+        .map(|(index, raw)| describe(instance, surface, index, raw))
+        .collect()
 }
 
-fn describe(instance: &Instance, surface: Option<&Surface>, index: usize, raw: vk::PhysicalDevice) -> Result<Adapter> {
+fn describe(
+    instance: &Instance,
+    surface: Option<&Surface>,
+    index: usize,
+    raw: vk::PhysicalDevice,
+) -> Result<Adapter> {
     // SAFETY: `raw` came from this instance.
     let (properties, offered, families) = unsafe {
         (
             instance.raw.get_physical_device_properties(raw),
-            instance.raw.enumerate_device_extension_properties(raw).doing("list device extensions")?,
-            instance.raw.get_physical_device_queue_family_properties(raw),
+            instance
+                .raw
+                .enumerate_device_extension_properties(raw)
+                .doing("list device extensions")?,
+            instance
+                .raw
+                .get_physical_device_queue_family_properties(raw),
         )
     };
     let version = properties.api_version.min(instance.api_version);
@@ -86,7 +105,9 @@ fn describe(instance: &Instance, surface: Option<&Surface>, index: usize, raw: v
     let mut control = vk::PhysicalDeviceSubgroupSizeControlFeatures::default();
     let mut wide = vk::PhysicalDeviceShaderSubgroupExtendedTypesFeatures::default();
     let mut statistics = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default();
-    let mut more = vk::PhysicalDeviceProperties2::default().push_next(&mut subgroup).push_next(&mut memory);
+    let mut more = vk::PhysicalDeviceProperties2::default()
+        .push_next(&mut subgroup)
+        .push_next(&mut memory);
     let mut features = vk::PhysicalDeviceFeatures2::default();
     if has(ext::subgroup_size_control::NAME, vk::API_VERSION_1_3) {
         (more, features) = (more.push_next(&mut sizes), features.push_next(&mut control));
@@ -94,7 +115,10 @@ fn describe(instance: &Instance, surface: Option<&Surface>, index: usize, raw: v
     if has(khr::driver_properties::NAME, vk::API_VERSION_1_2) {
         more = more.push_next(&mut driver);
     }
-    if has(khr::shader_subgroup_extended_types::NAME, vk::API_VERSION_1_2) {
+    if has(
+        khr::shader_subgroup_extended_types::NAME,
+        vk::API_VERSION_1_2,
+    ) {
         features = features.push_next(&mut wide);
     }
     if offers(&offered, khr::pipeline_executable_properties::NAME) {
@@ -104,18 +128,24 @@ fn describe(instance: &Instance, surface: Option<&Surface>, index: usize, raw: v
         // SAFETY: Vulkan 1.1 has both calls, and each chained structure is one that the device knows.
         unsafe {
             instance.raw.get_physical_device_properties2(raw, &mut more);
-            instance.raw.get_physical_device_features2(raw, &mut features);
+            instance
+                .raw
+                .get_physical_device_features2(raw, &mut features);
         }
     }
     let int64 = features.features.shader_int64 == vk::TRUE;
 
     let usable = |&(family, properties): &(u32, &vk::QueueFamilyProperties)| {
         let draws = |surface: &Surface| {
-            properties.queue_flags.contains(vk::QueueFlags::GRAPHICS) && surface.supports(raw, family)
+            properties.queue_flags.contains(vk::QueueFlags::GRAPHICS)
+                && surface.supports(raw, family)
         };
         properties.queue_flags.contains(vk::QueueFlags::COMPUTE) && surface.is_none_or(draws)
     };
-    let family = (0..).zip(&families).filter(usable).min_by_key(|(_, family)| family.timestamp_valid_bits == 0);
+    let family = (0..)
+        .zip(&families)
+        .filter(usable)
+        .min_by_key(|(_, family)| family.timestamp_valid_bits == 0);
     let ticks = family
         .map(|(_, family)| Ticks {
             period_ns: properties.limits.timestamp_period.into(),
@@ -124,7 +154,10 @@ fn describe(instance: &Instance, surface: Option<&Surface>, index: usize, raw: v
         .filter(|ticks| ticks.valid_bits > 0 && ticks.period_ns > 0.0);
     let problem = if version < vk::API_VERSION_1_1 {
         Some("it has Vulkan 1.0, and subgroups need 1.1")
-    } else if !subgroup.supported_stages.contains(vk::ShaderStageFlags::COMPUTE) {
+    } else if !subgroup
+        .supported_stages
+        .contains(vk::ShaderStageFlags::COMPUTE)
+    {
         Some("it has no subgroup operations in compute shaders")
     } else if surface.is_some() && (family.is_none() || !offers(&offered, khr::swapchain::NAME)) {
         Some("it can't present to this window; try --headless")
@@ -132,16 +165,30 @@ fn describe(instance: &Instance, surface: Option<&Surface>, index: usize, raw: v
         family.is_none().then_some("it has no compute queue")
     };
 
-    let mut extensions: Vec<_> = OPTIONAL_EXTENSIONS.into_iter().filter(|name| offers(&offered, name)).collect();
+    let mut extensions: Vec<_> = OPTIONAL_EXTENSIONS
+        .into_iter()
+        .filter(|name| offers(&offered, name))
+        .collect();
     // A device that offers this one requires it.
-    extensions.extend(offers(&offered, khr::portability_subset::NAME).then_some(khr::portability_subset::NAME));
+    extensions.extend(
+        offers(&offered, khr::portability_subset::NAME).then_some(khr::portability_subset::NAME),
+    );
     extensions.extend(surface.map(|_| khr::swapchain::NAME));
 
     let size_control = control.subgroup_size_control == vk::TRUE
-        && sizes.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE);
-    let kind = KINDS.iter().find(|(kind, _)| *kind == properties.device_type).map_or("other", |(_, name)| name);
+        && sizes
+            .required_subgroup_size_stages
+            .contains(vk::ShaderStageFlags::COMPUTE);
+    let kind = KINDS
+        .iter()
+        .find(|(kind, _)| *kind == properties.device_type)
+        .map_or("other", |(_, name)| name);
     let limits = &properties.limits;
-    let mut driver = format!("{} {}", text(driver.driver_name_as_c_str()), text(driver.driver_info_as_c_str()));
+    let mut driver = format!(
+        "{} {}",
+        text(driver.driver_name_as_c_str()),
+        text(driver.driver_info_as_c_str())
+    );
     if driver.trim().is_empty() {
         driver = format!("version {:#x}", properties.driver_version);
     }
@@ -161,10 +208,16 @@ fn describe(instance: &Instance, surface: Option<&Surface>, index: usize, raw: v
                 int64,
                 wide.shader_subgroup_extended_types == vk::TRUE,
             ),
-            max_workgroup: limits.max_compute_work_group_invocations.min(limits.max_compute_work_group_size[0]),
+            max_workgroup: limits
+                .max_compute_work_group_invocations
+                .min(limits.max_compute_work_group_size[0]),
             max_held_subgroups: sizes.max_compute_workgroup_subgroups,
-            max_groups: [limits.max_compute_work_group_count[0], limits.max_compute_work_group_count[1]],
-            max_buffer_bytes: u64::from(limits.max_storage_buffer_range).min(memory.max_memory_allocation_size),
+            max_groups: [
+                limits.max_compute_work_group_count[0],
+                limits.max_compute_work_group_count[1],
+            ],
+            max_buffer_bytes: u64::from(limits.max_storage_buffer_range)
+                .min(memory.max_memory_allocation_size),
             timestamps: ticks.is_some(),
             is_cpu: kind == "cpu",
             // See "Faults found" in docs/results.md.
@@ -192,43 +245,74 @@ fn widths(default: u32, held: Option<std::ops::RangeInclusive<u32>>) -> Vec<Widt
         holdable: held.as_ref().is_some_and(|held| held.contains(&size)),
         default: size == default,
     };
-    (0..8).map(|power| width(1 << power)).filter(|width| width.holdable || width.default).collect()
+    (0..8)
+        .map(|power| width(1 << power))
+        .filter(|width| width.holdable || width.default)
+        .collect()
 }
 
-fn subgroup_features(operations: vk::SubgroupFeatureFlags, int64: bool, extended_types: bool) -> Vec<Feature> {
+fn subgroup_features(
+    operations: vk::SubgroupFeatureFlags,
+    int64: bool,
+    extended_types: bool,
+) -> Vec<Feature> {
     use vk::SubgroupFeatureFlags as Flags;
     let offered = [
         (Feature::Vote, operations.contains(Flags::VOTE)),
         (Feature::Arithmetic, operations.contains(Flags::ARITHMETIC)),
         (Feature::Ballot, operations.contains(Flags::BALLOT)),
         (Feature::Shuffle, operations.contains(Flags::SHUFFLE)),
-        (Feature::ShuffleRelative, operations.contains(Flags::SHUFFLE_RELATIVE)),
+        (
+            Feature::ShuffleRelative,
+            operations.contains(Flags::SHUFFLE_RELATIVE),
+        ),
         (Feature::Clustered, operations.contains(Flags::CLUSTERED)),
         (Feature::Quad, operations.contains(Flags::QUAD)),
         (Feature::Int64, int64),
         (Feature::ExtendedTypes, extended_types),
     ];
-    offered.into_iter().filter_map(|(feature, has)| has.then_some(feature)).collect()
+    offered
+        .into_iter()
+        .filter_map(|(feature, has)| has.then_some(feature))
+        .collect()
 }
 
 /// The best usable device among those that `--device` matches.
 pub fn choose(adapters: &[Adapter], wanted: Option<&str>) -> Result<Adapter> {
-    let matches = |adapter: &&Adapter| match wanted.map(|wanted| (wanted, wanted.parse::<usize>())) {
+    let matches = |adapter: &&Adapter| match wanted.map(|wanted| (wanted, wanted.parse::<usize>()))
+    {
         None => true,
         Some((_, Ok(index))) if index < adapters.len() => adapter.index == index,
         // A short number is an index that doesn't exist, and a longer one a model, such as 4090.
         Some((_, Ok(..100))) => false,
         Some((name, _)) => adapter.name.to_lowercase().contains(&name.to_lowercase()),
     };
-    let rank =
-        |adapter: &&Adapter| (adapter.problem.is_some(), KINDS.iter().position(|(_, kind)| *kind == adapter.kind));
+    let rank = |adapter: &&Adapter| {
+        (
+            adapter.problem.is_some(),
+            KINDS.iter().position(|(_, kind)| *kind == adapter.kind),
+        )
+    };
     match adapters.iter().filter(matches).min_by_key(rank) {
-        Some(Adapter { name, problem: Some(problem), .. }) => Err(anyhow!("{name} can't be used: {problem}")),
+        Some(Adapter {
+            name,
+            problem: Some(problem),
+            ..
+        }) => Err(anyhow!("{name} can't be used: {problem}")),
         Some(adapter) => Ok(adapter.clone()),
-        None if adapters.is_empty() => Err(anyhow!("no Vulkan device was found; install your GPU's driver")),
+        None if adapters.is_empty() => Err(anyhow!(
+            "no Vulkan device was found; install your GPU's driver"
+        )),
         None => {
-            let names: Vec<_> = adapters.iter().map(|adapter| format!("{}: {}", adapter.index, adapter.name)).collect();
-            Err(bad_input(format!("--device {} matches none of: {}", wanted.unwrap_or_default(), names.join("; "))))
+            let names: Vec<_> = adapters
+                .iter()
+                .map(|adapter| format!("{}: {}", adapter.index, adapter.name))
+                .collect();
+            Err(bad_input(format!(
+                "--device {} matches none of: {}",
+                wanted.unwrap_or_default(),
+                names.join("; ")
+            )))
         }
     }
 }
@@ -244,24 +328,25 @@ mod tests {
             ("Intel Xe", "integrated", None),
             ("GeForce RTX 4090", "discrete", None),
         ];
-        let adapter = |(index, (name, kind, problem)): (usize, (&str, &'static str, Option<&str>))| Adapter {
-            index,
-            name: name.into(),
-            driver: String::new(),
-            api_version: String::new(),
-            kind,
-            limits: Limits::unlimited(&[32]),
-            problem: problem.map(Into::into),
-            full_subgroups: true,
-            raw: vk::PhysicalDevice::null(),
-            queue_family: 0,
-            ticks: None,
-            extensions: Vec::new(),
-            size_control: true,
-            statistics: false,
-            max_storage_images: 4,
-            max_texture_side: 4096,
-        };
+        let adapter =
+            |(index, (name, kind, problem)): (usize, (&str, &'static str, Option<&str>))| Adapter {
+                index,
+                name: name.into(),
+                driver: String::new(),
+                api_version: String::new(),
+                kind,
+                limits: Limits::unlimited(&[32]),
+                problem: problem.map(Into::into),
+                full_subgroups: true,
+                raw: vk::PhysicalDevice::null(),
+                queue_family: 0,
+                ticks: None,
+                extensions: Vec::new(),
+                size_control: true,
+                statistics: false,
+                max_storage_images: 4,
+                max_texture_side: 4096,
+            };
         devices.into_iter().enumerate().map(adapter).collect()
     }
 
@@ -270,7 +355,10 @@ mod tests {
         let index = |devices: &[Adapter], wanted| choose(devices, wanted).unwrap().index;
         assert_eq!(index(&machine(), None), 3);
         assert_eq!(index(&machine()[..3], None), 2);
-        assert_eq!([Some("0"), Some("intel"), Some("4090")].map(|wanted| index(&machine(), wanted)), [0, 2, 3]);
+        assert_eq!(
+            [Some("0"), Some("intel"), Some("4090")].map(|wanted| index(&machine(), wanted)),
+            [0, 2, 3]
+        );
     }
 
     #[test]

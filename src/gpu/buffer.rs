@@ -18,34 +18,77 @@ impl Buffer {
     pub fn storage(gpu: &Arc<Gpu>, name: &str, size: u64) -> VkResult<Self> {
         use vk::BufferUsageFlags as Usage;
         let usage = Usage::STORAGE_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
-        Self::new(gpu, name, size, usage, [Memory::DEVICE_LOCAL, Memory::empty()])
+        Self::new(
+            gpu,
+            name,
+            size,
+            usage,
+            [Memory::DEVICE_LOCAL, Memory::empty()],
+        )
     }
 
     pub fn readback(gpu: &Arc<Gpu>, size: u64) -> VkResult<Self> {
         let visible = Memory::HOST_VISIBLE | Memory::HOST_COHERENT;
-        Self::new(gpu, "readback", size, vk::BufferUsageFlags::TRANSFER_DST, [visible | Memory::HOST_CACHED, visible])
+        Self::new(
+            gpu,
+            "readback",
+            size,
+            vk::BufferUsageFlags::TRANSFER_DST,
+            [visible | Memory::HOST_CACHED, visible],
+        )
     }
 
     /// `kinds` is the memory that is best, then the memory that will do.
-    fn new(gpu: &Arc<Gpu>, name: &str, size: u64, usage: vk::BufferUsageFlags, kinds: [Memory; 2]) -> VkResult<Self> {
-        let doing = format!("allocate {} MiB for the {name} buffer", size.div_ceil(1 << 20));
+    fn new(
+        gpu: &Arc<Gpu>,
+        name: &str,
+        size: u64,
+        usage: vk::BufferUsageFlags,
+        kinds: [Memory; 2],
+    ) -> VkResult<Self> {
+        let doing = format!(
+            "allocate {} MiB for the {name} buffer",
+            size.div_ceil(1 << 20)
+        );
         let info = vk::BufferCreateInfo::default().size(size).usage(usage);
         // SAFETY: the device is alive, and each new handle gets its owner at once.
         unsafe {
-            let raw =
-                gpu.own(gpu.raw.create_buffer(&info, None).doing(&doing)?, ash::Device::destroy_buffer).named(name);
+            let raw = gpu
+                .own(
+                    gpu.raw.create_buffer(&info, None).doing(&doing)?,
+                    ash::Device::destroy_buffer,
+                )
+                .named(name);
             let needs = gpu.raw.get_buffer_memory_requirements(*raw);
-            let offered = gpu.instance.raw.get_physical_device_memory_properties(gpu.adapter.raw);
+            let offered = gpu
+                .instance
+                .raw
+                .get_physical_device_memory_properties(gpu.adapter.raw);
             let find = |kind| {
                 let mut types = (0..).zip(offered.memory_types_as_slice());
-                types.find(|(index, ty)| needs.memory_type_bits >> index & 1 == 1 && ty.property_flags.contains(kind))
+                types.find(|(index, ty)| {
+                    needs.memory_type_bits >> index & 1 == 1 && ty.property_flags.contains(kind)
+                })
             };
-            let (index, _) =
-                kinds.into_iter().find_map(find).ok_or(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY).doing(&doing)?;
-            let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index);
-            let memory = gpu.own(gpu.raw.allocate_memory(&info, None).doing(&doing)?, ash::Device::free_memory);
+            let (index, _) = kinds
+                .into_iter()
+                .find_map(find)
+                .ok_or(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY)
+                .doing(&doing)?;
+            let info = vk::MemoryAllocateInfo::default()
+                .allocation_size(needs.size)
+                .memory_type_index(index);
+            let memory = gpu.own(
+                gpu.raw.allocate_memory(&info, None).doing(&doing)?,
+                ash::Device::free_memory,
+            );
             gpu.raw.bind_buffer_memory(*raw, *memory, 0).doing(&doing)?;
-            Ok(Self { raw, memory, gpu: Arc::clone(gpu), size })
+            Ok(Self {
+                raw,
+                memory,
+                gpu: Arc::clone(gpu),
+                size,
+            })
         }
     }
 

@@ -35,10 +35,18 @@ impl Content for CaptureFrame {
         let gpu = &self.workspace.gpu;
         if chain.is_storage {
             let describe = |image: &Image| {
-                vk::DescriptorImageInfo::default().image_view(*image.view).image_layout(vk::ImageLayout::GENERAL)
+                vk::DescriptorImageInfo::default()
+                    .image_view(*image.view)
+                    .image_layout(vk::ImageLayout::GENERAL)
             };
             // Every slot is written, so that none keeps a view of the swapchain before.
-            let views: Vec<_> = chain.images.iter().cycle().take(gpu.image_slots as usize).map(describe).collect();
+            let views: Vec<_> = chain
+                .images
+                .iter()
+                .cycle()
+                .take(gpu.image_slots as usize)
+                .map(describe)
+                .collect();
             let write = vk::WriteDescriptorSet::default()
                 .dst_set(self.workspace.set)
                 .dst_binding(IMAGE_BINDING)
@@ -50,7 +58,13 @@ impl Content for CaptureFrame {
         Ok(())
     }
 
-    fn record(&mut self, recorder: &Recorder, _: usize, image: &Image, _: vk::Extent2D) -> Result<()> {
+    fn record(
+        &mut self,
+        recorder: &Recorder,
+        _: usize,
+        image: &Image,
+        _: vk::Extent2D,
+    ) -> Result<()> {
         if !image.presented_before {
             let to_present = vk::ImageMemoryBarrier::default()
                 .image(image.raw)
@@ -78,7 +92,8 @@ impl Content for CaptureFrame {
                 recorder.labelled(&section.label, || {
                     for (pipeline, constants) in &section.dispatches {
                         recorder.barrier();
-                        recorder.labelled(&pipeline.name, || recorder.prepare(pipeline, constants)());
+                        recorder
+                            .labelled(&pipeline.name, || recorder.prepare(pipeline, constants)());
                     }
                 });
             }

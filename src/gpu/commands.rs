@@ -23,14 +23,28 @@ impl Commands {
         let doing = "make a command buffer";
         // SAFETY: the device is alive, and the buffer is freed with its pool.
         unsafe {
-            let info = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.adapter.queue_family);
-            let pool =
-                gpu.own(gpu.raw.create_command_pool(&info, None).doing(doing)?, ash::Device::destroy_command_pool);
-            let info = vk::CommandBufferAllocateInfo::default().command_pool(*pool).command_buffer_count(1);
+            let info =
+                vk::CommandPoolCreateInfo::default().queue_family_index(gpu.adapter.queue_family);
+            let pool = gpu.own(
+                gpu.raw.create_command_pool(&info, None).doing(doing)?,
+                ash::Device::destroy_command_pool,
+            );
+            let info = vk::CommandBufferAllocateInfo::default()
+                .command_pool(*pool)
+                .command_buffer_count(1);
             let buffer = gpu.raw.allocate_command_buffers(&info).doing(doing)?[0];
-            let fence =
-                gpu.own(gpu.raw.create_fence(&Default::default(), None).doing(doing)?, ash::Device::destroy_fence);
-            Ok(Self { gpu: Arc::clone(gpu), pool, buffer, fence })
+            let fence = gpu.own(
+                gpu.raw
+                    .create_fence(&Default::default(), None)
+                    .doing(doing)?,
+                ash::Device::destroy_fence,
+            );
+            Ok(Self {
+                gpu: Arc::clone(gpu),
+                pool,
+                buffer,
+                fence,
+            })
         }
     }
 
@@ -56,14 +70,22 @@ impl Commands {
         if self.gpu.is_hung() {
             Err(vk::Result::TIMEOUT).doing(doing)?;
         }
-        let begin = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        let begin = vk::CommandBufferBeginInfo::default()
+            .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: the last submission was waited for, so the pool and the fence are idle.
         unsafe {
-            device.reset_command_pool(*self.pool, vk::CommandPoolResetFlags::empty()).doing(doing)?;
+            device
+                .reset_command_pool(*self.pool, vk::CommandPoolResetFlags::empty())
+                .doing(doing)?;
             device.reset_fences(&[*self.fence]).doing(doing)?;
-            device.begin_command_buffer(self.buffer, &begin).doing(doing)?;
+            device
+                .begin_command_buffer(self.buffer, &begin)
+                .doing(doing)?;
         }
-        record(&Recorder { gpu: &self.gpu, raw: self.buffer })?;
+        record(&Recorder {
+            gpu: &self.gpu,
+            raw: self.buffer,
+        })?;
 
         let (buffers, stages) = ([self.buffer], vec![Stage::ALL_COMMANDS; wait.len()]);
         let submit = vk::SubmitInfo::default()
@@ -71,11 +93,17 @@ impl Commands {
             .wait_semaphores(wait)
             .wait_dst_stage_mask(&stages)
             .signal_semaphores(signal);
-        let patience_s = if self.gpu.adapter.limits.is_cpu { 3600 } else { 60 };
+        let patience_s = if self.gpu.adapter.limits.is_cpu {
+            3600
+        } else {
+            60
+        };
         // SAFETY: the caller holds the queue, and what was recorded is borrowed until this returns.
         let finished = unsafe {
             device.end_command_buffer(self.buffer).doing(doing)?;
-            device.queue_submit(queue, &[submit], *self.fence).doing(doing)?;
+            device
+                .queue_submit(queue, &[submit], *self.fence)
+                .doing(doing)?;
             device.wait_for_fences(&[*self.fence], true, patience_s * 1_000_000_000)
         };
         if finished.is_err_and(|code| code != vk::Result::ERROR_DEVICE_LOST) {
@@ -99,24 +127,52 @@ impl Recorder<'_> {
             .dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE | Access::HOST_READ);
         let (before, after) = (Stage::ALL_COMMANDS, Stage::ALL_COMMANDS | Stage::HOST);
         // SAFETY: the buffer is recording.
-        unsafe { self.gpu.raw.cmd_pipeline_barrier(self.raw, before, after, Default::default(), &[memory], &[], &[]) }
+        unsafe {
+            self.gpu.raw.cmd_pipeline_barrier(
+                self.raw,
+                before,
+                after,
+                Default::default(),
+                &[memory],
+                &[],
+                &[],
+            )
+        }
     }
 
     pub fn bind_set(&self, set: vk::DescriptorSet) {
         let point = vk::PipelineBindPoint::COMPUTE;
         // SAFETY: the buffer is recording, and every set has the device's one layout.
-        unsafe { self.gpu.raw.cmd_bind_descriptor_sets(self.raw, point, self.gpu.pipeline_layout, 0, &[set], &[]) }
+        unsafe {
+            self.gpu.raw.cmd_bind_descriptor_sets(
+                self.raw,
+                point,
+                self.gpu.pipeline_layout,
+                0,
+                &[set],
+                &[],
+            )
+        }
     }
 
     /// Sets a dispatch up, and returns the function that records it.
     pub fn prepare(&self, pipeline: &Pipeline, constants: &Constants) -> impl FnOnce() {
         let [x, y] = self.gpu.adapter.limits.grid(constants.groups);
-        let constants = Constants { groups_x: x, ..*constants };
+        let constants = Constants {
+            groups_x: x,
+            ..*constants
+        };
         let (device, stage) = (&self.gpu.raw, vk::ShaderStageFlags::COMPUTE);
         // SAFETY: the buffer is recording, and the layout has a range of just this size.
         unsafe {
             device.cmd_bind_pipeline(self.raw, vk::PipelineBindPoint::COMPUTE, *pipeline.raw);
-            device.cmd_push_constants(self.raw, self.gpu.pipeline_layout, stage, 0, bytemuck::bytes_of(&constants));
+            device.cmd_push_constants(
+                self.raw,
+                self.gpu.pipeline_layout,
+                stage,
+                0,
+                bytemuck::bytes_of(&constants),
+            );
         }
         // SAFETY: a pipeline is bound, and the grid is within the device's limits.
         move || unsafe { device.cmd_dispatch(self.raw, x, y, 1) }
@@ -124,11 +180,16 @@ impl Recorder<'_> {
 
     /// Records commands under a label that profilers show.
     pub fn labelled(&self, name: &str, record: impl FnOnce()) {
-        let Some(debug_utils) = &self.gpu.debug_utils else { return record() };
+        let Some(debug_utils) = &self.gpu.debug_utils else {
+            return record();
+        };
         let name = CString::new(name).unwrap_or_default();
         // SAFETY: the buffer is recording, and the label is closed below.
         unsafe {
-            debug_utils.cmd_begin_debug_utils_label(self.raw, &vk::DebugUtilsLabelEXT::default().label_name(&name))
+            debug_utils.cmd_begin_debug_utils_label(
+                self.raw,
+                &vk::DebugUtilsLabelEXT::default().label_name(&name),
+            )
         };
         record();
         // SAFETY: closes the label above.

@@ -36,17 +36,23 @@ pub struct Gpu {
 impl Gpu {
     pub fn open(instance: &Arc<Instance>, adapter: Adapter) -> Result<Arc<Self>> {
         let limits = &adapter.limits;
-        let queues =
-            [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
-        let extensions: Vec<_> = adapter.extensions.iter().map(|name| name.as_ptr()).collect();
-        let features = vk::PhysicalDeviceFeatures::default().shader_int64(limits.has(Feature::Int64));
+        let queues = [vk::DeviceQueueCreateInfo::default()
+            .queue_family_index(adapter.queue_family)
+            .queue_priorities(&[1.0])];
+        let extensions: Vec<_> = adapter
+            .extensions
+            .iter()
+            .map(|name| name.as_ptr())
+            .collect();
+        let features =
+            vk::PhysicalDeviceFeatures::default().shader_int64(limits.has(Feature::Int64));
         let mut control = vk::PhysicalDeviceSubgroupSizeControlFeatures::default()
             .subgroup_size_control(adapter.size_control)
             .compute_full_subgroups(adapter.full_subgroups);
-        let mut wide =
-            vk::PhysicalDeviceShaderSubgroupExtendedTypesFeatures::default().shader_subgroup_extended_types(true);
-        let mut statistics =
-            vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default().pipeline_executable_info(true);
+        let mut wide = vk::PhysicalDeviceShaderSubgroupExtendedTypesFeatures::default()
+            .shader_subgroup_extended_types(true);
+        let mut statistics = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default()
+            .pipeline_executable_info(true);
         let mut info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
@@ -61,12 +67,14 @@ impl Gpu {
             info = info.push_next(&mut statistics);
         }
         // SAFETY: only what the adapter offers is enabled, and `info`'s targets outlive the call.
-        let raw =
-            unsafe { instance.raw.create_device(adapter.raw, &info, None) }.doing(format!("open {}", adapter.name))?;
+        let raw = unsafe { instance.raw.create_device(adapter.raw, &info, None) }
+            .doing(format!("open {}", adapter.name))?;
         let mut gpu = Self {
             // SAFETY: one queue of this family was asked for.
             queue: FairMutex::new(unsafe { raw.get_device_queue(adapter.queue_family, 0) }),
-            debug_utils: instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
+            debug_utils: instance
+                .has_debug_utils
+                .then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
             set_layout: vk::DescriptorSetLayout::null(),
             pipeline_layout: vk::PipelineLayout::null(),
             image_slots: adapter.max_storage_images.clamp(1, 8),
@@ -91,7 +99,11 @@ impl Gpu {
         let bindings = [
             binding(0, vk::DescriptorType::STORAGE_BUFFER, 1),
             binding(1, vk::DescriptorType::STORAGE_BUFFER, 1),
-            binding(IMAGE_BINDING, vk::DescriptorType::STORAGE_IMAGE, self.image_slots),
+            binding(
+                IMAGE_BINDING,
+                vk::DescriptorType::STORAGE_IMAGE,
+                self.image_slots,
+            ),
         ];
         let constants = [vk::PushConstantRange::default()
             .stage_flags(vk::ShaderStageFlags::COMPUTE)
@@ -99,10 +111,18 @@ impl Gpu {
         // SAFETY: the device is alive, and `drop` destroys whichever of the two was made.
         unsafe {
             let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-            self.set_layout = self.raw.create_descriptor_set_layout(&info, None).doing("make the set layout")?;
+            self.set_layout = self
+                .raw
+                .create_descriptor_set_layout(&info, None)
+                .doing("make the set layout")?;
             let sets = [self.set_layout];
-            let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&constants);
-            self.pipeline_layout = self.raw.create_pipeline_layout(&info, None).doing("make the pipeline layout")?;
+            let info = vk::PipelineLayoutCreateInfo::default()
+                .set_layouts(&sets)
+                .push_constant_ranges(&constants);
+            self.pipeline_layout = self
+                .raw
+                .create_pipeline_layout(&info, None)
+                .doing("make the pipeline layout")?;
         }
         Ok(())
     }
@@ -117,7 +137,11 @@ impl Gpu {
 
     /// Takes ownership of a new object of this device, with the function that destroys it.
     pub(super) fn own<T: Copy>(self: &Arc<Self>, handle: T, destroy: Destroy<T>) -> Owned<T> {
-        Owned { handle, destroy, gpu: Arc::clone(self) }
+        Owned {
+            handle,
+            destroy,
+            gpu: Arc::clone(self),
+        }
     }
 }
 
@@ -130,7 +154,8 @@ impl Drop for Gpu {
         // SAFETY: every other object holds an `Arc` of the device, so none is left.
         unsafe {
             self.raw.destroy_pipeline_layout(self.pipeline_layout, None);
-            self.raw.destroy_descriptor_set_layout(self.set_layout, None);
+            self.raw
+                .destroy_descriptor_set_layout(self.set_layout, None);
             self.raw.destroy_device(None);
         }
     }
@@ -149,7 +174,9 @@ impl<T: Copy + vk::Handle> Owned<T> {
     pub fn named(self, name: &str) -> Self {
         if let Some(debug_utils) = &self.gpu.debug_utils {
             let name = CString::new(name).unwrap_or_default();
-            let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(self.handle).object_name(&name);
+            let info = vk::DebugUtilsObjectNameInfoEXT::default()
+                .object_handle(self.handle)
+                .object_name(&name);
             // SAFETY: the object is alive, and no other thread has it yet. A name is only a nicety.
             let _ = unsafe { debug_utils.set_debug_utils_object_name(&info) };
         }

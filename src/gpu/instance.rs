@@ -28,7 +28,10 @@ unsafe extern "system" fn on_message(
 ) -> vk::Bool32 {
     // SAFETY: the layer passes null, or data that is valid for the length of this call.
     let message = unsafe { data.as_ref().and_then(|data| data.message_as_c_str()) };
-    console::note(format_args!("validation layer: {}", message.unwrap_or_default().to_string_lossy()));
+    console::note(format_args!(
+        "validation layer: {}",
+        message.unwrap_or_default().to_string_lossy()
+    ));
     vk::FALSE
 }
 
@@ -42,16 +45,28 @@ impl Instance {
         // SAFETY: queries that take no handle.
         let (version, offered, layers) = unsafe {
             (
-                entry.try_enumerate_instance_version().doing("ask for the Vulkan version")?,
-                entry.enumerate_instance_extension_properties(None).doing("list instance extensions")?,
-                entry.enumerate_instance_layer_properties().doing("list layers")?,
+                entry
+                    .try_enumerate_instance_version()
+                    .doing("ask for the Vulkan version")?,
+                entry
+                    .enumerate_instance_extension_properties(None)
+                    .doing("list instance extensions")?,
+                entry
+                    .enumerate_instance_layer_properties()
+                    .doing("list layers")?,
             )
         };
         let Some(api_version) = version.map(|version| version.min(vk::API_VERSION_1_3)) else {
             bail!("the Vulkan loader is version 1.0, and subgroups need 1.1");
         };
-        if validation && !layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(LAYER)) {
-            bail!("the validation layer isn't installed; install vulkan-validationlayers or the Vulkan SDK");
+        if validation
+            && !layers
+                .iter()
+                .any(|layer| layer.layer_name_as_c_str() == Ok(LAYER))
+        {
+            bail!(
+                "the validation layer isn't installed; install vulkan-validationlayers or the Vulkan SDK"
+            );
         }
 
         let has_debug_utils = offers(&offered, ext::debug_utils::NAME);
@@ -61,12 +76,18 @@ impl Instance {
         extensions.extend(has_debug_utils.then_some(ext::debug_utils::NAME.as_ptr()));
         extensions.extend(portability.then_some(khr::portability_enumeration::NAME.as_ptr()));
         if let Some(display) = display {
-            extensions.extend(ash_window::enumerate_required_extensions(display).doing("use this window system")?);
+            extensions.extend(
+                ash_window::enumerate_required_extensions(display)
+                    .doing("use this window system")?,
+            );
         }
 
-        let application = vk::ApplicationInfo::default().application_name(c"subgroup-bench").api_version(api_version);
+        let application = vk::ApplicationInfo::default()
+            .application_name(c"subgroup-bench")
+            .api_version(api_version);
         let checks = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
-        let mut features = vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
+        let mut features =
+            vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
         let layer_names = [LAYER.as_ptr()];
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
         if portability {
@@ -74,12 +95,21 @@ impl Instance {
         }
         if validation {
             extensions.push(ext::validation_features::NAME.as_ptr());
-            info = info.enabled_layer_names(&layer_names).push_next(&mut features);
+            info = info
+                .enabled_layer_names(&layer_names)
+                .push_next(&mut features);
         }
         // SAFETY: everything that `info` points to lives until the call returns.
         let raw =
-            unsafe { entry.create_instance(&info.enabled_extension_names(&extensions), None) }.doing("start Vulkan")?;
-        let mut instance = Self { raw, api_version, has_debug_utils, messenger: None, entry };
+            unsafe { entry.create_instance(&info.enabled_extension_names(&extensions), None) }
+                .doing("start Vulkan")?;
+        let mut instance = Self {
+            raw,
+            api_version,
+            has_debug_utils,
+            messenger: None,
+            entry,
+        };
         if validation && has_debug_utils {
             instance.listen()?;
         }
@@ -87,15 +117,17 @@ impl Instance {
     }
 
     fn listen(&mut self) -> Result<()> {
-        use vk::{DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind};
+        use vk::{
+            DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind,
+        };
         let loader = ext::debug_utils::Instance::new(&self.entry, &self.raw);
         let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
             .message_severity(Severity::WARNING | Severity::ERROR)
             .message_type(Kind::VALIDATION | Kind::PERFORMANCE)
             .pfn_user_callback(Some(on_message));
         // SAFETY: the extension is enabled, and the callback is a plain function.
-        let messenger =
-            unsafe { loader.create_debug_utils_messenger(&info, None) }.doing("listen to the validation layer")?;
+        let messenger = unsafe { loader.create_debug_utils_messenger(&info, None) }
+            .doing("listen to the validation layer")?;
         self.messenger = Some((loader, messenger));
         Ok(())
     }

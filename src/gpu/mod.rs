@@ -35,10 +35,14 @@ impl VulkanError {
 
     fn cause(&self) -> Option<&'static str> {
         Some(match self.code {
-            vk::Result::ERROR_DEVICE_LOST => "the device was lost: the driver reset it, or a kernel faulted",
+            vk::Result::ERROR_DEVICE_LOST => {
+                "the device was lost: the driver reset it, or a kernel faulted"
+            }
             vk::Result::ERROR_OUT_OF_DEVICE_MEMORY => "out of device memory; lower --elements",
             vk::Result::ERROR_OUT_OF_HOST_MEMORY => "out of host memory; lower --elements",
-            vk::Result::ERROR_INCOMPATIBLE_DRIVER => "no Vulkan driver was found; install your GPU's",
+            vk::Result::ERROR_INCOMPATIBLE_DRIVER => {
+                "no Vulkan driver was found; install your GPU's"
+            }
             vk::Result::TIMEOUT => "the device stopped answering; a kernel may never end",
             _ => return None,
         })
@@ -62,7 +66,10 @@ trait Doing<T> {
 
 impl<T> Doing<T> for Result<T, vk::Result> {
     fn doing(self, what: impl fmt::Display) -> VkResult<T> {
-        self.map_err(|code| VulkanError { doing: what.to_string(), code })
+        self.map_err(|code| VulkanError {
+            doing: what.to_string(),
+            code,
+        })
     }
 }
 
@@ -71,5 +78,7 @@ fn text(name: Result<&std::ffi::CStr, std::ffi::FromBytesUntilNulError>) -> Stri
 }
 
 fn offers(extensions: &[vk::ExtensionProperties], name: &std::ffi::CStr) -> bool {
-    extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
+    extensions
+        .iter()
+        .any(|extension| extension.extension_name_as_c_str() == Ok(name))
 }

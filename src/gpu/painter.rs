@@ -33,13 +33,17 @@ impl Painter {
             .stencil_load_op(vk::AttachmentLoadOp::DONT_CARE)
             .stencil_store_op(vk::AttachmentStoreOp::DONT_CARE)
             .final_layout(vk::ImageLayout::PRESENT_SRC_KHR)];
-        let colour = [vk::AttachmentReference::default().layout(vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL)];
+        let colour = [
+            vk::AttachmentReference::default().layout(vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL)
+        ];
         let subpasses = [vk::SubpassDescription::default().color_attachments(&colour)];
         let after_acquire = [vk::SubpassDependency::default()
             .src_subpass(vk::SUBPASS_EXTERNAL)
             .src_stage_mask(vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT)
             .dst_stage_mask(vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT)
-            .dst_access_mask(vk::AccessFlags::COLOR_ATTACHMENT_READ | vk::AccessFlags::COLOR_ATTACHMENT_WRITE)];
+            .dst_access_mask(
+                vk::AccessFlags::COLOR_ATTACHMENT_READ | vk::AccessFlags::COLOR_ATTACHMENT_WRITE,
+            )];
         let info = vk::RenderPassCreateInfo::default()
             .attachments(&attachments)
             .subpasses(&subpasses)
@@ -50,11 +54,21 @@ impl Painter {
             ash::Device::destroy_render_pass,
         );
 
-        let srgb_framebuffer = [vk::Format::B8G8R8A8_SRGB, vk::Format::R8G8B8A8_SRGB].contains(&format);
-        let options = Options { in_flight_frames: 1, srgb_framebuffer, ..Options::default() };
+        let srgb_framebuffer =
+            [vk::Format::B8G8R8A8_SRGB, vk::Format::R8G8B8A8_SRGB].contains(&format);
+        let options = Options {
+            in_flight_frames: 1,
+            srgb_framebuffer,
+            ..Options::default()
+        };
         let mode = RenderMode::RenderPass(*pass);
-        let renderer =
-            Renderer::with_default_allocator(&gpu.instance.raw, gpu.adapter.raw, gpu.raw.clone(), mode, options);
+        let renderer = Renderer::with_default_allocator(
+            &gpu.instance.raw,
+            gpu.adapter.raw,
+            gpu.raw.clone(),
+            mode,
+            options,
+        );
         Ok(Self {
             renderer: renderer.context("can't set up drawing")?,
             framebuffers: Vec::new(),
@@ -103,8 +117,10 @@ impl Content for Painter {
                 .height(chain.extent.height)
                 .layers(1);
             // SAFETY: the view has the pass's format. The framebuffer is never used after its view.
-            let raw = unsafe { self.gpu.raw.create_framebuffer(&info, None) }.doing("make a framebuffer")?;
-            self.framebuffers.push(self.gpu.own(raw, ash::Device::destroy_framebuffer));
+            let raw = unsafe { self.gpu.raw.create_framebuffer(&info, None) }
+                .doing("make a framebuffer")?;
+            self.framebuffers
+                .push(self.gpu.own(raw, ash::Device::destroy_framebuffer));
         }
         Ok(())
     }
@@ -112,22 +128,43 @@ impl Content for Painter {
     fn upload(&mut self, queue: vk::Queue, pool: vk::CommandPool) -> Result<()> {
         for (id, changes) in std::mem::take(&mut self.textures.set) {
             for change in changes {
-                self.renderer.set_texture(queue, pool, id, &change).context("can't upload a texture")?;
+                self.renderer
+                    .set_texture(queue, pool, id, &change)
+                    .context("can't upload a texture")?;
             }
         }
         Ok(())
     }
 
-    fn record(&mut self, recorder: &Recorder, index: usize, _: &Image, extent: vk::Extent2D) -> Result<()> {
-        let clear = [vk::ClearValue { color: vk::ClearColorValue { float32: [0.0, 0.0, 0.0, 1.0] } }];
+    fn record(
+        &mut self,
+        recorder: &Recorder,
+        index: usize,
+        _: &Image,
+        extent: vk::Extent2D,
+    ) -> Result<()> {
+        let clear = [vk::ClearValue {
+            color: vk::ClearColorValue {
+                float32: [0.0, 0.0, 0.0, 1.0],
+            },
+        }];
         let begin = vk::RenderPassBeginInfo::default()
             .render_pass(*self.pass)
             .framebuffer(*self.framebuffers[index])
             .render_area(extent.into())
             .clear_values(&clear);
         // SAFETY: the buffer is recording, and the pass is ended below.
-        unsafe { self.gpu.raw.cmd_begin_render_pass(recorder.raw, &begin, vk::SubpassContents::INLINE) };
-        let drawn = self.renderer.cmd_draw(recorder.raw, extent, self.pixels_per_point, &self.primitives);
+        unsafe {
+            self.gpu
+                .raw
+                .cmd_begin_render_pass(recorder.raw, &begin, vk::SubpassContents::INLINE)
+        };
+        let drawn = self.renderer.cmd_draw(
+            recorder.raw,
+            extent,
+            self.pixels_per_point,
+            &self.primitives,
+        );
         // SAFETY: ends the pass above.
         unsafe { self.gpu.raw.cmd_end_render_pass(recorder.raw) };
         drawn.context("can't draw the dashboard")

@@ -26,9 +26,14 @@ pub struct Surface {
 
 impl Surface {
     pub fn new(instance: &Arc<Instance>, window: &Arc<Window>) -> Result<Self> {
-        let (display, handle) = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
+        let (display, handle) = (
+            window.display_handle()?.as_raw(),
+            window.window_handle()?.as_raw(),
+        );
         // SAFETY: the instance has this display's extensions, and the surface keeps the window alive.
-        let raw = unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None) };
+        let raw = unsafe {
+            ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None)
+        };
         Ok(Self {
             raw: raw.doing("make a surface for the window")?,
             loader: khr::surface::Instance::new(&instance.entry, &instance.raw),
@@ -39,7 +44,11 @@ impl Surface {
 
     pub(super) fn supports(&self, device: vk::PhysicalDevice, family: u32) -> bool {
         // SAFETY: the device is of this surface's instance, and has this queue family.
-        unsafe { self.loader.get_physical_device_surface_support(device, family, self.raw) }.unwrap_or(false)
+        unsafe {
+            self.loader
+                .get_physical_device_surface_support(device, family, self.raw)
+        }
+        .unwrap_or(false)
     }
 }
 
@@ -69,7 +78,13 @@ pub(super) trait Content {
     fn upload(&mut self, _queue: vk::Queue, _pool: vk::CommandPool) -> Result<()> {
         Ok(())
     }
-    fn record(&mut self, recorder: &Recorder, index: usize, image: &Image, extent: vk::Extent2D) -> Result<()>;
+    fn record(
+        &mut self,
+        recorder: &Recorder,
+        index: usize,
+        image: &Image,
+        extent: vk::Extent2D,
+    ) -> Result<()>;
 }
 
 pub struct Presenter {
@@ -86,16 +101,31 @@ pub struct Presenter {
 impl Presenter {
     pub fn new(gpu: &Arc<Gpu>, surface: Surface) -> Result<Self> {
         // SAFETY: the device was chosen for this surface.
-        let formats = unsafe { surface.loader.get_physical_device_surface_formats(gpu.adapter.raw, surface.raw) };
+        let formats = unsafe {
+            surface
+                .loader
+                .get_physical_device_surface_formats(gpu.adapter.raw, surface.raw)
+        };
         let formats = formats.doing("list the surface's formats")?;
         // egui blends in gamma space, and an sRGB format can't be a storage image.
         let plain = |offer: &&vk::SurfaceFormatKHR| {
             [vk::Format::B8G8R8A8_UNORM, vk::Format::R8G8B8A8_UNORM].contains(&offer.format)
         };
-        let format =
-            *formats.iter().find(plain).or(formats.first()).context("the window's surface offers no format")?;
+        let format = *formats
+            .iter()
+            .find(plain)
+            .or(formats.first())
+            .context("the window's surface offers no format")?;
         let (commands, acquired) = (Commands::new(gpu)?, swapchain::semaphore(gpu)?);
-        Ok(Self { chain: None, made_for: None, commands, acquired, surface, format, gpu: Arc::clone(gpu) })
+        Ok(Self {
+            chain: None,
+            made_for: None,
+            commands,
+            acquired,
+            surface,
+            format,
+            gpu: Arc::clone(gpu),
+        })
     }
 
     /// Makes the next frame start a new swapchain, as a change of content must.
@@ -114,15 +144,28 @@ impl Presenter {
             }
             self.chain = None;
             self.chain = Swapchain::new(&gpu, &self.surface, self.format, size, C::STORAGE)?;
-            self.made_for = self.chain.as_ref().map(|chain| content.attach(chain).map(|()| size)).transpose()?;
+            self.made_for = self
+                .chain
+                .as_ref()
+                .map(|chain| content.attach(chain).map(|()| size))
+                .transpose()?;
         }
-        let Some(chain) = &mut self.chain else { return Ok(Shown::Hidden) };
-        let Some(queue) = gpu.queue.try_lock_for(PATIENCE) else { return Ok(Shown::Busy) };
+        let Some(chain) = &mut self.chain else {
+            return Ok(Shown::Hidden);
+        };
+        let Some(queue) = gpu.queue.try_lock_for(PATIENCE) else {
+            return Ok(Shown::Busy);
+        };
         content.upload(*queue, *self.commands.pool)?;
 
         // SAFETY: the last submission that waited on this semaphore has finished.
         let next = unsafe {
-            chain.loader.acquire_next_image(chain.raw, PATIENCE.as_nanos() as u64, *self.acquired, vk::Fence::null())
+            chain.loader.acquire_next_image(
+                chain.raw,
+                PATIENCE.as_nanos() as u64,
+                *self.acquired,
+                vk::Fence::null(),
+            )
         };
         let (index, suboptimal) = match next {
             Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => return Ok(Shown::Busy),
@@ -133,16 +176,22 @@ impl Presenter {
             other => other.doing("acquire a swapchain image")?,
         };
         let extent = chain.extent;
-        let image =
-            chain.images.get_mut(index as usize).context("the driver gave an image that isn't in the swapchain")?;
+        let image = chain
+            .images
+            .get_mut(index as usize)
+            .context("the driver gave an image that isn't in the swapchain")?;
         let rendered = [*image.rendered];
-        self.commands.run_on(*queue, &[*self.acquired], &rendered, |recorder| {
-            content.record(recorder, index as usize, image, extent)
-        })?;
+        self.commands
+            .run_on(*queue, &[*self.acquired], &rendered, |recorder| {
+                content.record(recorder, index as usize, image, extent)
+            })?;
         image.presented_before = true;
 
         let (chains, indices) = ([chain.raw], [index]);
-        let info = vk::PresentInfoKHR::default().wait_semaphores(&rendered).swapchains(&chains).image_indices(&indices);
+        let info = vk::PresentInfoKHR::default()
+            .wait_semaphores(&rendered)
+            .swapchains(&chains)
+            .image_indices(&indices);
         self.surface.window.pre_present_notify();
         // SAFETY: the queue is held, and the image is acquired and in the present layout.
         let (shown, stale) = match unsafe { chain.loader.queue_present(*queue, &info) } {

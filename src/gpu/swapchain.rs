@@ -36,7 +36,8 @@ pub const WHOLE_IMAGE: vk::ImageSubresourceRange = vk::ImageSubresourceRange {
 
 pub fn semaphore(gpu: &Arc<Gpu>) -> VkResult<Owned<vk::Semaphore>> {
     // SAFETY: the device is alive.
-    let raw = unsafe { gpu.raw.create_semaphore(&Default::default(), None) }.doing("make a semaphore")?;
+    let raw =
+        unsafe { gpu.raw.create_semaphore(&Default::default(), None) }.doing("make a semaphore")?;
     Ok(gpu.own(raw, ash::Device::destroy_semaphore))
 }
 
@@ -52,7 +53,10 @@ fn extent(offer: &vk::SurfaceCapabilitiesKHR, [width, height]: [u32; 2]) -> Opti
     } else {
         offer.current_extent
     };
-    [width, height, extent.width, extent.height].iter().all(|&side| side > 0).then_some(extent)
+    [width, height, extent.width, extent.height]
+        .iter()
+        .all(|&side| side > 0)
+        .then_some(extent)
 }
 
 impl Swapchain {
@@ -68,18 +72,29 @@ impl Swapchain {
         // SAFETY: the surface and the device are alive, and belong to one instance.
         let (offer, features) = unsafe {
             (
-                surface.loader.get_physical_device_surface_capabilities(gpu.adapter.raw, surface.raw).doing(doing)?,
+                surface
+                    .loader
+                    .get_physical_device_surface_capabilities(gpu.adapter.raw, surface.raw)
+                    .doing(doing)?,
                 gpu.instance
                     .raw
                     .get_physical_device_format_properties(gpu.adapter.raw, format.format)
                     .optimal_tiling_features,
             )
         };
-        let Some(extent) = extent(&offer, size) else { return Ok(None) };
+        let Some(extent) = extent(&offer, size) else {
+            return Ok(None);
+        };
         let is_storage = storage
-            && offer.supported_usage_flags.contains(vk::ImageUsageFlags::STORAGE)
+            && offer
+                .supported_usage_flags
+                .contains(vk::ImageUsageFlags::STORAGE)
             && features.contains(vk::FormatFeatureFlags::STORAGE_IMAGE);
-        let most = if offer.max_image_count == 0 { u32::MAX } else { offer.max_image_count };
+        let most = if offer.max_image_count == 0 {
+            u32::MAX
+        } else {
+            offer.max_image_count
+        };
         // The lowest bit on offer, which is opaque where there is a choice.
         let alphas = offer.supported_composite_alpha.as_raw();
         let info = vk::SwapchainCreateInfoKHR::default()
@@ -90,11 +105,16 @@ impl Swapchain {
             .image_extent(extent)
             .image_array_layers(1)
             .image_usage(
-                if is_storage { vk::ImageUsageFlags::STORAGE } else { vk::ImageUsageFlags::empty() }
-                    | vk::ImageUsageFlags::COLOR_ATTACHMENT,
+                if is_storage {
+                    vk::ImageUsageFlags::STORAGE
+                } else {
+                    vk::ImageUsageFlags::empty()
+                } | vk::ImageUsageFlags::COLOR_ATTACHMENT,
             )
             .pre_transform(offer.current_transform)
-            .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alphas & alphas.wrapping_neg()))
+            .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(
+                alphas & alphas.wrapping_neg(),
+            ))
             .present_mode(vk::PresentModeKHR::FIFO)
             .clipped(true);
         let loader = khr::swapchain::Device::new(&gpu.instance.raw, &gpu.raw);
@@ -103,7 +123,14 @@ impl Swapchain {
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => return Ok(None),
             other => other.doing(doing)?,
         };
-        let mut chain = Self { raw, loader, images: Vec::new(), extent, is_storage, gpu: Arc::clone(gpu) };
+        let mut chain = Self {
+            raw,
+            loader,
+            images: Vec::new(),
+            extent,
+            is_storage,
+            gpu: Arc::clone(gpu),
+        };
         // SAFETY: the swapchain is alive.
         for image in unsafe { chain.loader.get_swapchain_images(raw) }.doing(doing)? {
             let info = vk::ImageViewCreateInfo::default()
@@ -112,9 +139,16 @@ impl Swapchain {
                 .format(format.format)
                 .subresource_range(WHOLE_IMAGE);
             // SAFETY: `drop` destroys the view before the swapchain that owns its image.
-            let view = gpu
-                .own(unsafe { gpu.raw.create_image_view(&info, None) }.doing(doing)?, ash::Device::destroy_image_view);
-            chain.images.push(Image { raw: image, view, rendered: semaphore(gpu)?, presented_before: false });
+            let view = gpu.own(
+                unsafe { gpu.raw.create_image_view(&info, None) }.doing(doing)?,
+                ash::Device::destroy_image_view,
+            );
+            chain.images.push(Image {
+                raw: image,
+                view,
+                rendered: semaphore(gpu)?,
+                presented_before: false,
+            });
         }
         Ok(Some(chain))
     }
@@ -140,7 +174,10 @@ mod tests {
 
     #[test]
     fn the_extent_follows_the_surface_or_else_the_window() {
-        let sized = |side| vk::Extent2D { width: side, height: side };
+        let sized = |side| vk::Extent2D {
+            width: side,
+            height: side,
+        };
         let offer = |current| vk::SurfaceCapabilitiesKHR {
             current_extent: sized(current),
             min_image_extent: sized(1),
@@ -148,7 +185,13 @@ mod tests {
             ..Default::default()
         };
         assert_eq!(extent(&offer(640), [800, 600]), Some(sized(640)));
-        assert_eq!(extent(&offer(u32::MAX), [2000, 600]), Some(vk::Extent2D { width: 1000, height: 600 }));
+        assert_eq!(
+            extent(&offer(u32::MAX), [2000, 600]),
+            Some(vk::Extent2D {
+                width: 1000,
+                height: 600
+            })
+        );
         assert_eq!(extent(&offer(0), [800, 600]), None);
         assert_eq!(extent(&offer(u32::MAX), [0, 0]), None);
     }

@@ -19,19 +19,30 @@ pub struct Timer {
 impl Timer {
     /// None on a queue without timestamps.
     pub fn new(gpu: &Arc<Gpu>) -> VkResult<Option<Self>> {
-        let Some(ticks) = gpu.adapter.ticks else { return Ok(None) };
-        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(2);
+        let Some(ticks) = gpu.adapter.ticks else {
+            return Ok(None);
+        };
+        let info = vk::QueryPoolCreateInfo::default()
+            .query_type(vk::QueryType::TIMESTAMP)
+            .query_count(2);
         // SAFETY: the device is alive.
         let pool = unsafe { gpu.raw.create_query_pool(&info, None) }.doing("make a query pool")?;
         let instance = &gpu.instance;
         let calibrated = gpu.has_extension(ext::calibrated_timestamps::NAME) && {
             let loader = ext::calibrated_timestamps::Instance::new(&instance.entry, &instance.raw);
             // SAFETY: the device offers the extension.
-            let domains = unsafe { loader.get_physical_device_calibrateable_time_domains(gpu.adapter.raw) };
+            let domains =
+                unsafe { loader.get_physical_device_calibrateable_time_domains(gpu.adapter.raw) };
             domains.is_ok_and(|domains| domains.contains(&vk::TimeDomainEXT::DEVICE))
         };
-        let clock = calibrated.then(|| ext::calibrated_timestamps::Device::new(&instance.raw, &gpu.raw));
-        Ok(Some(Self { gpu: Arc::clone(gpu), pool: gpu.own(pool, ash::Device::destroy_query_pool), ticks, clock }))
+        let clock =
+            calibrated.then(|| ext::calibrated_timestamps::Device::new(&instance.raw, &gpu.raw));
+        Ok(Some(Self {
+            gpu: Arc::clone(gpu),
+            pool: gpu.own(pool, ash::Device::destroy_query_pool),
+            ticks,
+            clock,
+        }))
     }
 
     /// Both timestamps are at the end of the pipe. A timestamp holds nothing back, so the
@@ -57,18 +68,32 @@ impl Timer {
         let mut stamps = [0u64; 2];
         let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
         // SAFETY: both queries were written by a submission that has finished.
-        unsafe { self.gpu.raw.get_query_pool_results(*self.pool, 0, &mut stamps, flags) }.doing("read timestamps")?;
+        unsafe {
+            self.gpu
+                .raw
+                .get_query_pool_results(*self.pool, 0, &mut stamps, flags)
+        }
+        .doing("read timestamps")?;
         let ns = self.ticks.elapsed_ns(stamps[0], stamps[1]);
         // The fields are only worked out when a trace is on. Without a calibrated clock, the
         // best guess is that the work has only just ended.
-        tracing::info!(name, kind, ns, ago_ns = self.ticks.elapsed_ns(stamps[0], self.now().unwrap_or(stamps[1])));
+        tracing::info!(
+            name,
+            kind,
+            ns,
+            ago_ns = self
+                .ticks
+                .elapsed_ns(stamps[0], self.now().unwrap_or(stamps[1]))
+        );
         Ok(ns)
     }
 
     fn now(&self) -> Option<u64> {
-        let domain = [vk::CalibratedTimestampInfoEXT::default().time_domain(vk::TimeDomainEXT::DEVICE)];
+        let domain =
+            [vk::CalibratedTimestampInfoEXT::default().time_domain(vk::TimeDomainEXT::DEVICE)];
         // SAFETY: the extension is enabled, and offers this domain.
-        let (stamps, _) = unsafe { self.clock.as_ref()?.get_calibrated_timestamps(&domain) }.ok()?;
+        let (stamps, _) =
+            unsafe { self.clock.as_ref()?.get_calibrated_timestamps(&domain) }.ok()?;
         stamps.first().copied()
     }
 }

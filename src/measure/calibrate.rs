@@ -25,7 +25,11 @@ impl Cost {
     pub fn measure(watch: &mut impl Stopwatch, kernel: usize, max_loops: u32) -> Result<Self> {
         let mut best_of_two = |loops| -> Result<f64> {
             let first = watch.time(kernel, loops)?;
-            let second = if first < 100_000_000 { watch.time(kernel, loops)? } else { first };
+            let second = if first < 100_000_000 {
+                watch.time(kernel, loops)?
+            } else {
+                first
+            };
             Ok(first.min(second) as f64)
         };
         let single = best_of_two(1)?;
@@ -35,9 +39,16 @@ impl Cost {
             loops = loops.saturating_mul(4).min(max_loops);
             ns = best_of_two(loops)?;
         }
-        let slope = if loops == 1 { single } else { (ns - single) / f64::from(loops - 1) };
+        let slope = if loops == 1 {
+            single
+        } else {
+            (ns - single) / f64::from(loops - 1)
+        };
         let loop_ns = slope.max(ns / f64::from(loops) / 100.0).max(1e-3);
-        Ok(Self { fixed_ns: (single - loop_ns).max(0.0), loop_ns })
+        Ok(Self {
+            fixed_ns: (single - loop_ns).max(0.0),
+            loop_ns,
+        })
     }
 
     pub fn at(&self, loops: u32) -> f64 {
@@ -64,8 +75,14 @@ impl Cost {
 /// One count for all the kernels being compared. It is cut to three significant bits, so that
 /// runs mostly agree on it, and differ little in their share of fixed cost where they don't.
 pub fn common_loops(costs: &[Cost], max_loops: u32) -> u32 {
-    let fastest = costs.iter().map(|cost| cost.loops_in(TARGET_NS.max(OVER_FIXED * cost.fixed_ns))).fold(1.0, f64::max);
-    let ceiling = costs.iter().map(|cost| cost.loops_in(SLOWEST_NS)).fold(f64::from(max_loops), f64::min);
+    let fastest = costs
+        .iter()
+        .map(|cost| cost.loops_in(TARGET_NS.max(OVER_FIXED * cost.fixed_ns)))
+        .fold(1.0, f64::max);
+    let ceiling = costs
+        .iter()
+        .map(|cost| cost.loops_in(SLOWEST_NS))
+        .fold(f64::from(max_loops), f64::min);
     let loops = fastest.min(ceiling) as u32;
     let dropped = loops.ilog2().saturating_sub(2);
     loops >> dropped << dropped

@@ -36,8 +36,16 @@ fn least_instructions(work: &Work, loops: u32) -> f64 {
         Op::Ballot => items,
         _ => 0.0,
     };
-    let results = if work.scan == Scan::Reduce { 0.0 } else { items - 1.0 };
-    let mixing = if feeds_straight_back(work) { 0.0 } else { items * f64::from(loops - 1) / f64::from(loops) };
+    let results = if work.scan == Scan::Reduce {
+        0.0
+    } else {
+        items - 1.0
+    };
+    let mixing = if feeds_straight_back(work) {
+        0.0
+    } else {
+        items * f64::from(loops - 1) / f64::from(loops)
+    };
     (total + results + mixing).max(1.0) / items
 }
 
@@ -46,15 +54,25 @@ impl Ceilings {
     pub fn bound(&self, work: &Work, loops: u32, shuffles: u32) -> Option<Bound> {
         let rounds_per_byte = f64::from(loops) / work.ty.bytes() as f64;
         let memory = match work.input {
-            Input::Buffer => ("copy", self.copy_bytes_per_second.unwrap_or(0.0) * rounds_per_byte),
+            Input::Buffer => (
+                "copy",
+                self.copy_bytes_per_second.unwrap_or(0.0) * rounds_per_byte,
+            ),
             Input::Inline => ("store", self.store_bytes_per_second * rounds_per_byte),
         };
-        let adds = ("add", self.adds_per_second / least_instructions(work, loops));
-        let shuffle = self.shuffles_per_second.unwrap_or(0.0) * f64::from(work.items) / f64::from(shuffles);
+        let adds = (
+            "add",
+            self.adds_per_second / least_instructions(work, loops),
+        );
+        let shuffle =
+            self.shuffles_per_second.unwrap_or(0.0) * f64::from(work.items) / f64::from(shuffles);
         [memory, adds, ("shuffle", shuffle)]
             .into_iter()
             .filter(|(_, rate)| rate.is_normal())
             .min_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|(name, elements_per_second)| Bound { name: name.into(), elements_per_second })
+            .map(|(name, elements_per_second)| Bound {
+                name: name.into(),
+                elements_per_second,
+            })
     }
 }

@@ -34,7 +34,9 @@ pub struct Samples {
 fn doubt(ns: &[u64], host_s: f64) -> Option<String> {
     let device_s = *ns.iter().min()? as f64 / 1e9;
     if device_s == 0.0 {
-        return Some("the dispatch is too short for this device's timestamps; raise --loops".into());
+        return Some(
+            "the dispatch is too short for this device's timestamps; raise --loops".into(),
+        );
     }
     (device_s > host_s * 1.1 + 1e-4 || host_s > (20.0 * device_s).max(2e-3)).then(|| {
         let (device, host) = (device_s * 1e3, host_s * 1e3);
@@ -91,11 +93,16 @@ impl<S: Stopwatch> Sampler<'_, S> {
         let warmups = self.warm_up(0.0, limit_s / 3.0)?;
         let start = self.watch.now_s();
         let mut times = vec![Vec::new(); self.kernels.len()];
-        let tight = |ns: &[u64]| ns.len() >= MIN_ROUNDS && Summary::of(ns).is_some_and(|s| s.margin() <= TIGHT);
+        let tight = |ns: &[u64]| {
+            ns.len() >= MIN_ROUNDS && Summary::of(ns).is_some_and(|s| s.margin() <= TIGHT)
+        };
         self.watch.set_sampling(true);
         let mut host_s = vec![f64::INFINITY; self.kernels.len()];
         for rounds in 1..=MAX_ROUNDS {
-            host_s.iter_mut().zip(self.round(&mut times)?).for_each(|(least, took)| *least = least.min(took));
+            host_s
+                .iter_mut()
+                .zip(self.round(&mut times)?)
+                .for_each(|(least, took)| *least = least.min(took));
             let out_of_time = rounds > stats::MIN_SAMPLES && self.watch.now_s() - start >= limit_s;
             if out_of_time || times.iter().all(|ns| tight(ns)) {
                 break;
@@ -103,8 +110,17 @@ impl<S: Stopwatch> Sampler<'_, S> {
         }
         self.watch.set_sampling(false);
         let finish = |(ns, host_s): (Vec<u64>, f64)| {
-            let stop = if tight(&ns) { Stop::Converged } else { Stop::TimeLimit };
-            Samples { doubt: doubt(&ns, host_s), ns, stop, warmups }
+            let stop = if tight(&ns) {
+                Stop::Converged
+            } else {
+                Stop::TimeLimit
+            };
+            Samples {
+                doubt: doubt(&ns, host_s),
+                ns,
+                stop,
+                warmups,
+            }
         };
         Ok(times.into_iter().zip(host_s).map(finish).collect())
     }
@@ -118,6 +134,9 @@ impl<S: Stopwatch> Sampler<'_, S> {
         }
         let medians: Vec<_> = times.iter().map(|ns| stats::median(ns)).collect();
         let best = medians.iter().copied().fold(f64::INFINITY, f64::min);
-        Ok(medians.iter().position(|&median| median <= best * 1.002).unwrap_or(0))
+        Ok(medians
+            .iter()
+            .position(|&median| median <= best * 1.002)
+            .unwrap_or(0))
     }
 }

@@ -67,7 +67,14 @@ impl Summary {
         let spread = middle(&sorted(all.iter().map(|ns| (ns - median).abs())));
         let fence = (5.0 * 1.4826 * spread).max(0.05 * median);
         let outliers = all.iter().filter(|&ns| (ns - median).abs() > fence).count();
-        Some(Self { count: all.len(), median, low: low.max(1.0), high, drift, outliers })
+        Some(Self {
+            count: all.len(),
+            median,
+            low: low.max(1.0),
+            high,
+            drift,
+            outliers,
+        })
     }
 
     /// The longer arm of the interval, as a share of the median.
@@ -107,7 +114,12 @@ impl Speed {
     /// `work` for each second.
     pub fn of(work: f64, times: &Summary) -> Self {
         let rate = |ns: f64| work * 1e9 / ns;
-        Self { value: rate(times.median), low: rate(times.high), high: rate(times.low), samples: times.count }
+        Self {
+            value: rate(times.median),
+            low: rate(times.high),
+            high: rate(times.low),
+            samples: times.count,
+        }
     }
 }
 
@@ -136,8 +148,12 @@ impl Ratio {
     pub fn of(new: &Speed, old: &Speed, threshold: f64) -> Self {
         let value = new.value / old.value;
         // Independent errors add in quadrature, on a logarithmic scale.
-        let down = (new.value / new.low).ln().hypot((old.high / old.value).ln());
-        let up = (new.high / new.value).ln().hypot((old.value / old.low).ln());
+        let down = (new.value / new.low)
+            .ln()
+            .hypot((old.high / old.value).ln());
+        let up = (new.high / new.value)
+            .ln()
+            .hypot((old.value / old.low).ln());
         let (low, high) = (value * (-down).exp(), value * up.exp());
         let within = |margin: f64| low >= 1.0 / (1.0 + margin) && high <= 1.0 + margin;
         let verdict = if new.samples.min(old.samples) < MIN_SAMPLES {
@@ -152,6 +168,11 @@ impl Ratio {
         } else {
             Verdict::TooNoisy
         };
-        Self { value, low, high, verdict }
+        Self {
+            value,
+            low,
+            high,
+            verdict,
+        }
     }
 }

@@ -39,8 +39,8 @@ fn fake(loop_ns: &[f64], disturb: fn(f64, f64) -> f64, seed: u64) -> Fake {
 
 impl Stopwatch for Fake {
     fn time(&mut self, kernel: usize, loops: u32) -> anyhow::Result<u64> {
-        let ns =
-            (self.fixed_ns + self.loop_ns[kernel] * f64::from(loops)) * (self.disturb)(self.now_s(), self.rng.f64());
+        let ns = (self.fixed_ns + self.loop_ns[kernel] * f64::from(loops))
+            * (self.disturb)(self.now_s(), self.rng.f64());
         (self.now_ns, self.longest_ns) = (self.now_ns + ns, self.longest_ns.max(ns));
         self.order.push(kernel);
         Ok((ns * self.clock_rate) as u64)
@@ -52,8 +52,18 @@ impl Stopwatch for Fake {
 }
 
 fn sample(watch: &mut Fake) -> Vec<Samples> {
-    let (kernels, mut rng) = ((0..watch.loop_ns.len()).collect::<Vec<_>>(), watch.rng.fork());
-    Sampler { watch, kernels: &kernels, loops: 1000, rng: &mut rng }.sample(1.0).unwrap()
+    let (kernels, mut rng) = (
+        (0..watch.loop_ns.len()).collect::<Vec<_>>(),
+        watch.rng.fork(),
+    );
+    Sampler {
+        watch,
+        kernels: &kernels,
+        loops: 1000,
+        rng: &mut rng,
+    }
+    .sample(1.0)
+    .unwrap()
 }
 
 fn verdict(samples: &[Samples]) -> Verdict {
@@ -64,26 +74,42 @@ fn verdict(samples: &[Samples]) -> Verdict {
 const QUIET: fn(f64, f64) -> f64 = |_, random| 1.0 + 0.004 * random;
 const NOISY: fn(f64, f64) -> f64 = |_, random| 1.0 + 0.8 * random;
 const DRIFTING: fn(f64, f64) -> f64 = |seconds, random| 1.0 + 0.2 * seconds + 0.004 * random;
-const SPIKY: fn(f64, f64) -> f64 = |_, random| if random < 0.3 { 3.0 } else { 1.0 + 0.02 * random };
+const SPIKY: fn(f64, f64) -> f64 = |_, random| {
+    if random < 0.3 {
+        3.0
+    } else {
+        1.0 + 0.02 * random
+    }
+};
 
 #[test]
 fn equal_kernels_never_get_a_verdict_whatever_disturbs_them() {
     for (name, disturb) in [("quiet", QUIET), ("drifting", DRIFTING), ("spiky", SPIKY)] {
         for seed in 0..100 {
             let found = verdict(&sample(&mut fake(&[3e3, 3e3], disturb, seed)));
-            assert!(matches!(found, Verdict::Same | Verdict::TooNoisy), "{name}, seed {seed}: {found}");
+            assert!(
+                matches!(found, Verdict::Same | Verdict::TooNoisy),
+                "{name}, seed {seed}: {found}"
+            );
         }
     }
     let wrong = |&seed: &u64| {
-        matches!(verdict(&sample(&mut fake(&[3e3, 3e3], NOISY, seed))), Verdict::Faster | Verdict::Slower)
+        matches!(
+            verdict(&sample(&mut fake(&[3e3, 3e3], NOISY, seed))),
+            Verdict::Faster | Verdict::Slower
+        )
     };
-    assert!((0..200).filter(wrong).count() <= 6, "under 80% noise, well below the interval's 5%");
+    assert!(
+        (0..200).filter(wrong).count() <= 6,
+        "under 80% noise, well below the interval's 5%"
+    );
 }
 
 #[test]
 fn three_percent_is_found_and_one_is_the_same() {
     for seed in 0..50 {
-        let found = [3.09e3, 2.9e3, 3.03e3].map(|ns| verdict(&sample(&mut fake(&[3e3, ns], QUIET, seed))));
+        let found =
+            [3.09e3, 2.9e3, 3.03e3].map(|ns| verdict(&sample(&mut fake(&[3e3, ns], QUIET, seed))));
         assert_eq!(found, [Verdict::Slower, Verdict::Faster, Verdict::Same]);
     }
 }
@@ -100,29 +126,67 @@ fn sampling_says_why_it_stopped() {
 fn kernels_are_interleaved_in_changing_orders() {
     let mut watch = fake(&[3e3; 3], QUIET, 1);
     sample(&mut watch);
-    assert!(watch.order.chunks(3).all(|round| (0..3).all(|kernel| round.contains(&kernel))));
-    assert!(watch.order.chunks(3).collect::<std::collections::HashSet<_>>().len() >= 4);
+    assert!(
+        watch
+            .order
+            .chunks(3)
+            .all(|round| (0..3).all(|kernel| round.contains(&kernel)))
+    );
+    assert!(
+        watch
+            .order
+            .chunks(3)
+            .collect::<std::collections::HashSet<_>>()
+            .len()
+            >= 4
+    );
 }
 
 #[test]
 fn warm_up_outlasts_a_clock_ramp() {
-    let samples = sample(&mut fake(&[3e3], |seconds, _| 1.0 + (1.0 - seconds * 5.0).max(0.0), 1));
-    assert!(samples[0].ns.iter().all(|&ns| ns == 3_040_000), "{:?}", samples[0].ns);
+    let samples = sample(&mut fake(
+        &[3e3],
+        |seconds, _| 1.0 + (1.0 - seconds * 5.0).max(0.0),
+        1,
+    ));
+    assert!(
+        samples[0].ns.iter().all(|&ns| ns == 3_040_000),
+        "{:?}",
+        samples[0].ns
+    );
 }
 
 #[test]
 fn drift_and_outliers_are_flagged_with_a_remedy() {
-    let warnings = |disturb| Summary::of(&sample(&mut fake(&[3e3], disturb, 1))[0].ns).unwrap().warnings().concat();
+    let warnings = |disturb| {
+        Summary::of(&sample(&mut fake(&[3e3], disturb, 1))[0].ns)
+            .unwrap()
+            .warnings()
+            .concat()
+    };
     assert_eq!(warnings(QUIET), "");
-    assert!(warnings(DRIFTING).contains("drifted by +") && warnings(DRIFTING).contains("lock the clocks"));
+    assert!(
+        warnings(DRIFTING).contains("drifted by +")
+            && warnings(DRIFTING).contains("lock the clocks")
+    );
     assert!(warnings(SPIKY).contains("outliers; close other programs"));
 }
 
 #[test]
 fn timestamps_that_the_host_clock_contradicts_are_not_believed() {
-    let doubt = |clock_rate| sample(&mut Fake { clock_rate, ..fake(&[3e3], QUIET, 1) }).remove(0).doubt;
+    let doubt = |clock_rate| {
+        sample(&mut Fake {
+            clock_rate,
+            ..fake(&[3e3], QUIET, 1)
+        })
+        .remove(0)
+        .doubt
+    };
     assert_eq!(doubt(0.9), None);
-    assert!(doubt(0.01).unwrap().contains("can't be right") && doubt(2.0).unwrap().contains("can't be right"));
+    assert!(
+        doubt(0.01).unwrap().contains("can't be right")
+            && doubt(2.0).unwrap().contains("can't be right")
+    );
     assert!(doubt(0.0).unwrap().contains("too short"));
 }
 
@@ -131,26 +195,43 @@ fn the_interval_holds_the_true_median_95_times_in_100() {
     let mut rng = fastrand::Rng::with_seed(1);
     for count in [6, 9, 15, 40, 200] {
         let mut holds = || {
-            let times = Summary::of(&(0..count).map(|_| rng.u64(1000..3000)).collect::<Vec<_>>()).unwrap();
+            let times =
+                Summary::of(&(0..count).map(|_| rng.u64(1000..3000)).collect::<Vec<_>>()).unwrap();
             (times.low..=times.high).contains(&2000.0)
         };
         let held = (0..2000).filter(|_| holds()).count();
-        assert!((1890..2000).contains(&held), "{count} samples: {held} of 2000");
+        assert!(
+            (1890..2000).contains(&held),
+            "{count} samples: {held} of 2000"
+        );
     }
 }
 
 #[test]
 fn too_few_samples_give_no_verdict() {
     let speed = |ns| Speed::of(1.0, &Summary::of(&[ns; 5]).unwrap());
-    assert_eq!(Ratio::of(&speed(200), &speed(100), THRESHOLD).verdict, Verdict::TooNoisy);
+    assert_eq!(
+        Ratio::of(&speed(200), &speed(100), THRESHOLD).verdict,
+        Verdict::TooNoisy
+    );
 }
 
 #[test]
 fn a_36_bit_counter_wraps_and_its_other_bits_are_ignored() {
-    let ticks = Ticks { period_ns: 52.083, valid_bits: 36 };
+    let ticks = Ticks {
+        period_ns: 52.083,
+        valid_bits: 36,
+    };
     assert_eq!(ticks.elapsed_ns((1 << 36) - 400, 600), 52_083);
     assert_eq!(ticks.elapsed_ns(0xabc << 36 | 100, 1100), 52_083);
-    assert_eq!(Ticks { period_ns: 1.0, valid_bits: 64 }.elapsed_ns(u64::MAX, 9), 10);
+    assert_eq!(
+        Ticks {
+            period_ns: 1.0,
+            valid_bits: 64
+        }
+        .elapsed_ns(u64::MAX, 9),
+        10
+    );
 }
 
 #[test]
@@ -158,14 +239,24 @@ fn calibration_gives_all_variants_one_count_of_a_few_milliseconds() {
     let mut watch = fake(&[2e3, 7e3, 1e6], QUIET, 1);
     let costs = [0, 1, 2].map(|kernel| Cost::measure(&mut watch, kernel, 1 << 16).unwrap());
     assert_eq!(common_loops(&costs[..2], 1 << 16), 1280);
-    assert_eq!(common_loops(&costs, 1 << 16), 96, "the slowest variant stays short");
+    assert_eq!(
+        common_loops(&costs, 1 << 16),
+        96,
+        "the slowest variant stays short"
+    );
     assert_eq!(common_loops(&costs[..2], 256), 256);
 }
 
 #[test]
 fn slow_memory_gets_more_loops_so_that_the_scan_is_what_is_timed() {
-    let mut watch = Fake { fixed_ns: 2e6, ..fake(&[100e3], |_, _| 1.0, 1) };
-    assert_eq!(common_loops(&[Cost::measure(&mut watch, 0, 1 << 16).unwrap()], 1 << 16), 768);
+    let mut watch = Fake {
+        fixed_ns: 2e6,
+        ..fake(&[100e3], |_, _| 1.0, 1)
+    };
+    assert_eq!(
+        common_loops(&[Cost::measure(&mut watch, 0, 1 << 16).unwrap()], 1 << 16),
+        768
+    );
 }
 
 #[test]
@@ -180,10 +271,26 @@ fn loops_that_would_trip_a_watchdog_are_refused_without_being_run() {
 #[test]
 fn the_search_takes_the_fastest_and_the_first_of_a_tie() {
     let fastest = |loop_ns: &[f64]| {
-        let (watch, rng) = (&mut fake(loop_ns, |_, _| 1.0, 1), &mut fastrand::Rng::with_seed(1));
-        Sampler { watch, kernels: &[0, 1, 2], loops: 1000, rng }.fastest().unwrap()
+        let (watch, rng) = (
+            &mut fake(loop_ns, |_, _| 1.0, 1),
+            &mut fastrand::Rng::with_seed(1),
+        );
+        Sampler {
+            watch,
+            kernels: &[0, 1, 2],
+            loops: 1000,
+            rng,
+        }
+        .fastest()
+        .unwrap()
     };
-    assert_eq!((fastest(&[3e3, 2.9e3, 3.1e3]), fastest(&[3e3, 2.995e3, 3.1e3])), (1, 0));
+    assert_eq!(
+        (
+            fastest(&[3e3, 2.9e3, 3.1e3]),
+            fastest(&[3e3, 2.995e3, 3.1e3])
+        ),
+        (1, 0)
+    );
 }
 
 #[test]
@@ -195,7 +302,9 @@ fn the_lowest_ceiling_binds() {
         ..Ceilings::default()
     };
     let bound = |items, loops, shuffles| {
-        let bound = ceilings.bound(&Work { items, ..work() }, loops, shuffles).unwrap();
+        let bound = ceilings
+            .bound(&Work { items, ..work() }, loops, shuffles)
+            .unwrap();
         (bound.name, (bound.elements_per_second / 1e9).round())
     };
     assert_eq!(bound(1, 1000, 5), ("shuffle".into(), 1600.0));

@@ -75,8 +75,24 @@ impl Work {
 
     /// A name for a variant of this work: stable between runs, and safe as a file name.
     pub fn id(&self, variant: &str) -> String {
-        let Self { scope, op, scan, ty, items, workgroup, subgroup, layout, input, compiler, .. } = self;
-        let unoptimized = if self.optimize == Optimize::Off { "-noopt" } else { "" };
+        let Self {
+            scope,
+            op,
+            scan,
+            ty,
+            items,
+            workgroup,
+            subgroup,
+            layout,
+            input,
+            compiler,
+            ..
+        } = self;
+        let unoptimized = if self.optimize == Optimize::Off {
+            "-noopt"
+        } else {
+            ""
+        };
         format!(
             "{scope}-{op}-{scan}-{ty}-i{items}-w{workgroup}-s{subgroup}-{layout}-{input}-{compiler}{unoptimized}-{variant}"
         )

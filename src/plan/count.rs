@@ -16,7 +16,9 @@ pub fn parse(text: &str) -> Result<u64, String> {
             .find_map(|(suffix, shift)| whole(unit.strip_suffix(suffix)?)?.checked_mul(1 << shift))
             .or_else(|| whole(&plain))
     };
-    value().ok_or_else(|| "expected a whole number below 2^64, such as 4096, 2^24, 16M or 16_777_216".into())
+    value().ok_or_else(|| {
+        "expected a whole number below 2^64, such as 4096, 2^24, 16M or 16_777_216".into()
+    })
 }
 
 /// A count from `MIN` to `MAX`.
@@ -30,7 +32,11 @@ pub fn within<const MIN: u32, const MAX: u32>(text: &str) -> Result<u32, String>
 
 /// The short form of a count, which `parse` reads back.
 pub fn show(count: u64) -> String {
-    if count.is_power_of_two() && count >= 1 << 14 { format!("2^{}", count.ilog2()) } else { count.to_string() }
+    if count.is_power_of_two() && count >= 1 << 14 {
+        format!("2^{}", count.ilog2())
+    } else {
+        count.to_string()
+    }
 }
 
 #[cfg(test)]
@@ -40,14 +46,34 @@ mod tests {
 
     #[test]
     fn every_spelling_gives_the_same_count() {
-        for text in ["16777216", "16_777_216", "2^24", "4 ^ 12", "16M", "16m", "16Mi", " 16384K", "0x1000000"] {
+        for text in [
+            "16777216",
+            "16_777_216",
+            "2^24",
+            "4 ^ 12",
+            "16M",
+            "16m",
+            "16Mi",
+            " 16384K",
+            "0x1000000",
+        ] {
             assert_eq!(parse(text), Ok(1 << 24), "{text}");
         }
     }
 
     #[test]
     fn nonsense_and_overflow_are_refused() {
-        for text in ["", "-1", "1.5", "2^64", "2^", "M", "4i", "99999999999999G", "1,000"] {
+        for text in [
+            "",
+            "-1",
+            "1.5",
+            "2^64",
+            "2^",
+            "M",
+            "4i",
+            "99999999999999G",
+            "1,000",
+        ] {
             assert!(parse(text).is_err(), "{text}");
         }
         assert_eq!(within::<1, 64>("65"), Err("must be from 1 to 64".into()));

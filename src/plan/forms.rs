@@ -45,7 +45,10 @@ impl Form {
     pub fn name(&self) -> String {
         let order = self.order.map(|order| order.to_string());
         let across = self.across.map(|across| across.to_string());
-        let parts: Vec<_> = [Some(self.lanes.to_string()), order, across].into_iter().flatten().collect();
+        let parts: Vec<_> = [Some(self.lanes.to_string()), order, across]
+            .into_iter()
+            .flatten()
+            .collect();
         parts.join(".")
     }
 }
@@ -62,7 +65,9 @@ pub fn obstacle(code: Code, work: &Work, limits: &Limits) -> Option<String> {
             }
         }
         let wide = (work.ty == Type::U64).then_some(Feature::ExtendedTypes);
-        limits.lack(&[Feature::Arithmetic]).or_else(|| limits.lack(wide.as_slice()))
+        limits
+            .lack(&[Feature::Arithmetic])
+            .or_else(|| limits.lack(wide.as_slice()))
     };
     let shuffle = || limits.lack(&[Feature::Shuffle]);
     let ballot = || limits.lack(&[Feature::Ballot]);
@@ -96,7 +101,10 @@ pub fn candidates(work: &Work, limits: &Limits) -> Vec<Form> {
         (Lanes::Native, !scans),
         (Lanes::Predicated, scans && adds_words),
         (Lanes::Masked, avoids_selects),
-        (Lanes::Select, !avoids_selects || work.scope == Scope::Subgroup),
+        (
+            Lanes::Select,
+            !avoids_selects || work.scope == Scope::Subgroup,
+        ),
         (Lanes::Native, scans),
         (Lanes::Ballots, ballots && (4..16).contains(&work.items)),
     ]);
@@ -121,10 +129,15 @@ pub fn candidates(work: &Work, limits: &Limits) -> Vec<Form> {
     for lanes in lanes {
         // Steering adds pays only once the lanes are cheap too.
         let pays = |order: &&Option<Order>| {
-            matches!(lanes, Lanes::Predicated | Lanes::Masked) || !matches!(order, Some(Order::Balanced | Order::Pairs))
+            matches!(lanes, Lanes::Predicated | Lanes::Masked)
+                || !matches!(order, Some(Order::Balanced | Order::Pairs))
         };
         for &order in orders.iter().filter(pays) {
-            forms.extend(acrosses.iter().map(|&across| Form { lanes, order, across }));
+            forms.extend(acrosses.iter().map(|&across| Form {
+                lanes,
+                order,
+                across,
+            }));
         }
     }
     forms.retain(|&form| obstacle(Code::Tuned(form), work, limits).is_none());
@@ -132,5 +145,8 @@ pub fn candidates(work: &Work, limits: &Limits) -> Vec<Form> {
 }
 
 fn useful<T, const N: usize>(choices: [(T, bool); N]) -> Vec<T> {
-    choices.into_iter().filter_map(|(choice, useful)| useful.then_some(choice)).collect()
+    choices
+        .into_iter()
+        .filter_map(|(choice, useful)| useful.then_some(choice))
+        .collect()
 }

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 /// What a kernel may need of a device.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::VariantArray,
+)]
 pub enum Feature {
     #[strum(to_string = "subgroup vote")]
     Vote,
@@ -55,7 +57,12 @@ pub struct Limits {
 impl Limits {
     /// A device that can run anything at these widths, for building kernels without one.
     pub fn unlimited(widths: &[u32]) -> Self {
-        let width = |&runs| Width { runs, reported: runs, holdable: true, default: false };
+        let width = |&runs| Width {
+            runs,
+            reported: runs,
+            holdable: true,
+            default: false,
+        };
         Self {
             widths: widths.iter().map(width).collect(),
             features: <Feature as strum::VariantArray>::VARIANTS.to_vec(),
@@ -82,17 +89,31 @@ impl Limits {
     /// The subgroup size that a pipeline should require, if any, or why it can't run.
     pub fn hold(&self, subgroup: u32, workgroup: u32) -> Result<Option<u32>, String> {
         let Some(width) = self.widths.iter().find(|width| width.runs == subgroup) else {
-            let sizes: Vec<_> = self.widths.iter().map(|width| width.runs.to_string()).collect();
-            return Err(format!("the device runs subgroups of {} lanes, not {subgroup}", sizes.join(" or ")));
+            let sizes: Vec<_> = self
+                .widths
+                .iter()
+                .map(|width| width.runs.to_string())
+                .collect();
+            return Err(format!(
+                "the device runs subgroups of {} lanes, not {subgroup}",
+                sizes.join(" or ")
+            ));
         };
         if workgroup > self.max_workgroup {
-            return Err(format!("a workgroup of {workgroup} is above the device's limit of {}", self.max_workgroup));
+            return Err(format!(
+                "a workgroup of {workgroup} is above the device's limit of {}",
+                self.max_workgroup
+            ));
         }
         if workgroup < subgroup {
-            return Err(format!("a workgroup of {workgroup} is smaller than a subgroup of {subgroup}"));
+            return Err(format!(
+                "a workgroup of {workgroup} is smaller than a subgroup of {subgroup}"
+            ));
         }
         if !workgroup.is_multiple_of(subgroup) {
-            return Err(format!("a workgroup of {workgroup} is not a whole number of subgroups of {subgroup}"));
+            return Err(format!(
+                "a workgroup of {workgroup} is not a whole number of subgroups of {subgroup}"
+            ));
         }
         let most = width.reported.saturating_mul(self.max_held_subgroups);
         if width.holdable && workgroup <= most && workgroup.is_multiple_of(width.reported) {
@@ -100,7 +121,9 @@ impl Limits {
         } else if width.default {
             Ok(None)
         } else {
-            Err(format!("the device holds subgroups to {subgroup} lanes only in workgroups of up to {most}"))
+            Err(format!(
+                "the device holds subgroups to {subgroup} lanes only in workgroups of up to {most}"
+            ))
         }
     }
 

@@ -40,7 +40,11 @@ pub struct Machine<'a> {
 /// Fills in the defaults that depend on the machine, and drops repeated values.
 pub fn resolve(settings: &Settings, machine: &Machine, mode: Mode) -> Settings {
     fn list<T: PartialEq + Copy>(values: &mut Vec<T>, default: &[T]) {
-        let given = if values.is_empty() { default.to_vec() } else { std::mem::take(values) };
+        let given = if values.is_empty() {
+            default.to_vec()
+        } else {
+            std::mem::take(values)
+        };
         for value in given {
             if !values.contains(&value) {
                 values.push(value);
@@ -49,7 +53,11 @@ pub fn resolve(settings: &Settings, machine: &Machine, mode: Mode) -> Settings {
     }
     let limits = machine.limits;
     let widths: Vec<_> = limits.widths.iter().map(|width| width.runs).collect();
-    let compiler = if machine.dxc_problem.is_none() { Compiler::Dxc } else { Compiler::Shaderc };
+    let compiler = if machine.dxc_problem.is_none() {
+        Compiler::Dxc
+    } else {
+        Compiler::Shaderc
+    };
     let mut s = settings.clone();
     list(&mut s.op, &[]);
     list(&mut s.scan, &[]);
@@ -69,13 +77,19 @@ pub fn resolve(settings: &Settings, machine: &Machine, mode: Mode) -> Settings {
         (false, _) => 1 << 24,
     });
     // A CPU's timings can't say which form a GPU likes, and its pipelines are slow to build.
-    s.tune.get_or_insert(if limits.is_cpu { Tune::Off } else { Tune::Search });
+    s.tune.get_or_insert(if limits.is_cpu {
+        Tune::Off
+    } else {
+        Tune::Search
+    });
     s.seed = Some(s.seed());
     s
 }
 
 fn too_many(cases: usize) -> anyhow::Error {
-    bad_input(format!("the axes give at least {cases} cases, and the limit is {MAX_CASES}: split the run"))
+    bad_input(format!(
+        "the axes give at least {cases} cases, and the limit is {MAX_CASES}: split the run"
+    ))
 }
 
 /// The size of the axes' product, or the refusal of one that is too large. An axis that
@@ -99,7 +113,9 @@ pub fn count_comparisons(s: &Settings) -> Result<usize> {
     ]
     .into_iter()
     .fold(1, usize::saturating_mul);
-    let planned = s.sample.map_or(comparisons, |sample| comparisons.min(sample as usize));
+    let planned = s
+        .sample
+        .map_or(comparisons, |sample| comparisons.min(sample as usize));
     match planned.saturating_mul(distinct(&s.variant) + s.kernel.len()) {
         cases if cases > MAX_CASES => Err(too_many(cases)),
         _ => Ok(comparisons),
@@ -107,19 +123,30 @@ pub fn count_comparisons(s: &Settings) -> Result<usize> {
 }
 
 /// Every comparison that resolved settings ask for. `kernels` names the user's own variants.
-pub fn plan(settings: &Settings, machine: &Machine, kernels: &[String], mode: Mode) -> Result<Vec<Group>> {
+pub fn plan(
+    settings: &Settings,
+    machine: &Machine,
+    kernels: &[String],
+    mode: Mode,
+) -> Result<Vec<Group>> {
     let s = settings;
     // Floyd's sampling, which never lists a product that may be huge. Without --sample it takes all.
     let comparisons = count_comparisons(s)?;
     let (mut rng, mut chosen) = (fastrand::Rng::with_seed(s.seed()), BTreeSet::new());
-    for last in s.sample.map_or(0, |sample| comparisons.saturating_sub(sample as usize))..comparisons {
+    for last in
+        s.sample
+            .map_or(0, |sample| comparisons.saturating_sub(sample as usize))..comparisons
+    {
         if !chosen.insert(rng.usize(..=last)) {
             chosen.insert(last);
         }
     }
     let group = |index| {
         let work = nth_work(s, index);
-        Group { cases: cases_of(&work, s, machine, kernels, mode), work }
+        Group {
+            cases: cases_of(&work, s, machine, kernels, mode),
+            work,
+        }
     };
     let groups: Vec<_> = chosen.into_iter().map(group).collect();
     match groups.iter().map(|group| group.cases.len()).sum() {
@@ -148,15 +175,39 @@ fn nth_work(s: &Settings, mut index: usize) -> Work {
     let op = next(index, &s.op);
     let scope = next(index, &s.scope);
     let elements = s.elements.unwrap_or(1).next_multiple_of(workgroup * items);
-    Work { scope, op, scan, ty, items, workgroup, subgroup, layout, input, compiler, optimize, elements }
+    Work {
+        scope,
+        op,
+        scan,
+        ty,
+        items,
+        workgroup,
+        subgroup,
+        layout,
+        input,
+        compiler,
+        optimize,
+        elements,
+    }
 }
 
-fn cases_of(work: &Work, s: &Settings, machine: &Machine, kernels: &[String], mode: Mode) -> Vec<Case> {
+fn cases_of(
+    work: &Work,
+    s: &Settings,
+    machine: &Machine,
+    kernels: &[String],
+    mode: Mode,
+) -> Vec<Case> {
     let limits = machine.limits;
     let blocked = obstacle(work, machine, mode);
     let single = |name: String, code: Code| {
-        let why = blocked.clone().or_else(|| forms::obstacle(code, work, limits));
-        Case { name, codes: why.map_or_else(|| Ok(vec![code]), Err) }
+        let why = blocked
+            .clone()
+            .or_else(|| forms::obstacle(code, work, limits));
+        Case {
+            name,
+            codes: why.map_or_else(|| Ok(vec![code]), Err),
+        }
     };
     let mut cases = Vec::new();
     for variant in &s.variant {
@@ -170,18 +221,28 @@ fn cases_of(work: &Work, s: &Settings, machine: &Machine, kernels: &[String], mo
                     // No form runs only where the emulated scan can't, and for its reason.
                     (None, _) => cases.push(single(name, Code::Emulated)),
                     (_, Some(Tune::All)) => {
-                        let each = |&form: &forms::Form| single(format!("tuned.{}", form.name()), Code::Tuned(form));
+                        let each = |&form: &forms::Form| {
+                            single(format!("tuned.{}", form.name()), Code::Tuned(form))
+                        };
                         cases.extend(forms.iter().map(each));
                     }
                     (_, Some(Tune::Search)) if blocked.is_none() && mode != Mode::Compile => {
-                        cases.push(Case { name, codes: Ok(forms.into_iter().map(Code::Tuned).collect()) });
+                        cases.push(Case {
+                            name,
+                            codes: Ok(forms.into_iter().map(Code::Tuned).collect()),
+                        });
                     }
                     (Some(&first), _) => cases.push(single(name, Code::Tuned(first))),
                 }
             }
         }
     }
-    cases.extend(kernels.iter().enumerate().map(|(index, name)| single(name.clone(), Code::Custom(index))));
+    cases.extend(
+        kernels
+            .iter()
+            .enumerate()
+            .map(|(index, name)| single(name.clone(), Code::Custom(index))),
+    );
     cases
 }
 
@@ -208,7 +269,10 @@ fn obstacle(work: &Work, machine: &Machine, mode: Mode) -> Option<String> {
         ));
     }
     if limits.grid(work.groups())[1] > limits.max_groups[1] {
-        return Some(format!("{} workgroups don't fit one dispatch; lower --elements", work.groups()));
+        return Some(format!(
+            "{} workgroups don't fit one dispatch; lower --elements",
+            work.groups()
+        ));
     }
     limits.lack((work.ty == Type::U64).then_some(Feature::Int64).as_slice())
 }

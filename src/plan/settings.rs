@@ -45,7 +45,13 @@ pub struct Settings {
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     pub scope: Vec<Scope>,
     /// Element types [default: u32]
-    #[arg(long = "type", id = "type", value_name = "TYPE", value_delimiter = ',', ignore_case = true)]
+    #[arg(
+        long = "type",
+        id = "type",
+        value_name = "TYPE",
+        value_delimiter = ',',
+        ignore_case = true
+    )]
     #[serde(rename = "type")]
     pub ty: Vec<Type>,
     /// HLSL compilers [default: dxc where it loads, else shaderc]
@@ -125,7 +131,11 @@ impl Settings {
     }
 
     fn with_paths(&self, change: fn(&PathBuf) -> PathBuf) -> Self {
-        Self { kernel: self.kernel.iter().map(change).collect(), dxc: self.dxc.as_ref().map(change), ..self.clone() }
+        Self {
+            kernel: self.kernel.iter().map(change).collect(),
+            dxc: self.dxc.as_ref().map(change),
+            ..self.clone()
+        }
     }
 
     /// The settings by flag name, without those that are not set.
@@ -136,14 +146,19 @@ impl Settings {
             return serde_json::Map::new();
         };
         map.retain(|_, value| {
-            !matches!(value, Value::Null | Value::Bool(false)) && value.as_array().is_none_or(|list| !list.is_empty())
+            !matches!(value, Value::Null | Value::Bool(false))
+                && value.as_array().is_none_or(|list| !list.is_empty())
         });
         map
     }
 
     /// The flags that give these settings.
     pub fn to_flags(&self) -> Vec<String> {
-        let word = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let word = |value: &Value| {
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), str::to_owned)
+        };
         let mut flags = Vec::new();
         for (key, value) in self.to_map() {
             let flag = format!("--{key}");
@@ -152,7 +167,9 @@ impl Settings {
                 Value::Array(files) if key == "kernel" => {
                     flags.extend(files.iter().flat_map(|file| [flag.clone(), word(file)]));
                 }
-                Value::Array(list) => flags.extend([flag, list.iter().map(word).collect::<Vec<_>>().join(",")]),
+                Value::Array(list) => {
+                    flags.extend([flag, list.iter().map(word).collect::<Vec<_>>().join(",")])
+                }
                 single => flags.extend([flag, word(single)]),
             }
         }

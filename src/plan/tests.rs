@@ -10,26 +10,46 @@ use super::*;
 use crate::testing::{parse_settings, seeded, settings};
 
 fn plan_for(limits: &Limits, flags: &str, mode: Mode) -> Vec<Group> {
-    let machine = Machine { limits, dxc_problem: None };
-    plan(&resolve(&settings(flags), &machine, mode), &machine, &[], mode).unwrap()
+    let machine = Machine {
+        limits,
+        dxc_problem: None,
+    };
+    plan(
+        &resolve(&settings(flags), &machine, mode),
+        &machine,
+        &[],
+        mode,
+    )
+    .unwrap()
 }
 
 /// For each case, `runs` or the reason that it is skipped.
 fn fates(limits: &Limits, flags: &str) -> Vec<String> {
-    let cases = plan_for(limits, flags, Mode::Time).into_iter().flat_map(|group| group.cases);
-    cases.map(|case| case.codes.err().unwrap_or("runs".into())).collect()
+    let cases = plan_for(limits, flags, Mode::Time)
+        .into_iter()
+        .flat_map(|group| group.cases);
+    cases
+        .map(|case| case.codes.err().unwrap_or("runs".into()))
+        .collect()
 }
 
 fn without(features: &[Feature]) -> Limits {
     let mut limits = Limits::unlimited(&[32]);
-    limits.features.retain(|feature| !features.contains(feature));
+    limits
+        .features
+        .retain(|feature| !features.contains(feature));
     limits
 }
 
 /// The least that Vulkan 1.1 allows.
 fn minimal() -> Limits {
     Limits {
-        widths: vec![Width { runs: 16, reported: 16, holdable: false, default: true }],
+        widths: vec![Width {
+            runs: 16,
+            reported: 16,
+            holdable: false,
+            default: true,
+        }],
         max_workgroup: 128,
         max_held_subgroups: 0,
         max_groups: [65_535; 2],
@@ -41,7 +61,13 @@ fn minimal() -> Limits {
 #[test]
 fn every_size_that_can_be_held_runs_by_default() {
     let groups = plan_for(&Limits::unlimited(&[32, 64, 128]), "", Mode::Time);
-    assert_eq!(groups.iter().map(|group| group.work.subgroup).collect::<Vec<_>>(), [32, 64, 128]);
+    assert_eq!(
+        groups
+            .iter()
+            .map(|group| group.work.subgroup)
+            .collect::<Vec<_>>(),
+        [32, 64, 128]
+    );
     assert_eq!(
         fates(&Limits::unlimited(&[32, 64]), "--subgroup 16")[0],
         "the device runs subgroups of 32 or 64 lanes, not 16"
@@ -50,7 +76,10 @@ fn every_size_that_can_be_held_runs_by_default() {
 
 #[test]
 fn a_workgroup_must_be_whole_subgroups() {
-    let fates = fates(&Limits::unlimited(&[128]), "--workgroup 64,192,256 --variant native");
+    let fates = fates(
+        &Limits::unlimited(&[128]),
+        "--workgroup 64,192,256 --variant native",
+    );
     assert_eq!(
         fates,
         [
@@ -63,19 +92,41 @@ fn a_workgroup_must_be_whole_subgroups() {
 
 #[test]
 fn a_size_is_held_only_within_the_limit_on_subgroups() {
-    let width = |runs, default| Width { runs, reported: runs, holdable: true, default };
-    let varying =
-        Limits { widths: vec![width(8, false), width(16, true)], max_held_subgroups: 32, ..Limits::unlimited(&[]) };
+    let width = |runs, default| Width {
+        runs,
+        reported: runs,
+        holdable: true,
+        default,
+    };
+    let varying = Limits {
+        widths: vec![width(8, false), width(16, true)],
+        max_held_subgroups: 32,
+        ..Limits::unlimited(&[])
+    };
     assert_eq!(varying.hold(8, 256), Ok(Some(8)));
-    assert!(varying.hold(8, 512).unwrap_err().contains("only in workgroups of up to 256"));
-    assert_eq!(varying.hold(16, 1024), Ok(None), "the default size needs no holding");
+    assert!(
+        varying
+            .hold(8, 512)
+            .unwrap_err()
+            .contains("only in workgroups of up to 256")
+    );
+    assert_eq!(
+        varying.hold(16, 1024),
+        Ok(None),
+        "the default size needs no holding"
+    );
     assert_eq!(minimal().hold(16, 128), Ok(None));
 }
 
 #[test]
 fn a_driver_that_runs_another_width_is_asked_for_the_one_it_reports() {
     let liar = Limits {
-        widths: vec![Width { runs: 16, reported: 32, holdable: true, default: true }],
+        widths: vec![Width {
+            runs: 16,
+            reported: 32,
+            holdable: true,
+            default: true,
+        }],
         ..Limits::unlimited(&[])
     };
     assert_eq!(plan_for(&liar, "", Mode::Time)[0].work.subgroup, 16);
@@ -84,39 +135,85 @@ fn a_driver_that_runs_another_width_is_asked_for_the_one_it_reports() {
 
 #[test]
 fn a_missing_feature_skips_only_what_needs_it() {
-    assert_eq!(fates(&without(&[Feature::Arithmetic]), ""), ["the device has no subgroup arithmetic", "runs", "runs"]);
-    assert_eq!(fates(&without(&[Feature::Arithmetic]), "--op ballot"), ["runs"; 3]);
-    assert_eq!(fates(&without(&[Feature::ShuffleRelative]), ""), ["runs"; 3]);
-    assert_eq!(fates(&without(&[Feature::Shuffle]), ""), ["runs", "the device has no subgroup shuffle", "runs"]);
-    assert_eq!(fates(&without(&[Feature::Shuffle, Feature::Arithmetic]), "")[2], "the device has no subgroup shuffle");
+    assert_eq!(
+        fates(&without(&[Feature::Arithmetic]), ""),
+        ["the device has no subgroup arithmetic", "runs", "runs"]
+    );
+    assert_eq!(
+        fates(&without(&[Feature::Arithmetic]), "--op ballot"),
+        ["runs"; 3]
+    );
+    assert_eq!(
+        fates(&without(&[Feature::ShuffleRelative]), ""),
+        ["runs"; 3]
+    );
+    assert_eq!(
+        fates(&without(&[Feature::Shuffle]), ""),
+        ["runs", "the device has no subgroup shuffle", "runs"]
+    );
+    assert_eq!(
+        fates(&without(&[Feature::Shuffle, Feature::Arithmetic]), "")[2],
+        "the device has no subgroup shuffle"
+    );
     assert_eq!(
         fates(&without(&[Feature::ExtendedTypes]), "--type u64"),
-        ["the device has no 64-bit subgroup operations", "runs", "runs"]
+        [
+            "the device has no 64-bit subgroup operations",
+            "runs",
+            "runs"
+        ]
     );
-    assert_eq!(fates(&without(&[Feature::Int64]), "--type u64"), ["the device has no 64-bit integers"; 3]);
+    assert_eq!(
+        fates(&without(&[Feature::Int64]), "--type u64"),
+        ["the device has no 64-bit integers"; 3]
+    );
 }
 
 #[test]
 fn a_native_form_that_the_compiler_lacks_is_skipped_and_never_emulated() {
     let any = Limits::unlimited(&[32]);
-    assert_eq!(fates(&any, "--compiler shaderc --op min"), ["shaderc has no native min scan; use DXC", "runs", "runs"]);
-    assert_eq!(fates(&any, "--compiler shaderc --op min --scan reduce"), ["runs"; 3]);
-    assert_eq!(fates(&any, "--op xor --type f32"), ["xor is not defined for f32"; 3]);
+    assert_eq!(
+        fates(&any, "--compiler shaderc --op min"),
+        ["shaderc has no native min scan; use DXC", "runs", "runs"]
+    );
+    assert_eq!(
+        fates(&any, "--compiler shaderc --op min --scan reduce"),
+        ["runs"; 3]
+    );
+    assert_eq!(
+        fates(&any, "--op xor --type f32"),
+        ["xor is not defined for f32"; 3]
+    );
     let work = plan_for(&any, "--compiler shaderc --op min", Mode::Time)[0].work;
-    assert!(forms::candidates(&work, &any).iter().all(|form| form.lanes != Lanes::Native));
+    assert!(
+        forms::candidates(&work, &any)
+            .iter()
+            .all(|form| form.lanes != Lanes::Native)
+    );
 }
 
 #[test]
 fn without_timestamps_only_timing_is_skipped() {
-    let limits = Limits { timestamps: false, ..Limits::unlimited(&[32]) };
+    let limits = Limits {
+        timestamps: false,
+        ..Limits::unlimited(&[32])
+    };
     assert!(fates(&limits, "")[0].contains("no timestamps"));
-    assert!(plan_for(&limits, "", Mode::Validate)[0].cases.iter().all(|case| case.codes.is_ok()));
+    assert!(
+        plan_for(&limits, "", Mode::Validate)[0]
+            .cases
+            .iter()
+            .all(|case| case.codes.is_ok())
+    );
 }
 
 #[test]
 fn the_defaults_fit_the_minimum_limits() {
     let work = plan_for(&minimal(), "--items 1", Mode::Time)[0].work;
-    assert_eq!((work.workgroup, work.groups(), minimal().grid(work.groups())), (128, 131_072, [43_691, 3]));
+    assert_eq!(
+        (work.workgroup, work.groups(), minimal().grid(work.groups())),
+        (128, 131_072, [43_691, 3])
+    );
     assert_eq!(fates(&minimal(), "--elements 2^25"), ["runs"; 3]);
     assert!(fates(&minimal(), "--elements 2^25 --type u64")[0].contains("take 256 MiB"));
     assert!(fates(&minimal(), "--workgroup 256")[0].contains("above the device's limit of 128"));
@@ -124,17 +221,28 @@ fn the_defaults_fit_the_minimum_limits() {
 
 #[test]
 fn a_sample_is_fixed_by_its_seed() {
-    let items =
-        |flags| plan_for(&minimal(), flags, Mode::Time).iter().map(|group| group.work.items).collect::<Vec<_>>();
+    let items = |flags| {
+        plan_for(&minimal(), flags, Mode::Time)
+            .iter()
+            .map(|group| group.work.items)
+            .collect::<Vec<_>>()
+    };
     let sampled = items("--items 1,2,3,4,5,6,7,8,9 --sample 3");
-    assert_eq!((sampled.len(), &sampled), (3, &items("--items 1,2,3,4,5,6,7,8,9 --sample 3 --seed 1")));
-    assert_ne!(sampled, items("--items 1,2,3,4,5,6,7,8,9 --sample 3 --seed 2"));
+    assert_eq!(
+        (sampled.len(), &sampled),
+        (3, &items("--items 1,2,3,4,5,6,7,8,9 --sample 3 --seed 1"))
+    );
+    assert_ne!(
+        sampled,
+        items("--items 1,2,3,4,5,6,7,8,9 --sample 3 --seed 2")
+    );
 }
 
 #[test]
 fn settings_survive_a_trip_through_their_flags() {
-    let mut original =
-        settings("--op plus,xor --type u64 --loops 7 --max-time 0.25 --debug-info --tune all --device RTX");
+    let mut original = settings(
+        "--op plus,xor --type u64 --loops 7 --max-time 0.25 --debug-info --tune all --device RTX",
+    );
     original.kernel = vec!["a, b.hlsl".into(), "é.hlsl".into()];
     assert_eq!(parse_settings(original.to_flags()), original);
 }

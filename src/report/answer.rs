@@ -21,27 +21,46 @@ pub struct Answer {
 pub fn answers(cases: &[CaseRecord]) -> Vec<Answer> {
     let varying = rows::varying(cases);
     let choices = rows::without(&varying, &QUESTION);
-    let named: Vec<_> =
-        QUESTION.into_iter().filter(|axis| varying.contains(axis) || matches!(axis, Axis::Op | Axis::Scan)).collect();
+    let named: Vec<_> = QUESTION
+        .into_iter()
+        .filter(|axis| varying.contains(axis) || matches!(axis, Axis::Op | Axis::Scan))
+        .collect();
     let answer = |rows: Vec<Row>| {
         let speed = |row: &Row| row.fastest().map_or(0.0, |(_, speed)| speed.value);
         let best = rows.iter().max_by(|a, b| speed(a).total_cmp(&speed(b)))?;
         let (case, advice) = advise(best, &choices)?;
-        let defines: Vec<_> = case.defines.iter().map(|define| format!("-D{define}")).collect();
-        Some(Answer { question: rows::describe(&named, case), advice, defines: defines.join(" "), case: case.clone() })
+        let defines: Vec<_> = case
+            .defines
+            .iter()
+            .map(|define| format!("-D{define}"))
+            .collect();
+        Some(Answer {
+            question: rows::describe(&named, case),
+            advice,
+            defines: defines.join(" "),
+            case: case.clone(),
+        })
     };
-    let questions = rows::group_by(rows::rows(cases), |row| rows::values(&QUESTION, row.first()));
+    let questions = rows::group_by(rows::rows(cases), |row| {
+        rows::values(&QUESTION, row.first())
+    });
     questions.into_iter().filter_map(answer).collect()
 }
 
 fn advise<'a>(row: &Row<'a>, choices: &[Axis]) -> Option<(&'a CaseRecord, String)> {
     let leaders = row.leaders();
     // Where the driver's own scan is as fast as any, it is the least code to ship.
-    let native = leaders.iter().find(|((case, _), verdict)| case.variant == "native" && *verdict == Verdict::Same);
+    let native = leaders
+        .iter()
+        .find(|((case, _), verdict)| case.variant == "native" && *verdict == Verdict::Same);
     let &(case, speed) = native.map(|&(timed, _)| timed).or(row.fastest())?;
 
     let place = Some(rows::describe(choices, case)).filter(|place| !place.is_empty());
-    let what = format!("{}{}", case.variant, text::optional(place.map(|place| format!(" with {place}"))));
+    let what = format!(
+        "{}{}",
+        case.variant,
+        text::optional(place.map(|place| format!(" with {place}")))
+    );
     let rate = format!("{} G elements/s", text::giga(speed.value));
     let against = |(other, old): &Timed| {
         let ratio = Ratio::of(&speed, old, THRESHOLD);
@@ -54,7 +73,9 @@ fn advise<'a>(row: &Row<'a>, choices: &[Axis]) -> Option<(&'a CaseRecord, String
     };
     // The baseline and the runner-up say it all, however many variants there are.
     let others = || row.timed.iter().filter(|(other, _)| other.id != case.id);
-    let baseline = row.baseline().filter(|(baseline, _)| baseline.id != case.id);
+    let baseline = row
+        .baseline()
+        .filter(|(baseline, _)| baseline.id != case.id);
     let runner_up = others()
         .filter(|(other, _)| baseline.is_none_or(|(baseline, _)| baseline.id != other.id))
         .max_by(|a, b| a.1.value.total_cmp(&b.1.value));
@@ -62,8 +83,14 @@ fn advise<'a>(row: &Row<'a>, choices: &[Axis]) -> Option<(&'a CaseRecord, String
 
     let advice = if margins.is_empty() {
         format!("{what} runs at {rate}, with no other variant to compare.")
-    } else if leaders.iter().any(|&(_, verdict)| verdict == Verdict::TooNoisy) {
-        format!("too noisy to name a winner. {what} leads at {rate}, {}.", margins.join(" and "))
+    } else if leaders
+        .iter()
+        .any(|&(_, verdict)| verdict == Verdict::TooNoisy)
+    {
+        format!(
+            "too noisy to name a winner. {what} leads at {rate}, {}.",
+            margins.join(" and ")
+        )
     } else {
         format!("ship {what}: {rate}, {}.", margins.join(" and "))
     };

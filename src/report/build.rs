@@ -15,10 +15,14 @@ pub fn render(results: &Results) -> String {
     let mut parts = vec![heading(results, &axes)];
     if results.cases.iter().any(|case| case.build.is_some()) {
         parts.push(
-            "Times in ms; sizes before and after the optimizer\n".to_owned() + &fitted(&rows, &axes, each_kernel),
+            "Times in ms; sizes before and after the optimizer\n".to_owned()
+                + &fitted(&rows, &axes, each_kernel),
         );
     }
-    parts.extend([growth(&results.cases, &axes), problems(results) + &totals(&results.about.build) + "\n"]);
+    parts.extend([
+        growth(&results.cases, &axes),
+        problems(results) + &totals(&results.about.build) + "\n",
+    ]);
     parts.retain(|part| !part.is_empty());
     parts.join("\n")
 }
@@ -34,7 +38,17 @@ pub fn totals(build: &BuildTotals) -> String {
 }
 
 fn each_kernel(rows: &[&Row], axes: &[Axis]) -> Grid {
-    let mut grid = with_axes(axes, &["variant", "front end", "optimizer", "instructions", "bytes", "from"]);
+    let mut grid = with_axes(
+        axes,
+        &[
+            "variant",
+            "front end",
+            "optimizer",
+            "instructions",
+            "bytes",
+            "from",
+        ],
+    );
     for case in rows.iter().flat_map(|row| &row.cases) {
         let Some(build) = case.build else { continue };
         let mut cells = rows::values(axes, case);
@@ -42,9 +56,17 @@ fn each_kernel(rows: &[&Row], axes: &[Axis]) -> Grid {
             case.variant.clone(),
             format!("{:.0}", build.front_end_ms),
             format!("{:.0}", build.optimize_ms),
-            format!("{:>5} > {:>5}", build.before.instructions, build.after.instructions),
+            format!(
+                "{:>5} > {:>5}",
+                build.before.instructions, build.after.instructions
+            ),
             format!("{:>6} > {:>6}", build.before.bytes, build.after.bytes),
-            optional(build.cached.then_some("cache").or(build.front_end_shared.then_some("shared"))),
+            optional(
+                build
+                    .cached
+                    .then_some("cache")
+                    .or(build.front_end_shared.then_some("shared")),
+            ),
         ]);
         grid.rows.push(cells);
     }
@@ -53,34 +75,75 @@ fn each_kernel(rows: &[&Row], axes: &[Axis]) -> Grid {
 
 /// The slope of log time against log size, by least squares. None over too narrow a range.
 pub fn exponent(points: &[(f64, f64)]) -> Option<f64> {
-    let logs: Vec<_> = points.iter().map(|(size, ms)| (size.ln(), ms.max(0.01).ln())).collect();
-    let mean = |pick: fn(&(f64, f64)) -> f64| logs.iter().map(pick).sum::<f64>() / logs.len() as f64;
+    let logs: Vec<_> = points
+        .iter()
+        .map(|(size, ms)| (size.ln(), ms.max(0.01).ln()))
+        .collect();
+    let mean =
+        |pick: fn(&(f64, f64)) -> f64| logs.iter().map(pick).sum::<f64>() / logs.len() as f64;
     let (mean_x, mean_y) = (mean(|point| point.0), mean(|point| point.1));
     let spread: f64 = logs.iter().map(|(x, _)| (x - mean_x).powi(2)).sum();
-    (spread > 0.05).then(|| logs.iter().map(|(x, y)| (x - mean_x) * (y - mean_y)).sum::<f64>() / spread)
+    (spread > 0.05).then(|| {
+        logs.iter()
+            .map(|(x, y)| (x - mean_x) * (y - mean_y))
+            .sum::<f64>()
+            / spread
+    })
 }
 
 fn growth(cases: &[CaseRecord], varying: &[Axis]) -> String {
     type Stage = (&'static str, fn(&BuildStats) -> f64);
-    let stages: [Stage; 3] =
-        [("front end", |b| b.front_end_ms), ("optimizer", |b| b.optimize_ms), ("total", BuildStats::total_ms)];
-    let (others, shown) = (rows::without(AXES, &[Axis::Items]), rows::without(varying, &[Axis::Items]));
+    let stages: [Stage; 3] = [
+        ("front end", |b| b.front_end_ms),
+        ("optimizer", |b| b.optimize_ms),
+        ("total", BuildStats::total_ms),
+    ];
+    let (others, shown) = (
+        rows::without(AXES, &[Axis::Items]),
+        rows::without(varying, &[Axis::Items]),
+    );
     let sweeps = rows::group_by(cases, |case| (rows::values(&others, case), &case.variant));
-    let sweeps: Vec<_> = sweeps.into_iter().map(|cases| Row { cases, timed: Vec::new() }).collect();
+    let sweeps: Vec<_> = sweeps
+        .into_iter()
+        .map(|cases| Row {
+            cases,
+            timed: Vec::new(),
+        })
+        .collect();
     let fit = |sweep: &Row, (_, ms): Stage| {
         let builds = sweep.cases.iter().filter_map(|case| case.build.as_ref());
-        exponent(&builds.map(|build| (build.after.bytes as f64, ms(build))).collect::<Vec<_>>())
+        exponent(
+            &builds
+                .map(|build| (build.after.bytes as f64, ms(build)))
+                .collect::<Vec<_>>(),
+        )
     };
-    let sweeps: Vec<_> = sweeps.into_iter().filter(|sweep| fit(sweep, stages[0]).is_some()).collect();
+    let sweeps: Vec<_> = sweeps
+        .into_iter()
+        .filter(|sweep| fit(sweep, stages[0]).is_some())
+        .collect();
     if sweeps.is_empty() {
         return String::new();
     }
     let table = fitted(&sweeps, &shown, |sweeps, axes| {
-        let mut grid = with_axes(axes, &["variant", "front end", "optimizer", "total", "worse than linear"]);
+        let mut grid = with_axes(
+            axes,
+            &[
+                "variant",
+                "front end",
+                "optimizer",
+                "total",
+                "worse than linear",
+            ],
+        );
         for sweep in sweeps {
             let exponents = stages.map(|stage| fit(sweep, stage).unwrap_or(0.0));
-            let steep: Vec<_> =
-                stages.iter().zip(exponents).filter(|&(_, k)| k > LINEAR).map(|((name, _), _)| *name).collect();
+            let steep: Vec<_> = stages
+                .iter()
+                .zip(exponents)
+                .filter(|&(_, k)| k > LINEAR)
+                .map(|((name, _), _)| *name)
+                .collect();
             let mut cells = rows::values(axes, sweep.first());
             cells.push(sweep.first().variant.clone());
             cells.extend(exponents.map(|k| format!("{k:.2}")));
@@ -89,6 +152,11 @@ fn growth(cases: &[CaseRecord], varying: &[Axis]) -> String {
         }
         grid
     });
-    wrap("", 0, &format!("Growth over --items: time goes as SPIR-V size to this power; above {LINEAR} is flagged"))
-        + &table
+    wrap(
+        "",
+        0,
+        &format!(
+            "Growth over --items: time goes as SPIR-V size to this power; above {LINEAR} is flagged"
+        ),
+    ) + &table
 }

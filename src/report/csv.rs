@@ -23,21 +23,45 @@ const COLUMNS: &[Column] = &[
     ("reason", |case| text(&optional(case.reason.as_ref()))),
     ("samples", |case| case.samples_ns.len().to_string()),
     ("median_ns", |case| optional(case.median_ns)),
-    ("low_ns", |case| optional(case.interval_ns.map(|[low, _]| low))),
-    ("high_ns", |case| optional(case.interval_ns.map(|[_, high]| high))),
-    ("elements_per_second", |case| optional(case.elements_per_second.map(f64::round))),
-    ("speedup", |case| optional(case.speedup.as_ref().map(|speedup| speedup.ratio.value))),
-    ("speedup_low", |case| optional(case.speedup.as_ref().map(|speedup| speedup.ratio.low))),
-    ("speedup_high", |case| optional(case.speedup.as_ref().map(|speedup| speedup.ratio.high))),
-    ("speedup_over", |case| optional(case.speedup.as_ref().map(|speedup| text(&speedup.over)))),
-    ("verdict", |case| optional(case.speedup.as_ref().map(|speedup| speedup.ratio.verdict))),
-    ("ceiling", |case| optional(case.ceiling.as_ref().map(|bound| text(&bound.name)))),
+    ("low_ns", |case| {
+        optional(case.interval_ns.map(|[low, _]| low))
+    }),
+    ("high_ns", |case| {
+        optional(case.interval_ns.map(|[_, high]| high))
+    }),
+    ("elements_per_second", |case| {
+        optional(case.elements_per_second.map(f64::round))
+    }),
+    ("speedup", |case| {
+        optional(case.speedup.as_ref().map(|speedup| speedup.ratio.value))
+    }),
+    ("speedup_low", |case| {
+        optional(case.speedup.as_ref().map(|speedup| speedup.ratio.low))
+    }),
+    ("speedup_high", |case| {
+        optional(case.speedup.as_ref().map(|speedup| speedup.ratio.high))
+    }),
+    ("speedup_over", |case| {
+        optional(case.speedup.as_ref().map(|speedup| text(&speedup.over)))
+    }),
+    ("verdict", |case| {
+        optional(case.speedup.as_ref().map(|speedup| speedup.ratio.verdict))
+    }),
+    ("ceiling", |case| {
+        optional(case.ceiling.as_ref().map(|bound| text(&bound.name)))
+    }),
     ("ceiling_share", |case| optional(case.ceiling_share())),
     ("registers", |case| optional(case.registers())),
     ("code_bytes", |case| optional(case.code_bytes())),
-    ("spirv_bytes", |case| optional(case.build.map(|build| build.after.bytes))),
-    ("front_end_ms", |case| optional(case.build.map(|build| build.front_end_ms))),
-    ("optimize_ms", |case| optional(case.build.map(|build| build.optimize_ms))),
+    ("spirv_bytes", |case| {
+        optional(case.build.map(|build| build.after.bytes))
+    }),
+    ("front_end_ms", |case| {
+        optional(case.build.map(|build| build.front_end_ms))
+    }),
+    ("optimize_ms", |case| {
+        optional(case.build.map(|build| build.optimize_ms))
+    }),
     ("pipeline_ms", |case| optional(case.pipeline_ms)),
     ("spirv_sha256", |case| optional(case.spirv_sha256.as_ref())),
 ];
@@ -45,15 +69,33 @@ const COLUMNS: &[Column] = &[
 pub fn render(results: &Results) -> Result<Vec<u8>> {
     let device = results.about.device.clone().unwrap_or_default();
     let mut writer = ::csv::Writer::from_writer(Vec::new());
-    let names = AXES.iter().map(ToString::to_string).chain(COLUMNS.iter().map(|&(name, _)| name.to_owned()));
-    writer.write_record(["id".to_owned()].into_iter().chain(names).chain(["device".into(), "driver".into()]))?;
+    let names = AXES
+        .iter()
+        .map(ToString::to_string)
+        .chain(COLUMNS.iter().map(|&(name, _)| name.to_owned()));
+    writer.write_record(
+        ["id".to_owned()]
+            .into_iter()
+            .chain(names)
+            .chain(["device".into(), "driver".into()]),
+    )?;
     for case in &results.cases {
-        let cells = AXES.iter().map(|axis| axis.of(case)).chain(COLUMNS.iter().map(|(_, cell)| cell(case)));
+        let cells = AXES
+            .iter()
+            .map(|axis| axis.of(case))
+            .chain(COLUMNS.iter().map(|(_, cell)| cell(case)));
         writer.write_record(
-            [text(&case.id)].into_iter().chain(cells).chain([text(&device.name), text(&device.driver)]),
+            [text(&case.id)]
+                .into_iter()
+                .chain(cells)
+                .chain([text(&device.name), text(&device.driver)]),
         )?;
     }
     let bytes = writer.into_inner()?;
     // Excel needs the mark to read accents, and plain readers are better off without it.
-    Ok(if bytes.is_ascii() { bytes } else { ["\u{feff}".as_bytes(), &bytes].concat() })
+    Ok(if bytes.is_ascii() {
+        bytes
+    } else {
+        ["\u{feff}".as_bytes(), &bytes].concat()
+    })
 }

@@ -10,16 +10,30 @@ use super::{charts, table};
 pub type Run<'a> = (String, &'a Results);
 
 pub fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace('\'', "&#39;")
 }
 
 pub fn render(runs: &[Run]) -> String {
     let cards = |card: fn(&Run) -> String| {
-        format!("<div class=\"cards\">{}</div>\n", runs.iter().map(card).collect::<String>())
+        format!(
+            "<div class=\"cards\">{}</div>\n",
+            runs.iter().map(card).collect::<String>()
+        )
     };
-    let timed = runs.iter().any(|(_, results)| results.cases.iter().any(|case| case.speed().is_some()));
-    let findings =
-        timed.then(|| format!("<h2>Throughput</h2>\n{}<h2>What to ship</h2>\n{}", throughput(runs), cards(answers)));
+    let timed = runs
+        .iter()
+        .any(|(_, results)| results.cases.iter().any(|case| case.speed().is_some()));
+    let findings = timed.then(|| {
+        format!(
+            "<h2>Throughput</h2>\n{}<h2>What to ship</h2>\n{}",
+            throughput(runs),
+            cards(answers)
+        )
+    });
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
@@ -41,57 +55,121 @@ fn card(class: &str, title: &str, subtitle: &str, body: &str) -> String {
 }
 
 fn device_name<'a>((file, results): &'a Run) -> &'a str {
-    results.about.device.as_ref().map_or(file, |device| &device.name)
+    results
+        .about
+        .device
+        .as_ref()
+        .map_or(file, |device| &device.name)
 }
 
 fn setup(run @ (file, results): &Run) -> String {
-    let work = ("Work", table::common_work(&results.cases, &rows::varying(&results.cases)));
+    let work = (
+        "Work",
+        table::common_work(&results.cases, &rows::varying(&results.cases)),
+    );
     let fact = |(name, value): (&str, String)| {
-        let class = if matches!(name, "WARNING" | "Partial") { " class=\"alert\"" } else { "" };
+        let class = if matches!(name, "WARNING" | "Partial") {
+            " class=\"alert\""
+        } else {
+            ""
+        };
         format!("<dt{class}>{name}</dt><dd{class}>{}</dd>", escape(&value))
     };
-    let facts: String = table::facts(&results.about).into_iter().chain([work]).map(fact).collect();
+    let facts: String = table::facts(&results.about)
+        .into_iter()
+        .chain([work])
+        .map(fact)
+        .collect();
     card("", device_name(run), file, &format!("<dl>{facts}</dl>"))
 }
 
 fn answers(run @ (file, results): &Run) -> String {
     let entry = |answer: answer::Answer| {
-        let defines: String =
-            answer.defines.split_whitespace().map(|flag| format!("<span>{}</span> ", escape(flag))).collect();
-        format!("<div><b>{}</b>: {}<code>{defines}</code></div>", escape(&answer.question), escape(&answer.advice))
+        let defines: String = answer
+            .defines
+            .split_whitespace()
+            .map(|flag| format!("<span>{}</span> ", escape(flag)))
+            .collect();
+        format!(
+            "<div><b>{}</b>: {}<code>{defines}</code></div>",
+            escape(&answer.question),
+            escape(&answer.advice)
+        )
     };
-    card("", device_name(run), file, &answer::answers(&results.cases).into_iter().map(entry).collect::<String>())
+    card(
+        "",
+        device_name(run),
+        file,
+        &answer::answers(&results.cases)
+            .into_iter()
+            .map(entry)
+            .collect::<String>(),
+    )
 }
 
 /// For each question, a card for each run and sweep of items, all on one scale.
 fn throughput(runs: &[Run]) -> String {
     let variants = rows::variants(runs.iter().flat_map(|(_, results)| &results.cases));
-    let key = |name: &&str| format!("<i class=\"c{}\"></i>{}", rows::colour_index(name, &variants), escape(name));
+    let key = |name: &&str| {
+        format!(
+            "<i class=\"c{}\"></i>{}",
+            rows::colour_index(name, &variants),
+            escape(name)
+        )
+    };
     let mut page = format!(
         "<p class=\"legend\">G elements/s; higher is better.{}<i class=\"ceiling\"></i>ceiling of the fastest</p>\n",
         variants.iter().map(key).collect::<String>()
     );
     let others: Vec<_> = runs
         .iter()
-        .map(|(_, results)| rows::without(&rows::varying(&results.cases), &[&QUESTION[..], &[Axis::Items]].concat()))
+        .map(|(_, results)| {
+            rows::without(
+                &rows::varying(&results.cases),
+                &[&QUESTION[..], &[Axis::Items]].concat(),
+            )
+        })
         .collect();
     let all: Vec<_> = (runs.iter().enumerate())
-        .flat_map(|(run, (_, results))| rows::rows(&results.cases).into_iter().map(move |row| (run, row)))
+        .flat_map(|(run, (_, results))| {
+            rows::rows(&results.cases)
+                .into_iter()
+                .map(move |row| (run, row))
+        })
         .filter(|(_, row)| !row.timed.is_empty())
         .collect();
     for question in rows::group_by(&all, |(_, row)| rows::values(&QUESTION, row.first())) {
-        let highest =
-            |rate: fn(&Row) -> Option<f64>| question.iter().filter_map(|(_, row)| rate(row)).fold(0.0, f64::max);
-        let top = highest(|row| row.timed.iter().map(|(_, speed)| speed.high).reduce(f64::max));
+        let highest = |rate: fn(&Row) -> Option<f64>| {
+            question
+                .iter()
+                .filter_map(|(_, row)| rate(row))
+                .fold(0.0, f64::max)
+        };
+        let top = highest(|row| {
+            row.timed
+                .iter()
+                .map(|(_, speed)| speed.high)
+                .reduce(f64::max)
+        });
         page += "<div class=\"cards\">";
-        for sweep in rows::group_by(&question, |(run, row)| (*run, rows::values(&others[*run], row.first()))) {
+        for sweep in rows::group_by(&question, |(run, row)| {
+            (*run, rows::values(&others[*run], row.first()))
+        }) {
             let (index, first) = (sweep[0].0, sweep[0].1.first());
             let mut rows: Vec<_> = sweep.iter().map(|(_, row)| row).collect();
             rows.sort_by_key(|row| row.first().items);
-            let run = (runs.len() > 1).then(|| format!("{} ({})", device_name(&runs[index]), runs[index].0));
-            let subtitle = format!("{} {}", optional(run), rows::describe(&others[index], first));
+            let run = (runs.len() > 1)
+                .then(|| format!("{} ({})", device_name(&runs[index]), runs[index].0));
+            let subtitle = format!(
+                "{} {}",
+                optional(run),
+                rows::describe(&others[index], first)
+            );
             let lines = charts::lines(&rows, &variants, top.max(highest(|row| row.ceiling())));
-            let body = format!("<div class=\"charts\">{}{lines}</div>", charts::bars(&rows, &variants, top));
+            let body = format!(
+                "<div class=\"charts\">{}{lines}</div>",
+                charts::bars(&rows, &variants, top)
+            );
             page += &card(
                 "",
                 &rows::describe(&[Axis::Op, Axis::Scan, Axis::Type, Axis::Scope], first),
@@ -106,15 +184,36 @@ fn throughput(runs: &[Run]) -> String {
 
 fn cases(run @ (file, results): &Run) -> String {
     let rows = rows::rows(&results.cases);
-    let grid =
-        table::each_case(&rows.iter().collect::<Vec<_>>(), &rows::varying(&results.cases)).without_empty_columns();
-    let classes: Vec<_> =
-        (0..grid.header.len()).map(|column| if grid.is_numeric(column) { " class=\"number\"" } else { "" }).collect();
+    let grid = table::each_case(
+        &rows.iter().collect::<Vec<_>>(),
+        &rows::varying(&results.cases),
+    )
+    .without_empty_columns();
+    let classes: Vec<_> = (0..grid.header.len())
+        .map(|column| {
+            if grid.is_numeric(column) {
+                " class=\"number\""
+            } else {
+                ""
+            }
+        })
+        .collect();
     let cells = |tag: &str, row: &[String]| -> String {
-        row.iter().zip(&classes).map(|(cell, class)| format!("<{tag}{class}>{}</{tag}>", escape(cell))).collect()
+        row.iter()
+            .zip(&classes)
+            .map(|(cell, class)| format!("<{tag}{class}>{}</{tag}>", escape(cell)))
+            .collect()
     };
     let line = |row: &Vec<String>| {
-        format!("<tr{}>{}</tr>\n", if row[0].is_empty() { "" } else { " class=\"first\"" }, cells("td", row))
+        format!(
+            "<tr{}>{}</tr>\n",
+            if row[0].is_empty() {
+                ""
+            } else {
+                " class=\"first\""
+            },
+            cells("td", row)
+        )
     };
     let body = format!(
         "<table><thead><tr>{}</tr></thead><tbody>\n{}</tbody></table><pre>{}</pre>",

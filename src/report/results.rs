@@ -62,7 +62,19 @@ impl Device {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Status {
@@ -149,7 +161,9 @@ impl CaseRecord {
     /// Elements a second, always from the raw samples.
     pub fn speed(&self) -> Option<Speed> {
         let work = self.elements as f64 * self.loops as f64;
-        self.summary().filter(|_| work > 0.0).map(|times| Speed::of(work, &times))
+        self.summary()
+            .filter(|_| work > 0.0)
+            .map(|times| Speed::of(work, &times))
     }
 
     /// Stores samples, and the figures that follow from them for readers of the file.
@@ -173,10 +187,23 @@ impl CaseRecord {
     /// How many times as fast this is as the same case in another run. Other loop counts spread
     /// the fixed cost differently, and the interval grows by as much as that could explain.
     pub fn ratio_to(&self, old: &Self, threshold: f64) -> Option<Ratio> {
-        let shares = self.fixed_share().zip(old.fixed_share()).filter(|_| self.loops != old.loops);
-        let slack = shares.map_or(1.0, |(a, b)| (1.0 - a.min(b)).max(0.01) / (1.0 - a.max(b)).max(0.01));
+        let shares = self
+            .fixed_share()
+            .zip(old.fixed_share())
+            .filter(|_| self.loops != old.loops);
+        let slack = shares.map_or(1.0, |(a, b)| {
+            (1.0 - a.min(b)).max(0.01) / (1.0 - a.max(b)).max(0.01)
+        });
         let new = self.speed()?;
-        Some(Ratio::of(&Speed { low: new.low / slack, high: new.high * slack, ..new }, &old.speed()?, threshold))
+        Some(Ratio::of(
+            &Speed {
+                low: new.low / slack,
+                high: new.high * slack,
+                ..new
+            },
+            &old.speed()?,
+            threshold,
+        ))
     }
 
     pub fn ceiling_share(&self) -> Option<f64> {
@@ -186,7 +213,9 @@ impl CaseRecord {
     /// Drivers name their statistics as they like. These are NVIDIA's, AMD's and Mesa's names.
     fn statistic(&self, names: &[&str]) -> Option<u64> {
         let named = |name: &str| names.iter().any(|known| known.eq_ignore_ascii_case(name));
-        self.pipeline_statistics.iter().find_map(|(name, &value)| named(name).then_some(value))
+        self.pipeline_statistics
+            .iter()
+            .find_map(|(name, &value)| named(name).then_some(value))
     }
 
     pub fn registers(&self) -> Option<u64> {
@@ -200,7 +229,10 @@ impl CaseRecord {
 
 impl Results {
     pub fn count(&self, status: Status) -> usize {
-        self.cases.iter().filter(|case| case.status == status).count()
+        self.cases
+            .iter()
+            .filter(|case| case.status == status)
+            .count()
     }
 
     /// Whether any case passed or failed.
@@ -214,7 +246,8 @@ impl Results {
 
     pub fn load(path: &Path) -> Result<Self> {
         let text = files::read_text(path, "results file", MAX_BYTES)?;
-        Self::from_json(&text).map_err(|why| bad_input(format!("results file {}: {why}", path.display())))
+        Self::from_json(&text)
+            .map_err(|why| bad_input(format!("results file {}: {why}", path.display())))
     }
 
     pub fn from_json(text: &str) -> Result<Self, String> {
@@ -224,13 +257,24 @@ impl Results {
         }
         let malformed = |error| format!("not what --json writes: {error}");
         // The version first, since a newer format may not parse as this one.
-        match serde_json::from_str::<Versioned>(text).map_err(malformed)?.format {
+        match serde_json::from_str::<Versioned>(text)
+            .map_err(malformed)?
+            .format
+        {
             FORMAT => {}
-            other => return Err(format!("it has format {other}, and this version reads format {FORMAT}")),
+            other => {
+                return Err(format!(
+                    "it has format {other}, and this version reads format {FORMAT}"
+                ));
+            }
         }
         let results: Self = serde_json::from_str(text).map_err(malformed)?;
         let mut ids = HashSet::new();
-        match results.cases.iter().position(|case| case.id.is_empty() || !ids.insert(&case.id)) {
+        match results
+            .cases
+            .iter()
+            .position(|case| case.id.is_empty() || !ids.insert(&case.id))
+        {
             Some(index) => Err(format!("case {} has no id of its own", index + 1)),
             None => Ok(results),
         }

@@ -59,21 +59,35 @@ pub fn values(axes: &[Axis], case: &CaseRecord) -> Vec<String> {
 }
 
 pub fn describe(axes: &[Axis], case: &CaseRecord) -> String {
-    let phrases: Vec<_> = axes.iter().map(|axis| axis.phrase(case)).filter(|phrase| !phrase.is_empty()).collect();
+    let phrases: Vec<_> = axes
+        .iter()
+        .map(|axis| axis.phrase(case))
+        .filter(|phrase| !phrase.is_empty())
+        .collect();
     phrases.join(", ")
 }
 
 pub fn varying(cases: &[CaseRecord]) -> Vec<Axis> {
-    let varies = |axis: &Axis| cases.windows(2).any(|pair| axis.of(&pair[0]) != axis.of(&pair[1]));
+    let varies = |axis: &Axis| {
+        cases
+            .windows(2)
+            .any(|pair| axis.of(&pair[0]) != axis.of(&pair[1]))
+    };
     AXES.iter().copied().filter(varies).collect()
 }
 
 pub fn without(axes: &[Axis], dropped: &[Axis]) -> Vec<Axis> {
-    axes.iter().copied().filter(|axis| !dropped.contains(axis)).collect()
+    axes.iter()
+        .copied()
+        .filter(|axis| !dropped.contains(axis))
+        .collect()
 }
 
 /// Groups that are never empty, in the order of their first members.
-pub fn group_by<T, K: Eq + Hash>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+pub fn group_by<T, K: Eq + Hash>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<Vec<T>> {
     let (mut places, mut groups) = (HashMap::new(), Vec::<Vec<T>>::new());
     for item in items {
         let place = *places.entry(key(&item)).or_insert(groups.len());
@@ -84,14 +98,21 @@ pub fn group_by<T, K: Eq + Hash>(items: impl IntoIterator<Item = T>, key: impl F
 }
 
 pub fn variants<'a>(cases: impl IntoIterator<Item = &'a CaseRecord>) -> Vec<&'a str> {
-    group_by(cases, |case| &case.variant).iter().map(|group| group[0].variant.as_str()).collect()
+    group_by(cases, |case| &case.variant)
+        .iter()
+        .map(|group| group[0].variant.as_str())
+        .collect()
 }
 
 /// A variant's place in the palette: the built-in ones keep theirs in every chart.
 pub fn colour_index(variant: &str, variants: &[&str]) -> usize {
     let built_in = ["native", "emulated", "tuned"];
     let others = variants.iter().filter(|name| !built_in.contains(name));
-    match built_in.iter().chain(others).position(|&name| name == variant) {
+    match built_in
+        .iter()
+        .chain(others)
+        .position(|&name| name == variant)
+    {
         Some(index @ ..3) => index,
         other => 3 + other.unwrap_or(3).saturating_sub(3) % 4,
     }
@@ -107,10 +128,16 @@ pub struct Row<'a> {
 
 pub fn rows<'a>(cases: impl IntoIterator<Item = &'a CaseRecord>) -> Vec<Row<'a>> {
     let row = |cases: Vec<_>| Row {
-        timed: cases.iter().filter_map(|&case: &&CaseRecord| Some((case, case.speed()?))).collect(),
+        timed: cases
+            .iter()
+            .filter_map(|&case: &&CaseRecord| Some((case, case.speed()?)))
+            .collect(),
         cases,
     };
-    group_by(cases, |case| values(AXES, case)).into_iter().map(row).collect()
+    group_by(cases, |case| values(AXES, case))
+        .into_iter()
+        .map(row)
+        .collect()
 }
 
 impl<'a> Row<'a> {
@@ -120,7 +147,10 @@ impl<'a> Row<'a> {
 
     /// What ratios are taken against: native, or else the first variant with a time.
     pub fn baseline(&self) -> Option<&Timed<'a>> {
-        self.timed.iter().find(|(case, _)| case.variant == "native").or(self.timed.first())
+        self.timed
+            .iter()
+            .find(|(case, _)| case.variant == "native")
+            .or(self.timed.first())
     }
 
     /// A case's ratio to the baseline, unless it is the baseline.
@@ -131,11 +161,16 @@ impl<'a> Row<'a> {
     }
 
     pub fn fastest(&self) -> Option<&Timed<'a>> {
-        self.timed.iter().max_by(|a, b| a.1.value.total_cmp(&b.1.value))
+        self.timed
+            .iter()
+            .max_by(|a, b| a.1.value.total_cmp(&b.1.value))
     }
 
     pub fn speed_of(&self, variant: &str) -> Option<Speed> {
-        self.timed.iter().find(|(case, _)| case.variant == variant).map(|&(_, speed)| speed)
+        self.timed
+            .iter()
+            .find(|(case, _)| case.variant == variant)
+            .map(|&(_, speed)| speed)
     }
 
     /// The ceiling over the fastest variant, which is the one to judge the rest by.
@@ -145,9 +180,15 @@ impl<'a> Row<'a> {
 
     /// The fastest variant and those that it doesn't clearly beat, in the run's order.
     pub fn leaders(&self) -> Vec<(&Timed<'a>, Verdict)> {
-        let Some((best, speed)) = self.fastest() else { return Vec::new() };
+        let Some((best, speed)) = self.fastest() else {
+            return Vec::new();
+        };
         let verdict = |timed: &Timed| {
-            if timed.0.id == best.id { Verdict::Same } else { Ratio::of(speed, &timed.1, THRESHOLD).verdict }
+            if timed.0.id == best.id {
+                Verdict::Same
+            } else {
+                Ratio::of(speed, &timed.1, THRESHOLD).verdict
+            }
         };
         self.timed
             .iter()
@@ -159,8 +200,13 @@ impl<'a> Row<'a> {
     /// `tuned`, `emulated = tuned`, or `native ~ tuned` where it is too noisy to say.
     pub fn winner(&self) -> String {
         let leaders = self.leaders();
-        let noisy = leaders.iter().any(|&(_, verdict)| verdict == Verdict::TooNoisy);
-        let names: Vec<_> = leaders.iter().map(|((case, _), _)| case.variant.as_str()).collect();
+        let noisy = leaders
+            .iter()
+            .any(|&(_, verdict)| verdict == Verdict::TooNoisy);
+        let names: Vec<_> = leaders
+            .iter()
+            .map(|((case, _), _)| case.variant.as_str())
+            .collect();
         match names.as_slice() {
             [_, _, _, ..] if noisy => "too noisy".into(),
             [_, _, _, ..] => format!("{}-way tie", names.len()),

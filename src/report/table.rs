@@ -20,11 +20,15 @@ pub fn render(results: &Results) -> String {
         parts.push(fitted(&rows, &axes, each_case));
         parts.push(
             "G elements/s, side by side\n".to_owned()
-                + &fitted(&rows, &axes, |rows, axes| side_by_side(rows, axes, &variants)),
+                + &fitted(&rows, &axes, |rows, axes| {
+                    side_by_side(rows, axes, &variants)
+                }),
         );
         parts.push(sampling(cases));
     } else if results.count(Status::Skipped) < cases.len() {
-        parts.push(fitted(&rows, &axes, |rows, axes| statuses(rows, axes, &variants)));
+        parts.push(fitted(&rows, &axes, |rows, axes| {
+            statuses(rows, axes, &variants)
+        }));
     }
     parts.extend([problems(results), what_to_ship(results)]);
     parts.retain(|part| !part.is_empty());
@@ -35,10 +39,17 @@ pub fn render(results: &Results) -> String {
 pub fn facts(about: &About) -> Vec<(&'static str, String)> {
     let mut facts = Vec::new();
     if let Some(device) = &about.device {
-        facts.push(("Device", format!("{} ({}), {}", device.name, device.kind, device.driver)));
+        facts.push((
+            "Device",
+            format!("{} ({}), {}", device.name, device.kind, device.driver),
+        ));
         facts.extend(device.is_cpu().then(|| ("WARNING", CPU_WARNING.to_owned())));
     }
-    let tools: Vec<_> = about.tools.iter().map(|(name, version)| format!("{name} {version}")).collect();
+    let tools: Vec<_> = about
+        .tools
+        .iter()
+        .map(|(name, version)| format!("{name} {version}"))
+        .collect();
     facts.extend((!tools.is_empty()).then(|| ("Tools", tools.join("; "))));
     for ceilings in &about.ceilings {
         let rates = [
@@ -47,35 +58,64 @@ pub fn facts(about: &About) -> Vec<(&'static str, String)> {
             (ceilings.copy_bytes_per_second, "GB/s copied"),
             (Some(ceilings.store_bytes_per_second), "GB/s stored"),
         ];
-        let rates: Vec<_> =
-            rates.iter().filter_map(|(rate, unit)| Some(format!("{} {unit}", text::giga((*rate)?)))).collect();
-        let which = format!(" (subgroup {}, {} KiB)", ceilings.subgroup, ceilings.buffer_bytes >> 10);
-        facts.push(("Ceilings", rates.join(", ") + if about.ceilings.len() > 1 { &which } else { "" }));
+        let rates: Vec<_> = rates
+            .iter()
+            .filter_map(|(rate, unit)| Some(format!("{} {unit}", text::giga((*rate)?))))
+            .collect();
+        let which = format!(
+            " (subgroup {}, {} KiB)",
+            ceilings.subgroup,
+            ceilings.buffer_bytes >> 10
+        );
+        facts.push((
+            "Ceilings",
+            rates.join(", ") + if about.ceilings.len() > 1 { &which } else { "" },
+        ));
     }
-    facts.extend(about.partial.then(|| ("Partial", "The run ended before its last case.".to_owned())));
+    facts.extend(
+        about
+            .partial
+            .then(|| ("Partial", "The run ended before its last case.".to_owned())),
+    );
     facts
 }
 
 /// What every case has in common.
 pub fn common_work(cases: &[CaseRecord], varying: &[Axis]) -> String {
-    let Some(first) = cases.first() else { return "none".into() };
+    let Some(first) = cases.first() else {
+        return "none".into();
+    };
     let range = |value: fn(&CaseRecord) -> u64, noun: &str| {
-        let values =
-            || cases.iter().filter(|case| case.status != Status::Skipped).map(value).filter(|&value| value > 0);
+        let values = || {
+            cases
+                .iter()
+                .filter(|case| case.status != Status::Skipped)
+                .map(value)
+                .filter(|&value| value > 0)
+        };
         Some(match (values().min()?, values().max()?) {
             (1, 1) => format!("1 {noun}"),
             (least, most) if least == most => format!("{} {noun}s", count::show(least)),
             (least, most) => format!("{} to {} {noun}s", count::show(least), count::show(most)),
         })
     };
-    let fixed = Some(rows::describe(&rows::without(AXES, varying), first)).filter(|fixed| !fixed.is_empty());
-    let parts = [fixed, range(|case| case.elements, "element"), range(|case| case.loops, "loop")];
+    let fixed = Some(rows::describe(&rows::without(AXES, varying), first))
+        .filter(|fixed| !fixed.is_empty());
+    let parts = [
+        fixed,
+        range(|case| case.elements, "element"),
+        range(|case| case.loops, "loop"),
+    ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
 pub fn heading(results: &Results, varying: &[Axis]) -> String {
-    let facts = facts(&results.about).into_iter().chain([("Work", common_work(&results.cases, varying))]);
-    facts.map(|(name, value)| wrap(&format!("{name:<10}"), 10, &value)).collect()
+    let facts = facts(&results.about)
+        .into_iter()
+        .chain([("Work", common_work(&results.cases, varying))]);
+    facts
+        .map(|(name, value)| wrap(&format!("{name:<10}"), 10, &value))
+        .collect()
 }
 
 /// A table with the leading axes moved from columns into headings, as many as it takes to fit.
@@ -84,7 +124,8 @@ pub fn fitted(rows: &[Row], axes: &[Axis], grid: impl Fn(&[&Row], &[Axis]) -> Gr
     for moved in 0..=axes.len() {
         let (headings, columns) = axes.split_at(moved);
         let section = |rows: &Vec<&Row>| {
-            let title = (moved > 0).then(|| wrap("", 2, &rows::describe(headings, rows[0].first())));
+            let title =
+                (moved > 0).then(|| wrap("", 2, &rows::describe(headings, rows[0].first())));
             optional(title) + &grid(rows, columns).without_empty_columns().plain()
         };
         let sections = rows::group_by(rows, |row| rows::values(headings, row.first()));
@@ -97,7 +138,11 @@ pub fn fitted(rows: &[Row], axes: &[Axis], grid: impl Fn(&[&Row], &[Axis]) -> Gr
 }
 
 pub fn with_axes(axes: &[Axis], columns: &[&str]) -> Grid {
-    Grid::new(axes.iter().map(Axis::to_string).chain(columns.iter().map(|&name| name.to_owned())))
+    Grid::new(
+        axes.iter()
+            .map(Axis::to_string)
+            .chain(columns.iter().map(|&name| name.to_owned())),
+    )
 }
 
 fn outcome(case: &CaseRecord) -> String {
@@ -117,10 +162,17 @@ pub fn versus(rows: &[&Row]) -> String {
 }
 
 pub fn each_case(rows: &[&Row], axes: &[Axis]) -> Grid {
-    let mut grid = with_axes(axes, &["variant", "G/s", &versus(rows), "ceiling", "regs", "code"]);
+    let mut grid = with_axes(
+        axes,
+        &["variant", "G/s", &versus(rows), "ceiling", "regs", "code"],
+    );
     for row in rows {
         for (index, case) in row.cases.iter().enumerate() {
-            let mut cells = if index == 0 { rows::values(axes, case) } else { vec![String::new(); axes.len()] };
+            let mut cells = if index == 0 {
+                rows::values(axes, case)
+            } else {
+                vec![String::new(); axes.len()]
+            };
             cells.extend([
                 case.variant.clone(),
                 outcome(case),
@@ -138,23 +190,49 @@ pub fn each_case(rows: &[&Row], axes: &[Axis]) -> Grid {
 fn statuses(rows: &[&Row], axes: &[Axis], variants: &[&str]) -> Grid {
     if variants.len() > MAX_COLUMNS {
         let mut grid = with_axes(axes, &["variant", "status"]);
-        let line = |case: &&CaseRecord| [rows::values(axes, case), vec![case.variant.clone(), outcome(case)]].concat();
+        let line = |case: &&CaseRecord| {
+            [
+                rows::values(axes, case),
+                vec![case.variant.clone(), outcome(case)],
+            ]
+            .concat()
+        };
         grid.rows = rows.iter().flat_map(|row| &row.cases).map(line).collect();
         return grid;
     }
     let mut grid = with_axes(axes, variants);
     for row in rows {
-        let cell =
-            |&name: &&str| optional(row.cases.iter().find(|case| case.variant == name).map(|case| outcome(case)));
-        grid.rows.push(rows::values(axes, row.first()).into_iter().chain(variants.iter().map(cell)).collect());
+        let cell = |&name: &&str| {
+            optional(
+                row.cases
+                    .iter()
+                    .find(|case| case.variant == name)
+                    .map(|case| outcome(case)),
+            )
+        };
+        grid.rows.push(
+            rows::values(axes, row.first())
+                .into_iter()
+                .chain(variants.iter().map(cell))
+                .collect(),
+        );
     }
     grid
 }
 
 fn side_by_side(rows: &[&Row], axes: &[Axis], variants: &[&str]) -> Grid {
     let names: usize = variants.iter().map(|name| name.len()).sum();
-    let mut grid = statuses(rows, axes, if variants.len() > MAX_COLUMNS || names > 36 { &[] } else { variants });
-    grid.header.extend(["winner".to_owned(), format!("best {}", versus(rows))]);
+    let mut grid = statuses(
+        rows,
+        axes,
+        if variants.len() > MAX_COLUMNS || names > 36 {
+            &[]
+        } else {
+            variants
+        },
+    );
+    grid.header
+        .extend(["winner".to_owned(), format!("best {}", versus(rows))]);
     for (cells, row) in grid.rows.iter_mut().zip(rows) {
         let rivals = row.timed.iter().filter_map(|(case, _)| row.speedup(case));
         let best = rivals.max_by(|a, b| a.value.total_cmp(&b.value));
@@ -173,29 +251,50 @@ fn sampling(cases: &[CaseRecord]) -> String {
         0 => note += ".",
         limited => note += &format!(", and the time limit for {limited}; --max-time raises it."),
     }
-    let warnings = cases.iter().flat_map(|case| case.warnings.iter().map(move |warning| (case, warning)));
+    let warnings = cases
+        .iter()
+        .flat_map(|case| case.warnings.iter().map(move |warning| (case, warning)));
     let mut text = wrap("", 0, &note);
     // One line for each remedy, with the first case that needs it.
     for alike in rows::group_by(warnings, |(_, warning)| warning.rsplit(';').next()) {
         let (case, warning) = alike[0];
         let more = (alike.len() > 1).then(|| format!(" (and {} more)", alike.len() - 1));
-        text += &wrap("NOISY ", 6, &format!("{}{}: {warning}", case.id, optional(more)));
+        text += &wrap(
+            "NOISY ",
+            6,
+            &format!("{}{}: {warning}", case.id, optional(more)),
+        );
     }
     text
 }
 
 /// Every failure, each reason for a skip, and the totals.
 pub fn problems(results: &Results) -> String {
-    let with = |status| results.cases.iter().filter(move |case| case.status == status);
+    let with = |status| {
+        results
+            .cases
+            .iter()
+            .filter(move |case| case.status == status)
+    };
     let reason = |case: &CaseRecord| case.reason.clone().unwrap_or_default();
-    let mut text: String =
-        with(Status::Fail).map(|case| wrap("FAIL ", 5, &case.id) + &wrap("     ", 5, &reason(case))).collect();
+    let mut text: String = with(Status::Fail)
+        .map(|case| wrap("FAIL ", 5, &case.id) + &wrap("     ", 5, &reason(case)))
+        .collect();
     for alike in rows::group_by(with(Status::Skipped), |case| &case.reason) {
-        let which = if let [only] = alike.as_slice() { only.id.clone() } else { counted(alike.len(), "case") };
+        let which = if let [only] = alike.as_slice() {
+            only.id.clone()
+        } else {
+            counted(alike.len(), "case")
+        };
         text += &wrap("skipped ", 8, &format!("{which}: {}", reason(alike[0])));
     }
-    let [passed, failed, skipped] = [Status::Pass, Status::Fail, Status::Skipped].map(|status| results.count(status));
-    let done = if results.about.mode == "compile" { "built" } else { "passed" };
+    let [passed, failed, skipped] =
+        [Status::Pass, Status::Fail, Status::Skipped].map(|status| results.count(status));
+    let done = if results.about.mode == "compile" {
+        "built"
+    } else {
+        "passed"
+    };
     text + &format!(
         "Of {}, {passed} {done}, {failed} failed and {skipped} skipped.\n",
         counted(results.cases.len(), "case")
@@ -203,12 +302,19 @@ pub fn problems(results: &Results) -> String {
 }
 
 fn what_to_ship(results: &Results) -> String {
-    let on_cpu = results.about.device.as_ref().is_some_and(|device| device.is_cpu());
+    let on_cpu = results
+        .about
+        .device
+        .as_ref()
+        .is_some_and(|device| device.is_cpu());
     let mut text = String::new();
     for answer in answer::answers(&results.cases) {
         if text.is_empty() {
-            text +=
-                if on_cpu { "What to ship on this CPU driver (not on a GPU)\n" } else { "What to ship on this GPU\n" };
+            text += if on_cpu {
+                "What to ship on this CPU driver (not on a GPU)\n"
+            } else {
+                "What to ship on this GPU\n"
+            };
         }
         text += &wrap("  ", 4, &format!("{}: {}", answer.question, answer.advice));
         if !answer.defines.is_empty() {

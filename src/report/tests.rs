@@ -17,12 +17,23 @@ fn worse_run() -> Results {
     run.about.device.as_mut().unwrap().driver = "NVIDIA 999.1".into();
     let mut end = |index: usize, status, reason| {
         let case = &mut run.cases[index];
-        *case = CaseRecord { samples_ns: Vec::new(), stop: None, ..case.clone() };
+        *case = CaseRecord {
+            samples_ns: Vec::new(),
+            stop: None,
+            ..case.clone()
+        };
         case.end(status, reason);
     };
-    end(1, Status::Fail, "tile 0, lane 3, item 0: expected 1, actual 2");
+    end(
+        1,
+        Status::Fail,
+        "tile 0, lane 3, item 0: expected 1, actual 2",
+    );
     end(3, Status::Skipped, "the device has no subgroup arithmetic");
-    run.cases[2].samples_ns.iter_mut().for_each(|ns| *ns += *ns * 3 / 100);
+    run.cases[2]
+        .samples_ns
+        .iter_mut()
+        .for_each(|ns| *ns += *ns * 3 / 100);
     run.cases[5].build.as_mut().unwrap().after.bytes += 400;
     run.cases.pop();
     run
@@ -44,7 +55,11 @@ fn the_comparison_of_two_runs() {
     let comparison = Comparison::new(&old, &new, 0.02);
     assert!(comparison.regressed() && !Comparison::new(&old, &old, 0.02).regressed());
     insta::assert_snapshot!(comparison.render(false));
-    assert!(comparison.render(true).contains("### Speed, in G elements/s\n\n| "));
+    assert!(
+        comparison
+            .render(true)
+            .contains("### Speed, in G elements/s\n\n| ")
+    );
 }
 
 #[test]
@@ -55,7 +70,11 @@ fn runs_are_compared_by_throughput_from_their_raw_samples() {
         case.samples_ns.iter_mut().for_each(|ns| *ns *= 2);
         (case.median_ns, case.elements_per_second) = (Some(1), Some(1.0));
     }
-    assert!(Comparison::new(&old, &new, 0.02).render(false).contains("0 slower, 0 faster, 12 the same"));
+    assert!(
+        Comparison::new(&old, &new, 0.02)
+            .render(false)
+            .contains("0 slower, 0 faster, 12 the same")
+    );
 }
 
 #[test]
@@ -91,14 +110,19 @@ fn tables_fit_100_columns_even_when_every_axis_varies() {
         ..case.clone()
     };
     run.cases.extend(saved_run().cases.iter().map(other));
-    for text in [table::render(&run), build::render(&run), Comparison::new(&run, &run, 0.02).render(false)] {
+    for text in [
+        table::render(&run),
+        build::render(&run),
+        Comparison::new(&run, &run, 0.02).render(false),
+    ] {
         assert_fits(&text);
     }
 }
 
 #[test]
 fn a_saved_format_1_file_opens_whole() {
-    let on_disk: serde_json::Value = serde_json::from_str(include_str!("../../tests/data/format-1.json")).unwrap();
+    let on_disk: serde_json::Value =
+        serde_json::from_str(include_str!("../../tests/data/format-1.json")).unwrap();
     assert_eq!(serde_json::to_value(saved_run()).unwrap(), on_disk);
 }
 
@@ -106,9 +130,23 @@ fn a_saved_format_1_file_opens_whole() {
 fn a_file_with_only_the_core_fields_opens_and_a_newer_format_is_named() {
     let core = r#"{"format": 1, "device": {"name": "x", "driver": "y", "type": "discrete"}, "added_later": 1,
         "cases": [{"id": "a", "op": "later", "elements": 1000, "loops": 2, "status": "pass", "samples_ns": [500]}]}"#;
-    assert_eq!(Results::from_json(core).unwrap().cases[0].speed().unwrap().value, 4e9);
-    assert!(Results::from_json(r#"{"format": 2, "cases": 0}"#).unwrap_err().contains("format 2"));
-    assert!(Results::from_json(&"[".repeat(100_000)).unwrap_err().contains("not what --json writes"));
+    assert_eq!(
+        Results::from_json(core).unwrap().cases[0]
+            .speed()
+            .unwrap()
+            .value,
+        4e9
+    );
+    assert!(
+        Results::from_json(r#"{"format": 2, "cases": 0}"#)
+            .unwrap_err()
+            .contains("format 2")
+    );
+    assert!(
+        Results::from_json(&"[".repeat(100_000))
+            .unwrap_err()
+            .contains("not what --json writes")
+    );
 }
 
 #[test]
@@ -120,8 +158,16 @@ fn names_stay_text_in_a_spreadsheet_and_in_the_page() {
     let sheet = String::from_utf8(csv::render(&run).unwrap()).unwrap();
     assert!(sheet.contains(",'=1+1,") && sheet.lines().count() == run.cases.len() + 1);
     let page = html::render(&[("<b>.json".into(), &run)]);
-    assert!(page.contains("&lt;script&gt;") && page.contains("<svg") && page.contains("class=\"ceiling\" points"));
-    assert!(["<script", "<img", "<b>.json", "http"].iter().all(|bad| !page.contains(bad)));
+    assert!(
+        page.contains("&lt;script&gt;")
+            && page.contains("<svg")
+            && page.contains("class=\"ceiling\" points")
+    );
+    assert!(
+        ["<script", "<img", "<b>.json", "http"]
+            .iter()
+            .all(|bad| !page.contains(bad))
+    );
 }
 
 #[test]
@@ -133,7 +179,10 @@ fn growth_worse_than_linear_is_flagged() {
             build.after.bytes = 1000 * u64::from(case.items);
             (build.front_end_ms, build.optimize_ms) = (1000.0, f64::from(case.items).powi(power));
         }
-        build::render(&run).lines().filter(|line| line.ends_with("  optimizer")).count()
+        build::render(&run)
+            .lines()
+            .filter(|line| line.ends_with("  optimizer"))
+            .count()
     };
     assert_eq!((flagged(1), flagged(2)), (0, 6));
 }

@@ -27,7 +27,14 @@ pub fn number(value: f64) -> String {
 /// The same without trailing zeros, for an axis.
 pub fn round_number(value: f64) -> String {
     let digits = number(value);
-    if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.').to_owned() } else { digits }
+    if digits.contains('.') {
+        digits
+            .trim_end_matches('0')
+            .trim_end_matches('.')
+            .to_owned()
+    } else {
+        digits
+    }
 }
 
 /// A rate in billions.
@@ -45,7 +52,13 @@ pub fn ratio(ratio: &Ratio) -> String {
 
 /// `98% shuffle`.
 pub fn ceiling(case: &CaseRecord) -> String {
-    let text = |share: f64| Some(format!("{:.0}% {}", share * 100.0, case.ceiling.as_ref()?.name));
+    let text = |share: f64| {
+        Some(format!(
+            "{:.0}% {}",
+            share * 100.0,
+            case.ceiling.as_ref()?.name
+        ))
+    };
     case.ceiling_share().and_then(text).unwrap_or_default()
 }
 
@@ -79,7 +92,13 @@ pub fn wrap(lead: &str, indent: usize, text: &str) -> String {
 
 /// Text that Markdown shows as it is.
 pub fn markdown(text: &str) -> String {
-    let escape = |c: char| "\\`*_[]<>|&".contains(c).then_some('\\').into_iter().chain([c]);
+    let escape = |c: char| {
+        "\\`*_[]<>|&"
+            .contains(c)
+            .then_some('\\')
+            .into_iter()
+            .chain([c])
+    };
     printable(text).chars().flat_map(escape).collect()
 }
 
@@ -91,7 +110,10 @@ pub struct Grid {
 
 impl Grid {
     pub fn new(header: impl IntoIterator<Item = impl ToString>) -> Self {
-        Self { header: header.into_iter().map(|name| name.to_string()).collect(), rows: Vec::new() }
+        Self {
+            header: header.into_iter().map(|name| name.to_string()).collect(),
+            rows: Vec::new(),
+        }
     }
 
     /// The same table without the columns that no row fills.
@@ -99,21 +121,31 @@ impl Grid {
         for column in (0..self.header.len()).rev() {
             if self.rows.iter().all(|row| row[column].is_empty()) {
                 self.header.remove(column);
-                self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+                self.rows
+                    .iter_mut()
+                    .for_each(|row| drop(row.remove(column)));
             }
         }
         self
     }
 
     pub fn is_numeric(&self, column: usize) -> bool {
-        let numeric = |cell: &String| cell.chars().all(|c| c.is_ascii_digit() || ",.%+-".contains(c));
-        self.rows.iter().all(|row| numeric(&row[column]) || ["FAIL", "skipped"].contains(&row[column].as_str()))
+        let numeric = |cell: &String| {
+            cell.chars()
+                .all(|c| c.is_ascii_digit() || ",.%+-".contains(c))
+        };
+        self.rows
+            .iter()
+            .all(|row| numeric(&row[column]) || ["FAIL", "skipped"].contains(&row[column].as_str()))
     }
 
     fn table(&self, style: TableStyle, escape: fn(&str) -> String) -> Table {
         let cells = |row: &Vec<String>| row.iter().map(|cell| escape(cell)).collect::<Vec<_>>();
         let mut table = Table::new();
-        table.load_style(style).set_header(cells(&self.header)).add_rows(self.rows.iter().map(cells));
+        table
+            .load_style(style)
+            .set_header(cells(&self.header))
+            .add_rows(self.rows.iter().map(cells));
         for (index, column) in table.column_iter_mut().enumerate() {
             if self.is_numeric(index) {
                 column.set_cell_alignment(CellAlignment::Right);
@@ -123,7 +155,10 @@ impl Grid {
     }
 
     pub fn plain(&self) -> String {
-        let mut table = self.table(TableStyle::new().header_separator(LineStyle::none().fill('-')), printable);
+        let mut table = self.table(
+            TableStyle::new().header_separator(LineStyle::none().fill('-')),
+            printable,
+        );
         let last = self.header.len().saturating_sub(1);
         for (index, column) in table.column_iter_mut().enumerate() {
             column.set_padding((0, if index == last { 0 } else { 2 }));

@@ -42,10 +42,19 @@ impl Log {
     /// The track of the calling thread. The GPU's is 1.
     fn track(&mut self) -> usize {
         let thread = std::thread::current();
-        let index = self.threads.iter().position(|&id| id == thread.id()).unwrap_or(self.threads.len());
+        let index = self
+            .threads
+            .iter()
+            .position(|&id| id == thread.id())
+            .unwrap_or(self.threads.len());
         if index == self.threads.len() {
             self.threads.push(thread.id());
-            self.name("thread_name", CPU, index + 10, thread.name().unwrap_or("worker"));
+            self.name(
+                "thread_name",
+                CPU,
+                index + 10,
+                thread.name().unwrap_or("worker"),
+            );
         }
         index + 10
     }
@@ -94,7 +103,12 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Collector {
         metadata.target().starts_with(env!("CARGO_CRATE_NAME"))
     }
 
-    fn on_new_span(&self, attributes: &span::Attributes<'_>, id: &span::Id, context: Context<'_, S>) {
+    fn on_new_span(
+        &self,
+        attributes: &span::Attributes<'_>,
+        id: &span::Id,
+        context: Context<'_, S>,
+    ) {
         let mut fields = Fields::default();
         attributes.record(&mut fields);
         if let Some(span) = context.span(id) {
@@ -103,8 +117,12 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Collector {
     }
 
     fn on_close(&self, id: span::Id, context: Context<'_, S>) {
-        let Some(span) = context.span(&id) else { return };
-        let Some((fields, start)) = span.extensions_mut().remove::<(Fields, f64)>() else { return };
+        let Some(span) = context.span(&id) else {
+            return;
+        };
+        let Some((fields, start)) = span.extensions_mut().remove::<(Fields, f64)>() else {
+            return;
+        };
         let name = format!("{} {}", span.name(), fields.text("case"));
         let (duration, mut log) = (self.now_us() - start, self.log.lock());
         let tid = log.track();
@@ -119,7 +137,11 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Collector {
         let (now, mut fields) = (self.now_us(), Fields::default());
         event.record(&mut fields);
         let (case, kind) = (fields.text("name"), fields.text("kind"));
-        let name = if kind == "sample" { case.to_owned() } else { format!("{case} ({kind})") };
+        let name = if kind == "sample" {
+            case.to_owned()
+        } else {
+            format!("{case} ({kind})")
+        };
         self.log.lock().push(json!({
             "ph": "X", "name": name, "cat": "gpu", "pid": GPU, "tid": 1,
             "ts": now - fields.microseconds("ago_ns"), "dur": fields.microseconds("ns"),
@@ -140,7 +162,10 @@ impl Trace {
         log.name("process_name", GPU, 0, "GPU");
         log.name("thread_name", GPU, 1, "GPU queue");
         let log = Arc::new(Mutex::new(log));
-        let collector = Collector { origin: Instant::now(), log: Arc::clone(&log) };
+        let collector = Collector {
+            origin: Instant::now(),
+            log: Arc::clone(&log),
+        };
         tracing::subscriber::set_global_default(tracing_subscriber::registry().with(collector))?;
         Ok(Self { path, log })
     }
@@ -148,8 +173,13 @@ impl Trace {
     pub fn save(self) -> Result<()> {
         let events = std::mem::take(&mut self.log.lock().events);
         if events.len() == MAX_EVENTS {
-            console::warn(format_args!("the trace holds only the first {MAX_EVENTS} events"));
+            console::warn(format_args!(
+                "the trace holds only the first {MAX_EVENTS} events"
+            ));
         }
-        files::write(&self.path, format!("{{\"traceEvents\":[\n{}\n]}}\n", events.join(",\n")))
+        files::write(
+            &self.path,
+            format!("{{\"traceEvents\":[\n{}\n]}}\n", events.join(",\n")),
+        )
     }
 }

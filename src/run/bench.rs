@@ -61,7 +61,10 @@ impl<'a> Bench<'a> {
                 .filter(|group| group.cases.iter().any(|case| case.codes.is_ok()))
                 .map(|group| &group.work)
         };
-        let input = live().filter(|work| work.input == Input::Buffer).map(Work::bytes).max();
+        let input = live()
+            .filter(|work| work.input == Input::Buffer)
+            .map(Work::bytes)
+            .max();
         let output = live().map(Work::bytes).max();
         Ok(Self {
             runner,
@@ -74,13 +77,22 @@ impl<'a> Bench<'a> {
     }
 
     pub fn trial(&self, work: &Work, loops: u32) -> Trial {
-        Trial { work: *work, seed_word: seed_word(self.settings.seed()), loops, edge: None }
+        Trial {
+            work: *work,
+            seed_word: seed_word(self.settings.seed()),
+            loops,
+            edge: None,
+        }
     }
 
     /// The most loops that calibration may choose. Lavapipe cuts a shader's loops short after
     /// 65,535 passes in all, inner ones included.
     pub fn max_loops(&self) -> u32 {
-        if self.runner.limits.is_cpu { 1 << 8 } else { 1 << 16 }
+        if self.runner.limits.is_cpu {
+            1 << 8
+        } else {
+            1 << 16
+        }
     }
 
     /// Fills the input buffer for a trial, if it reads one.
@@ -93,13 +105,33 @@ impl<'a> Bench<'a> {
             hash_map::Entry::Occupied(made) => made.into_mut(),
             hash_map::Entry::Vacant(slot) => {
                 let builder = &self.runner.builder;
-                let module = builder.build_helper(&Job::fill(builder.tools.preferred(), work.op, work.ty))?;
-                let subgroups = Subgroups { size: None, workgroup: HELPER_WORKGROUP };
-                slot.insert(Pipeline::new(&self.runner.gpu, "fill", &module.words, subgroups)?)
+                let module = builder.build_helper(&Job::fill(
+                    builder.tools.preferred(),
+                    work.op,
+                    work.ty,
+                ))?;
+                let subgroups = Subgroups {
+                    size: None,
+                    workgroup: HELPER_WORKGROUP,
+                };
+                slot.insert(Pipeline::new(
+                    &self.runner.gpu,
+                    "fill",
+                    &module.words,
+                    subgroups,
+                )?)
             }
         };
         let groups = work.elements.div_ceil(HELPER_WORKGROUP);
-        self.workspace.dispatch(fill, &Constants { groups, loops: work.elements, ..constants(trial) }, "input")?;
+        self.workspace.dispatch(
+            fill,
+            &Constants {
+                groups,
+                loops: work.elements,
+                ..constants(trial)
+            },
+            "input",
+        )?;
         self.loaded = input;
         Ok(())
     }
@@ -109,50 +141,79 @@ impl<'a> Bench<'a> {
         self.runner.stop.check()?;
         self.load(trial)?;
         self.workspace.fill_output(trial.work.bytes(), POISON)?;
-        self.workspace.dispatch(pipeline, &constants(trial), "check")?;
+        self.workspace
+            .dispatch(pipeline, &constants(trial), "check")?;
         Ok(())
     }
 
-    pub fn read_tiles(&mut self, pipeline: &Pipeline, work: &Work, first: u32, tiles: u32) -> Result<Vec<u8>> {
+    pub fn read_tiles(
+        &mut self,
+        pipeline: &Pipeline,
+        work: &Work,
+        first: u32,
+        tiles: u32,
+    ) -> Result<Vec<u8>> {
         let _span = tracing::info_span!("readback", case = pipeline.name).entered();
         self.runner.stop.check()?;
         let bytes = u64::from(work.tile_size()) * work.ty.bytes();
-        Ok(self.workspace.read_output(u64::from(first) * bytes, u64::from(tiles) * bytes)?)
+        Ok(self
+            .workspace
+            .read_output(u64::from(first) * bytes, u64::from(tiles) * bytes)?)
     }
 
     /// Drops pipelines that don't run at the width that they were compiled for. They would
     /// write outside their tiles, so this comes before any scan.
     pub fn drop_wrong_widths(&mut self, work: &Work, entries: &mut [Entry]) -> Result<()> {
-        let probe = Constants { mode: Constants::MODE_LANES, groups: 1, ..constants(&self.trial(work, 1)) };
+        let probe = Constants {
+            mode: Constants::MODE_LANES,
+            groups: 1,
+            ..constants(&self.trial(work, 1))
+        };
         let mut objection = |pipeline: &Pipeline| -> Result<Option<String>> {
             self.runner.stop.check()?;
             // Each invocation fills one access, of up to four words, with its lane index.
             let most = u64::from(work.workgroup) * 16;
             self.workspace.fill_output(most, POISON)?;
             self.workspace.dispatch(pipeline, &probe, "probe")?;
-            let mut lanes: Vec<u32> = bytemuck::pod_collect_to_vec(&self.workspace.read_output(0, most)?);
+            let mut lanes: Vec<u32> =
+                bytemuck::pod_collect_to_vec(&self.workspace.read_output(0, most)?);
             lanes.retain(|&word| word != POISON);
             lanes.sort_unstable();
             let runs: Vec<_> = lanes.chunk_by(u32::eq).map(<[u32]>::len).collect();
             Ok(if runs.len() != work.subgroup as usize {
-                Some(format!("the driver runs this pipeline {} lanes wide, not {}", runs.len(), work.subgroup))
+                Some(format!(
+                    "the driver runs this pipeline {} lanes wide, not {}",
+                    runs.len(),
+                    work.subgroup
+                ))
             } else {
                 runs.iter()
                     .any(|&count| count != runs[0])
                     .then(|| "the driver leaves this pipeline's subgroups partly empty".into())
             })
         };
-        entries.iter_mut().try_for_each(|entry| entry.sift(|kernel| objection(&kernel.pipeline)))
+        entries
+            .iter_mut()
+            .try_for_each(|entry| entry.sift(|kernel| objection(&kernel.pipeline)))
     }
 
     /// Finds each candidate's cost, and drops those that `loops` would take near a watchdog.
-    pub fn calibrate(&mut self, work: &Work, entries: &mut [Entry], loops: Option<u32>) -> Result<()> {
+    pub fn calibrate(
+        &mut self,
+        work: &Work,
+        entries: &mut [Entry],
+        loops: Option<u32>,
+    ) -> Result<()> {
         let (trial, most) = (self.trial(work, 1), self.max_loops());
         self.load(&trial)?;
         for entry in entries {
             entry.sift(|kernel| {
-                let mut watch =
-                    Watch::new(&mut self.workspace, &self.runner.stop, constants(&trial), vec![&kernel.pipeline]);
+                let mut watch = Watch::new(
+                    &mut self.workspace,
+                    &self.runner.stop,
+                    constants(&trial),
+                    vec![&kernel.pipeline],
+                );
                 let cost = Cost::measure(&mut watch, 0, loops.unwrap_or(most))?;
                 kernel.cost = Some(cost);
                 Ok(loops.and_then(|loops| cost.refusal(loops)))
@@ -179,7 +240,14 @@ impl<'a> Watch<'a> {
         constants: Constants,
         pipelines: Vec<&'a Pipeline>,
     ) -> Self {
-        Self { workspace, stop, constants, pipelines, origin: Instant::now(), sampling: false }
+        Self {
+            workspace,
+            stop,
+            constants,
+            pipelines,
+            origin: Instant::now(),
+            sampling: false,
+        }
     }
 }
 
@@ -187,7 +255,14 @@ impl Stopwatch for Watch<'_> {
     fn time(&mut self, kernel: usize, loops: u32) -> Result<u64> {
         self.stop.check()?;
         let kind = if self.sampling { "sample" } else { "warm-up" };
-        Ok(self.workspace.dispatch(self.pipelines[kernel], &Constants { loops, ..self.constants }, kind)?)
+        Ok(self.workspace.dispatch(
+            self.pipelines[kernel],
+            &Constants {
+                loops,
+                ..self.constants
+            },
+            kind,
+        )?)
     }
 
     fn now_s(&self) -> f64 {

@@ -26,10 +26,17 @@ pub fn run(
     let mut saver = Saver::new(outputs);
     let total = agenda.total();
     let ran = agenda.batches(32).try_for_each(|batch| {
-        observe(Event::Progress { done: results.cases.len(), total, doing: "building kernels" });
+        observe(Event::Progress {
+            done: results.cases.len(),
+            total,
+            doing: "building kernels",
+        });
         for (mut record, candidates) in kernels::build(builder, limits, &agenda, batch)? {
             if let Some(built) = candidates.first() {
-                files::write(&folder.join(format!("{}.spv", record.id)), built.module.bytes())?;
+                files::write(
+                    &folder.join(format!("{}.spv", record.id)),
+                    built.module.bytes(),
+                )?;
                 built.describe(&mut record);
                 record.status = Status::Pass;
             }
@@ -39,5 +46,9 @@ pub fn run(
     });
     results.about.build = builder.take_totals();
     let (_, error) = saver.finish(&mut results, ran);
-    Ok(Outcome { results, error, frame: None })
+    Ok(Outcome {
+        results,
+        error,
+        frame: None,
+    })
 }

@@ -36,7 +36,13 @@ impl Frame {
 
     /// The frame's length with every case's loops halved so many times.
     fn estimate_ns(&self, halvings: u32) -> f64 {
-        let ns = |entry: &Entry| Some(entry.kernels[0].cost?.at(halved(entry.record.loops, halvings)));
+        let ns = |entry: &Entry| {
+            Some(
+                entry.kernels[0]
+                    .cost?
+                    .at(halved(entry.record.loops, halvings)),
+            )
+        };
         self.entries().filter_map(ns).sum()
     }
 
@@ -46,8 +52,14 @@ impl Frame {
         if cases == 0 {
             return Ok(None);
         }
-        let most = if bench.settings.loops.is_some() { 0 } else { bench.max_loops().ilog2() };
-        let halvings = (0..most).find(|&halvings| self.estimate_ns(halvings) <= BUDGET_NS).unwrap_or(most);
+        let most = if bench.settings.loops.is_some() {
+            0
+        } else {
+            bench.max_loops().ilog2()
+        };
+        let halvings = (0..most)
+            .find(|&halvings| self.estimate_ns(halvings) <= BUDGET_NS)
+            .unwrap_or(most);
         let ns = self.estimate_ns(halvings);
         // A frame is one submission, so a watchdog may count it whole.
         if ns > WATCHDOG_NS && !bench.runner.limits.is_cpu {
@@ -56,28 +68,52 @@ impl Frame {
                 ns / 1e9
             )));
         }
-        console::note(format_args!("Each frame holds {}, and takes about {:.0} ms.", counted(cases, "case"), ns / 1e6));
+        console::note(format_args!(
+            "Each frame holds {}, and takes about {:.0} ms.",
+            counted(cases, "case"),
+            ns / 1e6
+        ));
         if ns > 2.0 * BUDGET_NS {
-            console::warn(format_args!("Nsight Graphics cuts a trace at 1 s. {NARROW}"));
+            console::warn(format_args!(
+                "Nsight Graphics cuts a trace at 1 s. {NARROW}"
+            ));
         }
-        for case in results.cases.iter_mut().filter(|case| case.status == Status::Pass && halvings > 0) {
+        for case in results
+            .cases
+            .iter_mut()
+            .filter(|case| case.status == Status::Pass && halvings > 0)
+        {
             (case.loops, case.checksum) = (halved(case.loops, halvings).into(), None);
         }
 
         // One input serves every case, so that the frame needs no fill between them.
-        let loading = self.groups.iter().map(|(work, _)| work).filter(|work| work.input == Input::Buffer);
+        let loading = self
+            .groups
+            .iter()
+            .map(|(work, _)| work)
+            .filter(|work| work.input == Input::Buffer);
         if let Some(work) = loading.max_by_key(|work| work.bytes()) {
             bench.load(&bench.trial(work, 1))?;
         }
         let section = |(work, entries): (Work, Vec<Entry>)| {
             let dispatches = entries.into_iter().flat_map(|entry| {
-                let constants = constants(&bench.trial(&work, halved(entry.record.loops, halvings)));
-                entry.kernels.into_iter().map(move |kernel| (kernel.pipeline, constants))
+                let constants =
+                    constants(&bench.trial(&work, halved(entry.record.loops, halvings)));
+                entry
+                    .kernels
+                    .into_iter()
+                    .map(move |kernel| (kernel.pipeline, constants))
             });
-            Section { label: work.id("").trim_end_matches('-').to_owned(), dispatches: dispatches.collect() }
+            Section {
+                label: work.id("").trim_end_matches('-').to_owned(),
+                dispatches: dispatches.collect(),
+            }
         };
         let sections = self.groups.into_iter().map(section).collect();
-        Ok(Some(CaptureFrame { sections, workspace: bench.workspace }))
+        Ok(Some(CaptureFrame {
+            sections,
+            workspace: bench.workspace,
+        }))
     }
 }
 

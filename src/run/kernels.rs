@@ -46,7 +46,11 @@ impl Built {
     }
 
     pub fn describe(&self, record: &mut CaseRecord) {
-        record.form = if let Code::Tuned(form) = self.code { Some(form.name()) } else { None };
+        record.form = if let Code::Tuned(form) = self.code {
+            Some(form.name())
+        } else {
+            None
+        };
         record.defines = self.defines.clone();
         record.spirv_sha256 = Some(self.module.sha256.clone());
         record.build = Some(self.module.stats);
@@ -74,22 +78,40 @@ impl Entry {
     }
 
     pub fn fail(&mut self, mismatch: &Mismatch, on_cpu: bool) {
-        let form = self.record.form.as_ref().map(|form| format!(" (form {form})"));
+        let form = self
+            .record
+            .form
+            .as_ref()
+            .map(|form| format!(" (form {form})"));
         // Fewer rounds have passed by now.
         let late = on_cpu && mismatch.trial.loops > mismatch.trial.work.round_copies();
-        let hint =
-            if late { "; lavapipe ends a shader's loops after 65,535 passes in all, so try fewer --loops" } else { "" };
+        let hint = if late {
+            "; lavapipe ends a shader's loops after 65,535 passes in all, so try fewer --loops"
+        } else {
+            ""
+        };
         let is_prefix = |kernel: &Kernel| {
             let mut code = spirv::instructions(&kernel.built.module.words);
             kernel.built.is_custom() && code.any(|i| i.scan_kind() == Some(Scan::Inclusive))
         };
-        let trap = mismatch.trial.work.compiler == Compiler::Shaderc && self.kernels.iter().any(is_prefix);
-        let trap = if trap { "; unlike DXC, shaderc makes WavePrefixSum and WavePrefixProduct inclusive" } else { "" };
-        self.end(Status::Fail, format!("{mismatch}{}{hint}{trap}", form.unwrap_or_default()));
+        let trap =
+            mismatch.trial.work.compiler == Compiler::Shaderc && self.kernels.iter().any(is_prefix);
+        let trap = if trap {
+            "; unlike DXC, shaderc makes WavePrefixSum and WavePrefixProduct inclusive"
+        } else {
+            ""
+        };
+        self.end(
+            Status::Fail,
+            format!("{mismatch}{}{hint}{trap}", form.unwrap_or_default()),
+        );
     }
 
     /// Drops each candidate that has a reason not to run. With none left, the case is skipped.
-    pub fn sift(&mut self, mut objection: impl FnMut(&mut Kernel) -> Result<Option<String>>) -> Result<()> {
+    pub fn sift(
+        &mut self,
+        mut objection: impl FnMut(&mut Kernel) -> Result<Option<String>>,
+    ) -> Result<()> {
         let mut first_reason = None;
         for mut kernel in std::mem::take(&mut self.kernels) {
             match objection(&mut kernel)? {
@@ -134,11 +156,23 @@ pub fn build(
     batch: &[Group],
 ) -> Result<Vec<(CaseRecord, Vec<Built>)>> {
     let shuffle_up = limits.has(Feature::ShuffleRelative) && !limits.shuffle_up_crashes;
-    let recipe = Recipe { kernels: &agenda.kernels, shuffle_up, debug_info: agenda.settings.debug_info };
-    let cases = || batch.iter().flat_map(|group| group.cases.iter().map(|case| (&group.work, case)));
+    let recipe = Recipe {
+        kernels: &agenda.kernels,
+        shuffle_up,
+        debug_info: agenda.settings.debug_info,
+    };
+    let cases = || {
+        batch
+            .iter()
+            .flat_map(|group| group.cases.iter().map(|case| (&group.work, case)))
+    };
     let codes = |case: &Case| case.codes.clone().unwrap_or_default();
     let jobs: Vec<_> = cases()
-        .flat_map(|(work, case)| codes(case).into_iter().map(|code| recipe.job(work, code, work.id(&case.name))))
+        .flat_map(|(work, case)| {
+            codes(case)
+                .into_iter()
+                .map(|code| recipe.job(work, code, work.id(&case.name)))
+        })
         .collect();
     let mut modules = builder.build(&jobs).into_iter().zip(jobs);
     builder.tools.workers.stop.check()?;
@@ -151,27 +185,52 @@ pub fn build(
                 (Err(error @ BuildError::Source(_)), Code::Custom(index)) => {
                     let path = agenda.kernels[index].path.display();
                     let hint = "\nThe file must define `void custom_scan(inout Element items[ITEMS], uint lane)`.";
-                    let hint = if error.to_string().contains("'custom_scan'") { hint } else { "" };
-                    return Err(bad_input(format!("kernel {path} doesn't compile as {}:\n{error}{hint}", job.label)));
+                    let hint = if error.to_string().contains("'custom_scan'") {
+                        hint
+                    } else {
+                        ""
+                    };
+                    return Err(bad_input(format!(
+                        "kernel {path} doesn't compile as {}:\n{error}{hint}",
+                        job.label
+                    )));
                 }
                 (Err(error), _) => Err(format!("the build failed: {error}")),
-                (Ok(module), _) => {
-                    inspect::needs(&module.words).and_then(|needs| limits.lack(&needs).map_or(Ok(module), Err))
-                }
+                (Ok(module), _) => inspect::needs(&module.words)
+                    .and_then(|needs| limits.lack(&needs).map_or(Ok(module), Err)),
             };
             match usable {
-                Ok(module) if candidates.iter().any(|other| other.module.sha256 == module.sha256) => {}
+                Ok(module)
+                    if candidates
+                        .iter()
+                        .any(|other| other.module.sha256 == module.sha256) => {}
                 Ok(module) => {
-                    let defines = code.variant().map(|_| library_defines(work, code, shuffle_up)).unwrap_or_default();
-                    let defines = defines.into_iter().map(|(name, value)| format!("{name}={value}")).collect();
-                    candidates.push(Built { code, label: job.label, defines, module });
+                    let defines = code
+                        .variant()
+                        .map(|_| library_defines(work, code, shuffle_up))
+                        .unwrap_or_default();
+                    let defines = defines
+                        .into_iter()
+                        .map(|(name, value)| format!("{name}={value}"))
+                        .collect();
+                    candidates.push(Built {
+                        code,
+                        label: job.label,
+                        defines,
+                        module,
+                    });
                 }
                 Err(reason) => record.reason = record.reason.or(Some(reason)),
             }
         }
         if !candidates.is_empty() {
             // A form that didn't build leaves the others to search, but shouldn't go unseen.
-            record.warnings.extend(record.reason.take().map(|reason| format!("one form was left out; {reason}")));
+            record.warnings.extend(
+                record
+                    .reason
+                    .take()
+                    .map(|reason| format!("one form was left out; {reason}")),
+            );
         }
         all.push((record, candidates));
     }
@@ -181,14 +240,29 @@ pub fn build(
 /// The entries of each group in a batch, with their pipelines made on all cores.
 pub fn prepare(runner: &Runner, agenda: &Agenda, batch: &[Group]) -> Result<Vec<Vec<Entry>>> {
     let entry = |(mut record, candidates): (CaseRecord, Vec<Built>)| {
-        let size = runner.limits.hold(record.subgroup, record.workgroup).unwrap_or_default();
-        let subgroups = Subgroups { size, workgroup: record.workgroup };
-        let create = |built: Built| (Pipeline::new(&runner.gpu, &built.label, &built.module.words, subgroups), built);
+        let size = runner
+            .limits
+            .hold(record.subgroup, record.workgroup)
+            .unwrap_or_default();
+        let subgroups = Subgroups {
+            size,
+            workgroup: record.workgroup,
+        };
+        let create = |built: Built| {
+            (
+                Pipeline::new(&runner.gpu, &built.label, &built.module.words, subgroups),
+                built,
+            )
+        };
         let (mut kernels, mut refusal) = (Vec::new(), None);
         runner.stop.check()?;
         for (pipeline, built) in candidates.into_par_iter().map(create).collect::<Vec<_>>() {
             match pipeline {
-                Ok(pipeline) => kernels.push(Kernel { built, pipeline, cost: None }),
+                Ok(pipeline) => kernels.push(Kernel {
+                    built,
+                    pipeline,
+                    cost: None,
+                }),
                 Err(error) if error.is_fatal() => return Err(error.into()),
                 Err(error) => refusal = Some(error),
             }
@@ -196,9 +270,20 @@ pub fn prepare(runner: &Runner, agenda: &Agenda, batch: &[Group]) -> Result<Vec<
         if let Some(error) = refusal.filter(|_| kernels.is_empty()) {
             record.end(Status::Skipped, error);
         }
-        Ok(Entry { record, kernels, module: None })
+        Ok(Entry {
+            record,
+            kernels,
+            module: None,
+        })
     };
     let built = build(&runner.builder, &runner.limits, agenda, batch)?;
-    let mut entries = built.into_par_iter().map(entry).collect::<Result<Vec<_>>>()?.into_iter();
-    Ok(batch.iter().map(|group| entries.by_ref().take(group.cases.len()).collect()).collect())
+    let mut entries = built
+        .into_par_iter()
+        .map(entry)
+        .collect::<Result<Vec<_>>>()?
+        .into_iter();
+    Ok(batch
+        .iter()
+        .map(|group| entries.by_ref().take(group.cases.len()).collect())
+        .collect())
 }

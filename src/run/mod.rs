@@ -60,13 +60,26 @@ pub fn exit_of(results: &Results) -> Result<Exit> {
     if results.count(Status::Fail) > 0 {
         return Ok(Exit::Wrong);
     }
-    let reason = results.cases.first().and_then(|case| case.reason.as_deref()).unwrap_or("none was selected");
-    anyhow::ensure!(results.count(Status::Pass) > 0, "every case was skipped: {reason}");
+    let reason = results
+        .cases
+        .first()
+        .and_then(|case| case.reason.as_deref())
+        .unwrap_or("none was selected");
+    anyhow::ensure!(
+        results.count(Status::Pass) > 0,
+        "every case was skipped: {reason}"
+    );
     // The built-in variants passing must not hide that a user's kernel never ran.
     for cases in rows::group_by(&results.cases, |case| &case.variant) {
-        let (name, reason) = (&cases[0].variant, cases[0].reason.as_deref().unwrap_or_default());
+        let (name, reason) = (
+            &cases[0].variant,
+            cases[0].reason.as_deref().unwrap_or_default(),
+        );
         let ran = cases.iter().any(|case| case.status == Status::Pass);
-        anyhow::ensure!(ran || user::is_built_in(name), "kernel {name} was skipped in every case: {reason}");
+        anyhow::ensure!(
+            ran || user::is_built_in(name),
+            "kernel {name} was skipped in every case: {reason}"
+        );
     }
     Ok(Exit::Success)
 }
@@ -84,12 +97,25 @@ impl Agenda {
         let _span = tracing::info_span!("plan").entered();
         // Debug information names source files, and a profiler has another working folder.
         let kernels = user::load_all(
-            &if settings.debug_info { settings.with_absolute_paths() } else { settings.clone() }.kernel,
+            &if settings.debug_info {
+                settings.with_absolute_paths()
+            } else {
+                settings.clone()
+            }
+            .kernel,
         )?;
         let names: Vec<_> = kernels.iter().map(|kernel| kernel.name.clone()).collect();
-        let machine = Machine { limits, dxc_problem: tools.dxc_problem() };
+        let machine = Machine {
+            limits,
+            dxc_problem: tools.dxc_problem(),
+        };
         let settings = plan::resolve(settings, &machine, mode);
-        Ok(Self { groups: plan::plan(&settings, &machine, &names, mode)?, settings, mode, kernels })
+        Ok(Self {
+            groups: plan::plan(&settings, &machine, &names, mode)?,
+            settings,
+            mode,
+            kernels,
+        })
     }
 
     fn blank_results(&self, device: Option<Device>, tools: &Toolchain) -> Results {
@@ -97,14 +123,22 @@ impl Agenda {
             version: env!("CARGO_PKG_VERSION").into(),
             mode: self.mode.to_string(),
             partial: true,
-            started_unix: SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs()),
-            command_line: std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect(),
+            started_unix: SystemTime::now()
+                .duration_since(UNIX_EPOCH)
+                .map_or(0, |since| since.as_secs()),
+            command_line: std::env::args_os()
+                .map(|word| word.to_string_lossy().into_owned())
+                .collect(),
             device,
             tools: tools.versions(),
             settings: self.settings.to_map(),
             ..About::default()
         };
-        Results { format: FORMAT, about, cases: Vec::new() }
+        Results {
+            format: FORMAT,
+            about,
+            cases: Vec::new(),
+        }
     }
 
     fn total(&self) -> usize {
@@ -116,7 +150,12 @@ impl Agenda {
         let wanted = kernels_per_core * rayon::current_num_threads();
         let mut kernels = 0;
         self.groups.split_inclusive(move |group| {
-            kernels += group.cases.iter().flat_map(|case| &case.codes).map(Vec::len).sum::<usize>();
+            kernels += group
+                .cases
+                .iter()
+                .flat_map(|case| &case.codes)
+                .map(Vec::len)
+                .sum::<usize>();
             let full = kernels >= wanted;
             kernels *= usize::from(!full);
             full
@@ -137,10 +176,17 @@ impl Runner {
     pub fn new(gpu: Arc<Gpu>, settings: &Settings, stop: &StopFlag) -> Result<Self> {
         let adapter = &gpu.adapter;
         if adapter.limits.is_cpu {
-            console::warn(format_args!("running on {}. {}", adapter.name, table::CPU_WARNING));
+            console::warn(format_args!(
+                "running on {}. {}",
+                adapter.name,
+                table::CPU_WARNING
+            ));
         }
         let builder = Builder::new(Toolchain::find(settings, stop), settings)?;
-        let limits = Limits { widths: widths::count(&gpu, &builder)?, ..adapter.limits.clone() };
+        let limits = Limits {
+            widths: widths::count(&gpu, &builder)?,
+            ..adapter.limits.clone()
+        };
         let device = Device {
             name: adapter.name.clone(),
             driver: adapter.driver.clone(),
@@ -148,10 +194,22 @@ impl Runner {
             api_version: adapter.api_version.clone(),
             subgroup_sizes: limits.widths.iter().map(|width| width.runs).collect(),
         };
-        Ok(Self { gpu, builder, limits, device, stop: stop.clone() })
+        Ok(Self {
+            gpu,
+            builder,
+            limits,
+            device,
+            stop: stop.clone(),
+        })
     }
 
-    pub fn run(&self, settings: &Settings, mode: Mode, outputs: &Outputs, observe: Observer) -> Result<Outcome> {
+    pub fn run(
+        &self,
+        settings: &Settings,
+        mode: Mode,
+        outputs: &Outputs,
+        observe: Observer,
+    ) -> Result<Outcome> {
         let agenda = Agenda::new(settings, mode, &self.limits, &self.builder.tools)?;
         let mut results = agenda.blank_results(Some(self.device.clone()), &self.builder.tools);
         observe(Event::Started(&results));
@@ -159,7 +217,11 @@ impl Runner {
         let ran = self.run_groups(&agenda, &mut results, &mut saver, observe);
         results.about.build = self.builder.take_totals();
         let (frame, error) = saver.finish(&mut results, ran);
-        Ok(Outcome { results, error, frame: frame.flatten() })
+        Ok(Outcome {
+            results,
+            error,
+            frame: frame.flatten(),
+        })
     }
 
     fn run_groups(
@@ -173,7 +235,11 @@ impl Runner {
         let mut frame = frame::Frame::default();
         let total = agenda.total();
         for batch in agenda.batches(8) {
-            observe(Event::Progress { done: results.cases.len(), total, doing: "building kernels" });
+            observe(Event::Progress {
+                done: results.cases.len(),
+                total,
+                doing: "building kernels",
+            });
             for (group, mut entries) in batch.iter().zip(kernels::prepare(self, agenda, batch)?) {
                 let work = &group.work;
                 if entries.iter().any(Entry::is_live) {
@@ -185,14 +251,26 @@ impl Runner {
                         work.scan,
                         counted(work.items as usize, "item")
                     );
-                    observe(Event::Progress { done: results.cases.len(), total, doing: &doing });
+                    observe(Event::Progress {
+                        done: results.cases.len(),
+                        total,
+                        doing: &doing,
+                    });
                     let _span = tracing::info_span!("run", case = work.id("all")).entered();
                     bench.drop_wrong_widths(work, &mut entries)?;
                     match agenda.mode {
-                        Mode::Validate => {
-                            validate::group(&mut bench, work, &mut entries, saver.outputs.dump.as_deref())?
-                        }
-                        Mode::Time => timing::group(&mut bench, work, &mut entries, &mut results.about.ceilings)?,
+                        Mode::Validate => validate::group(
+                            &mut bench,
+                            work,
+                            &mut entries,
+                            saver.outputs.dump.as_deref(),
+                        )?,
+                        Mode::Time => timing::group(
+                            &mut bench,
+                            work,
+                            &mut entries,
+                            &mut results.about.ceilings,
+                        )?,
                         _ => timing::settle(&mut bench, work, &mut entries).map(drop)?,
                     }
                 }
@@ -206,6 +284,10 @@ impl Runner {
                 saver.checkpoint(results)?;
             }
         }
-        if agenda.mode == Mode::Capture { frame.finish(bench, results) } else { Ok(None) }
+        if agenda.mode == Mode::Capture {
+            frame.finish(bench, results)
+        } else {
+            Ok(None)
+        }
     }
 }

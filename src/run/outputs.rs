@@ -30,11 +30,21 @@ pub struct Outputs {
 impl Outputs {
     /// Finds, before any work, a path that can't be written or that would replace an input.
     pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {
-        let paths: Vec<_> = [&self.json, &self.csv, &self.trace].into_iter().flatten().collect();
+        let paths: Vec<_> = [&self.json, &self.csv, &self.trace]
+            .into_iter()
+            .flatten()
+            .collect();
         for (index, path) in paths.iter().enumerate() {
             files::check_writable(path)?;
-            if inputs.iter().chain(paths[..index].iter().copied()).any(|other| files::is_same(path, other)) {
-                return Err(bad_input(format!("{} is named twice, and would be overwritten", path.display())));
+            if inputs
+                .iter()
+                .chain(paths[..index].iter().copied())
+                .any(|other| files::is_same(path, other))
+            {
+                return Err(bad_input(format!(
+                    "{} is named twice, and would be overwritten",
+                    path.display()
+                )));
             }
         }
         self.dump.as_deref().map_or(Ok(()), files::make_folder)
@@ -48,7 +58,10 @@ pub struct Saver<'a> {
 
 impl<'a> Saver<'a> {
     pub fn new(outputs: &'a Outputs) -> Self {
-        Self { outputs, next_checkpoint: Instant::now() }
+        Self {
+            outputs,
+            next_checkpoint: Instant::now(),
+        }
     }
 
     /// Saves the JSON, unless that would take over a twentieth of the run: rewriting a growing
@@ -56,7 +69,12 @@ impl<'a> Saver<'a> {
     pub fn checkpoint(&mut self, results: &Results) -> Result<()> {
         let start = Instant::now();
         let due = start >= self.next_checkpoint && results.has_findings();
-        if let Some(path) = self.outputs.json.as_deref().filter(|path| due && !files::is_stream(path)) {
+        if let Some(path) = self
+            .outputs
+            .json
+            .as_deref()
+            .filter(|path| due && !files::is_stream(path))
+        {
             files::write(path, results.to_json()?)?;
             self.next_checkpoint = start + start.elapsed() * 20;
         }
@@ -64,14 +82,30 @@ impl<'a> Saver<'a> {
     }
 
     /// Saves everything, however the run ended. One that broke off with nothing found leaves old files alone.
-    pub fn finish<T>(self, results: &mut Results, ran: Result<T>) -> (Option<T>, Option<anyhow::Error>) {
+    pub fn finish<T>(
+        self,
+        results: &mut Results,
+        ran: Result<T>,
+    ) -> (Option<T>, Option<anyhow::Error>) {
         results.about.partial = ran.is_err();
         let save = || -> Result<()> {
-            let json = self.outputs.json.as_ref().map(|path| files::write(path, results.to_json()?));
-            let csv = self.outputs.csv.as_ref().map(|path| files::write(path, csv::render(results)?));
+            let json = self
+                .outputs
+                .json
+                .as_ref()
+                .map(|path| files::write(path, results.to_json()?));
+            let csv = self
+                .outputs
+                .csv
+                .as_ref()
+                .map(|path| files::write(path, csv::render(results)?));
             json.into_iter().chain(csv).collect()
         };
-        let saved = if ran.is_err() && !results.has_findings() { Ok(()) } else { save() };
+        let saved = if ran.is_err() && !results.has_findings() {
+            Ok(())
+        } else {
+            save()
+        };
         match ran {
             Ok(value) => (Some(value), saved.err()),
             Err(error) => (None, Some(error)),

@@ -20,22 +20,44 @@ const HOPELESS: f64 = 1.2;
 
 fn loops_for<'a>(bench: &Bench, kernels: impl Iterator<Item = &'a Kernel>) -> u32 {
     let costs: Vec<_> = kernels.filter_map(|kernel| kernel.cost).collect();
-    bench.settings.loops.unwrap_or_else(|| common_loops(&costs, bench.max_loops()))
+    bench
+        .settings
+        .loops
+        .unwrap_or_else(|| common_loops(&costs, bench.max_loops()))
 }
 
 /// The place of an entry's fastest candidate.
 fn search(bench: &mut Bench, work: &Work, entry: &Entry) -> Result<usize> {
     let loops = loops_for(bench, entry.kernels.iter());
-    let estimates: Vec<_> = entry.kernels.iter().map(|kernel| kernel.cost.map_or(0.0, |cost| cost.at(loops))).collect();
+    let estimates: Vec<_> = entry
+        .kernels
+        .iter()
+        .map(|kernel| kernel.cost.map_or(0.0, |cost| cost.at(loops)))
+        .collect();
     let best = estimates.iter().copied().fold(f64::INFINITY, f64::min);
-    let hopeful: Vec<_> = (0..estimates.len()).filter(|&index| estimates[index] <= best * HOPELESS).collect();
+    let hopeful: Vec<_> = (0..estimates.len())
+        .filter(|&index| estimates[index] <= best * HOPELESS)
+        .collect();
     if hopeful.len() < 2 {
         return Ok(hopeful.first().copied().unwrap_or(0));
     }
-    let (constants, pipelines) =
-        (constants(&bench.trial(work, loops)), entry.kernels.iter().map(|kernel| &kernel.pipeline));
-    let mut watch = Watch::new(&mut bench.workspace, &bench.runner.stop, constants, pipelines.collect());
-    Ok(hopeful[Sampler { watch: &mut watch, kernels: &hopeful, loops, rng: &mut bench.rng }.fastest()?])
+    let (constants, pipelines) = (
+        constants(&bench.trial(work, loops)),
+        entry.kernels.iter().map(|kernel| &kernel.pipeline),
+    );
+    let mut watch = Watch::new(
+        &mut bench.workspace,
+        &bench.runner.stop,
+        constants,
+        pipelines.collect(),
+    );
+    Ok(hopeful[Sampler {
+        watch: &mut watch,
+        kernels: &hopeful,
+        loops,
+        rng: &mut bench.rng,
+    }
+    .fastest()?])
 }
 
 /// Leaves each entry with one kernel that has passed its check, or none. Returns the loops.
@@ -45,20 +67,34 @@ pub fn settle(bench: &mut Bench, work: &Work, entries: &mut [Entry]) -> Result<u
         let fastest = search(bench, work, entry)?;
         entry.keep(fastest);
     }
-    let trial = bench.trial(work, loops_for(bench, entries.iter().flat_map(|entry| &entry.kernels)));
+    let trial = bench.trial(
+        work,
+        loops_for(bench, entries.iter().flat_map(|entry| &entry.kernels)),
+    );
     let mut checker = Checker::new(bench);
     for entry in entries.iter_mut().filter(|entry| entry.is_live()) {
         entry.record.loops = trial.loops.into();
         match checker.sampled(&entry.kernels[0].pipeline, &trial)? {
-            Ok(checksum) => (entry.record.status, entry.record.checksum) = (Status::Pass, Some(checksum.to_string())),
+            Ok(checksum) => {
+                (entry.record.status, entry.record.checksum) =
+                    (Status::Pass, Some(checksum.to_string()))
+            }
             Err(mismatch) => entry.fail(&mismatch, checker.on_cpu()),
         }
     }
     // The sampled tiles agree with the CPU. If whole outputs differ, someone is wrong elsewhere.
-    let mut checksums = entries.iter().filter(|entry| entry.is_live()).map(|entry| &entry.record.checksum);
-    if checksums.next().is_some_and(|first| checksums.any(|other| other != first)) {
+    let mut checksums = entries
+        .iter()
+        .filter(|entry| entry.is_live())
+        .map(|entry| &entry.record.checksum);
+    if checksums
+        .next()
+        .is_some_and(|first| checksums.any(|other| other != first))
+    {
         for entry in entries.iter_mut().filter(|entry| entry.is_live()) {
-            if let Some(mismatch) = checker.whole(&entry.kernels[0].pipeline, &trial, &mut |_| Ok(()))? {
+            if let Some(mismatch) =
+                checker.whole(&entry.kernels[0].pipeline, &trial, &mut |_| Ok(()))?
+            {
                 entry.fail(&mismatch, checker.on_cpu());
             }
         }
@@ -67,7 +103,12 @@ pub fn settle(bench: &mut Bench, work: &Work, entries: &mut [Entry]) -> Result<u
 }
 
 /// Times one group. `known` holds the ceilings that the run has measured so far.
-pub fn group(bench: &mut Bench, work: &Work, entries: &mut [Entry], known: &mut Vec<Ceilings>) -> Result<()> {
+pub fn group(
+    bench: &mut Bench,
+    work: &Work,
+    entries: &mut [Entry],
+    known: &mut Vec<Ceilings>,
+) -> Result<()> {
     if !entries.iter().any(Entry::is_live) {
         return Ok(());
     }
@@ -78,10 +119,23 @@ pub fn group(bench: &mut Bench, work: &Work, entries: &mut [Entry], known: &mut 
     bench.load(&trial)?;
 
     let mut live: Vec<_> = entries.iter_mut().filter(|entry| entry.is_live()).collect();
-    let pipelines = live.iter().map(|entry| &entry.kernels[0].pipeline).collect();
-    let mut watch = Watch::new(&mut bench.workspace, &bench.runner.stop, constants(&trial), pipelines);
+    let pipelines = live
+        .iter()
+        .map(|entry| &entry.kernels[0].pipeline)
+        .collect();
+    let mut watch = Watch::new(
+        &mut bench.workspace,
+        &bench.runner.stop,
+        constants(&trial),
+        pipelines,
+    );
     let kernels: Vec<_> = (0..live.len()).collect();
-    let mut sampler = Sampler { watch: &mut watch, kernels: &kernels, loops, rng: &mut bench.rng };
+    let mut sampler = Sampler {
+        watch: &mut watch,
+        kernels: &kernels,
+        loops,
+        rng: &mut bench.rng,
+    };
     let samples = sampler.sample(bench.settings.max_time.unwrap_or(MAX_TIME_S))?;
 
     for (entry, samples) in live.iter_mut().zip(samples) {
@@ -89,19 +143,26 @@ pub fn group(bench: &mut Bench, work: &Work, entries: &mut [Entry], known: &mut 
             entry.end(Status::Skipped, doubt);
             continue;
         }
-        let shuffles = inspect::count_shuffles(&entry.kernels[0].built.module.words) / work.round_copies();
+        let shuffles =
+            inspect::count_shuffles(&entry.kernels[0].built.module.words) / work.round_copies();
         let record = &mut entry.record;
         (record.stop, record.warmups) = (Some(samples.stop), Some(samples.warmups));
         record.set_samples(samples.ns);
         record.fixed_ns = entry.kernels[0].cost.map(|cost| cost.fixed_ns as u64);
-        if let Some(share) = record.fixed_share().filter(|&share| share > 0.15 && bench.settings.loops.is_none()) {
+        if let Some(share) = record
+            .fixed_share()
+            .filter(|&share| share > 0.15 && bench.settings.loops.is_none())
+        {
             let remedy = "to time the scan alone, raise --loops or change --elements";
-            record
-                .warnings
-                .push(format!("the launch, loads and stores take {:.0}% of the time; {remedy}", share * 100.0));
+            record.warnings.push(format!(
+                "the launch, loads and stores take {:.0}% of the time; {remedy}",
+                share * 100.0
+            ));
         }
         record.ceiling = ceilings.bound(work, loops, shuffles);
-        if entry.kernels[0].built.is_custom() && record.ceiling_share().is_some_and(|share| share > 1.0) {
+        if entry.kernels[0].built.is_custom()
+            && record.ceiling_share().is_some_and(|share| share > 1.0)
+        {
             // A user's kernel may branch around shuffles that its module holds.
             record.ceiling = ceilings.bound(work, loops, 0);
         }
@@ -110,7 +171,9 @@ pub fn group(bench: &mut Bench, work: &Work, entries: &mut [Entry], known: &mut 
     for row in rows::rows(&records) {
         for entry in entries.iter_mut() {
             let over = row.baseline().map(|(baseline, _)| baseline.variant.clone());
-            entry.record.speedup = over.zip(row.speedup(&entry.record)).map(|(over, ratio)| Speedup { over, ratio });
+            entry.record.speedup = over
+                .zip(row.speedup(&entry.record))
+                .map(|(over, ratio)| Speedup { over, ratio });
         }
     }
     Ok(())

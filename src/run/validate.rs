@@ -22,25 +22,47 @@ const SAMPLE_BUDGET: u64 = 1 << 23;
 
 /// The same work over its first workgroups, with at least this many elements if it has them.
 fn prefix(work: &Work, elements: u32) -> Work {
-    Work { elements: elements.next_multiple_of(work.workgroup * work.items).min(work.elements), ..*work }
+    Work {
+        elements: elements
+            .next_multiple_of(work.workgroup * work.items)
+            .min(work.elements),
+        ..*work
+    }
 }
 
 /// The first tile and the tile count of each chunk.
 fn chunks(work: &Work) -> impl Iterator<Item = (u32, u32)> + use<> {
-    let (tiles, step) = (work.tiles(), (CHUNK_BYTES / work.ty.bytes()) as u32 / work.tile_size());
-    (0..tiles).step_by(step as usize).map(move |first| (first, step.min(tiles - first)))
+    let (tiles, step) = (
+        work.tiles(),
+        (CHUNK_BYTES / work.ty.bytes()) as u32 / work.tile_size(),
+    );
+    (0..tiles)
+        .step_by(step as usize)
+        .map(move |first| (first, step.min(tiles - first)))
 }
 
 /// Every edge input, each in as many passes as it takes to mark every lane of a tile.
 fn edge_trials(plain: &Trial) -> Vec<Trial> {
     let lanes = plain.work.lanes();
     let passes = |edge: Edge| {
-        let marks = if edge.marked == edge.background { 1 } else { lanes.max(plain.work.items) };
+        let marks = if edge.marked == edge.background {
+            1
+        } else {
+            lanes.max(plain.work.items)
+        };
         let work = prefix(&plain.work, marks * plain.work.tile_size());
-        let pass = move |first_mark| Trial { work, loops: 1, edge: Some(Edge { first_mark, ..edge }), ..*plain };
+        let pass = move |first_mark| Trial {
+            work,
+            loops: 1,
+            edge: Some(Edge { first_mark, ..edge }),
+            ..*plain
+        };
         (0..marks).step_by(work.tiles() as usize).map(pass)
     };
-    edges(plain.work.op, plain.work.ty).into_iter().flat_map(passes).collect()
+    edges(plain.work.op, plain.work.ty)
+        .into_iter()
+        .flat_map(passes)
+        .collect()
 }
 
 /// Runs trials on a group's pipelines, working out each expected chunk once where it can.
@@ -52,7 +74,10 @@ pub struct Checker<'a, 'b> {
 
 impl<'a, 'b> Checker<'a, 'b> {
     pub fn new(bench: &'a mut Bench<'b>) -> Self {
-        Self { bench, known: Vec::new() }
+        Self {
+            bench,
+            known: Vec::new(),
+        }
     }
 
     pub fn on_cpu(&self) -> bool {
@@ -66,10 +91,18 @@ impl<'a, 'b> Checker<'a, 'b> {
         if let Some((_, _, expected)) = self.known.iter().find(same) {
             return trial.first_mismatch(first, expected, actual);
         }
-        let expected =
-            trial.expected(first, (actual.len() as u64 / trial.work.ty.bytes()) as u32 / trial.work.tile_size());
+        let expected = trial.expected(
+            first,
+            (actual.len() as u64 / trial.work.ty.bytes()) as u32 / trial.work.tile_size(),
+        );
         let mismatch = trial.first_mismatch(first, &expected, actual);
-        if self.known.iter().map(|(_, _, bytes)| bytes.len() as u64).sum::<u64>() < 4 * CHUNK_BYTES {
+        if self
+            .known
+            .iter()
+            .map(|(_, _, bytes)| bytes.len() as u64)
+            .sum::<u64>()
+            < 4 * CHUNK_BYTES
+        {
             self.known.push((*trial, first, expected));
         }
         mismatch
@@ -96,8 +129,15 @@ impl<'a, 'b> Checker<'a, 'b> {
     /// to go through both the unrolled loop and its remainder.
     fn short_passes(&mut self, pipeline: &Pipeline, work: &Work) -> Result<Option<Mismatch>> {
         let one_round = self.bench.trial(&prefix(work, SHORT_ELEMENTS), 1);
-        let rounds = Trial { loops: work.round_copies(), ..one_round };
-        for trial in [one_round].into_iter().chain(edge_trials(&self.bench.trial(work, 1))).chain([rounds]) {
+        let rounds = Trial {
+            loops: work.round_copies(),
+            ..one_round
+        };
+        for trial in [one_round]
+            .into_iter()
+            .chain(edge_trials(&self.bench.trial(work, 1)))
+            .chain([rounds])
+        {
             if let Some(mismatch) = self.whole(pipeline, &trial, &mut |_| Ok(()))? {
                 return Ok(Some(mismatch));
             }
@@ -107,7 +147,11 @@ impl<'a, 'b> Checker<'a, 'b> {
 
     /// The check of a case that is to be timed: the short passes, then a sample of tiles at its
     /// real size and loop count. Returns the output's checksum if all is right.
-    pub fn sampled(&mut self, pipeline: &Pipeline, trial: &Trial) -> Result<Result<Checksum, Mismatch>> {
+    pub fn sampled(
+        &mut self,
+        pipeline: &Pipeline,
+        trial: &Trial,
+    ) -> Result<Result<Checksum, Mismatch>> {
         let work = &trial.work;
         if let Some(mismatch) = self.short_passes(pipeline, work)? {
             return Ok(Err(mismatch));
@@ -117,7 +161,11 @@ impl<'a, 'b> Checker<'a, 'b> {
         // Runs of tiles at the start, at the end, and somewhere between.
         let run = (affordable / 3).clamp(1, 64).min(work.tiles().into()) as u32;
         let last = work.tiles() - run;
-        for first in [0, fastrand::Rng::with_seed(trial.seed_word.into()).u32(..=last), last] {
+        for first in [
+            0,
+            fastrand::Rng::with_seed(trial.seed_word.into()).u32(..=last),
+            last,
+        ] {
             let actual = self.bench.read_tiles(pipeline, work, first, run)?;
             if let Some(mismatch) = self.compare(trial, first, &actual) {
                 return Ok(Err(mismatch));
@@ -132,7 +180,12 @@ impl<'a, 'b> Checker<'a, 'b> {
 }
 
 /// `--validate` for one group. Every candidate is checked, since a timed run may pick any.
-pub fn group(bench: &mut Bench, work: &Work, entries: &mut [Entry], dump: Option<&Path>) -> Result<()> {
+pub fn group(
+    bench: &mut Bench,
+    work: &Work,
+    entries: &mut [Entry],
+    dump: Option<&Path>,
+) -> Result<()> {
     let trial = bench.trial(work, bench.settings.loops.unwrap_or(1));
     if trial.loops > 1 {
         bench.calibrate(work, entries, Some(trial.loops))?;
@@ -142,7 +195,9 @@ pub fn group(bench: &mut Bench, work: &Work, entries: &mut [Entry], dump: Option
         let mut wrong = None;
         // From the last, so that the record and the dump end up with the first, or a wrong one.
         for (index, kernel) in entry.kernels.iter().enumerate().rev() {
-            let mut output = dump.map(|folder| Dump::create(folder, &entry.record.id, "output")).transpose()?;
+            let mut output = dump
+                .map(|folder| Dump::create(folder, &entry.record.id, "output"))
+                .transpose()?;
             let mut checksum = Checksum::default();
             let mut sink = |bytes: &[u8]| {
                 checksum.add(bytes);

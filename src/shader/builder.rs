@@ -46,7 +46,13 @@ impl Builder {
     pub fn new(tools: Toolchain, settings: &Settings) -> anyhow::Result<Self> {
         tools.require_spirv_tools()?;
         let cache = (!settings.no_cache).then(Cache::for_user).flatten();
-        Ok(Self { tools, cache, reuse: !settings.no_reuse, kept: Mutex::default(), totals: Mutex::default() })
+        Ok(Self {
+            tools,
+            cache,
+            reuse: !settings.no_reuse,
+            kept: Mutex::default(),
+            totals: Mutex::default(),
+        })
     }
 
     /// What was built since the last call.
@@ -69,7 +75,10 @@ impl Builder {
         // Jobs that share a front end go to one thread, so that no core waits for another.
         let mut families = BTreeMap::<_, Vec<usize>>::new();
         for (index, key) in keys.iter().enumerate() {
-            families.entry((key, if self.reuse { 0 } else { index })).or_default().push(index);
+            families
+                .entry((key, if self.reuse { 0 } else { index }))
+                .or_default()
+                .push(index);
         }
         // The largest first, so that the last to finish is a small one.
         let mut families: Vec<_> = families.into_values().collect();
@@ -77,7 +86,12 @@ impl Builder {
         let mut built: Vec<_> = (families.into_iter().par_bridge())
             .flat_map_iter(|family| {
                 let (mut shared, keys) = (None, &keys);
-                family.into_iter().map(move |index| (index, self.build_one(&jobs[index], &keys[index], &mut shared)))
+                family.into_iter().map(move |index| {
+                    (
+                        index,
+                        self.build_one(&jobs[index], &keys[index], &mut shared),
+                    )
+                })
             })
             .collect();
         built.sort_by_key(|&(index, _)| index);
@@ -86,7 +100,9 @@ impl Builder {
         let mut totals = self.totals.lock();
         totals.kernels += modules().count() as u64;
         totals.from_cache += modules().filter(|module| module.stats.cached).count() as u64;
-        totals.front_end_runs += modules().filter(|m| !m.stats.cached && !m.stats.front_end_shared).count() as u64;
+        totals.front_end_runs += modules()
+            .filter(|m| !m.stats.cached && !m.stats.front_end_shared)
+            .count() as u64;
         totals.seconds += start.elapsed().as_secs_f64();
         if let Some(cache) = &self.cache {
             cache.trim();
@@ -100,19 +116,44 @@ impl Builder {
         let mut fingerprints = HashMap::new();
         let key = |job: &Job| {
             let front = &job.front;
-            let sources = digests.entry(Arc::as_ptr(&front.sources)).or_insert_with(|| {
-                sha256(front.sources.iter().map(|(name, text)| format!("{name}\0{text}\0")).collect::<String>())
-            });
-            let tools = fingerprints.entry(front.compiler).or_insert_with(|| self.tools.fingerprint(front.compiler));
-            sha256(format!("{sources} {tools} {:?}", (front.compiler, &front.entry, &front.defines, front.debug_info)))
+            let sources = digests
+                .entry(Arc::as_ptr(&front.sources))
+                .or_insert_with(|| {
+                    sha256(
+                        front
+                            .sources
+                            .iter()
+                            .map(|(name, text)| format!("{name}\0{text}\0"))
+                            .collect::<String>(),
+                    )
+                });
+            let tools = fingerprints
+                .entry(front.compiler)
+                .or_insert_with(|| self.tools.fingerprint(front.compiler));
+            sha256(format!(
+                "{sources} {tools} {:?}",
+                (
+                    front.compiler,
+                    &front.entry,
+                    &front.defines,
+                    front.debug_info
+                )
+            ))
         };
         jobs.iter().map(key).collect()
     }
 
-    fn build_one(&self, job: &Job, front_key: &str, shared: &mut Option<Legal>) -> Result<Module, BuildError> {
+    fn build_one(
+        &self,
+        job: &Job,
+        front_key: &str,
+        shared: &mut Option<Legal>,
+    ) -> Result<Module, BuildError> {
         let key = sha256(format!("{front_key} {:?}", job.finish));
-        let cached =
-            self.cache.as_ref().and_then(|cache| info_span!("cache", case = job.label).in_scope(|| cache.get(&key)));
+        let cached = self
+            .cache
+            .as_ref()
+            .and_then(|cache| info_span!("cache", case = job.label).in_scope(|| cache.get(&key)));
         let module = match cached {
             Some(module) => module,
             None => {
@@ -120,7 +161,9 @@ impl Builder {
                     *shared = self.kept.lock().get(front_key).cloned().map(Ok);
                 }
                 let front_end_shared = shared.is_some();
-                let legal = shared.get_or_insert_with(|| self.front_end(job, front_key)).clone()?;
+                let legal = shared
+                    .get_or_insert_with(|| self.front_end(job, front_key))
+                    .clone()?;
                 let mut module = self.finish(job, &legal.0, legal.1)?;
                 if let Some(cache) = &self.cache {
                     cache.put(&key, &module);
@@ -130,16 +173,20 @@ impl Builder {
             }
         };
         if inspect::has_foreign_resource(&module.words) {
-            let why =
-                "it declares a buffer, a texture or a global that is neither static nor groupshared; none is bound";
+            let why = "it declares a buffer, a texture or a global that is neither static nor groupshared; none is bound";
             return Err(BuildError::Source(why.into()));
         }
-        inspect::broken_promise(&module.words, job.promise).map_or(Ok(module), |how| Err(BuildError::Tool(how)))
+        inspect::broken_promise(&module.words, job.promise)
+            .map_or(Ok(module), |how| Err(BuildError::Tool(how)))
     }
 
     fn front_end(&self, job: &Job, key: &str) -> Legal {
         let _span = info_span!("front end", case = job.label).entered();
-        let legal = Arc::new(self.tools.workers.run(&Stage::FrontEnd(job.front.clone()))?);
+        let legal = Arc::new(
+            self.tools
+                .workers
+                .run(&Stage::FrontEnd(job.front.clone()))?,
+        );
         let mut kept = self.kept.lock();
         if kept.values().map(|legal| legal.0.len()).sum::<usize>() > KEPT_WORDS {
             kept.clear();
@@ -155,7 +202,14 @@ impl Builder {
         let (_, validate_ms) = info_span!("validate SPIR-V", case = job.label)
             .in_scope(|| workers.run(&Stage::Validate(words.clone())))?;
         let (before, after) = (spirv::size(legal), spirv::size(&words));
-        let stats = BuildStats { front_end_ms, optimize_ms, validate_ms, before, after, ..BuildStats::default() };
+        let stats = BuildStats {
+            front_end_ms,
+            optimize_ms,
+            validate_ms,
+            before,
+            after,
+            ..BuildStats::default()
+        };
         Ok(Module::new(words, stats))
     }
 }

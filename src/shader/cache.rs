@@ -25,37 +25,70 @@ pub struct Cache {
 impl Cache {
     /// The cache in the user's cache folder, if there is such a folder.
     pub fn for_user() -> Option<Self> {
-        let named = std::env::var_os("SUBGROUP_BENCH_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);
-        let usual = || Some(directories::BaseDirs::new()?.cache_dir().join("subgroup-bench"));
+        let named = std::env::var_os("SUBGROUP_BENCH_CACHE")
+            .filter(|path| !path.is_empty())
+            .map(PathBuf::from);
+        let usual = || {
+            Some(
+                directories::BaseDirs::new()?
+                    .cache_dir()
+                    .join("subgroup-bench"),
+            )
+        };
         Some(Self::new(named.or_else(usual)?.join("spirv"), MAX_BYTES))
     }
 
     fn new(folder: PathBuf, max_bytes: u64) -> Self {
-        Self { folder, max_bytes, written: false.into(), broken: false.into() }
+        Self {
+            folder,
+            max_bytes,
+            written: false.into(),
+            broken: false.into(),
+        }
     }
 
     /// Covers the key too, so that an entry under the wrong name counts as damaged.
     fn checksum(key: &str, payload: &[u8]) -> [u8; 32] {
-        Sha256::new().chain_update(key).chain_update(payload).finalize().into()
+        Sha256::new()
+            .chain_update(key)
+            .chain_update(payload)
+            .finalize()
+            .into()
     }
 
     pub fn get(&self, key: &str) -> Option<Module> {
         let path = self.folder.join(key);
-        fs::metadata(&path).ok().filter(|file| file.len() <= self.max_bytes)?;
+        fs::metadata(&path)
+            .ok()
+            .filter(|file| file.len() <= self.max_bytes)?;
         let bytes = fs::read(&path).ok()?;
         let read = || {
             let (checksum, payload) = bytes.split_first_chunk::<32>()?;
-            let end =
-                payload.iter().position(|&byte| byte == b'\n').filter(|_| *checksum == Self::checksum(key, payload))?;
+            let end = payload
+                .iter()
+                .position(|&byte| byte == b'\n')
+                .filter(|_| *checksum == Self::checksum(key, payload))?;
             let stats: BuildStats = serde_json::from_slice(&payload[..end]).ok()?;
-            Some(Module::new(bytemuck::pod_collect_to_vec(&payload[end + 1..]), BuildStats { cached: true, ..stats }))
+            Some(Module::new(
+                bytemuck::pod_collect_to_vec(&payload[end + 1..]),
+                BuildStats {
+                    cached: true,
+                    ..stats
+                },
+            ))
         };
         let module = read();
         if module.is_none() {
-            console::note(format_args!("rebuilding the damaged cache entry {}", path.display()));
+            console::note(format_args!(
+                "rebuilding the damaged cache entry {}",
+                path.display()
+            ));
         }
         // Recently used entries are the last to go. A read-only cache just keeps its order.
-        let _ = File::options().write(true).open(&path).and_then(|file| file.set_modified(SystemTime::now()));
+        let _ = File::options()
+            .write(true)
+            .open(&path)
+            .and_then(|file| file.set_modified(SystemTime::now()));
         module
     }
 
@@ -65,13 +98,20 @@ impl Cache {
             payload.push(b'\n');
             payload.extend(module.bytes());
             fs::create_dir_all(&self.folder)?;
-            files::write(&self.folder.join(key), [&Self::checksum(key, &payload), payload.as_slice()].concat())
+            files::write(
+                &self.folder.join(key),
+                [&Self::checksum(key, &payload), payload.as_slice()].concat(),
+            )
         };
         self.written.store(true, Ordering::Relaxed);
         if let Err(error) = write()
             && !self.broken.swap(true, Ordering::Relaxed)
         {
-            console::note(format_args!("not caching shaders in {}: {}", self.folder.display(), error.root_cause()));
+            console::note(format_args!(
+                "not caching shaders in {}: {}",
+                self.folder.display(),
+                error.root_cause()
+            ));
         }
     }
 
@@ -82,7 +122,10 @@ impl Cache {
         }
         let mut entries: Vec<_> = (fs::read_dir(&self.folder).into_iter().flatten().flatten())
             .filter_map(|entry| {
-                let (file, name) = (entry.metadata().ok()?, entry.file_name().into_string().ok()?);
+                let (file, name) = (
+                    entry.metadata().ok()?,
+                    entry.file_name().into_string().ok()?,
+                );
                 let ours = name.len() == 64 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
                 ours.then_some((file.modified().ok()?, file.len(), entry.path()))
             })
@@ -112,14 +155,21 @@ mod tests {
         let keys = ["a", "b", "c"].map(|digit| digit.repeat(64));
         for (key, age) in keys.iter().zip([30, 20, 10]) {
             cache.put(key, &Module::new(vec![7; 1000], BuildStats::default()));
-            let file = File::options().write(true).open(folder.path().join(key)).unwrap();
-            file.set_modified(SystemTime::now() - Duration::from_secs(age)).unwrap();
+            let file = File::options()
+                .write(true)
+                .open(folder.path().join(key))
+                .unwrap();
+            file.set_modified(SystemTime::now() - Duration::from_secs(age))
+                .unwrap();
         }
         fs::write(folder.path().join("notes.txt"), [0; 20_000]).unwrap();
         assert_eq!(*cache.get(&keys[0]).unwrap().words, [7; 1000]);
 
         cache.trim();
-        assert_eq!(keys.map(|key| cache.get(&key).is_some()), [true, false, true]);
+        assert_eq!(
+            keys.map(|key| cache.get(&key).is_some()),
+            [true, false, true]
+        );
         assert!(folder.path().join("notes.txt").exists());
     }
 }

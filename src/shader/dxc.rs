@@ -28,7 +28,9 @@ fn tool_error(error: HassleError) -> BuildError {
 /// handler. The working folder is the worker's own to change, and keeps the names relative.
 fn enter_copy_of(sources: &Sources) -> std::io::Result<tempfile::TempDir> {
     let folder = tempfile::tempdir()?;
-    sources.iter().try_for_each(|(name, text)| std::fs::write(folder.path().join(name), text))?;
+    sources
+        .iter()
+        .try_for_each(|(name, text)| std::fs::write(folder.path().join(name), text))?;
     std::env::set_current_dir(&folder)?;
     Ok(folder)
 }
@@ -39,21 +41,48 @@ pub fn compile(library: &Path, job: &FrontEnd) -> Result<Vec<u32>, BuildError> {
     let compiler = dxc.create_compiler().map_err(tool_error)?;
     let blobs = dxc.create_library().map_err(tool_error)?;
     let source = job.sources.get(&job.entry).map_or("", String::as_str);
-    let blob = blobs.create_blob_with_encoding_from_str(source).map_err(tool_error)?;
+    let blob = blobs
+        .create_blob_with_encoding_from_str(source)
+        .map_err(tool_error)?;
 
     // Optimizing is spirv-opt's job. DXC still legalizes at -O0.
-    let mut arguments = vec!["-spirv", "-fspv-target-env=vulkan1.1", "-O0", "-no-warnings"];
+    let mut arguments = vec![
+        "-spirv",
+        "-fspv-target-env=vulkan1.1",
+        "-O0",
+        "-no-warnings",
+    ];
     arguments.extend(job.debug_info.then_some("-fspv-debug=vulkan-with-source"));
-    let on_disk = job.debug_info.then(|| enter_copy_of(&job.sources)).transpose();
-    let _on_disk = on_disk.map_err(|error| BuildError::Tool(format!("can't write the sources for DXC: {error}")))?;
-    let defines: Vec<_> = job.defines.iter().map(|(name, value)| (name.as_str(), Some(value.as_str()))).collect();
+    let on_disk = job
+        .debug_info
+        .then(|| enter_copy_of(&job.sources))
+        .transpose();
+    let _on_disk = on_disk
+        .map_err(|error| BuildError::Tool(format!("can't write the sources for DXC: {error}")))?;
+    let defines: Vec<_> = job
+        .defines
+        .iter()
+        .map(|(name, value)| (name.as_str(), Some(value.as_str())))
+        .collect();
     let mut includes = Includes(&job.sources);
-    match compiler.compile(&blob, &job.entry, "main", "cs_6_0", &arguments, Some(&mut includes), &defines) {
+    match compiler.compile(
+        &blob,
+        &job.entry,
+        "main",
+        "cs_6_0",
+        &arguments,
+        Some(&mut includes),
+        &defines,
+    ) {
         Ok(result) => Ok(result.get_result().map_err(tool_error)?.to_vec()),
         // Read only after a failure: hassle-rs makes a null slice of an empty error blob.
         Err((result, _)) => {
             let errors = result.get_error_buffer().map_err(tool_error)?;
-            Err(BuildError::Source(blobs.get_blob_as_string(&errors.into()).map_err(tool_error)?))
+            Err(BuildError::Source(
+                blobs
+                    .get_blob_as_string(&errors.into())
+                    .map_err(tool_error)?,
+            ))
         }
     }
 }

@@ -14,11 +14,27 @@ fn native_instruction(op: Op, ty: Type) -> Spv {
         Type::F32 => float,
     };
     match op {
-        Op::Plus => by_type(Spv::GroupNonUniformIAdd, Spv::GroupNonUniformIAdd, Spv::GroupNonUniformFAdd),
+        Op::Plus => by_type(
+            Spv::GroupNonUniformIAdd,
+            Spv::GroupNonUniformIAdd,
+            Spv::GroupNonUniformFAdd,
+        ),
         Op::Ballot => Spv::GroupNonUniformBallotBitCount,
-        Op::Mul => by_type(Spv::GroupNonUniformIMul, Spv::GroupNonUniformIMul, Spv::GroupNonUniformFMul),
-        Op::Min => by_type(Spv::GroupNonUniformUMin, Spv::GroupNonUniformSMin, Spv::GroupNonUniformFMin),
-        Op::Max => by_type(Spv::GroupNonUniformUMax, Spv::GroupNonUniformSMax, Spv::GroupNonUniformFMax),
+        Op::Mul => by_type(
+            Spv::GroupNonUniformIMul,
+            Spv::GroupNonUniformIMul,
+            Spv::GroupNonUniformFMul,
+        ),
+        Op::Min => by_type(
+            Spv::GroupNonUniformUMin,
+            Spv::GroupNonUniformSMin,
+            Spv::GroupNonUniformFMin,
+        ),
+        Op::Max => by_type(
+            Spv::GroupNonUniformUMax,
+            Spv::GroupNonUniformSMax,
+            Spv::GroupNonUniformFMax,
+        ),
         Op::And => Spv::GroupNonUniformBitwiseAnd,
         Op::Or => Spv::GroupNonUniformBitwiseOr,
         Op::Xor => Spv::GroupNonUniformBitwiseXor,
@@ -31,26 +47,49 @@ pub fn broken_promise(module: &[u32], promise: Promise) -> Option<String> {
         Promise::Nothing => None,
         Promise::Native { op, ty, kind } => {
             let wanted = native_instruction(op, ty);
-            let kinds: Vec<_> = instructions(module).filter(|i| i.is(wanted)).map(|i| i.scan_kind()).collect();
+            let kinds: Vec<_> = instructions(module)
+                .filter(|i| i.is(wanted))
+                .map(|i| i.scan_kind())
+                .collect();
             (kinds.is_empty() || kinds.iter().any(|&found| found != Some(kind)))
                 .then(|| format!("the compiler didn't emit Op{wanted:?} as an {kind} operation"))
         }
         Promise::ShufflesOnly => {
-            let shuffles = [Capability::GroupNonUniformShuffle, Capability::GroupNonUniformShuffleRelative];
-            let other = |i: super::spirv::Instruction| i.capability().filter(|needed| !shuffles.contains(needed));
-            instructions(module).find_map(other).map(|needed| format!("the emulated module uses {needed:?}"))
+            let shuffles = [
+                Capability::GroupNonUniformShuffle,
+                Capability::GroupNonUniformShuffleRelative,
+            ];
+            let other = |i: super::spirv::Instruction| {
+                i.capability().filter(|needed| !shuffles.contains(needed))
+            };
+            instructions(module)
+                .find_map(other)
+                .map(|needed| format!("the emulated module uses {needed:?}"))
         }
     }
 }
 
 /// Whether a module declares a resource that the harness doesn't bind.
 pub fn has_foreign_resource(module: &[u32]) -> bool {
-    let classes = [StorageClass::UniformConstant, StorageClass::Uniform, StorageClass::StorageBuffer].map(|c| c as u32);
-    let resources = instructions(module).filter(|i| i.is(Spv::Variable) && classes.contains(&i.operand(2))).count();
+    let classes = [
+        StorageClass::UniformConstant,
+        StorageClass::Uniform,
+        StorageClass::StorageBuffer,
+    ]
+    .map(|c| c as u32);
+    let resources = instructions(module)
+        .filter(|i| i.is(Spv::Variable) && classes.contains(&i.operand(2)))
+        .count();
     let decorated = |decoration: Decoration, value| {
-        instructions(module).any(|i| i.is(Spv::Decorate) && i.operand(1) == decoration as u32 && i.operand(2) == value)
+        instructions(module).any(|i| {
+            i.is(Spv::Decorate) && i.operand(1) == decoration as u32 && i.operand(2) == value
+        })
     };
-    resources > [0, 1].into_iter().filter(|&binding| decorated(Decoration::Binding, binding)).count()
+    resources
+        > [0, 1]
+            .into_iter()
+            .filter(|&binding| decorated(Decoration::Binding, binding))
+            .count()
 }
 
 /// The features that a module needs, or a capability that the program never enables.
@@ -60,13 +99,17 @@ pub fn needs(module: &[u32]) -> Result<Vec<Feature>, String> {
     for instruction in instructions(module) {
         let first = instruction.operand(0);
         let wide_scalar = instruction.is(Spv::TypeInt) && instruction.operand(1) == 64;
-        if wide_scalar || instruction.is(Spv::TypeVector) && wide_types.contains(&instruction.operand(1)) {
+        if wide_scalar
+            || instruction.is(Spv::TypeVector) && wide_types.contains(&instruction.operand(1))
+        {
             wide_types.push(first);
         } else if instruction.capability().is_some() && wide_types.contains(&first) {
             features.push(Feature::ExtendedTypes);
         } else if instruction.is(Spv::Capability) {
             features.push(match Capability::from_u32(first) {
-                Some(Capability::Shader | Capability::Matrix | Capability::GroupNonUniform) => continue,
+                Some(Capability::Shader | Capability::Matrix | Capability::GroupNonUniform) => {
+                    continue;
+                }
                 Some(Capability::GroupNonUniformVote) => Feature::Vote,
                 Some(Capability::GroupNonUniformArithmetic) => Feature::Arithmetic,
                 Some(Capability::GroupNonUniformBallot) => Feature::Ballot,
@@ -76,8 +119,11 @@ pub fn needs(module: &[u32]) -> Result<Vec<Feature>, String> {
                 Some(Capability::GroupNonUniformQuad) => Feature::Quad,
                 Some(Capability::Int64) => Feature::Int64,
                 other => {
-                    let name = other.map_or_else(|| first.to_string(), |capability| format!("{capability:?}"));
-                    return Err(format!("the kernel needs the SPIR-V capability {name}, which is not enabled"));
+                    let name = other
+                        .map_or_else(|| first.to_string(), |capability| format!("{capability:?}"));
+                    return Err(format!(
+                        "the kernel needs the SPIR-V capability {name}, which is not enabled"
+                    ));
                 }
             });
         }
@@ -86,5 +132,7 @@ pub fn needs(module: &[u32]) -> Result<Vec<Feature>, String> {
 }
 
 pub fn count_shuffles(module: &[u32]) -> u32 {
-    instructions(module).filter(|instruction| instruction.is_shuffle()).count() as u32
+    instructions(module)
+        .filter(|instruction| instruction.is_shuffle())
+        .count() as u32
 }

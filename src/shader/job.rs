@@ -71,12 +71,21 @@ pub fn library_defines(work: &Work, code: Code, shuffle_up: bool) -> Defines {
     if work.scope == Scope::Workgroup || code.variant().is_none() {
         defines.push(define("WORKGROUP_SIZE", work.workgroup));
     }
-    defines.extend(code.variant().map(|variant| define("SCAN_VARIANT", constant("SCAN", variant))));
+    defines.extend(
+        code.variant()
+            .map(|variant| define("SCAN_VARIANT", constant("SCAN", variant))),
+    );
     if let Code::Tuned(form) = code {
         let parameter = |name, value: String| define(name, constant(name, value));
         defines.push(parameter("SCAN_LANES", form.lanes.to_string()));
-        defines.extend(form.order.map(|order| parameter("SCAN_ORDER", order.to_string())));
-        defines.extend(form.across.map(|across| parameter("SCAN_ACROSS", across.to_string())));
+        defines.extend(
+            form.order
+                .map(|order| parameter("SCAN_ORDER", order.to_string())),
+        );
+        defines.extend(
+            form.across
+                .map(|across| parameter("SCAN_ACROSS", across.to_string())),
+        );
     }
     if !shuffle_up {
         defines.push(define("SCAN_SHUFFLE_UP", 0));
@@ -86,7 +95,11 @@ pub fn library_defines(work: &Work, code: Code, shuffle_up: bool) -> Defines {
 
 /// The kind of scan that runs across lanes; `SCAN_CARRY` in scan_items.hlsli.
 fn carry_kind(work: &Work) -> Scan {
-    if work.scan == Scan::Inclusive && work.items > 1 { Scan::Exclusive } else { work.scan }
+    if work.scan == Scan::Inclusive && work.items > 1 {
+        Scan::Exclusive
+    } else {
+        work.scan
+    }
 }
 
 /// What the scan kernels of one run have in common.
@@ -106,13 +119,19 @@ impl Recipe<'_> {
         defines.extend([
             define("BENCH_LAYOUT", constant("BENCH", work.layout)),
             define("BENCH_INLINE", u8::from(work.input == Input::Inline)),
-            define("BENCH_WORKGROUP_SCOPE", u8::from(work.scope == Scope::Workgroup)),
+            define(
+                "BENCH_WORKGROUP_SCOPE",
+                u8::from(work.scope == Scope::Workgroup),
+            ),
             define("BENCH_CUSTOM", u8::from(user.is_some())),
             define("BENCH_UNROLL", work.unroll()),
             define("BENCH_UNROLLED", constant("SCAN_TIMES", work.unroll())),
         ]);
         let kind = carry_kind(work);
-        let pin = user.is_none().then(|| super::shaderc::pin_scans(work.compiler, kind, &mut defines)).flatten();
+        let pin = user
+            .is_none()
+            .then(|| super::shaderc::pin_scans(work.compiler, kind, &mut defines))
+            .flatten();
         Job {
             label,
             front: FrontEnd {
@@ -129,7 +148,11 @@ impl Recipe<'_> {
                 pin,
             },
             promise: match code {
-                Code::Native => Promise::Native { op: work.op, ty: work.ty, kind },
+                Code::Native => Promise::Native {
+                    op: work.op,
+                    ty: work.ty,
+                    kind,
+                },
                 Code::Emulated => Promise::ShufflesOnly,
                 Code::Tuned(_) | Code::Custom(_) => Promise::Nothing,
             },
@@ -146,11 +169,17 @@ impl Job {
             front: FrontEnd {
                 compiler,
                 entry: format!("{name}.hlsl"),
-                defines: defines.iter().map(|(name, value)| define(name, value)).collect(),
+                defines: defines
+                    .iter()
+                    .map(|(name, value)| define(name, value))
+                    .collect(),
                 debug_info: false,
                 sources: Arc::clone(&BUILT_IN),
             },
-            finish: Finish { optimize: true, ..Finish::default() },
+            finish: Finish {
+                optimize: true,
+                ..Finish::default()
+            },
             promise: Promise::Nothing,
             weight: 0,
         }

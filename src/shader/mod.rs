@@ -64,7 +64,11 @@ pub struct Module {
 
 impl Module {
     fn new(words: Vec<u32>, stats: BuildStats) -> Self {
-        Self { sha256: sha256(bytemuck::cast_slice(&words)), words: words.into(), stats }
+        Self {
+            sha256: sha256(bytemuck::cast_slice(&words)),
+            words: words.into(),
+            stats,
+        }
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -73,5 +77,8 @@ impl Module {
 }
 
 fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    Sha256::digest(bytes)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }

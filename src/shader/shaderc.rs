@@ -17,7 +17,9 @@ pub fn pin_scans(compiler: Compiler, kind: Scan, defines: &mut Defines) -> Optio
         return None;
     }
     let value = format!("SCAN_{}", kind.to_string().to_uppercase());
-    defines.extend(["SCAN_WAVE_PREFIX_IS", "SCAN_WAVE_COUNT_IS"].map(|name| (name.to_owned(), value.clone())));
+    defines.extend(
+        ["SCAN_WAVE_PREFIX_IS", "SCAN_WAVE_COUNT_IS"].map(|name| (name.to_owned(), value.clone())),
+    );
     Some(kind)
 }
 
@@ -38,12 +40,23 @@ pub fn compile(job: &FrontEnd) -> Result<Vec<u32>, BuildError> {
     for (name, value) in &job.defines {
         options.add_macro_definition(name, Some(value));
     }
-    options.set_include_callback(|name, _, _, depth| match sources::find(&job.sources, name) {
-        Some(_) if depth > 200 => Err("includes nest too deeply".into()),
-        Some(text) => Ok(ResolvedInclude { resolved_name: name.to_owned(), content: text.clone() }),
-        None => Err(format!("'{name}' file not found")),
-    });
+    options.set_include_callback(
+        |name, _, _, depth| match sources::find(&job.sources, name) {
+            Some(_) if depth > 200 => Err("includes nest too deeply".into()),
+            Some(text) => Ok(ResolvedInclude {
+                resolved_name: name.to_owned(),
+                content: text.clone(),
+            }),
+            None => Err(format!("'{name}' file not found")),
+        },
+    );
     let source = job.sources.get(&job.entry).map_or("", String::as_str);
-    let module = compiler.compile_into_spirv(source, ShaderKind::Compute, &job.entry, "main", Some(&options));
+    let module = compiler.compile_into_spirv(
+        source,
+        ShaderKind::Compute,
+        &job.entry,
+        "main",
+        Some(&options),
+    );
     Ok(module.map_err(failure)?.as_binary().to_vec())
 }

@@ -33,5 +33,10 @@ pub static BUILT_IN: LazyLock<Arc<Sources>> = LazyLock::new(|| {
 
 /// Finds an include as a compiler spells it, which may be with a folder in front.
 pub fn find<'a>(sources: &'a Sources, include: &str) -> Option<&'a String> {
-    sources.get(include.strip_prefix("./").or(include.strip_prefix(".\\")).unwrap_or(include))
+    sources.get(
+        include
+            .strip_prefix("./")
+            .or(include.strip_prefix(".\\"))
+            .unwrap_or(include),
+    )
 }

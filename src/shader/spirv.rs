@@ -52,19 +52,27 @@ impl Instruction<'_> {
     pub fn capability(&self) -> Option<Capability> {
         Some(if self.scan_kind().is_some() && self.is_arithmetic() {
             Capability::GroupNonUniformArithmetic
-        } else if self.is_arithmetic() && self.operand(3) == GroupOperation::ClusteredReduce as u32 {
+        } else if self.is_arithmetic() && self.operand(3) == GroupOperation::ClusteredReduce as u32
+        {
             Capability::GroupNonUniformClustered
         } else if self.is_arithmetic() || self.opcode() == PARTITION {
             Capability::from_u32(PARTITIONED)?
         } else if self.is_in(Op::GroupNonUniformAll, Op::GroupNonUniformAllEqual) {
             Capability::GroupNonUniformVote
-        } else if self.is_in(Op::GroupNonUniformBroadcast, Op::GroupNonUniformBallotFindMSB) || self.is_lane_mask() {
+        } else if self.is_in(
+            Op::GroupNonUniformBroadcast,
+            Op::GroupNonUniformBallotFindMSB,
+        ) || self.is_lane_mask()
+        {
             Capability::GroupNonUniformBallot
         } else if self.is_in(Op::GroupNonUniformShuffle, Op::GroupNonUniformShuffleXor) {
             Capability::GroupNonUniformShuffle
         } else if self.is_shuffle() {
             Capability::GroupNonUniformShuffleRelative
-        } else if self.is_in(Op::GroupNonUniformQuadBroadcast, Op::GroupNonUniformQuadSwap) {
+        } else if self.is_in(
+            Op::GroupNonUniformQuadBroadcast,
+            Op::GroupNonUniformQuadSwap,
+        ) {
             Capability::GroupNonUniformQuad
         } else {
             return None;
@@ -99,24 +107,35 @@ pub struct Size {
 }
 
 pub fn size(module: &[u32]) -> Size {
-    Size { instructions: instructions(module).count() as u64, bytes: module.len() as u64 * 4 }
+    Size {
+        instructions: instructions(module).count() as u64,
+        bytes: module.len() as u64 * 4,
+    }
 }
 
 /// Applies a job's workgroup size and scan kind, and declares just the subgroup capabilities
 /// in use. Some DXC versions add one that most drivers refuse, and older spirv-opt can't trim.
 pub fn edit(module: &[u32], finish: &Finish) -> Vec<u32> {
-    let mut needed: Vec<_> = instructions(module).filter_map(|i| i.capability()).map(|c| c as u32).collect();
+    let mut needed: Vec<_> = instructions(module)
+        .filter_map(|i| i.capability())
+        .map(|c| c as u32)
+        .collect();
     needed.push(Capability::GroupNonUniform as u32);
     needed.sort_unstable();
     needed.dedup();
-    let subgroup_capabilities = Capability::GroupNonUniform as u32..=Capability::GroupNonUniformQuad as u32;
+    let subgroup_capabilities =
+        Capability::GroupNonUniform as u32..=Capability::GroupNonUniformQuad as u32;
 
     let mut edited: Vec<_> = module.iter().copied().take(HEADER_WORDS).collect();
-    edited.extend(needed.iter().flat_map(|&capability| [2 << 16 | Op::Capability as u32, capability]));
+    edited.extend(
+        needed
+            .iter()
+            .flat_map(|&capability| [2 << 16 | Op::Capability as u32, capability]),
+    );
     for instruction in instructions(module) {
         let first = instruction.operand(0);
-        let redeclared =
-            instruction.is(Op::Capability) && (subgroup_capabilities.contains(&first) || first == PARTITIONED);
+        let redeclared = instruction.is(Op::Capability)
+            && (subgroup_capabilities.contains(&first) || first == PARTITIONED);
         let unused = instruction.is(Op::Extension)
             && text(&instruction.0[1..]).ends_with("_shader_subgroup_partitioned")
             && !needed.contains(&PARTITIONED);
@@ -124,13 +143,20 @@ pub fn edit(module: &[u32], finish: &Finish) -> Vec<u32> {
             continue;
         }
         let mut words = instruction.0.to_vec();
-        let local_size = instruction.is(Op::ExecutionMode) && instruction.operand(1) == ExecutionMode::LocalSize as u32;
+        let local_size = instruction.is(Op::ExecutionMode)
+            && instruction.operand(1) == ExecutionMode::LocalSize as u32;
         if let (Some(workgroup), true, Some(x)) = (finish.workgroup, local_size, words.get_mut(3)) {
             *x = workgroup;
         }
-        if let (Some(kind), Some(Scan::Inclusive | Scan::Exclusive)) = (finish.pin, instruction.scan_kind()) {
+        if let (Some(kind), Some(Scan::Inclusive | Scan::Exclusive)) =
+            (finish.pin, instruction.scan_kind())
+        {
             let inclusive = kind == Scan::Inclusive;
-            words[4] = if inclusive { GroupOperation::InclusiveScan } else { GroupOperation::ExclusiveScan } as u32;
+            words[4] = if inclusive {
+                GroupOperation::InclusiveScan
+            } else {
+                GroupOperation::ExclusiveScan
+            } as u32;
         }
         edited.extend(words);
     }
@@ -139,12 +165,18 @@ pub fn edit(module: &[u32], finish: &Finish) -> Vec<u32> {
 
 /// A literal string operand.
 pub fn text(words: &[u32]) -> String {
-    let bytes: Vec<_> = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
+    let bytes: Vec<_> = words
+        .iter()
+        .flat_map(|word| word.to_le_bytes())
+        .take_while(|&byte| byte != 0)
+        .collect();
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
 pub fn disassemble(module: &[u32]) -> String {
     use rspirv::binary::Disassemble;
-    rspirv::dr::load_words(module)
-        .map_or_else(|error| format!("can't disassemble: {error}"), |module| module.disassemble())
+    rspirv::dr::load_words(module).map_or_else(
+        |error| format!("can't disassemble: {error}"),
+        |module| module.disassemble(),
+    )
 }

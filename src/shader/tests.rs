@@ -11,8 +11,14 @@ use crate::plan::axes::{Op, Scan, Type};
 use crate::plan::limits::Feature;
 
 fn module(instructions: &[(Spv, &[u32])]) -> Vec<u32> {
-    let words = |&(op, operands): &(Spv, &[u32])| [&[(operands.len() as u32 + 1) << 16 | op as u32], operands].concat();
-    [vec![0x0723_0203, 0x1_0300, 0, 100, 0], instructions.iter().flat_map(words).collect()].concat()
+    let words = |&(op, operands): &(Spv, &[u32])| {
+        [&[(operands.len() as u32 + 1) << 16 | op as u32], operands].concat()
+    };
+    [
+        vec![0x0723_0203, 0x1_0300, 0, 100, 0],
+        instructions.iter().flat_map(words).collect(),
+    ]
+    .concat()
 }
 
 fn inclusive_add() -> Vec<u32> {
@@ -20,30 +26,65 @@ fn inclusive_add() -> Vec<u32> {
         (Spv::Capability, &[Capability::Shader as u32]),
         (Spv::Capability, &[Capability::GroupNonUniformBallot as u32]),
         (Spv::Capability, &[5297]),
-        (Spv::GroupNonUniformIAdd, &[1, 2, 3, GroupOperation::InclusiveScan as u32, 4]),
+        (
+            Spv::GroupNonUniformIAdd,
+            &[1, 2, 3, GroupOperation::InclusiveScan as u32, 4],
+        ),
     ])
 }
 
 #[test]
 fn a_module_that_is_not_what_its_name_says_is_caught() {
-    let native = |op, kind| broken_promise(&inclusive_add(), Promise::Native { op, ty: Type::U32, kind });
+    let native = |op, kind| {
+        broken_promise(
+            &inclusive_add(),
+            Promise::Native {
+                op,
+                ty: Type::U32,
+                kind,
+            },
+        )
+    };
     assert_eq!(native(Op::Plus, Scan::Inclusive), None);
-    assert!(native(Op::Plus, Scan::Exclusive).unwrap().contains("OpGroupNonUniformIAdd"));
-    assert!(native(Op::Min, Scan::Inclusive).unwrap().contains("OpGroupNonUniformUMin"));
-    assert!(broken_promise(&inclusive_add(), Promise::ShufflesOnly).unwrap().contains("Arithmetic"));
+    assert!(
+        native(Op::Plus, Scan::Exclusive)
+            .unwrap()
+            .contains("OpGroupNonUniformIAdd")
+    );
+    assert!(
+        native(Op::Min, Scan::Inclusive)
+            .unwrap()
+            .contains("OpGroupNonUniformUMin")
+    );
+    assert!(
+        broken_promise(&inclusive_add(), Promise::ShufflesOnly)
+            .unwrap()
+            .contains("Arithmetic")
+    );
 }
 
 #[test]
 fn editing_declares_just_the_capabilities_in_use_and_pins_the_kind() {
     assert!(needs(&inclusive_add()).unwrap_err().contains("Partitioned"));
-    let edited = edit(&inclusive_add(), &Finish { pin: Some(Scan::Exclusive), ..Finish::default() });
+    let edited = edit(
+        &inclusive_add(),
+        &Finish {
+            pin: Some(Scan::Exclusive),
+            ..Finish::default()
+        },
+    );
     assert_eq!(needs(&edited), Ok(vec![Feature::Arithmetic]));
-    assert_eq!(instructions(&edited).find_map(|i| i.scan_kind()), Some(Scan::Exclusive));
+    assert_eq!(
+        instructions(&edited).find_map(|i| i.scan_kind()),
+        Some(Scan::Exclusive)
+    );
 }
 
 #[test]
 fn the_host_and_the_shaders_agree_on_the_push_constants() {
-    let fields = BUILT_IN["bench_constants.hlsli"].lines().filter_map(|line| line.strip_prefix("    uint"));
+    let fields = BUILT_IN["bench_constants.hlsli"]
+        .lines()
+        .filter_map(|line| line.strip_prefix("    uint"));
     let mut offset = 0;
     let mut place = |field: &'static str| {
         let start = offset;
@@ -54,8 +95,8 @@ fn the_host_and_the_shaders_agree_on_the_push_constants() {
         ($($field:ident),+) => { [$((stringify!($field), std::mem::offset_of!(Constants, $field))),+] };
     }
     let host = host!(
-        background, marked, first_mark, mode, seed, loops, one, groups, groups_x, workgroup, subgroup, lanes, items,
-        strided
+        background, marked, first_mark, mode, seed, loops, one, groups, groups_x, workgroup,
+        subgroup, lanes, items, strided
     );
     assert_eq!(fields.map(&mut place).collect::<Vec<_>>(), host);
     assert_eq!(offset, size_of::<Constants>());

@@ -27,34 +27,69 @@ pub struct Toolchain {
 impl Toolchain {
     pub fn find(settings: &Settings, stop: &StopFlag) -> Self {
         let sdk = env::var_os("VULKAN_SDK").map(PathBuf::from);
-        let own = env::current_exe().ok().and_then(|exe| exe.parent().map(Path::to_owned));
+        let own = env::current_exe()
+            .ok()
+            .and_then(|exe| exe.parent().map(Path::to_owned));
         // A profiler starts the program with a bare environment, so PATH may not be enough.
-        let folders: Vec<_> =
-            own.into_iter().chain(sdk.iter().flat_map(|sdk| [sdk.join("bin"), sdk.join("lib")])).collect();
+        let folders: Vec<_> = own
+            .into_iter()
+            .chain(
+                sdk.iter()
+                    .flat_map(|sdk| [sdk.join("bin"), sdk.join("lib")]),
+            )
+            .collect();
         let path = env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin".into());
-        let search_path = env::join_paths(env::split_paths(&path).chain(folders.clone())).unwrap_or(path);
+        let search_path =
+            env::join_paths(env::split_paths(&path).chain(folders.clone())).unwrap_or(path);
 
-        let library = PathBuf::from(format!("{}dxcompiler{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX));
-        let variable = || env::var_os("SUBGROUP_BENCH_DXC").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let library = PathBuf::from(format!(
+            "{}dxcompiler{}",
+            env::consts::DLL_PREFIX,
+            env::consts::DLL_SUFFIX
+        ));
+        let variable = || {
+            env::var_os("SUBGROUP_BENCH_DXC")
+                .filter(|path| !path.is_empty())
+                .map(PathBuf::from)
+        };
         let named = settings.dxc.clone().or_else(variable);
         let dxc = match &named {
             Some(folder) if folder.is_dir() => folder.join(&library),
-            Some(file) if file.exists() => std::path::absolute(file).unwrap_or_else(|_| file.clone()),
+            Some(file) if file.exists() => {
+                std::path::absolute(file).unwrap_or_else(|_| file.clone())
+            }
             Some(name) => name.clone(),
-            None => folders.iter().map(|folder| folder.join(&library)).find(|file| file.exists()).unwrap_or(library),
+            None => folders
+                .iter()
+                .map(|folder| folder.join(&library))
+                .find(|file| file.exists())
+                .unwrap_or(library),
         };
         let timeout = Duration::from_secs_f64(settings.compile_timeout.unwrap_or(120.0));
-        let workers = Workers { dxc, search_path, timeout, stop: stop.clone() };
+        let workers = Workers {
+            dxc,
+            search_path,
+            timeout,
+            stop: stop.clone(),
+        };
 
-        let (dxc, spirv_tools) = rayon::join(|| dxc_version(&workers), || spirv_tools_version(&workers));
+        let (dxc, spirv_tools) =
+            rayon::join(|| dxc_version(&workers), || spirv_tools_version(&workers));
         if let (Some(_), Err(problem), true) = (named, &dxc, settings.compiler.is_empty()) {
             console::warn(format_args!("{problem}; using shaderc"));
         }
-        Self { workers, dxc, spirv_tools }
+        Self {
+            workers,
+            dxc,
+            spirv_tools,
+        }
     }
 
     pub fn require_spirv_tools(&self) -> Result<()> {
-        self.spirv_tools.as_ref().map(drop).map_err(|problem| anyhow!("{problem}"))
+        self.spirv_tools
+            .as_ref()
+            .map(drop)
+            .map_err(|problem| anyhow!("{problem}"))
     }
 
     pub fn dxc_problem(&self) -> Option<&str> {
@@ -63,20 +98,39 @@ impl Toolchain {
 
     /// The compiler for the harness's own kernels.
     pub fn preferred(&self) -> Compiler {
-        if self.dxc.is_ok() { Compiler::Dxc } else { Compiler::Shaderc }
+        if self.dxc.is_ok() {
+            Compiler::Dxc
+        } else {
+            Compiler::Shaderc
+        }
     }
 
     pub fn versions(&self) -> BTreeMap<String, String> {
-        let found = [("dxc", &self.dxc), ("shaderc", &Ok(shaderc::VERSION.into())), ("spirv-tools", &self.spirv_tools)];
-        found.into_iter().filter_map(|(name, version)| Some((name.to_owned(), version.clone().ok()?))).collect()
+        let found = [
+            ("dxc", &self.dxc),
+            ("shaderc", &Ok(shaderc::VERSION.into())),
+            ("spirv-tools", &self.spirv_tools),
+        ];
+        found
+            .into_iter()
+            .filter_map(|(name, version)| Some((name.to_owned(), version.clone().ok()?)))
+            .collect()
     }
 
     /// Changes whenever a compiler's output might: a tool or this program was replaced.
     pub fn fingerprint(&self, compiler: Compiler) -> String {
-        let stamp = |path: &Path| path.metadata().ok().map(|file| (file.len(), file.modified().ok()));
+        let stamp = |path: &Path| {
+            path.metadata()
+                .ok()
+                .map(|file| (file.len(), file.modified().ok()))
+        };
         let dxc = (compiler == Compiler::Dxc).then(|| (&self.dxc, stamp(&self.workers.dxc)));
         let own = env::current_exe().ok().and_then(|exe| stamp(&exe));
-        format!("{dxc:?} {} {:?} {own:?}", shaderc::VERSION, self.spirv_tools)
+        format!(
+            "{dxc:?} {} {:?} {own:?}",
+            shaderc::VERSION,
+            self.spirv_tools
+        )
     }
 }
 
@@ -84,8 +138,16 @@ fn dxc_version(workers: &Workers) -> Result<String, String> {
     let probe = Stage::FrontEnd(Job::helper(Compiler::Dxc, "version", &[]).front);
     let (module, _) = workers.run(&probe).map_err(|error| {
         let cause = error.to_string();
-        let hint = if cause.contains("crashed") { "1.7.2212 or newer is needed" } else { "--dxc names another" };
-        format!("DXC doesn't load from {}: {} ({hint})", workers.dxc.display(), cause.trim())
+        let hint = if cause.contains("crashed") {
+            "1.7.2212 or newer is needed"
+        } else {
+            "--dxc names another"
+        };
+        format!(
+            "DXC doesn't load from {}: {} ({hint})",
+            workers.dxc.display(),
+            cause.trim()
+        )
     })?;
     let names = spirv::instructions(&module).filter(|i| i.is(rspirv::spirv::Op::Name));
     let version = names
@@ -96,15 +158,21 @@ fn dxc_version(workers: &Workers) -> Result<String, String> {
 
 fn spirv_tools_version(workers: &Workers) -> Result<String, String> {
     let version = |tool: &str| {
-        let output =
-            Command::new(tool).arg("--version").env("PATH", &workers.search_path).env_remove("LD_PRELOAD").output();
+        let output = Command::new(tool)
+            .arg("--version")
+            .env("PATH", &workers.search_path)
+            .env_remove("LD_PRELOAD")
+            .output();
         let output = output.map_err(|error| {
             format!("can't run {tool}: {error}; install SPIRV-Tools (the spirv-tools package, or the Vulkan SDK)")
         })?;
         // Versions differ in which stream they use.
         let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         let line = text.lines().next().unwrap_or_default();
-        Ok::<_, String>(line.trim_start_matches("SPIRV-Tools ").replace(" unknown hash,", ""))
+        Ok::<_, String>(
+            line.trim_start_matches("SPIRV-Tools ")
+                .replace(" unknown hash,", ""),
+        )
     };
     version("spirv-val").and_then(|_| version("spirv-opt"))
 }

@@ -34,13 +34,23 @@ pub fn load_all(paths: &[PathBuf]) -> Result<Vec<UserKernel>> {
     let mut kernels: Vec<UserKernel> = Vec::new();
     for path in paths {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let safe = |c: char| if c.is_alphanumeric() || "-_.".contains(c) { c } else { '_' };
+        let safe = |c: char| {
+            if c.is_alphanumeric() || "-_.".contains(c) {
+                c
+            } else {
+                '_'
+            }
+        };
         let name: String = stem.chars().take(40).map(safe).collect();
         let mut snapshot = Snapshot::default();
         snapshot.read(path)?;
 
         // Ids are file names, and some file systems ignore case.
-        if is_built_in(&name) || kernels.iter().any(|other| other.name.to_lowercase() == name.to_lowercase()) {
+        if is_built_in(&name)
+            || kernels
+                .iter()
+                .any(|other| other.name.to_lowercase() == name.to_lowercase())
+        {
             return Err(bad_input(format!(
                 "kernel {}: another variant is named {name}; rename the file",
                 path.display()
@@ -48,7 +58,11 @@ pub fn load_all(paths: &[PathBuf]) -> Result<Vec<UserKernel>> {
         }
         let mut sources = Sources::clone(&BUILT_IN);
         sources.extend(snapshot.sources);
-        kernels.push(UserKernel { name, path: path.clone(), sources: Arc::new(sources) });
+        kernels.push(UserKernel {
+            name,
+            path: path.clone(),
+            sources: Arc::new(sources),
+        });
     }
     Ok(kernels)
 }
@@ -57,7 +71,12 @@ pub fn load_all(paths: &[PathBuf]) -> Result<Vec<UserKernel>> {
 pub fn files_of(path: &Path) -> Vec<PathBuf> {
     let mut snapshot = Snapshot::default();
     let _unreadable = snapshot.read(path);
-    snapshot.files.into_iter().map(|(file, _)| file).chain([path.to_owned()]).collect()
+    snapshot
+        .files
+        .into_iter()
+        .map(|(file, _)| file)
+        .chain([path.to_owned()])
+        .collect()
 }
 
 #[derive(Default)]
@@ -75,7 +94,10 @@ impl Snapshot {
             return Ok(name.clone());
         }
         if self.files.len() == MAX_FILES {
-            return Err(bad_input(format!("kernel {}: more than {MAX_FILES} included files", path.display())));
+            return Err(bad_input(format!(
+                "kernel {}: more than {MAX_FILES} included files",
+                path.display()
+            )));
         }
         let text = files::read_text(path, "kernel", MAX_BYTES)?;
         let name = match self.files.len() {
@@ -88,14 +110,17 @@ impl Snapshot {
         let mut rewritten = format!("#line 1 \"{shown}\"\n");
         let mut once = false;
         for line in text.lines() {
-            let beside = included(line).map(|include| path.with_file_name(include.replace('\\', "/")));
+            let beside =
+                included(line).map(|include| path.with_file_name(include.replace('\\', "/")));
             match beside.filter(|file| file.is_file()) {
                 Some(file) => {
                     let rest = line.splitn(3, ['"', '<', '>']).nth(2).unwrap_or_default();
                     rewritten += &format!("#include \"{}\"{rest}", self.read(&file)?);
                 }
                 // shaderc ignores this pragma, so it becomes a guard.
-                None if directive(line, "pragma").is_some_and(|rest| rest.starts_with("once")) => once = true,
+                None if directive(line, "pragma").is_some_and(|rest| rest.starts_with("once")) => {
+                    once = true
+                }
                 None => rewritten += line,
             }
             rewritten.push('\n');
@@ -112,14 +137,23 @@ impl Snapshot {
 /// A copy of a library file stands in for the built-in one, so that edits to it take effect.
 fn library_name(path: &Path, text: &str) -> Option<String> {
     let (name, _) = LIBRARY.iter().find(|(name, _)| path.ends_with(name))?;
-    text.contains(&name.replace('.', "_").to_uppercase()).then(|| (*name).to_owned())
+    text.contains(&name.replace('.', "_").to_uppercase())
+        .then(|| (*name).to_owned())
 }
 
 fn directive<'a>(line: &'a str, name: &str) -> Option<&'a str> {
-    Some(line.trim_start().strip_prefix('#')?.trim_start().strip_prefix(name)?.trim_start())
+    Some(
+        line.trim_start()
+            .strip_prefix('#')?
+            .trim_start()
+            .strip_prefix(name)?
+            .trim_start(),
+    )
 }
 
 fn included(line: &str) -> Option<&str> {
-    let (name, _) = directive(line, "include")?.strip_prefix(['"', '<'])?.split_once(['"', '>'])?;
+    let (name, _) = directive(line, "include")?
+        .strip_prefix(['"', '<'])?
+        .split_once(['"', '>'])?;
     Some(name)
 }

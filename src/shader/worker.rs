@@ -45,7 +45,10 @@ impl Stage {
         let start = Instant::now();
         let module = match self {
             Self::FrontEnd(job) => match job.compiler {
-                Compiler::Dxc => dxc::compile(std::env::var_os(DXC_VARIABLE).unwrap_or_default().as_ref(), job)?,
+                Compiler::Dxc => dxc::compile(
+                    std::env::var_os(DXC_VARIABLE).unwrap_or_default().as_ref(),
+                    job,
+                )?,
                 Compiler::Shaderc => shaderc::compile(job)?,
             },
             Self::Optimize(module, finish) => optimize::optimize(module, finish)?,
@@ -59,8 +62,12 @@ impl Stage {
 pub fn serve() -> anyhow::Result<()> {
     let stage: Stage = serde_json::from_str(&io::read_to_string(io::stdin())?)?;
     // Compilers recurse deeply, and a main thread on Windows has 1 MiB of stack.
-    let thread = std::thread::Builder::new().stack_size(64 << 20).spawn(move || stage.run())?;
-    let reply = thread.join().map_err(|_| anyhow::anyhow!("the compiler's bindings panicked"))?;
+    let thread = std::thread::Builder::new()
+        .stack_size(64 << 20)
+        .spawn(move || stage.run())?;
+    let reply = thread
+        .join()
+        .map_err(|_| anyhow::anyhow!("the compiler's bindings panicked"))?;
     Ok(io::stdout().write_all(&serde_json::to_vec(&reply)?)?)
 }
 
@@ -76,8 +83,11 @@ pub struct Workers {
 impl Workers {
     pub fn run(&self, stage: &Stage) -> Reply {
         let tool = stage.tool();
-        self.stop.check().map_err(|stopped| BuildError::Tool(stopped.to_string()))?;
-        self.supervise(stage).unwrap_or_else(|error| Err(BuildError::Tool(format!("{tool} {error}"))))
+        self.stop
+            .check()
+            .map_err(|stopped| BuildError::Tool(stopped.to_string()))?;
+        self.supervise(stage)
+            .unwrap_or_else(|error| Err(BuildError::Tool(format!("{tool} {error}"))))
     }
 
     fn supervise(&self, stage: &Stage) -> io::Result<Reply> {
@@ -85,15 +95,28 @@ impl Workers {
         // Files, not pipes: nothing blocks, however much a tool prints.
         let scratch = || tempfile::tempfile().map_err(unstarted);
         let (mut request, reply, log) = (scratch()?, scratch()?, scratch()?);
-        request.write_all(&serde_json::to_vec(stage)?).map_err(unstarted)?;
+        request
+            .write_all(&serde_json::to_vec(stage)?)
+            .map_err(unstarted)?;
         request.rewind()?;
 
         // The link outlives a rebuild that replaces the binary.
         let own = PathBuf::from("/proc/self/exe");
-        let mut command = Command::new(if own.exists() { own } else { std::env::current_exe()? });
-        command.arg(COMMAND).env(DXC_VARIABLE, &self.dxc).env("PATH", &self.search_path);
+        let mut command = Command::new(if own.exists() {
+            own
+        } else {
+            std::env::current_exe()?
+        });
+        command
+            .arg(COMMAND)
+            .env(DXC_VARIABLE, &self.dxc)
+            .env("PATH", &self.search_path);
         // A profiler that is injected into this process has no business in a compiler.
-        command.env_remove("LD_PRELOAD").stdin(request).stdout(reply.try_clone()?).stderr(log.try_clone()?);
+        command
+            .env_remove("LD_PRELOAD")
+            .stdin(request)
+            .stdout(reply.try_clone()?)
+            .stderr(log.try_clone()?);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut child = command.spawn().map_err(unstarted)?;
@@ -106,12 +129,18 @@ impl Workers {
             if self.stop.is_raised() || Instant::now() >= deadline {
                 end(&mut child);
                 let seconds = self.timeout.as_secs_f64();
-                return Err(io::Error::other(format!("didn't finish in {seconds} s (see --compile-timeout)")));
+                return Err(io::Error::other(format!(
+                    "didn't finish in {seconds} s (see --compile-timeout)"
+                )));
             }
         };
         serde_json::from_slice(&contents(reply)?).or_else(|_| {
             let log = String::from_utf8_lossy(&contents(log)?).into_owned();
-            let words = log.lines().find(|line| !line.is_empty()).map(|line| format!(": {line}")).unwrap_or_default();
+            let words = log
+                .lines()
+                .find(|line| !line.is_empty())
+                .map(|line| format!(": {line}"))
+                .unwrap_or_default();
             Err(io::Error::other(format!("crashed ({status}){words}")))
         })
     }
@@ -127,7 +156,10 @@ fn contents(mut file: File) -> io::Result<Vec<u8>> {
 /// Ends a worker, with the tool that it started. It may have ended already.
 fn end(child: &mut Child) {
     #[cfg(unix)]
-    let _ = nix::sys::signal::killpg(nix::unistd::Pid::from_raw(child.id() as i32), nix::sys::signal::SIGKILL);
+    let _ = nix::sys::signal::killpg(
+        nix::unistd::Pid::from_raw(child.id() as i32),
+        nix::sys::signal::SIGKILL,
+    );
     let _ = child.kill();
     let _ = child.wait();
 }

@@ -46,9 +46,17 @@ pub struct App<'a> {
 impl<'a> App<'a> {
     pub fn new(request: Request<'a>, wake: EventLoopProxy<()>) -> Result<Self> {
         Ok(Self {
-            trigger: request.options.renderdoc_frame.map(RenderDocTrigger::new).transpose()?,
+            trigger: request
+                .options
+                .renderdoc_frame
+                .map(RenderDocTrigger::new)
+                .transpose()?,
             dashboard: Dashboard::new(request.settings.clone()),
-            next: Some(if request.capture { Mode::Capture } else { Mode::Time }),
+            next: Some(if request.capture {
+                Mode::Capture
+            } else {
+                Mode::Time
+            }),
             request,
             wake,
             engine: None,
@@ -77,11 +85,19 @@ impl<'a> App<'a> {
     }
 
     fn redraw_in(&mut self, delay: Duration) {
-        self.redraw_at = self.redraw_at.into_iter().chain(Instant::now().checked_add(delay)).min();
+        self.redraw_at = self
+            .redraw_at
+            .into_iter()
+            .chain(Instant::now().checked_add(delay))
+            .min();
     }
 
     fn grant(&mut self, wish: Wish) {
-        self.next = if let Wish::Run(mode) = wish { Some(mode) } else { None };
+        self.next = if let Wish::Run(mode) = wish {
+            Some(mode)
+        } else {
+            None
+        };
         if let Some(engine) = self.engine.as_ref().filter(|_| self.running) {
             engine.stop();
         }
@@ -96,7 +112,8 @@ impl<'a> App<'a> {
             Message::Ended(mode, outcome) => self.end_run(mode, *outcome),
             Message::Broken(error) => self.fail(error),
             Message::KernelChanged => {
-                let frames = self.request.capture || self.screen.as_ref().is_some_and(Screen::shows_frames);
+                let frames =
+                    self.request.capture || self.screen.as_ref().is_some_and(Screen::shows_frames);
                 self.grant(Wish::Run(if frames { Mode::Capture } else { Mode::Time }));
             }
             Message::Interrupted => self.fail(Stopped.into()),
@@ -108,17 +125,27 @@ impl<'a> App<'a> {
         self.running = false;
         console::end_progress();
         let (results, error, frame) = match outcome {
-            Ok(Outcome { results, error, frame }) => {
-                (Some(results).filter(|results| !results.cases.is_empty()), error, frame)
-            }
+            Ok(Outcome {
+                results,
+                error,
+                frame,
+            }) => (
+                Some(results).filter(|results| !results.cases.is_empty()),
+                error,
+                frame,
+            ),
             Err(error) => (None, Some(error), None),
         };
         // A run that was cut short doesn't clear the one before it.
         let wrong = matches!(self.exit, Ok(Exit::Wrong))
-            || results.as_ref().is_some_and(|results| results.count(Status::Fail) > 0);
+            || results
+                .as_ref()
+                .is_some_and(|results| results.count(Status::Fail) > 0);
         let mut exit = match (error, &results) {
             // Closing the window or pressing Stop is no error.
-            (Some(error), _) if error.is::<Stopped>() => Ok(if wrong { Exit::Wrong } else { Exit::Success }),
+            (Some(error), _) if error.is::<Stopped>() => {
+                Ok(if wrong { Exit::Wrong } else { Exit::Success })
+            }
             (Some(error), _) => Err(error),
             (None, Some(results)) => run::exit_of(results),
             (None, None) => Err(anyhow!("no case was selected")),
@@ -127,9 +154,16 @@ impl<'a> App<'a> {
             exit = console::print(table::render(results)).and(exit);
         }
         let error = exit.as_ref().err().map(|error| format!("{error:#}"));
-        let is_bad_input = exit.as_ref().is_err_and(|error| Exit::of(error) == Exit::BadInput);
-        let results = results.filter(|_| mode == Mode::Time && !is_bad_input).map(Box::new);
-        self.dashboard.hear(News::Ended { results, error: error.clone() });
+        let is_bad_input = exit
+            .as_ref()
+            .is_err_and(|error| Exit::of(error) == Exit::BadInput);
+        let results = results
+            .filter(|_| mode == Mode::Time && !is_bad_input)
+            .map(Box::new);
+        self.dashboard.hear(News::Ended {
+            results,
+            error: error.clone(),
+        });
 
         if let (Some(screen), false) = (&mut self.screen, self.closing) {
             if frame.is_some() {
@@ -149,8 +183,14 @@ impl<'a> App<'a> {
     }
 
     fn draw(&mut self) -> Result<()> {
-        let Some(screen) = self.screen.as_mut().filter(|_| !self.closing) else { return Ok(()) };
-        if let Some(trigger) = self.trigger.as_mut().filter(|_| screen.shows_frames() || !self.request.capture) {
+        let Some(screen) = self.screen.as_mut().filter(|_| !self.closing) else {
+            return Ok(());
+        };
+        if let Some(trigger) = self
+            .trigger
+            .as_mut()
+            .filter(|_| screen.shows_frames() || !self.request.capture)
+        {
             trigger.before_frame(self.presented);
         }
         let frames = self.request.options.frames;
@@ -162,7 +202,11 @@ impl<'a> App<'a> {
                 self.presented = self.presented.saturating_add(1);
                 self.closing |= frames.is_some_and(|frames| self.presented >= frames);
                 // Counted frames can't wait for input.
-                self.redraw_in(if frames.is_some() { Duration::ZERO } else { delay });
+                self.redraw_in(if frames.is_some() {
+                    Duration::ZERO
+                } else {
+                    delay
+                });
             }
         }
         if let Some(wish) = self.dashboard.wish.take() {
@@ -177,10 +221,15 @@ impl ApplicationHandler for App<'_> {
         if self.screen.is_some() {
             return;
         }
-        let opened = Screen::open(event_loop, self.request.settings, !self.request.capture).and_then(|screen| {
-            self.engine = Some(Engine::start(screen.gpu.clone(), &self.request, self.wake.clone())?);
-            Ok(screen)
-        });
+        let opened = Screen::open(event_loop, self.request.settings, !self.request.capture)
+            .and_then(|screen| {
+                self.engine = Some(Engine::start(
+                    screen.gpu.clone(),
+                    &self.request,
+                    self.wake.clone(),
+                )?);
+                Ok(screen)
+            });
         match opened {
             Ok(screen) => self.screen = Some(screen),
             Err(error) => self.fail(error),
@@ -188,13 +237,21 @@ impl ApplicationHandler for App<'_> {
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(screen) = &mut self.screen else { return };
+        let Some(screen) = &mut self.screen else {
+            return;
+        };
         let escape = Key::Named(NamedKey::Escape);
         match &event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.closing = true,
             WindowEvent::RedrawRequested => self.draw().unwrap_or_else(|error| self.fail(error)),
             WindowEvent::KeyboardInput {
-                event: KeyEvent { logical_key, state: ElementState::Pressed, .. }, ..
+                event:
+                    KeyEvent {
+                        logical_key,
+                        state: ElementState::Pressed,
+                        ..
+                    },
+                ..
             } if *logical_key == escape && screen.shows_frames() => {
                 self.closing |= self.request.capture;
                 screen.show(None);
@@ -206,7 +263,11 @@ impl ApplicationHandler for App<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        while let Some(message) = self.engine.as_ref().and_then(|engine| engine.messages.try_recv().ok()) {
+        while let Some(message) = self
+            .engine
+            .as_ref()
+            .and_then(|engine| engine.messages.try_recv().ok())
+        {
             self.hear(message);
         }
         if self.closing {
@@ -217,13 +278,23 @@ impl ApplicationHandler for App<'_> {
         if let (Some(engine), true, Some(mode)) = (&self.engine, is_free, self.next) {
             engine.run(self.dashboard.settings.clone(), mode);
             (self.running, self.next) = (true, None);
-            self.dashboard.hear(News::Progress { done: 0, total: 1, doing: "starting".into() });
+            self.dashboard.hear(News::Progress {
+                done: 0,
+                total: 1,
+                doing: "starting".into(),
+            });
             self.redraw_in(Duration::ZERO);
         }
-        if let (Some(screen), Some(_)) = (&self.screen, self.redraw_at.take_if(|at| *at <= Instant::now())) {
+        if let (Some(screen), Some(_)) = (
+            &self.screen,
+            self.redraw_at.take_if(|at| *at <= Instant::now()),
+        ) {
             screen.window.request_redraw();
         }
-        event_loop.set_control_flow(self.redraw_at.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        event_loop.set_control_flow(
+            self.redraw_at
+                .map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+        );
     }
 
     /// The surface and the clipboard must go while the window system is still connected.

@@ -53,16 +53,25 @@ pub struct Engine {
 
 impl Engine {
     pub fn start(gpu: Arc<Gpu>, request: &Request, wake: EventLoopProxy<()>) -> Result<Self> {
-        let ((post, messages), (runs, queued), (alive, dropped)) = (mpsc::channel(), mpsc::channel(), mpsc::channel());
+        let ((post, messages), (runs, queued), (alive, dropped)) =
+            (mpsc::channel(), mpsc::channel(), mpsc::channel());
         let (post, stop) = (Post(post, wake), StopFlag::default());
         let runner = {
-            let (post, stop, settings, outputs) =
-                (post.clone(), stop.clone(), request.settings.clone(), request.outputs.clone());
+            let (post, stop, settings, outputs) = (
+                post.clone(),
+                stop.clone(),
+                request.settings.clone(),
+                request.outputs.clone(),
+            );
             move || {
-                let work = || Runner::new(gpu, &settings, &stop).map(|runner| serve(&runner, &queued, &outputs, &post));
+                let work = || {
+                    Runner::new(gpu, &settings, &stop)
+                        .map(|runner| serve(&runner, &queued, &outputs, &post))
+                };
                 // Were the thread to die unheard, the window would show a run in progress for ever.
                 let ended = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
-                if let Err(error) = ended.unwrap_or_else(|_| Err(anyhow::anyhow!("the runner crashed; this is a bug")))
+                if let Err(error) = ended
+                    .unwrap_or_else(|_| Err(anyhow::anyhow!("the runner crashed; this is a bug")))
                 {
                     post.send(Message::Broken(error));
                 }
@@ -76,7 +85,10 @@ impl Engine {
             runs,
             alive,
             stop,
-            threads: [named("runner").spawn(runner)?, named("watcher").spawn(watcher)?],
+            threads: [
+                named("runner").spawn(runner)?,
+                named("watcher").spawn(watcher)?,
+            ],
         })
     }
 
@@ -116,15 +128,24 @@ fn serve(runner: &Runner, runs: &Receiver<(Settings, Mode)>, outputs: &Outputs, 
     for (settings, mode) in runs {
         // Switching from the dashboard to capture frames must not replace saved timings.
         has_timed |= mode == Mode::Time;
-        let outputs = if mode == Mode::Capture && has_timed { &Outputs::default() } else { outputs };
+        let outputs = if mode == Mode::Capture && has_timed {
+            &Outputs::default()
+        } else {
+            outputs
+        };
         let outcome = runner.run(&settings, mode, outputs, &mut |event| {
             post.send(Message::News(match event {
-                Event::Progress { done, total, doing } => News::Progress { done, total, doing: doing.to_owned() },
+                Event::Progress { done, total, doing } => News::Progress {
+                    done,
+                    total,
+                    doing: doing.to_owned(),
+                },
                 _ if mode == Mode::Capture => return,
                 Event::Started(results) => News::Started(Box::new(results.clone())),
-                Event::Case(record, module) => {
-                    News::Case(Box::new(record.clone()), module.map(|module| Arc::clone(&module.words)))
-                }
+                Event::Case(record, module) => News::Case(
+                    Box::new(record.clone()),
+                    module.map(|module| Arc::clone(&module.words)),
+                ),
             }));
         });
         post.send(Message::Ended(mode, Box::new(outcome)));
@@ -133,9 +154,21 @@ fn serve(runner: &Runner, runs: &Receiver<(Settings, Mode)>, outputs: &Outputs, 
 
 /// Polls, which works on every file system, and for editors that save by renaming.
 fn watch(kernels: &[PathBuf], interrupt: &StopFlag, dropped: &Receiver<()>, post: &Post) {
-    let list = || kernels.iter().flat_map(|kernel| user::files_of(kernel)).collect::<Vec<_>>();
+    let list = || {
+        kernels
+            .iter()
+            .flat_map(|kernel| user::files_of(kernel))
+            .collect::<Vec<_>>()
+    };
     let stamps = |files: &[PathBuf]| -> Vec<Option<(u64, SystemTime)>> {
-        files.iter().map(|file| file.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok()).collect()
+        files
+            .iter()
+            .map(|file| {
+                file.metadata()
+                    .and_then(|file| Ok((file.len(), file.modified()?)))
+                    .ok()
+            })
+            .collect()
     };
     let mut files = list();
     let mut built = stamps(&files);

@@ -46,11 +46,17 @@ pub fn connect(options: &WindowOptions) -> Result<Display> {
     std::panic::set_hook(Box::new(|_| {}));
     let built = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| builder.build()));
     std::panic::set_hook(hook);
-    let built = built.map_err(|panic| anyhow!(panic.downcast_ref::<String>().cloned().unwrap_or_default()))?;
+    let built = built
+        .map_err(|panic| anyhow!(panic.downcast_ref::<String>().cloned().unwrap_or_default()))?;
     // The message starts with a place in winit's source.
     built.map_err(|error| {
         let text = error.to_string();
-        anyhow!(text.split_once(": ").map_or(text.as_str(), |(_, cause)| cause).trim_end_matches('.').to_owned())
+        anyhow!(
+            text.split_once(": ")
+                .map_or(text.as_str(), |(_, cause)| cause)
+                .trim_end_matches('.')
+                .to_owned()
+        )
     })
 }
 
@@ -67,5 +73,6 @@ pub fn run(display: Display, request: Request) -> Result<Exit> {
     let mut app = app::App::new(request, display.create_proxy())?;
     let ran = display.run_app(&mut app);
     let exit = app.close();
-    ran.map_err(|error| anyhow!("the window system failed: {error}")).and(exit)
+    ran.map_err(|error| anyhow!("the window system failed: {error}"))
+        .and(exit)
 }

@@ -7,7 +7,11 @@ use crate::console::quote;
 use crate::plan::settings::Settings;
 
 pub fn recipes(settings: &Settings) -> String {
-    let exe = quote(&std::env::current_exe().unwrap_or_default().to_string_lossy());
+    let exe = quote(
+        &std::env::current_exe()
+            .unwrap_or_default()
+            .to_string_lossy(),
+    );
     // A profiler starts the program in a folder of its own choosing.
     let settings = settings.with_absolute_paths();
     let mut words = vec!["--capture".to_owned()];
@@ -35,14 +39,22 @@ pub struct RenderDocTrigger {
 
 impl RenderDocTrigger {
     pub fn new(frame: u32) -> Result<Self> {
-        let api = RenderDoc::new()
-            .map_err(|_| anyhow!("--renderdoc-frame needs the program to be started from RenderDoc"))?;
-        Ok(Self { api, frame: Some(frame) })
+        let api = RenderDoc::new().map_err(|_| {
+            anyhow!("--renderdoc-frame needs the program to be started from RenderDoc")
+        })?;
+        Ok(Self {
+            api,
+            frame: Some(frame),
+        })
     }
 
     /// A triggered capture starts at the next present, and ends at the one after it.
     pub fn before_frame(&mut self, presented: u32) {
-        if self.frame.take_if(|frame| *frame - 2 == presented).is_some() {
+        if self
+            .frame
+            .take_if(|frame| *frame - 2 == presented)
+            .is_some()
+        {
             self.api.trigger_capture();
         }
     }

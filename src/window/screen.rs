@@ -33,21 +33,59 @@ pub struct Screen {
 
 impl Screen {
     pub fn open(event_loop: &ActiveEventLoop, settings: &Settings, with_ui: bool) -> Result<Self> {
-        let size = if with_ui { LogicalSize::new(1280, 720) } else { LogicalSize::new(640, 360) };
-        let attributes = Window::default_attributes().with_title(TITLE).with_inner_size(size);
-        let window = Arc::new(event_loop.create_window(attributes).context("can't open a window")?);
-        let instance = Instance::new(settings.validation_layer, Some(window.display_handle()?.as_raw()))?;
+        let size = if with_ui {
+            LogicalSize::new(1280, 720)
+        } else {
+            LogicalSize::new(640, 360)
+        };
+        let attributes = Window::default_attributes()
+            .with_title(TITLE)
+            .with_inner_size(size);
+        let window = Arc::new(
+            event_loop
+                .create_window(attributes)
+                .context("can't open a window")?,
+        );
+        let instance = Instance::new(
+            settings.validation_layer,
+            Some(window.display_handle()?.as_raw()),
+        )?;
         let surface = Surface::new(&instance, &window)?;
-        let adapter = adapter::choose(&adapter::list(&instance, Some(&surface))?, settings.device.as_deref())?;
+        let adapter = adapter::choose(
+            &adapter::list(&instance, Some(&surface))?,
+            settings.device.as_deref(),
+        )?;
         let gpu = Gpu::open(&instance, adapter)?;
         let presenter = Presenter::new(&gpu, surface)?;
-        let ui = with_ui.then(|| Painter::new(&presenter)).transpose()?.map(|painter| {
-            let context = egui::Context::default();
-            dashboard::style(&context);
-            let (scale, side) = (Some(window.scale_factor() as f32), Some(painter.max_texture_side()));
-            (egui_winit::State::new(context, egui::ViewportId::ROOT, &window, scale, window.theme(), side), painter)
-        });
-        Ok(Self { frame: None, ui, presenter, gpu, window })
+        let ui = with_ui
+            .then(|| Painter::new(&presenter))
+            .transpose()?
+            .map(|painter| {
+                let context = egui::Context::default();
+                dashboard::style(&context);
+                let (scale, side) = (
+                    Some(window.scale_factor() as f32),
+                    Some(painter.max_texture_side()),
+                );
+                (
+                    egui_winit::State::new(
+                        context,
+                        egui::ViewportId::ROOT,
+                        &window,
+                        scale,
+                        window.theme(),
+                        side,
+                    ),
+                    painter,
+                )
+            });
+        Ok(Self {
+            frame: None,
+            ui,
+            presenter,
+            gpu,
+            window,
+        })
     }
 
     pub fn shows_frames(&self) -> bool {
@@ -55,10 +93,15 @@ impl Screen {
     }
 
     pub fn show(&mut self, frame: Option<CaptureFrame>) {
-        let back = if self.ui.is_some() { "Esc returns to the dashboard" } else { "Esc closes" };
-        self.window.set_title(
-            &frame.as_ref().map_or(TITLE.into(), |_| format!("{TITLE}: capture frames, blank on purpose; {back}")),
-        );
+        let back = if self.ui.is_some() {
+            "Esc returns to the dashboard"
+        } else {
+            "Esc closes"
+        };
+        self.window
+            .set_title(&frame.as_ref().map_or(TITLE.into(), |_| {
+                format!("{TITLE}: capture frames, blank on purpose; {back}")
+            }));
         self.frame = frame;
         self.presenter.reset();
     }
@@ -66,7 +109,9 @@ impl Screen {
     /// Returns whether the event calls for a redraw.
     pub fn handle(&mut self, event: &WindowEvent) -> bool {
         match &mut self.ui {
-            Some((input, _)) if self.frame.is_none() => input.on_window_event(&self.window, event).repaint,
+            Some((input, _)) if self.frame.is_none() => {
+                input.on_window_event(&self.window, event).repaint
+            }
             Some((input, _)) if matches!(event, WindowEvent::ScaleFactorChanged { .. }) => {
                 input.on_window_event(&self.window, event).repaint
             }
@@ -79,15 +124,24 @@ impl Screen {
         if let Some(frame) = &mut self.frame {
             return Ok(Some((frame.present(&mut self.presenter)?, Duration::ZERO)));
         }
-        let Some((input, painter)) = &mut self.ui else { return Ok(None) };
+        let Some((input, painter)) = &mut self.ui else {
+            return Ok(None);
+        };
         let context = input.egui_ctx().clone();
         let output = context.run_ui(input.take_egui_input(&self.window), |ui| dashboard.show(ui));
         input.handle_platform_output(&self.window, output.platform_output);
-        let delay =
-            output.viewport_output.get(&egui::ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
+        let delay = output
+            .viewport_output
+            .get(&egui::ViewportId::ROOT)
+            .map_or(Duration::MAX, |root| root.repaint_delay);
         let primitives = context.tessellate(output.shapes, output.pixels_per_point);
         Ok(Some((
-            painter.paint(&mut self.presenter, output.textures_delta, primitives, output.pixels_per_point)?,
+            painter.paint(
+                &mut self.presenter,
+                output.textures_delta,
+                primitives,
+                output.pixels_per_point,
+            )?,
             delay,
         )))
     }

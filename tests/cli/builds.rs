@@ -39,13 +39,21 @@ fn listing(module: &[u32]) -> String {
 #[test]
 fn modules_hold_what_their_names_say_and_nothing_else() {
     let sandbox = with_own_cache();
-    let (_, _, modules) = build(&sandbox, &format!("--items 1 --variant native,emulated --compiler {}", compilers()));
+    let (_, _, modules) = build(
+        &sandbox,
+        &format!(
+            "--items 1 --variant native,emulated --compiler {}",
+            compilers()
+        ),
+    );
     assert!(sandbox.json("build.json").get("device").is_none());
     for (case, module) in sandbox.cases("build.json").iter().zip(modules) {
         let (listing, id) = (listing(&module), text(case, "id"));
         let lines = |word: &'static str| listing.lines().filter(move |line| line.contains(word));
         assert!(
-            ["OpName", "OpSource", "OpLine", "OpString", "Partitioned"].iter().all(|word| !listing.contains(word)),
+            ["OpName", "OpSource", "OpLine", "OpString", "Partitioned"]
+                .iter()
+                .all(|word| !listing.contains(word)),
             "{id}"
         );
         let families = [
@@ -61,17 +69,23 @@ fn modules_hold_what_their_names_say_and_nothing_else() {
             );
         }
         if case["variant"] == "native" {
-            let instruction =
-                if case["op"] == "plus" { "OpGroupNonUniformIAdd" } else { "OpGroupNonUniformBallotBitCount" };
+            let instruction = if case["op"] == "plus" {
+                "OpGroupNonUniformIAdd"
+            } else {
+                "OpGroupNonUniformBallotBitCount"
+            };
             // The first round, eight unrolled ones and the remainder's.
             assert_eq!(
-                lines(instruction).filter(|line| line.to_lowercase().contains(text(case, "scan"))).count(),
+                lines(instruction)
+                    .filter(|line| line.to_lowercase().contains(text(case, "scan")))
+                    .count(),
                 10,
                 "{id}"
             );
         } else {
             assert!(
-                lines("OpGroupNonUniform").all(|line| line.contains("Shuffle")) && lines("Shuffle").count() >= 50,
+                lines("OpGroupNonUniform").all(|line| line.contains("Shuffle"))
+                    && lines("Shuffle").count() >= 50,
                 "{id}"
             );
         }
@@ -88,11 +102,20 @@ fn shaderc_builds_every_native_form_that_the_planner_promises() {
 #[test]
 fn debug_info_keeps_the_source_and_is_recorded() {
     let sandbox = Sandbox::new();
-    let flags = format!("{ONE} --variant tuned --debug-info --compiler {}", compilers());
+    let flags = format!(
+        "{ONE} --variant tuned --debug-info --compiler {}",
+        compilers()
+    );
     for module in build(&sandbox, &flags).2 {
-        assert!(String::from_utf8_lossy(bytemuck::cast_slice(&module)).contains("void subgroup_scan(inout Element"));
+        assert!(
+            String::from_utf8_lossy(bytemuck::cast_slice(&module))
+                .contains("void subgroup_scan(inout Element")
+        );
     }
-    sandbox.run(&format!("--validate {flags} --json run.json")).exits(0).says("0 skipped");
+    sandbox
+        .run(&format!("--validate {flags} --json run.json"))
+        .exits(0)
+        .says("0 skipped");
     assert_eq!(sandbox.json("run.json")["settings"]["debug-info"], true);
 }
 
@@ -101,20 +124,41 @@ fn cases_share_a_front_end_and_neither_reuse_nor_the_cache_changes_a_byte() {
     let sandbox = with_own_cache();
     let flags = format!("{ONE} --variant tuned --optimize on,off --workgroup 64,128");
     let (cached, front_ends, modules) = build(&sandbox, &format!("{flags} --no-cache"));
-    assert_eq!((cached, front_ends, sandbox.path("cache").exists()), (0, 1, false));
+    assert_eq!(
+        (cached, front_ends, sandbox.path("cache").exists()),
+        (0, 1, false)
+    );
     assert!(modules[0].len() < modules[1].len() && modules[0] != modules[2]);
-    assert_eq!(build(&sandbox, &format!("{flags} --no-reuse")), (0, 4, modules.clone()));
-    assert_eq!(build(&sandbox, &format!("{flags} --loops 9 --seed 5 --elements 1M")), (4, 0, modules));
+    assert_eq!(
+        build(&sandbox, &format!("{flags} --no-reuse")),
+        (0, 4, modules.clone())
+    );
+    assert_eq!(
+        build(
+            &sandbox,
+            &format!("{flags} --loops 9 --seed 5 --elements 1M")
+        ),
+        (4, 0, modules)
+    );
 }
 
 #[test]
 fn editing_an_included_file_misses_the_cache() {
     let sandbox = with_own_cache();
-    sandbox.write("mine.hlsl", format!("#include \"sub/a.hlsli\"\n{}", kernel("", "items[0] += OFFSET;")));
+    sandbox.write(
+        "mine.hlsl",
+        format!(
+            "#include \"sub/a.hlsli\"\n{}",
+            kernel("", "items[0] += OFFSET;")
+        ),
+    );
     sandbox.write("sub/a.hlsli", "#include \"../offset.hlsli\"\n");
     let built = [1, 1, 2].map(|offset| {
         sandbox.write("offset.hlsli", format!("#define OFFSET {offset}\n"));
-        build(&sandbox, &format!("{ONE} --variant native --kernel mine.hlsl"))
+        build(
+            &sandbox,
+            &format!("{ONE} --variant native --kernel mine.hlsl"),
+        )
     });
     assert_eq!([built[0].0, built[1].0, built[2].0], [0, 2, 1]);
     assert_ne!(built[1].2[1], built[2].2[1]);
@@ -124,7 +168,11 @@ fn editing_an_included_file_misses_the_cache() {
 fn damaged_entries_are_rebuilt_and_an_unusable_cache_is_only_a_notice() {
     let sandbox = with_own_cache();
     let (_, _, modules) = build(&sandbox, ONE);
-    for (index, entry) in fs::read_dir(sandbox.path("cache/spirv")).unwrap().flatten().enumerate() {
+    for (index, entry) in fs::read_dir(sandbox.path("cache/spirv"))
+        .unwrap()
+        .flatten()
+        .enumerate()
+    {
         let mut bytes = fs::read(entry.path()).unwrap();
         bytes[1000] ^= 1;
         fs::write(entry.path(), &bytes[..[0, 2000, bytes.len()][index]]).unwrap();
@@ -147,7 +195,9 @@ fn two_runs_share_a_cache_at_once() {
     let second = Sandbox::new().with("SUBGROUP_BENCH_CACHE", first.path("cache").display());
     let flags = "--op plus --items 1";
     let [a, b] = std::thread::scope(|scope| {
-        [&first, &second].map(|sandbox| scope.spawn(move || build(sandbox, flags).2)).map(|run| run.join().unwrap())
+        [&first, &second]
+            .map(|sandbox| scope.spawn(move || build(sandbox, flags).2))
+            .map(|run| run.join().unwrap())
     });
     assert_eq!(a, b);
     assert_eq!(build(&first, flags), (9, 0, a));
@@ -156,13 +206,34 @@ fn two_runs_share_a_cache_at_once() {
 #[test]
 fn a_dxc_that_is_missing_or_crashes_leaves_shaderc() {
     let sandbox = Sandbox::new();
-    sandbox.write("crash.c", "__attribute__((constructor)) void crash(void) { *(volatile int*)0 = 0; }");
-    assert!(sandbox.program("cc", "-shared -fPIC crash.c -o old.so").status().unwrap().success());
+    sandbox.write(
+        "crash.c",
+        "__attribute__((constructor)) void crash(void) { *(volatile int*)0 = 0; }",
+    );
+    assert!(
+        sandbox
+            .program("cc", "-shared -fPIC crash.c -o old.so")
+            .status()
+            .unwrap()
+            .success()
+    );
     for (library, cause) in [("old.so", "crashed"), ("absent.so", "No such file")] {
         let flags = format!("--validate {ONE} --dxc {library} --json run.json");
-        sandbox.run(&flags).exits(0).says(cause).says("using shaderc");
-        assert!(sandbox.cases("run.json").iter().all(|case| case["compiler"] == "shaderc"));
-        sandbox.run(&format!("{flags} --compiler dxc")).exits(3).says("DXC doesn't load");
+        sandbox
+            .run(&flags)
+            .exits(0)
+            .says(cause)
+            .says("using shaderc");
+        assert!(
+            sandbox
+                .cases("run.json")
+                .iter()
+                .all(|case| case["compiler"] == "shaderc")
+        );
+        sandbox
+            .run(&format!("{flags} --compiler dxc"))
+            .exits(3)
+            .says("DXC doesn't load");
     }
 }
 
@@ -172,12 +243,32 @@ fn a_tool_that_hangs_costs_only_its_kernels() {
     let real = on_path("spirv-opt").unwrap();
     sandbox.write(
         "bin/spirv-opt",
-        format!("#!/bin/sh\ncase \"$*\" in *\" -O \"*) exec sleep 600;; esac\nexec {} \"$@\"\n", real.display()),
+        format!(
+            "#!/bin/sh\ncase \"$*\" in *\" -O \"*) exec sleep 600;; esac\nexec {} \"$@\"\n",
+            real.display()
+        ),
     );
-    fs::set_permissions(sandbox.path("bin/spirv-opt"), fs::Permissions::from_mode(0o755)).unwrap();
-    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
+    fs::set_permissions(
+        sandbox.path("bin/spirv-opt"),
+        fs::Permissions::from_mode(0o755),
+    )
+    .unwrap();
+    let path = format!(
+        "{}:{}",
+        sandbox.path("bin").display(),
+        std::env::var("PATH").unwrap()
+    );
     let sandbox = sandbox.with("PATH", path);
     let flags = format!("{COMPILE} {ONE} --variant native --optimize on,off --compile-timeout 3");
-    sandbox.run(&flags).exits(0).says("spirv-opt didn't finish in 3 s").says("1 built, 0 failed and 1 skipped");
-    sandbox.with("PATH", "/nowhere").with("VULKAN_SDK", "/nowhere").run(&flags).exits(3).says("install SPIRV-Tools");
+    sandbox
+        .run(&flags)
+        .exits(0)
+        .says("spirv-opt didn't finish in 3 s")
+        .says("1 built, 0 failed and 1 skipped");
+    sandbox
+        .with("PATH", "/nowhere")
+        .with("VULKAN_SDK", "/nowhere")
+        .run(&flags)
+        .exits(3)
+        .says("install SPIRV-Tools");
 }

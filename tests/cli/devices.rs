@@ -15,8 +15,14 @@ fn devices_lists_the_facts_and_the_compilers() {
         .says("8 lanes counted")
         .says("shaderc")
         .says("spirv-tools v");
-    faked("vulkan=0").run("devices").exits(3).says("unusable it has Vulkan 1.0");
-    Sandbox::new().run("--headless --device radeon").exits(2).says("matches none of: 0: llvmpipe");
+    faked("vulkan=0")
+        .run("devices")
+        .exits(3)
+        .says("unusable it has Vulkan 1.0");
+    Sandbox::new()
+        .run("--headless --device radeon")
+        .exits(2)
+        .says("matches none of: 0: llvmpipe");
 }
 
 #[test]
@@ -34,7 +40,10 @@ fn no_driver_and_no_loader_are_named() {
 
 #[test]
 fn with_plain_shuffles_alone_emulated_and_tuned_still_run() {
-    let flags = format!("--validate --scan exclusive --items 2 --elements 4096 --compiler {}", compilers());
+    let flags = format!(
+        "--validate --scan exclusive --items 2 --elements 4096 --compiler {}",
+        compilers()
+    );
     faked("plain-shuffles")
         .run(&flags)
         .exits(0)
@@ -47,23 +56,36 @@ fn with_plain_shuffles_alone_emulated_and_tuned_still_run() {
 fn without_timestamps_validation_still_runs() {
     let sandbox = faked("timestamp-bits=0");
     sandbox.run(&format!("--validate {ONE} --loops 5")).exits(0);
-    sandbox.run(&format!("--headless {ONE}")).exits(3).says("no timestamps");
+    sandbox
+        .run(&format!("--headless {ONE}"))
+        .exits(3)
+        .says("no timestamps");
 }
 
 #[test]
 fn a_wrong_timestamp_period_gives_no_number() {
     let sandbox = faked("wrong-period");
     sandbox
-        .run(&format!("--headless {ONE} --variant native --loops 200 --max-time 0.01"))
+        .run(&format!(
+            "--headless {ONE} --variant native --loops 200 --max-time 0.01"
+        ))
         .exits(3)
         .says("timestamps can't be right");
 }
 
 #[test]
 fn a_small_portable_vulkan_1_1_device_with_a_compute_queue_and_a_folded_grid() {
-    let sandbox = faked("vulkan=1,portability,compute-only,minimum-limits,groups=7,timestamp-bits=36");
-    sandbox.run(&format!("--headless {ONE} --max-time 0.01")).exits(0).says("workgroup 128").says("3 passed");
-    sandbox.run(&format!("--validate {ONE}")).exits(0).says("3 passed");
+    let sandbox =
+        faked("vulkan=1,portability,compute-only,minimum-limits,groups=7,timestamp-bits=36");
+    sandbox
+        .run(&format!("--headless {ONE} --max-time 0.01"))
+        .exits(0)
+        .says("workgroup 128")
+        .says("3 passed");
+    sandbox
+        .run(&format!("--validate {ONE}"))
+        .exits(0)
+        .says("3 passed");
 }
 
 #[test]
@@ -73,14 +95,22 @@ fn the_width_that_runs_wins_over_the_one_reported() {
         .run(&format!("--validate {ONE} --json run.json"))
         .exits(0)
         .says("reports subgroups of 32 lanes, but runs 8");
-    assert!(sandbox.cases("run.json").iter().all(|case| case["subgroup"] == 8 && case["status"] == "pass"));
+    assert!(
+        sandbox
+            .cases("run.json")
+            .iter()
+            .all(|case| case["subgroup"] == 8 && case["status"] == "pass")
+    );
 }
 
 #[test]
 fn running_out_of_memory_is_named_and_spares_the_last_results() {
     let sandbox = faked("memory-mib=32");
     sandbox.write("run.json", "an earlier run");
-    sandbox.run("--headless --elements 2^24 --json run.json").exits(3).says("out of device memory; lower --elements");
+    sandbox
+        .run("--headless --elements 2^24 --json run.json")
+        .exits(3)
+        .says("out of device memory; lower --elements");
     assert_eq!(sandbox.read("run.json"), "an earlier run");
 }
 
@@ -90,13 +120,27 @@ fn a_lost_device_keeps_what_had_finished() {
     let counting = faked("");
     counting.run(flags).exits(0);
     let sandbox = faked(&format!("lost-after={}", counting.calls("submit") - 5));
-    sandbox.run(flags).exits(3).says("the device was lost").says("6 passed");
-    assert_eq!((sandbox.cases("run.json").len(), &sandbox.json("run.json")["partial"]), (6, &true.into()));
+    sandbox
+        .run(flags)
+        .exits(3)
+        .says("the device was lost")
+        .says("6 passed");
+    assert_eq!(
+        (
+            sandbox.cases("run.json").len(),
+            &sandbox.json("run.json")["partial"]
+        ),
+        (6, &true.into())
+    );
 }
 
 #[test]
 fn loops_that_would_trip_a_watchdog_are_never_submitted() {
     for mode in ["--headless", "--validate"] {
-        Sandbox::new().run(&format!("{mode} {ONE} --loops 2^30")).exits(3).says("watchdog").says("use --loops");
+        Sandbox::new()
+            .run(&format!("{mode} {ONE} --loops 2^30"))
+            .exits(3)
+            .says("watchdog")
+            .says("use --loops");
     }
 }

@@ -32,15 +32,25 @@ pub struct Machine<'a> {
 
 fn word(instruction: &Instruction, index: usize) -> u32 {
     match instruction.operands[index] {
-        Operand::IdRef(word) | Operand::LiteralBit32(word) | Operand::LiteralExtInstInteger(word) => word,
+        Operand::IdRef(word)
+        | Operand::LiteralBit32(word)
+        | Operand::LiteralExtInstInteger(word) => word,
         ref other => panic!("unexpected operand {other:?}"),
     }
 }
 
 /// Returns the output buffer.
-pub fn run(module: &Module, subgroup: usize, workgroup: usize, constants: &[u32], input: &[u32]) -> Vec<u32> {
+pub fn run(
+    module: &Module,
+    subgroup: usize,
+    workgroup: usize,
+    constants: &[u32],
+    input: &[u32],
+) -> Vec<u32> {
     let blocks = module.functions[0].blocks.iter();
-    let code: Vec<_> = blocks.flat_map(|block| block.label.iter().chain(&block.instructions)).collect();
+    let code: Vec<_> = blocks
+        .flat_map(|block| block.label.iter().chain(&block.instructions))
+        .collect();
     let mut machine = Machine {
         labels: code
             .iter()
@@ -48,7 +58,11 @@ pub fn run(module: &Module, subgroup: usize, workgroup: usize, constants: &[u32]
             .filter(|(_, i)| i.class.opcode == Op::Label)
             .map(|(at, i)| (i.result_id.unwrap(), at))
             .collect(),
-        globals: module.types_global_values.iter().map(|i| (i.result_id.unwrap(), i)).collect(),
+        globals: module
+            .types_global_values
+            .iter()
+            .map(|i| (i.result_id.unwrap(), i))
+            .collect(),
         built_ins: HashMap::new(),
         memory: HashMap::new(),
         code,
@@ -59,26 +73,47 @@ pub fn run(module: &Module, subgroup: usize, workgroup: usize, constants: &[u32]
         values[id as usize] = match global.class.opcode {
             Op::Constant => [word(global, 0); 4],
             Op::ConstantTrue => [1; 4],
-            Op::ConstantComposite => {
-                std::array::from_fn(|n| global.operands.get(n).map_or(0, |_| values[word(global, n) as usize][0]))
-            }
+            Op::ConstantComposite => std::array::from_fn(|n| {
+                global
+                    .operands
+                    .get(n)
+                    .map_or(0, |_| values[word(global, n) as usize][0])
+            }),
             Op::Variable => {
-                let is_constants = global.operands[0] == Operand::StorageClass(StorageClass::PushConstant);
-                machine
-                    .memory
-                    .insert(id, if is_constants { constants.to_vec() } else { vec![GARBAGE; input.len().max(1024)] });
-                [id, 0, word(machine.globals[&global.result_type.unwrap()], 1), 0]
+                let is_constants =
+                    global.operands[0] == Operand::StorageClass(StorageClass::PushConstant);
+                machine.memory.insert(
+                    id,
+                    if is_constants {
+                        constants.to_vec()
+                    } else {
+                        vec![GARBAGE; input.len().max(1024)]
+                    },
+                );
+                [
+                    id,
+                    0,
+                    word(machine.globals[&global.result_type.unwrap()], 1),
+                    0,
+                ]
             }
             _ => [0; 4],
         };
     }
     let mut output = 0;
-    for note in module.annotations.iter().filter(|note| note.class.opcode == Op::Decorate) {
+    for note in module
+        .annotations
+        .iter()
+        .filter(|note| note.class.opcode == Op::Decorate)
+    {
         match note.operands[1..] {
-            [_, Operand::BuiltIn(built_in)] => drop(machine.built_ins.insert(word(note, 0), built_in)),
-            [Operand::Decoration(rspirv::spirv::Decoration::Binding), Operand::LiteralBit32(0)] => {
-                drop(machine.memory.insert(word(note, 0), input.to_vec()))
+            [_, Operand::BuiltIn(built_in)] => {
+                drop(machine.built_ins.insert(word(note, 0), built_in))
             }
+            [
+                Operand::Decoration(rspirv::spirv::Decoration::Binding),
+                Operand::LiteralBit32(0),
+            ] => drop(machine.memory.insert(word(note, 0), input.to_vec())),
             [Operand::Decoration(rspirv::spirv::Decoration::Binding), _] => output = word(note, 0),
             _ => {}
         }
@@ -88,7 +123,10 @@ pub fn run(module: &Module, subgroup: usize, workgroup: usize, constants: &[u32]
     let lane = |group: usize, index: usize| Lane {
         values: values.clone(),
         built_ins: [
-            (BuiltIn::LocalInvocationIndex, (subgroup - 1 - index) * count + group),
+            (
+                BuiltIn::LocalInvocationIndex,
+                (subgroup - 1 - index) * count + group,
+            ),
             (BuiltIn::SubgroupLocalInvocationId, index),
             (BuiltIn::SubgroupId, count - 1 - group),
         ]
@@ -97,12 +135,19 @@ pub fn run(module: &Module, subgroup: usize, workgroup: usize, constants: &[u32]
         at: 0,
         blocks: [0; 2],
     };
-    let mut subgroups: Vec<Vec<_>> =
-        (0..count).map(|group| (0..subgroup).map(|index| lane(group, index)).collect()).collect();
+    let mut subgroups: Vec<Vec<_>> = (0..count)
+        .map(|group| (0..subgroup).map(|index| lane(group, index)).collect())
+        .collect();
     loop {
-        let ended: Vec<_> = subgroups.iter_mut().map(|lanes| machine.run_to_barrier(lanes)).collect();
+        let ended: Vec<_> = subgroups
+            .iter_mut()
+            .map(|lanes| machine.run_to_barrier(lanes))
+            .collect();
         if ended.contains(&true) {
-            assert!(!ended.contains(&false), "a subgroup ended while another waits at a barrier");
+            assert!(
+                !ended.contains(&false),
+                "a subgroup ended while another waits at a barrier"
+            );
             return machine.memory[&output][..input.len()].to_vec();
         }
         // The last to arrive is the first to leave.
@@ -115,14 +160,22 @@ impl Machine<'_> {
     fn run_to_barrier(&mut self, lanes: &mut [Lane]) -> bool {
         loop {
             lanes.iter_mut().for_each(|lane| while self.step(lane) {});
-            assert!(lanes.iter().all(|lane| lane.at == lanes[0].at), "the lanes of a subgroup diverge");
+            assert!(
+                lanes.iter().all(|lane| lane.at == lanes[0].at),
+                "the lanes of a subgroup diverge"
+            );
             let instruction = self.code[lanes[0].at];
             if instruction.class.opcode == Op::Return {
                 return true;
             }
             if let Some(id) = instruction.result_id {
-                let results: Vec<_> = (0..lanes.len()).map(|index| across_lanes(instruction, lanes, index)).collect();
-                lanes.iter_mut().zip(results).for_each(|(lane, result)| lane.values[id as usize] = result);
+                let results: Vec<_> = (0..lanes.len())
+                    .map(|index| across_lanes(instruction, lanes, index))
+                    .collect();
+                lanes
+                    .iter_mut()
+                    .zip(results)
+                    .for_each(|(lane, result)| lane.values[id as usize] = result);
             }
             lanes.iter_mut().for_each(|lane| lane.at += 1);
             if instruction.class.opcode == Op::ControlBarrier {
@@ -133,20 +186,31 @@ impl Machine<'_> {
 
     fn words_in(&self, ty: u32) -> u32 {
         let ty = self.globals[&ty];
-        if ty.class.opcode == Op::TypeVector { word(ty, 1) } else { 1 }
+        if ty.class.opcode == Op::TypeVector {
+            word(ty, 1)
+        } else {
+            1
+        }
     }
 
     fn index(&self, [variable, offset, ty, _]: Value, index: u32) -> Value {
         let ty = self.globals[&ty];
         if ty.class.opcode == Op::TypeStruct {
-            let before: u32 = (0..index as usize).map(|member| self.words_in(word(ty, member))).sum();
+            let before: u32 = (0..index as usize)
+                .map(|member| self.words_in(word(ty, member)))
+                .sum();
             return [variable, offset + before, word(ty, index as usize), 0];
         }
         assert!(
             ty.class.opcode != Op::TypeArray || index < word(self.globals[&word(ty, 1)], 0),
             "an index is out of bounds"
         );
-        [variable, offset + index * self.words_in(word(ty, 0)), word(ty, 0), 0]
+        [
+            variable,
+            offset + index * self.words_in(word(ty, 0)),
+            word(ty, 0),
+            0,
+        ]
     }
 
     /// Runs one instruction, unless it needs the other lanes.
@@ -162,11 +226,18 @@ impl Machine<'_> {
             Op::Label => {
                 lane.blocks = [lane.blocks[1], instruction.result_id.unwrap()];
                 // A block's phis all read before any of them writes.
-                let phis = self.code[next..].iter().take_while(|i| i.class.opcode == Op::Phi);
+                let phis = self.code[next..]
+                    .iter()
+                    .take_while(|i| i.class.opcode == Op::Phi);
                 let pick = |phi: &&Instruction| {
-                    let from =
-                        (0..phi.operands.len()).step_by(2).find(|&n| word(phi, n + 1) == lane.blocks[0]).unwrap();
-                    (phi.result_id.unwrap(), lane.values[word(phi, from) as usize])
+                    let from = (0..phi.operands.len())
+                        .step_by(2)
+                        .find(|&n| word(phi, n + 1) == lane.blocks[0])
+                        .unwrap();
+                    (
+                        phi.result_id.unwrap(),
+                        lane.values[word(phi, from) as usize],
+                    )
                 };
                 for (id, value) in phis.map(pick).collect::<Vec<_>>() {
                     (lane.values[id as usize], next) = (value, next + 1);
@@ -174,24 +245,31 @@ impl Machine<'_> {
                 [0; 4]
             }
             op @ (Op::Branch | Op::BranchConditional | Op::Switch) => {
-                assert!(op != Op::Switch || instruction.operands.len() == 2, "a switch with cases");
-                let target = if op == Op::Branch { 0 } else { 1 + usize::from(op != Op::Switch && arg(0)[0] == 0) };
+                assert!(
+                    op != Op::Switch || instruction.operands.len() == 2,
+                    "a switch with cases"
+                );
+                let target = if op == Op::Branch {
+                    0
+                } else {
+                    1 + usize::from(op != Op::Switch && arg(0)[0] == 0)
+                };
                 next = self.labels[&word(instruction, target)];
                 [0; 4]
             }
-            Op::AccessChain => {
-                (1..instruction.operands.len()).fold(arg(0), |pointer, n| self.index(pointer, arg(n)[0]))
-            }
+            Op::AccessChain => (1..instruction.operands.len())
+                .fold(arg(0), |pointer, n| self.index(pointer, arg(n)[0])),
             Op::Load => match (arg(0), self.built_ins.get(&arg(0)[0])) {
                 (_, Some(name)) => [lane.built_ins.get(name).copied().unwrap_or(0); 4],
-                ([variable, offset, ty, _], None) => {
-                    std::array::from_fn(|n| self.memory[&variable][(offset + n as u32 % self.words_in(ty)) as usize])
-                }
+                ([variable, offset, ty, _], None) => std::array::from_fn(|n| {
+                    self.memory[&variable][(offset + n as u32 % self.words_in(ty)) as usize]
+                }),
             },
             Op::Store => {
                 let ([variable, offset, ty, _], value) = (arg(0), arg(1));
                 let words = self.words_in(ty) as usize;
-                self.memory.get_mut(&variable).unwrap()[offset as usize..][..words].copy_from_slice(&value[..words]);
+                self.memory.get_mut(&variable).unwrap()[offset as usize..][..words]
+                    .copy_from_slice(&value[..words]);
                 [0; 4]
             }
             Op::AtomicIAdd => {
@@ -199,10 +277,16 @@ impl Machine<'_> {
                 [std::mem::replace(slot, slot.wrapping_add(arg(3)[0])); 4]
             }
             Op::CompositeExtract => [arg(0)[word(instruction, 1) as usize]; 4],
-            Op::CompositeConstruct => std::array::from_fn(|n| instruction.operands.get(n).map_or(0, |_| arg(n)[0])),
-            Op::CompositeInsert => {
-                std::array::from_fn(|n| if n as u32 == word(instruction, 2) { arg(0)[0] } else { arg(1)[n] })
+            Op::CompositeConstruct => {
+                std::array::from_fn(|n| instruction.operands.get(n).map_or(0, |_| arg(n)[0]))
             }
+            Op::CompositeInsert => std::array::from_fn(|n| {
+                if n as u32 == word(instruction, 2) {
+                    arg(0)[0]
+                } else {
+                    arg(1)[n]
+                }
+            }),
             Op::Bitcast | Op::CopyObject => arg(0),
             Op::Select => arg(if arg(0)[0] != 0 { 1 } else { 2 }),
             Op::LogicalNot => [arg(0)[0] ^ 1; 4],
@@ -246,7 +330,9 @@ fn binary(op: Op) -> fn(u32, u32) -> u32 {
 /// Lane `index`'s result of a subgroup instruction.
 fn across_lanes(instruction: &Instruction, lanes: &[Lane], index: usize) -> Value {
     let of = |lane: usize, operand| {
-        lanes.get(lane).map_or([GARBAGE; 4], |lane| lane.values[word(instruction, operand) as usize])
+        lanes.get(lane).map_or([GARBAGE; 4], |lane| {
+            lane.values[word(instruction, operand) as usize]
+        })
     };
     let own = |operand| of(index, operand)[0] as usize;
     let counted = || match instruction.operands[1] {
@@ -258,12 +344,20 @@ fn across_lanes(instruction: &Instruction, lanes: &[Lane], index: usize) -> Valu
         Op::GroupNonUniformShuffle => of(own(2), 1),
         Op::GroupNonUniformShuffleUp => of(index.wrapping_sub(own(2)), 1),
         Op::GroupNonUniformShuffleXor => of(index ^ own(2), 1),
-        Op::GroupNonUniformIAdd => [counted().map(|lane| of(lane, 2)[0]).fold(0, u32::wrapping_add); 4],
+        Op::GroupNonUniformIAdd => {
+            [counted()
+                .map(|lane| of(lane, 2)[0])
+                .fold(0, u32::wrapping_add); 4]
+        }
         Op::GroupNonUniformBallot => std::array::from_fn(|n| {
-            (n * 32..lanes.len().min(n * 32 + 32)).map(|lane| of(lane, 1)[0] << (lane % 32)).sum()
+            (n * 32..lanes.len().min(n * 32 + 32))
+                .map(|lane| of(lane, 1)[0] << (lane % 32))
+                .sum()
         }),
         Op::GroupNonUniformBallotBitCount => {
-            [counted().map(|lane| of(index, 2)[lane / 32] >> (lane % 32) & 1).sum(); 4]
+            [counted()
+                .map(|lane| of(index, 2)[lane / 32] >> (lane % 32) & 1)
+                .sum(); 4]
         }
         other => panic!("Op{other:?} is not interpreted"),
     }

@@ -1,7 +1,11 @@
 //! Tests through the real binary, on lavapipe. scripts/test installs the tools that they need.
 
 #![cfg(target_os = "linux")]
-#![allow(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking, in its helpers too")]
+#![allow(
+    clippy::unwrap_used,
+    clippy::panic,
+    reason = "a test fails by panicking, in its helpers too"
+)]
 
 mod builds;
 mod devices;

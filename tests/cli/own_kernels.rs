@@ -13,16 +13,30 @@ pub fn kernel(before: &str, after: &str) -> String {
 #[test]
 fn the_starter_kernel_passes_and_gets_a_timing() {
     let sandbox = Sandbox::new();
-    sandbox.run("init my%20scan").exits(0).says("--kernel 'my scan/my_scan.hlsl'");
+    sandbox
+        .run("init my%20scan")
+        .exits(0)
+        .says("--kernel 'my scan/my_scan.hlsl'");
     let flags = format!(
         "--headless --kernel my%20scan/my_scan.hlsl --variant tuned --items 2 --elements 4096 --max-time 0.01 --compiler {}",
         compilers()
     );
-    sandbox.run(&format!("{flags} --op ballot --json run.json")).exits(0).says("0 failed and 0 skipped");
-    assert!(sandbox.cases("run.json").iter().any(|case| case["variant"] == "my_scan" && case["median_ns"].is_u64()));
+    sandbox
+        .run(&format!("{flags} --op ballot --json run.json"))
+        .exits(0)
+        .says("0 failed and 0 skipped");
+    assert!(
+        sandbox
+            .cases("run.json")
+            .iter()
+            .any(|case| case["variant"] == "my_scan" && case["median_ns"].is_u64())
+    );
 
     sandbox.write("my scan/my_scan.hlsl", "// my work");
-    sandbox.run("init my%20scan").exits(2).says("nothing was written");
+    sandbox
+        .run("init my%20scan")
+        .exits(2)
+        .says("nothing was written");
     assert_eq!(sandbox.read("my scan/my_scan.hlsl"), "// my work");
 }
 
@@ -36,19 +50,41 @@ fn a_fault_planted_in_the_library_makes_validation_exit_1() {
     let sound = sandbox.read("lib/scan_across_lanes.hlsli");
     sandbox.write(
         "lib/scan_across_lanes.hlsli",
-        sound.replace("lane.index >= distance, both", "lane.index > distance, both"),
+        sound.replace(
+            "lane.index >= distance, both",
+            "lane.index > distance, both",
+        ),
     );
-    sandbox.run(&flags).exits(1).says("-mine tile 0, lane 2, item 0: expected").says("1 passed, 1 failed");
+    sandbox
+        .run(&flags)
+        .exits(1)
+        .says("-mine tile 0, lane 2, item 0: expected")
+        .says("1 passed, 1 failed");
 }
 
 #[test]
 fn a_lost_lane_shows_under_every_operator_and_type() {
     let sandbox = Sandbox::new();
-    sandbox.write("lossy.hlsl", kernel("if (lane == 6) items[0] = SCAN_IDENTITY;", ""));
-    for axes in ["--op plus,ballot,mul,min,max,and,or,xor", "--op mul,max --type f32,u64"] {
+    sandbox.write(
+        "lossy.hlsl",
+        kernel("if (lane == 6) items[0] = SCAN_IDENTITY;", ""),
+    );
+    for axes in [
+        "--op plus,ballot,mul,min,max,and,or,xor",
+        "--op mul,max --type f32,u64",
+    ] {
         sandbox.run(&format!("--validate --variant emulated --scan reduce --items 1 --elements 4096 --kernel lossy.hlsl --json run.json {axes}")).exits(1);
         for case in sandbox.cases("run.json") {
-            assert_eq!(case["status"], if case["variant"] == "lossy" { "fail" } else { "pass" }, "{}", case["id"]);
+            assert_eq!(
+                case["status"],
+                if case["variant"] == "lossy" {
+                    "fail"
+                } else {
+                    "pass"
+                },
+                "{}",
+                case["id"]
+            );
         }
     }
 }
@@ -56,55 +92,96 @@ fn a_lost_lane_shows_under_every_operator_and_type() {
 #[test]
 fn edge_inputs_catch_what_the_hash_misses() {
     let sandbox = Sandbox::new();
-    sandbox.write("ones.hlsl", kernel("if (items[0] == 0xffffffffu) items[0] = 0;", ""));
+    sandbox.write(
+        "ones.hlsl",
+        kernel("if (items[0] == 0xffffffffu) items[0] = 0;", ""),
+    );
     sandbox
-        .run(&format!("--validate {ONE} --variant tuned --kernel ones.hlsl"))
+        .run(&format!(
+            "--validate {ONE} --variant tuned --kernel ones.hlsl"
+        ))
         .exits(1)
         .says("edge input \"all ones\"");
 
     let shortcut = "#include \"scan_across_lanes.hlsli\"\nvoid custom_scan(inout Element items[ITEMS], uint lane) {\n\
                     items[0] = scan_lanes_inclusive(items[0], scan_lane(lane, 1, 0)) - items[0];\n}";
     sandbox.write("subtracts.hlsl", shortcut);
-    let flags =
-        "--validate --op plus --scan exclusive --items 1 --elements 4096 --variant tuned --kernel subtracts.hlsl";
+    let flags = "--validate --op plus --scan exclusive --items 1 --elements 4096 --variant tuned --kernel subtracts.hlsl";
     sandbox.run(flags).exits(0);
-    sandbox.run(&format!("{flags} --type f32")).exits(1).says("edge input \"one huge value\"");
+    sandbox
+        .run(&format!("{flags} --type f32"))
+        .exits(1)
+        .says("edge input \"one huge value\"");
 }
 
 #[test]
 fn a_kernel_that_goes_wrong_late_or_rarely_gets_no_timing() {
     let sandbox = Sandbox::new();
     let counted = |condition| {
-        kernel("", &format!("if (++calls == 30 && {condition}) items[1] += 1;"))
-            .replace("void custom", "static uint calls = 0;\nvoid custom")
+        kernel(
+            "",
+            &format!("if (++calls == 30 && {condition}) items[1] += 1;"),
+        )
+        .replace("void custom", "static uint calls = 0;\nvoid custom")
     };
     sandbox.write("late.hlsl", counted("lane == 3"));
     sandbox.write("rare.hlsl", counted("items[0] % 16384 == 77"));
-    let flags =
-        "--headless --op plus --scan inclusive --items 2 --elements 2^18 --variant tuned --loops 40 --max-time 0.01";
+    let flags = "--headless --op plus --scan inclusive --items 2 --elements 2^18 --variant tuned --loops 40 --max-time 0.01";
     sandbox
-        .run(&format!("{flags} --kernel late.hlsl --kernel rare.hlsl --json run.json"))
+        .run(&format!(
+            "{flags} --kernel late.hlsl --kernel rare.hlsl --json run.json"
+        ))
         .exits(1)
         .says("after 40 rounds");
     let timed = |case: &serde_json::Value| {
-        ["samples_ns", "median_ns", "elements_per_second"].iter().any(|field| case.get(field).is_some())
+        ["samples_ns", "median_ns", "elements_per_second"]
+            .iter()
+            .any(|field| case.get(field).is_some())
     };
-    let fates: Vec<_> =
-        sandbox.cases("run.json").iter().map(|case| (text(case, "status").to_owned(), timed(case))).collect();
-    assert_eq!(fates, [("pass".into(), true), ("fail".into(), false), ("fail".into(), false)]);
+    let fates: Vec<_> = sandbox
+        .cases("run.json")
+        .iter()
+        .map(|case| (text(case, "status").to_owned(), timed(case)))
+        .collect();
+    assert_eq!(
+        fates,
+        [
+            ("pass".into(), true),
+            ("fail".into(), false),
+            ("fail".into(), false)
+        ]
+    );
 }
 
 #[test]
 fn a_compile_error_shows_the_users_file_and_line() {
     let sandbox = Sandbox::new();
-    sandbox.write("dossier é/mine.hlsl", format!("#include \"parts/help.hlsli\"\n{}", kernel("", "")));
-    sandbox
-        .write("dossier é/parts/help.hlsli", "#pragma once\n#include \"help.hlsli\"\nuint help() { return oops; }\n");
-    sandbox.write("texture.hlsl", format!("RWStructuredBuffer<uint> extra;\n{}", kernel("extra[0] = 1;", "")));
+    sandbox.write(
+        "dossier é/mine.hlsl",
+        format!("#include \"parts/help.hlsli\"\n{}", kernel("", "")),
+    );
+    sandbox.write(
+        "dossier é/parts/help.hlsli",
+        "#pragma once\n#include \"help.hlsli\"\nuint help() { return oops; }\n",
+    );
+    sandbox.write(
+        "texture.hlsl",
+        format!(
+            "RWStructuredBuffer<uint> extra;\n{}",
+            kernel("extra[0] = 1;", "")
+        ),
+    );
     for compiler in compilers().split(',') {
         let flags = format!("--validate {ONE} --compiler {compiler} --kernel");
-        sandbox.run(&format!("{flags} dossier%20é/mine.hlsl")).exits(2).says("/parts/help.hlsli:3:").says("oops");
-        sandbox.run(&format!("{flags} texture.hlsl")).exits(2).says("none is bound");
+        sandbox
+            .run(&format!("{flags} dossier%20é/mine.hlsl"))
+            .exits(2)
+            .says("/parts/help.hlsli:3:")
+            .says("oops");
+        sandbox
+            .run(&format!("{flags} texture.hlsl"))
+            .exits(2)
+            .says("none is bound");
     }
 }
 
@@ -112,16 +189,28 @@ fn a_compile_error_shows_the_users_file_and_line() {
 fn the_two_likeliest_first_mistakes_get_a_hint() {
     let sandbox = Sandbox::new();
     let flags = "--validate --op plus --scan exclusive --items 1 --elements 4096 --variant native --compiler shaderc --kernel mine.hlsl";
-    sandbox.write("mine.hlsl", include_str!("../../docs/faults/prefix_sum.hlsl"));
-    sandbox.run(flags).exits(1).says("shaderc makes WavePrefixSum");
+    sandbox.write(
+        "mine.hlsl",
+        include_str!("../../docs/faults/prefix_sum.hlsl"),
+    );
+    sandbox
+        .run(flags)
+        .exits(1)
+        .says("shaderc makes WavePrefixSum");
     sandbox.write("mine.hlsl", kernel("", "").replace("custom_scan", "mine"));
-    sandbox.run(flags).exits(2).says("must define `void custom_scan(");
+    sandbox
+        .run(flags)
+        .exits(2)
+        .says("must define `void custom_scan(");
 }
 
 #[test]
 fn a_kernel_that_never_ran_is_no_success() {
     let sandbox = Sandbox::new();
-    sandbox.write("doubles.hlsl", kernel("double wide = items[0]; items[0] = wide * wide;", ""));
+    sandbox.write(
+        "doubles.hlsl",
+        kernel("double wide = items[0]; items[0] = wide * wide;", ""),
+    );
     sandbox
         .run(&format!("--validate {ONE} --kernel doubles.hlsl"))
         .exits(3)
@@ -146,26 +235,61 @@ fn the_written_library_compiles_alone_in_an_engines_shader() {
         }
         let dxc = hassle_rs::Dxc::new(Some(dxc())).unwrap();
         let source = include("particles.hlsl").unwrap();
-        let blob = dxc.create_library().unwrap().create_blob_with_encoding_from_str(&source).unwrap();
+        let blob = dxc
+            .create_library()
+            .unwrap()
+            .create_blob_with_encoding_from_str(&source)
+            .unwrap();
         let compiler = dxc.create_compiler().unwrap();
-        let result =
-            compiler.compile(&blob, "particles.hlsl", "main", "cs_6_0", &options, Some(&mut Folder(include)), &[]);
-        modules.push(result.map_err(|_| "DXC refused it").unwrap().get_result().unwrap().to_vec::<u32>());
+        let result = compiler.compile(
+            &blob,
+            "particles.hlsl",
+            "main",
+            "cs_6_0",
+            &options,
+            Some(&mut Folder(include)),
+            &[],
+        );
+        modules.push(
+            result
+                .map_err(|_| "DXC refused it")
+                .unwrap()
+                .get_result()
+                .unwrap()
+                .to_vec::<u32>(),
+        );
     }
     let mut options = shaderc::CompileOptions::new().unwrap();
     options.set_source_language(shaderc::SourceLanguage::HLSL);
-    options.set_target_env(shaderc::TargetEnv::Vulkan, shaderc::EnvVersion::Vulkan1_1 as u32);
+    options.set_target_env(
+        shaderc::TargetEnv::Vulkan,
+        shaderc::EnvVersion::Vulkan1_1 as u32,
+    );
     options.set_include_callback(|name, _, _, _| {
-        Ok(shaderc::ResolvedInclude { resolved_name: name.into(), content: include(name).unwrap() })
+        Ok(shaderc::ResolvedInclude {
+            resolved_name: name.into(),
+            content: include(name).unwrap(),
+        })
     });
-    let (compiler, source) = (shaderc::Compiler::new().unwrap(), include("particles.hlsl").unwrap());
-    let built =
-        compiler.compile_into_spirv(&source, shaderc::ShaderKind::Compute, "particles.hlsl", "main", Some(&options));
+    let (compiler, source) = (
+        shaderc::Compiler::new().unwrap(),
+        include("particles.hlsl").unwrap(),
+    );
+    let built = compiler.compile_into_spirv(
+        &source,
+        shaderc::ShaderKind::Compute,
+        "particles.hlsl",
+        "main",
+        Some(&options),
+    );
     modules.push(built.unwrap().as_binary().to_vec());
     for module in modules {
         let module = rspirv::dr::load_words(module).unwrap();
-        assert!(
-            module.all_inst_iter().any(|instruction| instruction.class.opname.starts_with("GroupNonUniformShuffle"))
-        );
+        assert!(module.all_inst_iter().any(|instruction| {
+            instruction
+                .class
+                .opname
+                .starts_with("GroupNonUniformShuffle")
+        }));
     }
 }

@@ -16,7 +16,9 @@ const EVERY_AXIS: &str = "--scope subgroup,workgroup --op plus,ballot,mul,min,ma
 fn ids_their_order_statuses_and_checksums() {
     let sandbox = Sandbox::new();
     let flags = "--compiler shaderc --sample 14 --seed 3 --loops 3 --elements 3000 --json run.json";
-    sandbox.run(&format!("--validate {EVERY_AXIS} {flags}")).exits(0);
+    sandbox
+        .run(&format!("--validate {EVERY_AXIS} {flags}"))
+        .exits(0);
     let mut lines = String::new();
     for case in sandbox.cases("run.json") {
         let [id, status, checksum] = ["id", "status", "checksum"].map(|field| text(&case, field));
@@ -30,9 +32,15 @@ fn ids_their_order_statuses_and_checksums() {
 fn list_fields(path: &str, value: &Value, fields: &mut BTreeSet<String>) {
     let kind = match value {
         Value::Object(object) => {
-            return object.iter().for_each(|(key, value)| list_fields(&format!("{path}.{key}"), value, fields));
+            return object
+                .iter()
+                .for_each(|(key, value)| list_fields(&format!("{path}.{key}"), value, fields));
         }
-        Value::Array(list) => return list.iter().for_each(|value| list_fields(&format!("{path}[]"), value, fields)),
+        Value::Array(list) => {
+            return list
+                .iter()
+                .for_each(|value| list_fields(&format!("{path}[]"), value, fields));
+        }
         Value::Null => "null",
         Value::Bool(_) => "boolean",
         Value::Number(number) if number.is_f64() => "float",
@@ -51,7 +59,10 @@ fn json_fields_and_csv_columns() {
     let mut fields = BTreeSet::new();
     list_fields("", &sandbox.json("run.json"), &mut fields);
     for field in include_str!("../data/released/fields.txt").lines() {
-        assert!(fields.contains(field), "{field} is missing from {fields:#?}");
+        assert!(
+            fields.contains(field),
+            "{field} is missing from {fields:#?}"
+        );
     }
     let columns = include_str!("../data/released/columns.csv").trim_end();
     assert!(sandbox.read("run.csv").starts_with(columns));
@@ -72,7 +83,9 @@ fn exit_statuses() {
         ("--subgroup 32", 3),
     ];
     for (flags, status) in runs {
-        sandbox.run(&format!("--validate {ONE} --variant native {flags}")).exits(status);
+        sandbox
+            .run(&format!("--validate {ONE} --variant native {flags}"))
+            .exits(status);
     }
 }
 
@@ -81,5 +94,8 @@ fn a_kernel_written_against_the_library() {
     let sandbox = Sandbox::new();
     sandbox.write("first.hlsl", include_str!("../data/released/kernel.hlsl"));
     let flags = "--validate --variant emulated --items 2 --elements 4096 --kernel first.hlsl";
-    sandbox.run(&format!("{flags} --compiler {}", compilers())).exits(0).says("0 failed and 0 skipped");
+    sandbox
+        .run(&format!("{flags} --compiler {}", compilers()))
+        .exits(0)
+        .says("0 failed and 0 skipped");
 }

@@ -14,39 +14,59 @@ pub const ONE: &str = "--op plus --scan inclusive --items 2 --elements 4096";
 /// Where scripts/setup.sh puts the tools that only tests use.
 pub fn tools() -> PathBuf {
     let home = || Path::new(&env::var_os("HOME").unwrap_or_default()).join(".cache");
-    env::var_os("XDG_CACHE_HOME").map_or_else(home, PathBuf::from).join("subgroup-bench-tests")
+    env::var_os("XDG_CACHE_HOME")
+        .map_or_else(home, PathBuf::from)
+        .join("subgroup-bench-tests")
 }
 
 /// Passes on whether a tool is there. A missing one fails in CI, and is announced elsewhere.
 pub fn have(tool: &str, found: bool) -> bool {
-    assert!(found || env::var_os("CI").is_none(), "{tool} is missing; scripts/test installs it");
+    assert!(
+        found || env::var_os("CI").is_none(),
+        "{tool} is missing; scripts/test installs it"
+    );
     if !found {
         // Not eprintln!, whose output the test runner hides.
         std::io::stderr()
-            .write_all(format!("NOT TESTED: {tool} is missing; scripts/test installs it\n").as_bytes())
+            .write_all(
+                format!("NOT TESTED: {tool} is missing; scripts/test installs it\n").as_bytes(),
+            )
             .unwrap();
     }
     found
 }
 
 pub fn on_path(program: &str) -> Option<PathBuf> {
-    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.exists())
+    env::split_paths(&env::var_os("PATH")?)
+        .map(|folder| folder.join(program))
+        .find(|path| path.exists())
 }
 
 pub fn dxc() -> PathBuf {
-    env::var_os("SUBGROUP_BENCH_DXC").map_or_else(|| tools().join("libdxcompiler.so"), PathBuf::from)
+    env::var_os("SUBGROUP_BENCH_DXC")
+        .map_or_else(|| tools().join("libdxcompiler.so"), PathBuf::from)
 }
 
 /// The value of `--compiler` that covers both.
 pub fn compilers() -> &'static str {
-    if have("DXC", dxc().exists()) { "dxc,shaderc" } else { "shaderc" }
+    if have("DXC", dxc().exists()) {
+        "dxc,shaderc"
+    } else {
+        "shaderc"
+    }
 }
 
 fn lavapipe() -> PathBuf {
-    let drivers = fs::read_dir("/usr/share/vulkan/icd.d").into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut ours =
-        drivers.filter(|path| path.to_string_lossy().contains("lvp_icd") && !path.to_string_lossy().contains("i686"));
-    ours.next().unwrap_or_else(|| panic!("lavapipe is missing; scripts/test installs it"))
+    let drivers = fs::read_dir("/usr/share/vulkan/icd.d")
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    let mut ours = drivers.filter(|path| {
+        path.to_string_lossy().contains("lvp_icd") && !path.to_string_lossy().contains("i686")
+    });
+    ours.next()
+        .unwrap_or_else(|| panic!("lavapipe is missing; scripts/test installs it"))
 }
 
 pub fn wait_for(what: &str, mut is_done: impl FnMut() -> bool) {
@@ -72,15 +92,27 @@ impl Ran {
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
         assert_eq!(self.status, Some(status), "\n{}\n{}", self.out, self.err);
-        assert!(!self.err.contains("panicked") && !self.err.contains("validation layer:"), "{}", self.err);
+        assert!(
+            !self.err.contains("panicked") && !self.err.contains("validation layer:"),
+            "{}",
+            self.err
+        );
         self
     }
 
     /// Looks in both streams, wherever the lines were wrapped.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        let all = format!("{} {}", self.out, self.err).split_whitespace().collect::<Vec<_>>().join(" ");
-        assert!(all.contains(text), "no {text:?} in:\n{}\n{}", self.out, self.err);
+        let all = format!("{} {}", self.out, self.err)
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
+        assert!(
+            all.contains(text),
+            "no {text:?} in:\n{}\n{}",
+            self.out,
+            self.err
+        );
         self
     }
 }
@@ -106,14 +138,30 @@ impl Drop for Running {
 
 impl Sandbox {
     pub fn new() -> Self {
-        let sandbox = Self { folder: tempfile::tempdir().unwrap(), variables: Vec::new() };
+        let sandbox = Self {
+            folder: tempfile::tempdir().unwrap(),
+            variables: Vec::new(),
+        };
         let driver = lavapipe();
         sandbox
             .with("VK_ICD_FILENAMES", driver.display())
             .with("VK_DRIVER_FILES", driver.display())
             .with("LP_NATIVE_VECTOR_WIDTH", 256)
-            .with("SUBGROUP_BENCH_DXC", if dxc().exists() { dxc() } else { PathBuf::new() }.display())
-            .with("SUBGROUP_BENCH_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache").display())
+            .with(
+                "SUBGROUP_BENCH_DXC",
+                if dxc().exists() {
+                    dxc()
+                } else {
+                    PathBuf::new()
+                }
+                .display(),
+            )
+            .with(
+                "SUBGROUP_BENCH_CACHE",
+                Path::new(env!("CARGO_TARGET_TMPDIR"))
+                    .join("cache")
+                    .display(),
+            )
     }
 
     pub fn with(mut self, name: &str, value: impl ToString) -> Self {
@@ -123,30 +171,50 @@ impl Sandbox {
 
     /// Under a current validation layer if there is one, and else the system's.
     pub fn with_current_layer(self) -> Self {
-        let Ok(manifest) =
-            fs::read_to_string(tools().join("layer/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json"))
-        else {
+        let Ok(manifest) = fs::read_to_string(
+            tools().join("layer/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json"),
+        ) else {
             return self;
         };
         let mut manifest: Value = serde_json::from_str(&manifest).unwrap();
         let libraries = tools().join("layer/lib");
-        manifest["layer"]["library_path"] = libraries.join("libVkLayer_khronos_validation.so").to_str().into();
+        manifest["layer"]["library_path"] = libraries
+            .join("libVkLayer_khronos_validation.so")
+            .to_str()
+            .into();
         self.write("layers/validation.json", manifest.to_string());
         let folder = self.path("layers");
         // Without this, current layers miss a hazard between two dispatches.
-        let sandbox = self.with("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", true);
+        let sandbox = self.with(
+            "VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC",
+            true,
+        );
         // The layer needs a newer C++ runtime than the system's, and only one can be loaded.
-        sandbox.with("VK_LAYER_PATH", folder.display()).with("LD_PRELOAD", libraries.join("libstdc++.so.6").display())
+        sandbox
+            .with("VK_LAYER_PATH", folder.display())
+            .with("LD_PRELOAD", libraries.join("libstdc++.so.6").display())
     }
 
     /// Behind tests/fake_driver, with these behaviours. Its log is `calls.log`.
     pub fn with_fake_driver(self, behaviours: &str) -> Self {
-        let library = Path::new(env!("CARGO_BIN_EXE_subgroup-bench")).with_file_name("examples/libfake_driver.so");
-        assert!(library.exists(), "{} is missing; run all tests, or `cargo build --examples`", library.display());
+        let library = Path::new(env!("CARGO_BIN_EXE_subgroup-bench"))
+            .with_file_name("examples/libfake_driver.so");
+        assert!(
+            library.exists(),
+            "{} is missing; run all tests, or `cargo build --examples`",
+            library.display()
+        );
         self.write("fake/libvulkan.so.1", fs::read(library).unwrap());
-        let folders = [&format!("/usr/lib/{}-linux-gnu", env::consts::ARCH), "/usr/lib64", "/usr/lib"];
-        let real =
-            folders.iter().map(|folder| Path::new(folder).join("libvulkan.so.1")).find(|path| path.exists()).unwrap();
+        let folders = [
+            &format!("/usr/lib/{}-linux-gnu", env::consts::ARCH),
+            "/usr/lib64",
+            "/usr/lib",
+        ];
+        let real = folders
+            .iter()
+            .map(|folder| Path::new(folder).join("libvulkan.so.1"))
+            .find(|path| path.exists())
+            .unwrap();
         let (folder, log) = (self.path("fake"), self.path("calls.log"));
         self.with("LD_LIBRARY_PATH", folder.display())
             .with("FAKE_LOADER", real.display())
@@ -155,7 +223,10 @@ impl Sandbox {
     }
 
     pub fn calls(&self, name: &str) -> usize {
-        self.read("calls.log").lines().filter(|&line| line == name).count()
+        self.read("calls.log")
+            .lines()
+            .filter(|&line| line == name)
+            .count()
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -187,7 +258,13 @@ impl Sandbox {
     /// Arguments are split at spaces, and `%20` is a space within one.
     pub fn program(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(arguments.split_whitespace().map(|word| word.replace("%20", " "))).current_dir(self.folder.path());
+        command
+            .args(
+                arguments
+                    .split_whitespace()
+                    .map(|word| word.replace("%20", " ")),
+            )
+            .current_dir(self.folder.path());
         command
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY")
@@ -202,7 +279,8 @@ impl Sandbox {
 
     /// Starts a command, with its output going to `out.txt` and `err.txt`.
     pub fn spawn(&self, mut command: Command) -> Running {
-        let [out, err] = ["out.txt", "err.txt"].map(|name| fs::File::create(self.path(name)).unwrap());
+        let [out, err] =
+            ["out.txt", "err.txt"].map(|name| fs::File::create(self.path(name)).unwrap());
         Running(command.stdout(out).stderr(err).spawn().unwrap())
     }
 
@@ -212,7 +290,11 @@ impl Sandbox {
 
     pub fn finish(&self, mut running: Running) -> Ran {
         wait_for("the program to end", || running.has_ended());
-        Ran { status: running.0.wait().unwrap().code(), out: self.read("out.txt"), err: self.read("err.txt") }
+        Ran {
+            status: running.0.wait().unwrap().code(),
+            out: self.read("out.txt"),
+            err: self.read("err.txt"),
+        }
     }
 
     pub fn run(&self, arguments: &str) -> Ran {
@@ -243,8 +325,16 @@ pub fn plain_scan(case: &Value, input: &[u32]) -> Vec<u32> {
         let mut sum = 0u32;
         for at in (0..tile).map(place) {
             let before = sum;
-            sum = sum.wrapping_add(if case["op"] == "ballot" { input[at] & 1 } else { input[at] });
-            output[at] = if case["scan"] == "exclusive" { before } else { sum };
+            sum = sum.wrapping_add(if case["op"] == "ballot" {
+                input[at] & 1
+            } else {
+                input[at]
+            });
+            output[at] = if case["scan"] == "exclusive" {
+                before
+            } else {
+                sum
+            };
         }
         if case["scan"] == "reduce" {
             output[start..start + tile].fill(sum);

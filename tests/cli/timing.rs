@@ -7,7 +7,9 @@ use crate::support::*;
 #[test]
 fn a_timed_run_prints_the_comparison_and_saves_everything() {
     let sandbox = Sandbox::new();
-    let flags = format!("{ONE} --max-time 0.02 --tune search --json run.json --csv run.csv --trace trace.json");
+    let flags = format!(
+        "{ONE} --max-time 0.02 --tune search --json run.json --csv run.csv --trace trace.json"
+    );
     let ran = sandbox
         .run(&flags)
         .exits(0)
@@ -18,45 +20,92 @@ fn a_timed_run_prints_the_comparison_and_saves_everything() {
     assert!(ran.err.contains("[0/3] ") && !ran.err.contains('\x1b') && !ran.out.contains("[0/3]"));
 
     let (run, cases) = (sandbox.json("run.json"), sandbox.cases("run.json"));
-    assert_eq!((&run["format"], &run["partial"], &run["device"]["type"]), (&1.into(), &false.into(), &"cpu".into()));
-    assert!(run["command_line"].to_string().contains("run.csv") && run["tools"]["spirv-tools"].is_string());
+    assert_eq!(
+        (&run["format"], &run["partial"], &run["device"]["type"]),
+        (&1.into(), &false.into(), &"cpu".into())
+    );
+    assert!(
+        run["command_line"].to_string().contains("run.csv")
+            && run["tools"]["spirv-tools"].is_string()
+    );
     for case in &cases {
         let work = (number(case, "elements") * number(case, "loops")) as f64;
         let rate = case["elements_per_second"].as_f64().unwrap();
         assert!((rate * number(case, "median_ns") as f64 / 1e9 / work - 1.0).abs() < 1e-3);
-        assert!(case["samples_ns"].as_array().unwrap().len() >= 7 && text(case, "spirv_sha256").len() == 64);
-        assert_eq!((&case["loops"], &case["checksum"]), (&cases[0]["loops"], &cases[0]["checksum"]));
+        assert!(
+            case["samples_ns"].as_array().unwrap().len() >= 7
+                && text(case, "spirv_sha256").len() == 64
+        );
+        assert_eq!(
+            (&case["loops"], &case["checksum"]),
+            (&cases[0]["loops"], &cases[0]["checksum"])
+        );
     }
-    assert!(cases[2]["defines"].to_string().contains("SCAN_LANES=") && cases[2]["speedup"]["over"] == "native");
+    assert!(
+        cases[2]["defines"].to_string().contains("SCAN_LANES=")
+            && cases[2]["speedup"]["over"] == "native"
+    );
     assert_eq!(sandbox.read("run.csv").lines().count(), 4);
 }
 
 #[test]
 fn a_trace_has_cpu_spans_and_a_gpu_track_on_one_clock() {
     let sandbox = Sandbox::new();
-    sandbox.run(&format!("--headless {ONE} --max-time 0.02 --no-cache --json run.json --trace trace.json")).exits(0);
+    sandbox
+        .run(&format!(
+            "--headless {ONE} --max-time 0.02 --no-cache --json run.json --trace trace.json"
+        ))
+        .exits(0);
     let trace = sandbox.json("trace.json");
     let of = |category: &str| {
-        trace["traceEvents"].as_array().unwrap().iter().filter(|event| event["cat"] == category).collect::<Vec<_>>()
+        trace["traceEvents"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|event| event["cat"] == category)
+            .collect::<Vec<_>>()
     };
-    for stage in ["front end", "optimize", "validate SPIR-V", "pipeline creation", "reference", "readback"] {
-        assert!(of(stage).iter().any(|event| text(event, "name").contains("plus-inclusive")), "{stage}");
+    for stage in [
+        "front end",
+        "optimize",
+        "validate SPIR-V",
+        "pipeline creation",
+        "reference",
+        "readback",
+    ] {
+        assert!(
+            of(stage)
+                .iter()
+                .any(|event| text(event, "name").contains("plus-inclusive")),
+            "{stage}"
+        );
     }
     let span = |event: &serde_json::Value| {
-        (event["ts"].as_f64().unwrap(), event["ts"].as_f64().unwrap() + event["dur"].as_f64().unwrap())
+        (
+            event["ts"].as_f64().unwrap(),
+            event["ts"].as_f64().unwrap() + event["dur"].as_f64().unwrap(),
+        )
     };
     let (gpu, run) = (of("gpu"), span(of("run")[0]));
-    let samples: Vec<_> = gpu.iter().filter(|event| event["args"]["kind"] == "sample").collect();
+    let samples: Vec<_> = gpu
+        .iter()
+        .filter(|event| event["args"]["kind"] == "sample")
+        .collect();
     assert_eq!(
         samples.len(),
-        sandbox.cases("run.json").iter().map(|case| case["samples_ns"].as_array().unwrap().len()).sum::<usize>()
-    );
-    assert!(
-        samples
+        sandbox
+            .cases("run.json")
             .iter()
-            .all(|event| run.0 <= span(event).0 && span(event).1 <= run.1 && event["pid"] != of("plan")[0]["pid"])
+            .map(|case| case["samples_ns"].as_array().unwrap().len())
+            .sum::<usize>()
     );
-    assert!(gpu.iter().any(|event| text(event, "name").ends_with("(warm-up)")));
+    assert!(samples.iter().all(|event| run.0 <= span(event).0
+        && span(event).1 <= run.1
+        && event["pid"] != of("plan")[0]["pid"]));
+    assert!(
+        gpu.iter()
+            .any(|event| text(event, "name").ends_with("(warm-up)"))
+    );
 }
 
 #[test]
@@ -67,7 +116,10 @@ fn ctrl_c_and_a_kill_both_keep_what_was_done() {
         wait_for("the first checkpoint", || sandbox.path("run.json").exists());
         running.signal(signal);
         assert_eq!(sandbox.finish(running).status, status);
-        assert!((3..72).contains(&sandbox.cases("run.json").len()) && sandbox.json("run.json")["partial"] == true);
+        assert!(
+            (3..72).contains(&sandbox.cases("run.json").len())
+                && sandbox.json("run.json")["partial"] == true
+        );
         sandbox.run("report run.json --out page.html").exits(0);
     }
 }

@@ -10,32 +10,69 @@ use crate::support::*;
 fn is_right(case: &Value, module: &[u32], loops: u32) -> bool {
     let (subgroup, workgroup) = (number(case, "subgroup"), number(case, "workgroup"));
     let mut rng = fastrand::Rng::with_seed(1);
-    let input: Vec<_> = (0..workgroup * number(case, "items")).map(|_| rng.u32(..)).collect();
+    let input: Vec<_> = (0..workgroup * number(case, "items"))
+        .map(|_| rng.u32(..))
+        .collect();
     let (mut keys, mut expected) = (input.clone(), plain_scan(case, &input));
     for _ in 1..loops {
         let straight = case["op"] == "plus" && case["scan"] == "inclusive";
         keys = keys
             .iter()
             .zip(expected)
-            .map(|(key, result)| if straight { result } else { key.rotate_right(1).wrapping_add(result) })
+            .map(|(key, result)| {
+                if straight {
+                    result
+                } else {
+                    key.rotate_right(1).wrapping_add(result)
+                }
+            })
             .collect();
         expected = plain_scan(case, &keys);
     }
     let constants = [0, 0, 0, 0, 0, 0, 0, loops, 1, 1, 1, workgroup as u32];
-    interpreter::run(&rspirv::dr::load_words(module).unwrap(), subgroup, workgroup, &constants, &input) == expected
+    interpreter::run(
+        &rspirv::dr::load_words(module).unwrap(),
+        subgroup,
+        workgroup,
+        &constants,
+        &input,
+    ) == expected
 }
 
 /// The ids of the cases that come out wrong.
 fn wrong_cases(sandbox: &Sandbox, flags: &str) -> Vec<String> {
-    sandbox.run(&format!("compile --out out --json build.json {flags}")).exits(0).says("0 skipped");
-    let wrong = |case: &Value| !is_right(case, &sandbox.words(&format!("out/{}.spv", text(case, "id"))), 11);
-    sandbox.cases("build.json").iter().filter(|case| wrong(case)).map(|case| text(case, "id").to_owned()).collect()
+    sandbox
+        .run(&format!("compile --out out --json build.json {flags}"))
+        .exits(0)
+        .says("0 skipped");
+    let wrong = |case: &Value| {
+        !is_right(
+            case,
+            &sandbox.words(&format!("out/{}.spv", text(case, "id"))),
+            11,
+        )
+    };
+    sandbox
+        .cases("build.json")
+        .iter()
+        .filter(|case| wrong(case))
+        .map(|case| text(case, "id").to_owned())
+        .collect()
 }
 
 #[test]
 fn every_op_kind_and_variant_at_64_and_128_lanes() {
-    for axes in ["--subgroup 128 --items 1", "--subgroup 64 --items 3 --scope workgroup --workgroup 320"] {
-        assert_eq!(wrong_cases(&Sandbox::new(), &format!("{axes} --compiler {}", compilers())), [""; 0]);
+    for axes in [
+        "--subgroup 128 --items 1",
+        "--subgroup 64 --items 3 --scope workgroup --workgroup 320",
+    ] {
+        assert_eq!(
+            wrong_cases(
+                &Sandbox::new(),
+                &format!("{axes} --compiler {}", compilers())
+            ),
+            [""; 0]
+        );
     }
 }
 
@@ -45,7 +82,13 @@ fn every_tuned_form_at_64_and_128_lanes() {
         "--subgroup 64 --op plus --scan inclusive --items 17",
         "--subgroup 128 --op ballot --scan exclusive --items 2 --scope workgroup --workgroup 640 --layout vector",
     ] {
-        assert_eq!(wrong_cases(&Sandbox::new(), &format!("{axes} --variant tuned --tune all")), [""; 0]);
+        assert_eq!(
+            wrong_cases(
+                &Sandbox::new(),
+                &format!("{axes} --variant tuned --tune all")
+            ),
+            [""; 0]
+        );
     }
 }
 
@@ -61,10 +104,16 @@ fn the_most_items() {
 #[test]
 fn a_kernel_that_assumes_32_lanes_is_caught() {
     let sandbox = Sandbox::new();
-    sandbox.write("narrow.hlsl", kernel("", "").replace("scan_lane(lane,", "scan_lane(lane & 31,"));
+    sandbox.write(
+        "narrow.hlsl",
+        kernel("", "").replace("scan_lane(lane,", "scan_lane(lane & 31,"),
+    );
     let wrong = wrong_cases(
         &sandbox,
         "--subgroup 32,64 --op plus --scan inclusive --items 1 --variant native --kernel narrow.hlsl",
     );
-    assert!(matches!(&wrong[..], [id] if id.contains("-s64-") && id.ends_with("narrow")), "{wrong:?}");
+    assert!(
+        matches!(&wrong[..], [id] if id.contains("-s64-") && id.ends_with("narrow")),
+        "{wrong:?}"
+    );
 }

@@ -10,14 +10,37 @@ use crate::support::*;
 
 /// A display of its own, which lasts as long as the process beside it.
 fn with_display(sandbox: Sandbox) -> Option<(Sandbox, Running)> {
-    ["Xvfb", "xdotool"].iter().all(|tool| have(tool, on_path(tool).is_some())).then(|| {
-        let mut command = Command::new("Xvfb");
-        command.args(["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "2600x1500x24"]);
-        let mut server = Running(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
-        let mut number = String::new();
-        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
-        (sandbox.with("DISPLAY", format!(":{}", number.trim())), server)
-    })
+    ["Xvfb", "xdotool"]
+        .iter()
+        .all(|tool| have(tool, on_path(tool).is_some()))
+        .then(|| {
+            let mut command = Command::new("Xvfb");
+            command.args([
+                "-displayfd",
+                "1",
+                "-noreset",
+                "-nolisten",
+                "tcp",
+                "-screen",
+                "0",
+                "2600x1500x24",
+            ]);
+            let mut server = Running(
+                command
+                    .stdout(Stdio::piped())
+                    .stderr(Stdio::null())
+                    .spawn()
+                    .unwrap(),
+            );
+            let mut number = String::new();
+            BufReader::new(server.0.stdout.as_mut().unwrap())
+                .read_line(&mut number)
+                .unwrap();
+            (
+                sandbox.with("DISPLAY", format!(":{}", number.trim())),
+                server,
+            )
+        })
 }
 
 fn xdotool(sandbox: &Sandbox, action: &str) {
@@ -31,40 +54,66 @@ fn xdotool(sandbox: &Sandbox, action: &str) {
 
 #[test]
 fn capture_needs_a_display() {
-    Sandbox::new().run("--capture").exits(3).says("--capture needs a display");
+    Sandbox::new()
+        .run("--capture")
+        .exits(3)
+        .says("--capture needs a display");
 }
 
 #[test]
 fn three_hundred_frames_with_resizes_leave_the_validation_layer_silent() {
     for (mode, scale) in [("--capture --loops 2", "1"), ("--max-time 0.02", "1.25")] {
-        let sandbox = Sandbox::new().with_current_layer().with_fake_driver("").with("WINIT_X11_SCALE_FACTOR", scale);
-        let Some((sandbox, _server)) = with_display(sandbox) else { return };
-        let mut running = sandbox.start(&format!("{mode} {ONE} --frames 300 --x11 --validation-layer"));
+        let sandbox = Sandbox::new()
+            .with_current_layer()
+            .with_fake_driver("")
+            .with("WINIT_X11_SCALE_FACTOR", scale);
+        let Some((sandbox, _server)) = with_display(sandbox) else {
+            return;
+        };
+        let mut running = sandbox.start(&format!(
+            "{mode} {ONE} --frames 300 --x11 --validation-layer"
+        ));
         let mut resizes = 0;
         wait_for("300 frames", || {
             if sandbox.calls("present") > resizes * 20 {
-                xdotool(&sandbox, &format!("windowsize {}", ["400 300", "1 1", "640 200", "333 444"][resizes % 4]));
+                xdotool(
+                    &sandbox,
+                    &format!(
+                        "windowsize {}",
+                        ["400 300", "1 1", "640 200", "333 444"][resizes % 4]
+                    ),
+                );
                 resizes += 1;
             }
             running.has_ended()
         });
         sandbox.finish(running).exits(0);
-        assert!(sandbox.calls("present") >= 300 && sandbox.calls("swapchain") > 2, "{mode}");
+        assert!(
+            sandbox.calls("present") >= 300 && sandbox.calls("swapchain") > 2,
+            "{mode}"
+        );
     }
 }
 
 #[test]
 fn views_are_written_once_for_each_swapchain_after_every_pipeline_is_built() {
-    let Some((sandbox, _server)) = with_display(Sandbox::new().with_fake_driver("")) else { return };
+    let Some((sandbox, _server)) = with_display(Sandbox::new().with_fake_driver("")) else {
+        return;
+    };
     sandbox
         .run(&format!("--capture {ONE} --frames 30 --validation-layer"))
         .exits(0)
         .says("ngfx --activity")
         .says("Each frame holds 3 cases");
-    assert_eq!((sandbox.calls("present"), sandbox.calls("write views")), (30, sandbox.calls("swapchain")));
+    assert_eq!(
+        (sandbox.calls("present"), sandbox.calls("write views")),
+        (30, sandbox.calls("swapchain"))
+    );
     let log = sandbox.read("calls.log");
     let after_first_present = log.split_once("present").unwrap().1;
-    assert!(!after_first_present.contains("pipeline") && !after_first_present.contains("write other"));
+    assert!(
+        !after_first_present.contains("pipeline") && !after_first_present.contains("write other")
+    );
 }
 
 #[test]
@@ -73,10 +122,14 @@ fn both_modes_survive_a_difficult_surface() {
         let sandbox = Sandbox::new()
             .with_fake_driver("stale,minimized,undefined-extent,no-storage")
             .with("WINIT_X11_SCALE_FACTOR", scale);
-        let Some((sandbox, _server)) = with_display(sandbox) else { return };
+        let Some((sandbox, _server)) = with_display(sandbox) else {
+            return;
+        };
         sandbox.run(&format!("{mode} {ONE} --frames 20")).exits(0);
         assert!(
-            sandbox.calls("present") > 20 && sandbox.calls("swapchain") > 3 && sandbox.calls("write views") == 0,
+            sandbox.calls("present") > 20
+                && sandbox.calls("swapchain") > 3
+                && sandbox.calls("write views") == 0,
             "{mode}"
         );
     }
@@ -84,13 +137,22 @@ fn both_modes_survive_a_difficult_surface() {
 
 #[test]
 fn the_dashboard_gives_headless_results_reruns_a_saved_kernel_and_then_rests() {
-    let Some((sandbox, _server)) = with_display(Sandbox::new().with_fake_driver("")) else { return };
+    let Some((sandbox, _server)) = with_display(Sandbox::new().with_fake_driver("")) else {
+        return;
+    };
     sandbox.write("mine.hlsl", kernel("", ""));
-    let running = sandbox
-        .start(&format!("{ONE} --variant native --kernel mine.hlsl --loops 200 --max-time 0.02 --json run.json"));
-    wait_for("the first run", || sandbox.read("out.txt").contains("Of 2 cases"));
+    let running = sandbox.start(&format!(
+        "{ONE} --variant native --kernel mine.hlsl --loops 200 --max-time 0.02 --json run.json"
+    ));
+    wait_for("the first run", || {
+        sandbox.read("out.txt").contains("Of 2 cases")
+    });
     // A skip would mean that drawing had upset the timestamps.
-    assert!(sandbox.read("out.txt").contains("2 passed"), "{}", sandbox.read("out.txt"));
+    assert!(
+        sandbox.read("out.txt").contains("2 passed"),
+        "{}",
+        sandbox.read("out.txt")
+    );
     let mut presents = 0;
     wait_for("the window to rest", || {
         std::thread::sleep(std::time::Duration::from_millis(1500));
@@ -98,7 +160,9 @@ fn the_dashboard_gives_headless_results_reruns_a_saved_kernel_and_then_rests() {
     });
 
     sandbox.write("mine.hlsl", kernel("", "items[0] += lane / 7;"));
-    wait_for("the rerun", || sandbox.read("out.txt").contains("lane 7, item 0"));
+    wait_for("the rerun", || {
+        sandbox.read("out.txt").contains("lane 7, item 0")
+    });
     running.signal(Signal::SIGTERM);
     sandbox.finish(running).exits(130);
     assert_eq!(sandbox.cases("run.json")[1]["status"], "fail");
@@ -106,27 +170,35 @@ fn the_dashboard_gives_headless_results_reruns_a_saved_kernel_and_then_rests() {
 
 #[test]
 fn closing_in_the_middle_of_a_run_keeps_what_was_done() {
-    let Some((sandbox, _server)) = with_display(Sandbox::new()) else { return };
+    let Some((sandbox, _server)) = with_display(Sandbox::new()) else {
+        return;
+    };
     let running = sandbox.start("--items 1,2,3,4 --elements 4096 --json run.json");
     wait_for("the first checkpoint", || sandbox.path("run.json").exists());
     xdotool(&sandbox, "windowclose");
     let ran = sandbox.finish(running);
-    assert!(matches!(ran.status, Some(0 | 3)) && !ran.err.contains("panicked"), "{}", ran.err);
+    assert!(
+        matches!(ran.status, Some(0 | 3)) && !ran.err.contains("panicked"),
+        "{}",
+        ran.err
+    );
     assert!(sandbox.json("run.json")["partial"] == true && !sandbox.cases("run.json").is_empty());
 }
 
 #[test]
 fn renderdoc_sees_one_labelled_dispatch_for_each_case_and_a_present() {
-    let Some((sandbox, _server)) =
-        with_display(Sandbox::new()).filter(|_| have("RenderDoc", on_path("renderdoccmd").is_some()))
+    let Some((sandbox, _server)) = with_display(Sandbox::new())
+        .filter(|_| have("RenderDoc", on_path("renderdoccmd").is_some()))
     else {
         return;
     };
-    let flags =
-        "--capture --op plus --scan inclusive --items 1,2 --elements 4096 --loops 2 --renderdoc-frame 30 --frames 33";
+    let flags = "--capture --op plus --scan inclusive --items 1,2 --elements 4096 --loops 2 --renderdoc-frame 30 --frames 33";
     sandbox.run(flags).exits(3).says("started from RenderDoc");
     let mut capture = sandbox.program("renderdoccmd", "capture -w -d . -c scans");
-    capture.arg(env!("CARGO_BIN_EXE_subgroup-bench")).args(flags.split(' ')).args(["--json", "run.json"]);
+    capture
+        .arg(env!("CARGO_BIN_EXE_subgroup-bench"))
+        .args(flags.split(' '))
+        .args(["--json", "run.json"]);
     sandbox.finish(sandbox.spawn(capture)).exits(0);
     let file = std::fs::read_dir(sandbox.path(""))
         .unwrap()
@@ -139,33 +211,76 @@ fn renderdoc_sees_one_labelled_dispatch_for_each_case_and_a_present() {
 
     let xml = sandbox.read("scans.xml");
     let (set_up, frame) = xml.split_once("Beginning of Capture").unwrap();
-    let between =
-        |text: &str, start: &str, end: char| text.split_once(start).unwrap().1.split(end).next().unwrap().to_owned();
+    let between = |text: &str, start: &str, end: char| {
+        text.split_once(start)
+            .unwrap()
+            .1
+            .split(end)
+            .next()
+            .unwrap()
+            .to_owned()
+    };
     let (mut labels, mut dispatched, mut calls) = (Vec::new(), Vec::new(), Vec::new());
     for chunk in frame.split("<chunk ").skip(1) {
         let name = between(chunk, "name=\"", '"');
         match name.as_str() {
-            "vkCmdBeginDebugUtilsLabelEXT" => labels.push(between(chunk.split_once("pLabelName").unwrap().1, ">", '<')),
+            "vkCmdBeginDebugUtilsLabelEXT" => {
+                labels.push(between(chunk.split_once("pLabelName").unwrap().1, ">", '<'))
+            }
             "vkCmdEndDebugUtilsLabelEXT" => drop(labels.pop()),
             "vkCmdDispatch" => dispatched.push(labels.clone()),
             _ => {}
         }
         calls.push(name);
     }
-    let ids: Vec<_> = sandbox.cases("run.json").iter().map(|case| text(case, "id").to_owned()).collect();
-    let nested = |id: &String| vec!["subgroup-bench".to_owned(), id.rsplit_once('-').unwrap().0.to_owned(), id.clone()];
-    assert_eq!((ids.len(), dispatched), (6, ids.iter().map(nested).collect()));
+    let ids: Vec<_> = sandbox
+        .cases("run.json")
+        .iter()
+        .map(|case| text(case, "id").to_owned())
+        .collect();
+    let nested = |id: &String| {
+        vec![
+            "subgroup-bench".to_owned(),
+            id.rsplit_once('-').unwrap().0.to_owned(),
+            id.clone(),
+        ]
+    };
+    assert_eq!(
+        (ids.len(), dispatched),
+        (6, ids.iter().map(nested).collect())
+    );
     let count = |name: &str| calls.iter().filter(|call| call.contains(name)).count();
     assert_eq!(
-        ["vkQueuePresentKHR", "vkCmdBindDescriptorSets", "vkCmdPipelineBarrier"].map(count),
+        [
+            "vkQueuePresentKHR",
+            "vkCmdBindDescriptorSets",
+            "vkCmdPipelineBarrier"
+        ]
+        .map(count),
         [1, 1, 6],
         "{calls:?}"
     );
-    assert_eq!(["Blit", "Draw", "Copy", "Clear", "vkCreate", "UpdateDescriptor"].map(count), [0; 6], "{calls:?}");
-    assert!(
-        !frame.contains("VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER") && frame.contains("VK_STRUCTURE_TYPE_MEMORY_BARRIER")
+    assert_eq!(
+        [
+            "Blit",
+            "Draw",
+            "Copy",
+            "Clear",
+            "vkCreate",
+            "UpdateDescriptor"
+        ]
+        .map(count),
+        [0; 6],
+        "{calls:?}"
     );
     assert!(
-        ids.iter().map(String::as_str).chain(["input", "output"]).all(|name| set_up.contains(&format!(">{name}<")))
+        !frame.contains("VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER")
+            && frame.contains("VK_STRUCTURE_TYPE_MEMORY_BARRIER")
+    );
+    assert!(
+        ids.iter()
+            .map(String::as_str)
+            .chain(["input", "output"])
+            .all(|name| set_up.contains(&format!(">{name}<")))
     );
 }

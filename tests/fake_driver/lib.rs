@@ -3,8 +3,16 @@
 //! `FAKE_LOADER` is the real loader. `FAKE` lists the behaviours, separated by commas, each
 //! `name` or `name=count`. `FAKE_LOG` is a file that gets a line for each watched call.
 
-#![allow(unsafe_code, unsafe_op_in_unsafe_fn, clippy::undocumented_unsafe_blocks, clippy::unwrap_used)]
-#![allow(clippy::missing_safety_doc, reason = "every function is a Vulkan entry point, with its contract")]
+#![allow(
+    unsafe_code,
+    unsafe_op_in_unsafe_fn,
+    clippy::undocumented_unsafe_blocks,
+    clippy::unwrap_used
+)]
+#![allow(
+    clippy::missing_safety_doc,
+    reason = "every function is a Vulkan entry point, with its contract"
+)]
 
 use std::collections::BTreeMap;
 use std::ffi::{CStr, c_char};
@@ -14,15 +22,20 @@ use std::sync::{LazyLock, Mutex};
 
 use ash::vk;
 
-static LOADER: LazyLock<ash::Entry> =
-    LazyLock::new(|| unsafe { ash::Entry::load_from(std::env::var("FAKE_LOADER").unwrap()).unwrap() });
+static LOADER: LazyLock<ash::Entry> = LazyLock::new(|| unsafe {
+    ash::Entry::load_from(std::env::var("FAKE_LOADER").unwrap()).unwrap()
+});
 /// The real function behind each hook, and how often it has been called.
 static REAL: Mutex<BTreeMap<&str, (usize, u32)>> = Mutex::new(BTreeMap::new());
 
 fn setting(name: &str) -> Option<u32> {
     let fake = std::env::var("FAKE").unwrap_or_default();
-    let mut settings = fake.split(',').map(|entry| entry.split_once('=').unwrap_or((entry, "0")));
-    settings.find(|&(key, _)| key == name).map(|(_, count)| count.parse().unwrap())
+    let mut settings = fake
+        .split(',')
+        .map(|entry| entry.split_once('=').unwrap_or((entry, "0")));
+    settings
+        .find(|&(key, _)| key == name)
+        .map(|(_, count)| count.parse().unwrap())
 }
 
 fn on(name: &str) -> bool {
@@ -31,7 +44,11 @@ fn on(name: &str) -> bool {
 
 fn log(line: &str) {
     if let Ok(path) = std::env::var("FAKE_LOG") {
-        let mut file = std::fs::File::options().create(true).append(true).open(path).unwrap();
+        let mut file = std::fs::File::options()
+            .create(true)
+            .append(true)
+            .open(path)
+            .unwrap();
         file.write_all(format!("{line}\n").as_bytes()).unwrap();
     }
 }
@@ -65,7 +82,10 @@ macro_rules! hooks {
 }
 
 #[unsafe(export_name = "vkGetInstanceProcAddr")]
-pub unsafe extern "system" fn entry_point(instance: vk::Instance, name: *const c_char) -> vk::PFN_vkVoidFunction {
+pub unsafe extern "system" fn entry_point(
+    instance: vk::Instance,
+    name: *const c_char,
+) -> vk::PFN_vkVoidFunction {
     hook(name, LOADER.get_instance_proc_addr(instance, name))
 }
 

@@ -20,13 +20,24 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, machine: Option<&Machine>) {
     toggles(ui, "Items", &mut settings.items, &[1, 2, 4, 8, 16, 32, 64]);
     named(ui, "Scope", &mut settings.scope);
     named(ui, "Type", &mut settings.ty);
-    let workgroups: Vec<_> =
-        (6..=10).map(|power| 1 << power).filter(|&size| size <= machine.limits.max_workgroup).collect();
+    let workgroups: Vec<_> = (6..=10)
+        .map(|power| 1 << power)
+        .filter(|&size| size <= machine.limits.max_workgroup)
+        .collect();
     toggles(ui, "Workgroup", &mut settings.workgroup, &workgroups);
-    toggles(ui, "Subgroup", &mut settings.subgroup, &machine.device.subgroup_sizes);
+    toggles(
+        ui,
+        "Subgroup",
+        &mut settings.subgroup,
+        &machine.device.subgroup_sizes,
+    );
     named(ui, "Layout", &mut settings.layout);
     named(ui, "Input", &mut settings.input);
-    let compilers: &[_] = if machine.dxc_problem.is_none() { Compiler::value_variants() } else { &[Compiler::Shaderc] };
+    let compilers: &[_] = if machine.dxc_problem.is_none() {
+        Compiler::value_variants()
+    } else {
+        &[Compiler::Shaderc]
+    };
     toggles(ui, "Compiler", &mut settings.compiler, compilers);
     named(ui, "Optimize", &mut settings.optimize);
     ui.separator();
@@ -37,11 +48,13 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, machine: Option<&Machine>) {
     });
     row(ui, "Elements", |ui| {
         let name = |elements: u32| count::show(elements.into());
-        ComboBox::from_id_salt("elements").selected_text(name(settings.elements.unwrap_or(0))).show_ui(ui, |ui| {
-            for elements in (14..=28).step_by(2).map(|power| 1 << power) {
-                ui.selectable_value(&mut settings.elements, Some(elements), name(elements));
-            }
-        });
+        ComboBox::from_id_salt("elements")
+            .selected_text(name(settings.elements.unwrap_or(0)))
+            .show_ui(ui, |ui| {
+                for elements in (14..=28).step_by(2).map(|power| 1 << power) {
+                    ui.selectable_value(&mut settings.elements, Some(elements), name(elements));
+                }
+            });
     });
     row(ui, "Loops", |ui| {
         let mut calibrated = settings.loops.is_none();
@@ -54,15 +67,20 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, machine: Option<&Machine>) {
     });
     for kernel in &settings.kernel {
         let name = kernel.file_name().unwrap_or_default().to_string_lossy();
-        row(ui, "Kernel", |ui| drop(ui.label(format!("{name} reruns on save"))));
+        row(ui, "Kernel", |ui| {
+            drop(ui.label(format!("{name} reruns on save")))
+        });
     }
 }
 
 fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     ui.horizontal_top(|ui| {
         let (place, _) = ui.allocate_exact_size(egui::vec2(60.0, 18.0), egui::Sense::hover());
-        let mut label = ui
-            .new_child(egui::UiBuilder::new().max_rect(place).layout(egui::Layout::left_to_right(egui::Align::Center)));
+        let mut label = ui.new_child(
+            egui::UiBuilder::new()
+                .max_rect(place)
+                .layout(egui::Layout::left_to_right(egui::Align::Center)),
+        );
         label.label(RichText::new(name).weak().size(11.5));
         ui.horizontal_wrapped(contents);
     });
@@ -75,7 +93,8 @@ fn named<T: ValueEnum + Ord + Copy + Display>(ui: &mut Ui, name: &str, chosen: &
 
 /// The usual values, and any other that the command line gave. One always stays on.
 fn toggles<T: Ord + Copy + Display>(ui: &mut Ui, name: &str, chosen: &mut Vec<T>, usual: &[T]) {
-    let values: std::collections::BTreeSet<_> = usual.iter().chain(chosen.iter()).copied().collect();
+    let values: std::collections::BTreeSet<_> =
+        usual.iter().chain(chosen.iter()).copied().collect();
     row(ui, name, |ui| {
         for value in values {
             let on = chosen.contains(&value);

@@ -19,7 +19,13 @@ const FORMATS: [(&str, &str, Render); 3] = [
     ("CSV", "csv", |results, _| csv::render(results)),
     ("HTML report", "html", |results, baseline| {
         let baseline = baseline.map(|baseline| ("baseline".to_owned(), baseline));
-        Ok(html::render(&[("this run".to_owned(), results)].into_iter().chain(baseline).collect::<Vec<_>>()).into())
+        Ok(html::render(
+            &[("this run".to_owned(), results)]
+                .into_iter()
+                .chain(baseline)
+                .collect::<Vec<_>>(),
+        )
+        .into())
     }),
 ];
 
@@ -34,12 +40,21 @@ pub struct Export {
 
 /// A path that doesn't exist yet, so that saving never replaces an earlier run.
 fn unused_path(name: &str, extension: &str) -> PathBuf {
-    let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or(DEFAULT_NAME);
+    let name = Some(name.trim())
+        .filter(|name| !name.is_empty())
+        .unwrap_or(DEFAULT_NAME);
     let name = name.strip_suffix(&format!(".{extension}")).unwrap_or(name);
     let numbered = |number: u32| {
-        PathBuf::from(if number == 1 { format!("{name}.{extension}") } else { format!("{name}-{number}.{extension}") })
+        PathBuf::from(if number == 1 {
+            format!("{name}.{extension}")
+        } else {
+            format!("{name}-{number}.{extension}")
+        })
     };
-    (1..u32::MAX).map(numbered).find(|path| !path.exists()).unwrap_or_default()
+    (1..u32::MAX)
+        .map(numbered)
+        .find(|path| !path.exists())
+        .unwrap_or_default()
 }
 
 fn menu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
@@ -56,7 +71,8 @@ impl Export {
                 for (label, extension, render) in FORMATS {
                     if ui.button(label).clicked() {
                         let path = unused_path(&self.name, extension);
-                        let saved = render(results, baseline.as_ref()).and_then(|bytes| files::write(&path, bytes));
+                        let saved = render(results, baseline.as_ref())
+                            .and_then(|bytes| files::write(&path, bytes));
                         let path = std::path::absolute(&path).unwrap_or(path);
                         self.report(saved.map(|()| format!("Saved {}", path.display())));
                         ui.close();
@@ -65,7 +81,13 @@ impl Export {
             });
         });
 
-        let mut wanted = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        let mut wanted = ui.input(|input| {
+            input
+                .raw
+                .dropped_files
+                .first()
+                .map(|file| file.path().to_owned())
+        });
         let mut changed = false;
         menu(ui, "Baseline…", |ui| {
             ui.weak("A saved run to overlay. Dropping one on the window works too.");

@@ -13,7 +13,9 @@ pub struct Findings {
 
 impl Findings {
     pub fn of(results: &Results) -> Self {
-        Self { answers: answer::answers(&results.cases) }
+        Self {
+            answers: answer::answers(&results.cases),
+        }
     }
 
     pub fn first_id(&self) -> Option<&String> {
@@ -22,17 +24,24 @@ impl Findings {
 
     /// Answers the question that `case` belongs to. Returns a case that the user turned to.
     pub fn show(&self, ui: &mut Ui, case: &CaseRecord) -> Option<String> {
-        let is_current = |answer: &&Answer| rows::values(&QUESTION, &answer.case) == rows::values(&QUESTION, case);
+        let is_current = |answer: &&Answer| {
+            rows::values(&QUESTION, &answer.case) == rows::values(&QUESTION, case)
+        };
         let mut clicked = None;
-        egui::ScrollArea::horizontal().id_salt("questions").show(ui, |ui| {
-            ui.horizontal(|ui| {
-                for answer in &self.answers {
-                    if ui.selectable_label(is_current(&answer), &answer.question).clicked() {
-                        clicked = Some(answer.case.id.clone());
+        egui::ScrollArea::horizontal()
+            .id_salt("questions")
+            .show(ui, |ui| {
+                ui.horizontal(|ui| {
+                    for answer in &self.answers {
+                        if ui
+                            .selectable_label(is_current(&answer), &answer.question)
+                            .clicked()
+                        {
+                            clicked = Some(answer.case.id.clone());
+                        }
                     }
-                }
+                });
             });
-        });
         let Some(answer) = self.answers.iter().find(is_current) else {
             ui.label("No variant of this scan has a timing. The table says why.");
             return clicked;
@@ -47,7 +56,10 @@ impl Findings {
                 if ui.small_button("Copy defines").clicked() {
                     ui.ctx().copy_text(answer.defines.clone());
                 }
-                ui.add(egui::Label::new(RichText::new(&answer.defines).monospace().size(11.0).weak()).truncate());
+                ui.add(
+                    egui::Label::new(RichText::new(&answer.defines).monospace().size(11.0).weak())
+                        .truncate(),
+                );
             });
         }
         clicked

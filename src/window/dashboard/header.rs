@@ -21,17 +21,33 @@ pub fn show(ui: &mut Ui, dashboard: &mut Dashboard, controls_open: &mut bool) ->
         ui.label(RichText::new(&device.name).heading().strong());
         let widths: Vec<_> = device.subgroup_sizes.iter().map(u32::to_string).collect();
         let version = |name: String| Some(format!("{name} {}", machine.tools.get(&name)?));
-        let compilers: Vec<_> =
-            dashboard.settings.compiler.iter().filter_map(|compiler| version(compiler.to_string())).collect();
-        ui.weak(format!("{}  ·  {} lanes, counted  ·  {}", device.driver, widths.join(", "), compilers.join(", ")));
+        let compilers: Vec<_> = dashboard
+            .settings
+            .compiler
+            .iter()
+            .filter_map(|compiler| version(compiler.to_string()))
+            .collect();
+        ui.weak(format!(
+            "{}  ·  {} lanes, counted  ·  {}",
+            device.driver,
+            widths.join(", "),
+            compilers.join(", ")
+        ));
         if device.is_cpu() {
             ui.colored_label(ui.visuals().warn_fg_color, format!("⚠ {CPU_WARNING}"));
         }
     });
     ui.horizontal_wrapped(|ui| {
-        let toggled = ui.toggle_value(controls_open, "Cases").on_hover_text("Show or hide the axes").changed();
+        let toggled = ui
+            .toggle_value(controls_open, "Cases")
+            .on_hover_text("Show or hide the axes")
+            .changed();
         actions(ui, dashboard);
-        let (name, other) = if ui.visuals().dark_mode { ("Light", Theme::Light) } else { ("Dark", Theme::Dark) };
+        let (name, other) = if ui.visuals().dark_mode {
+            ("Light", Theme::Light)
+        } else {
+            ("Dark", Theme::Dark)
+        };
         if ui.button(name).clicked() {
             ui.ctx().set_theme(other);
         }
@@ -44,8 +60,18 @@ pub fn show(ui: &mut Ui, dashboard: &mut Dashboard, controls_open: &mut bool) ->
 fn actions(ui: &mut Ui, dashboard: &mut Dashboard) {
     let (ready, running) = (dashboard.machine.is_some(), dashboard.progress.is_some());
     let buttons = [
-        ("Run", !running, Wish::Run(Mode::Time), "Time the selected cases"),
-        ("Stop", running, Wish::Stop, "Stop, and keep what has finished"),
+        (
+            "Run",
+            !running,
+            Wish::Run(Mode::Time),
+            "Time the selected cases",
+        ),
+        (
+            "Stop",
+            running,
+            Wish::Stop,
+            "Stop, and keep what has finished",
+        ),
         (
             "Capture frames",
             true,
@@ -54,14 +80,26 @@ fn actions(ui: &mut Ui, dashboard: &mut Dashboard) {
         ),
     ];
     for (name, enabled, wish, hint) in buttons {
-        if ui.add_enabled(ready && enabled, Button::new(name)).on_hover_text(hint).clicked() {
+        if ui
+            .add_enabled(ready && enabled, Button::new(name))
+            .on_hover_text(hint)
+            .clicked()
+        {
             dashboard.wish = Some(wish);
         }
     }
     ui.separator();
-    dashboard.stale |= dashboard.export.show(ui, &dashboard.shown.results, &mut dashboard.baseline);
-    if ui.button("Copy command").on_hover_text("Copy the command line that repeats this selection").clicked() {
-        let flags = ["--headless".to_owned()].into_iter().chain(dashboard.settings.to_flags());
+    dashboard.stale |= dashboard
+        .export
+        .show(ui, &dashboard.shown.results, &mut dashboard.baseline);
+    if ui
+        .button("Copy command")
+        .on_hover_text("Copy the command line that repeats this selection")
+        .clicked()
+    {
+        let flags = ["--headless".to_owned()]
+            .into_iter()
+            .chain(dashboard.settings.to_flags());
         ui.ctx().copy_text(console::command_line(flags));
         dashboard.export.outcome = Some(Ok("Copied the command line".into()));
     }
@@ -70,18 +108,35 @@ fn actions(ui: &mut Ui, dashboard: &mut Dashboard) {
 fn status(ui: &mut Ui, dashboard: &Dashboard) {
     let results = &dashboard.shown.results;
     if let Some((share, doing)) = &dashboard.progress {
-        ui.add(ProgressBar::new(*share).desired_width(120.0).desired_height(8.0));
+        ui.add(
+            ProgressBar::new(*share)
+                .desired_width(120.0)
+                .desired_height(8.0),
+        );
         ui.weak(doing);
     } else if !results.cases.is_empty() {
         let [passed, failed, skipped] =
             [Status::Pass, Status::Fail, Status::Skipped].map(|status| results.count(status));
-        let early = if results.about.partial { "Stopped early: " } else { "" };
-        let colour = if failed > 0 { ui.visuals().error_fg_color } else { ui.visuals().weak_text_color() };
-        ui.colored_label(colour, format!("{early}{passed} passed, {failed} failed, {skipped} skipped"));
+        let early = if results.about.partial {
+            "Stopped early: "
+        } else {
+            ""
+        };
+        let colour = if failed > 0 {
+            ui.visuals().error_fg_color
+        } else {
+            ui.visuals().weak_text_color()
+        };
+        ui.colored_label(
+            colour,
+            format!("{early}{passed} passed, {failed} failed, {skipped} skipped"),
+        );
     }
     match &dashboard.export.outcome {
         Some(Ok(done)) => drop(ui.add(egui::Label::new(done).wrap())),
-        Some(Err(why)) => drop(ui.add(egui::Label::new(RichText::new(why).color(ui.visuals().error_fg_color)).wrap())),
+        Some(Err(why)) => drop(
+            ui.add(egui::Label::new(RichText::new(why).color(ui.visuals().error_fg_color)).wrap()),
+        ),
         None => {}
     }
 }

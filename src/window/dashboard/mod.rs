@@ -92,7 +92,10 @@ pub struct Dashboard {
 
 impl Dashboard {
     pub fn new(settings: Settings) -> Self {
-        Self { settings, ..Self::default() }
+        Self {
+            settings,
+            ..Self::default()
+        }
     }
 
     pub fn is_ready(&self) -> bool {
@@ -102,15 +105,26 @@ impl Dashboard {
     pub fn hear(&mut self, news: News) {
         match news {
             News::Ready(machine) => {
-                let offer = plan::Machine { limits: &machine.limits, dxc_problem: machine.dxc_problem.as_deref() };
+                let offer = plan::Machine {
+                    limits: &machine.limits,
+                    dxc_problem: machine.dxc_problem.as_deref(),
+                };
                 self.settings = plan::resolve(&self.settings, &offer, Mode::Time);
                 self.machine = Some(*machine);
             }
             News::Started(results) => self.starting = Some(*results),
-            News::Progress { done, total, doing } => self.progress = Some((done as f32 / total.max(1) as f32, doing)),
+            News::Progress { done, total, doing } => {
+                self.progress = Some((done as f32 / total.max(1) as f32, doing))
+            }
             News::Case(record, module) => {
                 if let Some(results) = self.starting.take() {
-                    self.last_good = Some(std::mem::replace(&mut self.shown, Run { results, ..Run::default() }));
+                    self.last_good = Some(std::mem::replace(
+                        &mut self.shown,
+                        Run {
+                            results,
+                            ..Run::default()
+                        },
+                    ));
                     self.error = None;
                 }
                 if let Some(module) = module.filter(|_| self.shown.words < KEPT_WORDS) {
@@ -143,29 +157,46 @@ impl Dashboard {
             }
         });
         if open {
-            Panel::left("controls").frame(theme::panel(ui)).resizable(false).exact_size(252.0).show(ui, |ui| {
+            Panel::left("controls")
+                .frame(theme::panel(ui))
+                .resizable(false)
+                .exact_size(252.0)
+                .show(ui, |ui| {
+                    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                        controls::show(ui, &mut self.settings, self.machine.as_ref())
+                    });
+                });
+        }
+        CentralPanel::default()
+            .frame(theme::page(ui))
+            .show(ui, |ui| {
+                let height = ui.available_height();
                 ScrollArea::vertical()
                     .auto_shrink(false)
-                    .show(ui, |ui| controls::show(ui, &mut self.settings, self.machine.as_ref()));
+                    .show(ui, |ui| self.show_results(ui, height));
             });
-        }
-        CentralPanel::default().frame(theme::page(ui)).show(ui, |ui| {
-            let height = ui.available_height();
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.show_results(ui, height));
-        });
     }
 
     fn show_results(&mut self, ui: &mut Ui, height: f32) {
         let top = ui.cursor().top();
         if let Some(error) = &self.error {
             theme::card(ui, |ui| {
-                let text = egui::RichText::new(error).monospace().color(ui.visuals().error_fg_color);
-                ScrollArea::vertical().id_salt("error").max_height(110.0).show(ui, |ui| ui.label(text));
+                let text = egui::RichText::new(error)
+                    .monospace()
+                    .color(ui.visuals().error_fg_color);
+                ScrollArea::vertical()
+                    .id_salt("error")
+                    .max_height(110.0)
+                    .show(ui, |ui| ui.label(text));
             });
         }
         let cases = &self.shown.results.cases;
         let find = |id: &String| cases.iter().find(|case| case.id == *id);
-        let picked = self.selected.as_ref().and_then(find).or_else(|| self.findings.first_id().and_then(find));
+        let picked = self
+            .selected
+            .as_ref()
+            .and_then(find)
+            .or_else(|| self.findings.first_id().and_then(find));
         let Some(case) = picked.or(cases.first()) else {
             let waiting = if self.progress.is_some() {
                 "Results appear here as they finish."
@@ -181,7 +212,13 @@ impl Dashboard {
         let sweep = plots::Sweep::around(case, &self.shown.results, self.baseline.as_ref());
         let plot_height = (height * 0.3).clamp(150.0, 340.0);
         pair(ui, 0.5, |ui, left| {
-            theme::card(ui, |ui| if left { sweep.bars(ui, plot_height) } else { sweep.lines(ui, plot_height) })
+            theme::card(ui, |ui| {
+                if left {
+                    sweep.bars(ui, plot_height)
+                } else {
+                    sweep.lines(ui, plot_height)
+                }
+            })
         });
         let rest = (height - (ui.cursor().top() - top) - 2.0 * theme::CARD_MARGIN - 4.0).max(180.0);
         pair(ui, 0.66, |ui, left| {
@@ -190,7 +227,8 @@ impl Dashboard {
                 if left {
                     clicked = self.table.show(ui, &case.id).or(clicked.take());
                 } else {
-                    self.details.show(ui, case, self.shown.modules.get(&case.id));
+                    self.details
+                        .show(ui, case, self.shown.modules.get(&case.id));
                 }
             });
         });

@@ -7,7 +7,9 @@ use crate::report::rows;
 pub const CARD_MARGIN: f32 = 10.0;
 
 /// The Okabe-Ito palette, which colour-blind readers can tell apart; the report uses it too.
-const PALETTE: [u32; 7] = [0xe69f00, 0x56b4e9, 0x009e73, 0xcc79a7, 0xd55e00, 0x0072b2, 0xb5a800];
+const PALETTE: [u32; 7] = [
+    0xe69f00, 0x56b4e9, 0x009e73, 0xcc79a7, 0xd55e00, 0x0072b2, 0xb5a800,
+];
 
 fn rgb(hex: u32) -> Color32 {
     let [_, red, green, blue] = hex.to_be_bytes();
@@ -45,16 +47,24 @@ pub fn style(context: &Context) {
 }
 
 pub fn panel(ui: &Ui) -> Frame {
-    Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(12, 8))
+    Frame::new()
+        .fill(ui.visuals().panel_fill)
+        .inner_margin(Margin::symmetric(12, 8))
 }
 
 pub fn page(ui: &Ui) -> Frame {
-    Frame::new().fill(ui.visuals().extreme_bg_color).inner_margin(8)
+    Frame::new()
+        .fill(ui.visuals().extreme_bg_color)
+        .inner_margin(8)
 }
 
 pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let edge = Stroke::new(1.0, ui.visuals().widgets.noninteractive.bg_stroke.color);
-    let frame = Frame::new().fill(ui.visuals().panel_fill).stroke(edge).corner_radius(6).inner_margin(CARD_MARGIN);
+    let frame = Frame::new()
+        .fill(ui.visuals().panel_fill)
+        .stroke(edge)
+        .corner_radius(6)
+        .inner_margin(CARD_MARGIN);
     let full_width = |ui: &mut Ui| {
         ui.set_width(ui.available_width());
         contents(ui)
