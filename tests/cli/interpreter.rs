@@ -108,7 +108,7 @@ pub fn run(
     {
         match note.operands[1..] {
             [_, Operand::BuiltIn(built_in)] => {
-                drop(machine.built_ins.insert(word(note, 0), built_in))
+                machine.built_ins.insert(word(note, 0), built_in);
             }
             [
                 Operand::Decoration(rspirv::spirv::Decoration::Binding),
