@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
+use clap::builder::styling::AnsiColor;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
@@ -24,29 +25,21 @@ pub fn print(text: impl Display) -> Result<()> {
 
 pub fn note(text: impl Display) {
     // With standard error gone there is nowhere left to complain.
-    BAR.suspend(|| drop(writeln!(io::stderr(), "{text}")));
+    BAR.suspend(|| drop(writeln!(anstream::stderr(), "{text}")));
 }
 
 pub fn warn(text: impl Display) {
-    note(format_args!("{} {text}", tag("warning:", 33)));
+    let style = AnsiColor::Yellow.on_default().bold();
+    note(format_args!("{style}warning:{style:#} {text}"));
 }
 
 pub fn error(text: impl Display) {
-    note(format_args!("{} {text}", tag("error:", 31)));
+    let style = AnsiColor::Red.on_default().bold();
+    note(format_args!("{style}error:{style:#} {text}"));
 }
 
 fn is_interactive() -> bool {
     io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
-}
-
-fn tag(word: &str, colour: u8) -> String {
-    let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    // Older Windows consoles print escape codes as text.
-    if plain || cfg!(windows) || !is_interactive() {
-        word.to_owned()
-    } else {
-        format!("\x1b[1;{colour}m{word}\x1b[0m")
-    }
 }
 
 /// A bar on a terminal, a line in a pipe.
@@ -72,14 +65,15 @@ pub fn command_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String 
 }
 
 pub fn quote(word: &str) -> String {
-    let plain =
-        |c: char| c.is_alphanumeric() || "-_.,/:=+".contains(c) || cfg!(windows) && c == '\\';
-    if !word.is_empty() && word.chars().all(plain) {
+    if !cfg!(windows) {
+        // Only a NUL can't be quoted, and no argument can hold one.
+        return shlex::try_quote(word).unwrap_or_default().into_owned();
+    }
+    let is_plain = |c: char| c.is_alphanumeric() || "-_.,/:=+\\".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
         word.to_owned()
-    } else if cfg!(windows) {
-        format!("\"{}\"", word.replace('"', "\\\""))
     } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
+        format!("\"{}\"", word.replace('"', "\\\""))
     }
 }
 

@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use same_file::is_same_file;
 
 use crate::error::bad_input;
 
@@ -108,10 +109,14 @@ pub fn make_folder(folder: &Path) -> Result<()> {
         .map_err(|error| bad_input(format!("can't write in {}: {error}", folder.display())))
 }
 
+/// Whether writing to `a` would replace `b`. Neither has to exist yet.
 pub fn is_same(a: &Path, b: &Path) -> bool {
-    let full = |path: &Path| match path.file_name() {
-        Some(name) if !path.exists() => resolved(folder_of(path)).join(name),
-        _ => resolved(path),
-    };
-    !is_stream(a) && full(a) == full(b)
+    // Opening a pipe to identify it could wait for ever.
+    if is_stream(a) || is_stream(b) {
+        return false;
+    }
+    if a.exists() {
+        return is_same_file(a, b).unwrap_or(false);
+    }
+    a.file_name() == b.file_name() && is_same_file(folder_of(a), folder_of(b)).unwrap_or(false)
 }

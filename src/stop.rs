@@ -1,6 +1,5 @@
 //! Asking a run to end early, from Ctrl-C or a button.
 
-use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -8,16 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub struct StopFlag(Arc<AtomicBool>);
 
 /// The error with which a stopped run unwinds.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("stopped before the end")]
 pub struct Stopped;
-
-impl fmt::Display for Stopped {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("stopped before the end")
-    }
-}
-
-impl std::error::Error for Stopped {}
 
 impl StopFlag {
     pub fn set(&self, raised: bool) {

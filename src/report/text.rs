@@ -77,17 +77,16 @@ pub fn printable(text: &str) -> String {
 
 /// A paragraph that starts with `lead`, with its later lines indented by `indent`.
 pub fn wrap(lead: &str, indent: usize, text: &str) -> String {
-    let (mut done, mut line, mut empty) = (String::new(), lead.to_owned(), true);
-    for word in printable(text).split_whitespace() {
-        if !empty && line.len() + 1 + word.len() > WIDTH {
-            done += &(std::mem::replace(&mut line, " ".repeat(indent)) + "\n");
-        } else if !empty {
-            line.push(' ');
-        }
-        line += word;
-        empty = false;
-    }
-    done + &line + "\n"
+    let indent = " ".repeat(indent);
+    let options = textwrap::Options::new(WIDTH)
+        .initial_indent(lead)
+        .subsequent_indent(&indent)
+        // Ids and paths stay whole, so that they can be copied and searched for.
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let text = printable(text);
+    let words: Vec<_> = text.split_whitespace().collect();
+    textwrap::fill(&words.join(" "), options) + "\n"
 }
 
 /// Text that Markdown shows as it is.
