@@ -8,6 +8,7 @@ mod error;
 mod files;
 mod gpu;
 mod measure;
+mod model;
 mod plan;
 mod report;
 mod run;

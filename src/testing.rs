@@ -4,9 +4,9 @@ use clap::Parser;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::plan::axes::{Compiler, Input, Layout, Op, Optimize, Scan, Scope, Type};
-use crate::plan::case::Work;
-use crate::plan::settings::Settings;
+use crate::model::axes::Work;
+use crate::model::settings::Settings;
+use crate::model::values::{Compiler, Input, Layout, Op, Optimize, Scan, Scope, Type};
 use crate::report::results::Results;
 
 pub fn seeded() -> ProptestConfig {

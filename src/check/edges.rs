@@ -2,7 +2,7 @@
 
 use super::input::all_ones;
 use super::operator::identity;
-use crate::plan::axes::{Op, Type};
+use crate::model::values::{Op, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Edge {

@@ -3,8 +3,8 @@
 //! Every element has a 32-bit key, at first a hash of its memory index, and is shaped from that
 //! key so that its operator stays informative. Elements travel as their bits, in a `u64`.
 
-use crate::plan::axes::{Op, Scan, Type};
-use crate::plan::case::Work;
+use crate::model::axes::Work;
+use crate::model::values::{Op, Scan, Type};
 
 const GOLDEN: u32 = 0x9e37_79b9;
 const SIGN: u32 = 1 << 31;

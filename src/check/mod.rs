@@ -10,8 +10,8 @@ use std::fmt;
 
 use rayon::prelude::*;
 
-use crate::plan::axes::Type;
-use crate::plan::case::Work;
+use crate::model::axes::Work;
+use crate::model::values::Type;
 use edges::Edge;
 use input::Shaper;
 

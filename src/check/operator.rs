@@ -1,7 +1,7 @@
 //! The operators and the serial scan, on elements' bits.
 
 use super::input::all_ones;
-use crate::plan::axes::{Op, Scan, Type};
+use crate::model::values::{Op, Scan, Type};
 
 pub fn identity(op: Op, ty: Type) -> u64 {
     let float = |value: f32| u64::from(value.to_bits());

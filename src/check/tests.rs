@@ -2,7 +2,7 @@ use clap::ValueEnum;
 use proptest::prelude::*;
 
 use super::*;
-use crate::plan::axes::{Layout, Op, Scan, Scope};
+use crate::model::values::{Layout, Op, Scan, Scope};
 use crate::testing::{any_of, seeded, work};
 
 fn trial(work: Work, loops: u32) -> Trial {

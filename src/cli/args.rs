@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::plan::settings::Settings;
+use crate::model::settings::Settings;
 use crate::run::outputs::Outputs;
 use crate::window::WindowOptions;
 

@@ -11,7 +11,7 @@ use toml::{Spanned, Value};
 use super::args::Cli;
 use crate::error::bad_input;
 use crate::files::{self, MIB};
-use crate::plan::count;
+use crate::model::count;
 
 const PRESETS: [(&str, &str); 6] = [
     ("default", include_str!("../../config/default.toml")),

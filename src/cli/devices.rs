@@ -9,8 +9,9 @@ use crate::error::Exit;
 use crate::gpu::adapter::{self, Adapter};
 use crate::gpu::device::Gpu;
 use crate::gpu::instance::Instance;
-use crate::plan::limits::Width;
-use crate::plan::settings::Settings;
+use crate::model::device::Kind;
+use crate::model::device::Width;
+use crate::model::settings::Settings;
 use crate::report::table::CPU_WARNING;
 use crate::report::text::wrap;
 use crate::run::widths;
@@ -50,7 +51,7 @@ pub fn list(settings: &Settings) -> Result<Exit> {
         let facts = describe(&instance, adapter, builder.as_ref().ok());
         console::print(format_args!(
             "\n{}: {} ({}{mark})\n{facts}",
-            adapter.index, adapter.name, adapter.kind
+            adapter.index, adapter.name, adapter.limits.kind
         ))?;
     }
     default.and(builder).map(|_| Exit::Success)
@@ -118,6 +119,6 @@ fn describe(instance: &Arc<Instance>, adapter: &Adapter, builder: Option<&Builde
             "none, so only --validate and --capture work"
         },
     );
-    text.extend(limits.is_cpu.then(|| fact("warning", CPU_WARNING)));
+    text.extend((limits.kind == Kind::Cpu).then(|| fact("warning", CPU_WARNING)));
     text
 }

@@ -16,9 +16,10 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use crate::error::{Exit, bad_input};
 use crate::gpu::device::Gpu;
 use crate::gpu::{adapter, instance::Instance};
-use crate::plan::limits::Limits;
-use crate::plan::settings::Settings;
-use crate::plan::{self, Mode};
+use crate::model::limits::Limits;
+use crate::model::settings::Mode;
+use crate::model::settings::Settings;
+use crate::plan;
 use crate::report::results::Results;
 use crate::report::{build, table, trace::Trace};
 use crate::run::{self, Event, Outcome, Runner};
@@ -190,14 +191,14 @@ fn benchmark(cli: &Cli, stop: &StopFlag) -> Result<Exit> {
 fn compile(selection: &Selection, folder: &Path, stop: &StopFlag) -> Result<Exit> {
     let settings = &selection.settings;
     files::make_folder(folder)?;
-    let (builder, limits) = if settings.subgroup.is_empty() {
+    let (builder, limits) = if settings.axes.subgroup.is_empty() {
         let runner = open_runner(settings, stop)
             .map_err(|error| error.context("without --subgroup, compile needs a device"))?;
         (runner.builder, runner.limits)
     } else {
         (
             Builder::new(Toolchain::find(settings, stop), settings)?,
-            Limits::unlimited(&settings.subgroup),
+            Limits::unlimited(&settings.axes.subgroup),
         )
     };
     conclude(

@@ -10,7 +10,8 @@ use super::presenter::Surface;
 use super::{Doing, offers, text};
 use crate::error::bad_input;
 use crate::measure::ticks::Ticks;
-use crate::plan::limits::{Feature, Limits, Width};
+use crate::model::device::{Feature, Kind, Quirk, Width};
+use crate::model::limits::Limits;
 
 #[derive(Clone)]
 pub struct Adapter {
@@ -18,8 +19,6 @@ pub struct Adapter {
     pub name: String,
     pub driver: String,
     pub api_version: String,
-    /// `discrete`, `integrated`, `virtual`, `other` or `cpu`.
-    pub kind: &'static str,
     /// With the widths as the driver reports them; none has been counted yet.
     pub limits: Limits,
     /// Why it can't be used.
@@ -34,15 +33,6 @@ pub struct Adapter {
     pub(super) max_storage_images: u32,
     pub(super) max_texture_side: u32,
 }
-
-/// From the most preferred.
-const KINDS: [(vk::PhysicalDeviceType, &str); 5] = [
-    (vk::PhysicalDeviceType::DISCRETE_GPU, "discrete"),
-    (vk::PhysicalDeviceType::INTEGRATED_GPU, "integrated"),
-    (vk::PhysicalDeviceType::VIRTUAL_GPU, "virtual"),
-    (vk::PhysicalDeviceType::OTHER, "other"),
-    (vk::PhysicalDeviceType::CPU, "cpu"),
-];
 
 const OPTIONAL_EXTENSIONS: [&CStr; 5] = [
     ext::subgroup_size_control::NAME,
@@ -179,10 +169,7 @@ fn describe(
         && sizes
             .required_subgroup_size_stages
             .contains(vk::ShaderStageFlags::COMPUTE);
-    let kind = KINDS
-        .iter()
-        .find(|(kind, _)| *kind == properties.device_type)
-        .map_or("other", |(_, name)| name);
+    let quirks = quirks(&driver, subgroup.subgroup_size);
     let limits = &properties.limits;
     let mut driver = format!(
         "{} {}",
@@ -197,7 +184,6 @@ fn describe(
         name: text(properties.device_name_as_c_str()),
         driver: driver.trim().to_owned(),
         api_version: dotted(properties.api_version),
-        kind,
         limits: Limits {
             widths: widths(
                 subgroup.subgroup_size,
@@ -219,11 +205,8 @@ fn describe(
             max_buffer_bytes: u64::from(limits.max_storage_buffer_range)
                 .min(memory.max_memory_allocation_size),
             timestamps: ticks.is_some(),
-            is_cpu: kind == "cpu",
-            // See "Faults found" in docs/results.md.
-            shuffle_up_crashes: subgroup.subgroup_size >= 16
-                && driver.starts_with("llvmpipe")
-                && driver.contains("(LLVM 15."),
+            kind: kind(properties.device_type),
+            quirks,
         },
         problem: problem.map(str::to_owned),
         full_subgroups: control.compute_full_subgroups == vk::TRUE,
@@ -236,6 +219,28 @@ fn describe(
         max_storage_images: limits.max_per_stage_descriptor_storage_images,
         max_texture_side: limits.max_image_dimension2_d,
     })
+}
+
+fn kind(device_type: vk::PhysicalDeviceType) -> Kind {
+    match device_type {
+        vk::PhysicalDeviceType::DISCRETE_GPU => Kind::Discrete,
+        vk::PhysicalDeviceType::INTEGRATED_GPU => Kind::Integrated,
+        vk::PhysicalDeviceType::VIRTUAL_GPU => Kind::Virtual,
+        vk::PhysicalDeviceType::CPU => Kind::Cpu,
+        _ => Kind::Other,
+    }
+}
+
+/// See "Faults found" in docs/results.md.
+fn quirks(driver: &vk::PhysicalDeviceDriverProperties, subgroup_size: u32) -> Vec<Quirk> {
+    if driver.driver_id != vk::DriverId::MESA_LLVMPIPE {
+        return Vec::new();
+    }
+    let mut quirks = vec![Quirk::LoopsAreCutShort, Quirk::TimestampsWaitForBarrier];
+    if subgroup_size >= 16 && text(driver.driver_info_as_c_str()).contains("(LLVM 15.") {
+        quirks.push(Quirk::ShuffleUpCrashes);
+    }
+    quirks
 }
 
 fn widths(default: u32, held: Option<std::ops::RangeInclusive<u32>>) -> Vec<Width> {
@@ -287,12 +292,7 @@ pub fn choose(adapters: &[Adapter], wanted: Option<&str>) -> Result<Adapter> {
         Some((_, Ok(..100))) => false,
         Some((name, _)) => adapter.name.to_lowercase().contains(&name.to_lowercase()),
     };
-    let rank = |adapter: &&Adapter| {
-        (
-            adapter.problem.is_some(),
-            KINDS.iter().position(|(_, kind)| *kind == adapter.kind),
-        )
-    };
+    let rank = |adapter: &&Adapter| (adapter.problem.is_some(), adapter.limits.kind);
     match adapters.iter().filter(matches).min_by_key(rank) {
         Some(Adapter {
             name,
@@ -323,19 +323,21 @@ mod tests {
 
     fn machine() -> Vec<Adapter> {
         let devices = [
-            ("llvmpipe", "cpu", None),
-            ("Old Card", "discrete", Some("it has Vulkan 1.0")),
-            ("Intel Xe", "integrated", None),
-            ("GeForce RTX 4090", "discrete", None),
+            ("llvmpipe", Kind::Cpu, None),
+            ("Old Card", Kind::Discrete, Some("it has Vulkan 1.0")),
+            ("Intel Xe", Kind::Integrated, None),
+            ("GeForce RTX 4090", Kind::Discrete, None),
         ];
         let adapter =
-            |(index, (name, kind, problem)): (usize, (&str, &'static str, Option<&str>))| Adapter {
+            |(index, (name, kind, problem)): (usize, (&str, Kind, Option<&str>))| Adapter {
                 index,
                 name: name.into(),
                 driver: String::new(),
                 api_version: String::new(),
-                kind,
-                limits: Limits::unlimited(&[32]),
+                limits: Limits {
+                    kind,
+                    ..Limits::unlimited(&[32])
+                },
                 problem: problem.map(Into::into),
                 full_subgroups: true,
                 raw: vk::PhysicalDevice::null(),

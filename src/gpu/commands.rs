@@ -10,6 +10,7 @@ use super::device::{Gpu, Owned};
 use super::pipeline::Pipeline;
 use super::workspace::Constants;
 use super::{Doing, VkResult};
+use crate::model::device::Kind;
 
 pub struct Commands {
     gpu: Arc<Gpu>,
@@ -93,7 +94,7 @@ impl Commands {
             .wait_semaphores(wait)
             .wait_dst_stage_mask(&stages)
             .signal_semaphores(signal);
-        let patience_s = if self.gpu.adapter.limits.is_cpu {
+        let patience_s = if self.gpu.adapter.limits.kind == Kind::Cpu {
             3600
         } else {
             60

@@ -13,7 +13,7 @@ use super::adapter::Adapter;
 use super::instance::Instance;
 use super::workspace::Constants;
 use super::{Doing, VkResult};
-use crate::plan::limits::Feature;
+use crate::model::device::Feature;
 
 /// Bindings 0 and 1 are the input and the output. This one holds the swapchain's views.
 pub(super) const IMAGE_BINDING: u32 = 2;

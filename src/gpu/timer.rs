@@ -8,6 +8,7 @@ use super::commands::Recorder;
 use super::device::{Gpu, Owned};
 use super::{Doing, VkResult};
 use crate::measure::ticks::Ticks;
+use crate::model::device::Quirk;
 
 pub struct Timer {
     gpu: Arc<Gpu>,
@@ -54,8 +55,12 @@ impl Timer {
             device.cmd_reset_query_pool(recorder.raw, *self.pool, 0, 2);
             recorder.barrier();
             device.cmd_write_timestamp(recorder.raw, stage, *self.pool, 0);
-            if self.gpu.adapter.limits.is_cpu {
-                // Once anything has been drawn, lavapipe puts timestamps off until a barrier.
+            if self
+                .gpu
+                .adapter
+                .limits
+                .has_quirk(Quirk::TimestampsWaitForBarrier)
+            {
                 recorder.barrier();
             }
             work();

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::check::input::feeds_straight_back;
-use crate::plan::axes::{Input, Op, Scan};
-use crate::plan::case::Work;
+use crate::model::axes::Work;
+use crate::model::values::{Input, Op, Scan};
 
 /// Rates for each second. Shuffles and adds count every lane's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

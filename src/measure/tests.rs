@@ -6,7 +6,7 @@ use super::ceiling::Ceilings;
 use super::sampler::{Sampler, Samples, Stop};
 use super::stats::{Ratio, Speed, Summary, THRESHOLD, Verdict};
 use super::ticks::Ticks;
-use crate::plan::case::Work;
+use crate::model::axes::Work;
 use crate::testing::work;
 
 struct Fake {

@@ -1,93 +1,59 @@
 //! What each variant needs, and the forms of the tuned scan that are worth trying.
-//! shaders/scan/scan_config.hlsli describes the parameters.
 
-use super::axes::{Compiler, Op, Scan, Scope, Type};
-use super::case::{Code, Work};
-use super::limits::{Feature, Limits};
+use crate::model::axes::Work;
+use crate::model::case::Code;
+use crate::model::device::Feature;
+use crate::model::form::{Across, Form, Lanes, Order};
+use crate::model::limits::Limits;
+use crate::model::unsupported::Unsupported;
+use crate::model::values::{Compiler, Op, Scan, Scope, Type};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
-#[strum(serialize_all = "snake_case")]
-pub enum Lanes {
-    Predicated,
-    Masked,
-    Select,
-    Native,
-    Ballots,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
-#[strum(serialize_all = "snake_case")]
-pub enum Order {
-    ScanFirst,
-    TotalFirst,
-    Balanced,
-    Pairs,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
-#[strum(serialize_all = "snake_case")]
-pub enum Across {
-    Tree,
-    Native,
-    Rake,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Form {
-    pub lanes: Lanes,
-    /// None where both orders are the same code.
-    pub order: Option<Order>,
-    /// None at subgroup scope.
-    pub across: Option<Across>,
-}
-
-impl Form {
-    pub fn name(&self) -> String {
-        let order = self.order.map(|order| order.to_string());
-        let across = self.across.map(|across| across.to_string());
-        let parts: Vec<_> = [Some(self.lanes.to_string()), order, across]
-            .into_iter()
-            .flatten()
-            .collect();
-        parts.join(".")
-    }
-}
-
-/// Why this code can't be built for this work, or run on this device.
-pub fn obstacle(code: Code, work: &Work, limits: &Limits) -> Option<String> {
-    let arithmetic = |scan: Scan| {
-        if work.compiler == Compiler::Shaderc {
-            if work.ty == Type::U64 {
-                return Some("shaderc has no 64-bit subgroup arithmetic; use DXC".into());
-            }
-            if scan != Scan::Reduce && !work.op.adds() && work.op != Op::Mul {
-                return Some(format!("shaderc has no native {} scan; use DXC", work.op));
-            }
-        }
-        let wide = (work.ty == Type::U64).then_some(Feature::ExtendedTypes);
-        limits
-            .lack(&[Feature::Arithmetic])
-            .or_else(|| limits.lack(wide.as_slice()))
-    };
-    let shuffle = || limits.lack(&[Feature::Shuffle]);
-    let ballot = || limits.lack(&[Feature::Ballot]);
+/// Whether this code can be built for this work, and run on this device.
+pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Unsupported> {
     match code {
-        Code::Native if work.op == Op::Ballot && work.scope == Scope::Subgroup => ballot(),
-        Code::Native if work.op == Op::Ballot => ballot().or_else(|| arithmetic(work.scan)),
-        Code::Native => arithmetic(work.scan),
-        Code::Emulated => shuffle(),
-        Code::Tuned(form) => match form.lanes {
-            Lanes::Predicated | Lanes::Masked | Lanes::Select => shuffle(),
-            Lanes::Native => arithmetic(work.scan),
-            Lanes::Ballots => ballot(),
+        Code::Native if work.op == Op::Ballot => {
+            limits.require(&[Feature::Ballot])?;
+            match work.scope {
+                Scope::Subgroup => Ok(()),
+                Scope::Workgroup => check_arithmetic(work.scan, work, limits),
+            }
         }
-        .or_else(|| match form.across? {
-            Across::Tree | Across::Rake => shuffle(),
-            Across::Native => arithmetic(Scan::Reduce),
-        }),
+        Code::Native => check_arithmetic(work.scan, work, limits),
+        Code::Emulated => limits.require(&[Feature::Shuffle]),
+        Code::Tuned(form) => {
+            match form.lanes {
+                Lanes::Predicated | Lanes::Masked | Lanes::Select => {
+                    limits.require(&[Feature::Shuffle])?
+                }
+                Lanes::Native => check_arithmetic(work.scan, work, limits)?,
+                Lanes::Ballots => limits.require(&[Feature::Ballot])?,
+            }
+            match form.across {
+                None => Ok(()),
+                Some(Across::Tree | Across::Rake) => limits.require(&[Feature::Shuffle]),
+                Some(Across::Native) => check_arithmetic(Scan::Reduce, work, limits),
+            }
+        }
         // What a user's kernel needs is known once it is compiled.
-        Code::Custom(_) => None,
+        Code::Custom(_) => Ok(()),
     }
+}
+
+/// Whether the compiler and the device both have a native scan of this kind.
+fn check_arithmetic(scan: Scan, work: &Work, limits: &Limits) -> Result<(), Unsupported> {
+    if work.compiler == Compiler::Shaderc {
+        if work.ty == Type::U64 {
+            return Err(Unsupported::ShadercWideArithmetic);
+        }
+        if scan != Scan::Reduce && !work.op.adds() && work.op != Op::Mul {
+            return Err(Unsupported::ShadercScan(work.op));
+        }
+    }
+    limits.require(&[Feature::Arithmetic])?;
+    if work.ty == Type::U64 {
+        limits.require(&[Feature::ExtendedTypes])?;
+    }
+    Ok(())
 }
 
 /// The forms that can run, with the likeliest winner first.
@@ -128,11 +94,11 @@ pub fn candidates(work: &Work, limits: &Limits) -> Vec<Form> {
     let mut forms = Vec::new();
     for lanes in lanes {
         // Steering adds pays only once the lanes are cheap too.
-        let pays = |order: &&Option<Order>| {
-            matches!(lanes, Lanes::Predicated | Lanes::Masked)
-                || !matches!(order, Some(Order::Balanced | Order::Pairs))
-        };
-        for &order in orders.iter().filter(pays) {
+        let is_cheap = matches!(lanes, Lanes::Predicated | Lanes::Masked);
+        for &order in &orders {
+            if !is_cheap && matches!(order, Some(Order::Balanced | Order::Pairs)) {
+                continue;
+            }
             forms.extend(acrosses.iter().map(|&across| Form {
                 lanes,
                 order,
@@ -140,7 +106,7 @@ pub fn candidates(work: &Work, limits: &Limits) -> Vec<Form> {
             }));
         }
     }
-    forms.retain(|&form| obstacle(Code::Tuned(form), work, limits).is_none());
+    forms.retain(|&form| check_support(Code::Tuned(form), work, limits).is_ok());
     forms
 }
 

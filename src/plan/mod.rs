@@ -1,11 +1,6 @@
 //! Axes and device limits in; cases, and skips with their reasons, out.
 
-pub mod axes;
-pub mod case;
-pub mod count;
 pub mod forms;
-pub mod limits;
-pub mod settings;
 #[cfg(test)]
 mod tests;
 
@@ -14,21 +9,15 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use crate::error::bad_input;
-use axes::{Compiler, Tune, Type, Variant};
-use case::{Case, Code, Group, Work};
-use limits::{Feature, Limits};
-use settings::Settings;
+use crate::model::axes::{Work, count_distinct, remove_repeats};
+use crate::model::case::{Case, Code, Group};
+use crate::model::device::{Feature, Kind};
+use crate::model::limits::Limits;
+use crate::model::settings::{Mode, Settings};
+use crate::model::unsupported::Unsupported;
+use crate::model::values::{Compiler, Tune, Type, Variant};
 
 pub const MAX_CASES: usize = 100_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
-#[strum(serialize_all = "lowercase")]
-pub enum Mode {
-    Time,
-    Validate,
-    Capture,
-    Compile,
-}
 
 /// What the machine offers a run.
 pub struct Machine<'a> {
@@ -39,51 +28,36 @@ pub struct Machine<'a> {
 
 /// Fills in the defaults that depend on the machine, and drops repeated values.
 pub fn resolve(settings: &Settings, machine: &Machine, mode: Mode) -> Settings {
-    fn list<T: PartialEq + Copy>(values: &mut Vec<T>, default: &[T]) {
-        let given = if values.is_empty() {
-            default.to_vec()
-        } else {
-            std::mem::take(values)
-        };
-        for value in given {
-            if !values.contains(&value) {
-                values.push(value);
-            }
-        }
-    }
     let limits = machine.limits;
-    let widths: Vec<_> = limits.widths.iter().map(|width| width.runs).collect();
-    let compiler = if machine.dxc_problem.is_none() {
-        Compiler::Dxc
-    } else {
-        Compiler::Shaderc
-    };
-    let mut s = settings.clone();
-    list(&mut s.op, &[]);
-    list(&mut s.scan, &[]);
-    list(&mut s.variant, &[]);
-    list(&mut s.items, &[]);
-    list(&mut s.layout, &[]);
-    list(&mut s.input, &[]);
-    list(&mut s.scope, &[]);
-    list(&mut s.ty, &[]);
-    list(&mut s.optimize, &[]);
-    list(&mut s.workgroup, &[limits.max_workgroup.min(256)]);
-    list(&mut s.subgroup, &widths);
-    list(&mut s.compiler, &[compiler]);
-    s.elements.get_or_insert(match (limits.is_cpu, mode) {
-        (true, _) => 1 << 16,
-        (false, Mode::Validate) => 1 << 20,
-        (false, _) => 1 << 24,
+    let mut settings = settings.clone();
+    let axes = &mut settings.axes;
+    if axes.workgroup.is_empty() {
+        axes.workgroup.push(limits.max_workgroup.min(256));
+    }
+    if axes.subgroup.is_empty() {
+        axes.subgroup = limits.subgroup_sizes();
+    }
+    if axes.compiler.is_empty() {
+        axes.compiler.push(match machine.dxc_problem {
+            None => Compiler::Dxc,
+            Some(_) => Compiler::Shaderc,
+        });
+    }
+    axes.remove_repeats();
+    remove_repeats(&mut settings.variant);
+
+    settings.elements.get_or_insert(match (limits.kind, mode) {
+        (Kind::Cpu, _) => 1 << 16,
+        (_, Mode::Validate) => 1 << 20,
+        _ => 1 << 24,
     });
-    // A CPU's timings can't say which form a GPU likes, and its pipelines are slow to build.
-    s.tune.get_or_insert(if limits.is_cpu {
-        Tune::Off
-    } else {
-        Tune::Search
+    settings.tune.get_or_insert(match limits.kind {
+        // A CPU's timings can't say which form a GPU likes, and its pipelines are slow to build.
+        Kind::Cpu => Tune::Off,
+        _ => Tune::Search,
     });
-    s.seed = Some(s.seed());
-    s
+    settings.seed = Some(settings.seed());
+    settings
 }
 
 fn too_many(cases: usize) -> anyhow::Error {
@@ -94,32 +68,16 @@ fn too_many(cases: usize) -> anyhow::Error {
 
 /// The size of the axes' product, or the refusal of one that is too large. An axis that
 /// isn't resolved yet counts as one value.
-pub fn count_comparisons(s: &Settings) -> Result<usize> {
-    fn distinct<T: Ord>(values: &[T]) -> usize {
-        values.iter().collect::<BTreeSet<_>>().len().max(1)
-    }
-    let comparisons = [
-        distinct(&s.scope),
-        distinct(&s.op),
-        distinct(&s.scan),
-        distinct(&s.ty),
-        distinct(&s.layout),
-        distinct(&s.input),
-        distinct(&s.compiler),
-        distinct(&s.subgroup),
-        distinct(&s.items),
-        distinct(&s.workgroup),
-        distinct(&s.optimize),
-    ]
-    .into_iter()
-    .fold(1, usize::saturating_mul);
-    let planned = s
+pub fn count_comparisons(settings: &Settings) -> Result<usize> {
+    let comparisons = settings.axes.count();
+    let planned = settings
         .sample
         .map_or(comparisons, |sample| comparisons.min(sample as usize));
-    match planned.saturating_mul(distinct(&s.variant) + s.kernel.len()) {
-        cases if cases > MAX_CASES => Err(too_many(cases)),
-        _ => Ok(comparisons),
+    let cases = planned.saturating_mul(count_distinct(&settings.variant) + settings.kernel.len());
+    if cases > MAX_CASES {
+        return Err(too_many(cases));
     }
+    Ok(comparisons)
 }
 
 /// Every comparison that resolved settings ask for. `kernels` names the user's own variants.
@@ -129,150 +87,110 @@ pub fn plan(
     kernels: &[String],
     mode: Mode,
 ) -> Result<Vec<Group>> {
-    let s = settings;
-    // Floyd's sampling, which never lists a product that may be huge. Without --sample it takes all.
-    let comparisons = count_comparisons(s)?;
-    let (mut rng, mut chosen) = (fastrand::Rng::with_seed(s.seed()), BTreeSet::new());
-    for last in
-        s.sample
-            .map_or(0, |sample| comparisons.saturating_sub(sample as usize))..comparisons
-    {
+    let mut groups = Vec::new();
+    for index in sample(settings, count_comparisons(settings)?) {
+        let mut work = settings.axes.nth(index, settings.elements.unwrap_or(1));
+        work.elements = work.elements.next_multiple_of(work.workgroup * work.items);
+        let cases = cases_of(&work, settings, machine, kernels, mode);
+        groups.push(Group { work, cases });
+    }
+    let cases = groups.iter().map(|group| group.cases.len()).sum();
+    if cases > MAX_CASES {
+        return Err(too_many(cases));
+    }
+    Ok(groups)
+}
+
+/// The comparisons that `--sample` draws, or all of them. This is Floyd's algorithm, which
+/// never lists a product that may be huge.
+fn sample(settings: &Settings, comparisons: usize) -> BTreeSet<usize> {
+    let wanted = settings.sample.map_or(comparisons, |count| count as usize);
+    let mut rng = fastrand::Rng::with_seed(settings.seed());
+    let mut chosen = BTreeSet::new();
+    for last in comparisons.saturating_sub(wanted)..comparisons {
         if !chosen.insert(rng.usize(..=last)) {
             chosen.insert(last);
         }
     }
-    let group = |index| {
-        let work = nth_work(s, index);
-        Group {
-            cases: cases_of(&work, s, machine, kernels, mode),
-            work,
-        }
-    };
-    let groups: Vec<_> = chosen.into_iter().map(group).collect();
-    match groups.iter().map(|group| group.cases.len()).sum() {
-        cases if cases > MAX_CASES => Err(too_many(cases)),
-        _ => Ok(groups),
-    }
-}
-
-/// One point of the axes' product. The axes that share a front end vary fastest.
-fn nth_work(s: &Settings, mut index: usize) -> Work {
-    fn next<T: Copy>(index: &mut usize, values: &[T]) -> T {
-        let value = values[*index % values.len()];
-        *index /= values.len();
-        value
-    }
-    let index = &mut index;
-    let optimize = next(index, &s.optimize);
-    let workgroup = next(index, &s.workgroup);
-    let items = next(index, &s.items);
-    let subgroup = next(index, &s.subgroup);
-    let compiler = next(index, &s.compiler);
-    let input = next(index, &s.input);
-    let layout = next(index, &s.layout);
-    let ty = next(index, &s.ty);
-    let scan = next(index, &s.scan);
-    let op = next(index, &s.op);
-    let scope = next(index, &s.scope);
-    let elements = s.elements.unwrap_or(1).next_multiple_of(workgroup * items);
-    Work {
-        scope,
-        op,
-        scan,
-        ty,
-        items,
-        workgroup,
-        subgroup,
-        layout,
-        input,
-        compiler,
-        optimize,
-        elements,
-    }
+    chosen
 }
 
 fn cases_of(
     work: &Work,
-    s: &Settings,
+    settings: &Settings,
     machine: &Machine,
     kernels: &[String],
     mode: Mode,
 ) -> Vec<Case> {
-    let limits = machine.limits;
-    let blocked = obstacle(work, machine, mode);
-    let single = |name: String, code: Code| {
-        let why = blocked
+    let mut candidates = Vec::new();
+    for variant in &settings.variant {
+        match variant {
+            Variant::Native => candidates.push((variant.to_string(), vec![Code::Native])),
+            Variant::Emulated => candidates.push((variant.to_string(), vec![Code::Emulated])),
+            Variant::Tuned => candidates.extend(tuned(work, machine.limits, settings.tune, mode)),
+        }
+    }
+    for (index, name) in kernels.iter().enumerate() {
+        candidates.push((name.clone(), vec![Code::Custom(index)]));
+    }
+
+    let work_support = check_work(work, machine, mode);
+    let cases = candidates.into_iter().map(|(name, codes)| {
+        let support = work_support
             .clone()
-            .or_else(|| forms::obstacle(code, work, limits));
+            .and_then(|()| forms::check_support(codes[0], work, machine.limits));
         Case {
             name,
-            codes: why.map_or_else(|| Ok(vec![code]), Err),
+            codes: support.map(|()| codes),
         }
-    };
-    let mut cases = Vec::new();
-    for variant in &s.variant {
-        let name = variant.to_string();
-        match variant {
-            Variant::Native => cases.push(single(name, Code::Native)),
-            Variant::Emulated => cases.push(single(name, Code::Emulated)),
-            Variant::Tuned => {
-                let forms = forms::candidates(work, limits);
-                match (forms.first(), s.tune) {
-                    // No form runs only where the emulated scan can't, and for its reason.
-                    (None, _) => cases.push(single(name, Code::Emulated)),
-                    (_, Some(Tune::All)) => {
-                        let each = |&form: &forms::Form| {
-                            single(format!("tuned.{}", form.name()), Code::Tuned(form))
-                        };
-                        cases.extend(forms.iter().map(each));
-                    }
-                    (_, Some(Tune::Search)) if blocked.is_none() && mode != Mode::Compile => {
-                        cases.push(Case {
-                            name,
-                            codes: Ok(forms.into_iter().map(Code::Tuned).collect()),
-                        });
-                    }
-                    (Some(&first), _) => cases.push(single(name, Code::Tuned(first))),
-                }
-            }
-        }
-    }
-    cases.extend(
-        kernels
-            .iter()
-            .enumerate()
-            .map(|(index, name)| single(name.clone(), Code::Custom(index))),
-    );
-    cases
+    });
+    cases.collect()
 }
 
-/// Why no variant can do this work.
-fn obstacle(work: &Work, machine: &Machine, mode: Mode) -> Option<String> {
+/// The name and the candidates of each tuned case.
+fn tuned(work: &Work, limits: &Limits, tune: Option<Tune>, mode: Mode) -> Vec<(String, Vec<Code>)> {
+    let name = Variant::Tuned.to_string();
+    let forms = forms::candidates(work, limits);
+    let Some(&first) = forms.first() else {
+        // No form runs only where the emulated scan can't, and for its reason.
+        return vec![(name, vec![Code::Emulated])];
+    };
+    let forms = forms.into_iter();
+    match tune {
+        Some(Tune::All) => forms
+            .map(|form| (form.variant_name(), vec![Code::Tuned(form)]))
+            .collect(),
+        Some(Tune::Search) if mode != Mode::Compile => {
+            vec![(name, forms.map(Code::Tuned).collect())]
+        }
+        _ => vec![(name, vec![Code::Tuned(first)])],
+    }
+}
+
+/// What every variant of this work needs.
+fn check_work(work: &Work, machine: &Machine, mode: Mode) -> Result<(), Unsupported> {
     let limits = machine.limits;
     if work.ty == Type::F32 && work.op.needs_integers() {
-        return Some(format!("{} is not defined for f32", work.op));
+        return Err(Unsupported::NotForFloats(work.op));
     }
     if let (Compiler::Dxc, Some(problem)) = (work.compiler, machine.dxc_problem) {
-        return Some(problem.to_owned());
+        return Err(Unsupported::MissingCompiler(problem.to_owned()));
     }
-    if let Err(why) = limits.hold(work.subgroup, work.workgroup) {
-        return Some(why);
-    }
+    limits.required_size(work.subgroup, work.workgroup)?;
     if mode == Mode::Time && !limits.timestamps {
-        return Some("the device has no timestamps; --validate still works".into());
+        return Err(Unsupported::NoTimestamps);
     }
     if mode != Mode::Compile && work.bytes() > limits.max_buffer_bytes {
-        return Some(format!(
-            "the elements take {} MiB, and a storage buffer on this device holds {} MiB; lower --elements",
-            work.bytes().div_ceil(1 << 20),
-            limits.max_buffer_bytes >> 20
-        ));
+        return Err(Unsupported::BufferTooLarge {
+            bytes: work.bytes(),
+            limit: limits.max_buffer_bytes,
+        });
     }
     if limits.grid(work.groups())[1] > limits.max_groups[1] {
-        return Some(format!(
-            "{} workgroups don't fit one dispatch; lower --elements",
-            work.groups()
-        ));
+        return Err(Unsupported::TooManyWorkgroups(work.groups()));
     }
-    limits.lack((work.ty == Type::U64).then_some(Feature::Int64).as_slice())
+    if work.ty == Type::U64 {
+        limits.require(&[Feature::Int64])?;
+    }
+    Ok(())
 }

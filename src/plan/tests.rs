@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use proptest::prelude::*;
 
-use super::forms::Lanes;
-use super::limits::Width;
 use super::*;
+use crate::model::device::Width;
+use crate::model::form::Lanes;
+use crate::model::settings::MAX_ELEMENTS;
 use crate::testing::{parse_settings, seeded, settings};
 
 fn plan_for(limits: &Limits, flags: &str, mode: Mode) -> Vec<Group> {
@@ -29,7 +30,10 @@ fn fates(limits: &Limits, flags: &str) -> Vec<String> {
         .into_iter()
         .flat_map(|group| group.cases);
     cases
-        .map(|case| case.codes.err().unwrap_or("runs".into()))
+        .map(|case| {
+            case.codes
+                .map_or_else(|why| why.to_string(), |_| "runs".into())
+        })
         .collect()
 }
 
@@ -103,19 +107,20 @@ fn a_size_is_held_only_within_the_limit_on_subgroups() {
         max_held_subgroups: 32,
         ..Limits::unlimited(&[])
     };
-    assert_eq!(varying.hold(8, 256), Ok(Some(8)));
+    assert_eq!(varying.required_size(8, 256), Ok(Some(8)));
     assert!(
         varying
-            .hold(8, 512)
+            .required_size(8, 512)
             .unwrap_err()
+            .to_string()
             .contains("only in workgroups of up to 256")
     );
     assert_eq!(
-        varying.hold(16, 1024),
+        varying.required_size(16, 1024),
         Ok(None),
         "the default size needs no holding"
     );
-    assert_eq!(minimal().hold(16, 128), Ok(None));
+    assert_eq!(minimal().required_size(16, 128), Ok(None));
 }
 
 #[test]
@@ -130,7 +135,7 @@ fn a_driver_that_runs_another_width_is_asked_for_the_one_it_reports() {
         ..Limits::unlimited(&[])
     };
     assert_eq!(plan_for(&liar, "", Mode::Time)[0].work.subgroup, 16);
-    assert_eq!(liar.hold(16, 256), Ok(Some(32)));
+    assert_eq!(liar.required_size(16, 256), Ok(Some(32)));
 }
 
 #[test]
@@ -254,7 +259,7 @@ proptest! {
     fn plans_have_unique_safe_ids_and_whole_workgroups(
         items in prop::collection::vec(1..=64u32, 1..4),
         workgroup in prop::collection::vec(1..=80u32, 1..4),
-        elements in 1..=settings::MAX_ELEMENTS,
+        elements in 1..=MAX_ELEMENTS,
     ) {
         let join = |values: Vec<u32>, scale: u32| values.iter().map(|value| (value * scale).to_string()).collect::<Vec<_>>().join(",");
         let flags = format!("--items {} --workgroup {} --elements {elements} --optimize on,off --scope subgroup,workgroup --tune all", join(items, 1), join(workgroup, 8));

@@ -1,9 +1,10 @@
 //! What to ship, in plain words.
 
 use super::results::CaseRecord;
-use super::rows::{self, Axis, Row, Timed};
+use super::rows::{self, Row, Timed};
 use super::text;
 use crate::measure::stats::{Ratio, THRESHOLD, Verdict};
+use crate::model::axes::{self, Axis};
 
 /// What a user has no choice about. The answer picks the best values of the other axes.
 pub const QUESTION: [Axis; 4] = [Axis::Scope, Axis::Op, Axis::Scan, Axis::Type];
@@ -19,8 +20,8 @@ pub struct Answer {
 }
 
 pub fn answers(cases: &[CaseRecord]) -> Vec<Answer> {
-    let varying = rows::varying(cases);
-    let choices = rows::without(&varying, &QUESTION);
+    let varying = rows::varying(cases.iter().map(|case| &case.point));
+    let choices = axes::without(&varying, &QUESTION);
     let named: Vec<_> = QUESTION
         .into_iter()
         .filter(|axis| varying.contains(axis) || matches!(axis, Axis::Op | Axis::Scan))
@@ -35,15 +36,13 @@ pub fn answers(cases: &[CaseRecord]) -> Vec<Answer> {
             .map(|define| format!("-D{define}"))
             .collect();
         Some(Answer {
-            question: rows::describe(&named, case),
+            question: case.point.describe(&named),
             advice,
             defines: defines.join(" "),
             case: case.clone(),
         })
     };
-    let questions = rows::group_by(rows::rows(cases), |row| {
-        rows::values(&QUESTION, row.first())
-    });
+    let questions = rows::group_by(rows::rows(cases), |row| row.point().values(&QUESTION));
     questions.into_iter().filter_map(answer).collect()
 }
 
@@ -55,7 +54,7 @@ fn advise<'a>(row: &Row<'a>, choices: &[Axis]) -> Option<(&'a CaseRecord, String
         .find(|((case, _), verdict)| case.variant == "native" && *verdict == Verdict::Same);
     let &(case, speed) = native.map(|&(timed, _)| timed).or(row.fastest())?;
 
-    let place = Some(rows::describe(choices, case)).filter(|place| !place.is_empty());
+    let place = Some(case.point.describe(choices)).filter(|place| !place.is_empty());
     let what = format!(
         "{}{}",
         case.variant,

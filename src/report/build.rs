@@ -1,9 +1,10 @@
 //! What the shader builds cost, and how that grows with shader size.
 
 use super::results::{CaseRecord, Results};
-use super::rows::{self, AXES, Axis, Row};
+use super::rows::{self, Row};
 use super::table::{fitted, heading, problems, with_axes};
 use super::text::{Grid, counted, optional, wrap};
+use crate::model::axes::{self, AXES, Axis};
 use crate::shader::BuildStats;
 use crate::shader::builder::BuildTotals;
 
@@ -11,7 +12,7 @@ use crate::shader::builder::BuildTotals;
 const LINEAR: f64 = 1.2;
 
 pub fn render(results: &Results) -> String {
-    let (axes, rows) = (rows::varying(&results.cases), rows::rows(&results.cases));
+    let (axes, rows) = (results.varying_axes(), rows::rows(&results.cases));
     let mut parts = vec![heading(results, &axes)];
     if results.cases.iter().any(|case| case.build.is_some()) {
         parts.push(
@@ -51,7 +52,7 @@ fn each_kernel(rows: &[&Row], axes: &[Axis]) -> Grid {
     );
     for case in rows.iter().flat_map(|row| &row.cases) {
         let Some(build) = case.build else { continue };
-        let mut cells = rows::values(axes, case);
+        let mut cells = case.point.values(axes);
         cells.extend([
             case.variant.clone(),
             format!("{:.0}", build.front_end_ms),
@@ -99,10 +100,10 @@ fn growth(cases: &[CaseRecord], varying: &[Axis]) -> String {
         ("total", BuildStats::total_ms),
     ];
     let (others, shown) = (
-        rows::without(AXES, &[Axis::Items]),
-        rows::without(varying, &[Axis::Items]),
+        axes::without(AXES, &[Axis::Items]),
+        axes::without(varying, &[Axis::Items]),
     );
-    let sweeps = rows::group_by(cases, |case| (rows::values(&others, case), &case.variant));
+    let sweeps = rows::group_by(cases, |case| (case.point.values(&others), &case.variant));
     let sweeps: Vec<_> = sweeps
         .into_iter()
         .map(|cases| Row {
@@ -144,8 +145,8 @@ fn growth(cases: &[CaseRecord], varying: &[Axis]) -> String {
                 .filter(|&(_, k)| k > LINEAR)
                 .map(|((name, _), _)| *name)
                 .collect();
-            let mut cells = rows::values(axes, sweep.first());
-            cells.push(sweep.first().variant.clone());
+            let mut cells = sweep.point().values(axes);
+            cells.push(sweep.cases[0].variant.clone());
             cells.extend(exponents.map(|k| format!("{k:.2}")));
             cells.push(steep.join(", "));
             grid.rows.push(cells);

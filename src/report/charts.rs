@@ -43,7 +43,7 @@ pub fn bars(rows: &[&Row], variants: &[&str], top: f64) -> String {
             0.0,
             y + 10.0,
             "start",
-            &counted(row.first().items as usize, "item"),
+            &counted(row.point().items as usize, "item"),
         );
         for (case, speed) in &row.timed {
             let (colour, name) = (
@@ -73,7 +73,7 @@ pub fn lines(rows: &[&Row], variants: &[&str], top: f64) -> String {
     let (left, bottom) = (50.0, 170.0);
     let ticks = ticks(top);
     let top = ticks.last().copied().unwrap_or(1.0);
-    let octave = |row: &Row| f64::from(row.first().items.max(1)).log2();
+    let octave = |row: &Row| f64::from(row.point().items.max(1)).log2();
     let (first, last) = (
         rows.first().map_or(0.0, |row| octave(row)),
         rows.last().map_or(0.0, |row| octave(row)),
@@ -101,7 +101,7 @@ pub fn lines(rows: &[&Row], variants: &[&str], top: f64) -> String {
             x(row),
             bottom + 15.0,
             "middle",
-            &row.first().items.to_string(),
+            &row.point().items.to_string(),
         )
     }));
     body += &label(

@@ -7,6 +7,7 @@ use super::rows::{self, Row};
 use super::table::{common_work, fitted, with_axes};
 use super::text::{self, Grid, counted, optional, wrap};
 use crate::measure::stats::{Ratio, Verdict};
+use crate::model::axes::Axis;
 use crate::shader::BuildStats;
 
 /// A compile time is listed once it has changed by this factor, and by 50 ms.
@@ -220,7 +221,7 @@ impl<'a> Comparison<'a> {
                 .as_ref()
                 .map(|device| format!("{}, {}", device.name, device.driver))
         };
-        let axes = rows::varying(&self.common);
+        let axes = rows::varying(self.common.iter().map(|case| &case.point));
         let runs = [
             ("old", device(self.old)),
             ("new", device(self.new)),
@@ -292,7 +293,7 @@ impl<'a> Comparison<'a> {
         &self,
         cells: fn(&Comparison, &CaseRecord) -> Option<Vec<String>>,
         columns: &[&str],
-        axes: &[rows::Axis],
+        axes: &[Axis],
         markdown: bool,
     ) -> String {
         let listed = self
@@ -305,17 +306,17 @@ impl<'a> Comparison<'a> {
                 timed: Vec::new(),
             })
             .collect();
-        let grid = |rows: &[&Row], axes: &[rows::Axis]| {
+        let grid = |rows: &[&Row], axes: &[Axis]| {
             let line = |case: &CaseRecord| {
                 [
-                    rows::values(axes, case),
+                    case.point.values(axes),
                     vec![case.variant.clone()],
                     cells(self, case).unwrap_or_default(),
                 ]
                 .concat()
             };
             Grid {
-                rows: rows.iter().map(|row| line(row.first())).collect(),
+                rows: rows.iter().map(|row| line(row.cases[0])).collect(),
                 ..with_axes(axes, columns)
             }
         };

@@ -3,14 +3,29 @@
 use anyhow::Result;
 
 use super::results::{CaseRecord, Results};
-use super::rows::AXES;
 use super::text::optional;
+use crate::model::axes::{self, AXES, Axis};
 
 /// Keeps a name from being read as a formula, a number or a date.
 fn text(name: &str) -> String {
     let safe = name.chars().next().is_none_or(char::is_alphabetic);
     format!("{}{name}", if safe { "" } else { "'" })
 }
+
+/// The axes that follow the id. Columns never move, so any other axis goes at the end.
+const LEADING_AXES: [Axis; 11] = [
+    Axis::Scope,
+    Axis::Op,
+    Axis::Scan,
+    Axis::Type,
+    Axis::Layout,
+    Axis::Input,
+    Axis::Compiler,
+    Axis::Subgroup,
+    Axis::Items,
+    Axis::Workgroup,
+    Axis::Optimize,
+];
 
 type Column = (&'static str, fn(&CaseRecord) -> String);
 
@@ -68,28 +83,23 @@ const COLUMNS: &[Column] = &[
 
 pub fn render(results: &Results) -> Result<Vec<u8>> {
     let device = results.about.device.clone().unwrap_or_default();
+    let trailing_axes = axes::without(AXES, &LEADING_AXES);
     let mut writer = ::csv::Writer::from_writer(Vec::new());
-    let names = AXES
-        .iter()
-        .map(ToString::to_string)
-        .chain(COLUMNS.iter().map(|&(name, _)| name.to_owned()));
-    writer.write_record(
-        ["id".to_owned()]
-            .into_iter()
-            .chain(names)
-            .chain(["device".into(), "driver".into()]),
-    )?;
+
+    let mut names = vec!["id".to_owned()];
+    names.extend(LEADING_AXES.iter().map(Axis::to_string));
+    names.extend(COLUMNS.iter().map(|&(name, _)| name.to_owned()));
+    names.extend(["device".into(), "driver".into()]);
+    names.extend(trailing_axes.iter().map(Axis::to_string));
+    writer.write_record(names)?;
+
     for case in &results.cases {
-        let cells = AXES
-            .iter()
-            .map(|axis| axis.of(case))
-            .chain(COLUMNS.iter().map(|(_, cell)| cell(case)));
-        writer.write_record(
-            [text(&case.id)]
-                .into_iter()
-                .chain(cells)
-                .chain([text(&device.name), text(&device.driver)]),
-        )?;
+        let mut cells = vec![text(&case.id)];
+        cells.extend(case.point.values(&LEADING_AXES));
+        cells.extend(COLUMNS.iter().map(|(_, cell)| cell(case)));
+        cells.extend([text(&device.name), text(&device.driver)]);
+        cells.extend(case.point.values(&trailing_axes));
+        writer.write_record(cells)?;
     }
     let bytes = writer.into_inner()?;
     // Excel needs the mark to read accents, and plain readers are better off without it.

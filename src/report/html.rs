@@ -2,9 +2,10 @@
 
 use super::answer::{self, QUESTION};
 use super::results::Results;
-use super::rows::{self, Axis, Row};
+use super::rows::{self, Row};
 use super::text::optional;
 use super::{charts, table};
+use crate::model::axes::{self, Axis};
 
 /// A run, and the name of the file that it came from.
 pub type Run<'a> = (String, &'a Results);
@@ -65,7 +66,7 @@ fn device_name<'a>((file, results): &'a Run) -> &'a str {
 fn setup(run @ (file, results): &Run) -> String {
     let work = (
         "Work",
-        table::common_work(&results.cases, &rows::varying(&results.cases)),
+        table::common_work(&results.cases, &results.varying_axes()),
     );
     let fact = |(name, value): (&str, String)| {
         let class = if matches!(name, "WARNING" | "Partial") {
@@ -124,8 +125,8 @@ fn throughput(runs: &[Run]) -> String {
     let others: Vec<_> = runs
         .iter()
         .map(|(_, results)| {
-            rows::without(
-                &rows::varying(&results.cases),
+            axes::without(
+                &results.varying_axes(),
                 &[&QUESTION[..], &[Axis::Items]].concat(),
             )
         })
@@ -138,7 +139,7 @@ fn throughput(runs: &[Run]) -> String {
         })
         .filter(|(_, row)| !row.timed.is_empty())
         .collect();
-    for question in rows::group_by(&all, |(_, row)| rows::values(&QUESTION, row.first())) {
+    for question in rows::group_by(&all, |(_, row)| row.point().values(&QUESTION)) {
         let highest = |rate: fn(&Row) -> Option<f64>| {
             question
                 .iter()
@@ -153,18 +154,14 @@ fn throughput(runs: &[Run]) -> String {
         });
         page += "<div class=\"cards\">";
         for sweep in rows::group_by(&question, |(run, row)| {
-            (*run, rows::values(&others[*run], row.first()))
+            (*run, row.point().values(&others[*run]))
         }) {
-            let (index, first) = (sweep[0].0, sweep[0].1.first());
+            let (index, first) = (sweep[0].0, sweep[0].1.cases[0]);
             let mut rows: Vec<_> = sweep.iter().map(|(_, row)| row).collect();
-            rows.sort_by_key(|row| row.first().items);
+            rows.sort_by_key(|row| row.point().items);
             let run = (runs.len() > 1)
                 .then(|| format!("{} ({})", device_name(&runs[index]), runs[index].0));
-            let subtitle = format!(
-                "{} {}",
-                optional(run),
-                rows::describe(&others[index], first)
-            );
+            let subtitle = format!("{} {}", optional(run), first.point.describe(&others[index]));
             let lines = charts::lines(&rows, &variants, top.max(highest(|row| row.ceiling())));
             let body = format!(
                 "<div class=\"charts\">{}{lines}</div>",
@@ -172,7 +169,9 @@ fn throughput(runs: &[Run]) -> String {
             );
             page += &card(
                 "",
-                &rows::describe(&[Axis::Op, Axis::Scan, Axis::Type, Axis::Scope], first),
+                &first
+                    .point
+                    .describe(&[Axis::Op, Axis::Scan, Axis::Type, Axis::Scope]),
                 subtitle.trim(),
                 &body,
             );
@@ -184,11 +183,8 @@ fn throughput(runs: &[Run]) -> String {
 
 fn cases(run @ (file, results): &Run) -> String {
     let rows = rows::rows(&results.cases);
-    let grid = table::each_case(
-        &rows.iter().collect::<Vec<_>>(),
-        &rows::varying(&results.cases),
-    )
-    .without_empty_columns();
+    let grid = table::each_case(&rows.iter().collect::<Vec<_>>(), &results.varying_axes())
+        .without_empty_columns();
     let classes: Vec<_> = (0..grid.header.len())
         .map(|column| {
             if grid.is_numeric(column) {

@@ -11,6 +11,7 @@ use crate::files::{self, MIB};
 use crate::measure::ceiling::{Bound, Ceilings};
 use crate::measure::sampler::Stop;
 use crate::measure::stats::{Ratio, Speed, Summary};
+use crate::model::axes::{Axis, Point};
 use crate::shader::BuildStats;
 use crate::shader::builder::BuildTotals;
 
@@ -84,24 +85,13 @@ pub enum Status {
     Skipped,
 }
 
-/// Axis values are text here, so that a file from a version with more of them still opens.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct CaseRecord {
     pub id: String,
-    pub scope: String,
-    pub op: String,
-    pub scan: String,
+    #[serde(flatten)]
+    pub point: Point,
     pub variant: String,
-    #[serde(rename = "type")]
-    pub ty: String,
-    pub items: u32,
-    pub workgroup: u32,
-    pub subgroup: u32,
-    pub layout: String,
-    pub input: String,
-    pub compiler: String,
-    pub optimize: String,
     pub elements: u64,
     pub loops: u64,
     pub status: Status,
@@ -228,6 +218,10 @@ impl CaseRecord {
 }
 
 impl Results {
+    pub fn varying_axes(&self) -> Vec<Axis> {
+        super::rows::varying(self.cases.iter().map(|case| &case.point))
+    }
+
     pub fn count(&self, status: Status) -> usize {
         self.cases
             .iter()

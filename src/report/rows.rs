@@ -6,82 +6,18 @@ use indexmap::IndexMap;
 
 use super::results::CaseRecord;
 use crate::measure::stats::{Ratio, Speed, THRESHOLD, Verdict};
+use crate::model::axes::{AXES, Axis, Point};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
-#[strum(serialize_all = "lowercase")]
-pub enum Axis {
-    Scope,
-    Op,
-    Scan,
-    Type,
-    Layout,
-    Input,
-    Compiler,
-    Subgroup,
-    Items,
-    Workgroup,
-    Optimize,
-}
-
-pub const AXES: &[Axis] = <Axis as strum::VariantArray>::VARIANTS;
-
-impl Axis {
-    pub fn of(self, case: &CaseRecord) -> String {
-        match self {
-            Self::Scope => case.scope.clone(),
-            Self::Op => case.op.clone(),
-            Self::Scan => case.scan.clone(),
-            Self::Type => case.ty.clone(),
-            Self::Layout => case.layout.clone(),
-            Self::Input => case.input.clone(),
-            Self::Compiler => case.compiler.clone(),
-            Self::Subgroup => case.subgroup.to_string(),
-            Self::Items => case.items.to_string(),
-            Self::Workgroup => case.workgroup.to_string(),
-            Self::Optimize => case.optimize.clone(),
-        }
-    }
-
-    /// The value with as much of the axis's name as a reader needs.
-    fn phrase(self, case: &CaseRecord) -> String {
-        let value = self.of(case);
-        match self {
-            _ if value.is_empty() => value,
-            Self::Op | Self::Scan | Self::Type | Self::Layout | Self::Compiler => value,
-            Self::Items if case.items == 1 => "1 item".into(),
-            Self::Scope | Self::Input | Self::Items => format!("{value} {self}"),
-            Self::Subgroup | Self::Workgroup | Self::Optimize => format!("{self} {value}"),
-        }
-    }
-}
-
-pub fn values(axes: &[Axis], case: &CaseRecord) -> Vec<String> {
-    axes.iter().map(|axis| axis.of(case)).collect()
-}
-
-pub fn describe(axes: &[Axis], case: &CaseRecord) -> String {
-    let phrases: Vec<_> = axes
-        .iter()
-        .map(|axis| axis.phrase(case))
-        .filter(|phrase| !phrase.is_empty())
-        .collect();
-    phrases.join(", ")
-}
-
-pub fn varying(cases: &[CaseRecord]) -> Vec<Axis> {
-    let varies = |axis: &Axis| {
-        cases
+/// The axes on which the points are not all alike.
+pub fn varying<'a>(points: impl IntoIterator<Item = &'a Point>) -> Vec<Axis> {
+    let points: Vec<_> = points.into_iter().collect();
+    let mut axes = AXES.to_vec();
+    axes.retain(|&axis| {
+        points
             .windows(2)
-            .any(|pair| axis.of(&pair[0]) != axis.of(&pair[1]))
-    };
-    AXES.iter().copied().filter(varies).collect()
-}
-
-pub fn without(axes: &[Axis], dropped: &[Axis]) -> Vec<Axis> {
-    axes.iter()
-        .copied()
-        .filter(|axis| !dropped.contains(axis))
-        .collect()
+            .any(|pair| pair[0].value(axis) != pair[1].value(axis))
+    });
+    axes
 }
 
 /// Groups that are never empty, in the order of their first members.
@@ -133,15 +69,15 @@ pub fn rows<'a>(cases: impl IntoIterator<Item = &'a CaseRecord>) -> Vec<Row<'a>>
             .collect(),
         cases,
     };
-    group_by(cases, |case| values(AXES, case))
+    group_by(cases, |case| &case.point)
         .into_iter()
         .map(row)
         .collect()
 }
 
 impl<'a> Row<'a> {
-    pub fn first(&self) -> &'a CaseRecord {
-        self.cases[0]
+    pub fn point(&self) -> &'a Point {
+        &self.cases[0].point
     }
 
     /// What ratios are taken against: native, or else the first variant with a time.

@@ -2,10 +2,11 @@
 
 use super::answer;
 use super::results::{About, CaseRecord, Results, Status};
-use super::rows::{self, AXES, Axis, Row};
+use super::rows::{self, Row};
 use super::text::{self, Grid, WIDTH, counted, optional, wrap};
 use crate::measure::sampler::Stop;
-use crate::plan::count;
+use crate::model::axes::{self, AXES, Axis};
+use crate::model::count;
 
 /// More variants than this are not set side by side.
 const MAX_COLUMNS: usize = 5;
@@ -13,7 +14,10 @@ pub const CPU_WARNING: &str = "This device is a CPU. Its timings say nothing abo
 
 pub fn render(results: &Results) -> String {
     let cases = &results.cases;
-    let (axes, rows) = (rows::varying(cases), rows::rows(cases));
+    let (axes, rows) = (
+        rows::varying(cases.iter().map(|case| &case.point)),
+        rows::rows(cases),
+    );
     let variants = rows::variants(cases);
     let mut parts = vec![heading(results, &axes)];
     if rows.iter().any(|row| !row.timed.is_empty()) {
@@ -99,8 +103,8 @@ pub fn common_work(cases: &[CaseRecord], varying: &[Axis]) -> String {
             (least, most) => format!("{} to {} {noun}s", count::show(least), count::show(most)),
         })
     };
-    let fixed = Some(rows::describe(&rows::without(AXES, varying), first))
-        .filter(|fixed| !fixed.is_empty());
+    let fixed =
+        Some(first.point.describe(&axes::without(AXES, varying))).filter(|fixed| !fixed.is_empty());
     let parts = [
         fixed,
         range(|case| case.elements, "element"),
@@ -124,11 +128,10 @@ pub fn fitted(rows: &[Row], axes: &[Axis], grid: impl Fn(&[&Row], &[Axis]) -> Gr
     for moved in 0..=axes.len() {
         let (headings, columns) = axes.split_at(moved);
         let section = |rows: &Vec<&Row>| {
-            let title =
-                (moved > 0).then(|| wrap("", 2, &rows::describe(headings, rows[0].first())));
+            let title = (moved > 0).then(|| wrap("", 2, &rows[0].point().describe(headings)));
             optional(title) + &grid(rows, columns).without_empty_columns().plain()
         };
-        let sections = rows::group_by(rows, |row| rows::values(headings, row.first()));
+        let sections = rows::group_by(rows, |row| row.point().values(headings));
         text = sections.iter().map(section).collect::<Vec<_>>().join("\n");
         if text.lines().all(|line| line.chars().count() <= WIDTH) {
             break;
@@ -169,7 +172,7 @@ pub fn each_case(rows: &[&Row], axes: &[Axis]) -> Grid {
     for row in rows {
         for (index, case) in row.cases.iter().enumerate() {
             let mut cells = if index == 0 {
-                rows::values(axes, case)
+                case.point.values(axes)
             } else {
                 vec![String::new(); axes.len()]
             };
@@ -192,7 +195,7 @@ fn statuses(rows: &[&Row], axes: &[Axis], variants: &[&str]) -> Grid {
         let mut grid = with_axes(axes, &["variant", "status"]);
         let line = |case: &&CaseRecord| {
             [
-                rows::values(axes, case),
+                case.point.values(axes),
                 vec![case.variant.clone(), outcome(case)],
             ]
             .concat()
@@ -211,7 +214,8 @@ fn statuses(rows: &[&Row], axes: &[Axis], variants: &[&str]) -> Grid {
             )
         };
         grid.rows.push(
-            rows::values(axes, row.first())
+            row.point()
+                .values(axes)
                 .into_iter()
                 .chain(variants.iter().map(cell))
                 .collect(),

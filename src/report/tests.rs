@@ -3,6 +3,7 @@ use proptest::prelude::*;
 use super::compare::Comparison;
 use super::results::{CaseRecord, Results, Status};
 use super::*;
+use crate::model::axes::Point;
 use crate::testing::{saved_run, seeded};
 
 fn assert_fits(text: &str) {
@@ -98,15 +99,18 @@ fn tables_fit_100_columns_even_when_every_axis_varies() {
     let mut run = saved_run();
     let other = |case: &CaseRecord| CaseRecord {
         id: format!("{}-other", case.id),
-        scope: "workgroup".into(),
-        scan: "exclusive".into(),
-        ty: "u64".into(),
-        layout: "blocked".into(),
-        input: "inline".into(),
-        compiler: "shaderc".into(),
-        optimize: "off".into(),
-        subgroup: 128,
-        workgroup: 1024,
+        point: Point {
+            scope: "workgroup".into(),
+            scan: "exclusive".into(),
+            ty: "u64".into(),
+            layout: "blocked".into(),
+            input: "inline".into(),
+            compiler: "shaderc".into(),
+            optimize: "off".into(),
+            subgroup: 128,
+            workgroup: 1024,
+            ..case.point.clone()
+        },
         ..case.clone()
     };
     run.cases.extend(saved_run().cases.iter().map(other));
@@ -176,8 +180,9 @@ fn growth_worse_than_linear_is_flagged() {
         let mut run = saved_run();
         for case in &mut run.cases {
             let build = case.build.as_mut().unwrap();
-            build.after.bytes = 1000 * u64::from(case.items);
-            (build.front_end_ms, build.optimize_ms) = (1000.0, f64::from(case.items).powi(power));
+            build.after.bytes = 1000 * u64::from(case.point.items);
+            (build.front_end_ms, build.optimize_ms) =
+                (1000.0, f64::from(case.point.items).powi(power));
         }
         build::render(&run)
             .lines()
@@ -198,7 +203,7 @@ proptest! {
     ) {
         let mut run = saved_run();
         let case = &mut run.cases[0];
-        (case.variant, (case.elements, case.loops, case.items)) = (name, work);
+        (case.variant, (case.elements, case.loops, case.point.items)) = (name, work);
         case.set_samples(samples);
         prop_assert_eq!(&Results::from_json(&run.to_json().unwrap()).unwrap(), &run);
         let shown = table::render(&run) + &html::render(&[(String::new(), &run)]) + &Comparison::new(&run, &run, 0.02).render(true);

@@ -13,9 +13,10 @@ use crate::gpu::pipeline::{Pipeline, Subgroups};
 use crate::gpu::workspace::{Constants, Workspace};
 use crate::measure::Stopwatch;
 use crate::measure::calibrate::Cost;
-use crate::plan::axes::{Input, Layout, Op, Type};
-use crate::plan::case::Work;
-use crate::plan::settings::Settings;
+use crate::model::axes::Work;
+use crate::model::device::Quirk;
+use crate::model::settings::Settings;
+use crate::model::values::{Input, Layout, Op, Type};
 use crate::shader::job::Job;
 use crate::stop::StopFlag;
 
@@ -88,7 +89,7 @@ impl<'a> Bench<'a> {
     /// The most loops that calibration may choose. Lavapipe cuts a shader's loops short after
     /// 65,535 passes in all, inner ones included.
     pub fn max_loops(&self) -> u32 {
-        if self.runner.limits.is_cpu {
+        if self.runner.limits.has_quirk(Quirk::LoopsAreCutShort) {
             1 << 8
         } else {
             1 << 16

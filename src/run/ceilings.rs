@@ -9,9 +9,10 @@ use crate::measure::Stopwatch;
 use crate::measure::calibrate::{Cost, common_loops};
 use crate::measure::ceiling::Ceilings;
 use crate::measure::sampler::Sampler;
-use crate::plan::axes::Input;
-use crate::plan::case::Work;
-use crate::plan::limits::Feature;
+use crate::model::axes::Work;
+use crate::model::device::Feature;
+use crate::model::device::Kind;
+use crate::model::values::Input;
 use crate::shader::job::Job;
 
 // For each loop or invocation of shaders/harness/ceiling.hlsl.
@@ -87,7 +88,7 @@ impl Meter<'_, '_> {
         ))?;
         let size = runner
             .limits
-            .hold(work.subgroup, HELPER_WORKGROUP)
+            .required_size(work.subgroup, HELPER_WORKGROUP)
             .unwrap_or_default();
         let pipeline = Pipeline::new(
             &runner.gpu,
@@ -112,7 +113,7 @@ impl Meter<'_, '_> {
 
     /// Loops a second, over all invocations.
     fn looping(&mut self, kernel: &str) -> Result<f64> {
-        let groups = if self.bench.runner.limits.is_cpu {
+        let groups = if self.bench.runner.limits.kind == Kind::Cpu {
             1 << 6
         } else {
             1 << 15

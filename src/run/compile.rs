@@ -7,9 +7,9 @@ use anyhow::Result;
 use super::outputs::{Outputs, Saver};
 use super::{Agenda, Event, Observer, Outcome, kernels};
 use crate::files;
-use crate::plan::Mode;
-use crate::plan::limits::Limits;
-use crate::plan::settings::Settings;
+use crate::model::limits::Limits;
+use crate::model::settings::Mode;
+use crate::model::settings::Settings;
 use crate::report::results::Status;
 use crate::shader::builder::Builder;
 

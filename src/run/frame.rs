@@ -8,8 +8,9 @@ use crate::console;
 use crate::error::bad_input;
 use crate::gpu::capture::{CaptureFrame, Section};
 use crate::measure::calibrate::WATCHDOG_NS;
-use crate::plan::axes::Input;
-use crate::plan::case::Work;
+use crate::model::axes::Work;
+use crate::model::device::Kind;
+use crate::model::values::Input;
 use crate::report::results::{Results, Status};
 use crate::report::text::counted;
 
@@ -62,7 +63,7 @@ impl Frame {
             .unwrap_or(most);
         let ns = self.estimate_ns(halvings);
         // A frame is one submission, so a watchdog may count it whole.
-        if ns > WATCHDOG_NS && !bench.runner.limits.is_cpu {
+        if ns > WATCHDOG_NS && bench.runner.limits.kind != Kind::Cpu {
             return Err(bad_input(format!(
                 "a frame would take {:.1} s, and a watchdog may reset the GPU at 2 s. {NARROW}",
                 ns / 1e9

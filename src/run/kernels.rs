@@ -8,9 +8,12 @@ use crate::check::Mismatch;
 use crate::error::bad_input;
 use crate::gpu::pipeline::{Pipeline, Subgroups};
 use crate::measure::calibrate::Cost;
-use crate::plan::axes::{Compiler, Scan};
-use crate::plan::case::{Case, Code, Group, Work};
-use crate::plan::limits::{Feature, Limits};
+use crate::model::axes::{Point, Work};
+use crate::model::case::{Case, Code, Group};
+use crate::model::device::Feature;
+use crate::model::device::Quirk;
+use crate::model::limits::Limits;
+use crate::model::values::{Compiler, Scan};
 use crate::report::results::{CaseRecord, Status};
 use crate::shader::builder::Builder;
 use crate::shader::job::{Recipe, library_defines};
@@ -129,21 +132,11 @@ impl Entry {
 fn blank_record(work: &Work, case: &Case, agenda: &Agenda) -> CaseRecord {
     CaseRecord {
         id: work.id(&case.name),
-        scope: work.scope.to_string(),
-        op: work.op.to_string(),
-        scan: work.scan.to_string(),
+        point: Point::of(work),
         variant: case.name.clone(),
-        ty: work.ty.to_string(),
-        items: work.items,
-        workgroup: work.workgroup,
-        subgroup: work.subgroup,
-        layout: work.layout.to_string(),
-        input: work.input.to_string(),
-        compiler: work.compiler.to_string(),
-        optimize: work.optimize.to_string(),
         elements: work.elements.into(),
         loops: agenda.settings.loops.unwrap_or(1).into(),
-        reason: case.codes.clone().err(),
+        reason: case.codes.as_ref().err().map(ToString::to_string),
         ..CaseRecord::default()
     }
 }
@@ -155,7 +148,8 @@ pub fn build(
     agenda: &Agenda,
     batch: &[Group],
 ) -> Result<Vec<(CaseRecord, Vec<Built>)>> {
-    let shuffle_up = limits.has(Feature::ShuffleRelative) && !limits.shuffle_up_crashes;
+    let shuffle_up =
+        limits.has(Feature::ShuffleRelative) && !limits.has_quirk(Quirk::ShuffleUpCrashes);
     let recipe = Recipe {
         kernels: &agenda.kernels,
         shuffle_up,
@@ -197,7 +191,9 @@ pub fn build(
                 }
                 (Err(error), _) => Err(format!("the build failed: {error}")),
                 (Ok(module), _) => inspect::needs(&module.words)
-                    .and_then(|needs| limits.lack(&needs).map_or(Ok(module), Err)),
+                    .and_then(|needs| limits.require(&needs))
+                    .map(|()| module)
+                    .map_err(|why| why.to_string()),
             };
             match usable {
                 Ok(module)
@@ -242,11 +238,11 @@ pub fn prepare(runner: &Runner, agenda: &Agenda, batch: &[Group]) -> Result<Vec<
     let entry = |(mut record, candidates): (CaseRecord, Vec<Built>)| {
         let size = runner
             .limits
-            .hold(record.subgroup, record.workgroup)
+            .required_size(record.point.subgroup, record.point.workgroup)
             .unwrap_or_default();
         let subgroups = Subgroups {
             size,
-            workgroup: record.workgroup,
+            workgroup: record.point.workgroup,
         };
         let create = |built: Built| {
             (

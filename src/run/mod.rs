@@ -19,10 +19,12 @@ use crate::console;
 use crate::error::Exit;
 use crate::gpu::capture::CaptureFrame;
 use crate::gpu::device::Gpu;
-use crate::plan::case::Group;
-use crate::plan::limits::Limits;
-use crate::plan::settings::Settings;
-use crate::plan::{self, Machine, Mode};
+use crate::model::case::Group;
+use crate::model::device::Kind;
+use crate::model::limits::Limits;
+use crate::model::settings::Mode;
+use crate::model::settings::Settings;
+use crate::plan::{self, Machine};
 use crate::report::results::{About, CaseRecord, Device, FORMAT, Results, Status};
 use crate::report::text::counted;
 use crate::report::{rows, table};
@@ -175,7 +177,7 @@ pub struct Runner {
 impl Runner {
     pub fn new(gpu: Arc<Gpu>, settings: &Settings, stop: &StopFlag) -> Result<Self> {
         let adapter = &gpu.adapter;
-        if adapter.limits.is_cpu {
+        if adapter.limits.kind == Kind::Cpu {
             console::warn(format_args!(
                 "running on {}. {}",
                 adapter.name,
@@ -190,7 +192,7 @@ impl Runner {
         let device = Device {
             name: adapter.name.clone(),
             driver: adapter.driver.clone(),
-            kind: adapter.kind.into(),
+            kind: adapter.limits.kind.to_string(),
             api_version: adapter.api_version.clone(),
             subgroup_sizes: limits.widths.iter().map(|width| width.runs).collect(),
         };

@@ -9,7 +9,7 @@ use super::validate::Checker;
 use crate::measure::calibrate::common_loops;
 use crate::measure::ceiling::Ceilings;
 use crate::measure::sampler::Sampler;
-use crate::plan::case::Work;
+use crate::model::axes::Work;
 use crate::report::results::{Speedup, Status};
 use crate::report::rows;
 use crate::shader::inspect;

@@ -11,7 +11,8 @@ use super::kernels::Entry;
 use crate::check::edges::{Edge, edges};
 use crate::check::{Checksum, Mismatch, Trial};
 use crate::gpu::pipeline::Pipeline;
-use crate::plan::case::Work;
+use crate::model::axes::Work;
+use crate::model::device::Quirk;
 use crate::report::results::Status;
 
 const CHUNK_BYTES: u64 = 16 << 20;
@@ -81,7 +82,7 @@ impl<'a, 'b> Checker<'a, 'b> {
     }
 
     pub fn on_cpu(&self) -> bool {
-        self.bench.runner.limits.is_cpu
+        self.bench.runner.limits.has_quirk(Quirk::LoopsAreCutShort)
     }
 
     fn compare(&mut self, trial: &Trial, first: u32, actual: &[u8]) -> Option<Mismatch> {

@@ -8,7 +8,7 @@ use crate::console;
 use crate::gpu::device::Gpu;
 use crate::gpu::pipeline::{Pipeline, Subgroups};
 use crate::gpu::workspace::{Constants, Workspace};
-use crate::plan::limits::{Feature, Width};
+use crate::model::device::{Feature, Width};
 use crate::shader::builder::Builder;
 use crate::shader::job::Job;
 

@@ -15,7 +15,7 @@ use super::sources::Sources;
 use super::toolchain::Toolchain;
 use super::worker::Stage;
 use super::{BuildError, BuildStats, Module, inspect, sha256, spirv};
-use crate::plan::settings::Settings;
+use crate::model::settings::Settings;
 
 /// Front-end results are kept up to this many words, and then forgotten.
 const KEPT_WORDS: usize = 16 << 20;

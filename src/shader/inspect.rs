@@ -4,8 +4,9 @@ use rspirv::spirv::{Capability, Decoration, Op as Spv, StorageClass};
 
 use super::job::Promise;
 use super::spirv::instructions;
-use crate::plan::axes::{Op, Type};
-use crate::plan::limits::Feature;
+use crate::model::device::Feature;
+use crate::model::unsupported::Unsupported;
+use crate::model::values::{Op, Type};
 
 fn native_instruction(op: Op, ty: Type) -> Spv {
     let by_type = |unsigned, signed, float| match ty {
@@ -93,7 +94,7 @@ pub fn has_foreign_resource(module: &[u32]) -> bool {
 }
 
 /// The features that a module needs, or a capability that the program never enables.
-pub fn needs(module: &[u32]) -> Result<Vec<Feature>, String> {
+pub fn needs(module: &[u32]) -> Result<Vec<Feature>, Unsupported> {
     let mut features = Vec::new();
     let mut wide_types = Vec::new();
     for instruction in instructions(module) {
@@ -121,9 +122,7 @@ pub fn needs(module: &[u32]) -> Result<Vec<Feature>, String> {
                 other => {
                     let name = other
                         .map_or_else(|| first.to_string(), |capability| format!("{capability:?}"));
-                    return Err(format!(
-                        "the kernel needs the SPIR-V capability {name}, which is not enabled"
-                    ));
+                    return Err(Unsupported::Capability(name));
                 }
             });
         }

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::sources::{BUILT_IN, Sources};
 use super::user::UserKernel;
-use crate::plan::axes::{Compiler, Input, Op, Optimize, Scan, Scope, Type};
-use crate::plan::case::{Code, Work};
+use crate::model::axes::Work;
+use crate::model::case::Code;
+use crate::model::values::{Compiler, Input, Op, Optimize, Scan, Scope, Type};
 
 pub type Defines = Vec<(String, String)>;
 

@@ -5,7 +5,7 @@ use shaderc::{CompileOptions, EnvVersion, ResolvedInclude, ShaderKind, SourceLan
 use super::BuildError;
 use super::job::{Defines, FrontEnd};
 use super::sources;
-use crate::plan::axes::{Compiler, Scan};
+use crate::model::values::{Compiler, Scan};
 
 pub const VERSION: &str = env!("SHADERC_VERSION");
 

@@ -4,7 +4,7 @@ use rspirv::spirv::{Capability, ExecutionMode, GroupOperation, Op};
 use serde::{Deserialize, Serialize};
 
 use super::job::Finish;
-use crate::plan::axes::Scan;
+use crate::model::values::Scan;
 
 const HEADER_WORDS: usize = 5;
 

@@ -7,8 +7,8 @@ use super::job::{Finish, Promise};
 use super::sources::BUILT_IN;
 use super::spirv::{edit, instructions};
 use crate::gpu::workspace::Constants;
-use crate::plan::axes::{Op, Scan, Type};
-use crate::plan::limits::Feature;
+use crate::model::device::Feature;
+use crate::model::values::{Op, Scan, Type};
 
 fn module(instructions: &[(Spv, &[u32])]) -> Vec<u32> {
     let words = |&(op, operands): &(Spv, &[u32])| {
@@ -65,7 +65,12 @@ fn a_module_that_is_not_what_its_name_says_is_caught() {
 
 #[test]
 fn editing_declares_just_the_capabilities_in_use_and_pins_the_kind() {
-    assert!(needs(&inclusive_add()).unwrap_err().contains("Partitioned"));
+    assert!(
+        needs(&inclusive_add())
+            .unwrap_err()
+            .to_string()
+            .contains("Partitioned")
+    );
     let edited = edit(
         &inclusive_add(),
         &Finish {

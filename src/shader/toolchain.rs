@@ -12,8 +12,8 @@ use super::job::Job;
 use super::worker::{Stage, Workers};
 use super::{shaderc, spirv};
 use crate::console;
-use crate::plan::axes::Compiler;
-use crate::plan::settings::Settings;
+use crate::model::settings::Settings;
+use crate::model::values::Compiler;
 use crate::stop::StopFlag;
 
 pub struct Toolchain {
@@ -75,7 +75,7 @@ impl Toolchain {
 
         let (dxc, spirv_tools) =
             rayon::join(|| dxc_version(&workers), || spirv_tools_version(&workers));
-        if let (Some(_), Err(problem), true) = (named, &dxc, settings.compiler.is_empty()) {
+        if let (Some(_), Err(problem), true) = (named, &dxc, settings.axes.compiler.is_empty()) {
             console::warn(format_args!("{problem}; using shaderc"));
         }
         Self {

@@ -11,7 +11,7 @@ use anyhow::Result;
 use super::sources::{BUILT_IN, LIBRARY, Sources};
 use crate::error::bad_input;
 use crate::files::{self, MIB};
-use crate::plan::axes::Variant;
+use crate::model::values::Variant;
 
 const MAX_BYTES: u64 = 4 * MIB;
 const MAX_FILES: usize = 256;

@@ -14,7 +14,7 @@ use wait_timeout::ChildExt;
 
 use super::job::{Finish, FrontEnd};
 use super::{BuildError, dxc, optimize, shaderc};
-use crate::plan::axes::Compiler;
+use crate::model::values::Compiler;
 use crate::stop::StopFlag;
 
 /// The first argument of a worker process.

@@ -17,7 +17,7 @@ use super::screen::Screen;
 use crate::console;
 use crate::error::Exit;
 use crate::gpu::presenter::Shown;
-use crate::plan::Mode;
+use crate::model::settings::Mode;
 use crate::report::results::Status;
 use crate::report::table;
 use crate::run::{self, Outcome};

@@ -10,8 +10,8 @@ use anyhow::{Result, anyhow};
 use winit::event_loop::EventLoop;
 
 use crate::error::Exit;
-use crate::plan::count;
-use crate::plan::settings::Settings;
+use crate::model::count;
+use crate::model::settings::Settings;
 use crate::run::outputs::Outputs;
 use crate::stop::StopFlag;
 

@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 use renderdoc::{RenderDoc, V100};
 
 use crate::console::quote;
-use crate::plan::settings::Settings;
+use crate::model::settings::Settings;
 
 pub fn recipes(settings: &Settings) -> String {
     let exe = quote(

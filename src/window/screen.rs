@@ -17,7 +17,7 @@ use crate::gpu::device::Gpu;
 use crate::gpu::instance::Instance;
 use crate::gpu::painter::Painter;
 use crate::gpu::presenter::{Presenter, Shown, Surface};
-use crate::plan::settings::Settings;
+use crate::model::settings::Settings;
 
 const TITLE: &str = "subgroup-bench";
 

@@ -1,45 +1,45 @@
 //! The axes, as rows of toggles.
 
-use std::fmt::Display;
+use std::collections::BTreeSet;
 
 use clap::ValueEnum;
 use egui::{Button, ComboBox, DragValue, RichText, Ui};
 
 use super::Machine;
-use crate::plan::axes::{Compiler, Tune};
-use crate::plan::count;
-use crate::plan::settings::{MAX_LOOPS, Settings};
+use crate::model::axes::{self, AXES, Axis, Visitor};
+use crate::model::count;
+use crate::model::device::Kind;
+use crate::model::settings::{MAX_LOOPS, Settings};
+use crate::model::values::{AxisValue, Compiler, Tune, Variant};
+
+/// The axes that people change most. The rest follow in the table's order.
+const FIRST: [Axis; 3] = [Axis::Op, Axis::Scan, Axis::Items];
 
 pub fn show(ui: &mut Ui, settings: &mut Settings, machine: Option<&Machine>) {
     let Some(machine) = machine else { return };
     ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
     ui.spacing_mut().button_padding.x = 4.0;
-    named(ui, "Operator", &mut settings.op);
-    named(ui, "Scan", &mut settings.scan);
-    named(ui, "Variant", &mut settings.variant);
-    toggles(ui, "Items", &mut settings.items, &[1, 2, 4, 8, 16, 32, 64]);
-    named(ui, "Scope", &mut settings.scope);
-    named(ui, "Type", &mut settings.ty);
-    let workgroups: Vec<_> = (6..=10)
-        .map(|power| 1 << power)
-        .filter(|&size| size <= machine.limits.max_workgroup)
-        .collect();
-    toggles(ui, "Workgroup", &mut settings.workgroup, &workgroups);
+    for axis in FIRST {
+        settings.axes.visit(axis, &mut AxisRow { ui, machine });
+    }
     toggles(
         ui,
-        "Subgroup",
-        &mut settings.subgroup,
-        &machine.device.subgroup_sizes,
+        "Variant",
+        &mut settings.variant,
+        Variant::value_variants(),
     );
-    named(ui, "Layout", &mut settings.layout);
-    named(ui, "Input", &mut settings.input);
-    let compilers: &[_] = if machine.dxc_problem.is_none() {
-        Compiler::value_variants()
-    } else {
-        &[Compiler::Shaderc]
-    };
-    toggles(ui, "Compiler", &mut settings.compiler, compilers);
-    named(ui, "Optimize", &mut settings.optimize);
+    for axis in axes::without(AXES, &FIRST) {
+        if axis == Axis::Compiler && machine.dxc_problem.is_some() {
+            toggles(
+                ui,
+                axis.label(),
+                &mut settings.axes.compiler,
+                &[Compiler::Shaderc],
+            );
+        } else {
+            settings.axes.visit(axis, &mut AxisRow { ui, machine });
+        }
+    }
     ui.separator();
     row(ui, "Tuned form", |ui| {
         for &tune in Tune::value_variants() {
@@ -59,7 +59,11 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, machine: Option<&Machine>) {
     row(ui, "Loops", |ui| {
         let mut calibrated = settings.loops.is_none();
         if ui.checkbox(&mut calibrated, "calibrated").changed() {
-            settings.loops = (!calibrated).then_some(if machine.limits.is_cpu { 16 } else { 1000 });
+            settings.loops = (!calibrated).then_some(if machine.limits.kind == Kind::Cpu {
+                16
+            } else {
+                1000
+            });
         }
         if let Some(loops) = &mut settings.loops {
             ui.add(DragValue::new(loops).range(1..=MAX_LOOPS));
@@ -87,14 +91,29 @@ fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     ui.add_space(5.0);
 }
 
-fn named<T: ValueEnum + Ord + Copy + Display>(ui: &mut Ui, name: &str, chosen: &mut Vec<T>) {
-    toggles(ui, name, chosen, T::value_variants());
+struct AxisRow<'a> {
+    ui: &'a mut Ui,
+    machine: &'a Machine,
+}
+
+impl Visitor for AxisRow<'_> {
+    fn visit<T: AxisValue>(&mut self, axis: Axis, chosen: &mut Vec<T>) {
+        let limits = &self.machine.limits;
+        let numbers = match axis {
+            Axis::Subgroup => limits.subgroup_sizes(),
+            Axis::Workgroup => [64, 128, 256, 512, 1024]
+                .into_iter()
+                .filter(|&size| size <= limits.max_workgroup)
+                .collect(),
+            _ => vec![1, 2, 4, 8, 16, 32, 64],
+        };
+        toggles(self.ui, axis.label(), chosen, &T::choices(&numbers));
+    }
 }
 
 /// The usual values, and any other that the command line gave. One always stays on.
-fn toggles<T: Ord + Copy + Display>(ui: &mut Ui, name: &str, chosen: &mut Vec<T>, usual: &[T]) {
-    let values: std::collections::BTreeSet<_> =
-        usual.iter().chain(chosen.iter()).copied().collect();
+fn toggles<T: AxisValue>(ui: &mut Ui, name: &str, chosen: &mut Vec<T>, usual: &[T]) {
+    let values: BTreeSet<_> = usual.iter().chain(chosen.iter()).copied().collect();
     row(ui, name, |ui| {
         for value in values {
             let on = chosen.contains(&value);

@@ -7,7 +7,7 @@ use egui_plot::{HLine, Points};
 
 use super::plots;
 use crate::measure::sampler::Stop;
-use crate::plan::count;
+use crate::model::count;
 use crate::report::results::CaseRecord;
 use crate::report::text;
 use crate::shader::spirv;

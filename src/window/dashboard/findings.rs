@@ -4,7 +4,6 @@ use egui::{RichText, Ui};
 
 use crate::report::answer::{self, Answer, QUESTION};
 use crate::report::results::{CaseRecord, Results};
-use crate::report::rows;
 
 #[derive(Default)]
 pub struct Findings {
@@ -24,9 +23,8 @@ impl Findings {
 
     /// Answers the question that `case` belongs to. Returns a case that the user turned to.
     pub fn show(&self, ui: &mut Ui, case: &CaseRecord) -> Option<String> {
-        let is_current = |answer: &&Answer| {
-            rows::values(&QUESTION, &answer.case) == rows::values(&QUESTION, case)
-        };
+        let is_current =
+            |answer: &&Answer| answer.case.point.values(&QUESTION) == case.point.values(&QUESTION);
         let mut clicked = None;
         egui::ScrollArea::horizontal()
             .id_salt("questions")

@@ -4,7 +4,7 @@ use egui::{Button, ProgressBar, RichText, Theme, Ui};
 
 use super::{Dashboard, Wish};
 use crate::console;
-use crate::plan::Mode;
+use crate::model::settings::Mode;
 use crate::report::results::Status;
 use crate::report::table::CPU_WARNING;
 
@@ -23,6 +23,7 @@ pub fn show(ui: &mut Ui, dashboard: &mut Dashboard, controls_open: &mut bool) ->
         let version = |name: String| Some(format!("{name} {}", machine.tools.get(&name)?));
         let compilers: Vec<_> = dashboard
             .settings
+            .axes
             .compiler
             .iter()
             .filter_map(|compiler| version(compiler.to_string()))

@@ -17,9 +17,10 @@ use std::sync::Arc;
 
 use egui::{CentralPanel, Panel, ScrollArea, Ui};
 
-use crate::plan::limits::Limits;
-use crate::plan::settings::Settings;
-use crate::plan::{self, Mode};
+use crate::model::limits::Limits;
+use crate::model::settings::Mode;
+use crate::model::settings::Settings;
+use crate::plan;
 use crate::report::results::{CaseRecord, Device, Results};
 pub use theme::style;
 

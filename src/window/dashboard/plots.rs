@@ -6,8 +6,9 @@ use egui_plot::{
 };
 
 use super::theme;
+use crate::model::axes::{self, AXES, Axis};
 use crate::report::results::{CaseRecord, Results};
-use crate::report::rows::{self, AXES, Axis, Row};
+use crate::report::rows::{self, Row};
 use crate::report::{charts, text};
 
 const GIGA: f64 = 1e9;
@@ -62,16 +63,15 @@ pub fn still(ui: &Ui, id: &'static str, height: f32, top: f64) -> Plot<'static> 
 impl<'a> Sweep<'a> {
     pub fn around(case: &CaseRecord, results: &'a Results, baseline: Option<&'a Results>) -> Self {
         let sweep = |results: &'a Results, free: &[Axis]| {
-            let fixed = rows::without(AXES, free);
-            let mut rows = rows::rows(
-                results
-                    .cases
+            let fixed = axes::without(AXES, free);
+            let mut rows = rows::rows(results.cases.iter().filter(|other| {
+                fixed
                     .iter()
-                    .filter(|other| fixed.iter().all(|axis| axis.of(other) == axis.of(case))),
-            );
+                    .all(|axis| other.point.value(*axis) == case.point.value(*axis))
+            }));
             rows.retain(|row| !row.timed.is_empty());
-            rows.sort_by_key(|row| row.first().items);
-            rows.dedup_by_key(|row| row.first().items);
+            rows.sort_by_key(|row| row.point().items);
+            rows.dedup_by_key(|row| row.point().items);
             rows
         };
         // A baseline from another GPU or compiler has no case with the same id, but still compares.
@@ -96,7 +96,7 @@ impl<'a> Sweep<'a> {
             .rows
             .iter()
             .enumerate()
-            .map(|(index, row)| (x(index, row), row.first().items))
+            .map(|(index, row)| (x(index, row), row.point().items))
             .collect();
         let (marks, names) = (ticks.clone(), ticks.clone());
         let (first, last) = (
@@ -156,7 +156,7 @@ impl<'a> Sweep<'a> {
                 let old = self
                     .baseline
                     .iter()
-                    .find(|old| old.first().items == row.first().items);
+                    .find(|old| old.point().items == row.point().items);
                 for (place, (case, speed)) in row.timed.iter().enumerate() {
                     let x = index as f64 - 0.43 + (place as f64 + 0.5) * width;
                     let bar = Bar::new(x, speed.value / GIGA)
@@ -207,7 +207,7 @@ impl<'a> Sweep<'a> {
         };
         title(ui, "Throughput against items", |ui| drop(ui.weak(key)));
         let grey = ui.visuals().weak_text_color();
-        let octave = |_: usize, row: &Row| f64::from(row.first().items.max(1)).log2();
+        let octave = |_: usize, row: &Row| f64::from(row.point().items.max(1)).log2();
         let series = |rows: &[Row], rate: &dyn Fn(&Row) -> Option<f64>| -> Vec<_> {
             rows.iter()
                 .filter_map(|row| Some([octave(0, row), rate(row)? / GIGA]))

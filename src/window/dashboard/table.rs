@@ -41,14 +41,16 @@ fn ratio_cell(ratio: Option<Ratio>) -> Cell {
 
 impl Table {
     pub fn fill(&mut self, results: &Results, baseline: Option<&Results>) {
-        let (axes, rows) = (rows::varying(&results.cases), rows::rows(&results.cases));
+        let (axes, rows) = (results.varying_axes(), rows::rows(&results.cases));
         let before: HashMap<_, _> = baseline
             .iter()
             .flat_map(|old| &old.cases)
             .map(|case| (&case.id, case))
             .collect();
         let line = |row: &Row, case: &CaseRecord| {
-            let mut cells: Vec<_> = rows::values(&axes, case)
+            let mut cells: Vec<_> = case
+                .point
+                .values(&axes)
                 .into_iter()
                 .map(|value| (value.clone(), value.parse().ok()))
                 .collect();

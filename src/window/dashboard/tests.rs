@@ -4,7 +4,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use super::*;
-use crate::plan::axes::Op;
+use crate::model::values::Op;
 use crate::testing::{saved_run, settings};
 
 type Ui = Harness<'static, Dashboard>;
@@ -186,7 +186,11 @@ fn the_copied_command_repeats_the_controls() {
     for toggle in ["xor", "plus", "xor"] {
         click(&mut ui, toggle);
     }
-    assert_eq!(ui.state().settings.op, [Op::Xor], "the last value stays on");
+    assert_eq!(
+        ui.state().settings.axes.op,
+        [Op::Xor],
+        "the last value stays on"
+    );
     ui.get_by_label("Copy command").click();
     let mut copied = (0..4).flat_map(|_| {
         ui.step();
@@ -196,7 +200,7 @@ fn the_copied_command_repeats_the_controls() {
         panic!("nothing was copied")
     };
     assert!(
-        line.starts_with("subgroup-bench --headless --op xor --scan inclusive "),
+        line.starts_with("subgroup-bench --headless --scope subgroup --op xor --scan inclusive "),
         "{line}"
     );
 }

@@ -1,25 +1,7 @@
-//! One kernel on one piece of work.
+//! The sizes and the id that follow from a piece of work's axes.
 
-use super::axes::{Compiler, Input, Layout, Op, Optimize, Scan, Scope, Type, Variant};
-use super::forms::Form;
-
-/// Everything that the variants of one comparison have in common.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Work {
-    pub scope: Scope,
-    pub op: Op,
-    pub scan: Scan,
-    pub ty: Type,
-    pub items: u32,
-    pub workgroup: u32,
-    pub subgroup: u32,
-    pub layout: Layout,
-    pub input: Input,
-    pub compiler: Compiler,
-    pub optimize: Optimize,
-    /// A whole number of workgroups.
-    pub elements: u32,
-}
+use super::axes::Work;
+use super::values::{Layout, Optimize, Scope};
 
 impl Work {
     /// Invocations that share a tile.
@@ -94,43 +76,8 @@ impl Work {
             ""
         };
         format!(
-            "{scope}-{op}-{scan}-{ty}-i{items}-w{workgroup}-s{subgroup}-{layout}-{input}-{compiler}{unoptimized}-{variant}"
+            "{scope}-{op}-{scan}-{ty}-i{items}-w{workgroup}-s{subgroup}-{layout}-{input}-\
+             {compiler}{unoptimized}-{variant}"
         )
     }
-}
-
-/// The code that does the scan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Code {
-    Native,
-    Emulated,
-    Tuned(Form),
-    /// An index into the user's kernel files.
-    Custom(usize),
-}
-
-impl Code {
-    pub fn variant(self) -> Option<Variant> {
-        match self {
-            Self::Native => Some(Variant::Native),
-            Self::Emulated => Some(Variant::Emulated),
-            Self::Tuned(_) => Some(Variant::Tuned),
-            Self::Custom(_) => None,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Case {
-    /// The variant's name in results.
-    pub name: String,
-    /// The candidates for this case, of which a run keeps the fastest, or why it is skipped.
-    pub codes: Result<Vec<Code>, String>,
-}
-
-/// Cases that do the same work, and are measured against each other.
-#[derive(Clone, Debug)]
-pub struct Group {
-    pub work: Work,
-    pub cases: Vec<Case>,
 }

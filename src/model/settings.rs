@@ -5,61 +5,32 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::axes::{Compiler, Input, Layout, Op, Optimize, Scan, Scope, Tune, Type, Variant};
+use super::axes::Axes;
 use super::count;
+use super::values::{Tune, Variant};
 
 pub const MAX_ELEMENTS: u32 = 1 << 30;
 pub const MAX_LOOPS: u32 = 1 << 30;
-pub const MAX_ITEMS: u32 = 64;
-const MAX_WORKGROUP: u32 = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Mode {
+    Time,
+    Validate,
+    Capture,
+    Compile,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[command(next_help_heading = "Axes (comma-separated lists; a run is their product)")]
 pub struct Settings {
-    /// Operators [default: plus,ballot]
-    #[arg(long, value_delimiter = ',', ignore_case = true)]
-    pub op: Vec<Op>,
-    /// Scan kinds [default: all]
-    #[arg(long, value_delimiter = ',', ignore_case = true)]
-    pub scan: Vec<Scan>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub axes: Axes,
     /// How lanes are combined [default: all]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     pub variant: Vec<Variant>,
-    /// Items per invocation, 1 to 64 [default: 1,4,16]
-    #[arg(long, value_delimiter = ',', value_name = "N", value_parser = count::within::<1, MAX_ITEMS>)]
-    pub items: Vec<u32>,
-    /// Invocations per workgroup [default: 256, or the device's limit]
-    #[arg(long, value_delimiter = ',', value_name = "N", value_parser = count::within::<1, MAX_WORKGROUP>)]
-    pub workgroup: Vec<u32>,
-    /// Subgroup sizes [default: every size that the device can be held to]
-    #[arg(long, value_delimiter = ',', value_name = "N", value_parser = subgroup_size)]
-    pub subgroup: Vec<u32>,
-    /// Where a lane's items lie in memory [default: strided]
-    #[arg(long, value_delimiter = ',', ignore_case = true)]
-    pub layout: Vec<Layout>,
-    /// Load the input, or hash it in the kernel [default: buffer]
-    #[arg(long, value_delimiter = ',', ignore_case = true)]
-    pub input: Vec<Input>,
-    /// What one scan spans [default: subgroup]
-    #[arg(long, value_delimiter = ',', ignore_case = true)]
-    pub scope: Vec<Scope>,
-    /// Element types [default: u32]
-    #[arg(
-        long = "type",
-        id = "type",
-        value_name = "TYPE",
-        value_delimiter = ',',
-        ignore_case = true
-    )]
-    #[serde(rename = "type")]
-    pub ty: Vec<Type>,
-    /// HLSL compilers [default: dxc where it loads, else shaderc]
-    #[arg(long, value_delimiter = ',', ignore_case = true)]
-    pub compiler: Vec<Compiler>,
-    /// Whether spirv-opt runs its performance passes [default: on]
-    #[arg(long, value_delimiter = ',', ignore_case = true)]
-    pub optimize: Vec<Optimize>,
 
     /// Your own scan, run as one more variant (repeatable)
     #[arg(long, value_name = "FILE.hlsl", help_heading = "Work")]
@@ -104,13 +75,6 @@ pub struct Settings {
     /// Give up on a compiler after this long [default: 120]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Tools")]
     pub compile_timeout: Option<f64>,
-}
-
-fn subgroup_size(text: &str) -> Result<u32, String> {
-    count::within::<4, 128>(text)
-        .ok()
-        .filter(|size| size.is_power_of_two())
-        .ok_or_else(|| "must be 4, 8, 16, 32, 64 or 128".into())
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

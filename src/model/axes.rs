@@ -1,0 +1,197 @@
+//! The table of axes. Flags, config keys, the planner's product, saved fields, CSV columns,
+//! table headings and the dashboard's controls all come from it.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::count;
+use super::values::{AxisValue, Compiler, Input, Layout, Op, Optimize, Scan, Scope, Type};
+
+pub const MAX_ITEMS: u32 = 64;
+const MAX_WORKGROUP: u32 = 4096;
+
+/// How a value reads in a sentence.
+enum Phrase {
+    /// `plus`
+    Alone,
+    /// `inline input`
+    BeforeName,
+    /// `workgroup 256`
+    AfterName,
+    /// `1 item`, `4 items`
+    Counted,
+}
+
+/// Something to do with the chosen values of an axis, whatever their type.
+pub trait Visitor {
+    fn visit<T: AxisValue>(&mut self, axis: Axis, chosen: &mut Vec<T>);
+}
+
+macro_rules! axes {
+    ($(
+        $(#[$flag:meta])*
+        $axis:ident($name:literal, $label:literal, $phrase:ident) $field:ident: $ty:ident;
+    )+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+        pub enum Axis {
+            $(#[strum(to_string = $name)] $axis),+
+        }
+
+        /// From the axis that varies slowest in a run to the one that varies fastest.
+        pub const AXES: &[Axis] = &[$(Axis::$axis),+];
+
+        impl Axis {
+            /// Its name beside a control.
+            pub fn label(self) -> &'static str {
+                match self { $(Self::$axis => $label),+ }
+            }
+
+            fn phrase(self) -> Phrase {
+                match self { $(Self::$axis => Phrase::$phrase),+ }
+            }
+        }
+
+        /// The values chosen on each axis.
+        #[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize)]
+        pub struct Axes {
+            $(
+                $(#[$flag])*
+                #[arg(id = $name, long = $name, value_delimiter = ',', ignore_case = true)]
+                #[serde(rename = $name)]
+                pub $field: Vec<$ty>,
+            )+
+        }
+
+        impl Axes {
+            pub fn visit(&mut self, axis: Axis, visitor: &mut impl Visitor) {
+                match axis { $(Axis::$axis => visitor.visit(axis, &mut self.$field)),+ }
+            }
+
+            pub fn remove_repeats(&mut self) {
+                $(remove_repeats(&mut self.$field);)+
+            }
+
+            /// The size of the product. An axis with no values yet counts as one.
+            pub fn count(&self) -> usize {
+                1usize$(.saturating_mul(count_distinct(&self.$field)))+
+            }
+
+            /// One point of the product. Every axis must have values, with no repeats.
+            pub fn nth(&self, index: usize, elements: u32) -> Work {
+                let mut stride = self.count();
+                $(
+                    stride /= self.$field.len();
+                    let $field = self.$field[index / stride % self.$field.len()];
+                )+
+                Work { $($field,)+ elements }
+            }
+        }
+
+        /// One value on each axis: what the variants of a comparison have in common.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub struct Work {
+            $(pub $field: $ty,)+
+            /// A whole number of workgroups.
+            pub elements: u32,
+        }
+
+        /// A [`Work`]'s values as a results file holds them. Names are text, so that a file
+        /// from a version with more of them still opens.
+        #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[serde(default)]
+        pub struct Point {
+            $(#[serde(rename = $name)] pub $field: <$ty as AxisValue>::Saved,)+
+        }
+
+        impl Point {
+            pub fn of(work: &Work) -> Self {
+                Self { $($field: work.$field.saved()),+ }
+            }
+
+            pub fn value(&self, axis: Axis) -> String {
+                match axis { $(Axis::$axis => self.$field.to_string()),+ }
+            }
+        }
+    };
+}
+
+// The help text, then: Axis(name, label, phrase) field: type;
+// Axes that share a front-end run come last, so that their cases are built together.
+axes! {
+    /// What one scan spans [default: subgroup]
+    Scope("scope", "Scope", BeforeName) scope: Scope;
+    /// Operators [default: plus,ballot]
+    Op("op", "Operator", Alone) op: Op;
+    /// Scan kinds [default: all]
+    Scan("scan", "Scan", Alone) scan: Scan;
+    /// Element types [default: u32]
+    #[arg(value_name = "TYPE")]
+    Type("type", "Type", Alone) ty: Type;
+    /// Where a lane's items lie in memory [default: strided]
+    Layout("layout", "Layout", Alone) layout: Layout;
+    /// Load the input, or hash it in the kernel [default: buffer]
+    Input("input", "Input", BeforeName) input: Input;
+    /// HLSL compilers [default: dxc where it loads, else shaderc]
+    Compiler("compiler", "Compiler", Alone) compiler: Compiler;
+    /// Subgroup sizes [default: every size that the device can be held to]
+    #[arg(value_name = "N", value_parser = subgroup_size)]
+    Subgroup("subgroup", "Subgroup", AfterName) subgroup: u32;
+    /// Items per invocation, 1 to 64 [default: 1,4,16]
+    #[arg(value_name = "N", value_parser = count::within::<1, MAX_ITEMS>)]
+    Items("items", "Items", Counted) items: u32;
+    /// Invocations per workgroup [default: 256, or the device's limit]
+    #[arg(value_name = "N", value_parser = count::within::<1, MAX_WORKGROUP>)]
+    Workgroup("workgroup", "Workgroup", AfterName) workgroup: u32;
+    /// Whether spirv-opt runs its performance passes [default: on]
+    Optimize("optimize", "Optimize", AfterName) optimize: Optimize;
+}
+
+fn subgroup_size(text: &str) -> Result<u32, String> {
+    count::within::<4, 128>(text)
+        .ok()
+        .filter(|size| size.is_power_of_two())
+        .ok_or_else(|| "must be 4, 8, 16, 32, 64 or 128".into())
+}
+
+/// Keeps the first of each value.
+pub fn remove_repeats<T: Ord + Copy>(values: &mut Vec<T>) {
+    let mut seen = BTreeSet::new();
+    values.retain(|&value| seen.insert(value));
+}
+
+/// At least one.
+pub fn count_distinct<T: Ord>(values: &[T]) -> usize {
+    values.iter().collect::<BTreeSet<_>>().len().max(1)
+}
+
+/// The axes that are not among `dropped`.
+pub fn without(axes: &[Axis], dropped: &[Axis]) -> Vec<Axis> {
+    let mut axes = axes.to_vec();
+    axes.retain(|axis| !dropped.contains(axis));
+    axes
+}
+
+impl Point {
+    pub fn values(&self, axes: &[Axis]) -> Vec<String> {
+        axes.iter().map(|&axis| self.value(axis)).collect()
+    }
+
+    /// Such as `plus, 4 items, workgroup 256`.
+    pub fn describe(&self, axes: &[Axis]) -> String {
+        let mut phrases = Vec::new();
+        for &axis in axes {
+            let value = self.value(axis);
+            phrases.push(match axis.phrase() {
+                _ if value.is_empty() => continue,
+                Phrase::Alone => value,
+                Phrase::Counted if value == "1" => {
+                    format!("1 {}", axis.to_string().trim_end_matches('s'))
+                }
+                Phrase::BeforeName | Phrase::Counted => format!("{value} {axis}"),
+                Phrase::AfterName => format!("{axis} {value}"),
+            });
+        }
+        phrases.join(", ")
+    }
+}

@@ -1,0 +1,42 @@
+//! The cases that a run plans.
+
+use super::axes::Work;
+use super::form::Form;
+use super::unsupported::Unsupported;
+use super::values::Variant;
+
+/// The code that does the scan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Code {
+    Native,
+    Emulated,
+    Tuned(Form),
+    /// An index into the user's kernel files.
+    Custom(usize),
+}
+
+impl Code {
+    pub fn variant(self) -> Option<Variant> {
+        match self {
+            Self::Native => Some(Variant::Native),
+            Self::Emulated => Some(Variant::Emulated),
+            Self::Tuned(_) => Some(Variant::Tuned),
+            Self::Custom(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// The variant's name in results.
+    pub name: String,
+    /// The candidates for this case, of which a run keeps the fastest, or why it is skipped.
+    pub codes: Result<Vec<Code>, Unsupported>,
+}
+
+/// Cases that do the same work, and are measured against each other.
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub work: Work,
+    pub cases: Vec<Case>,
+}

@@ -1,0 +1,104 @@
+//! A device as the planner sees it: plain data, so that tests can describe any device.
+
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+use super::device::{Feature, Kind, Quirk, Width};
+use super::unsupported::Unsupported;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    pub kind: Kind,
+    pub widths: Vec<Width>,
+    pub features: Vec<Feature>,
+    pub quirks: Vec<Quirk>,
+    pub max_workgroup: u32,
+    /// Subgroups in a workgroup whose subgroup size is held.
+    pub max_held_subgroups: u32,
+    pub max_groups: [u32; 2],
+    pub max_buffer_bytes: u64,
+    pub timestamps: bool,
+}
+
+impl Limits {
+    /// A device that can run anything at these widths, for building kernels without one.
+    pub fn unlimited(widths: &[u32]) -> Self {
+        let widths = widths.iter().map(|&runs| Width {
+            runs,
+            reported: runs,
+            holdable: true,
+            default: false,
+        });
+        Self {
+            kind: Kind::Other,
+            widths: widths.collect(),
+            features: Feature::VARIANTS.to_vec(),
+            quirks: Vec::new(),
+            max_workgroup: u32::MAX,
+            max_held_subgroups: u32::MAX,
+            max_groups: [u32::MAX; 2],
+            max_buffer_bytes: u64::MAX,
+            timestamps: true,
+        }
+    }
+
+    pub fn has(&self, feature: Feature) -> bool {
+        self.features.contains(&feature)
+    }
+
+    pub fn has_quirk(&self, quirk: Quirk) -> bool {
+        self.quirks.contains(&quirk)
+    }
+
+    /// The lanes of each width.
+    pub fn subgroup_sizes(&self) -> Vec<u32> {
+        self.widths.iter().map(|width| width.runs).collect()
+    }
+
+    pub fn require(&self, features: &[Feature]) -> Result<(), Unsupported> {
+        match features.iter().find(|&&feature| !self.has(feature)) {
+            Some(&missing) => Err(Unsupported::Feature(missing)),
+            None => Ok(()),
+        }
+    }
+
+    /// The subgroup size that a pipeline should require, if any, to run at this width.
+    pub fn required_size(&self, subgroup: u32, workgroup: u32) -> Result<Option<u32>, Unsupported> {
+        let Some(width) = self.widths.iter().find(|width| width.runs == subgroup) else {
+            return Err(Unsupported::Width {
+                wanted: subgroup,
+                offered: self.subgroup_sizes(),
+            });
+        };
+        if workgroup > self.max_workgroup {
+            let limit = self.max_workgroup;
+            return Err(Unsupported::WorkgroupTooLarge { workgroup, limit });
+        }
+        if workgroup < subgroup {
+            return Err(Unsupported::WorkgroupTooSmall {
+                workgroup,
+                subgroup,
+            });
+        }
+        if !workgroup.is_multiple_of(subgroup) {
+            return Err(Unsupported::WorkgroupUneven {
+                workgroup,
+                subgroup,
+            });
+        }
+        let limit = width.reported.saturating_mul(self.max_held_subgroups);
+        if width.holdable && workgroup <= limit && workgroup.is_multiple_of(width.reported) {
+            Ok(Some(width.reported))
+        } else if width.default {
+            Ok(None)
+        } else {
+            Err(Unsupported::WidthNotHeld { subgroup, limit })
+        }
+    }
+
+    /// Folds workgroups into rows that fit the dispatch limits. The last row may have spares.
+    pub fn grid(&self, groups: u32) -> [u32; 2] {
+        let rows = groups.div_ceil(self.max_groups[0].max(1)).max(1);
+        [groups.div_ceil(rows), rows]
+    }
+}

@@ -1,0 +1,51 @@
+//! Why a case can't run here: the device, the compiler or the kernel doesn't offer it.
+
+use super::device::Feature;
+use super::values::Op;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Unsupported {
+    #[error("{0} is not defined for f32")]
+    NotForFloats(Op),
+
+    /// Holds why it doesn't load.
+    #[error("{0}")]
+    MissingCompiler(String),
+    #[error("shaderc has no 64-bit subgroup arithmetic; use DXC")]
+    ShadercWideArithmetic,
+    #[error("shaderc has no native {0} scan; use DXC")]
+    ShadercScan(Op),
+
+    #[error("the device has no {0}")]
+    Feature(Feature),
+    #[error("the kernel needs the SPIR-V capability {0}, which is not enabled")]
+    Capability(String),
+    #[error("the device has no timestamps; --validate still works")]
+    NoTimestamps,
+
+    #[error("the device runs subgroups of {} lanes, not {wanted}", either(.offered))]
+    Width { wanted: u32, offered: Vec<u32> },
+    #[error("a workgroup of {workgroup} is above the device's limit of {limit}")]
+    WorkgroupTooLarge { workgroup: u32, limit: u32 },
+    #[error("a workgroup of {workgroup} is smaller than a subgroup of {subgroup}")]
+    WorkgroupTooSmall { workgroup: u32, subgroup: u32 },
+    #[error("a workgroup of {workgroup} is not a whole number of subgroups of {subgroup}")]
+    WorkgroupUneven { workgroup: u32, subgroup: u32 },
+    #[error("the device holds subgroups to {subgroup} lanes only in workgroups of up to {limit}")]
+    WidthNotHeld { subgroup: u32, limit: u32 },
+
+    #[error(
+        "the elements take {} MiB, and a storage buffer on this device holds {} MiB; \
+         lower --elements",
+        .bytes.div_ceil(1 << 20),
+        .limit >> 20
+    )]
+    BufferTooLarge { bytes: u64, limit: u64 },
+    #[error("{0} workgroups don't fit one dispatch; lower --elements")]
+    TooManyWorkgroups(u32),
+}
+
+fn either(sizes: &[u32]) -> String {
+    let sizes: Vec<_> = sizes.iter().map(u32::to_string).collect();
+    sizes.join(" or ")
+}

@@ -1,0 +1,86 @@
+//! The values that each named axis takes.
+
+use std::fmt::Display;
+
+use compact_str::{CompactString, ToCompactString};
+
+pub trait AxisValue: Copy + Ord + Display {
+    /// What a results file holds for it.
+    type Saved;
+
+    fn saved(self) -> Self::Saved;
+
+    /// Every named value; or, for an axis of numbers, those given.
+    fn choices(numbers: &[u32]) -> Vec<Self>;
+}
+
+impl AxisValue for u32 {
+    type Saved = u32;
+
+    fn saved(self) -> u32 {
+        self
+    }
+
+    fn choices(numbers: &[u32]) -> Vec<u32> {
+        numbers.to_vec()
+    }
+}
+
+/// Declares values that have one lower-case name in flags, files and ids.
+macro_rules! named {
+    ($name:ident: $($value:ident),+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(clap::ValueEnum, serde::Serialize, serde::Deserialize, strum::Display)]
+        #[value(rename_all = "lower")]
+        #[serde(rename_all = "lowercase")]
+        #[strum(serialize_all = "lowercase")]
+        pub enum $name { $($value),+ }
+
+        impl AxisValue for $name {
+            type Saved = CompactString;
+
+            fn saved(self) -> CompactString {
+                self.to_compact_string()
+            }
+
+            fn choices(_: &[u32]) -> Vec<Self> {
+                vec![$(Self::$value),+]
+            }
+        }
+    };
+}
+
+named!(Op: Plus, Ballot, Mul, Min, Max, And, Or, Xor);
+named!(Scan: Inclusive, Exclusive, Reduce);
+named!(Variant: Native, Emulated, Tuned);
+named!(Layout: Strided, Vector, Blocked);
+named!(Input: Buffer, Inline);
+named!(Scope: Subgroup, Workgroup);
+named!(Type: U32, I32, F32, U64);
+named!(Compiler: Dxc, Shaderc);
+named!(Optimize: On, Off);
+named!(Tune: Search, Off, All);
+
+impl Op {
+    pub fn adds(self) -> bool {
+        matches!(self, Self::Plus | Self::Ballot)
+    }
+
+    pub fn is_idempotent(self) -> bool {
+        matches!(self, Self::Min | Self::Max | Self::And | Self::Or)
+    }
+
+    pub fn needs_integers(self) -> bool {
+        matches!(self, Self::Ballot | Self::And | Self::Or | Self::Xor)
+    }
+}
+
+impl Type {
+    pub fn bytes(self) -> u64 {
+        if self == Self::U64 { 8 } else { 4 }
+    }
+
+    pub fn is_integer_word(self) -> bool {
+        matches!(self, Self::U32 | Self::I32)
+    }
+}
