@@ -8,6 +8,8 @@ use anyhow::{Context, Result};
 use clap::builder::styling::AnsiColor;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use crate::model::notice::Notices;
+
 static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
     let style = ProgressStyle::with_template("[{bar:24}] {pos}/{len} {wide_msg}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
@@ -80,4 +82,9 @@ pub fn quote(word: &str) -> String {
 pub fn end_progress() {
     BAR.finish_and_clear();
     BAR.set_draw_target(ProgressDrawTarget::hidden());
+}
+
+/// Notices that go to standard error.
+pub fn notices() -> Notices {
+    Notices::new(warn)
 }

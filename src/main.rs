@@ -2,6 +2,7 @@
 //! docs/architecture.md has the map of the modules.
 
 mod check;
+mod child;
 mod cli;
 mod console;
 mod error;
@@ -26,7 +27,7 @@ fn main() -> ExitCode {
     let words: Vec<_> = std::env::args_os().collect();
     let exit = if words
         .get(1)
-        .is_some_and(|word| word == shader::worker::COMMAND)
+        .is_some_and(|word| word == shader::worker::ROLE)
     {
         shader::worker::serve().map(|()| Exit::Success)
     } else {

@@ -1,13 +1,13 @@
 // Each invocation stores how many lanes its subgroup has, as a ballot counts them.
 // On a device without ballots it stores its lane index plus one, whose maximum is the same.
-[[vk::binding(1)]] RWStructuredBuffer<uint> widths;
+[[vk::binding(1)]] RWStructuredBuffer<uint> bench_output;
 
 [numthreads(128, 1, 1)]
 void main(uint group_index : SV_GroupIndex) {
 #if WIDTH_BY_BALLOT
     uint4 lanes = countbits(WaveActiveBallot(true));
-    widths[group_index] = lanes.x + lanes.y + lanes.z + lanes.w;
+    bench_output[group_index] = lanes.x + lanes.y + lanes.z + lanes.w;
 #else
-    widths[group_index] = WaveGetLaneIndex() + 1;
+    bench_output[group_index] = WaveGetLaneIndex() + 1;
 #endif
 }

@@ -11,8 +11,8 @@ use crate::gpu::device::Gpu;
 use crate::gpu::instance::Instance;
 use crate::model::device::Kind;
 use crate::model::device::Width;
+use crate::model::notice::CPU_WARNING;
 use crate::model::settings::Settings;
-use crate::report::table::CPU_WARNING;
 use crate::report::text::wrap;
 use crate::run::widths;
 use crate::shader::builder::Builder;
@@ -24,7 +24,7 @@ fn fact(name: &str, value: &str) -> String {
 }
 
 pub fn list(settings: &Settings) -> Result<Exit> {
-    let tools = Toolchain::find(settings, &StopFlag::default());
+    let tools = Toolchain::find(settings, &StopFlag::default(), &console::notices())?;
     let mut text: String = tools
         .versions()
         .iter()
@@ -35,7 +35,7 @@ pub fn list(settings: &Settings) -> Result<Exit> {
     }
     console::print(format_args!("Compilers\n{text}"))?;
 
-    let builder = Builder::new(tools, settings);
+    let builder = Builder::new(tools, settings, &console::notices());
     let instance = Instance::new(false, None)?;
     let adapters = adapter::list(&instance, None)?;
     let default = adapter::choose(&adapters, None);

@@ -197,7 +197,11 @@ fn compile(selection: &Selection, folder: &Path, stop: &StopFlag) -> Result<Exit
         (runner.builder, runner.limits)
     } else {
         (
-            Builder::new(Toolchain::find(settings, stop), settings)?,
+            Builder::new(
+                Toolchain::find(settings, stop, &console::notices())?,
+                settings,
+                &console::notices(),
+            )?,
             Limits::unlimited(&settings.axes.subgroup),
         )
     };

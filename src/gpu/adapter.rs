@@ -204,6 +204,7 @@ fn describe(
             ],
             max_buffer_bytes: u64::from(limits.max_storage_buffer_range)
                 .min(memory.max_memory_allocation_size),
+            max_shared_bytes: limits.max_compute_shared_memory_size.into(),
             timestamps: ticks.is_some(),
             kind: kind(properties.device_type),
             quirks,

@@ -17,6 +17,7 @@ pub struct Limits {
     pub max_held_subgroups: u32,
     pub max_groups: [u32; 2],
     pub max_buffer_bytes: u64,
+    pub max_shared_bytes: u64,
     pub timestamps: bool,
 }
 
@@ -38,6 +39,7 @@ impl Limits {
             max_held_subgroups: u32::MAX,
             max_groups: [u32::MAX; 2],
             max_buffer_bytes: u64::MAX,
+            max_shared_bytes: u64::MAX,
             timestamps: true,
         }
     }

@@ -20,6 +20,8 @@ pub enum Unsupported {
     Feature(Feature),
     #[error("the kernel needs the SPIR-V capability {0}, which is not enabled")]
     Capability(String),
+    #[error("the kernel needs {bytes} bytes of shared memory, and the device has {limit}")]
+    SharedMemory { bytes: u64, limit: u64 },
     #[error("the device has no timestamps; --validate still works")]
     NoTimestamps,
 

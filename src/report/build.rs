@@ -5,8 +5,8 @@ use super::rows::{self, Row};
 use super::table::{fitted, heading, problems, with_axes};
 use super::text::{Grid, counted, optional, wrap};
 use crate::model::axes::{self, AXES, Axis};
-use crate::shader::BuildStats;
-use crate::shader::builder::BuildTotals;
+use crate::model::build::BuildStats;
+use crate::model::build::BuildTotals;
 
 /// An exponent above this is worse than linear, and not just noise.
 const LINEAR: f64 = 1.2;

@@ -8,7 +8,7 @@ use super::table::{common_work, fitted, with_axes};
 use super::text::{self, Grid, counted, optional, wrap};
 use crate::measure::stats::{Ratio, Verdict};
 use crate::model::axes::Axis;
-use crate::shader::BuildStats;
+use crate::model::build::BuildStats;
 
 /// A compile time is listed once it has changed by this factor, and by 50 ms.
 const COMPILE_CHANGE: f64 = 1.25;

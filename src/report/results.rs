@@ -12,8 +12,8 @@ use crate::measure::ceiling::{Bound, Ceilings};
 use crate::measure::sampler::Stop;
 use crate::measure::stats::{Ratio, Speed, Summary};
 use crate::model::axes::{Axis, Point};
-use crate::shader::BuildStats;
-use crate::shader::builder::BuildTotals;
+use crate::model::build::BuildStats;
+use crate::model::build::BuildTotals;
 
 pub const FORMAT: u32 = 1;
 const MAX_BYTES: u64 = 512 * MIB;

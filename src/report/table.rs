@@ -7,10 +7,10 @@ use super::text::{self, Grid, WIDTH, counted, optional, wrap};
 use crate::measure::sampler::Stop;
 use crate::model::axes::{self, AXES, Axis};
 use crate::model::count;
+use crate::model::notice::CPU_WARNING;
 
 /// More variants than this are not set side by side.
 const MAX_COLUMNS: usize = 5;
-pub const CPU_WARNING: &str = "This device is a CPU. Its timings say nothing about any GPU.";
 
 pub fn render(results: &Results) -> String {
     let cases = &results.cases;

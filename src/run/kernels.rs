@@ -9,6 +9,7 @@ use crate::error::bad_input;
 use crate::gpu::pipeline::{Pipeline, Subgroups};
 use crate::measure::calibrate::Cost;
 use crate::model::axes::{Point, Work};
+use crate::model::build::{BuildError, Module};
 use crate::model::case::{Case, Code, Group};
 use crate::model::device::Feature;
 use crate::model::device::Quirk;
@@ -17,7 +18,7 @@ use crate::model::values::{Compiler, Scan};
 use crate::report::results::{CaseRecord, Status};
 use crate::shader::builder::Builder;
 use crate::shader::job::{Recipe, library_defines};
-use crate::shader::{BuildError, Module, inspect, spirv};
+use crate::shader::{inspect, spirv};
 
 /// One candidate for a case, built.
 pub struct Built {
@@ -176,7 +177,10 @@ pub fn build(
         let (mut record, mut candidates) = (blank_record(work, case, agenda), Vec::<Built>::new());
         for (code, (module, job)) in codes(case).into_iter().zip(&mut modules) {
             let usable = match (module, code) {
-                (Err(error @ BuildError::Source(_)), Code::Custom(index)) => {
+                (
+                    Err(error @ (BuildError::Source(_) | BuildError::ForeignResources(_))),
+                    Code::Custom(index),
+                ) => {
                     let path = agenda.kernels[index].path.display();
                     let hint = "\nThe file must define `void custom_scan(inout Element items[ITEMS], uint lane)`.";
                     let hint = if error.to_string().contains("'custom_scan'") {
@@ -190,8 +194,7 @@ pub fn build(
                     )));
                 }
                 (Err(error), _) => Err(format!("the build failed: {error}")),
-                (Ok(module), _) => inspect::needs(&module.words)
-                    .and_then(|needs| limits.require(&needs))
+                (Ok(module), _) => inspect::check_support(&module.words, limits)
                     .map(|()| module)
                     .map_err(|why| why.to_string()),
             };

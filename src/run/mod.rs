@@ -19,16 +19,17 @@ use crate::console;
 use crate::error::Exit;
 use crate::gpu::capture::CaptureFrame;
 use crate::gpu::device::Gpu;
+use crate::model::build::Module;
 use crate::model::case::Group;
 use crate::model::device::Kind;
 use crate::model::limits::Limits;
+use crate::model::notice::Notice;
 use crate::model::settings::Mode;
 use crate::model::settings::Settings;
 use crate::plan::{self, Machine};
 use crate::report::results::{About, CaseRecord, Device, FORMAT, Results, Status};
+use crate::report::rows;
 use crate::report::text::counted;
-use crate::report::{rows, table};
-use crate::shader::Module;
 use crate::shader::builder::Builder;
 use crate::shader::toolchain::Toolchain;
 use crate::shader::user::{self, UserKernel};
@@ -178,13 +179,13 @@ impl Runner {
     pub fn new(gpu: Arc<Gpu>, settings: &Settings, stop: &StopFlag) -> Result<Self> {
         let adapter = &gpu.adapter;
         if adapter.limits.kind == Kind::Cpu {
-            console::warn(format_args!(
-                "running on {}. {}",
-                adapter.name,
-                table::CPU_WARNING
-            ));
+            console::notices().send(Notice::CpuDevice(adapter.name.clone()));
         }
-        let builder = Builder::new(Toolchain::find(settings, stop), settings)?;
+        let builder = Builder::new(
+            Toolchain::find(settings, stop, &console::notices())?,
+            settings,
+            &console::notices(),
+        )?;
         let limits = Limits {
             widths: widths::count(&gpu, &builder)?,
             ..adapter.limits.clone()

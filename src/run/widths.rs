@@ -9,6 +9,7 @@ use crate::gpu::device::Gpu;
 use crate::gpu::pipeline::{Pipeline, Subgroups};
 use crate::gpu::workspace::{Constants, Workspace};
 use crate::model::device::{Feature, Width};
+use crate::model::notice::Notice;
 use crate::shader::builder::Builder;
 use crate::shader::job::Job;
 
@@ -49,10 +50,10 @@ pub fn count(gpu: &Arc<Gpu>, builder: &Builder) -> Result<Vec<Width>> {
             bytemuck::pod_collect_to_vec(&workspace.read_output(0, u64::from(workgroup) * 4)?);
         let runs = words.into_iter().max().unwrap_or(0);
         if runs != width.reported {
-            console::warn(format_args!(
-                "the driver reports subgroups of {} lanes, but runs {runs}",
-                width.reported
-            ));
+            console::notices().send(Notice::OtherWidth {
+                reported: width.reported,
+                runs,
+            });
         }
         if runs.is_power_of_two()
             && (4..=INVOCATIONS).contains(&runs)

@@ -6,46 +6,39 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+
 use tracing::info_span;
 
 use super::cache::Cache;
+use super::hash::{hashed_module, sha256};
 use super::job::Job;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
-use super::worker::Stage;
-use super::{BuildError, BuildStats, Module, inspect, sha256, spirv};
+use super::worker::{Output, Stage};
+use super::{inspect, resources, spirv};
+use crate::model::build::{BuildError, BuildStats, BuildTotals, Module};
+use crate::model::notice::Notices;
 use crate::model::settings::Settings;
 
 /// Front-end results are kept up to this many words, and then forgotten.
 const KEPT_WORDS: usize = 16 << 20;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct BuildTotals {
-    pub kernels: u64,
-    pub from_cache: u64,
-    pub front_end_runs: u64,
-    pub seconds: f64,
-}
-
-/// A front end's module, and its milliseconds.
-type Shared = Arc<(Vec<u32>, f64)>;
-type Legal = Result<Shared, BuildError>;
+/// What a front end gave, which several jobs may share.
+type Legal = Result<Arc<Output>, BuildError>;
 
 pub struct Builder {
     pub tools: Toolchain,
     cache: Option<Cache>,
     reuse: bool,
     /// Only whole, successful results go in, and none is ever changed.
-    kept: Mutex<HashMap<String, Shared>>,
+    kept: Mutex<HashMap<String, Arc<Output>>>,
     totals: Mutex<BuildTotals>,
 }
 
 impl Builder {
-    pub fn new(tools: Toolchain, settings: &Settings) -> anyhow::Result<Self> {
+    pub fn new(tools: Toolchain, settings: &Settings, notices: &Notices) -> anyhow::Result<Self> {
         tools.require_spirv_tools()?;
-        let cache = (!settings.no_cache).then(Cache::for_user).flatten();
+        let cache = Cache::for_user(notices).filter(|_| !settings.no_cache);
         Ok(Self {
             tools,
             cache,
@@ -96,13 +89,15 @@ impl Builder {
             .collect();
         built.sort_by_key(|&(index, _)| index);
 
-        let modules = || built.iter().filter_map(|(_, module)| module.as_ref().ok());
         let mut totals = self.totals.lock();
-        totals.kernels += modules().count() as u64;
-        totals.from_cache += modules().filter(|module| module.stats.cached).count() as u64;
-        totals.front_end_runs += modules()
-            .filter(|m| !m.stats.cached && !m.stats.front_end_shared)
-            .count() as u64;
+        for module in built.iter().flat_map(|(_, module)| module) {
+            totals.kernels += 1;
+            if module.stats.cached {
+                totals.from_cache += 1;
+            } else if !module.stats.front_end_shared {
+                totals.front_end_runs += 1;
+            }
+        }
         totals.seconds += start.elapsed().as_secs_f64();
         if let Some(cache) = &self.cache {
             cache.trim();
@@ -115,7 +110,7 @@ impl Builder {
         let mut digests = HashMap::<*const Sources, String>::new();
         let mut fingerprints = HashMap::new();
         let key = |job: &Job| {
-            let front = &job.front;
+            let front = &job.source;
             let sources = digests
                 .entry(Arc::as_ptr(&front.sources))
                 .or_insert_with(|| {
@@ -150,34 +145,25 @@ impl Builder {
         shared: &mut Option<Legal>,
     ) -> Result<Module, BuildError> {
         let key = sha256(format!("{front_key} {:?}", job.finish));
-        let cached = self
-            .cache
-            .as_ref()
-            .and_then(|cache| info_span!("cache", case = job.label).in_scope(|| cache.get(&key)));
-        let module = match cached {
-            Some(module) => module,
-            None => {
-                if shared.is_none() && self.reuse {
-                    *shared = self.kept.lock().get(front_key).cloned().map(Ok);
-                }
-                let front_end_shared = shared.is_some();
-                let legal = shared
-                    .get_or_insert_with(|| self.front_end(job, front_key))
-                    .clone()?;
-                let mut module = self.finish(job, &legal.0, legal.1)?;
-                if let Some(cache) = &self.cache {
-                    cache.put(&key, &module);
-                }
-                module.stats.front_end_shared = front_end_shared;
-                module
+        if let Some(cache) = &self.cache {
+            let _span = info_span!("cache", case = job.label).entered();
+            if let Some(module) = cache.get(&key) {
+                return Ok(module);
             }
-        };
-        if inspect::has_foreign_resource(&module.words) {
-            let why = "it declares a buffer, a texture or a global that is neither static nor groupshared; none is bound";
-            return Err(BuildError::Source(why.into()));
         }
-        inspect::broken_promise(&module.words, job.promise)
-            .map_or(Ok(module), |how| Err(BuildError::Tool(how)))
+        if shared.is_none() && self.reuse {
+            *shared = self.kept.lock().get(front_key).cloned().map(Ok);
+        }
+        let front_end_shared = shared.is_some();
+        let legal = shared
+            .get_or_insert_with(|| self.front_end(job, front_key))
+            .clone()?;
+        let mut module = self.finish(job, &legal)?;
+        if let Some(cache) = &self.cache {
+            cache.put(&key, &module);
+        }
+        module.stats.front_end_shared = front_end_shared;
+        Ok(module)
     }
 
     fn front_end(&self, job: &Job, key: &str) -> Legal {
@@ -185,31 +171,38 @@ impl Builder {
         let legal = Arc::new(
             self.tools
                 .workers
-                .run(&Stage::FrontEnd(job.front.clone()))?,
+                .run(&Stage::FrontEnd(job.source.clone()))?,
         );
         let mut kept = self.kept.lock();
-        if kept.values().map(|legal| legal.0.len()).sum::<usize>() > KEPT_WORDS {
+        if kept.values().map(|legal| legal.words.len()).sum::<usize>() > KEPT_WORDS {
             kept.clear();
         }
         kept.insert(key.to_owned(), Arc::clone(&legal));
         Ok(legal)
     }
 
-    fn finish(&self, job: &Job, legal: &[u32], front_end_ms: f64) -> Result<Module, BuildError> {
+    /// Optimizes a front end's module, and checks what comes out.
+    fn finish(&self, job: &Job, legal: &Output) -> Result<Module, BuildError> {
         let workers = &self.tools.workers;
-        let (words, optimize_ms) = info_span!("optimize", case = job.label)
-            .in_scope(|| workers.run(&Stage::Optimize(legal.to_vec(), job.finish)))?;
-        let (_, validate_ms) = info_span!("validate SPIR-V", case = job.label)
-            .in_scope(|| workers.run(&Stage::Validate(words.clone())))?;
-        let (before, after) = (spirv::size(legal), spirv::size(&words));
+        let optimized = info_span!("optimize", case = job.label)
+            .in_scope(|| workers.run(&Stage::Optimize(legal.words.clone(), job.finish)))?;
+        let foreign = resources::foreign(&optimized.words, &legal.words);
+        if !foreign.is_empty() {
+            return Err(BuildError::ForeignResources(foreign));
+        }
+        let validated = info_span!("validate SPIR-V", case = job.label)
+            .in_scope(|| workers.run(&Stage::Validate(optimized.words.clone())))?;
+        if let Some(how) = inspect::broken_promise(&optimized.words, job.promise) {
+            return Err(BuildError::Tool(how));
+        }
         let stats = BuildStats {
-            front_end_ms,
-            optimize_ms,
-            validate_ms,
-            before,
-            after,
+            front_end_ms: legal.ms,
+            optimize_ms: optimized.ms,
+            validate_ms: validated.ms,
+            before: spirv::size(&legal.words),
+            after: spirv::size(&optimized.words),
             ..BuildStats::default()
         };
-        Ok(Module::new(words, stats))
+        Ok(hashed_module(optimized.words, stats))
     }
 }

@@ -9,9 +9,10 @@ use std::time::SystemTime;
 
 use sha2::{Digest, Sha256};
 
-use super::{BuildStats, Module};
-use crate::console;
+use super::hash::hashed_module;
 use crate::files::{self, MIB};
+use crate::model::build::{BuildStats, Module};
+use crate::model::notice::{Notice, Notices};
 
 const MAX_BYTES: u64 = 256 * MIB;
 
@@ -20,11 +21,12 @@ pub struct Cache {
     max_bytes: u64,
     written: AtomicBool,
     broken: AtomicBool,
+    notices: Notices,
 }
 
 impl Cache {
     /// The cache in the user's cache folder, if there is such a folder.
-    pub fn for_user() -> Option<Self> {
+    pub fn for_user(notices: &Notices) -> Option<Self> {
         let named = std::env::var_os("SUBGROUP_BENCH_CACHE")
             .filter(|path| !path.is_empty())
             .map(PathBuf::from);
@@ -35,15 +37,20 @@ impl Cache {
                     .join("subgroup-bench"),
             )
         };
-        Some(Self::new(named.or_else(usual)?.join("spirv"), MAX_BYTES))
+        Some(Self::new(
+            named.or_else(usual)?.join("spirv"),
+            MAX_BYTES,
+            notices.clone(),
+        ))
     }
 
-    fn new(folder: PathBuf, max_bytes: u64) -> Self {
+    fn new(folder: PathBuf, max_bytes: u64, notices: Notices) -> Self {
         Self {
             folder,
             max_bytes,
             written: false.into(),
             broken: false.into(),
+            notices,
         }
     }
 
@@ -69,7 +76,7 @@ impl Cache {
                 .position(|&byte| byte == b'\n')
                 .filter(|_| *checksum == Self::checksum(key, payload))?;
             let stats: BuildStats = serde_json::from_slice(&payload[..end]).ok()?;
-            Some(Module::new(
+            Some(hashed_module(
                 bytemuck::pod_collect_to_vec(&payload[end + 1..]),
                 BuildStats {
                     cached: true,
@@ -79,10 +86,7 @@ impl Cache {
         };
         let module = read();
         if module.is_none() {
-            console::note(format_args!(
-                "rebuilding the damaged cache entry {}",
-                path.display()
-            ));
+            self.notices.send(Notice::DamagedCacheEntry(path.clone()));
         }
         // Recently used entries are the last to go. A read-only cache just keeps its order.
         let _ = File::options()
@@ -107,11 +111,10 @@ impl Cache {
         if let Err(error) = write()
             && !self.broken.swap(true, Ordering::Relaxed)
         {
-            console::note(format_args!(
-                "not caching shaders in {}: {}",
-                self.folder.display(),
-                error.root_cause()
-            ));
+            self.notices.send(Notice::NoCache {
+                folder: self.folder.clone(),
+                cause: error.root_cause().to_string(),
+            });
         }
     }
 
@@ -151,10 +154,10 @@ mod tests {
     #[test]
     fn the_least_recently_used_entries_go_first_and_other_files_stay() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache::new(folder.path().into(), 10_000);
+        let cache = Cache::new(folder.path().into(), 10_000, Notices::new(drop));
         let keys = ["a", "b", "c"].map(|digit| digit.repeat(64));
         for (key, age) in keys.iter().zip([30, 20, 10]) {
-            cache.put(key, &Module::new(vec![7; 1000], BuildStats::default()));
+            cache.put(key, &hashed_module(vec![7; 1000], BuildStats::default()));
             let file = File::options()
                 .write(true)
                 .open(folder.path().join(key))

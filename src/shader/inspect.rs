@@ -1,10 +1,12 @@
 //! Checks that a module is what its name says, and finds what it needs of a device.
 
-use rspirv::spirv::{Capability, Decoration, Op as Spv, StorageClass};
+use rspirv::spirv::{Capability, Op as Spv};
 
 use super::job::Promise;
+use super::resources;
 use super::spirv::instructions;
 use crate::model::device::Feature;
+use crate::model::limits::Limits;
 use crate::model::unsupported::Unsupported;
 use crate::model::values::{Op, Type};
 
@@ -70,27 +72,14 @@ pub fn broken_promise(module: &[u32], promise: Promise) -> Option<String> {
     }
 }
 
-/// Whether a module declares a resource that the harness doesn't bind.
-pub fn has_foreign_resource(module: &[u32]) -> bool {
-    let classes = [
-        StorageClass::UniformConstant,
-        StorageClass::Uniform,
-        StorageClass::StorageBuffer,
-    ]
-    .map(|c| c as u32);
-    let resources = instructions(module)
-        .filter(|i| i.is(Spv::Variable) && classes.contains(&i.operand(2)))
-        .count();
-    let decorated = |decoration: Decoration, value| {
-        instructions(module).any(|i| {
-            i.is(Spv::Decorate) && i.operand(1) == decoration as u32 && i.operand(2) == value
-        })
-    };
-    resources
-        > [0, 1]
-            .into_iter()
-            .filter(|&binding| decorated(Decoration::Binding, binding))
-            .count()
+/// Whether a device can run a module.
+pub fn check_support(module: &[u32], limits: &Limits) -> Result<(), Unsupported> {
+    limits.require(&needs(module)?)?;
+    let (bytes, limit) = (resources::shared_bytes(module), limits.max_shared_bytes);
+    if bytes > limit {
+        return Err(Unsupported::SharedMemory { bytes, limit });
+    }
+    Ok(())
 }
 
 /// The features that a module needs, or a capability that the program never enables.

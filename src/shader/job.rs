@@ -12,9 +12,9 @@ use crate::model::values::{Compiler, Input, Op, Optimize, Scan, Scope, Type};
 
 pub type Defines = Vec<(String, String)>;
 
-/// HLSL to legal SPIR-V. Equal inputs give equal output, which is why it can be shared.
+/// All that a front end reads. Equal sources give equal output, which is why it can be shared.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct FrontEnd {
+pub struct Source {
     pub compiler: Compiler,
     pub entry: String,
     pub defines: Defines,
@@ -44,7 +44,7 @@ pub enum Promise {
 pub struct Job {
     /// For traces and messages.
     pub label: String,
-    pub front: FrontEnd,
+    pub source: Source,
     pub finish: Finish,
     pub promise: Promise,
     /// Grows with the time that the job takes.
@@ -131,11 +131,11 @@ impl Recipe<'_> {
         let kind = carry_kind(work);
         let pin = user
             .is_none()
-            .then(|| super::shaderc::pin_scans(work.compiler, kind, &mut defines))
+            .then(|| super::front_end::of(work.compiler).pin_scans(kind, &mut defines))
             .flatten();
         Job {
             label,
-            front: FrontEnd {
+            source: Source {
                 compiler: work.compiler,
                 entry: "bench.hlsl".into(),
                 defines,
@@ -167,7 +167,7 @@ impl Job {
     pub fn helper(compiler: Compiler, name: &str, defines: &[(&str, String)]) -> Self {
         Self {
             label: name.to_owned(),
-            front: FrontEnd {
+            source: Source {
                 compiler,
                 entry: format!("{name}.hlsl"),
                 defines: defines

@@ -1,11 +1,14 @@
 //! The stages after the front end, through the installed spirv-opt and spirv-val.
 
+use std::process::Command;
+
 use spirv_tools::opt::{Optimizer, Passes, tool::ToolOptimizer};
 use spirv_tools::val::{Validator, tool::ToolValidator};
 use spirv_tools::{Error, TargetEnv};
 
 use super::job::Finish;
-use super::{BuildError, spirv};
+use super::spirv;
+use crate::model::build::BuildError;
 
 const TARGET: TargetEnv = TargetEnv::Vulkan_1_1;
 
@@ -41,4 +44,30 @@ pub fn validate(module: &[u32]) -> Result<(), BuildError> {
     ToolValidator::with_env(TARGET)
         .validate(module, None)
         .map_err(|error| failure("spirv-val", error))
+}
+
+/// spirv-opt's version, if spirv-val runs too.
+pub fn version() -> Result<String, BuildError> {
+    version_of("spirv-val")?;
+    version_of("spirv-opt")
+}
+
+fn version_of(tool: &str) -> Result<String, BuildError> {
+    let output = Command::new(tool)
+        .arg("--version")
+        .output()
+        .map_err(|error| {
+            BuildError::Tool(format!(
+                "can't run {tool}: {error}; install SPIRV-Tools (the spirv-tools package, or the \
+             Vulkan SDK)"
+            ))
+        })?;
+    // Versions differ in which stream they use, and an injected tool may print first.
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    let version = text
+        .lines()
+        .find_map(|line| line.strip_prefix("SPIRV-Tools "));
+    Ok(version
+        .unwrap_or("(version unknown)")
+        .replace(" unknown hash,", ""))
 }

@@ -1,9 +1,9 @@
 //! Reading and editing SPIR-V as words, which also works for instructions that are new to us.
 
 use rspirv::spirv::{Capability, ExecutionMode, GroupOperation, Op};
-use serde::{Deserialize, Serialize};
 
 use super::job::Finish;
+use crate::model::build::Size;
 use crate::model::values::Scan;
 
 const HEADER_WORDS: usize = 5;
@@ -98,12 +98,6 @@ pub fn instructions(module: &[u32]) -> impl Iterator<Item = Instruction<'_>> {
         rest = after;
         Some(Instruction(words))
     })
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Size {
-    pub instructions: u64,
-    pub bytes: u64,
 }
 
 pub fn size(module: &[u32]) -> Size {

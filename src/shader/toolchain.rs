@@ -3,18 +3,23 @@
 use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
+use super::front_end::{Locations, shaderc};
 use super::job::Job;
+use super::spirv;
 use super::worker::{Stage, Workers};
-use super::{shaderc, spirv};
-use crate::console;
+use crate::model::build::BuildError;
+use crate::model::notice::{Notice, Notices};
 use crate::model::settings::Settings;
 use crate::model::values::Compiler;
 use crate::stop::StopFlag;
+
+/// A short `--compile-timeout` is for kernels, and must not make a tool seem missing.
+const PROBE_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Toolchain {
     pub workers: Workers,
@@ -25,7 +30,7 @@ pub struct Toolchain {
 }
 
 impl Toolchain {
-    pub fn find(settings: &Settings, stop: &StopFlag) -> Self {
+    pub fn find(settings: &Settings, stop: &StopFlag, notices: &Notices) -> Result<Self> {
         let sdk = env::var_os("VULKAN_SDK").map(PathBuf::from);
         let own = env::current_exe()
             .ok()
@@ -67,22 +72,30 @@ impl Toolchain {
         };
         let timeout = Duration::from_secs_f64(settings.compile_timeout.unwrap_or(120.0));
         let workers = Workers {
-            dxc,
+            locations: Locations { dxc },
             search_path,
             timeout,
             stop: stop.clone(),
         };
 
+        let probes = Workers {
+            timeout: timeout.max(PROBE_TIMEOUT),
+            ..workers.clone()
+        };
         let (dxc, spirv_tools) =
-            rayon::join(|| dxc_version(&workers), || spirv_tools_version(&workers));
-        if let (Some(_), Err(problem), true) = (named, &dxc, settings.axes.compiler.is_empty()) {
-            console::warn(format_args!("{problem}; using shaderc"));
+            rayon::join(|| dxc_version(&probes), || spirv_tools_version(&probes));
+        stop.check()?;
+        if let Err(problem) = &dxc
+            && named.is_some()
+            && settings.axes.compiler.is_empty()
+        {
+            notices.send(Notice::UsingShaderc(problem.clone()));
         }
-        Self {
+        Ok(Self {
             workers,
             dxc,
             spirv_tools,
-        }
+        })
     }
 
     pub fn require_spirv_tools(&self) -> Result<()> {
@@ -124,7 +137,8 @@ impl Toolchain {
                 .ok()
                 .map(|file| (file.len(), file.modified().ok()))
         };
-        let dxc = (compiler == Compiler::Dxc).then(|| (&self.dxc, stamp(&self.workers.dxc)));
+        let dxc =
+            (compiler == Compiler::Dxc).then(|| (&self.dxc, stamp(&self.workers.locations.dxc)));
         let own = env::current_exe().ok().and_then(|exe| stamp(&exe));
         format!(
             "{dxc:?} {} {:?} {own:?}",
@@ -135,21 +149,16 @@ impl Toolchain {
 }
 
 fn dxc_version(workers: &Workers) -> Result<String, String> {
-    let probe = Stage::FrontEnd(Job::helper(Compiler::Dxc, "version", &[]).front);
-    let (module, _) = workers.run(&probe).map_err(|error| {
-        let cause = error.to_string();
-        let hint = if cause.contains("crashed") {
-            "1.7.2212 or newer is needed"
-        } else {
-            "--dxc names another"
+    let probe = Stage::FrontEnd(Job::helper(Compiler::Dxc, "version", &[]).source);
+    let output = workers.run(&probe).map_err(|error| {
+        let hint = match error {
+            BuildError::Crashed { .. } => "1.7.2212 or newer is needed",
+            _ => "--dxc names another",
         };
-        format!(
-            "DXC doesn't load from {}: {} ({hint})",
-            workers.dxc.display(),
-            cause.trim()
-        )
+        let library = workers.locations.dxc.display();
+        format!("DXC doesn't load from {library}: {error} ({hint})")
     })?;
-    let names = spirv::instructions(&module).filter(|i| i.is(rspirv::spirv::Op::Name));
+    let names = spirv::instructions(&output.words).filter(|i| i.is(rspirv::spirv::Op::Name));
     let version = names
         .map(|name| spirv::text(name.0.get(2..).unwrap_or_default()))
         .find_map(|name| Some(name.strip_prefix("dxc_version_")?.replace('_', ".")));
@@ -157,22 +166,8 @@ fn dxc_version(workers: &Workers) -> Result<String, String> {
 }
 
 fn spirv_tools_version(workers: &Workers) -> Result<String, String> {
-    let version = |tool: &str| {
-        let output = Command::new(tool)
-            .arg("--version")
-            .env("PATH", &workers.search_path)
-            .env_remove("LD_PRELOAD")
-            .output();
-        let output = output.map_err(|error| {
-            format!("can't run {tool}: {error}; install SPIRV-Tools (the spirv-tools package, or the Vulkan SDK)")
-        })?;
-        // Versions differ in which stream they use.
-        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        let line = text.lines().next().unwrap_or_default();
-        Ok::<_, String>(
-            line.trim_start_matches("SPIRV-Tools ")
-                .replace(" unknown hash,", ""),
-        )
-    };
-    version("spirv-val").and_then(|_| version("spirv-opt"))
+    match workers.run(&Stage::Version) {
+        Ok(output) => Ok(output.version),
+        Err(error) => Err(error.to_string()),
+    }
 }

@@ -3,163 +3,119 @@
 //! DXC can deadlock or race across threads, an old one crashes on load, and any tool can hang
 //! on a strange shader. In a process of its own, each of those costs one kernel.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, Write};
-use std::path::PathBuf;
-use std::process::{Child, Command};
+use std::ffi::OsString;
+use std::io;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
-use wait_timeout::ChildExt;
 
-use super::job::{Finish, FrontEnd};
-use super::{BuildError, dxc, optimize, shaderc};
-use crate::model::values::Compiler;
-use crate::stop::StopFlag;
+use super::front_end::{self, Locations};
+use super::job::{Finish, Source};
+use super::optimize;
+use crate::child::{self, Child, NoReply};
+use crate::model::build::BuildError;
+use crate::stop::{StopFlag, Stopped};
 
-/// The first argument of a worker process.
-pub const COMMAND: &str = "--shader-worker";
-const DXC_VARIABLE: &str = "SUBGROUP_BENCH_WORKER_DXC";
+/// The argument of a worker process.
+pub const ROLE: &str = "--shader-worker";
 
 #[derive(Serialize, Deserialize)]
 pub enum Stage {
-    FrontEnd(FrontEnd),
+    FrontEnd(Source),
     Optimize(Vec<u32>, Finish),
     Validate(Vec<u32>),
+    /// Asks spirv-opt and spirv-val for their version.
+    Version,
 }
 
-/// A stage's module, and the milliseconds that it took.
-type Reply = Result<(Vec<u32>, f64), BuildError>;
+#[derive(Default, Serialize, Deserialize)]
+pub struct Output {
+    pub words: Vec<u32>,
+    pub version: String,
+    pub ms: f64,
+}
+
+type Reply = Result<Output, BuildError>;
 
 impl Stage {
     fn tool(&self) -> &'static str {
         match self {
-            Self::FrontEnd(job) if job.compiler == Compiler::Dxc => "DXC",
-            Self::FrontEnd(_) => "shaderc",
-            Self::Optimize(..) => "spirv-opt",
+            Self::FrontEnd(source) => front_end::of(source.compiler).name(),
+            Self::Optimize(..) | Self::Version => "spirv-opt",
             Self::Validate(_) => "spirv-val",
         }
     }
 
-    fn run(&self) -> Reply {
+    fn run(&self, locations: &Locations) -> Reply {
         let start = Instant::now();
-        let module = match self {
-            Self::FrontEnd(job) => match job.compiler {
-                Compiler::Dxc => dxc::compile(
-                    std::env::var_os(DXC_VARIABLE).unwrap_or_default().as_ref(),
-                    job,
-                )?,
-                Compiler::Shaderc => shaderc::compile(job)?,
-            },
-            Self::Optimize(module, finish) => optimize::optimize(module, finish)?,
-            Self::Validate(module) => optimize::validate(module).map(|()| Vec::new())?,
-        };
-        Ok((module, start.elapsed().as_secs_f64() * 1e3))
+        let mut output = Output::default();
+        match self {
+            Self::FrontEnd(source) => {
+                output.words = front_end::of(source.compiler).compile(source, locations)?
+            }
+            Self::Optimize(module, finish) => output.words = optimize::optimize(module, finish)?,
+            Self::Validate(module) => optimize::validate(module)?,
+            Self::Version => output.version = optimize::version()?,
+        }
+        output.ms = start.elapsed().as_secs_f64() * 1e3;
+        Ok(output)
     }
 }
 
 /// The whole life of a worker: one stage in, one reply out.
 pub fn serve() -> anyhow::Result<()> {
-    let stage: Stage = serde_json::from_str(&io::read_to_string(io::stdin())?)?;
+    let (requests, replies) = child::connect::<(Stage, Locations)>()?;
+    let (stage, locations) = requests.recv()?;
     // Compilers recurse deeply, and a main thread on Windows has 1 MiB of stack.
     let thread = std::thread::Builder::new()
         .stack_size(64 << 20)
-        .spawn(move || stage.run())?;
+        .spawn(move || stage.run(&locations))?;
     let reply = thread
         .join()
-        .map_err(|_| anyhow::anyhow!("the compiler's bindings panicked"))?;
-    Ok(io::stdout().write_all(&serde_json::to_vec(&reply)?)?)
+        .map_err(|_| anyhow::anyhow!("the compiler's bindings failed"))?;
+    replies.send(&reply);
+    Ok(())
 }
 
 #[derive(Clone)]
 pub struct Workers {
-    pub dxc: PathBuf,
+    pub locations: Locations,
     /// The PATH on which spirv-opt and spirv-val are found.
-    pub search_path: std::ffi::OsString,
+    pub search_path: OsString,
     pub timeout: Duration,
     pub stop: StopFlag,
 }
 
 impl Workers {
+    /// A stop makes this fail too, so callers look at the flag before they report an error.
     pub fn run(&self, stage: &Stage) -> Reply {
-        let tool = stage.tool();
-        self.stop
-            .check()
-            .map_err(|stopped| BuildError::Tool(stopped.to_string()))?;
-        self.supervise(stage)
-            .unwrap_or_else(|error| Err(BuildError::Tool(format!("{tool} {error}"))))
+        let tool = stage.tool().to_owned();
+        let stopped = BuildError::Tool(Stopped.to_string());
+        if self.stop.is_raised() {
+            return Err(stopped);
+        }
+        let mut worker = self
+            .start(stage)
+            .map_err(|error| BuildError::Tool(format!("{tool} can't be started: {error}")))?;
+        match worker.receive(self.timeout, &self.stop) {
+            Ok(reply) => reply,
+            Err(NoReply::Stopped) => Err(stopped),
+            Err(NoReply::Died(how)) => Err(BuildError::Crashed { tool, how }),
+            Err(NoReply::TimedOut) => {
+                let seconds = self.timeout.as_secs_f64();
+                Err(BuildError::TimedOut { tool, seconds })
+            }
+        }
     }
 
-    fn supervise(&self, stage: &Stage) -> io::Result<Reply> {
-        let unstarted = |error: io::Error| io::Error::other(format!("can't be started: {error}"));
-        // Files, not pipes: nothing blocks, however much a tool prints.
-        let scratch = || tempfile::tempfile().map_err(unstarted);
-        let (mut request, reply, log) = (scratch()?, scratch()?, scratch()?);
-        request
-            .write_all(&serde_json::to_vec(stage)?)
-            .map_err(unstarted)?;
-        request.rewind()?;
-
-        // The link outlives a rebuild that replaces the binary.
-        let own = PathBuf::from("/proc/self/exe");
-        let mut command = Command::new(if own.exists() {
-            own
-        } else {
-            std::env::current_exe()?
-        });
-        command
-            .arg(COMMAND)
-            .env(DXC_VARIABLE, &self.dxc)
-            .env("PATH", &self.search_path);
+    fn start(&self, stage: &Stage) -> io::Result<Child<Reply>> {
+        let mut command = child::command(ROLE)?;
         // A profiler that is injected into this process has no business in a compiler.
         command
-            .env_remove("LD_PRELOAD")
-            .stdin(request)
-            .stdout(reply.try_clone()?)
-            .stderr(log.try_clone()?);
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn().map_err(unstarted)?;
-
-        let deadline = Instant::now() + self.timeout;
-        let status = loop {
-            if let Some(status) = child.wait_timeout(Duration::from_millis(50))? {
-                break status;
-            }
-            if self.stop.is_raised() || Instant::now() >= deadline {
-                end(&mut child);
-                let seconds = self.timeout.as_secs_f64();
-                return Err(io::Error::other(format!(
-                    "didn't finish in {seconds} s (see --compile-timeout)"
-                )));
-            }
-        };
-        serde_json::from_slice(&contents(reply)?).or_else(|_| {
-            let log = String::from_utf8_lossy(&contents(log)?).into_owned();
-            let words = log
-                .lines()
-                .find(|line| !line.is_empty())
-                .map(|line| format!(": {line}"))
-                .unwrap_or_default();
-            Err(io::Error::other(format!("crashed ({status}){words}")))
-        })
+            .env("PATH", &self.search_path)
+            .env_remove("LD_PRELOAD");
+        let worker = Child::spawn(command, |_| {})?;
+        worker.send(&(stage, &self.locations))?;
+        Ok(worker)
     }
-}
-
-fn contents(mut file: File) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.rewind()?;
-    file.read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-/// Ends a worker, with the tool that it started. It may have ended already.
-fn end(child: &mut Child) {
-    #[cfg(unix)]
-    let _ = nix::sys::signal::killpg(
-        nix::unistd::Pid::from_raw(child.id() as i32),
-        nix::sys::signal::SIGKILL,
-    );
-    let _ = child.kill();
-    let _ = child.wait();
 }

@@ -14,6 +14,7 @@ mod interpreter;
 mod kernels;
 mod own_kernels;
 mod released;
+mod resources;
 mod support;
 mod timing;
 mod wide;

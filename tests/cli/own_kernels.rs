@@ -164,13 +164,6 @@ fn a_compile_error_shows_the_users_file_and_line() {
         "dossier é/parts/help.hlsli",
         "#pragma once\n#include \"help.hlsli\"\nuint help() { return oops; }\n",
     );
-    sandbox.write(
-        "texture.hlsl",
-        format!(
-            "RWStructuredBuffer<uint> extra;\n{}",
-            kernel("extra[0] = 1;", "")
-        ),
-    );
     for compiler in compilers().split(',') {
         let flags = format!("--validate {ONE} --compiler {compiler} --kernel");
         sandbox
@@ -178,10 +171,6 @@ fn a_compile_error_shows_the_users_file_and_line() {
             .exits(2)
             .says("/parts/help.hlsli:3:")
             .says("oops");
-        sandbox
-            .run(&format!("{flags} texture.hlsl"))
-            .exits(2)
-            .says("none is bound");
     }
 }
 

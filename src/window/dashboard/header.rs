@@ -4,9 +4,9 @@ use egui::{Button, ProgressBar, RichText, Theme, Ui};
 
 use super::{Dashboard, Wish};
 use crate::console;
+use crate::model::notice::CPU_WARNING;
 use crate::model::settings::Mode;
 use crate::report::results::Status;
-use crate::report::table::CPU_WARNING;
 
 /// Returns whether the user folded or unfolded the controls.
 pub fn show(ui: &mut Ui, dashboard: &mut Dashboard, controls_open: &mut bool) -> bool {

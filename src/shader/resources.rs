@@ -1,0 +1,105 @@
+//! The variables that a module declares outside its functions: resources and shared memory.
+
+use std::collections::HashMap;
+
+use rspirv::spirv::{Op, StorageClass};
+
+use super::spirv::{self, Instruction, instructions};
+
+/// The resources that the harness declares, and the only ones that are ever bound.
+const BOUND: [&str; 3] = ["bench", "bench_input", "bench_output"];
+
+fn variables<'a>(
+    module: &'a [u32],
+    classes: &'a [StorageClass],
+) -> impl Iterator<Item = Instruction<'a>> {
+    instructions(module).filter(|instruction| {
+        instruction.is(Op::Variable)
+            && classes
+                .iter()
+                .any(|&class| class as u32 == instruction.operand(2))
+    })
+}
+
+/// The names of the resources that nothing is bound to. `named` is the same module before its
+/// names were stripped; the optimizer keeps a variable's id.
+pub fn foreign(module: &[u32], named: &[u32]) -> Vec<String> {
+    let classes = [
+        StorageClass::UniformConstant,
+        StorageClass::Uniform,
+        StorageClass::StorageBuffer,
+        StorageClass::PushConstant,
+    ];
+    let mut names = Vec::new();
+    for variable in variables(module, &classes) {
+        let name = name_of(named, variable.operand(1)).unwrap_or_default();
+        if BOUND.contains(&name.as_str()) {
+            continue;
+        }
+        // Compilers gather plain globals into one block, whose name means nothing to the user.
+        if name.is_empty() || name.starts_with('$') {
+            names.extend(
+                member_names(named, variable.operand(1))
+                    .unwrap_or_else(|| vec!["(no name)".into()]),
+            );
+        } else {
+            names.push(name);
+        }
+    }
+    names
+}
+
+fn name_of(module: &[u32], id: u32) -> Option<String> {
+    let name = instructions(module).find(|name| name.is(Op::Name) && name.operand(0) == id)?;
+    Some(spirv::text(name.0.get(2..)?))
+}
+
+/// None unless the variable is a block whose members have names.
+fn member_names(module: &[u32], variable: u32) -> Option<Vec<String>> {
+    let pointer = instructions(module)
+        .find(|i| i.is(Op::Variable) && i.operand(1) == variable)?
+        .operand(0);
+    let block = instructions(module)
+        .find(|i| i.is(Op::TypePointer) && i.operand(0) == pointer)?
+        .operand(2);
+    let members = instructions(module).filter(|i| i.is(Op::MemberName) && i.operand(0) == block);
+    let names: Vec<_> = members
+        .filter_map(|member| Some(spirv::text(member.0.get(3..)?)))
+        .collect();
+    (!names.is_empty()).then_some(names)
+}
+
+/// The bytes of shared memory that a module needs at least. A driver may add padding.
+pub fn shared_bytes(module: &[u32]) -> u64 {
+    // By id: a type's bytes, those of a pointer's target, or a constant's value.
+    let mut sizes = HashMap::<u32, u64>::new();
+    for instruction in instructions(module) {
+        let size_of = |operand: usize| {
+            sizes
+                .get(&instruction.operand(operand))
+                .copied()
+                .unwrap_or(0)
+        };
+        let (id, size) = match Op::from_u32(instruction.opcode()) {
+            Some(Op::Constant | Op::SpecConstant) => (1, instruction.operand(2).into()),
+            Some(Op::TypeBool) => (0, 4),
+            Some(Op::TypeInt | Op::TypeFloat) => (0, u64::from(instruction.operand(1)) / 8),
+            Some(Op::TypeVector | Op::TypeMatrix) => {
+                (0, size_of(1) * u64::from(instruction.operand(2)))
+            }
+            Some(Op::TypeArray) => (0, size_of(1).saturating_mul(size_of(2))),
+            Some(Op::TypeStruct) => (
+                0,
+                (1..instruction.0.len() - 1)
+                    .map(size_of)
+                    .fold(0, u64::saturating_add),
+            ),
+            Some(Op::TypePointer) => (0, size_of(2)),
+            _ => continue,
+        };
+        sizes.insert(instruction.operand(id), size);
+    }
+    variables(module, &[StorageClass::Workgroup])
+        .filter_map(|variable| sizes.get(&variable.operand(0)).copied())
+        .fold(0, u64::saturating_add)
+}
