@@ -1,4 +1,4 @@
-//! Standard output and error. Nothing here panics on a closed pipe.
+//! Standard output and error, for `cli` and `window` alone. Nothing here panics on a closed pipe.
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use clap::builder::styling::AnsiColor;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::model::notice::Notices;
+use crate::model::notice::Notice;
 
 static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
     let style = ProgressStyle::with_template("[{bar:24}] {pos}/{len} {wide_msg}")
@@ -33,6 +33,14 @@ pub fn note(text: impl Display) {
 pub fn warn(text: impl Display) {
     let style = AnsiColor::Yellow.on_default().bold();
     note(format_args!("{style}warning:{style:#} {text}"));
+}
+
+pub fn notice(notice: &Notice) {
+    if notice.is_warning() {
+        warn(notice);
+    } else {
+        note(notice);
+    }
 }
 
 pub fn error(text: impl Display) {
@@ -82,9 +90,4 @@ pub fn quote(word: &str) -> String {
 pub fn end_progress() {
     BAR.finish_and_clear();
     BAR.set_draw_target(ProgressDrawTarget::hidden());
-}
-
-/// Notices that go to standard error.
-pub fn notices() -> Notices {
-    Notices::new(warn)
 }

@@ -1,11 +1,11 @@
 //! On this GPU and this driver, which subgroup scan should I ship, and is it even correct?
 //! docs/architecture.md has the map of the modules.
 
-mod check;
 mod child;
 mod cli;
 mod console;
 mod error;
+mod exec;
 mod files;
 mod gpu;
 mod measure;
@@ -18,6 +18,7 @@ mod stop;
 #[cfg(test)]
 mod testing;
 mod window;
+mod workload;
 
 use std::process::ExitCode;
 
@@ -25,13 +26,10 @@ use error::Exit;
 
 fn main() -> ExitCode {
     let words: Vec<_> = std::env::args_os().collect();
-    let exit = if words
-        .get(1)
-        .is_some_and(|word| word == shader::worker::ROLE)
-    {
-        shader::worker::serve().map(|()| Exit::Success)
-    } else {
-        cli::run(words)
+    let exit = match words.get(1).and_then(|word| word.to_str()) {
+        Some(shader::worker::ROLE) => shader::worker::serve().map(|()| Exit::Success),
+        Some(exec::server::ROLE) => exec::server::serve().map(|()| Exit::Success),
+        _ => cli::run(words),
     };
     console::end_progress();
     let exit = exit.unwrap_or_else(|error| {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 #[derive(Clone, Debug, Default)]
 pub struct StopFlag(Arc<AtomicBool>);
@@ -18,6 +19,15 @@ impl StopFlag {
 
     pub fn is_raised(&self) -> bool {
         self.0.load(Ordering::Relaxed)
+    }
+
+    /// Sleeps, unless the flag is raised first.
+    pub fn sleep(&self, duration: Duration) -> Result<(), Stopped> {
+        let start = Instant::now();
+        while !self.is_raised() && start.elapsed() < duration {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        self.check()
     }
 
     pub fn check(&self) -> Result<(), Stopped> {

@@ -5,6 +5,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::model::axes::Work;
+use crate::model::device::Kind;
+use crate::model::device_info::{DeviceId, DeviceInfo};
+use crate::model::limits::Limits;
 use crate::model::settings::Settings;
 use crate::model::values::{Compiler, Input, Layout, Op, Optimize, Scan, Scope, Type};
 use crate::report::results::Results;
@@ -59,6 +62,23 @@ pub fn settings(flags: &str) -> Settings {
         .filter(unset)
         .map(|pair| format!("--{pair}"));
     parse_settings(flags.split_whitespace().map(str::to_owned).chain(defaults))
+}
+
+/// A device of 32 lanes that can run anything.
+pub fn device(name: &str, kind: Kind) -> DeviceInfo {
+    DeviceInfo {
+        id: DeviceId {
+            name: name.into(),
+            ..DeviceId::default()
+        },
+        api_version: "1.3.0".into(),
+        limits: Limits {
+            kind,
+            ..Limits::unlimited(&[32])
+        },
+        full_subgroups: true,
+        problem: None,
+    }
 }
 
 /// A real run on an H100, saved in format 1.

@@ -1,4 +1,4 @@
-// The push constants of every kernel. `Constants` in src/gpu/workspace.rs mirrors them.
+// The push constants of every kernel. `Constants` in src/workload/harness.rs mirrors them.
 #ifndef BENCH_CONSTANTS_HLSLI
 #define BENCH_CONSTANTS_HLSLI
 

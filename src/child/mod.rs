@@ -7,5 +7,5 @@
 mod inside;
 mod outside;
 
-pub use inside::connect;
+pub use inside::{Replies, connect};
 pub use outside::{Child, NoReply, command};

@@ -96,14 +96,14 @@ impl<Reply: DeserializeOwned + Send + 'static> Child<Reply> {
         Ok(())
     }
 
-    /// Waits for the next reply. Without one, the process is ended.
-    pub fn receive(&mut self, timeout: Duration, stop: &StopFlag) -> Result<Reply, NoReply> {
+    /// Waits for the next reply, and takes the wait off `left`. Without one, the process is ended.
+    pub fn receive(&mut self, left: &mut Duration, stop: &StopFlag) -> Result<Reply, NoReply> {
         // Waits are added up, since the clock also runs while this process is suspended.
-        let mut left = timeout;
+
         while !left.is_zero() && !stop.is_raised() {
-            match self.replies.recv_timeout(left.min(POLL)) {
+            match self.replies.recv_timeout(POLL) {
                 Ok(reply) => return Ok(reply),
-                Err(RecvTimeoutError::Timeout) => left = left.saturating_sub(POLL),
+                Err(RecvTimeoutError::Timeout) => *left = left.saturating_sub(POLL),
                 Err(RecvTimeoutError::Disconnected) => {
                     // A moment for it to finish dying, and for this process to see a signal
                     // that was sent to both.

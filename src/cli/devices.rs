@@ -1,124 +1,120 @@
 //! The `devices` command.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 
 use crate::console;
 use crate::error::Exit;
-use crate::gpu::adapter::{self, Adapter};
-use crate::gpu::device::Gpu;
+use crate::exec::Executor;
+use crate::exec::supervised::{GpuLock, Supervised};
 use crate::gpu::instance::Instance;
-use crate::model::device::Kind;
-use crate::model::device::Width;
-use crate::model::notice::CPU_WARNING;
+use crate::gpu::{adapter, choice};
+use crate::model::device::{Kind, Width};
+use crate::model::device_info::{DeviceInfo, WantedDevice};
+use crate::model::notice::{CPU_WARNING, Notices};
 use crate::model::settings::Settings;
 use crate::report::text::wrap;
 use crate::run::widths;
 use crate::shader::builder::Builder;
-use crate::shader::toolchain::Toolchain;
+use crate::shader::toolchain::{Toolchain, Tools};
 use crate::stop::StopFlag;
+
+pub fn list(settings: &Settings) -> Result<Exit> {
+    let notices = Notices::new(|notice| console::notice(&notice));
+    let toolchain = Toolchain::find(settings, &StopFlag::default(), &notices)?;
+    console::print(describe_tools(&toolchain.tools))?;
+    let builder = Builder::new(toolchain, settings, &notices);
+
+    let adapters = adapter::list(&*Instance::new(None, None)?, None)?;
+    let devices: Vec<_> = adapters.into_iter().map(|adapter| adapter.info).collect();
+    let default = choice::choose(&devices, &WantedDevice::Best);
+    for (index, device) in devices.iter().enumerate() {
+        let (name, kind) = (&device.id.name, device.limits.kind);
+        let mark = match default {
+            Ok(default) if default == index => ", the default",
+            _ => "",
+        };
+        let driver = format!("{}, Vulkan {}", device.id.driver, device.api_version);
+        let mut text = format!("\n{index}: {name} ({kind}{mark})\n") + &fact("driver", &driver);
+        text += &match (device.problem, &builder) {
+            (Some(problem), _) => fact("unusable", &problem.to_string()),
+            (None, Err(_)) => describe(device, "not counted"),
+            (None, Ok(builder)) => match count_lanes(device, builder, settings, &notices) {
+                Ok(widths) => describe(device, &format!("{} lanes counted", sizes(&widths))),
+                Err(error) => describe(device, &format!("not counted: {error:#}")),
+            },
+        };
+        console::print(text)?;
+    }
+    default.and(builder).map(|_| Exit::Success)
+}
+
+fn count_lanes(
+    device: &DeviceInfo,
+    builder: &Builder,
+    settings: &Settings,
+    notices: &Notices,
+) -> Result<Vec<Width>> {
+    let wanted = WantedDevice::Exactly(device.id.clone());
+    let stop = StopFlag::default();
+    let mut executor = Supervised::new(wanted, settings, GpuLock::default(), &stop, notices);
+    let widths = widths::count(&mut executor, device, builder, notices);
+    executor.close();
+    widths
+}
 
 fn fact(name: &str, value: &str) -> String {
     wrap(&format!("   {name:<13}"), 16, value)
 }
 
-pub fn list(settings: &Settings) -> Result<Exit> {
-    let tools = Toolchain::find(settings, &StopFlag::default(), &console::notices())?;
-    let mut text: String = tools
-        .versions()
-        .iter()
-        .map(|(name, version)| fact(name, version))
-        .collect();
-    for (name, found) in [("dxc", &tools.dxc), ("spirv-tools", &tools.spirv_tools)] {
-        text.extend(found.as_ref().err().map(|problem| fact(name, problem)));
-    }
-    console::print(format_args!("Compilers\n{text}"))?;
-
-    let builder = Builder::new(tools, settings, &console::notices());
-    let instance = Instance::new(false, None)?;
-    let adapters = adapter::list(&instance, None)?;
-    let default = adapter::choose(&adapters, None);
-    for adapter in &adapters {
-        let mark = if default
-            .as_ref()
-            .is_ok_and(|default| default.index == adapter.index)
-        {
-            ", the default"
-        } else {
-            ""
-        };
-        let facts = describe(&instance, adapter, builder.as_ref().ok());
-        console::print(format_args!(
-            "\n{}: {} ({}{mark})\n{facts}",
-            adapter.index, adapter.name, adapter.limits.kind
-        ))?;
-    }
-    default.and(builder).map(|_| Exit::Success)
+fn sizes(widths: &[Width]) -> String {
+    let sizes: Vec<_> = widths.iter().map(|width| width.runs.to_string()).collect();
+    sizes.join(", ")
 }
 
-fn describe(instance: &Arc<Instance>, adapter: &Adapter, builder: Option<&Builder>) -> String {
-    let mut text = fact(
-        "driver",
-        &format!("{}, Vulkan {}", adapter.driver, adapter.api_version),
-    );
-    if let Some(problem) = &adapter.problem {
-        return text + &fact("unusable", problem);
+fn can(yes: bool) -> &'static str {
+    if yes { "can" } else { "can't" }
+}
+
+fn describe_tools(tools: &Tools) -> String {
+    let mut text = "Compilers\n".to_owned();
+    for (name, version) in tools.versions() {
+        text += &fact(&name, &version);
     }
-    let limits = &adapter.limits;
-    let sizes = |widths: &[Width]| {
-        widths
-            .iter()
-            .map(|width| width.runs.to_string())
-            .collect::<Vec<_>>()
-            .join(", ")
-    };
-    let count = |builder| widths::count(&Gpu::open(instance, adapter.clone())?, builder);
-    let counted = match builder.map(count) {
-        Some(Ok(widths)) => format!("{} lanes counted", sizes(&widths)),
-        Some(Err(error)) => format!("not counted: {error:#}"),
-        None => "not counted".into(),
-    };
-    let can = |yes| if yes { "can" } else { "can't" };
-    let (held, full) = (
+    for (name, found) in [("dxc", &tools.dxc), ("spirv-tools", &tools.spirv_tools)] {
+        if let Err(problem) = found {
+            text += &fact(name, problem);
+        }
+    }
+    text
+}
+
+fn describe(device: &DeviceInfo, counted: &str) -> String {
+    let limits = &device.limits;
+    let subgroups = format!(
+        "{} reported, {counted}; size {} be held, full ones {} be required",
+        sizes(&limits.widths),
         can(limits.widths.iter().any(|width| width.holdable)),
-        can(adapter.full_subgroups),
+        can(device.full_subgroups)
     );
-    text += &fact(
-        "subgroups",
-        &format!(
-            "{} reported, {counted}; size {held} be held, full ones {full} be required",
-            sizes(&limits.widths)
-        ),
-    );
-    text += &fact(
-        "features",
-        &limits
-            .features
-            .iter()
-            .map(ToString::to_string)
-            .collect::<Vec<_>>()
-            .join(", "),
-    );
-    let (workgroup, groups, mebibytes) = (
+    let features: Vec<_> = limits.features.iter().map(ToString::to_string).collect();
+    let sizes = format!(
+        "{} invocations, {} workgroups in a row, {} MiB in a buffer, {} KiB of shared memory",
         limits.max_workgroup,
         limits.max_groups[0],
         limits.max_buffer_bytes >> 20,
+        limits.max_shared_bytes >> 10
     );
-    text += &fact(
-        "limits",
-        &format!(
-            "{workgroup} invocations, {groups} workgroups in a row, {mebibytes} MiB in a buffer"
-        ),
-    );
-    text += &fact(
-        "timestamps",
-        if limits.timestamps {
-            "yes"
-        } else {
-            "none, so only --validate and --capture work"
-        },
-    );
-    text.extend((limits.kind == Kind::Cpu).then(|| fact("warning", CPU_WARNING)));
+    let timestamps = if limits.timestamps {
+        "yes"
+    } else {
+        "none, so only --validate and --capture work"
+    };
+    let mut text = fact("subgroups", &subgroups)
+        + &fact("features", &features.join(", "))
+        + &fact("limits", &sizes)
+        + &fact("timestamps", timestamps);
+    if limits.kind == Kind::Cpu {
+        text += &fact("warning", CPU_WARNING);
+    }
     text
 }

@@ -1,29 +1,23 @@
-//! Physical devices: what each says about itself, and which one to use.
+//! Physical devices: what each says about itself.
 
 use std::ffi::CStr;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use ash::{ext, khr, vk};
 
+use super::choice;
+use super::error::Doing;
 use super::instance::Instance;
-use super::presenter::Surface;
-use super::{Doing, offers, text};
-use crate::error::bad_input;
-use crate::measure::ticks::Ticks;
+use super::names::{offers, text};
+use super::surface::Surface;
+use super::ticks::Ticks;
 use crate::model::device::{Feature, Kind, Quirk, Width};
+use crate::model::device_info::{DeviceId, DeviceInfo, Unusable, WantedDevice};
 use crate::model::limits::Limits;
 
-#[derive(Clone)]
 pub struct Adapter {
-    pub index: usize,
-    pub name: String,
-    pub driver: String,
-    pub api_version: String,
     /// With the widths as the driver reports them; none has been counted yet.
-    pub limits: Limits,
-    /// Why it can't be used.
-    pub problem: Option<String>,
-    pub full_subgroups: bool,
+    pub info: DeviceInfo,
     pub(super) raw: vk::PhysicalDevice,
     pub(super) queue_family: u32,
     pub(super) ticks: Option<Ticks>,
@@ -61,15 +55,23 @@ pub fn list(instance: &Instance, surface: Option<&Surface>) -> Result<Vec<Adapte
     };
     devices
         .into_iter()
-        .enumerate()
-        .map(|(index, raw)| describe(instance, surface, index, raw))
+        .map(|raw| describe(instance, surface, raw))
         .collect()
+}
+
+pub fn find(
+    instance: &Instance,
+    surface: Option<&Surface>,
+    wanted: &WantedDevice,
+) -> Result<Adapter> {
+    let mut adapters = list(instance, surface)?;
+    let index = choice::choose(adapters.iter().map(|adapter| &adapter.info), wanted)?;
+    Ok(adapters.swap_remove(index))
 }
 
 fn describe(
     instance: &Instance,
     surface: Option<&Surface>,
-    index: usize,
     raw: vk::PhysicalDevice,
 ) -> Result<Adapter> {
     // SAFETY: `raw` came from this instance.
@@ -89,6 +91,7 @@ fn describe(
     let has = |name, core_since| offers(&offered, name) || version >= core_since;
 
     let mut subgroup = vk::PhysicalDeviceSubgroupProperties::default();
+    let mut ids = vk::PhysicalDeviceIDProperties::default();
     let mut memory = vk::PhysicalDeviceMaintenance3Properties::default();
     let mut sizes = vk::PhysicalDeviceSubgroupSizeControlProperties::default();
     let mut driver = vk::PhysicalDeviceDriverProperties::default();
@@ -97,7 +100,8 @@ fn describe(
     let mut statistics = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default();
     let mut more = vk::PhysicalDeviceProperties2::default()
         .push_next(&mut subgroup)
-        .push_next(&mut memory);
+        .push_next(&mut memory)
+        .push_next(&mut ids);
     let mut features = vk::PhysicalDeviceFeatures2::default();
     if has(ext::subgroup_size_control::NAME, vk::API_VERSION_1_3) {
         (more, features) = (more.push_next(&mut sizes), features.push_next(&mut control));
@@ -143,16 +147,16 @@ fn describe(
         })
         .filter(|ticks| ticks.valid_bits > 0 && ticks.period_ns > 0.0);
     let problem = if version < vk::API_VERSION_1_1 {
-        Some("it has Vulkan 1.0, and subgroups need 1.1")
+        Some(Unusable::TooOld)
     } else if !subgroup
         .supported_stages
         .contains(vk::ShaderStageFlags::COMPUTE)
     {
-        Some("it has no subgroup operations in compute shaders")
+        Some(Unusable::NoSubgroups)
     } else if surface.is_some() && (family.is_none() || !offers(&offered, khr::swapchain::NAME)) {
-        Some("it can't present to this window; try --headless")
+        Some(Unusable::CannotPresent)
     } else {
-        family.is_none().then_some("it has no compute queue")
+        family.is_none().then_some(Unusable::NoComputeQueue)
     };
 
     let mut extensions: Vec<_> = OPTIONAL_EXTENSIONS
@@ -179,10 +183,12 @@ fn describe(
     if driver.trim().is_empty() {
         driver = format!("version {:#x}", properties.driver_version);
     }
-    Ok(Adapter {
-        index,
-        name: text(properties.device_name_as_c_str()),
-        driver: driver.trim().to_owned(),
+    let info = DeviceInfo {
+        id: DeviceId {
+            name: text(properties.device_name_as_c_str()),
+            driver: driver.trim().to_owned(),
+            uuid: ids.device_uuid,
+        },
         api_version: dotted(properties.api_version),
         limits: Limits {
             widths: widths(
@@ -209,8 +215,11 @@ fn describe(
             kind: kind(properties.device_type),
             quirks,
         },
-        problem: problem.map(str::to_owned),
+        problem,
         full_subgroups: control.compute_full_subgroups == vk::TRUE,
+    };
+    Ok(Adapter {
+        info,
         raw,
         queue_family: family.map_or(0, |(index, _)| index),
         ticks,
@@ -281,93 +290,4 @@ fn subgroup_features(
         .into_iter()
         .filter_map(|(feature, has)| has.then_some(feature))
         .collect()
-}
-
-/// The best usable device among those that `--device` matches.
-pub fn choose(adapters: &[Adapter], wanted: Option<&str>) -> Result<Adapter> {
-    let matches = |adapter: &&Adapter| match wanted.map(|wanted| (wanted, wanted.parse::<usize>()))
-    {
-        None => true,
-        Some((_, Ok(index))) if index < adapters.len() => adapter.index == index,
-        // A short number is an index that doesn't exist, and a longer one a model, such as 4090.
-        Some((_, Ok(..100))) => false,
-        Some((name, _)) => adapter.name.to_lowercase().contains(&name.to_lowercase()),
-    };
-    let rank = |adapter: &&Adapter| (adapter.problem.is_some(), adapter.limits.kind);
-    match adapters.iter().filter(matches).min_by_key(rank) {
-        Some(Adapter {
-            name,
-            problem: Some(problem),
-            ..
-        }) => Err(anyhow!("{name} can't be used: {problem}")),
-        Some(adapter) => Ok(adapter.clone()),
-        None if adapters.is_empty() => Err(anyhow!(
-            "no Vulkan device was found; install your GPU's driver"
-        )),
-        None => {
-            let names: Vec<_> = adapters
-                .iter()
-                .map(|adapter| format!("{}: {}", adapter.index, adapter.name))
-                .collect();
-            Err(bad_input(format!(
-                "--device {} matches none of: {}",
-                wanted.unwrap_or_default(),
-                names.join("; ")
-            )))
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn machine() -> Vec<Adapter> {
-        let devices = [
-            ("llvmpipe", Kind::Cpu, None),
-            ("Old Card", Kind::Discrete, Some("it has Vulkan 1.0")),
-            ("Intel Xe", Kind::Integrated, None),
-            ("GeForce RTX 4090", Kind::Discrete, None),
-        ];
-        let adapter =
-            |(index, (name, kind, problem)): (usize, (&str, Kind, Option<&str>))| Adapter {
-                index,
-                name: name.into(),
-                driver: String::new(),
-                api_version: String::new(),
-                limits: Limits {
-                    kind,
-                    ..Limits::unlimited(&[32])
-                },
-                problem: problem.map(Into::into),
-                full_subgroups: true,
-                raw: vk::PhysicalDevice::null(),
-                queue_family: 0,
-                ticks: None,
-                extensions: Vec::new(),
-                size_control: true,
-                statistics: false,
-                max_storage_images: 4,
-                max_texture_side: 4096,
-            };
-        devices.into_iter().enumerate().map(adapter).collect()
-    }
-
-    #[test]
-    fn the_best_usable_gpu_wins_unless_another_is_named() {
-        let index = |devices: &[Adapter], wanted| choose(devices, wanted).unwrap().index;
-        assert_eq!(index(&machine(), None), 3);
-        assert_eq!(index(&machine()[..3], None), 2);
-        assert_eq!(
-            [Some("0"), Some("intel"), Some("4090")].map(|wanted| index(&machine(), wanted)),
-            [0, 2, 3]
-        );
-    }
-
-    #[test]
-    fn a_bad_choice_says_why() {
-        let error = |wanted| choose(&machine(), Some(wanted)).err().unwrap().to_string();
-        assert_eq!(error("old"), "Old Card can't be used: it has Vulkan 1.0");
-        assert!(error("9").contains("matches none of: 0: llvmpipe; 1: Old Card"));
-    }
 }

@@ -2,15 +2,11 @@
 
 use std::ffi::CString;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
 
 use super::device::{Gpu, Owned};
-use super::pipeline::Pipeline;
-use super::workspace::Constants;
-use super::{Doing, VkResult};
-use crate::model::device::Kind;
+use super::error::{Doing, VkResult, VulkanError};
 
 pub struct Commands {
     gpu: Arc<Gpu>,
@@ -26,20 +22,17 @@ impl Commands {
         unsafe {
             let info =
                 vk::CommandPoolCreateInfo::default().queue_family_index(gpu.adapter.queue_family);
-            let pool = gpu.own(
-                gpu.raw.create_command_pool(&info, None).doing(doing)?,
-                ash::Device::destroy_command_pool,
-            );
+            let pool = gpu.raw.create_command_pool(&info, None).doing(doing)?;
+            let pool = gpu.own(pool, ash::Device::destroy_command_pool);
             let info = vk::CommandBufferAllocateInfo::default()
                 .command_pool(*pool)
                 .command_buffer_count(1);
             let buffer = gpu.raw.allocate_command_buffers(&info).doing(doing)?[0];
-            let fence = gpu.own(
-                gpu.raw
-                    .create_fence(&Default::default(), None)
-                    .doing(doing)?,
-                ash::Device::destroy_fence,
-            );
+            let fence = gpu
+                .raw
+                .create_fence(&Default::default(), None)
+                .doing(doing)?;
+            let fence = gpu.own(fence, ash::Device::destroy_fence);
             Ok(Self {
                 gpu: Arc::clone(gpu),
                 pool,
@@ -49,20 +42,17 @@ impl Commands {
         }
     }
 
-    /// Runs commands with the queue to themselves, after all earlier work.
-    pub fn run(&mut self, record: impl FnOnce(&Recorder)) -> VkResult<()> {
-        let gpu = Arc::clone(&self.gpu);
-        self.run_on(*gpu.queue.lock(), &[], &[], |recorder| {
+    /// Runs commands after all earlier work, and waits for them.
+    pub fn run(&mut self, record: impl FnOnce(&Recorder) -> VkResult<()>) -> VkResult<()> {
+        self.run_between(&[], &[], |recorder| {
             recorder.barrier();
-            record(recorder);
-            Ok(())
+            record(recorder)
         })
     }
 
-    /// Runs commands on a queue that the caller has locked, and waits for them.
-    pub fn run_on<E: From<super::VulkanError>>(
+    /// Runs commands between semaphores, and waits for them.
+    pub fn run_between<E: From<VulkanError>>(
         &mut self,
-        queue: vk::Queue,
         wait: &[vk::Semaphore],
         signal: &[vk::Semaphore],
         record: impl FnOnce(&Recorder) -> Result<(), E>,
@@ -94,23 +84,14 @@ impl Commands {
             .wait_semaphores(wait)
             .wait_dst_stage_mask(&stages)
             .signal_semaphores(signal);
-        let patience_s = if self.gpu.adapter.limits.kind == Kind::Cpu {
-            3600
-        } else {
-            60
-        };
-        // SAFETY: the caller holds the queue, and what was recorded is borrowed until this returns.
-        let finished = unsafe {
+        // SAFETY: the queue is locked, and what was recorded is borrowed until this returns.
+        unsafe {
             device.end_command_buffer(self.buffer).doing(doing)?;
             device
-                .queue_submit(queue, &[submit], *self.fence)
+                .queue_submit(*self.gpu.queue.lock(), &[submit], *self.fence)
                 .doing(doing)?;
-            device.wait_for_fences(&[*self.fence], true, patience_s * 1_000_000_000)
-        };
-        if finished.is_err_and(|code| code != vk::Result::ERROR_DEVICE_LOST) {
-            self.gpu.hung.store(true, Ordering::Relaxed);
         }
-        Ok(finished.doing(doing)?)
+        Ok(self.gpu.wait_for(*self.fence).doing(doing)?)
     }
 }
 
@@ -141,59 +122,18 @@ impl Recorder<'_> {
         }
     }
 
-    pub fn bind_set(&self, set: vk::DescriptorSet) {
-        let point = vk::PipelineBindPoint::COMPUTE;
-        // SAFETY: the buffer is recording, and every set has the device's one layout.
-        unsafe {
-            self.gpu.raw.cmd_bind_descriptor_sets(
-                self.raw,
-                point,
-                self.gpu.pipeline_layout,
-                0,
-                &[set],
-                &[],
-            )
-        }
-    }
-
-    /// Sets a dispatch up, and returns the function that records it.
-    pub fn prepare(&self, pipeline: &Pipeline, constants: &Constants) -> impl FnOnce() {
-        let [x, y] = self.gpu.adapter.limits.grid(constants.groups);
-        let constants = Constants {
-            groups_x: x,
-            ..*constants
-        };
-        let (device, stage) = (&self.gpu.raw, vk::ShaderStageFlags::COMPUTE);
-        // SAFETY: the buffer is recording, and the layout has a range of just this size.
-        unsafe {
-            device.cmd_bind_pipeline(self.raw, vk::PipelineBindPoint::COMPUTE, *pipeline.raw);
-            device.cmd_push_constants(
-                self.raw,
-                self.gpu.pipeline_layout,
-                stage,
-                0,
-                bytemuck::bytes_of(&constants),
-            );
-        }
-        // SAFETY: a pipeline is bound, and the grid is within the device's limits.
-        move || unsafe { device.cmd_dispatch(self.raw, x, y, 1) }
-    }
-
     /// Records commands under a label that profilers show.
-    pub fn labelled(&self, name: &str, record: impl FnOnce()) {
+    pub fn labelled<T>(&self, name: &str, record: impl FnOnce() -> T) -> T {
         let Some(debug_utils) = &self.gpu.debug_utils else {
             return record();
         };
         let name = CString::new(name).unwrap_or_default();
+        let label = vk::DebugUtilsLabelEXT::default().label_name(&name);
         // SAFETY: the buffer is recording, and the label is closed below.
-        unsafe {
-            debug_utils.cmd_begin_debug_utils_label(
-                self.raw,
-                &vk::DebugUtilsLabelEXT::default().label_name(&name),
-            )
-        };
-        record();
+        unsafe { debug_utils.cmd_begin_debug_utils_label(self.raw, &label) };
+        let recorded = record();
         // SAFETY: closes the label above.
-        unsafe { debug_utils.cmd_end_debug_utils_label(self.raw) }
+        unsafe { debug_utils.cmd_end_debug_utils_label(self.raw) };
+        recorded
     }
 }

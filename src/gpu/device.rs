@@ -4,38 +4,56 @@ use std::ffi::{CStr, CString};
 use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use anyhow::Result;
 use ash::{ext, vk};
-use parking_lot::FairMutex;
+use parking_lot::Mutex;
 
 use super::adapter::Adapter;
+use super::error::{Doing, VkResult};
 use super::instance::Instance;
-use super::workspace::Constants;
-use super::{Doing, VkResult};
 use crate::model::device::Feature;
+use crate::stop::StopFlag;
 
-/// Bindings 0 and 1 are the input and the output. This one holds the swapchain's views.
-pub(super) const IMAGE_BINDING: u32 = 2;
+/// The most buffers that a program can have. Every device can bind four.
+pub(super) const BUFFER_SLOTS: u32 = 2;
+/// Holds the swapchain's views.
+pub(super) const IMAGE_BINDING: u32 = BUFFER_SLOTS;
+/// What every device offers.
+pub(super) const PUSH_CONSTANT_BYTES: u32 = 128;
+/// How often a long wait looks at its stop flag.
+const WAIT_SLICE: Duration = Duration::from_millis(500);
+
+/// When to give up on a submission.
+pub enum Patience {
+    /// Never: another process is watching this one.
+    Endless,
+    /// When the flag is raised, or after this long.
+    Until(StopFlag, Duration),
+}
 
 pub struct Gpu {
     pub adapter: Adapter,
     pub(super) raw: ash::Device,
-    /// Held from a submission until it has finished, so that drawing can't fall between a
-    /// case's timestamps. It is fair, so that a run can't starve the window.
-    pub(super) queue: FairMutex<vk::Queue>,
+    pub(super) queue: Mutex<vk::Queue>,
     pub(super) debug_utils: Option<ext::debug_utils::Device>,
     pub(super) set_layout: vk::DescriptorSetLayout,
     pub(super) pipeline_layout: vk::PipelineLayout,
     pub(super) image_slots: u32,
     /// Work is still running that never finished. Nothing may be destroyed.
-    pub(super) hung: AtomicBool,
+    hung: AtomicBool,
+    patience: Patience,
     pub(super) instance: Arc<Instance>,
 }
 
 impl Gpu {
-    pub fn open(instance: &Arc<Instance>, adapter: Adapter) -> Result<Arc<Self>> {
-        let limits = &adapter.limits;
+    pub fn open(
+        instance: &Arc<Instance>,
+        adapter: Adapter,
+        patience: Patience,
+    ) -> Result<Arc<Self>> {
+        let limits = &adapter.info.limits;
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(adapter.queue_family)
             .queue_priorities(&[1.0])];
@@ -48,7 +66,7 @@ impl Gpu {
             vk::PhysicalDeviceFeatures::default().shader_int64(limits.has(Feature::Int64));
         let mut control = vk::PhysicalDeviceSubgroupSizeControlFeatures::default()
             .subgroup_size_control(adapter.size_control)
-            .compute_full_subgroups(adapter.full_subgroups);
+            .compute_full_subgroups(adapter.info.full_subgroups);
         let mut wide = vk::PhysicalDeviceShaderSubgroupExtendedTypesFeatures::default()
             .shader_subgroup_extended_types(true);
         let mut statistics = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default()
@@ -57,7 +75,7 @@ impl Gpu {
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
             .enabled_features(&features);
-        if adapter.size_control || adapter.full_subgroups {
+        if adapter.size_control || adapter.info.full_subgroups {
             info = info.push_next(&mut control);
         }
         if limits.has(Feature::ExtendedTypes) {
@@ -68,10 +86,10 @@ impl Gpu {
         }
         // SAFETY: only what the adapter offers is enabled, and `info`'s targets outlive the call.
         let raw = unsafe { instance.raw.create_device(adapter.raw, &info, None) }
-            .doing(format!("open {}", adapter.name))?;
+            .doing(format!("open {}", adapter.info.id.name))?;
         let mut gpu = Self {
             // SAFETY: one queue of this family was asked for.
-            queue: FairMutex::new(unsafe { raw.get_device_queue(adapter.queue_family, 0) }),
+            queue: Mutex::new(unsafe { raw.get_device_queue(adapter.queue_family, 0) }),
             debug_utils: instance
                 .has_debug_utils
                 .then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
@@ -79,6 +97,7 @@ impl Gpu {
             pipeline_layout: vk::PipelineLayout::null(),
             image_slots: adapter.max_storage_images.clamp(1, 8),
             hung: false.into(),
+            patience,
             instance: Arc::clone(instance),
             adapter,
             raw,
@@ -96,18 +115,17 @@ impl Gpu {
                 .descriptor_count(count)
                 .stage_flags(vk::ShaderStageFlags::COMPUTE)
         };
-        let bindings = [
-            binding(0, vk::DescriptorType::STORAGE_BUFFER, 1),
-            binding(1, vk::DescriptorType::STORAGE_BUFFER, 1),
-            binding(
-                IMAGE_BINDING,
-                vk::DescriptorType::STORAGE_IMAGE,
-                self.image_slots,
-            ),
-        ];
+        let mut bindings: Vec<_> = (0..BUFFER_SLOTS)
+            .map(|slot| binding(slot, vk::DescriptorType::STORAGE_BUFFER, 1))
+            .collect();
+        bindings.push(binding(
+            IMAGE_BINDING,
+            vk::DescriptorType::STORAGE_IMAGE,
+            self.image_slots,
+        ));
         let constants = [vk::PushConstantRange::default()
             .stage_flags(vk::ShaderStageFlags::COMPUTE)
-            .size(size_of::<Constants>() as u32)];
+            .size(PUSH_CONSTANT_BYTES)];
         // SAFETY: the device is alive, and `drop` destroys whichever of the two was made.
         unsafe {
             let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
@@ -129,6 +147,31 @@ impl Gpu {
 
     pub(super) fn has_extension(&self, name: &CStr) -> bool {
         self.adapter.extensions.contains(&name)
+    }
+
+    /// Waits for a submission. If it is given up on, the device counts as hung from then on.
+    pub(super) fn wait_for(&self, fence: vk::Fence) -> Result<(), vk::Result> {
+        let mut waited = Duration::ZERO;
+        loop {
+            // SAFETY: the fence is of this device, and has been submitted.
+            let result = unsafe {
+                self.raw
+                    .wait_for_fences(&[fence], true, WAIT_SLICE.as_nanos() as u64)
+            };
+            waited += WAIT_SLICE;
+            let is_patient = match &self.patience {
+                Patience::Endless => true,
+                Patience::Until(stop, limit) => !stop.is_raised() && waited < *limit,
+            };
+            match result {
+                Err(vk::Result::TIMEOUT) if is_patient => {}
+                Ok(()) | Err(vk::Result::ERROR_DEVICE_LOST) => return result,
+                Err(_) => {
+                    self.hung.store(true, Ordering::Relaxed);
+                    return result;
+                }
+            }
+        }
     }
 
     pub(super) fn is_hung(&self) -> bool {

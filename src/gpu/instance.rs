@@ -7,37 +7,46 @@ use anyhow::{Result, anyhow, bail};
 use ash::{ext, khr, vk};
 use winit::raw_window_handle::RawDisplayHandle;
 
-use super::{Doing, offers};
-use crate::console;
+use super::error::Doing;
+use super::names::offers;
+use crate::model::notice::LayerMessage;
 
 const LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+
+/// Gets the validation layer's messages, on the thread that made the call.
+pub type LayerSink = Box<dyn Fn(LayerMessage) + Send + Sync>;
 
 pub struct Instance {
     pub(super) raw: ash::Instance,
     pub(super) api_version: u32,
     pub(super) has_debug_utils: bool,
     messenger: Option<(ext::debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
+    /// The messenger holds its address.
+    sink: Option<Arc<LayerSink>>,
     pub(super) entry: ash::Entry,
 }
 
 unsafe extern "system" fn on_message(
-    _: vk::DebugUtilsMessageSeverityFlagsEXT,
+    severity: vk::DebugUtilsMessageSeverityFlagsEXT,
     _: vk::DebugUtilsMessageTypeFlagsEXT,
     data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
-    _: *mut c_void,
+    sink: *mut c_void,
 ) -> vk::Bool32 {
     // SAFETY: the layer passes null, or data that is valid for the length of this call.
     let message = unsafe { data.as_ref().and_then(|data| data.message_as_c_str()) };
-    console::note(format_args!(
-        "validation layer: {}",
-        message.unwrap_or_default().to_string_lossy()
-    ));
+    // SAFETY: `listen` gave this address, and the instance keeps the sink past the messenger.
+    let sink = unsafe { &*sink.cast::<LayerSink>() };
+    sink(LayerMessage {
+        is_error: severity.contains(vk::DebugUtilsMessageSeverityFlagsEXT::ERROR),
+        text: message.unwrap_or_default().to_string_lossy().into_owned(),
+    });
     vk::FALSE
 }
 
 impl Instance {
-    /// With a display, the instance can make surfaces for it.
-    pub fn new(validation: bool, display: Option<RawDisplayHandle>) -> Result<Arc<Self>> {
+    /// With a sink, the validation layer is on. With a display, the instance can make surfaces.
+    pub fn new(sink: Option<LayerSink>, display: Option<RawDisplayHandle>) -> Result<Arc<Self>> {
+        let validation = sink.is_some();
         // SAFETY: the system's Vulkan loader is trusted to be one, and `entry` outlives its use.
         let entry = unsafe { ash::Entry::load() }.map_err(|error| {
             anyhow!("no Vulkan loader: {error}; install your GPU's driver, and libvulkan1 or vulkan-loader")
@@ -69,7 +78,8 @@ impl Instance {
             );
         }
 
-        let has_debug_utils = offers(&offered, ext::debug_utils::NAME);
+        // The validation layer brings this extension, if the loader doesn't.
+        let has_debug_utils = validation || offers(&offered, ext::debug_utils::NAME);
         // Without this, the loader hides MoltenVK.
         let portability = offers(&offered, khr::portability_enumeration::NAME);
         let mut extensions = Vec::new();
@@ -108,24 +118,27 @@ impl Instance {
             api_version,
             has_debug_utils,
             messenger: None,
+            sink: None,
             entry,
         };
-        if validation && has_debug_utils {
-            instance.listen()?;
+        if let Some(sink) = sink {
+            instance.listen(sink)?;
         }
         Ok(Arc::new(instance))
     }
 
-    fn listen(&mut self) -> Result<()> {
+    fn listen(&mut self, sink: LayerSink) -> Result<()> {
         use vk::{
             DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind,
         };
+        let sink = Arc::as_ptr(self.sink.insert(Arc::new(sink)));
         let loader = ext::debug_utils::Instance::new(&self.entry, &self.raw);
         let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
             .message_severity(Severity::WARNING | Severity::ERROR)
             .message_type(Kind::VALIDATION | Kind::PERFORMANCE)
-            .pfn_user_callback(Some(on_message));
-        // SAFETY: the extension is enabled, and the callback is a plain function.
+            .pfn_user_callback(Some(on_message))
+            .user_data(sink.cast_mut().cast());
+        // SAFETY: the extension is enabled, and the sink outlives the messenger.
         let messenger = unsafe { loader.create_debug_utils_messenger(&info, None) }
             .doing("listen to the validation layer")?;
         self.messenger = Some((loader, messenger));

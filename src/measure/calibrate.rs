@@ -1,8 +1,7 @@
 //! Choosing a loop count, and keeping a given one away from the watchdog.
 
-use anyhow::Result;
-
 use super::Stopwatch;
+use crate::model::unsupported::Unsupported;
 
 /// Long enough for a steady time, and far from any watchdog.
 const TARGET_NS: f64 = 3e6;
@@ -14,7 +13,7 @@ const OVER_FIXED: f64 = 40.0;
 pub const WATCHDOG_NS: f64 = 1.5e9;
 
 /// A kernel's time as a straight line in its loop count.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Cost {
     pub fixed_ns: f64,
     loop_ns: f64,
@@ -22,22 +21,17 @@ pub struct Cost {
 
 impl Cost {
     /// Raises the loops step by step, so that no dispatch is much longer than the one before.
-    pub fn measure(watch: &mut impl Stopwatch, kernel: usize, max_loops: u32) -> Result<Self> {
-        let mut best_of_two = |loops| -> Result<f64> {
-            let first = watch.time(kernel, loops)?;
-            let second = if first < 100_000_000 {
-                watch.time(kernel, loops)?
-            } else {
-                first
-            };
-            Ok(first.min(second) as f64)
-        };
-        let single = best_of_two(1)?;
+    pub fn measure<S: Stopwatch>(
+        watch: &mut S,
+        kernel: usize,
+        max_loops: u32,
+    ) -> Result<Self, S::Error> {
+        let single = best_of_two(watch, kernel, 1)?;
         let (mut loops, mut ns) = (1, single);
         // Until the loops, and not the fixed cost, make up most of the time.
         while loops < max_loops && ns < (3.0 * single).clamp(TARGET_NS / 4.0, WATCHDOG_NS / 4.0) {
             loops = loops.saturating_mul(4).min(max_loops);
-            ns = best_of_two(loops)?;
+            ns = best_of_two(watch, kernel, loops)?;
         }
         let slope = if loops == 1 {
             single
@@ -59,17 +53,26 @@ impl Cost {
         ((ns - self.fixed_ns) / self.loop_ns).max(1.0)
     }
 
-    /// Why this many loops must not be submitted. One round has already run.
-    pub fn refusal(&self, loops: u32) -> Option<String> {
-        (loops > 1 && self.at(loops) > WATCHDOG_NS).then(|| {
-            format!(
-                "{loops} loops would take about {:.1} s in one dispatch, and a watchdog may reset the GPU at 2 s; \
-                 use --loops {} or fewer",
-                self.at(loops) / 1e9,
-                self.loops_in(WATCHDOG_NS * 0.7) as u32
-            )
-        })
+    /// Whether this many loops may be submitted. One round has run already.
+    pub fn check_watchdog(&self, loops: u32) -> Result<(), Unsupported> {
+        if loops > 1 && self.at(loops) > WATCHDOG_NS {
+            return Err(Unsupported::Watchdog {
+                loops,
+                seconds: self.at(loops) / 1e9,
+                safe_loops: self.loops_in(WATCHDOG_NS * 0.7) as u32,
+            });
+        }
+        Ok(())
     }
+}
+
+/// The shorter of two runs, unless the first was long.
+fn best_of_two<S: Stopwatch>(watch: &mut S, kernel: usize, loops: u32) -> Result<f64, S::Error> {
+    let mut ns = watch.time(kernel, loops)?.ns as f64;
+    if ns < SLOWEST_NS {
+        ns = ns.min(watch.time(kernel, loops)?.ns as f64);
+    }
+    Ok(ns)
 }
 
 /// One count for all the kernels being compared. It is cut to three significant bits, so that

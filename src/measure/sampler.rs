@@ -1,10 +1,10 @@
 //! Warm-up, then interleaved samples in a shuffled order until the medians are known.
 
-use anyhow::Result;
-use serde::{Deserialize, Serialize};
-
 use super::Stopwatch;
 use super::stats::{self, Summary};
+use crate::model::outcome::{CaseError, Outcome};
+use crate::model::timing::Stop;
+use crate::model::unsupported::Unsupported;
 
 const MIN_ROUNDS: usize = 15;
 const MAX_ROUNDS: usize = 1000;
@@ -13,37 +13,40 @@ const TIGHT: f64 = 0.0015;
 /// Warm-up ends when three rounds agree with the three before them this closely.
 const STEADY: f64 = 0.005;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Stop {
-    /// The interval became tight.
-    Converged,
-    TimeLimit,
-}
-
 pub struct Samples {
     pub ns: Vec<u64>,
     pub stop: Stop,
     pub warmups: u32,
-    /// Why these times can't be believed, if they can't.
-    pub doubt: Option<String>,
+    /// The shortest submission, by the host's clock.
+    host_ns: u64,
 }
 
-/// Holds the device's clock against the host's, each at its shortest. The host's includes the
-/// submission, so it is the longer one, but not by milliseconds and twentyfold.
-fn doubt(ns: &[u64], host_s: f64) -> Option<String> {
-    let device_s = *ns.iter().min()? as f64 / 1e9;
-    if device_s == 0.0 {
-        return Some(
-            "the dispatch is too short for this device's timestamps; raise --loops".into(),
-        );
+impl Samples {
+    /// Holds the device's clock against the host's, each at its shortest. The host's includes
+    /// the submission, so it is the longer one, but not by milliseconds and twentyfold.
+    pub fn check_timestamps(&self) -> Result<Summary, Outcome> {
+        let shortest = self.ns.iter().copied().min().unwrap_or(0);
+        let times = Summary::of(&self.ns)
+            .filter(|_| shortest > 0)
+            .ok_or(Unsupported::TooShortToTime)?;
+        let (device_ms, host_ms) = (shortest as f64 / 1e6, self.host_ns as f64 / 1e6);
+        if device_ms > host_ms * 1.1 + 0.1 || host_ms > (20.0 * device_ms).max(2.0) {
+            return Err(CaseError::Timestamps { device_ms, host_ms }.into());
+        }
+        Ok(times)
     }
-    (device_s > host_s * 1.1 + 1e-4 || host_s > (20.0 * device_s).max(2e-3)).then(|| {
-        let (device, host) = (device_s * 1e3, host_s * 1e3);
-        format!(
-            "the timestamps can't be right: they give {device:.3} ms for a dispatch that the host saw take {host:.3} ms"
-        )
-    })
+}
+
+fn is_tight(ns: &[u64]) -> bool {
+    ns.len() >= MIN_ROUNDS && Summary::of(ns).is_some_and(|times| times.margin() <= TIGHT)
+}
+
+fn is_steady(ns: &[u64]) -> bool {
+    let Some(last) = ns.last_chunk::<6>() else {
+        return false;
+    };
+    let (before, after) = (stats::median(&last[..3]), stats::median(&last[3..]));
+    (after - before).abs() <= STEADY * after
 }
 
 /// Kernels to run at one loop count.
@@ -57,31 +60,26 @@ pub struct Sampler<'a, S> {
 impl<S: Stopwatch> Sampler<'_, S> {
     /// Times each kernel once. A fresh order each round keeps any one from always following
     /// another, and spreads drift over all of them alike.
-    /// Returns the seconds that each took on the host's clock.
-    fn round(&mut self, times: &mut [Vec<u64>]) -> Result<Vec<f64>> {
-        let mut host_s = vec![0.0; self.kernels.len()];
+    /// Returns the nanoseconds that each took on the host's clock.
+    fn round(&mut self, times: &mut [Vec<u64>]) -> Result<Vec<u64>, S::Error> {
+        let mut host_ns = vec![0; self.kernels.len()];
         let mut order: Vec<_> = (0..self.kernels.len()).collect();
         self.rng.shuffle(&mut order);
         for index in order {
-            let start = self.watch.now_s();
-            times[index].push(self.watch.time(self.kernels[index], self.loops)?);
-            host_s[index] = self.watch.now_s() - start;
+            let elapsed = self.watch.time(self.kernels[index], self.loops)?;
+            times[index].push(elapsed.ns);
+            host_ns[index] = elapsed.host_ns;
         }
-        Ok(host_s)
+        Ok(host_ns)
     }
 
     /// Runs for at least `least_s`, then until the times are steady. Returns the rounds.
-    pub fn warm_up(&mut self, least_s: f64, most_s: f64) -> Result<u32> {
+    pub fn warm_up(&mut self, least_s: f64, most_s: f64) -> Result<u32, S::Error> {
         let start = self.watch.now_s();
         let mut times = vec![Vec::new(); self.kernels.len()];
         loop {
             self.round(&mut times)?;
-            let steady = times.iter().all(|times| {
-                times.last_chunk::<6>().is_some_and(|last| {
-                    let (before, after) = (stats::median(&last[..3]), stats::median(&last[3..]));
-                    (after - before).abs() <= STEADY * after
-                })
-            });
+            let steady = times.iter().all(|ns| is_steady(ns));
             let spent = self.watch.now_s() - start;
             if spent >= least_s && (steady || spent >= most_s) {
                 return Ok(times.first().map_or(0, Vec::len) as u32);
@@ -89,45 +87,38 @@ impl<S: Stopwatch> Sampler<'_, S> {
         }
     }
 
-    pub fn sample(&mut self, limit_s: f64) -> Result<Vec<Samples>> {
+    pub fn sample(&mut self, limit_s: f64) -> Result<Vec<Samples>, S::Error> {
         let warmups = self.warm_up(0.0, limit_s / 3.0)?;
         let start = self.watch.now_s();
         let mut times = vec![Vec::new(); self.kernels.len()];
-        let tight = |ns: &[u64]| {
-            ns.len() >= MIN_ROUNDS && Summary::of(ns).is_some_and(|s| s.margin() <= TIGHT)
-        };
+        let mut host_ns = vec![u64::MAX; self.kernels.len()];
         self.watch.set_sampling(true);
-        let mut host_s = vec![f64::INFINITY; self.kernels.len()];
         for rounds in 1..=MAX_ROUNDS {
-            host_s
-                .iter_mut()
-                .zip(self.round(&mut times)?)
-                .for_each(|(least, took)| *least = least.min(took));
+            for (least, took) in host_ns.iter_mut().zip(self.round(&mut times)?) {
+                *least = took.min(*least);
+            }
             let out_of_time = rounds > stats::MIN_SAMPLES && self.watch.now_s() - start >= limit_s;
-            if out_of_time || times.iter().all(|ns| tight(ns)) {
+            if out_of_time || times.iter().all(|ns| is_tight(ns)) {
                 break;
             }
         }
         self.watch.set_sampling(false);
-        let finish = |(ns, host_s): (Vec<u64>, f64)| {
-            let stop = if tight(&ns) {
+        let samples = times.into_iter().zip(host_ns).map(|(ns, host_ns)| Samples {
+            stop: if is_tight(&ns) {
                 Stop::Converged
             } else {
                 Stop::TimeLimit
-            };
-            Samples {
-                doubt: doubt(&ns, host_s),
-                ns,
-                stop,
-                warmups,
-            }
-        };
-        Ok(times.into_iter().zip(host_s).map(finish).collect())
+            },
+            ns,
+            warmups,
+            host_ns,
+        });
+        Ok(samples.collect())
     }
 
     /// The place of the fastest kernel. An earlier one wins a near tie, so that runs agree.
     /// These times are thrown away: reporting a race's winning time would flatter it.
-    pub fn fastest(&mut self) -> Result<usize> {
+    pub fn fastest(&mut self) -> Result<usize, S::Error> {
         let mut times = vec![Vec::new(); self.kernels.len()];
         for _ in 0..7 {
             self.round(&mut times)?;

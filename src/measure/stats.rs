@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::warning::Warning;
+
 /// With fewer samples, not even their full range holds the median 95% of the time.
 pub const MIN_SAMPLES: usize = 6;
 /// Differences below this count as none, unless `--threshold` says otherwise.
@@ -82,20 +84,14 @@ impl Summary {
         (self.high - self.median).max(self.median - self.low) / self.median
     }
 
-    /// What is wrong with these samples, each with its remedy.
-    pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = Vec::new();
-        if let Some(drift) = self.drift {
-            warnings.push(format!(
-                "times drifted by {:+.1}%; let the clocks and temperature settle, or lock the clocks",
-                drift * 100.0
-            ));
-        }
+    /// What is wrong with these samples.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let mut warnings = Vec::from_iter(self.drift.map(Warning::Drift));
         if self.outliers * 10 > self.count {
-            warnings.push(format!(
-                "{} of {} samples are outliers; close other programs that use the device",
-                self.outliers, self.count
-            ));
+            warnings.push(Warning::Outliers {
+                count: self.outliers,
+                samples: self.count,
+            });
         }
         warnings
     }

@@ -2,12 +2,12 @@
 
 use super::Stopwatch;
 use super::calibrate::{Cost, common_loops};
-use super::ceiling::Ceilings;
-use super::sampler::{Sampler, Samples, Stop};
+use super::sampler::{Sampler, Samples};
 use super::stats::{Ratio, Speed, Summary, THRESHOLD, Verdict};
-use super::ticks::Ticks;
-use crate::model::axes::Work;
-use crate::testing::work;
+use crate::model::outcome::{CaseError, Outcome};
+use crate::model::program::Elapsed;
+use crate::model::timing::Stop;
+use crate::model::unsupported::Unsupported;
 
 struct Fake {
     /// Each kernel's nanoseconds for one loop.
@@ -38,12 +38,18 @@ fn fake(loop_ns: &[f64], disturb: fn(f64, f64) -> f64, seed: u64) -> Fake {
 }
 
 impl Stopwatch for Fake {
-    fn time(&mut self, kernel: usize, loops: u32) -> anyhow::Result<u64> {
+    type Error = std::convert::Infallible;
+
+    fn time(&mut self, kernel: usize, loops: u32) -> Result<Elapsed, Self::Error> {
         let ns = (self.fixed_ns + self.loop_ns[kernel] * f64::from(loops))
             * (self.disturb)(self.now_s(), self.rng.f64());
         (self.now_ns, self.longest_ns) = (self.now_ns + ns, self.longest_ns.max(ns));
         self.order.push(kernel);
-        Ok((ns * self.clock_rate) as u64)
+        Ok(Elapsed {
+            ns: (ns * self.clock_rate) as u64,
+            host_ns: ns as u64,
+            ago_ns: 0,
+        })
     }
 
     fn now_s(&self) -> f64 {
@@ -162,7 +168,9 @@ fn drift_and_outliers_are_flagged_with_a_remedy() {
         Summary::of(&sample(&mut fake(&[3e3], disturb, 1))[0].ns)
             .unwrap()
             .warnings()
-            .concat()
+            .iter()
+            .map(ToString::to_string)
+            .collect::<String>()
     };
     assert_eq!(warnings(QUIET), "");
     assert!(
@@ -174,20 +182,22 @@ fn drift_and_outliers_are_flagged_with_a_remedy() {
 
 #[test]
 fn timestamps_that_the_host_clock_contradicts_are_not_believed() {
-    let doubt = |clock_rate| {
+    let [slow, far_slower, fast, stopped] = [0.9, 0.01, 2.0, 0.0].map(|clock_rate| {
         sample(&mut Fake {
             clock_rate,
             ..fake(&[3e3], QUIET, 1)
-        })
-        .remove(0)
-        .doubt
-    };
-    assert_eq!(doubt(0.9), None);
-    assert!(
-        doubt(0.01).unwrap().contains("can't be right")
-            && doubt(2.0).unwrap().contains("can't be right")
-    );
-    assert!(doubt(0.0).unwrap().contains("too short"));
+        })[0]
+            .check_timestamps()
+            .err()
+    });
+    assert_eq!(slow, None);
+    for outcome in [far_slower, fast] {
+        assert!(matches!(
+            outcome,
+            Some(Outcome::Error(CaseError::Timestamps { .. }))
+        ));
+    }
+    assert_eq!(stopped, Some(Unsupported::TooShortToTime.into()));
 }
 
 #[test]
@@ -213,24 +223,6 @@ fn too_few_samples_give_no_verdict() {
     assert_eq!(
         Ratio::of(&speed(200), &speed(100), THRESHOLD).verdict,
         Verdict::TooNoisy
-    );
-}
-
-#[test]
-fn a_36_bit_counter_wraps_and_its_other_bits_are_ignored() {
-    let ticks = Ticks {
-        period_ns: 52.083,
-        valid_bits: 36,
-    };
-    assert_eq!(ticks.elapsed_ns((1 << 36) - 400, 600), 52_083);
-    assert_eq!(ticks.elapsed_ns(0xabc << 36 | 100, 1100), 52_083);
-    assert_eq!(
-        Ticks {
-            period_ns: 1.0,
-            valid_bits: 64
-        }
-        .elapsed_ns(u64::MAX, 9),
-        10
     );
 }
 
@@ -263,8 +255,13 @@ fn slow_memory_gets_more_loops_so_that_the_scan_is_what_is_timed() {
 fn loops_that_would_trip_a_watchdog_are_refused_without_being_run() {
     let mut watch = fake(&[25e3], QUIET, 1);
     let cost = Cost::measure(&mut watch, 0, 1 << 30).unwrap();
-    assert!(cost.refusal(100_000).unwrap().contains("about 2.5 s"));
-    assert_eq!(cost.refusal(50_000), None);
+    assert!(
+        cost.check_watchdog(100_000)
+            .unwrap_err()
+            .to_string()
+            .contains("about 2.5 s")
+    );
+    assert_eq!(cost.check_watchdog(50_000), Ok(()));
     assert!(watch.longest_ns < 10e6);
 }
 
@@ -291,23 +288,4 @@ fn the_search_takes_the_fastest_and_the_first_of_a_tie() {
         ),
         (1, 0)
     );
-}
-
-#[test]
-fn the_lowest_ceiling_binds() {
-    let ceilings = Ceilings {
-        shuffles_per_second: Some(8e12),
-        adds_per_second: 32e12,
-        copy_bytes_per_second: Some(1.5e12),
-        ..Ceilings::default()
-    };
-    let bound = |items, loops, shuffles| {
-        let bound = ceilings
-            .bound(&Work { items, ..work() }, loops, shuffles)
-            .unwrap();
-        (bound.name, (bound.elements_per_second / 1e9).round())
-    };
-    assert_eq!(bound(1, 1000, 5), ("shuffle".into(), 1600.0));
-    assert_eq!(bound(33, 1000, 5), ("add".into(), 22_000.0));
-    assert_eq!(bound(4, 1, 0), ("copy".into(), 375.0));
 }

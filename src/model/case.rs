@@ -16,6 +16,17 @@ pub enum Code {
 }
 
 impl Code {
+    pub fn is_custom(self) -> bool {
+        matches!(self, Self::Custom(_))
+    }
+
+    pub fn form(self) -> Option<Form> {
+        match self {
+            Self::Tuned(form) => Some(form),
+            _ => None,
+        }
+    }
+
     pub fn variant(self) -> Option<Variant> {
         match self {
             Self::Native => Some(Variant::Native),
@@ -30,8 +41,20 @@ impl Code {
 pub struct Case {
     /// The variant's name in results.
     pub name: String,
-    /// The candidates for this case, of which a run keeps the fastest, or why it is skipped.
-    pub codes: Result<Vec<Code>, Unsupported>,
+    /// Its candidates, of which a run keeps the fastest. There is at least one.
+    pub codes: Vec<Code>,
+    pub support: Result<(), Unsupported>,
+}
+
+impl Case {
+    /// The candidates to build: none if the case is skipped.
+    pub fn runnable(&self) -> &[Code] {
+        if self.support.is_ok() {
+            &self.codes
+        } else {
+            &[]
+        }
+    }
 }
 
 /// Cases that do the same work, and are measured against each other.

@@ -2,8 +2,15 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use serde::{Deserialize, Serialize};
+
+use super::outcome::Outcome;
 
 pub const CPU_WARNING: &str = "This device is a CPU. Its timings say nothing about any GPU.";
+pub const NARROW_THE_FRAME: &str =
+    "Narrow the frame with --op, --scan, --items, --loops or --elements.";
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Notice {
@@ -11,6 +18,16 @@ pub enum Notice {
     CpuDevice(String),
     #[error("the driver reports subgroups of {reported} lanes, but runs {runs}")]
     OtherWidth { reported: u32, runs: u32 },
+    #[error("the device's ceilings couldn't be measured: {0}")]
+    NoCeilings(Outcome),
+    #[error("pipelines could be created one at a time, but not together: {0}")]
+    PipelinesRetried(Outcome),
+    #[error("validation layer: {}", .0.text)]
+    Layer(LayerMessage),
+    /// A line from the driver, or from a layer or a tool in its process.
+    #[error("{0}")]
+    Printed(String),
+
     /// Holds why the DXC that was named doesn't load.
     #[error("{0}; using shaderc")]
     UsingShaderc(String),
@@ -18,18 +35,55 @@ pub enum Notice {
     DamagedCacheEntry(PathBuf),
     #[error("not caching shaders in {}: {cause}", .folder.display())]
     NoCache { folder: PathBuf, cause: String },
+
+    #[error(
+        "Each frame holds {cases} case{}, and takes about {ms:.0} ms.",
+        if *.cases == 1 { "" } else { "s" }
+    )]
+    FrameLength { cases: usize, ms: f64 },
+    #[error("Nsight Graphics cuts a trace at 1 s. {NARROW_THE_FRAME}")]
+    LongFrame,
+    #[error("the trace holds only the first {0} events")]
+    TraceFull(usize),
+}
+
+impl Notice {
+    /// The others only inform.
+    pub fn is_warning(&self) -> bool {
+        !matches!(self, Self::Printed(_) | Self::FrameLength { .. })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct LayerMessage {
+    pub is_error: bool,
+    pub text: String,
 }
 
 /// Takes notices, from any thread, to whoever shows them.
 #[derive(Clone)]
-pub struct Notices(Arc<dyn Fn(Notice) + Send + Sync>);
+pub struct Notices {
+    show: Arc<dyn Fn(Notice) + Send + Sync>,
+    layer_errors: Arc<AtomicU64>,
+}
 
 impl Notices {
     pub fn new(show: impl Fn(Notice) + Send + Sync + 'static) -> Self {
-        Self(Arc::new(show))
+        Self {
+            show: Arc::new(show),
+            layer_errors: Arc::default(),
+        }
     }
 
     pub fn send(&self, notice: Notice) {
-        self.0(notice);
+        if matches!(&notice, Notice::Layer(message) if message.is_error) {
+            self.layer_errors.fetch_add(1, Ordering::Relaxed);
+        }
+        (self.show)(notice);
+    }
+
+    /// The errors that the validation layer has reported so far, in any process.
+    pub fn layer_errors(&self) -> u64 {
+        self.layer_errors.load(Ordering::Relaxed)
     }
 }

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::axes::Axes;
 use super::count;
+use super::device_info::WantedDevice;
 use super::values::{Tune, Variant};
 
 pub const MAX_ELEMENTS: u32 = 1 << 30;
@@ -75,6 +76,9 @@ pub struct Settings {
     /// Give up on a compiler after this long [default: 120]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Tools")]
     pub compile_timeout: Option<f64>,
+    /// Record a kernel as hung after this long in the driver [default: 10 a dispatch; 60 on a CPU]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Tools")]
+    pub device_timeout: Option<f64>,
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
@@ -88,6 +92,12 @@ fn seconds(text: &str) -> Result<f64, String> {
 impl Settings {
     pub fn seed(&self) -> u64 {
         self.seed.unwrap_or(1)
+    }
+
+    pub fn wanted_device(&self) -> WantedDevice {
+        self.device
+            .clone()
+            .map_or(WantedDevice::Best, WantedDevice::Named)
     }
 
     pub fn with_absolute_paths(&self) -> Self {

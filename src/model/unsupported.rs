@@ -45,6 +45,22 @@ pub enum Unsupported {
     BufferTooLarge { bytes: u64, limit: u64 },
     #[error("{0} workgroups don't fit one dispatch; lower --elements")]
     TooManyWorkgroups(u32),
+
+    #[error("the driver runs this pipeline {runs} lanes wide, not {wanted}")]
+    OtherWidth { runs: usize, wanted: u32 },
+    #[error("the driver leaves this pipeline's subgroups partly empty")]
+    PartlyEmptySubgroups,
+    #[error(
+        "{loops} loops would take about {seconds:.1} s in one dispatch, and a watchdog may reset \
+         the GPU at 2 s; use --loops {safe_loops} or fewer"
+    )]
+    Watchdog {
+        loops: u32,
+        seconds: f64,
+        safe_loops: u32,
+    },
+    #[error("the dispatch is too short for this device's timestamps; raise --loops")]
+    TooShortToTime,
 }
 
 fn either(sizes: &[u32]) -> String {

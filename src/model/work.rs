@@ -20,6 +20,19 @@ impl Work {
         self.elements / self.tile_size()
     }
 
+    pub fn tile_bytes(&self) -> u64 {
+        u64::from(self.tile_size()) * self.ty.bytes()
+    }
+
+    /// The same work over its first workgroups, with at least this many elements if it has them.
+    pub fn prefix(&self, elements: u32) -> Self {
+        let whole = elements.next_multiple_of(self.workgroup * self.items);
+        Self {
+            elements: whole.min(self.elements),
+            ..*self
+        }
+    }
+
     pub fn groups(&self) -> u32 {
         self.elements / (self.workgroup * self.items)
     }

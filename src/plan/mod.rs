@@ -1,6 +1,5 @@
 //! Axes and device limits in; cases, and skips with their reasons, out.
 
-pub mod forms;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +15,7 @@ use crate::model::limits::Limits;
 use crate::model::settings::{Mode, Settings};
 use crate::model::unsupported::Unsupported;
 use crate::model::values::{Compiler, Tune, Type, Variant};
+use crate::workload;
 
 pub const MAX_CASES: usize = 100_000;
 
@@ -138,10 +138,11 @@ fn cases_of(
     let cases = candidates.into_iter().map(|(name, codes)| {
         let support = work_support
             .clone()
-            .and_then(|()| forms::check_support(codes[0], work, machine.limits));
+            .and_then(|()| workload::of(work).check_support(codes[0], work, machine.limits));
         Case {
             name,
-            codes: support.map(|()| codes),
+            codes,
+            support,
         }
     });
     cases.collect()
@@ -150,7 +151,7 @@ fn cases_of(
 /// The name and the candidates of each tuned case.
 fn tuned(work: &Work, limits: &Limits, tune: Option<Tune>, mode: Mode) -> Vec<(String, Vec<Code>)> {
     let name = Variant::Tuned.to_string();
-    let forms = forms::candidates(work, limits);
+    let forms = workload::of(work).forms(work, limits);
     let Some(&first) = forms.first() else {
         // No form runs only where the emulated scan can't, and for its reason.
         return vec![(name, vec![Code::Emulated])];

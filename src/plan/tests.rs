@@ -31,7 +31,7 @@ fn fates(limits: &Limits, flags: &str) -> Vec<String> {
         .flat_map(|group| group.cases);
     cases
         .map(|case| {
-            case.codes
+            case.support
                 .map_or_else(|why| why.to_string(), |_| "runs".into())
         })
         .collect()
@@ -191,7 +191,8 @@ fn a_native_form_that_the_compiler_lacks_is_skipped_and_never_emulated() {
     );
     let work = plan_for(&any, "--compiler shaderc --op min", Mode::Time)[0].work;
     assert!(
-        forms::candidates(&work, &any)
+        workload::of(&work)
+            .forms(&work, &any)
             .iter()
             .all(|form| form.lanes != Lanes::Native)
     );
@@ -208,7 +209,7 @@ fn without_timestamps_only_timing_is_skipped() {
         plan_for(&limits, "", Mode::Validate)[0]
             .cases
             .iter()
-            .all(|case| case.codes.is_ok())
+            .all(|case| case.support.is_ok())
     );
 }
 
@@ -269,7 +270,7 @@ proptest! {
             prop_assert_eq!(work.groups() * work.workgroup * work.items, work.elements);
             for case in cases {
                 let id = work.id(&case.name);
-                prop_assert_eq!(case.codes.is_ok(), work.workgroup % work.subgroup == 0);
+                prop_assert_eq!(case.support.is_ok(), work.workgroup % work.subgroup == 0);
                 prop_assert!(id.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)) && ids.insert(id));
             }
         }

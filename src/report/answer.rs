@@ -1,6 +1,6 @@
 //! What to ship, in plain words.
 
-use super::results::CaseRecord;
+use super::record::CaseRecord;
 use super::rows::{self, Row, Timed};
 use super::text;
 use crate::measure::stats::{Ratio, THRESHOLD, Verdict};
@@ -13,10 +13,25 @@ pub struct Answer {
     /// Such as `plus, inclusive`.
     pub question: String,
     pub advice: String,
+    /// Whether the advice opens with a variant's name, whose letter case must stay.
+    starts_with_name: bool,
     /// Compiler flags; empty for a user's own kernel.
     pub defines: String,
     /// The case that the advice is about.
     pub case: CaseRecord,
+}
+
+impl Answer {
+    /// The advice, to stand by itself.
+    pub fn sentence(&self) -> String {
+        let mut sentence = self.advice.clone();
+        if let Some(first) = sentence.get_mut(..1)
+            && !self.starts_with_name
+        {
+            first.make_ascii_uppercase();
+        }
+        sentence
+    }
 }
 
 pub fn answers(cases: &[CaseRecord]) -> Vec<Answer> {
@@ -38,6 +53,7 @@ pub fn answers(cases: &[CaseRecord]) -> Vec<Answer> {
         Some(Answer {
             question: case.point.describe(&named),
             advice,
+            starts_with_name: best.timed.len() == 1,
             defines: defines.join(" "),
             case: case.clone(),
         })

@@ -1,6 +1,7 @@
 //! What the shader builds cost, and how that grows with shader size.
 
-use super::results::{CaseRecord, Results};
+use super::record::CaseRecord;
+use super::results::Results;
 use super::rows::{self, Row};
 use super::table::{fitted, heading, problems, with_axes};
 use super::text::{Grid, counted, optional, wrap};

@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::results::{About, CaseRecord, Results, Status};
+use super::record::CaseRecord;
+use super::results::{About, Results};
 use super::rows::{self, Row};
 use super::table::{common_work, fitted, with_axes};
 use super::text::{self, Grid, counted, optional, wrap};
 use crate::measure::stats::{Ratio, Verdict};
 use crate::model::axes::Axis;
 use crate::model::build::BuildStats;
+use crate::model::outcome::Status;
 
 /// A compile time is listed once it has changed by this factor, and by 50 ms.
 const COMPILE_CHANGE: f64 = 1.25;

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::results::{CaseRecord, Results};
+use super::record::CaseRecord;
+use super::results::Results;
 use super::text::optional;
 use crate::model::axes::{self, AXES, Axis};
 
@@ -89,7 +90,7 @@ pub fn render(results: &Results) -> Result<Vec<u8>> {
     let mut names = vec!["id".to_owned()];
     names.extend(LEADING_AXES.iter().map(Axis::to_string));
     names.extend(COLUMNS.iter().map(|&(name, _)| name.to_owned()));
-    names.extend(["device".into(), "driver".into()]);
+    names.extend(["device", "driver", "cause"].map(String::from));
     names.extend(trailing_axes.iter().map(Axis::to_string));
     writer.write_record(names)?;
 
@@ -97,7 +98,11 @@ pub fn render(results: &Results) -> Result<Vec<u8>> {
         let mut cells = vec![text(&case.id)];
         cells.extend(case.point.values(&LEADING_AXES));
         cells.extend(COLUMNS.iter().map(|(_, cell)| cell(case)));
-        cells.extend([text(&device.name), text(&device.driver)]);
+        cells.extend([
+            text(&device.name),
+            text(&device.driver),
+            optional(case.cause),
+        ]);
         cells.extend(case.point.values(&trailing_axes));
         writer.write_record(cells)?;
     }

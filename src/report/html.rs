@@ -64,16 +64,16 @@ fn device_name<'a>((file, results): &'a Run) -> &'a str {
 }
 
 fn setup(run @ (file, results): &Run) -> String {
-    let work = (
+    let work = table::Fact::new(
         "Work",
         table::common_work(&results.cases, &results.varying_axes()),
     );
-    let fact = |(name, value): (&str, String)| {
-        let class = if matches!(name, "WARNING" | "Partial") {
-            " class=\"alert\""
-        } else {
-            ""
-        };
+    let fact = |table::Fact {
+                    name,
+                    value,
+                    is_alert,
+                }| {
+        let class = if is_alert { " class=\"alert\"" } else { "" };
         format!("<dt{class}>{name}</dt><dd{class}>{}</dd>", escape(&value))
     };
     let facts: String = table::facts(&results.about)

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use indexmap::IndexMap;
 
-use super::results::CaseRecord;
+use super::record::{self, CaseRecord};
 use crate::measure::stats::{Ratio, Speed, THRESHOLD, Verdict};
 use crate::model::axes::{AXES, Axis, Point};
 
@@ -80,12 +80,9 @@ impl<'a> Row<'a> {
         &self.cases[0].point
     }
 
-    /// What ratios are taken against: native, or else the first variant with a time.
+    /// What ratios are taken against.
     pub fn baseline(&self) -> Option<&Timed<'a>> {
-        self.timed
-            .iter()
-            .find(|(case, _)| case.variant == "native")
-            .or(self.timed.first())
+        record::baseline(&self.timed, |(case, _)| &case.variant)
     }
 
     /// A case's ratio to the baseline, unless it is the baseline.

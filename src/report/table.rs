@@ -1,13 +1,15 @@
 //! A run as text for a terminal, in 100 columns.
 
 use super::answer;
-use super::results::{About, CaseRecord, Results, Status};
+use super::record::CaseRecord;
+use super::results::{About, Results};
 use super::rows::{self, Row};
 use super::text::{self, Grid, WIDTH, counted, optional, wrap};
-use crate::measure::sampler::Stop;
 use crate::model::axes::{self, AXES, Axis};
 use crate::model::count;
 use crate::model::notice::CPU_WARNING;
+use crate::model::outcome::{Cause, Status};
+use crate::model::timing::Stop;
 
 /// More variants than this are not set side by side.
 const MAX_COLUMNS: usize = 5;
@@ -34,27 +36,61 @@ pub fn render(results: &Results) -> String {
             statuses(rows, axes, &variants)
         }));
     }
+    parts.push(
+        warnings(cases)
+            .iter()
+            .map(|line| wrap("WARNING ", 8, line))
+            .collect(),
+    );
     parts.extend([problems(results), what_to_ship(results)]);
     parts.retain(|part| !part.is_empty());
     parts.join("\n")
 }
 
-/// Names and values that describe the set-up.
-pub fn facts(about: &About) -> Vec<(&'static str, String)> {
+/// One line about a run's set-up.
+pub struct Fact {
+    pub name: &'static str,
+    pub value: String,
+    pub is_alert: bool,
+}
+
+impl Fact {
+    pub fn new(name: &'static str, value: String) -> Self {
+        Self {
+            name,
+            value,
+            is_alert: false,
+        }
+    }
+
+    fn alert(name: &'static str, value: String) -> Self {
+        Self {
+            name,
+            value,
+            is_alert: true,
+        }
+    }
+}
+
+pub fn facts(about: &About) -> Vec<Fact> {
     let mut facts = Vec::new();
     if let Some(device) = &about.device {
-        facts.push((
+        facts.push(Fact::new(
             "Device",
             format!("{} ({}), {}", device.name, device.kind, device.driver),
         ));
-        facts.extend(device.is_cpu().then(|| ("WARNING", CPU_WARNING.to_owned())));
+        facts.extend(
+            device
+                .is_cpu()
+                .then(|| Fact::alert("WARNING", CPU_WARNING.to_owned())),
+        );
     }
     let tools: Vec<_> = about
         .tools
         .iter()
         .map(|(name, version)| format!("{name} {version}"))
         .collect();
-    facts.extend((!tools.is_empty()).then(|| ("Tools", tools.join("; "))));
+    facts.extend((!tools.is_empty()).then(|| Fact::new("Tools", tools.join("; "))));
     for ceilings in &about.ceilings {
         let rates = [
             (ceilings.shuffles_per_second, "G shuffles/s"),
@@ -71,15 +107,22 @@ pub fn facts(about: &About) -> Vec<(&'static str, String)> {
             ceilings.subgroup,
             ceilings.buffer_bytes >> 10
         );
-        facts.push((
+        facts.push(Fact::new(
             "Ceilings",
             rates.join(", ") + if about.ceilings.len() > 1 { &which } else { "" },
+        ));
+    }
+    if about.layer_errors > 0 {
+        let errors = counted(about.layer_errors as usize, "error");
+        facts.push(Fact::alert(
+            "Layer",
+            format!("The validation layer reported {errors}."),
         ));
     }
     facts.extend(
         about
             .partial
-            .then(|| ("Partial", "The run ended before its last case.".to_owned())),
+            .then(|| Fact::alert("Partial", "The run ended before its last case.".to_owned())),
     );
     facts
 }
@@ -116,9 +159,9 @@ pub fn common_work(cases: &[CaseRecord], varying: &[Axis]) -> String {
 pub fn heading(results: &Results, varying: &[Axis]) -> String {
     let facts = facts(&results.about)
         .into_iter()
-        .chain([("Work", common_work(&results.cases, varying))]);
+        .chain([Fact::new("Work", common_work(&results.cases, varying))]);
     facts
-        .map(|(name, value)| wrap(&format!("{name:<10}"), 10, &value))
+        .map(|fact| wrap(&format!("{:<10}", fact.name), 10, &fact.value))
         .collect()
 }
 
@@ -255,21 +298,27 @@ fn sampling(cases: &[CaseRecord]) -> String {
         0 => note += ".",
         limited => note += &format!(", and the time limit for {limited}; --max-time raises it."),
     }
-    let warnings = cases
-        .iter()
-        .flat_map(|case| case.warnings.iter().map(move |warning| (case, warning)));
-    let mut text = wrap("", 0, &note);
-    // One line for each remedy, with the first case that needs it.
-    for alike in rows::group_by(warnings, |(_, warning)| warning.rsplit(';').next()) {
-        let (case, warning) = alike[0];
-        let more = (alike.len() > 1).then(|| format!(" (and {} more)", alike.len() - 1));
-        text += &wrap(
-            "NOISY ",
-            6,
-            &format!("{}{}: {warning}", case.id, optional(more)),
-        );
+    wrap("", 0, &note)
+}
+
+/// One line for each kind of warning, with the first case that has it.
+pub fn warnings(cases: &[CaseRecord]) -> Vec<String> {
+    let mut all = Vec::new();
+    for case in cases {
+        for (index, warning) in case.warnings.iter().enumerate() {
+            all.push((case.warning_kinds.get(index), &case.id, warning));
+        }
     }
-    text
+    let lines = rows::group_by(all, |&(kind, _, _)| kind)
+        .into_iter()
+        .map(|alike| {
+            let (_, id, warning) = alike[0];
+            match alike.len() {
+                1 => format!("{id}: {warning}"),
+                count => format!("{id} (and {} more): {warning}", count - 1),
+            }
+        });
+    lines.collect()
 }
 
 /// Every failure, each reason for a skip, and the totals.
@@ -290,7 +339,11 @@ pub fn problems(results: &Results) -> String {
         } else {
             counted(alike.len(), "case")
         };
-        text += &wrap("skipped ", 8, &format!("{which}: {}", reason(alike[0])));
+        let lead = match alike[0].cause {
+            Some(Cause::Error) => "ERROR   ",
+            _ => "skipped ",
+        };
+        text += &wrap(lead, 8, &format!("{which}: {}", reason(alike[0])));
     }
     let [passed, failed, skipped] =
         [Status::Pass, Status::Fail, Status::Skipped].map(|status| results.count(status));

@@ -1,9 +1,11 @@
 use proptest::prelude::*;
 
 use super::compare::Comparison;
-use super::results::{CaseRecord, Results, Status};
+use super::record::CaseRecord;
+use super::results::Results;
 use super::*;
 use crate::model::axes::Point;
+use crate::model::outcome::Status;
 use crate::testing::{saved_run, seeded};
 
 fn assert_fits(text: &str) {
@@ -23,7 +25,7 @@ fn worse_run() -> Results {
             stop: None,
             ..case.clone()
         };
-        case.end(status, reason);
+        (case.status, case.reason) = (status, Some(String::from(reason)));
     };
     end(
         1,
@@ -84,7 +86,7 @@ fn a_difference_that_the_loop_counts_explain_is_no_slowdown() {
         let mut run = saved_run();
         run.cases.truncate(1);
         (run.cases[0].loops, run.cases[0].fixed_ns) = (loops, Some(2_000_000));
-        run.cases[0].set_samples(vec![2_000_000 + loops * 100_000; 15]);
+        run.cases[0].samples_ns = vec![2_000_000 + loops * 100_000; 15];
         run
     };
     assert!(
@@ -204,7 +206,7 @@ proptest! {
         let mut run = saved_run();
         let case = &mut run.cases[0];
         (case.variant, (case.elements, case.loops, case.point.items)) = (name, work);
-        case.set_samples(samples);
+        case.samples_ns = samples;
         prop_assert_eq!(&Results::from_json(&run.to_json().unwrap()).unwrap(), &run);
         let shown = table::render(&run) + &html::render(&[(String::new(), &run)]) + &Comparison::new(&run, &run, 0.02).render(true);
         prop_assert!(!shown.contains("NaN") && !table::render(&run).contains('\x1b'));

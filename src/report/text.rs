@@ -2,7 +2,7 @@
 
 use comfy_table::{CellAlignment, LineStyle, Table, TableStyle, presets};
 
-use super::results::CaseRecord;
+use super::record::CaseRecord;
 use crate::measure::stats::Ratio;
 
 pub const WIDTH: usize = 100;

@@ -1,6 +1,7 @@
 //! Collects `tracing` spans and GPU dispatches into trace-event JSON, which Perfetto opens.
 //! With no trace asked for, no subscriber is set, and each span costs one atomic load.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::ThreadId;
@@ -14,18 +15,22 @@ use tracing::{Event, Metadata, Subscriber, span};
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use tracing_subscriber::registry::LookupSpan;
 
-use crate::{console, files};
+use crate::files;
+use crate::model::notice::{Notice, Notices};
 
 /// About 200 MB of JSON.
 const MAX_EVENTS: usize = 1_000_000;
 const CPU: u32 = 1;
 const GPU: u32 = 2;
+/// The first track of the threads on which the device's process creates pipelines.
+const DRIVER_TRACKS: usize = 10_000;
 
 #[derive(Default)]
 struct Log {
     /// Each one already JSON, which is far smaller than its tree.
     events: Vec<String>,
     threads: Vec<ThreadId>,
+    driver_threads: HashSet<usize>,
 }
 
 impl Log {
@@ -132,18 +137,26 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Collector {
         }));
     }
 
-    /// The only events are dispatches, each of which says how long ago it began.
+    /// Events are what the device's process did, and each says how long ago it began. One that
+    /// names a thread ran on the CPU, and the others are dispatches.
     fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
         let (now, mut fields) = (self.now_us(), Fields::default());
         event.record(&mut fields);
-        let (case, kind) = (fields.text("name"), fields.text("kind"));
-        let name = if kind == "sample" {
-            case.to_owned()
-        } else {
-            format!("{case} ({kind})")
+        let (case, kind) = (fields.text("case"), fields.text("kind"));
+        let mut log = self.log.lock();
+        let (name, category, pid, tid) = match fields.0.get("thread").and_then(Value::as_u64) {
+            Some(thread) => {
+                let tid = DRIVER_TRACKS + thread as usize;
+                if log.driver_threads.insert(tid) {
+                    log.name("thread_name", CPU, tid, "driver");
+                }
+                (format!("{kind} {case}"), kind, CPU, tid)
+            }
+            None if kind == "sample" => (case.to_owned(), "gpu", GPU, 1),
+            None => (format!("{case} ({kind})"), "gpu", GPU, 1),
         };
-        self.log.lock().push(json!({
-            "ph": "X", "name": name, "cat": "gpu", "pid": GPU, "tid": 1,
+        log.push(json!({
+            "ph": "X", "name": name, "cat": category, "pid": pid, "tid": tid,
             "ts": now - fields.microseconds("ago_ns"), "dur": fields.microseconds("ns"),
             "args": {"case": case, "kind": kind},
         }));
@@ -170,12 +183,10 @@ impl Trace {
         Ok(Self { path, log })
     }
 
-    pub fn save(self) -> Result<()> {
+    pub fn save(self, notices: &Notices) -> Result<()> {
         let events = std::mem::take(&mut self.log.lock().events);
         if events.len() == MAX_EVENTS {
-            console::warn(format_args!(
-                "the trace holds only the first {MAX_EVENTS} events"
-            ));
+            notices.send(Notice::TraceFull(MAX_EVENTS));
         }
         files::write(
             &self.path,

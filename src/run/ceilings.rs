@@ -1,19 +1,18 @@
 //! Measures how fast this device can shuffle, add, copy and store.
 
-use anyhow::Result;
-
-use super::bench::{Bench, HELPER_WORKGROUP, Watch, constants};
-use crate::gpu::pipeline::{Pipeline, Subgroups};
-use crate::gpu::workspace::Constants;
+use super::bench::{Bench, Watch};
+use super::dispatcher::{Purpose, StepResult};
 use crate::measure::Stopwatch;
 use crate::measure::calibrate::{Cost, common_loops};
-use crate::measure::ceiling::Ceilings;
 use crate::measure::sampler::Sampler;
 use crate::model::axes::Work;
-use crate::model::device::Feature;
-use crate::model::device::Kind;
+use crate::model::device::{Feature, Kind};
+use crate::model::program::Step;
+use crate::model::timing::Ceilings;
+use crate::model::trial::Trial;
 use crate::model::values::Input;
 use crate::shader::job::Job;
+use crate::workload::harness::{self, Constants, HELPER_WORKGROUP, INPUT, OUTPUT};
 
 // For each loop or invocation of shaders/harness/ceiling.hlsl.
 const SHUFFLES: f64 = 64.0;
@@ -25,119 +24,119 @@ const RUNS: usize = 15;
 const WAKE_S: f64 = 0.25;
 
 /// The ceilings for this work's width and buffer size, measured if `known` has none.
-pub fn for_work(bench: &mut Bench, work: &Work, known: &mut Vec<Ceilings>) -> Result<Ceilings> {
-    let buffer_bytes =
-        u64::from(bench.settings.elements.unwrap_or(work.elements)) * work.ty.bytes();
-    let same = |ceilings: &Ceilings| {
-        (ceilings.subgroup, ceilings.buffer_bytes) == (work.subgroup, buffer_bytes)
-    };
-    let index = known.iter().position(same).unwrap_or(known.len());
-    let mut meter = Meter { bench, work };
-    let groups = (work.bytes() / (BYTES * u64::from(HELPER_WORKGROUP))).max(1) as u32;
-    if index == known.len() {
-        let shuffles = meter.bench.runner.limits.has(Feature::Shuffle);
+pub fn for_work(bench: &mut Bench, work: &Work, known: &mut Vec<Ceilings>) -> StepResult<Ceilings> {
+    let elements = bench.settings.elements.unwrap_or(work.elements);
+    let buffer_bytes = u64::from(elements) * work.ty.bytes();
+    let found = known
+        .iter()
+        .position(|known| known.subgroup == work.subgroup && known.buffer_bytes == buffer_bytes);
+    let index = found.unwrap_or(known.len());
+    if found.is_none() {
+        let adds_per_second = loop_rate(bench, work, "CEILING_ADD")? * ADDS;
+        let mut shuffles_per_second = None;
+        if bench.limits.has(Feature::Shuffle) {
+            shuffles_per_second = Some(loop_rate(bench, work, "CEILING_SHUFFLE")? * SHUFFLES);
+        }
         known.push(Ceilings {
             subgroup: work.subgroup,
             buffer_bytes,
-            adds_per_second: meter.looping("CEILING_ADD")? * ADDS,
-            shuffles_per_second: shuffles
-                .then(|| meter.looping("CEILING_SHUFFLE"))
-                .transpose()?
-                .map(|rate| rate * SHUFFLES),
-            store_bytes_per_second: meter.streaming("CEILING_STORE", groups)?,
+            adds_per_second,
+            shuffles_per_second,
+            store_bytes_per_second: byte_rate(bench, work, "CEILING_STORE", None)?,
             copy_bytes_per_second: None,
         });
     }
     if work.input == Input::Buffer && known[index].copy_bytes_per_second.is_none() {
-        // Real data: a device may compress zeros.
-        meter.bench.load(&meter.bench.trial(work, 1))?;
-        let by_kernel = meter.streaming("CEILING_COPY", groups)?;
-        let by_driver =
-            work.bytes() as f64 / best_seconds(|| Ok(meter.bench.workspace.copy(work.bytes())?))?;
-        known[index].copy_bytes_per_second = Some(by_kernel.max(by_driver));
+        known[index].copy_bytes_per_second = Some(copy_rate(bench, work)?);
     }
     Ok(known[index])
 }
 
-fn best_seconds(mut run: impl FnMut() -> Result<u64>) -> Result<f64> {
-    let best = (0..RUNS).try_fold(u64::MAX, |best, _| run().map(|ns| best.min(ns)))?;
+/// A stopwatch for one of the kernels in ceiling.hlsl.
+fn watch<'w, 'a>(
+    bench: &'w mut Bench<'a>,
+    work: &Work,
+    kernel: &str,
+    groups: u32,
+    input: Option<Trial>,
+) -> StepResult<Watch<'w, 'a>> {
+    let defines = [
+        ("CEILING", kernel.to_owned()),
+        ("SUBGROUP_SIZE", work.subgroup.to_string()),
+    ];
+    let job = Job::helper(bench.builder.tools().preferred(), "ceiling", &defines);
+    let module = bench.builder.build_helper(&job)?;
+    let limits = bench.limits;
+    let size = limits
+        .required_size(work.subgroup, HELPER_WORKGROUP)
+        .unwrap_or_default();
+    let pipeline =
+        bench
+            .dispatcher
+            .register(&kernel.to_lowercase(), &module, HELPER_WORKGROUP, size);
+    let constants = Constants {
+        groups,
+        seed: harness::seed_word(bench.settings.seed()),
+        ..Constants::default()
+    };
+    Ok(Watch::new(bench, input, move |_, loops| {
+        vec![Constants { loops, ..constants }.dispatch(pipeline, limits)]
+    }))
+}
+
+fn best_seconds(watch: &mut Watch, loops: u32) -> StepResult<f64> {
+    let mut best = u64::MAX;
+    for _ in 0..RUNS {
+        best = best.min(watch.time(0, loops)?.ns);
+    }
     Ok(best.max(1) as f64 / 1e9)
 }
 
-struct Meter<'a, 'b> {
-    bench: &'a mut Bench<'b>,
-    work: &'a Work,
+/// Loops a second, over all invocations.
+fn loop_rate(bench: &mut Bench, work: &Work, kernel: &str) -> StepResult<f64> {
+    let groups = match bench.limits.kind {
+        Kind::Cpu => 1 << 6,
+        _ => 1 << 15,
+    };
+    let most = bench.max_loops();
+    let watch = &mut watch(bench, work, kernel, groups, None)?;
+    let loops = common_loops(&[Cost::measure(watch, 0, most)?], most);
+    let mut sampler = Sampler {
+        watch,
+        kernels: &[0],
+        loops,
+        rng: &mut fastrand::Rng::with_seed(0),
+    };
+    sampler.warm_up(WAKE_S, 2.0 * WAKE_S)?;
+    Ok(f64::from(groups * HELPER_WORKGROUP) * f64::from(loops) / best_seconds(watch, loops)?)
 }
 
-impl Meter<'_, '_> {
-    fn with_watch(
-        &mut self,
-        kernel: &str,
-        groups: u32,
-        measure: impl FnOnce(&mut Watch) -> Result<f64>,
-    ) -> Result<f64> {
-        let (runner, work) = (self.bench.runner, self.work);
-        let defines = [
-            ("CEILING", kernel.to_owned()),
-            ("SUBGROUP_SIZE", work.subgroup.to_string()),
-        ];
-        let module = runner.builder.build_helper(&Job::helper(
-            runner.builder.tools.preferred(),
-            "ceiling",
-            &defines,
-        ))?;
-        let size = runner
-            .limits
-            .required_size(work.subgroup, HELPER_WORKGROUP)
-            .unwrap_or_default();
-        let pipeline = Pipeline::new(
-            &runner.gpu,
-            &kernel.to_lowercase(),
-            &module.words,
-            Subgroups {
-                size,
-                workgroup: HELPER_WORKGROUP,
-            },
-        )?;
-        let constants = Constants {
-            groups,
-            ..constants(&self.bench.trial(work, 1))
-        };
-        measure(&mut Watch::new(
-            &mut self.bench.workspace,
-            &runner.stop,
-            constants,
-            vec![&pipeline],
-        ))
-    }
+/// Bytes a second.
+fn byte_rate(
+    bench: &mut Bench,
+    work: &Work,
+    kernel: &str,
+    input: Option<Trial>,
+) -> StepResult<f64> {
+    let group_bytes = BYTES * u64::from(HELPER_WORKGROUP);
+    let groups = (work.bytes() / group_bytes).max(1);
+    let watch = &mut watch(bench, work, kernel, groups as u32, input)?;
+    Ok((groups * group_bytes) as f64 / best_seconds(watch, 1)?)
+}
 
-    /// Loops a second, over all invocations.
-    fn looping(&mut self, kernel: &str) -> Result<f64> {
-        let groups = if self.bench.runner.limits.kind == Kind::Cpu {
-            1 << 6
-        } else {
-            1 << 15
-        };
-        let most = self.bench.max_loops();
-        self.with_watch(kernel, groups, |watch| {
-            let loops = common_loops(&[Cost::measure(watch, 0, most)?], most);
-            Sampler {
-                watch,
-                kernels: &[0],
-                loops,
-                rng: &mut fastrand::Rng::with_seed(0),
-            }
-            .warm_up(WAKE_S, 2.0 * WAKE_S)?;
-            Ok(f64::from(groups * HELPER_WORKGROUP) * f64::from(loops)
-                / best_seconds(|| watch.time(0, loops))?)
-        })
-    }
-
-    /// Bytes a second.
-    fn streaming(&mut self, kernel: &str, groups: u32) -> Result<f64> {
-        let bytes = f64::from(groups) * f64::from(HELPER_WORKGROUP) * BYTES as f64;
-        self.with_watch(kernel, groups, |watch| {
-            Ok(bytes / best_seconds(|| watch.time(0, 1))?)
-        })
-    }
+/// The better of a kernel and the driver's own copy.
+fn copy_rate(bench: &mut Bench, work: &Work) -> StepResult<f64> {
+    // Real data: a device may compress zeros.
+    let input = Some(bench.trial(work, 1));
+    let by_kernel = byte_rate(bench, work, "CEILING_COPY", input)?;
+    let bytes = work.bytes();
+    let mut watch = Watch::new(bench, input, move |_, _| {
+        vec![Step::Copy {
+            from: INPUT,
+            to: OUTPUT,
+            bytes,
+        }]
+    });
+    watch.purpose = Purpose::Ceiling;
+    Ok(by_kernel.max(bytes as f64 / best_seconds(&mut watch, 1)?))
 }

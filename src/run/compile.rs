@@ -4,51 +4,59 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::outputs::{Outputs, Saver};
-use super::{Agenda, Event, Observer, Outcome, kernels};
+use super::agenda::Agenda;
+use super::build;
+use super::outputs::Outputs;
+use super::recorder::{FinishedRun, Observer, Recorder};
 use crate::files;
+use crate::model::finished::FinishedCase;
 use crate::model::limits::Limits;
-use crate::model::settings::Mode;
-use crate::model::settings::Settings;
-use crate::report::results::Status;
-use crate::shader::builder::Builder;
+use crate::model::outcome::Outcome;
+use crate::model::settings::{Mode, Settings};
+use crate::shader::builder::Build;
 
-pub fn run(
-    builder: &Builder,
+pub fn run<'a>(
+    builder: &dyn Build,
     limits: &Limits,
     settings: &Settings,
     folder: &Path,
-    outputs: &Outputs,
-    observe: Observer,
-) -> Result<Outcome> {
-    let agenda = Agenda::new(settings, Mode::Compile, limits, &builder.tools)?;
-    let mut results = agenda.blank_results(None, &builder.tools);
-    let mut saver = Saver::new(outputs);
-    let total = agenda.total();
-    let ran = agenda.batches(32).try_for_each(|batch| {
-        observe(Event::Progress {
-            done: results.cases.len(),
-            total,
-            doing: "building kernels",
-        });
-        for (mut record, candidates) in kernels::build(builder, limits, &agenda, batch)? {
-            if let Some(built) = candidates.first() {
-                files::write(
-                    &folder.join(format!("{}.spv", record.id)),
-                    built.module.bytes(),
-                )?;
-                built.describe(&mut record);
-                record.status = Status::Pass;
+    outputs: &'a Outputs,
+    observe: Observer<'a>,
+) -> Result<FinishedRun> {
+    let agenda = Agenda::new(settings, Mode::Compile, limits, builder.tools())?;
+    let about = agenda.about(None, builder.tools());
+    let mut recorder = Recorder::new(about, agenda.count_cases(), outputs, observe);
+    let ran = write_modules(builder, &agenda, folder, &mut recorder);
+    recorder.results.about.build = builder.take_totals();
+    Ok(recorder.finish(ran.map(|()| None)))
+}
+
+fn write_modules(
+    builder: &dyn Build,
+    agenda: &Agenda,
+    folder: &Path,
+    recorder: &mut Recorder,
+) -> Result<()> {
+    for batch in agenda.batches(32) {
+        recorder.progress("building kernels");
+        for (group, built) in batch.iter().zip(build::batch(builder, agenda, batch)?) {
+            let mut finished = Vec::new();
+            // With nothing to race, each case has one candidate.
+            for (case, built) in group.cases.iter().zip(built.into_iter().flatten()) {
+                if let Ok(module) = &built.module {
+                    let name = format!("{}.spv", group.work.id(&case.name));
+                    files::write(&folder.join(name), module.bytes())?;
+                }
+                finished.push(FinishedCase {
+                    work: group.work,
+                    variant: case.name.clone(),
+                    outcome: built.module.err().unwrap_or(Outcome::Pass),
+                    facts: built.facts,
+                });
             }
-            results.cases.push(record);
+            recorder.advance(finished.len());
+            recorder.add(&finished)?;
         }
-        saver.checkpoint(&results)
-    });
-    results.about.build = builder.take_totals();
-    let (_, error) = saver.finish(&mut results, ran);
-    Ok(Outcome {
-        results,
-        error,
-        frame: None,
-    })
+    }
+    Ok(())
 }

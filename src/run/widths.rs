@@ -1,71 +1,85 @@
 //! Counts the lanes that each of a device's subgroup sizes really has.
 
-use std::sync::Arc;
+use anyhow::{Context, Result, anyhow, ensure};
 
-use anyhow::Result;
-
-use crate::console;
-use crate::gpu::device::Gpu;
-use crate::gpu::pipeline::{Pipeline, Subgroups};
-use crate::gpu::workspace::{Constants, Workspace};
+use super::dispatcher::{Dispatcher, Purpose, StepResult};
+use crate::exec::Executor;
 use crate::model::device::{Feature, Width};
-use crate::model::notice::Notice;
-use crate::shader::builder::Builder;
+use crate::model::device_info::DeviceInfo;
+use crate::model::limits::Limits;
+use crate::model::notice::{Notice, Notices};
+use crate::model::program::Program;
+use crate::shader::builder::Build;
 use crate::shader::job::Job;
+use crate::workload::harness::{self, Constants, OUTPUT};
 
 /// The widest subgroup, and the largest workgroup that every device has.
 const INVOCATIONS: u32 = 128;
 
-pub fn count(gpu: &Arc<Gpu>, builder: &Builder) -> Result<Vec<Width>> {
-    let limits = &gpu.adapter.limits;
-    let by_ballot = u8::from(limits.has(Feature::Ballot)).to_string();
-    let mut job = Job::helper(
-        builder.tools.preferred(),
-        "width",
-        &[("WIDTH_BY_BALLOT", by_ballot)],
-    );
-    let mut workspace = Workspace::new(gpu, 0, 0)?;
+pub fn count(
+    executor: &mut dyn Executor,
+    device: &DeviceInfo,
+    builder: &dyn Build,
+    notices: &Notices,
+) -> Result<Vec<Width>> {
+    let mut dispatcher = Dispatcher::new(executor, false, notices);
     let mut counted: Vec<Width> = Vec::new();
-    for &width in &limits.widths {
-        let size = width.holdable.then_some(width.reported);
-        let workgroup = size.map_or(INVOCATIONS, |size| {
-            INVOCATIONS.min(size.saturating_mul(limits.max_held_subgroups.max(1)))
-        });
-        job.finish.workgroup = Some(workgroup);
-        let pipeline = Pipeline::new(
-            gpu,
-            "width",
-            &builder.build_helper(&job)?.words,
-            Subgroups { size, workgroup },
-        )?;
-        workspace.dispatch(
-            &pipeline,
-            &Constants {
-                groups: 1,
-                ..Constants::default()
-            },
-            "probe",
-        )?;
-        let words: Vec<u32> =
-            bytemuck::pod_collect_to_vec(&workspace.read_output(0, u64::from(workgroup) * 4)?);
-        let runs = words.into_iter().max().unwrap_or(0);
-        if runs != width.reported {
-            console::notices().send(Notice::OtherWidth {
-                reported: width.reported,
-                runs,
-            });
+    for &width in &device.limits.widths {
+        let runs = match count_lanes(&mut dispatcher, &device.limits, builder, width) {
+            Ok(runs) => runs,
+            Err(error) => {
+                return Err(anyhow!(error.outcome()?)).context("can't count a subgroup's lanes");
+            }
+        };
+        let reported = width.reported;
+        if runs != reported {
+            notices.send(Notice::OtherWidth { reported, runs });
         }
-        if runs.is_power_of_two()
-            && (4..=INVOCATIONS).contains(&runs)
-            && counted.iter().all(|other| other.runs != runs)
-        {
+        let is_usable = runs.is_power_of_two() && (4..=INVOCATIONS).contains(&runs);
+        if is_usable && counted.iter().all(|other| other.runs != runs) {
             counted.push(Width { runs, ..width });
         }
     }
-    anyhow::ensure!(
+    ensure!(
         !counted.is_empty(),
         "{} runs no subgroup of 4 to 128 lanes",
-        gpu.adapter.name
+        device.id.name
     );
     Ok(counted)
+}
+
+fn count_lanes(
+    dispatcher: &mut Dispatcher,
+    limits: &Limits,
+    builder: &dyn Build,
+    width: Width,
+) -> StepResult<u32> {
+    let size = width.holdable.then_some(width.reported);
+    let workgroup = match size {
+        Some(size) => INVOCATIONS.min(size.saturating_mul(limits.max_held_subgroups.max(1))),
+        None => INVOCATIONS,
+    };
+    let by_ballot = u8::from(limits.has(Feature::Ballot)).to_string();
+    let mut job = Job::helper(
+        builder.tools().preferred(),
+        "width",
+        &[("WIDTH_BY_BALLOT", by_ballot)],
+    );
+    job.finish.workgroup = Some(workgroup);
+    let pipeline = dispatcher.register("width", &builder.build_helper(&job)?, workgroup, size);
+
+    let constants = Constants {
+        groups: 1,
+        ..Constants::default()
+    };
+    let program = Program {
+        buffers: harness::buffers(0, 0),
+        setup: Vec::new(),
+        timed: vec![constants.dispatch(pipeline, limits)],
+    };
+    dispatcher.run(&program, Purpose::Probe)?;
+    let bytes = dispatcher.read(OUTPUT, 0..u64::from(workgroup) * 4)?;
+    dispatcher.release(&[pipeline]);
+    let counts: Vec<u32> = bytemuck::pod_collect_to_vec(&bytes);
+    Ok(counts.into_iter().max().unwrap_or(0))
 }

@@ -13,7 +13,7 @@ use super::cache::Cache;
 use super::hash::{hashed_module, sha256};
 use super::job::Job;
 use super::sources::Sources;
-use super::toolchain::Toolchain;
+use super::toolchain::{Toolchain, Tools};
 use super::worker::{Output, Stage};
 use super::{inspect, resources, spirv};
 use crate::model::build::{BuildError, BuildStats, BuildTotals, Module};
@@ -26,8 +26,21 @@ const KEPT_WORDS: usize = 16 << 20;
 /// What a front end gave, which several jobs may share.
 type Legal = Result<Arc<Output>, BuildError>;
 
+pub trait Build {
+    fn tools(&self) -> &Tools;
+
+    /// The modules, in the order of the jobs. The outer error is a stop.
+    fn build(&self, jobs: &[Job]) -> anyhow::Result<Vec<Result<Module, BuildError>>>;
+
+    /// One of the harness's own kernels, without which nothing runs.
+    fn build_helper(&self, job: &Job) -> anyhow::Result<Module>;
+
+    /// What [`Self::build`] has built since the last call.
+    fn take_totals(&self) -> BuildTotals;
+}
+
 pub struct Builder {
-    pub tools: Toolchain,
+    toolchain: Toolchain,
     cache: Option<Cache>,
     reuse: bool,
     /// Only whole, successful results go in, and none is ever changed.
@@ -35,34 +48,12 @@ pub struct Builder {
     totals: Mutex<BuildTotals>,
 }
 
-impl Builder {
-    pub fn new(tools: Toolchain, settings: &Settings, notices: &Notices) -> anyhow::Result<Self> {
-        tools.require_spirv_tools()?;
-        let cache = Cache::for_user(notices).filter(|_| !settings.no_cache);
-        Ok(Self {
-            tools,
-            cache,
-            reuse: !settings.no_reuse,
-            kept: Mutex::default(),
-            totals: Mutex::default(),
-        })
+impl Build for Builder {
+    fn tools(&self) -> &Tools {
+        &self.toolchain.tools
     }
 
-    /// What was built since the last call.
-    pub fn take_totals(&self) -> BuildTotals {
-        std::mem::take(&mut self.totals.lock())
-    }
-
-    /// One of the harness's own kernels, without which nothing runs.
-    pub fn build_helper(&self, job: &Job) -> anyhow::Result<Module> {
-        let key = self.front_keys(std::slice::from_ref(job)).concat();
-        let module = self.build_one(job, &key, &mut None);
-        self.tools.workers.stop.check()?;
-        module.map_err(|error| anyhow::anyhow!("can't build the {} kernel: {error}", job.label))
-    }
-
-    /// The modules, in the order of the jobs.
-    pub fn build(&self, jobs: &[Job]) -> Vec<Result<Module, BuildError>> {
+    fn build(&self, jobs: &[Job]) -> anyhow::Result<Vec<Result<Module, BuildError>>> {
         let start = Instant::now();
         let keys = self.front_keys(jobs);
         // Jobs that share a front end go to one thread, so that no core waits for another.
@@ -102,7 +93,39 @@ impl Builder {
         if let Some(cache) = &self.cache {
             cache.trim();
         }
-        built.into_iter().map(|(_, module)| module).collect()
+        self.toolchain.workers.stop.check()?;
+        Ok(built.into_iter().map(|(_, module)| module).collect())
+    }
+
+    fn build_helper(&self, job: &Job) -> anyhow::Result<Module> {
+        let key = self.front_keys(std::slice::from_ref(job)).concat();
+        let module = self.build_one(job, &key, &mut None);
+        self.toolchain.workers.stop.check()?;
+        module.map_err(|error| anyhow::anyhow!("can't build the {} kernel: {error}", job.label))
+    }
+
+    fn take_totals(&self) -> BuildTotals {
+        std::mem::take(&mut self.totals.lock())
+    }
+}
+
+impl Builder {
+    pub fn new(
+        toolchain: Toolchain,
+        settings: &Settings,
+        notices: &Notices,
+    ) -> anyhow::Result<Self> {
+        if let Err(problem) = &toolchain.tools.spirv_tools {
+            anyhow::bail!("{problem}");
+        }
+        let cache = Cache::for_user(notices).filter(|_| !settings.no_cache);
+        Ok(Self {
+            toolchain,
+            cache,
+            reuse: !settings.no_reuse,
+            kept: Mutex::default(),
+            totals: Mutex::default(),
+        })
     }
 
     /// For each job, a hash of everything that its front end reads.
@@ -124,7 +147,7 @@ impl Builder {
                 });
             let tools = fingerprints
                 .entry(front.compiler)
-                .or_insert_with(|| self.tools.fingerprint(front.compiler));
+                .or_insert_with(|| self.toolchain.fingerprint(front.compiler));
             sha256(format!(
                 "{sources} {tools} {:?}",
                 (
@@ -169,7 +192,7 @@ impl Builder {
     fn front_end(&self, job: &Job, key: &str) -> Legal {
         let _span = info_span!("front end", case = job.label).entered();
         let legal = Arc::new(
-            self.tools
+            self.toolchain
                 .workers
                 .run(&Stage::FrontEnd(job.source.clone()))?,
         );
@@ -183,7 +206,7 @@ impl Builder {
 
     /// Optimizes a front end's module, and checks what comes out.
     fn finish(&self, job: &Job, legal: &Output) -> Result<Module, BuildError> {
-        let workers = &self.tools.workers;
+        let workers = &self.toolchain.workers;
         let optimized = info_span!("optimize", case = job.label)
             .in_scope(|| workers.run(&Stage::Optimize(legal.words.clone(), job.finish)))?;
         let foreign = resources::foreign(&optimized.words, &legal.words);

@@ -4,9 +4,9 @@ use rspirv::spirv::{Capability, GroupOperation, Op as Spv};
 
 use super::inspect::{broken_promise, needs};
 use super::job::{Finish, Promise};
-use super::sources::BUILT_IN;
+
 use super::spirv::{edit, instructions};
-use crate::gpu::workspace::Constants;
+
 use crate::model::device::Feature;
 use crate::model::values::{Op, Scan, Type};
 
@@ -83,26 +83,4 @@ fn editing_declares_just_the_capabilities_in_use_and_pins_the_kind() {
         instructions(&edited).find_map(|i| i.scan_kind()),
         Some(Scan::Exclusive)
     );
-}
-
-#[test]
-fn the_host_and_the_shaders_agree_on_the_push_constants() {
-    let fields = BUILT_IN["bench_constants.hlsli"]
-        .lines()
-        .filter_map(|line| line.strip_prefix("    uint"));
-    let mut offset = 0;
-    let mut place = |field: &'static str| {
-        let start = offset;
-        offset += if field.starts_with('2') { 8 } else { 4 };
-        (field.split([' ', ';']).nth(1).unwrap(), start)
-    };
-    macro_rules! host {
-        ($($field:ident),+) => { [$((stringify!($field), std::mem::offset_of!(Constants, $field))),+] };
-    }
-    let host = host!(
-        background, marked, first_mark, mode, seed, loops, one, groups, groups_x, workgroup,
-        subgroup, lanes, items, strided
-    );
-    assert_eq!(fields.map(&mut place).collect::<Vec<_>>(), host);
-    assert_eq!(offset, size_of::<Constants>());
 }

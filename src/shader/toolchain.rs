@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::front_end::{Locations, shaderc};
 use super::job::Job;
@@ -21,12 +21,45 @@ use crate::stop::StopFlag;
 /// A short `--compile-timeout` is for kernels, and must not make a tool seem missing.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(30);
 
-pub struct Toolchain {
-    pub workers: Workers,
+/// The tools that were found.
+#[derive(Clone, Debug)]
+pub struct Tools {
     /// DXC's version, or why it can't be used.
     pub dxc: Result<String, String>,
     /// spirv-opt's version, or why it can't be used.
     pub spirv_tools: Result<String, String>,
+}
+
+impl Tools {
+    pub fn dxc_problem(&self) -> Option<&str> {
+        self.dxc.as_ref().err().map(String::as_str)
+    }
+
+    /// The compiler for the harness's own kernels.
+    pub fn preferred(&self) -> Compiler {
+        if self.dxc.is_ok() {
+            Compiler::Dxc
+        } else {
+            Compiler::Shaderc
+        }
+    }
+
+    pub fn versions(&self) -> BTreeMap<String, String> {
+        let found = [
+            ("dxc", &self.dxc),
+            ("shaderc", &Ok(shaderc::VERSION.into())),
+            ("spirv-tools", &self.spirv_tools),
+        ];
+        found
+            .into_iter()
+            .filter_map(|(name, version)| Some((name.to_owned(), version.clone().ok()?)))
+            .collect()
+    }
+}
+
+pub struct Toolchain {
+    pub workers: Workers,
+    pub tools: Tools,
 }
 
 impl Toolchain {
@@ -93,41 +126,8 @@ impl Toolchain {
         }
         Ok(Self {
             workers,
-            dxc,
-            spirv_tools,
+            tools: Tools { dxc, spirv_tools },
         })
-    }
-
-    pub fn require_spirv_tools(&self) -> Result<()> {
-        self.spirv_tools
-            .as_ref()
-            .map(drop)
-            .map_err(|problem| anyhow!("{problem}"))
-    }
-
-    pub fn dxc_problem(&self) -> Option<&str> {
-        self.dxc.as_ref().err().map(String::as_str)
-    }
-
-    /// The compiler for the harness's own kernels.
-    pub fn preferred(&self) -> Compiler {
-        if self.dxc.is_ok() {
-            Compiler::Dxc
-        } else {
-            Compiler::Shaderc
-        }
-    }
-
-    pub fn versions(&self) -> BTreeMap<String, String> {
-        let found = [
-            ("dxc", &self.dxc),
-            ("shaderc", &Ok(shaderc::VERSION.into())),
-            ("spirv-tools", &self.spirv_tools),
-        ];
-        found
-            .into_iter()
-            .filter_map(|(name, version)| Some((name.to_owned(), version.clone().ok()?)))
-            .collect()
     }
 
     /// Changes whenever a compiler's output might: a tool or this program was replaced.
@@ -137,13 +137,13 @@ impl Toolchain {
                 .ok()
                 .map(|file| (file.len(), file.modified().ok()))
         };
-        let dxc =
-            (compiler == Compiler::Dxc).then(|| (&self.dxc, stamp(&self.workers.locations.dxc)));
+        let dxc = (compiler == Compiler::Dxc)
+            .then(|| (&self.tools.dxc, stamp(&self.workers.locations.dxc)));
         let own = env::current_exe().ok().and_then(|exe| stamp(&exe));
         format!(
             "{dxc:?} {} {:?} {own:?}",
             shaderc::VERSION,
-            self.spirv_tools
+            self.tools.spirv_tools
         )
     }
 }

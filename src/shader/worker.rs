@@ -97,7 +97,7 @@ impl Workers {
         let mut worker = self
             .start(stage)
             .map_err(|error| BuildError::Tool(format!("{tool} can't be started: {error}")))?;
-        match worker.receive(self.timeout, &self.stop) {
+        match worker.receive(&mut self.timeout.clone(), &self.stop) {
             Ok(reply) => reply,
             Err(NoReply::Stopped) => Err(stopped),
             Err(NoReply::Died(how)) => Err(BuildError::Crashed { tool, how }),

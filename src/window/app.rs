@@ -1,195 +1,182 @@
-//! The event loop: it passes the dashboard's wishes to the engine, and the engine's news back.
+//! The event loop: it passes the dashboard's actions to the engine, and the engine's updates back.
 
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use winit::application::ApplicationHandler;
-use winit::event::{ElementState, KeyEvent, WindowEvent};
+use winit::event::{ElementState, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::keyboard::{Key, NamedKey};
 use winit::window::WindowId;
 
 use super::Request;
-use super::dashboard::{Dashboard, News, Wish};
-use super::engine::{Engine, Message};
+use super::dashboard::{Action, Dashboard, Update};
+use super::engine::Engine;
+use super::message::{Message, Post};
 use super::profilers::{self, RenderDocTrigger};
 use super::screen::Screen;
+use super::watcher::Watcher;
 use crate::console;
 use crate::error::Exit;
-use crate::gpu::presenter::Shown;
+use crate::exec::supervised::GpuLock;
+use crate::gpu::present::presenter::Shown;
+use crate::model::notice::Notices;
+use crate::model::program::Frame;
 use crate::model::settings::Mode;
-use crate::report::results::Status;
-use crate::report::table;
-use crate::run::{self, Outcome};
+use crate::run::tally;
 use crate::stop::Stopped;
 
-/// News is drawn at most this often, and a window with no area is looked at again this often.
+/// Updates are drawn at most this often, and a window with no area is looked at this often.
 const PACE: Duration = Duration::from_millis(100);
 
 pub struct App<'a> {
     request: Request<'a>,
-    wake: EventLoopProxy<()>,
+    post: Post,
+    messages: Receiver<Message>,
+    notices: Notices,
     dashboard: Dashboard,
     engine: Option<Engine>,
     screen: Option<Screen>,
     trigger: Option<RenderDocTrigger>,
+    _watcher: Watcher,
     running: bool,
     /// The run that starts once the engine is free.
     next: Option<Mode>,
     presented: u32,
     redraw_at: Option<Instant>,
     closing: bool,
-    /// How the last run went, or what closed the window.
-    exit: Result<Exit>,
+    /// What closed the window, if it wasn't the user or the end of its work.
+    failure: Option<anyhow::Error>,
 }
 
 impl<'a> App<'a> {
     pub fn new(request: Request<'a>, wake: EventLoopProxy<()>) -> Result<Self> {
+        let (post, messages) = Post::new(wake);
+        let (kernels, interrupt) = (request.settings.kernel.clone(), request.interrupt.clone());
         Ok(Self {
             trigger: request
                 .options
                 .renderdoc_frame
                 .map(RenderDocTrigger::new)
                 .transpose()?,
+            _watcher: Watcher::start(kernels, interrupt, post.clone())?,
             dashboard: Dashboard::new(request.settings.clone()),
             next: Some(if request.capture {
                 Mode::Capture
             } else {
                 Mode::Time
             }),
+            notices: printed_and_posted(post.clone()),
             request,
-            wake,
+            post,
+            messages,
             engine: None,
             screen: None,
             running: false,
             presented: 0,
             redraw_at: None,
             closing: false,
-            exit: Ok(Exit::Success),
+            failure: None,
         })
     }
 
     /// Waits for the engine to save what it has, and gives the exit status.
-    pub fn close(mut self) -> Result<Exit> {
-        self.closing = true;
-        for message in self.engine.take().map(Engine::finish).unwrap_or_default() {
-            self.hear(message);
+    pub fn close(self) -> Result<Exit> {
+        let exit = self
+            .engine
+            .map_or(Ok(Exit::Success), |engine| engine.finish());
+        // A frame that is cut short by Ctrl-C fails in its own way.
+        self.request.interrupt.check()?;
+        let exit = self.failure.map_or(exit, Err)?;
+        if exit == Exit::Success {
+            tally::check_layer(self.notices.layer_errors())?;
         }
-        self.exit
+        Ok(exit)
+    }
+
+    fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let gpu_lock = GpuLock::default();
+        let screen = Screen::open(event_loop, &self.request, gpu_lock.clone(), &self.notices)?;
+        let (notices, post) = (self.notices.clone(), self.post.clone());
+        self.engine = Some(Engine::start(
+            screen.device(),
+            &self.request,
+            gpu_lock,
+            notices,
+            post,
+        )?);
+        self.screen = Some(screen);
+        Ok(())
     }
 
     fn fail(&mut self, error: anyhow::Error) {
         if !self.closing {
-            (self.exit, self.closing) = (Err(error), true);
+            (self.failure, self.closing) = (Some(error), true);
         }
     }
 
     fn redraw_in(&mut self, delay: Duration) {
-        self.redraw_at = self
-            .redraw_at
-            .into_iter()
-            .chain(Instant::now().checked_add(delay))
-            .min();
+        let at = Instant::now().checked_add(delay);
+        self.redraw_at = self.redraw_at.into_iter().chain(at).min();
     }
 
-    fn grant(&mut self, wish: Wish) {
-        self.next = if let Wish::Run(mode) = wish {
-            Some(mode)
-        } else {
-            None
+    fn act(&mut self, action: Action) {
+        self.next = match action {
+            Action::Run(mode) => Some(mode),
+            Action::Stop => None,
         };
-        if let Some(engine) = self.engine.as_ref().filter(|_| self.running) {
+        if let Some(engine) = &self.engine
+            && self.running
+        {
             engine.stop();
         }
     }
 
-    fn hear(&mut self, message: Message) {
+    fn receive(&mut self, message: Message) {
         match message {
-            Message::News(News::Progress { done, total, doing }) if self.request.capture => {
-                console::progress(done, total, &doing)
+            Message::Update(update) => self.dashboard.apply(update),
+            Message::Ended { frame, error } => {
+                self.running = false;
+                self.show_frame(frame, error)
+                    .unwrap_or_else(|error| self.fail(error));
             }
-            Message::News(news) => self.dashboard.hear(news),
-            Message::Ended(mode, outcome) => self.end_run(mode, *outcome),
-            Message::Broken(error) => self.fail(error),
+            Message::EngineGone => self.closing = true,
             Message::KernelChanged => {
                 let frames =
                     self.request.capture || self.screen.as_ref().is_some_and(Screen::shows_frames);
-                self.grant(Wish::Run(if frames { Mode::Capture } else { Mode::Time }));
+                self.act(Action::Run(if frames { Mode::Capture } else { Mode::Time }));
             }
             Message::Interrupted => self.fail(Stopped.into()),
         }
         self.redraw_in(PACE);
     }
 
-    fn end_run(&mut self, mode: Mode, outcome: Result<Outcome>) {
-        self.running = false;
-        console::end_progress();
-        let (results, error, frame) = match outcome {
-            Ok(Outcome {
-                results,
-                error,
-                frame,
-            }) => (
-                Some(results).filter(|results| !results.cases.is_empty()),
-                error,
-                frame,
-            ),
-            Err(error) => (None, Some(error), None),
+    /// Acts on the end of a run, which has a frame if it was a capture in which a case passed.
+    fn show_frame(&mut self, frame: Option<Frame>, error: Option<String>) -> Result<()> {
+        let Some(screen) = self.screen.as_mut().filter(|_| !self.closing) else {
+            return Ok(());
         };
-        // A run that was cut short doesn't clear the one before it.
-        let wrong = matches!(self.exit, Ok(Exit::Wrong))
-            || results
-                .as_ref()
-                .is_some_and(|results| results.count(Status::Fail) > 0);
-        let mut exit = match (error, &results) {
-            // Closing the window or pressing Stop is no error.
-            (Some(error), _) if error.is::<Stopped>() => {
-                Ok(if wrong { Exit::Wrong } else { Exit::Success })
-            }
-            (Some(error), _) => Err(error),
-            (None, Some(results)) => run::exit_of(results),
-            (None, None) => Err(anyhow!("no case was selected")),
-        };
-        if let Some(results) = &results {
-            exit = console::print(table::render(results)).and(exit);
-        }
-        let error = exit.as_ref().err().map(|error| format!("{error:#}"));
-        let is_bad_input = exit
-            .as_ref()
-            .is_err_and(|error| Exit::of(error) == Exit::BadInput);
-        let results = results
-            .filter(|_| mode == Mode::Time && !is_bad_input)
-            .map(Box::new);
-        self.dashboard.hear(News::Ended {
-            results,
-            error: error.clone(),
-        });
-
-        if let (Some(screen), false) = (&mut self.screen, self.closing) {
-            if frame.is_some() {
-                console::note(profilers::recipes(&self.dashboard.settings));
-                screen.show(frame);
-            } else if let (Some(error), true) = (&error, screen.shows_frames()) {
+        if frame.is_some() {
+            screen.show(frame)?;
+            console::note(profilers::recipes(&self.dashboard.settings));
+        } else if screen.shows_frames() {
+            if let Some(error) = error {
                 console::warn(format_args!("still showing the last good frames: {error}"));
-            } else if self.request.capture && self.next.is_none() {
-                // With no dashboard, there is nothing to show.
-                (self.exit, self.closing) = (exit, true);
-                return;
             }
+        } else if self.request.capture && self.next.is_none() {
+            // With no dashboard, there is nothing to show.
+            self.closing = true;
         }
-        if !self.closing || self.exit.is_ok() {
-            self.exit = exit;
-        }
+        Ok(())
     }
 
     fn draw(&mut self) -> Result<()> {
         let Some(screen) = self.screen.as_mut().filter(|_| !self.closing) else {
             return Ok(());
         };
-        if let Some(trigger) = self
-            .trigger
-            .as_mut()
-            .filter(|_| screen.shows_frames() || !self.request.capture)
+        if let Some(trigger) = &mut self.trigger
+            && (screen.shows_frames() || !self.request.capture)
         {
             trigger.before_frame(self.presented);
         }
@@ -209,30 +196,47 @@ impl<'a> App<'a> {
                 });
             }
         }
-        if let Some(wish) = self.dashboard.wish.take() {
-            self.grant(wish);
+        if let Some(action) = self.dashboard.action.take() {
+            self.act(action);
         }
         Ok(())
     }
+
+    fn start_next_run(&mut self) {
+        // Not before the runner is up: stopping a run would stop its start-up too.
+        if !self.dashboard.is_ready() || self.running {
+            return;
+        }
+        if let Some(engine) = &self.engine
+            && let Some(mode) = self.next.take()
+        {
+            self.dashboard.apply(Update::Starting);
+            engine.run(self.dashboard.settings.clone(), mode);
+            self.running = true;
+            self.redraw_in(Duration::ZERO);
+        }
+    }
+}
+
+fn printed_and_posted(post: Post) -> Notices {
+    Notices::new(move |notice| {
+        console::notice(&notice);
+        post.update(Update::Notice(Box::new(notice)));
+    })
+}
+
+fn is_escape(event: &WindowEvent) -> bool {
+    let WindowEvent::KeyboardInput { event, .. } = event else {
+        return false;
+    };
+    event.state == ElementState::Pressed && event.logical_key == Key::Named(NamedKey::Escape)
 }
 
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.screen.is_some() {
-            return;
-        }
-        let opened = Screen::open(event_loop, self.request.settings, !self.request.capture)
-            .and_then(|screen| {
-                self.engine = Some(Engine::start(
-                    screen.gpu.clone(),
-                    &self.request,
-                    self.wake.clone(),
-                )?);
-                Ok(screen)
-            });
-        match opened {
-            Ok(screen) => self.screen = Some(screen),
-            Err(error) => self.fail(error),
+        if self.screen.is_none() {
+            self.open(event_loop)
+                .unwrap_or_else(|error| self.fail(error));
         }
     }
 
@@ -240,21 +244,12 @@ impl ApplicationHandler for App<'_> {
         let Some(screen) = &mut self.screen else {
             return;
         };
-        let escape = Key::Named(NamedKey::Escape);
         match &event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.closing = true,
             WindowEvent::RedrawRequested => self.draw().unwrap_or_else(|error| self.fail(error)),
-            WindowEvent::KeyboardInput {
-                event:
-                    KeyEvent {
-                        logical_key,
-                        state: ElementState::Pressed,
-                        ..
-                    },
-                ..
-            } if *logical_key == escape && screen.shows_frames() => {
+            event if is_escape(event) && screen.shows_frames() => {
                 self.closing |= self.request.capture;
-                screen.show(None);
+                screen.show(None).unwrap_or_else(|error| self.fail(error));
                 self.redraw_in(Duration::ZERO);
             }
             event if screen.handle(event) => self.redraw_in(Duration::ZERO),
@@ -263,32 +258,17 @@ impl ApplicationHandler for App<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        while let Some(message) = self
-            .engine
-            .as_ref()
-            .and_then(|engine| engine.messages.try_recv().ok())
-        {
-            self.hear(message);
+        while let Ok(message) = self.messages.try_recv() {
+            self.receive(message);
         }
         if self.closing {
             return event_loop.exit();
         }
-        // Not before the runner is up: stopping a run would stop its start-up too.
-        let is_free = self.dashboard.is_ready() && !self.running;
-        if let (Some(engine), true, Some(mode)) = (&self.engine, is_free, self.next) {
-            engine.run(self.dashboard.settings.clone(), mode);
-            (self.running, self.next) = (true, None);
-            self.dashboard.hear(News::Progress {
-                done: 0,
-                total: 1,
-                doing: "starting".into(),
-            });
-            self.redraw_in(Duration::ZERO);
-        }
-        if let (Some(screen), Some(_)) = (
-            &self.screen,
-            self.redraw_at.take_if(|at| *at <= Instant::now()),
-        ) {
+        self.start_next_run();
+        let is_due = self.redraw_at.take_if(|at| *at <= Instant::now()).is_some();
+        if let Some(screen) = &self.screen
+            && is_due
+        {
             screen.window.request_redraw();
         }
         event_loop.set_control_flow(

@@ -1,189 +1,195 @@
-//! The threads behind the window: one runs the runner, and one watches kernel files.
+//! The thread that runs the runner behind the window, prints each run, and keeps the exit status.
 
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, SystemTime};
 
-use anyhow::Result;
-use winit::event_loop::EventLoopProxy;
+use anyhow::{Result, anyhow};
+use parking_lot::Mutex;
 
 use super::Request;
-use super::dashboard::{Machine, News};
-use crate::gpu::device::Gpu;
-use crate::model::settings::Mode;
-use crate::model::settings::Settings;
+use super::dashboard::{Machine, Update};
+use super::message::{Message, Post};
+use crate::console;
+use crate::error::Exit;
+use crate::exec::supervised::{GpuLock, Supervised};
+use crate::model::device_info::{DeviceId, WantedDevice};
+use crate::model::notice::Notices;
+use crate::model::settings::{Mode, Settings};
+use crate::report::table;
+use crate::run::Runner;
 use crate::run::outputs::Outputs;
-use crate::run::{Event, Outcome, Runner};
-use crate::shader::user;
-use crate::stop::StopFlag;
+use crate::run::recorder::Event;
+use crate::stop::{StopFlag, Stopped};
 
-const WATCH_EVERY: Duration = Duration::from_millis(200);
-
-pub enum Message {
-    News(News),
-    /// A run has ended, or couldn't start.
-    Ended(Mode, Box<Result<Outcome>>),
-    /// Nothing can run on this machine.
-    Broken(anyhow::Error),
-    KernelChanged,
-    Interrupted,
+enum Order {
+    Run(Box<Settings>, Mode),
+    Quit,
 }
 
 #[derive(Clone)]
-struct Post(Sender<Message>, EventLoopProxy<()>);
-
-impl Post {
-    /// Once the window has closed, nobody is left to tell.
-    fn send(&self, message: Message) {
-        let _ = self.0.send(message);
-        let _ = self.1.send_event(());
-    }
-}
-
 pub struct Engine {
-    pub messages: Receiver<Message>,
-    runs: Sender<(Settings, Mode)>,
-    /// Dropping it ends the watcher.
-    alive: Sender<()>,
+    orders: Sender<Order>,
     stop: StopFlag,
-    threads: [JoinHandle<()>; 2],
+    thread: Arc<Mutex<Option<JoinHandle<Result<Exit>>>>>,
 }
 
 impl Engine {
-    pub fn start(gpu: Arc<Gpu>, request: &Request, wake: EventLoopProxy<()>) -> Result<Self> {
-        let ((post, messages), (runs, queued), (alive, dropped)) =
-            (mpsc::channel(), mpsc::channel(), mpsc::channel());
-        let (post, stop) = (Post(post, wake), StopFlag::default());
-        let runner = {
-            let (post, stop, settings, outputs) = (
-                post.clone(),
-                stop.clone(),
-                request.settings.clone(),
-                request.outputs.clone(),
-            );
-            move || {
-                let work = || {
-                    Runner::new(gpu, &settings, &stop)
-                        .map(|runner| serve(&runner, &queued, &outputs, &post))
-                };
-                // Were the thread to die unheard, the window would show a run in progress for ever.
-                let ended = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
-                if let Err(error) = ended
-                    .unwrap_or_else(|_| Err(anyhow::anyhow!("the runner crashed; this is a bug")))
-                {
-                    post.send(Message::Broken(error));
-                }
-            }
+    pub fn start(
+        device: DeviceId,
+        request: &Request,
+        gpu_lock: GpuLock,
+        notices: Notices,
+        post: Post,
+    ) -> Result<Self> {
+        let (orders, queued) = mpsc::channel();
+        let stop = StopFlag::default();
+        let settings = request.settings.clone();
+        let worker = Worker {
+            post,
+            outputs: request.outputs.clone(),
+            prints_progress: request.capture,
+            has_timed: false,
+            exit: Ok(Exit::Success),
         };
-        let (kernels, interrupt) = (request.settings.kernel.clone(), request.interrupt.clone());
-        let watcher = move || watch(&kernels, &interrupt, &dropped, &post);
-        let named = |name: &str| thread::Builder::new().name(name.into());
+        let executor = Supervised::new(
+            WantedDevice::Exactly(device),
+            &settings,
+            gpu_lock,
+            &stop,
+            &notices,
+        );
+        let flag = stop.clone();
+        let thread = thread::Builder::new()
+            .name("runner".into())
+            .spawn(move || {
+                match Runner::start(Box::new(executor), &settings, &flag, &notices) {
+                    Ok(runner) => worker.serve(runner, &queued),
+                    // The window was closed before the runner was up.
+                    Err(error) if error.is::<Stopped>() => Ok(Exit::Success),
+                    Err(error) => Err(error),
+                }
+            })?;
         Ok(Self {
-            messages,
-            runs,
-            alive,
+            orders,
             stop,
-            threads: [
-                named("runner").spawn(runner)?,
-                named("watcher").spawn(watcher)?,
-            ],
+            thread: Arc::new(Mutex::new(Some(thread))),
         })
     }
 
     /// Starts a run. The one before it must have ended.
     pub fn run(&self, settings: Settings, mode: Mode) {
         self.stop.set(false);
-        // If the runner is gone, it has said why.
-        let _ = self.runs.send((settings, mode));
+        // If the thread is gone, it has said so.
+        let _ = self.orders.send(Order::Run(Box::new(settings), mode));
     }
 
     pub fn stop(&self) {
         self.stop.set(true);
     }
 
-    /// Stops any run, waits until it has saved its results, and returns what wasn't yet heard.
-    pub fn finish(self) -> Vec<Message> {
+    /// Stops any run, waits until it has saved its results, and says how the last one went.
+    pub fn finish(&self) -> Result<Exit> {
         self.stop();
-        drop((self.runs, self.alive));
-        for thread in self.threads {
-            // A panic has been printed already.
-            let _ = thread.join();
+        let _ = self.orders.send(Order::Quit);
+        match self.thread.lock().take().map(JoinHandle::join) {
+            Some(Ok(exit)) => exit,
+            Some(Err(_)) => Err(anyhow!("the runner crashed; this is a bug")),
+            None => Ok(Exit::Success),
         }
-        self.messages.try_iter().collect()
     }
 }
 
-fn serve(runner: &Runner, runs: &Receiver<(Settings, Mode)>, outputs: &Outputs, post: &Post) {
-    let tools = &runner.builder.tools;
-    let machine = Machine {
-        device: runner.device.clone(),
-        limits: runner.limits.clone(),
-        tools: tools.versions(),
-        dxc_problem: tools.dxc.clone().err(),
-    };
-    post.send(Message::News(News::Ready(Box::new(machine))));
-    let mut has_timed = false;
-    for (settings, mode) in runs {
+struct Worker {
+    post: Post,
+    outputs: Outputs,
+    /// Under `--capture` there is no dashboard to show it.
+    prints_progress: bool,
+    has_timed: bool,
+    exit: Result<Exit>,
+}
+
+/// Were the thread to end unheard, the window would show a run in progress for ever.
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.post.send(Message::EngineGone);
+    }
+}
+
+impl Worker {
+    fn serve(mut self, mut runner: Runner, orders: &Receiver<Order>) -> Result<Exit> {
+        self.post.update(Update::Ready(Box::new(Machine {
+            device: runner.device.clone(),
+            tools: runner.builder.tools().clone(),
+        })));
+        while let Ok(Order::Run(settings, mode)) = orders.recv() {
+            self.run(&mut runner, &settings, mode);
+        }
+        std::mem::replace(&mut self.exit, Ok(Exit::Success))
+    }
+
+    fn run(&mut self, runner: &mut Runner, settings: &Settings, mode: Mode) {
         // Switching from the dashboard to capture frames must not replace saved timings.
-        has_timed |= mode == Mode::Time;
-        let outputs = if mode == Mode::Capture && has_timed {
-            &Outputs::default()
-        } else {
-            outputs
+        self.has_timed |= mode == Mode::Time;
+        let outputs = match mode {
+            Mode::Capture if self.has_timed => &Outputs::default(),
+            _ => &self.outputs,
         };
-        let outcome = runner.run(&settings, mode, outputs, &mut |event| {
-            post.send(Message::News(match event {
-                Event::Progress { done, total, doing } => News::Progress {
-                    done,
-                    total,
-                    doing: doing.to_owned(),
-                },
-                _ if mode == Mode::Capture => return,
-                Event::Started(results) => News::Started(Box::new(results.clone())),
-                Event::Case(record, module) => News::Case(
-                    Box::new(record.clone()),
-                    module.map(|module| Arc::clone(&module.words)),
-                ),
-            }));
+        let ran = runner.run(settings, mode, outputs, &mut |event| {
+            self.pass_on(event, mode)
         });
-        post.send(Message::Ended(mode, Box::new(outcome)));
-    }
-}
+        console::end_progress();
 
-/// Polls, which works on every file system, and for editors that save by renaming.
-fn watch(kernels: &[PathBuf], interrupt: &StopFlag, dropped: &Receiver<()>, post: &Post) {
-    let list = || {
-        kernels
-            .iter()
-            .flat_map(|kernel| user::files_of(kernel))
-            .collect::<Vec<_>>()
-    };
-    let stamps = |files: &[PathBuf]| -> Vec<Option<(u64, SystemTime)>> {
-        files
-            .iter()
-            .map(|file| {
-                file.metadata()
-                    .and_then(|file| Ok((file.len(), file.modified()?)))
-                    .ok()
-            })
-            .collect()
-    };
-    let mut files = list();
-    let mut built = stamps(&files);
-    let mut last = built.clone();
-    while dropped.recv_timeout(WATCH_EVERY) == Err(RecvTimeoutError::Timeout) {
-        if interrupt.is_raised() {
-            return post.send(Message::Interrupted);
+        let (mut results, frame, mut exit) = match ran {
+            Ok(run) => {
+                let exit = match run.exit {
+                    // Closing the window or pressing Stop is no error, and clears no failure.
+                    Err(error) if error.is::<Stopped>() => match self.exit {
+                        Ok(Exit::Wrong) => Ok(Exit::Wrong),
+                        _ => run.tally.exit_so_far(),
+                    },
+                    other => other,
+                };
+                (Some(Box::new(run.results)), run.frame, exit)
+            }
+            Err(error) => (None, None, Err(error)),
+        };
+        results.take_if(|results| results.cases.is_empty());
+        if let Some(results) = &results {
+            exit = console::print(table::render(results)).and(exit);
         }
-        let now = stamps(&files);
-        // Only once the files hold still, so that half a save is never compiled.
-        if now != built && now == last {
-            files = list();
-            built = stamps(&files);
-            post.send(Message::KernelChanged);
+
+        // A capture, or a kernel that doesn't compile, leaves the last good results on show.
+        let is_bad_input = exit
+            .as_ref()
+            .is_err_and(|error| Exit::of(error) == Exit::BadInput);
+        results.take_if(|_| mode != Mode::Time || is_bad_input);
+        let error = exit.as_ref().err().map(|error| format!("{error:#}"));
+        self.exit = exit;
+        self.post.update(Update::Ended {
+            results,
+            error: error.clone(),
+        });
+        self.post.send(Message::Ended { frame, error });
+    }
+
+    fn pass_on(&self, event: Event, mode: Mode) {
+        match event {
+            Event::Progress { done, total, doing } if self.prints_progress => {
+                console::progress(done, total, doing)
+            }
+            Event::Progress { done, total, doing } => self.post.update(Update::Progress {
+                done,
+                total,
+                doing: doing.to_owned(),
+            }),
+            _ if mode == Mode::Capture => {}
+            Event::Started(results) => self.post.update(Update::Started(Box::new(results.clone()))),
+            Event::Case(record, module) => {
+                let words = module.map(|module| Arc::clone(&module.words));
+                self.post
+                    .update(Update::Case(Box::new(record.clone()), words));
+            }
         }
-        last = now;
     }
 }

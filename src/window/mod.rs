@@ -3,8 +3,10 @@
 mod app;
 mod dashboard;
 mod engine;
+mod message;
 mod profilers;
 mod screen;
+mod watcher;
 
 use anyhow::{Result, anyhow};
 use winit::event_loop::EventLoop;
@@ -29,7 +31,7 @@ pub struct WindowOptions {
     pub renderdoc_frame: Option<u32>,
 }
 
-/// A connection to the window system. Its event says that the engine has news.
+/// A connection to the window system. Its event says that a message is waiting.
 pub type Display = EventLoop<()>;
 
 pub fn connect(options: &WindowOptions) -> Result<Display> {

@@ -10,29 +10,94 @@ use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::HasDisplayHandle;
 use winit::window::Window;
 
+use super::Request;
 use super::dashboard::{self, Dashboard};
+use crate::exec::supervised::GpuLock;
 use crate::gpu::adapter;
-use crate::gpu::capture::CaptureFrame;
-use crate::gpu::device::Gpu;
-use crate::gpu::instance::Instance;
-use crate::gpu::painter::Painter;
-use crate::gpu::presenter::{Presenter, Shown, Surface};
-use crate::model::settings::Settings;
+use crate::gpu::device::{Gpu, Patience};
+use crate::gpu::instance::{Instance, LayerSink};
+use crate::gpu::present::capture::CaptureFrame;
+use crate::gpu::present::painter::Painter;
+use crate::gpu::present::presenter::{Presenter, Shown};
+use crate::gpu::surface::Surface;
+use crate::model::device::Kind;
+use crate::model::device_info::{DeviceId, WantedDevice};
+use crate::model::notice::{Notice, Notices};
+use crate::model::program::Frame;
+use crate::stop::StopFlag;
 
 const TITLE: &str = "subgroup-bench";
+/// How long a frame waits for a sample to end before the event loop gets a turn.
+const LOCK_WAIT: Duration = Duration::from_millis(50);
 
-pub struct Screen {
+/// Everything that belongs to the window's device.
+struct Canvas {
     /// Shown in place of the dashboard while there is one.
     frame: Option<CaptureFrame>,
     /// None under `--capture`, so that a profiler sees no drawing resource at all.
     ui: Option<(egui_winit::State, Painter)>,
     presenter: Presenter,
-    pub gpu: Arc<Gpu>,
+    gpu: Arc<Gpu>,
+}
+
+impl Canvas {
+    fn open(
+        instance: &Arc<Instance>,
+        window: &Arc<Window>,
+        wanted: &WantedDevice,
+        with_ui: bool,
+        interrupt: &StopFlag,
+    ) -> Result<Self> {
+        let surface = Surface::new(instance, window)?;
+        let adapter = adapter::find(instance, Some(&surface), wanted)?;
+        let longest_frame = Duration::from_secs(match adapter.info.limits.kind {
+            Kind::Cpu => 3600,
+            _ => 60,
+        });
+        let gpu = Gpu::open(
+            instance,
+            adapter,
+            Patience::Until(interrupt.clone(), longest_frame),
+        )?;
+        let presenter = Presenter::new(&gpu, surface)?;
+        let mut ui = None;
+        if with_ui {
+            let painter = Painter::new(&presenter)?;
+            let context = egui::Context::default();
+            dashboard::style(&context);
+            let input = egui_winit::State::new(
+                context,
+                egui::ViewportId::ROOT,
+                window,
+                Some(window.scale_factor() as f32),
+                window.theme(),
+                Some(painter.max_texture_side()),
+            );
+            ui = Some((input, painter));
+        }
+        Ok(Self {
+            frame: None,
+            ui,
+            presenter,
+            gpu,
+        })
+    }
+}
+
+pub struct Screen {
+    canvas: Canvas,
+    gpu_lock: GpuLock,
     pub window: Arc<Window>,
 }
 
 impl Screen {
-    pub fn open(event_loop: &ActiveEventLoop, settings: &Settings, with_ui: bool) -> Result<Self> {
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        request: &Request,
+        gpu_lock: GpuLock,
+        notices: &Notices,
+    ) -> Result<Self> {
+        let (settings, with_ui) = (request.settings, !request.capture);
         let size = if with_ui {
             LogicalSize::new(1280, 720)
         } else {
@@ -46,103 +111,88 @@ impl Screen {
                 .create_window(attributes)
                 .context("can't open a window")?,
         );
-        let instance = Instance::new(
-            settings.validation_layer,
-            Some(window.display_handle()?.as_raw()),
+        let layer = settings.validation_layer.then(|| -> LayerSink {
+            let notices = notices.clone();
+            Box::new(move |message| notices.send(Notice::Layer(message)))
+        });
+        let instance = Instance::new(layer, Some(window.display_handle()?.as_raw()))?;
+        let canvas = Canvas::open(
+            &instance,
+            &window,
+            &settings.wanted_device(),
+            with_ui,
+            request.interrupt,
         )?;
-        let surface = Surface::new(&instance, &window)?;
-        let adapter = adapter::choose(
-            &adapter::list(&instance, Some(&surface))?,
-            settings.device.as_deref(),
-        )?;
-        let gpu = Gpu::open(&instance, adapter)?;
-        let presenter = Presenter::new(&gpu, surface)?;
-        let ui = with_ui
-            .then(|| Painter::new(&presenter))
-            .transpose()?
-            .map(|painter| {
-                let context = egui::Context::default();
-                dashboard::style(&context);
-                let (scale, side) = (
-                    Some(window.scale_factor() as f32),
-                    Some(painter.max_texture_side()),
-                );
-                (
-                    egui_winit::State::new(
-                        context,
-                        egui::ViewportId::ROOT,
-                        &window,
-                        scale,
-                        window.theme(),
-                        side,
-                    ),
-                    painter,
-                )
-            });
         Ok(Self {
-            frame: None,
-            ui,
-            presenter,
-            gpu,
+            canvas,
+            gpu_lock,
             window,
         })
     }
 
-    pub fn shows_frames(&self) -> bool {
-        self.frame.is_some()
+    pub fn device(&self) -> DeviceId {
+        self.canvas.gpu.adapter.info.id.clone()
     }
 
-    pub fn show(&mut self, frame: Option<CaptureFrame>) {
-        let back = if self.ui.is_some() {
-            "Esc returns to the dashboard"
-        } else {
-            "Esc closes"
+    pub fn shows_frames(&self) -> bool {
+        self.canvas.frame.is_some()
+    }
+
+    /// Shows capture frames, or with none, the dashboard.
+    pub fn show(&mut self, frame: Option<Frame>) -> Result<()> {
+        let canvas = &mut self.canvas;
+        canvas.frame = None;
+        canvas.presenter.reset();
+        let Some(frame) = frame else {
+            self.window.set_title(TITLE);
+            return Ok(());
         };
-        self.window
-            .set_title(&frame.as_ref().map_or(TITLE.into(), |_| {
-                format!("{TITLE}: capture frames, blank on purpose; {back}")
-            }));
-        self.frame = frame;
-        self.presenter.reset();
+        canvas.frame = Some(CaptureFrame::new(&canvas.gpu, &frame)?);
+        let back = match canvas.ui {
+            Some(_) => "Esc returns to the dashboard",
+            None => "Esc closes",
+        };
+        self.window.set_title(&format!(
+            "{TITLE}: capture frames, blank on purpose; {back}"
+        ));
+        Ok(())
     }
 
     /// Returns whether the event calls for a redraw.
     pub fn handle(&mut self, event: &WindowEvent) -> bool {
-        match &mut self.ui {
-            Some((input, _)) if self.frame.is_none() => {
-                input.on_window_event(&self.window, event).repaint
-            }
-            Some((input, _)) if matches!(event, WindowEvent::ScaleFactorChanged { .. }) => {
-                input.on_window_event(&self.window, event).repaint
-            }
+        let is_wanted =
+            !self.shows_frames() || matches!(event, WindowEvent::ScaleFactorChanged { .. });
+        match &mut self.canvas.ui {
+            Some((input, _)) if is_wanted => input.on_window_event(&self.window, event).repaint,
             _ => false,
         }
     }
 
     /// Presents a frame, if there is anything to show yet. Also returns how soon the next is due.
     pub fn draw(&mut self, dashboard: &mut Dashboard) -> Result<Option<(Shown, Duration)>> {
-        if let Some(frame) = &mut self.frame {
-            return Ok(Some((frame.present(&mut self.presenter)?, Duration::ZERO)));
+        let canvas = &mut self.canvas;
+        if let Some(frame) = &mut canvas.frame {
+            let shown = match self.gpu_lock.try_lock_for(LOCK_WAIT) {
+                Some(_held) => frame.present(&mut canvas.presenter)?,
+                None => Shown::Busy,
+            };
+            return Ok(Some((shown, Duration::ZERO)));
         }
-        let Some((input, painter)) = &mut self.ui else {
+        let Some((input, painter)) = &mut canvas.ui else {
             return Ok(None);
         };
+        // The dashboard takes its input even while it can't draw, so that Stop always works.
         let context = input.egui_ctx().clone();
         let output = context.run_ui(input.take_egui_input(&self.window), |ui| dashboard.show(ui));
         input.handle_platform_output(&self.window, output.platform_output);
-        let delay = output
-            .viewport_output
-            .get(&egui::ViewportId::ROOT)
-            .map_or(Duration::MAX, |root| root.repaint_delay);
+        let viewport = output.viewport_output.get(&egui::ViewportId::ROOT);
+        let delay = viewport.map_or(Duration::MAX, |root| root.repaint_delay);
         let primitives = context.tessellate(output.shapes, output.pixels_per_point);
-        Ok(Some((
-            painter.paint(
-                &mut self.presenter,
-                output.textures_delta,
-                primitives,
-                output.pixels_per_point,
-            )?,
-            delay,
-        )))
+        painter.set(output.textures_delta, primitives, output.pixels_per_point);
+        let shown = match self.gpu_lock.try_lock_for(LOCK_WAIT) {
+            Some(_held) => painter.paint(&mut canvas.presenter)?,
+            None => Shown::Busy,
+        };
+        Ok(Some((shown, delay)))
     }
 }

@@ -262,7 +262,7 @@ fn a_tool_that_hangs_costs_only_its_kernels() {
     let flags = format!("{COMPILE} {ONE} --variant native --optimize on,off --compile-timeout 3");
     sandbox
         .run(&flags)
-        .exits(0)
+        .exits(3)
         .says("spirv-opt didn't finish in 3 s")
         .says("1 built, 0 failed and 1 skipped");
     sandbox

@@ -115,26 +115,6 @@ fn running_out_of_memory_is_named_and_spares_the_last_results() {
 }
 
 #[test]
-fn a_lost_device_keeps_what_had_finished() {
-    let flags = "--validate --op plus --items 2 --elements 4096 --json run.json";
-    let counting = faked("");
-    counting.run(flags).exits(0);
-    let sandbox = faked(&format!("lost-after={}", counting.calls("submit") - 5));
-    sandbox
-        .run(flags)
-        .exits(3)
-        .says("the device was lost")
-        .says("6 passed");
-    assert_eq!(
-        (
-            sandbox.cases("run.json").len(),
-            &sandbox.json("run.json")["partial"]
-        ),
-        (6, &true.into())
-    );
-}
-
-#[test]
 fn loops_that_would_trip_a_watchdog_are_never_submitted() {
     for mode in ["--headless", "--validate"] {
         Sandbox::new()

@@ -157,11 +157,7 @@ fn past_a_limit_the_refusal_needs_no_device_and_little_memory() {
         ("--headless --dump dump".into(), "--dump needs --validate"),
     ];
     for (flags, message) in refusals {
-        let mut capped = sandbox.program("sh", "-c");
-        capped.arg(format!(
-            "ulimit -v 300000; exec '{}' {flags}",
-            env!("CARGO_BIN_EXE_subgroup-bench")
-        ));
+        let capped = sandbox.capped(300_000, &flags);
         sandbox.finish(sandbox.spawn(capped)).exits(2).says(message);
     }
 }

@@ -8,7 +8,9 @@
 )]
 
 mod builds;
+mod children;
 mod devices;
+mod faults;
 mod inputs;
 mod interpreter;
 mod kernels;

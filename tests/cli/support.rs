@@ -277,6 +277,25 @@ impl Sandbox {
         self.program(env!("CARGO_BIN_EXE_subgroup-bench"), arguments)
     }
 
+    /// A command with only so many KiB of address space for each process.
+    pub fn capped(&self, kib: u32, arguments: &str) -> Command {
+        let program = env!("CARGO_BIN_EXE_subgroup-bench");
+        let mut command = self.program("sh", "-c");
+        command.arg(format!("ulimit -v {kib}; exec '{program}' {arguments}"));
+        command
+    }
+
+    /// The live processes that were started in this folder.
+    pub fn processes(&self) -> Vec<PathBuf> {
+        let folder = self.folder.path().canonicalize().ok();
+        let all = fs::read_dir("/proc")
+            .unwrap()
+            .flatten()
+            .map(|entry| entry.path());
+        all.filter(|process| fs::read_link(process.join("cwd")).ok() == folder)
+            .collect()
+    }
+
     /// Starts a command, with its output going to `out.txt` and `err.txt`.
     pub fn spawn(&self, mut command: Command) -> Running {
         let [out, err] =

@@ -5,6 +5,8 @@ use std::process::{Command, Stdio};
 
 use nix::sys::signal::Signal;
 
+use crate::children::RUNAWAY;
+use crate::faults::{runaway, wild_write};
 use crate::own_kernels::kernel;
 use crate::support::*;
 
@@ -283,4 +285,77 @@ fn renderdoc_sees_one_labelled_dispatch_for_each_case_and_a_present() {
             .chain(["input", "output"])
             .all(|name| set_up.contains(&format!(">{name}<")))
     );
+}
+
+#[test]
+fn drawing_never_overlaps_a_sample() {
+    let Some((sandbox, _server)) = with_display(Sandbox::new().with_fake_driver("log-busy")) else {
+        return;
+    };
+    // With `--frames` the window draws as fast as it can.
+    let running = sandbox.start(&format!("{ONE} --loops 200 --frames 1000000 "));
+    wait_for("the run", || sandbox.read("out.txt").contains("3 passed"));
+    let window = running.0.id().to_string();
+    running.signal(Signal::SIGTERM);
+    sandbox.finish(running).exits(130);
+
+    let (mut drawing, mut dispatching, mut next_is_dispatch) = (false, false, false);
+    let mut frames_between = 0;
+    let mut dispatches = 0;
+    for line in sandbox.read("calls.log").lines() {
+        match line.split_once(' ').unwrap_or((line, "")) {
+            ("dispatch", _) => next_is_dispatch = true,
+            ("busy", process) if process == window => {
+                drawing = true;
+                frames_between += usize::from(dispatches > 0);
+            }
+            ("busy", _) => {
+                dispatching = std::mem::take(&mut next_is_dispatch);
+                dispatches += usize::from(dispatching);
+            }
+            ("idle", process) if process == window => drawing = false,
+            ("idle", _) => dispatching = false,
+            _ => {}
+        }
+        assert!(!(drawing && dispatching));
+    }
+    assert!(dispatches > 50 && frames_between > 10);
+}
+
+#[test]
+fn a_crash_costs_one_case_in_the_dashboard_and_in_a_capture() {
+    let Some((sandbox, _server)) = with_display(Sandbox::new()) else {
+        return;
+    };
+    sandbox.write("wild.hlsl", wild_write());
+    let flags = format!("{ONE} --variant native --kernel wild.hlsl --loops 2");
+    sandbox
+        .run(&format!("--capture {flags} --frames 5"))
+        .exits(1)
+        .says("Each frame holds 1 case,");
+
+    let running = sandbox.start(&format!("{flags} --max-time 0.01"));
+    wait_for("the crash", || {
+        sandbox.read("out.txt").contains("the driver crashed")
+    });
+    sandbox.write("wild.hlsl", kernel("", ""));
+    wait_for("the rerun", || sandbox.read("out.txt").contains("2 passed"));
+    running.signal(Signal::SIGINT);
+    sandbox.finish(running).exits(130);
+}
+
+#[test]
+fn a_signal_ends_a_runaway_dispatch_behind_the_dashboard() {
+    let sandbox = Sandbox::new()
+        .with_fake_driver("")
+        .with("FAKE_TARGET", "-runaway");
+    let Some((sandbox, _server)) = with_display(sandbox) else {
+        return;
+    };
+    sandbox.write("runaway.hlsl", runaway());
+    let running = sandbox.start(RUNAWAY);
+    wait_for("the dispatch", || sandbox.calls("submit target") == 2);
+    running.signal(Signal::SIGTERM);
+    sandbox.finish(running).exits(130);
+    wait_for("the child to end", || sandbox.processes().is_empty());
 }

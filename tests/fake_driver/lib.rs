@@ -2,6 +2,7 @@
 //!
 //! `FAKE_LOADER` is the real loader. `FAKE` lists the behaviours, separated by commas, each
 //! `name` or `name=count`. `FAKE_LOG` is a file that gets a line for each watched call.
+//! Faults strike the pipelines whose names hold `FAKE_TARGET`, in which `*` is any text.
 
 #![allow(
     unsafe_code,
@@ -14,19 +15,56 @@
     reason = "every function is a Vulkan entry point, with its contract"
 )]
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{CStr, c_char};
 use std::io::Write;
 use std::mem::transmute;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex, OnceLock};
 
-use ash::vk;
+use ash::vk::{self, Handle};
 
 static LOADER: LazyLock<ash::Entry> = LazyLock::new(|| unsafe {
     ash::Entry::load_from(std::env::var("FAKE_LOADER").unwrap()).unwrap()
 });
 /// The real function behind each hook, and how often it has been called.
 static REAL: Mutex<BTreeMap<&str, (usize, u32)>> = Mutex::new(BTreeMap::new());
+
+/// The shader modules and pipelines that are targets.
+static TARGETS: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
+/// The pipeline that the commands being recorded have bound, if it is a target.
+static BOUND: Mutex<Option<u64>> = Mutex::new(None);
+static FIRST_BOUND: OnceLock<u64> = OnceLock::new();
+
+fn is_target(name: &str) -> bool {
+    std::env::var("FAKE_TARGET")
+        .is_ok_and(|target| target.split('*').all(|part| name.contains(part)))
+}
+
+/// Whether this fault is on, and strikes the commands being recorded or submitted.
+fn strikes(fault: &str) -> bool {
+    on(fault) && BOUND.lock().unwrap().is_some()
+}
+
+/// The real function behind a hook, for calling it with other arguments.
+unsafe fn real_function<F>(name: &str) -> F {
+    std::mem::transmute_copy(&REAL.lock().unwrap()[name].0)
+}
+
+fn was_logged(line: &str) -> bool {
+    let log = std::fs::read_to_string(std::env::var("FAKE_LOG").unwrap());
+    log.is_ok_and(|log| log.lines().any(|other| other == line))
+}
+
+/// Takes nearly all the address space that is left, without touching it.
+fn hoard_memory() {
+    loop {
+        let mut block = Vec::<u8>::new();
+        if block.try_reserve_exact(100 << 20).is_err() {
+            return;
+        }
+        std::mem::forget(std::hint::black_box(block));
+    }
+}
 
 fn setting(name: &str) -> Option<u32> {
     let fake = std::env::var("FAKE").unwrap_or_default();
@@ -142,6 +180,9 @@ hooks! {
     }
 
     fn vkCreateDevice(device: vk::PhysicalDevice, info: *mut vk::DeviceCreateInfo<'static>, allocator: *const vk::AllocationCallbacks<'static>, out: *mut vk::Device) -> vk::Result {
+        if on("stay-lost") && was_logged("lost") {
+            return vk::Result::ERROR_INITIALIZATION_FAILED;
+        }
         if on("portability") {
             (*info).enabled_extension_count -= 1;
             // It must be enabled, and lavapipe must not see it. It comes last without a window.
@@ -169,7 +210,81 @@ hooks! {
 
     fn vkQueueSubmit(queue: vk::Queue, count: u32, submits: *const vk::SubmitInfo<'static>, fence: vk::Fence) -> vk::Result {
         log("submit");
-        if setting("lost-after").is_some_and(|last| calls > last) { vk::Result::ERROR_DEVICE_LOST } else { real() }
+        if BOUND.lock().unwrap().is_some() {
+            log("submit target");
+        }
+        if on("log-busy") {
+            log(&format!("busy {}", std::process::id()));
+        }
+        if on("chatty") {
+            println!("a layer's line");
+        }
+        if strikes("crash") {
+            std::process::abort();
+        }
+        while strikes("hang") {
+            std::thread::park();
+        }
+        if strikes("lose-device") {
+            log("lost");
+            return vk::Result::ERROR_DEVICE_LOST;
+        }
+        real()
+    }
+
+    fn vkWaitForFences(device: vk::Device, count: u32, fences: *const vk::Fence, all: vk::Bool32, timeout: u64) -> vk::Result {
+        let result = real();
+        if on("log-busy") && result == vk::Result::SUCCESS {
+            log(&format!("idle {}", std::process::id()));
+        }
+        if on("hoard-memory") && was_logged("target named") {
+            hoard_memory();
+        }
+        result
+    }
+
+    fn vkSetDebugUtilsObjectNameEXT(device: vk::Device, info: *const vk::DebugUtilsObjectNameInfoEXT<'static>) -> vk::Result {
+        let (name, handle) = (CStr::from_ptr((*info).p_object_name), (*info).object_handle);
+        if is_target(name.to_str().unwrap()) {
+            log("target named");
+            TARGETS.lock().unwrap().insert(handle);
+        } else {
+            TARGETS.lock().unwrap().remove(&handle);
+        }
+        real()
+    }
+
+    fn vkBeginCommandBuffer(commands: vk::CommandBuffer, info: *const vk::CommandBufferBeginInfo<'static>) -> vk::Result {
+        *BOUND.lock().unwrap() = None;
+        real()
+    }
+
+    fn vkCmdBindPipeline(commands: vk::CommandBuffer, point: vk::PipelineBindPoint, pipeline: vk::Pipeline) {
+        let is_compute = point == vk::PipelineBindPoint::COMPUTE;
+        let target = TARGETS.lock().unwrap().get(&pipeline.as_raw()).copied();
+        *BOUND.lock().unwrap() = target.filter(|_| is_compute);
+        real()
+    }
+
+    fn vkCmdPushConstants(commands: vk::CommandBuffer, layout: vk::PipelineLayout, stages: vk::ShaderStageFlags, offset: u32, size: u32, values: *const std::ffi::c_void) {
+        if strikes("upset-layer") {
+            // The layout has no range for this stage. The driver doesn't mind.
+            let push = real_function::<vk::PFN_vkCmdPushConstants>("vkCmdPushConstants");
+            push(commands, layout, vk::ShaderStageFlags::VERTEX, offset, size, values);
+        }
+        real()
+    }
+
+    fn vkCmdDispatch(commands: vk::CommandBuffer, x: u32, y: u32, z: u32) {
+        log("dispatch");
+        let bound = *BOUND.lock().unwrap();
+        let is_first = bound.is_some_and(|bound| *FIRST_BOUND.get_or_init(|| bound) == bound);
+        if on("miscompile-one") && is_first {
+            // One workgroup is quick, and leaves the rest of the output unwritten.
+            real_function::<vk::PFN_vkCmdDispatch>("vkCmdDispatch")(commands, 1, 1, 1);
+        } else if !strikes("skip-dispatches") {
+            real()
+        }
     }
 
     fn vkGetPhysicalDeviceSurfaceCapabilitiesKHR(device: vk::PhysicalDevice, surface: vk::SurfaceKHR, out: *mut vk::SurfaceCapabilitiesKHR) -> vk::Result {
@@ -212,6 +327,13 @@ hooks! {
 
     fn vkCreateComputePipelines(device: vk::Device, cache: vk::PipelineCache, count: u32, infos: *const vk::ComputePipelineCreateInfo<'static>, allocator: *const vk::AllocationCallbacks<'static>, out: *mut vk::Pipeline) -> vk::Result {
         log("pipeline");
+        let is_target = TARGETS.lock().unwrap().contains(&(*infos).stage.module.as_raw());
+        if is_target && on("crash-in-creation") {
+            std::process::abort();
+        }
+        if is_target && on("refuse") {
+            return vk::Result::ERROR_UNKNOWN;
+        }
         real()
     }
 }

@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, machine: Option<&Machine>) {
         Variant::value_variants(),
     );
     for axis in axes::without(AXES, &FIRST) {
-        if axis == Axis::Compiler && machine.dxc_problem.is_some() {
+        if axis == Axis::Compiler && machine.tools.dxc.is_err() {
             toggles(
                 ui,
                 axis.label(),
@@ -59,7 +59,7 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, machine: Option<&Machine>) {
     row(ui, "Loops", |ui| {
         let mut calibrated = settings.loops.is_none();
         if ui.checkbox(&mut calibrated, "calibrated").changed() {
-            settings.loops = (!calibrated).then_some(if machine.limits.kind == Kind::Cpu {
+            settings.loops = (!calibrated).then_some(if machine.device.limits.kind == Kind::Cpu {
                 16
             } else {
                 1000
@@ -98,7 +98,7 @@ struct AxisRow<'a> {
 
 impl Visitor for AxisRow<'_> {
     fn visit<T: AxisValue>(&mut self, axis: Axis, chosen: &mut Vec<T>) {
-        let limits = &self.machine.limits;
+        let limits = &self.machine.device.limits;
         let numbers = match axis {
             Axis::Subgroup => limits.subgroup_sizes(),
             Axis::Workgroup => [64, 128, 256, 512, 1024]

@@ -6,9 +6,9 @@ use egui::{Grid, Label, RichText, ScrollArea, TextStyle, Ui};
 use egui_plot::{HLine, Points};
 
 use super::plots;
-use crate::measure::sampler::Stop;
 use crate::model::count;
-use crate::report::results::CaseRecord;
+use crate::model::timing::Stop;
+use crate::report::record::CaseRecord;
 use crate::report::text;
 use crate::shader::spirv;
 

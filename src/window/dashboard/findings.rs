@@ -3,7 +3,8 @@
 use egui::{RichText, Ui};
 
 use crate::report::answer::{self, Answer, QUESTION};
-use crate::report::results::{CaseRecord, Results};
+use crate::report::record::CaseRecord;
+use crate::report::results::Results;
 
 #[derive(Default)]
 pub struct Findings {
@@ -44,11 +45,7 @@ impl Findings {
             ui.label("No variant of this scan has a timing. The table says why.");
             return clicked;
         };
-        let mut sentence = answer.advice.clone();
-        if sentence.starts_with("ship ") || sentence.starts_with("too noisy") {
-            sentence[..1].make_ascii_uppercase();
-        }
-        ui.label(RichText::new(sentence).size(16.0).strong());
+        ui.label(RichText::new(answer.sentence()).size(16.0).strong());
         if !answer.defines.is_empty() {
             ui.horizontal(|ui| {
                 if ui.small_button("Copy defines").clicked() {

@@ -2,11 +2,12 @@
 
 use egui::{Button, ProgressBar, RichText, Theme, Ui};
 
-use super::{Dashboard, Wish};
+use super::{Action, Dashboard};
 use crate::console;
+use crate::model::device::Kind;
 use crate::model::notice::CPU_WARNING;
+use crate::model::outcome::Status;
 use crate::model::settings::Mode;
-use crate::report::results::Status;
 
 /// Returns whether the user folded or unfolded the controls.
 pub fn show(ui: &mut Ui, dashboard: &mut Dashboard, controls_open: &mut bool) -> bool {
@@ -18,23 +19,32 @@ pub fn show(ui: &mut Ui, dashboard: &mut Dashboard, controls_open: &mut bool) ->
             return;
         };
         let device = &machine.device;
-        ui.label(RichText::new(&device.name).heading().strong());
-        let widths: Vec<_> = device.subgroup_sizes.iter().map(u32::to_string).collect();
-        let version = |name: String| Some(format!("{name} {}", machine.tools.get(&name)?));
-        let compilers: Vec<_> = dashboard
-            .settings
-            .axes
-            .compiler
+        ui.label(RichText::new(&device.id.name).heading().strong());
+        let widths: Vec<_> = device
+            .limits
+            .subgroup_sizes()
             .iter()
-            .filter_map(|compiler| version(compiler.to_string()))
+            .map(u32::to_string)
             .collect();
+        let mut compilers = Vec::new();
+        for (name, version) in machine.tools.versions() {
+            if dashboard
+                .settings
+                .axes
+                .compiler
+                .iter()
+                .any(|compiler| compiler.to_string() == name)
+            {
+                compilers.push(format!("{name} {version}"));
+            }
+        }
         ui.weak(format!(
             "{}  ·  {} lanes, counted  ·  {}",
-            device.driver,
+            device.id.driver,
             widths.join(", "),
             compilers.join(", ")
         ));
-        if device.is_cpu() {
+        if device.limits.kind == Kind::Cpu {
             ui.colored_label(ui.visuals().warn_fg_color, format!("⚠ {CPU_WARNING}"));
         }
     });
@@ -64,29 +74,29 @@ fn actions(ui: &mut Ui, dashboard: &mut Dashboard) {
         (
             "Run",
             !running,
-            Wish::Run(Mode::Time),
+            Action::Run(Mode::Time),
             "Time the selected cases",
         ),
         (
             "Stop",
             running,
-            Wish::Stop,
+            Action::Stop,
             "Stop, and keep what has finished",
         ),
         (
             "Capture frames",
             true,
-            Wish::Run(Mode::Capture),
+            Action::Run(Mode::Capture),
             "Present the selected cases as bare frames for a profiler; Esc comes back",
         ),
     ];
-    for (name, enabled, wish, hint) in buttons {
+    for (name, enabled, action, hint) in buttons {
         if ui
             .add_enabled(ready && enabled, Button::new(name))
             .on_hover_text(hint)
             .clicked()
         {
-            dashboard.wish = Some(wish);
+            dashboard.action = Some(action);
         }
     }
     ui.separator();

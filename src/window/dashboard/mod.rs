@@ -1,5 +1,5 @@
-//! The dashboard's state and layout. It knows nothing of threads or Vulkan: it hears [`News`],
-//! and makes a [`Wish`].
+//! The dashboard's state and layout. It knows nothing of threads or Vulkan: it is given each
+//! [`Update`], and asks for an [`Action`].
 
 mod controls;
 mod details;
@@ -11,17 +11,21 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod warnings;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use egui::{CentralPanel, Panel, ScrollArea, Ui};
 
-use crate::model::limits::Limits;
+use crate::model::device_info::DeviceInfo;
+use crate::model::notice::Notice;
 use crate::model::settings::Mode;
 use crate::model::settings::Settings;
 use crate::plan;
-use crate::report::results::{CaseRecord, Device, Results};
+use crate::report::record::CaseRecord;
+use crate::report::results::Results;
+use crate::shader::toolchain::Tools;
 pub use theme::style;
 
 /// Below this width the controls fold away, and below the next the panes stack.
@@ -31,14 +35,15 @@ const STACKED: f32 = 700.0;
 const KEPT_WORDS: usize = 32 << 20;
 
 pub struct Machine {
-    pub device: Device,
-    pub limits: Limits,
-    pub tools: BTreeMap<String, String>,
-    pub dxc_problem: Option<String>,
+    pub device: DeviceInfo,
+    pub tools: Tools,
 }
 
-pub enum News {
+pub enum Update {
     Ready(Box<Machine>),
+    Notice(Box<Notice>),
+    /// A run has been asked for.
+    Starting,
     Started(Box<Results>),
     Progress {
         done: usize,
@@ -54,7 +59,7 @@ pub enum News {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wish {
+pub enum Action {
     Run(Mode),
     Stop,
 }
@@ -70,7 +75,7 @@ struct Run {
 pub struct Dashboard {
     /// What the controls select.
     pub settings: Settings,
-    pub wish: Option<Wish>,
+    pub action: Option<Action>,
     machine: Option<Machine>,
     /// The share that is done, and what is being done.
     progress: Option<(f32, String)>,
@@ -84,6 +89,7 @@ pub struct Dashboard {
     selected: Option<String>,
     controls_open: Option<bool>,
     findings: findings::Findings,
+    warnings: warnings::Warnings,
     table: table::Table,
     details: details::Details,
     export: export::Export,
@@ -103,21 +109,26 @@ impl Dashboard {
         self.machine.is_some()
     }
 
-    pub fn hear(&mut self, news: News) {
-        match news {
-            News::Ready(machine) => {
+    pub fn apply(&mut self, update: Update) {
+        match update {
+            Update::Ready(machine) => {
                 let offer = plan::Machine {
-                    limits: &machine.limits,
-                    dxc_problem: machine.dxc_problem.as_deref(),
+                    limits: &machine.device.limits,
+                    dxc_problem: machine.tools.dxc_problem(),
                 };
                 self.settings = plan::resolve(&self.settings, &offer, Mode::Time);
                 self.machine = Some(*machine);
             }
-            News::Started(results) => self.starting = Some(*results),
-            News::Progress { done, total, doing } => {
+            Update::Notice(notice) => self.warnings.add(&notice),
+            Update::Starting => {
+                self.warnings.start_run();
+                self.progress = Some((0.0, "starting".into()));
+            }
+            Update::Started(results) => self.starting = Some(*results),
+            Update::Progress { done, total, doing } => {
                 self.progress = Some((done as f32 / total.max(1) as f32, doing))
             }
-            News::Case(record, module) => {
+            Update::Case(record, module) => {
                 if let Some(results) = self.starting.take() {
                     self.last_good = Some(std::mem::replace(
                         &mut self.shown,
@@ -135,7 +146,7 @@ impl Dashboard {
                 self.shown.results.cases.push(*record);
                 self.stale = true;
             }
-            News::Ended { results, error } => {
+            Update::Ended { results, error } => {
                 match (results, self.last_good.take()) {
                     (Some(results), _) => self.shown.results = *results,
                     (None, Some(last_good)) => self.shown = last_good,
@@ -149,6 +160,7 @@ impl Dashboard {
     pub fn show(&mut self, ui: &mut Ui) {
         if std::mem::take(&mut self.stale) {
             self.findings = findings::Findings::of(&self.shown.results);
+            self.warnings.set_results(&self.shown.results);
             self.table.fill(&self.shown.results, self.baseline.as_ref());
         }
         let mut open = self.controls_open.unwrap_or(ui.available_width() >= NARROW);
@@ -191,6 +203,7 @@ impl Dashboard {
                     .show(ui, |ui| ui.label(text));
             });
         }
+        self.warnings.show(ui);
         let cases = &self.shown.results.cases;
         let find = |id: &String| cases.iter().find(|case| case.id == *id);
         let picked = self

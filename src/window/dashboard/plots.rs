@@ -7,7 +7,8 @@ use egui_plot::{
 
 use super::theme;
 use crate::model::axes::{self, AXES, Axis};
-use crate::report::results::{CaseRecord, Results};
+use crate::report::record::CaseRecord;
+use crate::report::results::Results;
 use crate::report::rows::{self, Row};
 use crate::report::{charts, text};
 

@@ -6,7 +6,9 @@ use std::collections::HashMap;
 use egui::{Align, Label, Layout, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
 
 use crate::measure::stats::{Ratio, THRESHOLD};
-use crate::report::results::{CaseRecord, Results, Status};
+use crate::model::outcome::Status;
+use crate::report::record::CaseRecord;
+use crate::report::results::Results;
 use crate::report::rows::{self, Row};
 use crate::report::text::{self, optional};
 

@@ -4,23 +4,21 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use super::*;
+use crate::model::device::Kind;
 use crate::model::values::Op;
-use crate::testing::{saved_run, settings};
+use crate::model::warning::{Warning, WarningKind};
+use crate::testing::{device, saved_run, settings};
 
 type Ui = Harness<'static, Dashboard>;
 
-fn opened(kind: &str) -> Ui {
+fn opened(kind: Kind) -> Ui {
     let mut dashboard = Dashboard::new(settings(""));
-    let device = Device {
-        kind: kind.into(),
-        ..saved_run().about.device.unwrap()
-    };
-    let tools = saved_run().about.tools;
-    dashboard.hear(News::Ready(Box::new(Machine {
-        device,
-        limits: Limits::unlimited(&[32]),
-        tools,
-        dxc_problem: None,
+    dashboard.apply(Update::Ready(Box::new(Machine {
+        device: device("Test device", kind),
+        tools: Tools {
+            dxc: Ok("1.8".into()),
+            spirv_tools: Ok("v2023.1".into()),
+        },
     })));
     let mut ui = Harness::builder()
         .with_size([1280.0, 900.0])
@@ -30,34 +28,36 @@ fn opened(kind: &str) -> Ui {
     ui
 }
 
-fn tell(ui: &mut Ui, news: impl IntoIterator<Item = News>) {
-    news.into_iter().for_each(|news| ui.state_mut().hear(news));
+fn tell(ui: &mut Ui, update: impl IntoIterator<Item = Update>) {
+    update
+        .into_iter()
+        .for_each(|update| ui.state_mut().apply(update));
     ui.run();
 }
 
-/// The news of a run, up to some of its cases.
-fn beginning(cases: usize) -> impl Iterator<Item = News> {
-    let started = News::Started(Box::new(Results {
+/// The updates of a run, up to some of its cases.
+fn beginning(cases: usize) -> impl Iterator<Item = Update> {
+    let started = Update::Started(Box::new(Results {
         cases: Vec::new(),
         ..saved_run()
     }));
-    let progress = News::Progress {
+    let progress = Update::Progress {
         done: 0,
         total: 12,
         doing: "building kernels".into(),
     };
     let module: Arc<[u32]> = [0x0723_0203, 0x1_0300, 0, 1, 0, 0x2_0011, 1].into();
-    let case = move |case| News::Case(Box::new(case), Some(Arc::clone(&module)));
+    let case = move |case| Update::Case(Box::new(case), Some(Arc::clone(&module)));
     [started, progress]
         .into_iter()
         .chain(saved_run().cases.into_iter().take(cases).map(case))
 }
 
 fn finished() -> Ui {
-    let mut ui = opened("discrete");
+    let mut ui = opened(Kind::Discrete);
     tell(
         &mut ui,
-        beginning(12).chain([News::Ended {
+        beginning(12).chain([Update::Ended {
             results: Some(Box::new(saved_run())),
             error: None,
         }]),
@@ -65,10 +65,10 @@ fn finished() -> Ui {
     ui
 }
 
-fn click(ui: &mut Ui, label: &str) -> Option<Wish> {
+fn click(ui: &mut Ui, label: &str) -> Option<Action> {
     ui.get_by_label(label).click();
     ui.run();
-    ui.state_mut().wish.take()
+    ui.state_mut().action.take()
 }
 
 fn shows(ui: &Ui, text: &str) -> bool {
@@ -77,24 +77,24 @@ fn shows(ui: &Ui, text: &str) -> bool {
 
 #[test]
 fn run_and_stop_take_turns_and_results_fill_in() {
-    let mut ui = opened("discrete");
+    let mut ui = opened(Kind::Discrete);
     assert_eq!(
         (click(&mut ui, "Stop"), click(&mut ui, "Run")),
-        (None, Some(Wish::Run(Mode::Time)))
+        (None, Some(Action::Run(Mode::Time)))
     );
     tell(&mut ui, beginning(3));
     assert!(shows(&ui, "building kernels") && shows(&ui, "Ship "));
     assert_eq!(ui.query_all_by_label("pass").count(), 3);
     assert_eq!(
         (click(&mut ui, "Run"), click(&mut ui, "Stop")),
-        (None, Some(Wish::Stop))
+        (None, Some(Action::Stop))
     );
 
     let mut partial = saved_run();
     (partial.about.partial, partial.cases) = (true, partial.cases[..3].to_vec());
     tell(
         &mut ui,
-        [News::Ended {
+        [Update::Ended {
             results: Some(Box::new(partial)),
             error: None,
         }],
@@ -102,13 +102,15 @@ fn run_and_stop_take_turns_and_results_fill_in() {
     assert!(shows(&ui, "Stopped early: 3 passed"));
     assert_eq!(
         click(&mut ui, "Capture frames"),
-        Some(Wish::Run(Mode::Capture))
+        Some(Action::Run(Mode::Capture))
     );
 }
 
 #[test]
 fn only_a_cpu_gets_the_warning() {
-    assert!(shows(&opened("cpu"), "This device is a CPU") && !shows(&opened("discrete"), "CPU"));
+    assert!(
+        shows(&opened(Kind::Cpu), "This device is a CPU") && !shows(&opened(Kind::Discrete), "CPU")
+    );
 }
 
 #[test]
@@ -182,7 +184,7 @@ fn exports_are_written_never_overwrite_and_load_back_as_a_baseline() {
 
 #[test]
 fn the_copied_command_repeats_the_controls() {
-    let mut ui = opened("discrete");
+    let mut ui = opened(Kind::Discrete);
     for toggle in ["xor", "plus", "xor"] {
         click(&mut ui, toggle);
     }
@@ -210,7 +212,7 @@ fn a_compile_error_appears_and_the_last_good_results_stay() {
     let mut ui = finished();
     tell(
         &mut ui,
-        beginning(3).chain([News::Ended {
+        beginning(3).chain([Update::Ended {
             results: None,
             error: Some("mine.hlsl:7: oops".into()),
         }]),
@@ -218,4 +220,39 @@ fn a_compile_error_appears_and_the_last_good_results_stay() {
     assert!(shows(&ui, "mine.hlsl:7: oops") && shows(&ui, "12 passed"));
     tell(&mut ui, beginning(1));
     assert!(!shows(&ui, "mine.hlsl"));
+}
+
+#[test]
+fn every_warning_is_shown_and_those_of_a_run_go_with_the_next() {
+    let mut ui = opened(Kind::Discrete);
+    let at_start = Notice::OtherWidth {
+        reported: 32,
+        runs: 8,
+    };
+    let in_run = Notice::DamagedCacheEntry("entry".into());
+    let mut results = Box::new(saved_run());
+    results.cases[7].warnings = vec![Warning::Drift(0.05).to_string()];
+    results.cases[7].warning_kinds = vec![WarningKind::Drift];
+    tell(
+        &mut ui,
+        [
+            Update::Notice(Box::new(at_start)),
+            Update::Starting,
+            Update::Notice(Box::new(in_run)),
+            Update::Ended {
+                results: Some(results),
+                error: None,
+            },
+        ],
+    );
+    for text in [
+        "3 warnings",
+        "but runs 8",
+        "damaged cache",
+        "drifted by +5.0%",
+    ] {
+        assert!(shows(&ui, text), "{text}");
+    }
+    tell(&mut ui, [Update::Starting]);
+    assert!(shows(&ui, "but runs 8") && !shows(&ui, "damaged cache"));
 }

@@ -1,0 +1,183 @@
+//! The commands that build kernels: timing, `--validate`, `--capture` and `compile`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::args::{Cli, Selection};
+use crate::error::{Exit, bad_input};
+use crate::exec::supervised::{GpuLock, Supervised};
+use crate::model::limits::Limits;
+use crate::model::notice::Notices;
+use crate::model::settings::{Mode, Settings};
+use crate::report::results::Results;
+use crate::report::trace::Trace;
+use crate::report::{build, table};
+use crate::run::recorder::{Event, FinishedRun};
+use crate::run::{self, Runner};
+use crate::shader::builder::{Build, Builder};
+use crate::shader::toolchain::Toolchain;
+use crate::shader::user;
+use crate::stop::StopFlag;
+use crate::{console, files, plan, window};
+
+/// What a command runs under.
+struct Surroundings {
+    /// Raised by Ctrl-C and SIGTERM.
+    interrupt: StopFlag,
+    notices: Notices,
+    trace: Option<Trace>,
+}
+
+impl Surroundings {
+    /// First refuses what is already known to be bad.
+    fn set_up(selection: &Selection, validates: bool) -> Result<Self> {
+        let Selection {
+            settings,
+            outputs,
+            config,
+        } = selection;
+        if outputs.dump.is_some() && !validates {
+            return Err(bad_input("--dump needs --validate"));
+        }
+        plan::count_comparisons(settings)?;
+        user::load_all(&settings.kernel)?;
+        let mut inputs = Vec::from_iter(config.clone());
+        inputs.extend(settings.kernel.iter().flat_map(|path| user::files_of(path)));
+        outputs.check(&inputs)?;
+
+        // Left to itself, rayon panics where it can't have its threads.
+        rayon::ThreadPoolBuilder::new()
+            .build_global()
+            .context("can't start threads")?;
+        Ok(Self {
+            interrupt: catch_interrupts(),
+            notices: Notices::new(|notice| console::notice(&notice)),
+            trace: outputs.trace.clone().map(Trace::start).transpose()?,
+        })
+    }
+
+    fn finish(self, exit: Result<Exit>) -> Result<Exit> {
+        let saved = self.trace.map_or(Ok(()), |trace| trace.save(&self.notices));
+        exit.and_then(|exit| saved.map(|()| exit))
+    }
+
+    fn start_runner(&self, settings: &Settings) -> Result<Runner> {
+        let (stop, notices) = (&self.interrupt, &self.notices);
+        let executor = Supervised::new(
+            settings.wanted_device(),
+            settings,
+            GpuLock::default(),
+            stop,
+            notices,
+        );
+        Runner::start(Box::new(executor), settings, stop, notices)
+    }
+}
+
+/// The first signal raises the flag, and a second ends the program at once.
+fn catch_interrupts() -> StopFlag {
+    let interrupt = StopFlag::default();
+    let flag = interrupt.clone();
+    // Without a handler Ctrl-C still ends the program, and the last checkpoint is on disk.
+    let _ = ctrlc::set_handler(move || {
+        if flag.is_raised() {
+            std::process::exit(Exit::Interrupted as i32);
+        }
+        flag.set(true);
+    });
+    interrupt
+}
+
+pub fn run(cli: &Cli) -> Result<Exit> {
+    let surroundings = Surroundings::set_up(&cli.selection, cli.validate)?;
+    let exit = run_in(&surroundings, cli);
+    surroundings.finish(exit)
+}
+
+fn run_in(surroundings: &Surroundings, cli: &Cli) -> Result<Exit> {
+    let Selection {
+        settings, outputs, ..
+    } = &cli.selection;
+    if !cli.headless && !cli.validate {
+        match window::connect(&cli.window) {
+            Ok(display) => {
+                let request = window::Request {
+                    options: &cli.window,
+                    capture: cli.capture,
+                    settings,
+                    outputs,
+                    interrupt: &surroundings.interrupt,
+                };
+                return window::run(display, request);
+            }
+            Err(error) if cli.capture => return Err(error.context("--capture needs a display")),
+            Err(error) => console::note(format_args!("No display ({error}), so running headless.")),
+        }
+    }
+    let mode = if cli.validate {
+        Mode::Validate
+    } else {
+        Mode::Time
+    };
+    let mut runner = surroundings.start_runner(settings)?;
+    let finished = runner.run(settings, mode, outputs, &mut show_progress)?;
+    print(finished, table::render)
+}
+
+pub fn compile(selection: &Selection, folder: &Path) -> Result<Exit> {
+    let surroundings = Surroundings::set_up(selection, false)?;
+    let exit = compile_in(&surroundings, selection, folder);
+    surroundings.finish(exit)
+}
+
+fn compile_in(surroundings: &Surroundings, selection: &Selection, folder: &Path) -> Result<Exit> {
+    let Selection {
+        settings, outputs, ..
+    } = selection;
+    files::make_folder(folder)?;
+    let (builder, limits) = compile_target(surroundings, settings)?;
+    let finished = run::compile::run(
+        &*builder,
+        &limits,
+        settings,
+        folder,
+        outputs,
+        &mut show_progress,
+    )?;
+    print(finished, build::render)
+}
+
+/// The compilers, and the limits to build for.
+fn compile_target(
+    surroundings: &Surroundings,
+    settings: &Settings,
+) -> Result<(Box<dyn Build>, Limits)> {
+    if settings.axes.subgroup.is_empty() {
+        let runner = surroundings
+            .start_runner(settings)
+            .context("without --subgroup, compile needs a device")?;
+        return Ok((runner.builder, runner.device.limits));
+    }
+    let toolchain = Toolchain::find(settings, &surroundings.interrupt, &surroundings.notices)?;
+    let builder = Builder::new(toolchain, settings, &surroundings.notices)?;
+    Ok((
+        Box::new(builder),
+        Limits::unlimited(&settings.axes.subgroup),
+    ))
+}
+
+fn show_progress(event: Event) {
+    if let Event::Progress { done, total, doing } = event {
+        console::progress(done, total, doing);
+    }
+}
+
+/// Prints what finished, whether or not an error ended the run.
+fn print(run: FinishedRun, render: fn(&Results) -> String) -> Result<Exit> {
+    console::end_progress();
+    if !run.results.cases.is_empty() {
+        console::print(render(&run.results))?;
+    }
+    run.exit
+}

@@ -1,0 +1,161 @@
+//! An executor with no device, for testing the runner. It holds the runner to the same rules as
+//! a real one: after a fault, nothing is left until the device is opened again.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::{Created, Executor, Fault};
+use crate::model::checksum::Checksum;
+use crate::model::device::Kind;
+use crate::model::device_info::DeviceInfo;
+use crate::model::program::{
+    Elapsed, PipelineId, PipelineReport, PipelineSpec, Program, Slot, Step,
+};
+use crate::testing;
+
+/// What a test has the device do.
+pub trait Script {
+    fn open(&mut self) -> anyhow::Result<()>;
+
+    /// The inner error refuses this pipeline alone.
+    fn create(&mut self, spec: &PipelineSpec) -> Result<Result<(), String>, Fault>;
+
+    /// Does a kernel's work, and returns its nanoseconds.
+    fn dispatch(
+        &mut self,
+        spec: &PipelineSpec,
+        constants: &[u32],
+        buffers: &mut [Vec<u8>],
+    ) -> Result<u64, Fault>;
+
+    fn take_layer_error(&mut self) -> Option<String>;
+}
+
+#[derive(Default)]
+struct OpenDevice {
+    pipelines: HashMap<PipelineId, PipelineSpec>,
+    buffers: Vec<Vec<u8>>,
+}
+
+pub struct Fake {
+    script: Rc<RefCell<dyn Script>>,
+    device: Option<OpenDevice>,
+}
+
+impl Fake {
+    pub fn new(script: Rc<RefCell<dyn Script>>) -> Self {
+        Self {
+            script,
+            device: None,
+        }
+    }
+
+    /// The device is put back only if the call has no fault.
+    fn call<T>(
+        &mut self,
+        call: impl FnOnce(&mut OpenDevice, &mut dyn Script) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let mut device = self.device.take().expect("the device is closed");
+        let value = call(&mut device, &mut *self.script.borrow_mut())?;
+        self.device = Some(device);
+        Ok(value)
+    }
+}
+
+impl OpenDevice {
+    fn run(&mut self, script: &mut dyn Script, steps: &[Step]) -> Result<u64, Fault> {
+        let mut ns = 0;
+        for step in steps {
+            ns += match step {
+                &Step::Fill {
+                    buffer,
+                    bytes,
+                    word,
+                } => {
+                    let words = self.buffers[buffer][..bytes as usize].as_chunks_mut().0;
+                    words.fill(word.to_le_bytes());
+                    bytes
+                }
+                &Step::Copy { from, to, bytes } => {
+                    let copied = self.buffers[from][..bytes as usize].to_vec();
+                    self.buffers[to][..bytes as usize].copy_from_slice(&copied);
+                    bytes
+                }
+                Step::Dispatch {
+                    pipeline,
+                    constants,
+                    ..
+                } => script.dispatch(&self.pipelines[pipeline], constants, &mut self.buffers)?,
+                Step::Barrier => 0,
+                Step::Labelled { steps, .. } => self.run(script, steps)?,
+            };
+        }
+        Ok(ns)
+    }
+}
+
+impl Executor for Fake {
+    fn open(&mut self) -> anyhow::Result<DeviceInfo> {
+        if self.device.is_none() {
+            self.script.borrow_mut().open()?;
+            self.device = Some(OpenDevice::default());
+        }
+        Ok(testing::device("fake", Kind::Discrete))
+    }
+
+    fn close(&mut self) {
+        self.device = None;
+    }
+
+    fn create_pipelines(&mut self, specs: &[PipelineSpec]) -> Result<Vec<Created>, Fault> {
+        self.call(|device, script| {
+            let mut all = Vec::new();
+            for spec in specs {
+                all.push(script.create(spec)?.map(|()| {
+                    device.pipelines.insert(spec.id, spec.clone());
+                    PipelineReport::default()
+                }));
+            }
+            Ok(all)
+        })
+    }
+
+    fn destroy_pipelines(&mut self, ids: &[PipelineId]) {
+        if let Some(device) = &mut self.device {
+            device.pipelines.retain(|id, _| !ids.contains(id));
+        }
+    }
+
+    fn run(&mut self, program: &Program) -> Result<Elapsed, Fault> {
+        self.call(|device, script| {
+            device.buffers.resize(program.buffers.len(), Vec::new());
+            for (buffer, spec) in device.buffers.iter_mut().zip(&program.buffers) {
+                buffer.resize(spec.bytes as usize, 0);
+            }
+            device.run(script, &program.setup)?;
+            let ns = device.run(script, &program.timed)?;
+            Ok(Elapsed {
+                ns,
+                host_ns: ns,
+                ago_ns: 0,
+            })
+        })
+    }
+
+    fn read(&mut self, buffer: Slot, range: Range<u64>) -> Result<Vec<u8>, Fault> {
+        let range = range.start as usize..range.end as usize;
+        self.call(|device, _| Ok(device.buffers[buffer][range].to_vec()))
+    }
+
+    fn checksum(&mut self, buffer: Slot, range: Range<u64>) -> Result<Checksum, Fault> {
+        let mut checksum = Checksum::default();
+        checksum.add(&self.read(buffer, range)?);
+        Ok(checksum)
+    }
+
+    fn take_layer_error(&mut self) -> Option<String> {
+        self.script.borrow_mut().take_layer_error()
+    }
+}

@@ -1,0 +1,112 @@
+//! The child process that holds the device.
+
+use anyhow::{Context, Result, bail};
+
+use super::Fault;
+pub use super::protocol::ROLE;
+use super::protocol::{Opening, Reply, Request};
+use crate::child::{self, Replies};
+use crate::error::Exit;
+use crate::gpu::adapter;
+use crate::gpu::compute::Compute;
+use crate::gpu::device::{Gpu, Patience};
+use crate::gpu::error::VulkanError;
+use crate::gpu::instance::{Instance, LayerSink};
+use crate::model::checksum::Checksum;
+use crate::model::outcome::Crash;
+
+/// What a driver may need to compile and run one kernel.
+const HEADROOM_BYTES: usize = 128 << 20;
+
+pub fn serve() -> Result<()> {
+    let (requests, replies) = child::connect()?;
+    let Request::Open(opening) = requests.recv()? else {
+        bail!("the first request must open a device");
+    };
+    let mut compute = match open(&opening, &replies) {
+        Ok(compute) => compute,
+        Err(error) => {
+            replies.send(&Reply::NotOpened {
+                why: format!("{error:#}"),
+                is_bad_input: Exit::of(&error) == Exit::BadInput,
+            });
+            return Ok(());
+        }
+    };
+    for request in requests {
+        check_headroom(&replies);
+        let reply = match request {
+            Request::Open(_) | Request::Close => break,
+            Request::DestroyPipelines(ids) => {
+                compute.destroy_pipelines(&ids);
+                continue;
+            }
+            Request::CreatePipelines(specs) => {
+                let created =
+                    compute
+                        .create_pipelines(&specs)
+                        .into_iter()
+                        .map(|created| match created {
+                            Err(error) if error.is_device_lost() || error.is_out_of_memory() => {
+                                Err(error)
+                            }
+                            other => Ok(other.map_err(|error| error.to_string())),
+                        });
+                created.collect::<Result<_, _>>().map(Reply::Pipelines)
+            }
+            Request::Run(program) => compute.allocate(&program.buffers).and_then(|()| {
+                check_headroom(&replies);
+                compute.run(&program).map(Reply::Ran)
+            }),
+            Request::Read(slot, range) => {
+                let mut bytes = Vec::new();
+                let read = compute.read(slot, range, |piece| bytes.extend_from_slice(piece));
+                read.map(|()| Reply::Bytes(bytes))
+            }
+            Request::Checksum(slot, range) => {
+                let mut checksum = Checksum::default();
+                let read = compute.read(slot, range, |piece| checksum.add(piece));
+                read.map(|()| Reply::Checksum(checksum))
+            }
+        };
+        replies.send(&reply.unwrap_or_else(|error| Reply::Failed(fault_of(&error))));
+    }
+    Ok(())
+}
+
+fn open(opening: &Opening, replies: &Replies) -> Result<Compute> {
+    // Left to itself, rayon panics where it can't have its threads.
+    rayon::ThreadPoolBuilder::new()
+        .build_global()
+        .context("can't start threads")?;
+    let layer = opening.validation_layer.then(|| -> LayerSink {
+        let replies = replies.clone();
+        Box::new(move |message| replies.send(&Reply::Layer(message)))
+    });
+    let instance = Instance::new(layer, None)?;
+    let adapter = adapter::find(&instance, None, &opening.device)?;
+    let gpu = Gpu::open(&instance, adapter, Patience::Endless)?;
+    let compute = Compute::new(&gpu, opening.for_trace)?;
+    replies.send(&Reply::Opened(gpu.adapter.info.clone()));
+    Ok(compute)
+}
+
+fn fault_of(error: &VulkanError) -> Fault {
+    if error.is_device_lost() {
+        Fault::Crashed(Crash::DeviceLost)
+    } else if error.is_out_of_memory() {
+        Fault::OutOfMemory(error.to_string())
+    } else {
+        Fault::Refused(error.to_string())
+    }
+}
+
+/// Drivers crash when an allocation of their own fails, and no kernel should take the blame.
+/// The memory is only reserved, and never touched.
+fn check_headroom(replies: &Replies) {
+    let mut room = Vec::<u8>::new();
+    if room.try_reserve_exact(HEADROOM_BYTES).is_err() {
+        replies.send(&Reply::LowOnMemory);
+    }
+    std::hint::black_box(room);
+}

@@ -1,0 +1,255 @@
+//! Runs programs in a child process, so that a driver's crash or hang can't end this one.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use parking_lot::FairMutex;
+
+use super::protocol::{Opening, ROLE, Reply, Request};
+use super::{Created, Executor, Fault};
+use crate::child::{self, Child, NoReply};
+use crate::error::bad_input;
+use crate::model::checksum::Checksum;
+use crate::model::device::Kind;
+use crate::model::device_info::{DeviceInfo, WantedDevice};
+use crate::model::notice::{LayerMessage, Notice, Notices};
+use crate::model::outcome::Crash;
+use crate::model::program::{Elapsed, PipelineId, PipelineSpec, Program, Slot};
+use crate::model::settings::Settings;
+use crate::stop::{StopFlag, Stopped};
+
+/// Nothing that is submitted should take over 1.5 s.
+const GPU_TIMEOUT: Duration = Duration::from_secs(10);
+/// A CPU driver compiles a kernel during its first dispatch.
+const CPU_TIMEOUT: Duration = Duration::from_secs(60);
+/// It gets a second more for this much of the largest buffer.
+const CPU_BYTES_PER_SECOND: u64 = 4 << 20;
+/// For opening the device, and for creating pipelines.
+const SETUP_TIMEOUT: Duration = Duration::from_secs(120);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(10);
+/// A GPU that is being reset takes a few seconds to come back.
+const REOPEN_TRIES: u32 = 4;
+const REOPEN_PAUSE: Duration = Duration::from_secs(1);
+
+/// Held by whoever is using the GPU, so that drawing can't fall inside a sample. It is fair,
+/// so that a run can't starve the window.
+pub type GpuLock = Arc<FairMutex<()>>;
+
+pub struct Supervised {
+    opening: Opening,
+    /// From `--device-timeout`.
+    timeout: Option<Duration>,
+    gpu_lock: GpuLock,
+    stop: StopFlag,
+    notices: Notices,
+    /// None while the device is closed.
+    child: Option<Child<Reply>>,
+    /// None until it has been opened once.
+    device: Option<DeviceInfo>,
+    largest_buffer: u64,
+    layer_error: Option<String>,
+    shown: HashSet<LayerMessage>,
+}
+
+impl Supervised {
+    pub fn new(
+        device: WantedDevice,
+        settings: &Settings,
+        gpu_lock: GpuLock,
+        stop: &StopFlag,
+        notices: &Notices,
+    ) -> Self {
+        Self {
+            opening: Opening {
+                device,
+                validation_layer: settings.validation_layer,
+                for_trace: tracing::enabled!(tracing::Level::INFO),
+            },
+            timeout: settings.device_timeout.map(Duration::from_secs_f64),
+            gpu_lock,
+            stop: stop.clone(),
+            notices: notices.clone(),
+            child: None,
+            device: None,
+            largest_buffer: 0,
+            layer_error: None,
+            shown: HashSet::new(),
+        }
+    }
+
+    fn start(&mut self) -> Result<DeviceInfo> {
+        let mut command = child::command(ROLE)?;
+        // Otherwise the layer goes quiet after ten alike, and later cases would seem clean.
+        command.env("VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0");
+        let notices = self.notices.clone();
+        let child = Child::spawn(command, move |line| {
+            notices.send(Notice::Printed(line.into()))
+        });
+        self.child = Some(child.context("can't start a process for the device")?);
+
+        let reply = self.call(&Request::Open(self.opening.clone()), SETUP_TIMEOUT);
+        if let Ok(Reply::Opened(device)) = reply {
+            self.opening.device = WantedDevice::Exactly(device.id.clone());
+            self.device = Some(device.clone());
+            return Ok(device);
+        }
+        self.child = None;
+        match reply {
+            Ok(Reply::NotOpened {
+                why,
+                is_bad_input: true,
+            }) => Err(bad_input(why)),
+            Ok(Reply::NotOpened { why, .. }) => Err(anyhow!(why)),
+            Err(Fault::Stopped) => Err(Stopped.into()),
+            Err(Fault::Crashed(crash)) => bail!("can't open the device: {crash}"),
+            _ => bail!("can't open the device: the driver doesn't answer"),
+        }
+    }
+
+    fn restart(&mut self) -> Result<DeviceInfo> {
+        for _ in 1..REOPEN_TRIES {
+            match self.start() {
+                Ok(device) => return Ok(device),
+                Err(_) => self.stop.sleep(REOPEN_PAUSE)?,
+            }
+        }
+        self.start().context("the device can't be opened again")
+    }
+
+    /// Sends a request, and waits for its reply. A fault closes the device.
+    fn call(&mut self, request: &Request, timeout: Duration) -> Result<Reply, Fault> {
+        let mut child = self
+            .child
+            .take()
+            .ok_or_else(|| Fault::Refused("the device is not open".into()))?;
+        child
+            .send(request)
+            .map_err(|error| Fault::Refused(error.to_string()))?;
+        let mut left = timeout;
+        let mut is_low_on_memory = false;
+        loop {
+            return match child.receive(&mut left, &self.stop) {
+                Ok(Reply::Layer(message)) => {
+                    self.note_layer_message(message);
+                    continue;
+                }
+                Ok(Reply::LowOnMemory) => {
+                    is_low_on_memory = true;
+                    continue;
+                }
+                Ok(Reply::Failed(fault)) => Err(fault),
+                Ok(reply) => {
+                    self.child = Some(child);
+                    Ok(reply)
+                }
+                Err(NoReply::Stopped) => Err(Fault::Stopped),
+                Err(NoReply::TimedOut) => Err(Fault::Hung(timeout)),
+                Err(NoReply::Died(how)) if is_low_on_memory => Err(Fault::OutOfMemory(format!(
+                    "out of host memory, and the driver crashed ({how}); lower --elements"
+                ))),
+                Err(NoReply::Died(how)) => Err(Fault::Crashed(Crash::Died(how))),
+            };
+        }
+    }
+
+    fn note_layer_message(&mut self, message: LayerMessage) {
+        if message.is_error && self.layer_error.is_none() {
+            self.layer_error = Some(message.text.clone());
+        }
+        if self.shown.insert(message.clone()) {
+            self.notices.send(Notice::Layer(message));
+        }
+    }
+
+    fn submission_timeout(&self) -> Duration {
+        let kind = self.device.as_ref().map(|device| device.limits.kind);
+        self.timeout.unwrap_or(match kind {
+            Some(Kind::Cpu) => {
+                CPU_TIMEOUT + Duration::from_secs(self.largest_buffer / CPU_BYTES_PER_SECOND)
+            }
+            _ => GPU_TIMEOUT,
+        })
+    }
+
+    /// A child that gives the wrong kind of reply has had its memory overwritten.
+    fn garbled(&mut self) -> Fault {
+        self.child = None;
+        Fault::Crashed(Crash::Died("its process gave a garbled reply".into()))
+    }
+}
+
+impl Executor for Supervised {
+    fn open(&mut self) -> Result<DeviceInfo> {
+        match (&self.device, &self.child) {
+            (Some(device), Some(_)) => Ok(device.clone()),
+            (Some(_), None) => self.restart(),
+            (None, _) => self.start(),
+        }
+    }
+
+    /// Lets the child end by itself, so that layers and profilers in it see the device go.
+    fn close(&mut self) {
+        // It ends without a reply, and every result is in by now, so no fault here matters.
+        let _ = self.call(&Request::Close, CLOSE_TIMEOUT);
+        self.child = None;
+    }
+
+    fn create_pipelines(&mut self, specs: &[PipelineSpec]) -> Result<Vec<Created>, Fault> {
+        let timeout = self.timeout.unwrap_or(SETUP_TIMEOUT);
+        match self.call(&Request::CreatePipelines(specs.to_vec()), timeout)? {
+            Reply::Pipelines(created) if created.len() == specs.len() => Ok(created),
+            _ => Err(self.garbled()),
+        }
+    }
+
+    fn destroy_pipelines(&mut self, ids: &[PipelineId]) {
+        if let Some(child) = &self.child {
+            // At worst they last until the device is closed.
+            let _ = child.send(&Request::DestroyPipelines(ids.to_vec()));
+        }
+    }
+
+    fn run(&mut self, program: &Program) -> Result<Elapsed, Fault> {
+        let gpu_lock = Arc::clone(&self.gpu_lock);
+        let _held = loop {
+            match gpu_lock.try_lock_for(Duration::from_millis(100)) {
+                Some(held) => break Some(held),
+                // The call below fails at once, and closes the device.
+                None if self.stop.is_raised() => break None,
+                None => {}
+            }
+        };
+        self.largest_buffer = program
+            .buffers
+            .iter()
+            .map(|buffer| buffer.bytes)
+            .max()
+            .unwrap_or(0);
+        match self.call(&Request::Run(program.clone()), self.submission_timeout())? {
+            Reply::Ran(elapsed) => Ok(elapsed),
+            _ => Err(self.garbled()),
+        }
+    }
+
+    fn read(&mut self, buffer: Slot, range: Range<u64>) -> Result<Vec<u8>, Fault> {
+        let length = range.end - range.start;
+        match self.call(&Request::Read(buffer, range), self.submission_timeout())? {
+            Reply::Bytes(bytes) if bytes.len() as u64 == length => Ok(bytes),
+            _ => Err(self.garbled()),
+        }
+    }
+
+    fn checksum(&mut self, buffer: Slot, range: Range<u64>) -> Result<Checksum, Fault> {
+        match self.call(&Request::Checksum(buffer, range), self.submission_timeout())? {
+            Reply::Checksum(checksum) => Ok(checksum),
+            _ => Err(self.garbled()),
+        }
+    }
+
+    fn take_layer_error(&mut self) -> Option<String> {
+        self.layer_error.take()
+    }
+}

@@ -1,0 +1,153 @@
+//! Runs programs on a device, in this process.
+
+mod bindings;
+mod buffer;
+mod pipeline;
+mod steps;
+
+mod timer;
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Instant;
+
+use ash::vk;
+use rayon::prelude::*;
+
+use super::commands::{Commands, Recorder};
+use super::device::Gpu;
+use super::error::{Doing, VkResult};
+use crate::model::program::{
+    BufferSpec, Elapsed, PipelineId, PipelineReport, PipelineSpec, Program, Slot, Step,
+};
+use bindings::Bindings;
+use steps::{Pipelines, StepRecorder};
+use timer::Timer;
+
+pub struct Compute {
+    pub(super) gpu: Arc<Gpu>,
+    commands: Commands,
+    timer: Option<Timer>,
+    pipelines: Pipelines,
+    bindings: Option<Bindings>,
+}
+
+impl Compute {
+    /// With `for_trace`, each run also asks the device's clock how long ago it began.
+    pub fn new(gpu: &Arc<Gpu>, for_trace: bool) -> VkResult<Self> {
+        Ok(Self {
+            gpu: Arc::clone(gpu),
+            commands: Commands::new(gpu)?,
+            timer: Timer::new(gpu, for_trace)?,
+            pipelines: Pipelines::new(),
+            bindings: None,
+        })
+    }
+
+    /// Creates pipelines on all cores.
+    pub fn create_pipelines(&mut self, specs: &[PipelineSpec]) -> Vec<VkResult<PipelineReport>> {
+        let gpu = &self.gpu;
+        let created: Vec<_> = specs
+            .par_iter()
+            .map(|spec| (Instant::now(), pipeline::create(gpu, spec)))
+            .collect();
+        let mut reports = Vec::new();
+        for (spec, (start, created)) in specs.iter().zip(created) {
+            reports.push(created.map(|(pipeline, report)| {
+                self.pipelines.insert(spec.id, pipeline);
+                let ago_ns = start.elapsed().as_nanos() as u64;
+                PipelineReport { ago_ns, ..report }
+            }));
+        }
+        reports
+    }
+
+    pub fn destroy_pipelines(&mut self, ids: &[PipelineId]) {
+        self.pipelines.retain(|id, _| !ids.contains(id));
+    }
+
+    /// Makes these the buffers, unless they are already.
+    pub fn allocate(&mut self, specs: &[BufferSpec]) -> VkResult<()> {
+        // The old ones go first, to make room.
+        self.bindings.take_if(|bindings| bindings.specs != specs);
+        if self.bindings.is_none() {
+            self.bindings = Some(Bindings::new(&self.gpu, specs)?);
+        }
+        Ok(())
+    }
+
+    pub fn run(&mut self, program: &Program) -> VkResult<Elapsed> {
+        self.allocate(&program.buffers)?;
+        let bindings = allocated(self.bindings.as_ref())?;
+        let start = Instant::now();
+        self.commands.run(|recorder| {
+            let mut steps = StepRecorder::new(recorder, bindings, &self.pipelines);
+            steps.record(&program.setup)?;
+            if let Some(first) = program.timed.first() {
+                steps.prepare(first)?;
+            }
+            match &self.timer {
+                Some(timer) => timer.bracket(recorder, || steps.record(&program.timed)),
+                None => {
+                    recorder.barrier();
+                    steps.record(&program.timed)
+                }
+            }
+        })?;
+        let host_ns = start.elapsed().as_nanos() as u64;
+        match &self.timer {
+            Some(timer) => timer.read(host_ns),
+            None => Ok(Elapsed {
+                ns: host_ns,
+                host_ns,
+                ago_ns: host_ns,
+            }),
+        }
+    }
+
+    /// Hands `sink` a range of a buffer, piece by piece.
+    pub fn read(
+        &mut self,
+        slot: Slot,
+        range: Range<u64>,
+        mut sink: impl FnMut(&[u8]),
+    ) -> VkResult<()> {
+        let bindings = allocated(self.bindings.as_mut())?;
+        let from = bindings.buffer(slot, range.end)?;
+        let readback = &mut bindings.readback;
+        for start in range.clone().step_by(readback.size as usize) {
+            let region = vk::BufferCopy::default()
+                .src_offset(start)
+                .size((range.end - start).min(readback.size));
+            self.commands.run(|recorder| {
+                // SAFETY: the buffer is recording, and the region is inside both buffers.
+                unsafe {
+                    recorder
+                        .gpu
+                        .raw
+                        .cmd_copy_buffer(recorder.raw, from, *readback.raw, &[region])
+                };
+                recorder.barrier();
+                Ok(())
+            })?;
+            readback.read(region.size, &mut sink)?;
+        }
+        Ok(())
+    }
+
+    /// Records steps into someone else's command buffer.
+    pub(super) fn record(&self, recorder: &Recorder, steps: &[Step]) -> VkResult<()> {
+        let bindings = allocated(self.bindings.as_ref())?;
+        StepRecorder::new(recorder, bindings, &self.pipelines).record(steps)
+    }
+
+    pub(super) fn descriptor_set(&self) -> VkResult<vk::DescriptorSet> {
+        Ok(allocated(self.bindings.as_ref())?.set)
+    }
+}
+
+fn allocated<T>(bindings: Option<T>) -> VkResult<T> {
+    bindings
+        .ok_or(vk::Result::ERROR_UNKNOWN)
+        .doing("use buffers before a program has made them")
+}

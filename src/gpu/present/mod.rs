@@ -1,0 +1,6 @@
+//! Puts frames on a window: the dashboard's, or bare ones for a profiler.
+
+pub mod capture;
+pub mod painter;
+pub mod presenter;
+mod swapchain;

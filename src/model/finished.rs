@@ -1,0 +1,32 @@
+//! A case that has ended, with all that was learned about it.
+
+use super::axes::Work;
+use super::build::Module;
+use super::checksum::Checksum;
+use super::form::Form;
+use super::outcome::Outcome;
+use super::program::PipelineReport;
+use super::timing::Timing;
+use super::warning::Warning;
+
+#[derive(Clone, Debug)]
+pub struct FinishedCase {
+    pub work: Work,
+    pub variant: String,
+    pub outcome: Outcome,
+    pub facts: Facts,
+}
+
+/// What is known of one kernel, as far as it got.
+#[derive(Clone, Debug, Default)]
+pub struct Facts {
+    pub form: Option<Form>,
+    /// `NAME=VALUE` for each define that selects this scan from the library.
+    pub defines: Vec<String>,
+    pub module: Option<Module>,
+    pub pipeline: Option<PipelineReport>,
+    pub loops: u32,
+    pub checksum: Option<Checksum>,
+    pub timing: Option<Timing>,
+    pub warnings: Vec<Warning>,
+}

@@ -1,0 +1,118 @@
+//! How a case ended. `Display` is the one place where each reason is put into words.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::build::BuildError;
+use super::trial::Mismatch;
+use super::unsupported::Unsupported;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Outcome {
+    #[error("passed")]
+    Pass,
+    #[error(transparent)]
+    Unsupported(#[from] Unsupported),
+    #[error(transparent)]
+    Error(#[from] CaseError),
+    #[error("{mismatch}")]
+    Wrong {
+        mismatch: Box<Mismatch>,
+        hints: Vec<Hint>,
+    },
+    #[error(transparent)]
+    Crashed(#[from] Crash),
+    #[error("it didn't finish in {} s (see --device-timeout)", .0.as_secs_f64())]
+    Hung(Duration),
+}
+
+/// Why a case that should have run didn't.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum CaseError {
+    #[error("the build failed: {0}")]
+    Build(BuildError),
+    /// Holds the failed Vulkan call.
+    #[error("{0}")]
+    Refused(String),
+    #[error("asked for its width, the pipeline stored no lane indices")]
+    NoLanes,
+    #[error("the validation layer reported an error: {0}")]
+    Layer(String),
+    #[error(
+        "the timestamps can't be right: they give {device_ms:.3} ms for a dispatch that the \
+         host saw take {host_ms:.3} ms"
+    )]
+    Timestamps { device_ms: f64, host_ms: f64 },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+pub enum Crash {
+    #[error("the device was lost: the driver reset it, or a kernel faulted")]
+    DeviceLost,
+    /// Holds how the process ended.
+    #[error("the driver crashed ({0})")]
+    Died(String),
+}
+
+/// A likely cause of a wrong result.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+pub enum Hint {
+    #[strum(
+        to_string = "lavapipe ends a shader's loops after 65,535 passes in all, so try \
+                         fewer --loops"
+    )]
+    LoopsCutShort,
+    #[strum(to_string = "unlike DXC, shaderc makes WavePrefixSum and WavePrefixProduct inclusive")]
+    ShadercPrefix,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Status {
+    Fail,
+    Pass,
+    #[default]
+    Skipped,
+}
+
+/// Why a case didn't pass, from the least grave.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Cause {
+    Unsupported,
+    Error,
+    Hung,
+    Crashed,
+    Wrong,
+}
+
+impl Outcome {
+    pub fn cause(&self) -> Option<Cause> {
+        match self {
+            Self::Pass => None,
+            Self::Unsupported(_) => Some(Cause::Unsupported),
+            Self::Error(_) => Some(Cause::Error),
+            Self::Wrong { .. } => Some(Cause::Wrong),
+            Self::Crashed(_) => Some(Cause::Crashed),
+            Self::Hung(_) => Some(Cause::Hung),
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        match self.cause() {
+            None => Status::Pass,
+            Some(Cause::Unsupported | Cause::Error) => Status::Skipped,
+            Some(Cause::Hung | Cause::Crashed | Cause::Wrong) => Status::Fail,
+        }
+    }
+
+    /// Whether it keeps a run from succeeding.
+    pub fn is_problem(&self) -> bool {
+        self.cause() > Some(Cause::Unsupported)
+    }
+}

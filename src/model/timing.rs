@@ -1,0 +1,43 @@
+//! What timing a case gives.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug)]
+pub struct Timing {
+    pub samples_ns: Vec<u64>,
+    pub stop: Stop,
+    pub warmups: u32,
+    /// The part of a dispatch that doesn't grow with the loops, as calibration estimated it.
+    pub fixed_ns: u64,
+    pub ceiling: Option<Bound>,
+}
+
+/// Why sampling ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stop {
+    /// The interval became tight.
+    Converged,
+    TimeLimit,
+}
+
+/// What the device was measured to do each second. Shuffles and adds count every lane's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Ceilings {
+    pub subgroup: u32,
+    /// Memory is measured at the size of the run's buffers, since caches favour small ones.
+    pub buffer_bytes: u64,
+    pub shuffles_per_second: Option<f64>,
+    pub adds_per_second: f64,
+    /// Bytes copied, each of them read once and written once.
+    pub copy_bytes_per_second: Option<f64>,
+    pub store_bytes_per_second: f64,
+}
+
+/// The most that a case could reach, given the ceilings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bound {
+    /// `shuffle`, `add`, `copy` or `store`.
+    pub name: String,
+    pub elements_per_second: f64,
+}

@@ -1,0 +1,28 @@
+//! What to bear in mind about a case that passed, each with its remedy.
+
+use serde::{Deserialize, Serialize};
+
+use super::unsupported::Unsupported;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error, strum::EnumDiscriminants)]
+#[strum_discriminants(name(WarningKind), derive(Hash, Serialize, Deserialize))]
+#[strum_discriminants(serde(rename_all = "snake_case"))]
+pub enum Warning {
+    /// Holds the change, as a share of the median.
+    #[error(
+        "times drifted by {:+.1}%; let the clocks and temperature settle, or lock the clocks",
+        .0 * 100.0
+    )]
+    Drift(f64),
+    #[error("{count} of {samples} samples are outliers; close other programs that use the device")]
+    Outliers { count: usize, samples: usize },
+    /// Holds its share of the time.
+    #[error(
+        "the launch, loads and stores take {:.0}% of the time; to time the scan alone, raise \
+         --loops or change --elements",
+        .0 * 100.0
+    )]
+    FixedCost(f64),
+    #[error("one form was left out; {0}")]
+    FormLeftOut(Unsupported),
+}

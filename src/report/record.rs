@@ -1,0 +1,225 @@
+//! One case as the results file holds it, made once from a finished case.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::measure::stats::{Ratio, Speed, Summary, THRESHOLD};
+use crate::model::axes::Point;
+use crate::model::build::BuildStats;
+use crate::model::finished::FinishedCase;
+use crate::model::outcome::{Cause, Outcome, Status};
+use crate::model::timing::{Bound, Stop};
+use crate::model::values::Variant;
+use crate::model::warning::WarningKind;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CaseRecord {
+    pub id: String,
+    #[serde(flatten)]
+    pub point: Point,
+    pub variant: String,
+    pub elements: u64,
+    pub loops: u64,
+    pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The tuned form that ran.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub form: Option<String>,
+    /// `NAME=VALUE` for each define that selects this scan from the library.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub defines: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spirv_sha256: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub build: Option<BuildStats>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pipeline_ms: Option<f64>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub pipeline_statistics: BTreeMap<String, u64>,
+    /// Of the whole output, in hexadecimal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checksum: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub samples_ns: Vec<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub median_ns: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interval_ns: Option<[u64; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elements_per_second: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warmups: Option<u32>,
+    /// The part of a dispatch that doesn't grow with the loops, as calibration estimated it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fixed_ns: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stop: Option<Stop>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speedup: Option<Speedup>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ceiling: Option<Bound>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// One for each warning, in the same order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warning_kinds: Vec<WarningKind>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Speedup {
+    pub over: String,
+    pub ratio: Ratio,
+}
+
+impl CaseRecord {
+    pub fn summary(&self) -> Option<Summary> {
+        Summary::of(&self.samples_ns).filter(|_| self.status == Status::Pass)
+    }
+
+    /// Elements a second, always from the raw samples.
+    pub fn speed(&self) -> Option<Speed> {
+        let work = self.elements as f64 * self.loops as f64;
+        self.summary()
+            .filter(|_| work > 0.0)
+            .map(|times| Speed::of(work, &times))
+    }
+
+    pub fn fixed_share(&self) -> Option<f64> {
+        Some((self.fixed_ns? as f64 / self.summary()?.median).min(1.0))
+    }
+
+    /// How many times as fast this is as the same case in another run. Other loop counts spread
+    /// the fixed cost differently, and the interval grows by as much as that could explain.
+    pub fn ratio_to(&self, old: &Self, threshold: f64) -> Option<Ratio> {
+        let shares = self
+            .fixed_share()
+            .zip(old.fixed_share())
+            .filter(|_| self.loops != old.loops);
+        let slack = shares.map_or(1.0, |(a, b)| {
+            (1.0 - a.min(b)).max(0.01) / (1.0 - a.max(b)).max(0.01)
+        });
+        let new = self.speed()?;
+        Some(Ratio::of(
+            &Speed {
+                low: new.low / slack,
+                high: new.high * slack,
+                ..new
+            },
+            &old.speed()?,
+            threshold,
+        ))
+    }
+
+    pub fn ceiling_share(&self) -> Option<f64> {
+        Some(self.speed()?.value / self.ceiling.as_ref()?.elements_per_second)
+    }
+
+    /// Drivers name their statistics as they like. These are NVIDIA's, AMD's and Mesa's names.
+    fn statistic(&self, names: &[&str]) -> Option<u64> {
+        let named = |name: &str| names.iter().any(|known| known.eq_ignore_ascii_case(name));
+        self.pipeline_statistics
+            .iter()
+            .find_map(|(name, &value)| named(name).then_some(value))
+    }
+
+    pub fn registers(&self) -> Option<u64> {
+        self.statistic(&["Register Count", "VGPRs", "numUsedVgprs", "Number of GPRs"])
+    }
+
+    pub fn code_bytes(&self) -> Option<u64> {
+        self.statistic(&["Binary Size", "Code size"])
+    }
+}
+
+/// The records of one comparison's cases.
+pub fn of_group(cases: &[FinishedCase]) -> Vec<CaseRecord> {
+    let timed: Vec<_> = cases
+        .iter()
+        .filter_map(|case| Some((case, speed_of(case)?)))
+        .collect();
+    let baseline = baseline(&timed, |(case, _)| &case.variant);
+    let records = cases.iter().map(|case| {
+        let baseline = baseline.filter(|(baseline, _)| baseline.variant != case.variant);
+        let speedup = baseline
+            .zip(speed_of(case))
+            .map(|((baseline, old), new)| Speedup {
+                over: baseline.variant.clone(),
+                ratio: Ratio::of(&new, old, THRESHOLD),
+            });
+        of_case(case, speedup)
+    });
+    records.collect()
+}
+
+/// What ratios are taken against: native, or else the first variant with a time.
+pub fn baseline<T>(timed: &[T], variant: impl Fn(&T) -> &String) -> Option<&T> {
+    let native = Variant::Native.to_string();
+    timed
+        .iter()
+        .find(|case| *variant(case) == native)
+        .or(timed.first())
+}
+
+fn speed_of(case: &FinishedCase) -> Option<Speed> {
+    let times = Summary::of(&case.facts.timing.as_ref()?.samples_ns)?;
+    Some(Speed::of(
+        f64::from(case.work.elements) * f64::from(case.facts.loops),
+        &times,
+    ))
+}
+
+fn of_case(case: &FinishedCase, speedup: Option<Speedup>) -> CaseRecord {
+    let facts = &case.facts;
+    let (module, pipeline) = (facts.module.as_ref(), facts.pipeline.as_ref());
+    let timing = facts.timing.as_ref();
+    let times = timing.and_then(|timing| Summary::of(&timing.samples_ns));
+    CaseRecord {
+        id: case.work.id(&case.variant),
+        point: Point::of(&case.work),
+        variant: case.variant.clone(),
+        elements: case.work.elements.into(),
+        loops: facts.loops.into(),
+        status: case.outcome.status(),
+        cause: case.outcome.cause(),
+        reason: reason(case),
+        form: facts.form.map(|form| form.name()),
+        defines: facts.defines.clone(),
+        spirv_sha256: module.map(|module| module.sha256.clone()),
+        build: module.map(|module| module.stats),
+        pipeline_ms: pipeline.map(|pipeline| pipeline.creation_ns as f64 / 1e6),
+        pipeline_statistics: pipeline
+            .map(|pipeline| pipeline.statistics.clone())
+            .unwrap_or_default(),
+        checksum: facts.checksum.map(|checksum| checksum.to_string()),
+        samples_ns: timing
+            .map(|timing| timing.samples_ns.clone())
+            .unwrap_or_default(),
+        median_ns: times.map(|times| times.median.round() as u64),
+        interval_ns: times.map(|times| [times.low as u64, times.high as u64]),
+        elements_per_second: speed_of(case).map(|speed| speed.value),
+        warmups: timing.map(|timing| timing.warmups),
+        fixed_ns: timing.map(|timing| timing.fixed_ns),
+        stop: timing.map(|timing| timing.stop),
+        speedup,
+        ceiling: timing.and_then(|timing| timing.ceiling.clone()),
+        warnings: facts.warnings.iter().map(ToString::to_string).collect(),
+        warning_kinds: facts.warnings.iter().map(WarningKind::from).collect(),
+    }
+}
+
+fn reason(case: &FinishedCase) -> Option<String> {
+    case.outcome.cause()?;
+    let mut reason = case.outcome.to_string();
+    if let Some(form) = case.facts.form.filter(|_| case.outcome.is_problem()) {
+        reason += &format!(" (form {})", form.name());
+    }
+    if let Outcome::Wrong { hints, .. } = &case.outcome {
+        reason.extend(hints.iter().map(|hint| format!("; {hint}")));
+    }
+    Some(reason)
+}

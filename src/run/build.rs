@@ -1,0 +1,120 @@
+//! From planned cases to modules.
+
+use anyhow::Result;
+
+use super::agenda::Agenda;
+use crate::error::bad_input;
+use crate::model::axes::Work;
+use crate::model::build::{BuildError, Module};
+use crate::model::case::{Case, Code, Group};
+use crate::model::finished::Facts;
+use crate::model::outcome::{CaseError, Outcome};
+use crate::shader::builder::Build;
+use crate::shader::inspect;
+use crate::workload::{self, Recipe};
+
+/// What came of building one candidate.
+pub struct Built {
+    pub code: Code,
+    pub module: Result<Module, Outcome>,
+    pub facts: Facts,
+}
+
+/// For each group of a batch, and each of its cases, what was built. No case's list is empty.
+pub fn batch(
+    builder: &dyn Build,
+    agenda: &Agenda,
+    groups: &[Group],
+) -> Result<Vec<Vec<Vec<Built>>>> {
+    let recipe = Recipe {
+        kernels: &agenda.kernels,
+        limits: &agenda.limits,
+        debug_info: agenda.settings.debug_info,
+    };
+    let mut jobs = Vec::new();
+    for Group { work, cases } in groups {
+        for case in cases {
+            for &code in case.runnable() {
+                jobs.push(workload::of(work).job(&recipe, work, code, work.id(&case.name)));
+            }
+        }
+    }
+    let mut modules = builder.build(&jobs)?.into_iter();
+    let mut built = Vec::new();
+    for Group { work, cases } in groups {
+        let cases = cases
+            .iter()
+            .map(|case| inspect_case(agenda, work, case, &mut modules));
+        built.push(cases.collect::<Result<_>>()?);
+    }
+    Ok(built)
+}
+
+/// Takes this case's modules from the front of `modules`.
+fn inspect_case(
+    agenda: &Agenda,
+    work: &Work,
+    case: &Case,
+    modules: impl Iterator<Item = Result<Module, BuildError>>,
+) -> Result<Vec<Built>> {
+    let blank = Facts {
+        loops: agenda.settings.loops.unwrap_or(1),
+        ..Facts::default()
+    };
+    if let Err(why) = &case.support {
+        return Ok(vec![Built {
+            code: case.codes[0],
+            module: Err(why.clone().into()),
+            facts: blank,
+        }]);
+    }
+    let mut all: Vec<Built> = Vec::new();
+    for (&code, module) in case.codes.iter().zip(modules) {
+        let mut facts = Facts {
+            form: code.form(),
+            ..blank.clone()
+        };
+        let module = match module {
+            Ok(module) => {
+                // Forms that compile to the same code need no race.
+                let mut earlier = all.iter().flat_map(|built| &built.module);
+                if earlier.any(|other| other.sha256 == module.sha256) {
+                    continue;
+                }
+                facts.defines = workload::of(work).defines(work, code, &agenda.limits);
+                facts.module = Some(module.clone());
+                match inspect::check_support(&module.words, &agenda.limits) {
+                    Ok(()) => Ok(module),
+                    Err(why) => Err(why.into()),
+                }
+            }
+            Err(error) => {
+                if let Code::Custom(index) = code {
+                    refuse_bad_source(&error, &agenda.kernels[index].path, &work.id(&case.name))?;
+                }
+                Err(CaseError::Build(error).into())
+            }
+        };
+        all.push(Built {
+            code,
+            module,
+            facts,
+        });
+    }
+    Ok(all)
+}
+
+/// A mistake in a user's kernel is bad input, and ends the run.
+fn refuse_bad_source(error: &BuildError, path: &std::path::Path, id: &str) -> Result<()> {
+    let hint = match error {
+        BuildError::Source(diagnostics) if diagnostics.contains("'custom_scan'") => {
+            "\nThe file must define `void custom_scan(inout Element items[ITEMS], uint lane)`."
+        }
+        BuildError::Source(_) | BuildError::ForeignResources(_) => "",
+        _ => return Ok(()),
+    };
+    let path = path.display();
+    Err(bad_input(format!(
+        "kernel {path} doesn't compile as {id}:\n{error}{hint}"
+    )))
+}

@@ -1,0 +1,233 @@
+//! Runs programs through an executor, and opens the device afresh after each fault.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+
+use crate::exec::{Executor, Fault};
+use crate::model::build::Module;
+use crate::model::checksum::Checksum;
+use crate::model::notice::{Notice, Notices};
+use crate::model::outcome::{CaseError, Outcome};
+use crate::model::program::{Elapsed, PipelineId, PipelineReport, PipelineSpec, Program, Slot};
+use crate::stop::Stopped;
+
+/// Why a step didn't finish.
+#[derive(Debug)]
+pub enum StepError {
+    /// It ends the kernel that the step was for, and the run goes on.
+    Kernel(Outcome),
+    /// It ends the run.
+    Fatal(anyhow::Error),
+}
+
+pub type StepResult<T> = Result<T, StepError>;
+
+impl From<anyhow::Error> for StepError {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Fatal(error)
+    }
+}
+
+impl StepError {
+    pub fn kernel(outcome: impl Into<Outcome>) -> Self {
+        Self::Kernel(outcome.into())
+    }
+
+    /// The kernel's outcome, or else the error that ends the run.
+    pub fn outcome(self) -> Result<Outcome> {
+        match self {
+            Self::Kernel(outcome) => Ok(outcome),
+            Self::Fatal(error) => Err(error),
+        }
+    }
+}
+
+/// What a dispatch is for, as traces show it.
+#[derive(Clone, Copy, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Purpose {
+    Probe,
+    Input,
+    Check,
+    WarmUp,
+    Sample,
+    Ceiling,
+}
+
+pub struct Dispatcher<'a> {
+    executor: &'a mut dyn Executor,
+    /// Whether an error from the validation layer ends the kernel in hand.
+    heeds_layer: bool,
+    notices: &'a Notices,
+    specs: HashMap<PipelineId, PipelineSpec>,
+    next_id: u32,
+    is_open: bool,
+    /// The pipelines that exist on the device as it is now.
+    created: HashSet<PipelineId>,
+    faults: u32,
+}
+
+impl<'a> Dispatcher<'a> {
+    pub fn new(executor: &'a mut dyn Executor, heeds_layer: bool, notices: &'a Notices) -> Self {
+        Self {
+            executor,
+            heeds_layer,
+            notices,
+            specs: HashMap::new(),
+            next_id: 0,
+            is_open: false,
+            created: HashSet::new(),
+            faults: 0,
+        }
+    }
+
+    /// Buffers keep their contents only while this count stays the same.
+    pub fn faults(&self) -> u32 {
+        self.faults
+    }
+
+    /// Describes a pipeline. It is created when it is asked for or needed, and again after a
+    /// fault.
+    pub fn register(
+        &mut self,
+        name: &str,
+        module: &Module,
+        workgroup: u32,
+        subgroup_size: Option<u32>,
+    ) -> PipelineId {
+        let id = PipelineId(self.next_id);
+        self.next_id += 1;
+        let spec = PipelineSpec {
+            id,
+            name: name.to_owned(),
+            words: Arc::clone(&module.words),
+            workgroup,
+            subgroup_size,
+        };
+        self.specs.insert(id, spec);
+        id
+    }
+
+    pub fn specs(&self, ids: &[PipelineId]) -> Vec<PipelineSpec> {
+        ids.iter()
+            .filter_map(|id| self.specs.get(id))
+            .cloned()
+            .collect()
+    }
+
+    pub fn release(&mut self, ids: &[PipelineId]) {
+        for id in ids {
+            self.specs.remove(id);
+            self.created.remove(id);
+        }
+        self.executor.destroy_pipelines(ids);
+    }
+
+    /// Creates pipelines together. If that goes wrong, they go one at a time to show whose
+    /// fault it was.
+    pub fn create(&mut self, ids: &[PipelineId]) -> Result<Vec<Result<PipelineReport, Outcome>>> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let outcome = match self.create_together(ids) {
+            Ok(created) => return Ok(created),
+            Err(error) => error.outcome()?,
+        };
+        if ids.len() == 1 {
+            return Ok(vec![Err(outcome)]);
+        }
+        let mut created = Vec::new();
+        for &id in ids {
+            created.extend(self.create(&[id])?);
+        }
+        if created.iter().all(Result::is_ok) {
+            self.notices.send(Notice::PipelinesRetried(outcome));
+        }
+        Ok(created)
+    }
+
+    fn create_together(
+        &mut self,
+        ids: &[PipelineId],
+    ) -> StepResult<Vec<Result<PipelineReport, Outcome>>> {
+        let specs = self.specs(ids);
+        let created = self.call(|executor| executor.create_pipelines(&specs))?;
+        let mut reports = Vec::new();
+        for (spec, created) in specs.iter().zip(created) {
+            if let Ok(report) = &created {
+                self.created.insert(spec.id);
+                tracing::info!(
+                    case = spec.name,
+                    kind = "pipeline creation",
+                    thread = report.thread,
+                    ns = report.creation_ns,
+                    ago_ns = report.ago_ns
+                );
+            }
+            reports.push(created.map_err(|call| CaseError::Refused(call).into()));
+        }
+        Ok(reports)
+    }
+
+    pub fn run(&mut self, program: &Program, purpose: Purpose) -> StepResult<Elapsed> {
+        let pipelines = program.pipelines();
+        for &id in &pipelines {
+            if !self.created.contains(&id) {
+                for created in self.create(&[id])? {
+                    created.map_err(StepError::Kernel)?;
+                }
+            }
+        }
+        let elapsed = self.call(|executor| executor.run(program))?;
+        let spec = pipelines.first().and_then(|id| self.specs.get(id));
+        tracing::info!(
+            case = spec.map_or("copy", |spec| &spec.name),
+            kind = <&str>::from(purpose),
+            ns = elapsed.ns,
+            ago_ns = elapsed.ago_ns
+        );
+        Ok(elapsed)
+    }
+
+    pub fn read(&mut self, buffer: Slot, range: Range<u64>) -> StepResult<Vec<u8>> {
+        self.call(|executor| executor.read(buffer, range))
+    }
+
+    pub fn checksum(&mut self, buffer: Slot, range: Range<u64>) -> StepResult<Checksum> {
+        self.call(|executor| executor.checksum(buffer, range))
+    }
+
+    fn call<T>(
+        &mut self,
+        call: impl FnOnce(&mut dyn Executor) -> Result<T, Fault>,
+    ) -> StepResult<T> {
+        if !self.is_open {
+            self.executor.open()?;
+            self.is_open = true;
+            // What the layer says of opening a device is no kernel's doing.
+            self.executor.take_layer_error();
+        }
+        let result = call(self.executor);
+        match (result, self.executor.take_layer_error()) {
+            (Ok(_), Some(message)) if self.heeds_layer => {
+                Err(StepError::kernel(CaseError::Layer(message)))
+            }
+            (Ok(value), _) => Ok(value),
+            (Err(fault), _) => {
+                self.is_open = false;
+                self.created.clear();
+                self.faults += 1;
+                Err(match fault {
+                    Fault::Crashed(crash) => StepError::kernel(crash),
+                    Fault::Hung(timeout) => StepError::kernel(Outcome::Hung(timeout)),
+                    Fault::Refused(call) => StepError::kernel(CaseError::Refused(call)),
+                    Fault::OutOfMemory(what) => StepError::Fatal(anyhow!(what)),
+                    Fault::Stopped => StepError::Fatal(Stopped.into()),
+                })
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Takes each group of a run through the steps of its mode.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::agenda::Agenda;
+use super::bench::Bench;
+use super::checker::Checker;
+use super::entry::Entry;
+use super::recorder::Recorder;
+use super::{build, ceilings, frame, pipelines, search, timing, validate};
+use crate::model::axes::Work;
+use crate::model::notice::{Notice, Notices};
+use crate::model::program::Frame;
+use crate::model::settings::Mode;
+use crate::model::timing::Ceilings;
+use crate::report::text::counted;
+
+pub struct Groups<'a, 'r> {
+    pub bench: Bench<'a>,
+    pub agenda: &'a Agenda,
+    pub dump: Option<&'a Path>,
+    pub notices: &'a Notices,
+    pub recorder: &'a mut Recorder<'r>,
+}
+
+impl Groups<'_, '_> {
+    pub fn run(mut self) -> Result<Option<Frame>> {
+        // A capture's cases are finished only once the frame has fixed their loops.
+        let mut held = Vec::new();
+        let frame = self
+            .run_batches(&mut held)
+            .and_then(|()| frame::gather(&mut self.bench, &mut held, self.notices));
+        for (work, entries) in held {
+            self.record(&work, entries)?;
+        }
+        frame
+    }
+
+    fn run_batches(&mut self, held: &mut Vec<(Work, Vec<Entry>)>) -> Result<()> {
+        for batch in self.agenda.batches(8) {
+            self.recorder.progress("building kernels");
+            let built = build::batch(self.bench.builder, self.agenda, batch)?;
+            let all_entries = pipelines::create(&mut self.bench, batch, built)?;
+            for (group, mut entries) in batch.iter().zip(all_entries) {
+                let work = &group.work;
+                let pipelines = pipelines::ids(&entries);
+                if let Err(error) = self.run_group(work, &mut entries) {
+                    self.record_problems(work, entries)?;
+                    return Err(error);
+                }
+                self.recorder.advance(entries.len());
+                if self.agenda.mode == Mode::Capture {
+                    held.push((*work, entries));
+                } else {
+                    self.bench.dispatcher.release(&pipelines);
+                    self.record(work, entries)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn run_group(&mut self, work: &Work, entries: &mut [Entry]) -> Result<()> {
+        if !entries.iter().any(Entry::is_live) {
+            return Ok(());
+        }
+        let items = counted(work.items as usize, "item");
+        let doing = format!(
+            "{} {} {} {}, {items}",
+            work.scope, work.ty, work.op, work.scan
+        );
+        self.recorder.progress(&doing);
+        let _span = tracing::info_span!("run", case = work.id("all")).entered();
+
+        for entry in entries.iter_mut() {
+            entry.try_each(|kernel| self.bench.check_width(work, kernel.pipeline))?;
+        }
+        if !entries.iter().any(Entry::is_live) {
+            return Ok(());
+        }
+        match self.agenda.mode {
+            Mode::Validate => validate::group(&mut self.bench, work, entries, self.dump),
+            Mode::Time => {
+                // First, since measuring them also brings an idle device up to speed.
+                let ceilings = self.ceilings(work)?;
+                timing::group(&mut self.bench, work, entries, ceilings.as_ref())
+            }
+            Mode::Capture | Mode::Compile => {
+                let mut checker = Checker::default();
+                search::prepare(&mut self.bench, &mut checker, work, entries)?;
+                search::choose(&mut self.bench, &mut checker, work, entries).map(drop)
+            }
+        }
+    }
+
+    /// If their kernels break down, the cases are timed without them for the rest of the run.
+    fn ceilings(&mut self, work: &Work) -> Result<Option<Ceilings>> {
+        if self.recorder.tally.ceilings_fault.is_some() {
+            return Ok(None);
+        }
+        let known = &mut self.recorder.results.about.ceilings;
+        match ceilings::for_work(&mut self.bench, work, known) {
+            Ok(ceilings) => Ok(Some(ceilings)),
+            Err(error) => {
+                let outcome = error.outcome()?;
+                self.notices.send(Notice::NoCeilings(outcome.clone()));
+                self.recorder.tally.ceilings_fault = Some(outcome);
+                Ok(None)
+            }
+        }
+    }
+
+    fn record(&mut self, work: &Work, entries: Vec<Entry>) -> Result<()> {
+        let cases = entries
+            .into_iter()
+            .flat_map(|entry| entry.finish(work, self.agenda.mode));
+        self.recorder.add(&cases.collect::<Vec<_>>())
+    }
+
+    /// Of a group that was cut short, keeps what is known to have gone wrong.
+    fn record_problems(&mut self, work: &Work, entries: Vec<Entry>) -> Result<()> {
+        let cases = entries
+            .into_iter()
+            .filter(Entry::has_problem)
+            .filter_map(|entry| entry.into_worst(work));
+        self.recorder.add(&cases.collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,262 @@
+//! A fake compiler and a fake GPU, into whose kernels a test plants faults.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use crate::error::Exit;
+use crate::exec::Fault;
+use crate::exec::fake::{Fake, Script};
+use crate::model::build::{BuildError, BuildStats, BuildTotals, Module};
+use crate::model::device::Kind;
+use crate::model::notice::{Notice, Notices};
+use crate::model::program::PipelineSpec;
+use crate::model::settings::Mode;
+use crate::model::trial::{Edge, Trial};
+use crate::run::Runner;
+use crate::run::outputs::Outputs;
+use crate::run::recorder::FinishedRun;
+use crate::shader::builder::Build;
+use crate::shader::job::Job;
+use crate::shader::toolchain::Tools;
+use crate::workload::harness::{Constants, INPUT, OUTPUT};
+use crate::{testing, workload};
+
+#[derive(Clone)]
+pub enum Flaw {
+    DoesNotBuild,
+    PipelineIsRefused,
+    FaultsInCreation(Fault),
+    /// In its nth dispatch, from 1.
+    FaultsAt(usize, Fault),
+    /// Wrong from this many loops on, and far faster than any other kernel.
+    WrongFrom(u32),
+    UpsetsTheLayer,
+}
+
+/// The kernels whose label and defines hold this text have the flaw.
+pub type Planted = (&'static str, Flaw);
+
+/// A kernel's label and defines, which a fake module carries after its header.
+fn description(words: &[u32]) -> String {
+    words[5..].iter().map(|&word| word as u8 as char).collect()
+}
+
+fn flaw_of<'a>(planted: &'a [Planted], description: &str) -> Option<&'a Flaw> {
+    let found = planted.iter().find(|(text, _)| description.contains(text));
+    found.map(|(_, flaw)| flaw)
+}
+
+struct FakeCompiler {
+    tools: Tools,
+    planted: Vec<Planted>,
+}
+
+impl FakeCompiler {
+    fn compile(&self, job: &Job) -> Result<Module, BuildError> {
+        let values: Vec<_> = job
+            .source
+            .defines
+            .iter()
+            .map(|define| define.1.as_str())
+            .collect();
+        let description = format!("{} {}", job.label, values.join(" "));
+        if let Some(Flaw::DoesNotBuild) = flaw_of(&self.planted, &description) {
+            return Err(BuildError::Tool("planted".into()));
+        }
+        // With this bit set, no letter reads as an instruction that the runner looks for.
+        let letters = description.bytes().map(|letter| 0xff00 | u32::from(letter));
+        Ok(Module {
+            words: [0; 5].into_iter().chain(letters).collect(),
+            sha256: description,
+            stats: BuildStats::default(),
+        })
+    }
+}
+
+impl Build for FakeCompiler {
+    fn tools(&self) -> &Tools {
+        &self.tools
+    }
+
+    fn build(&self, jobs: &[Job]) -> anyhow::Result<Vec<Result<Module, BuildError>>> {
+        Ok(jobs.iter().map(|job| self.compile(job)).collect())
+    }
+
+    fn build_helper(&self, job: &Job) -> anyhow::Result<Module> {
+        Ok(self.compile(job)?)
+    }
+
+    fn take_totals(&self) -> BuildTotals {
+        BuildTotals::default()
+    }
+}
+
+#[derive(Default)]
+pub struct FakeGpu {
+    pub planted: Vec<Planted>,
+    /// Opening the device fails after it has worked this many times.
+    pub most_opens: Option<usize>,
+    pub opens: usize,
+    /// The description of each kernel that was dispatched.
+    pub dispatched: Vec<String>,
+    pub layer_error: Option<String>,
+}
+
+impl FakeGpu {
+    pub fn with(planted: impl IntoIterator<Item = Planted>) -> Self {
+        Self {
+            planted: planted.into_iter().collect(),
+            ..Self::default()
+        }
+    }
+
+    pub fn dispatches_of(&self, text: &str) -> usize {
+        self.dispatched
+            .iter()
+            .filter(|description| description.contains(text))
+            .count()
+    }
+
+    /// Runs an inclusive plus scan of 32 lanes.
+    pub fn run(self, mode: Mode, flags: &str) -> Ran {
+        let compiler = FakeCompiler {
+            tools: Tools {
+                dxc: Ok("fake".into()),
+                spirv_tools: Ok("fake".into()),
+            },
+            planted: self.planted.clone(),
+        };
+        let gpu = Rc::new(RefCell::new(self));
+        let (sender, notices) = std::sync::mpsc::channel();
+        let mut runner = Runner {
+            executor: Box::new(Fake::new(gpu.clone())),
+            builder: Box::new(compiler),
+            device: testing::device("fake", Kind::Discrete),
+            notices: Notices::new(move |notice| sender.send(notice).unwrap()),
+            past_layer_errors: 0,
+        };
+        let settings = testing::settings(&format!("--workgroup 32 --elements 512 {flags}"));
+        let run = runner
+            .run(&settings, mode, &Outputs::default(), &mut |_| {})
+            .unwrap();
+        Ran {
+            run,
+            gpu: gpu.take(),
+            notices: notices.try_iter().collect(),
+        }
+    }
+}
+
+impl Script for FakeGpu {
+    fn open(&mut self) -> anyhow::Result<()> {
+        anyhow::ensure!(Some(self.opens) != self.most_opens, "the device is gone");
+        self.opens += 1;
+        Ok(())
+    }
+
+    fn create(&mut self, spec: &PipelineSpec) -> Result<Result<(), String>, Fault> {
+        match flaw_of(&self.planted, &description(&spec.words)) {
+            Some(Flaw::FaultsInCreation(fault)) => Err(fault.clone()),
+            Some(Flaw::PipelineIsRefused) => Ok(Err("planted".into())),
+            _ => Ok(Ok(())),
+        }
+    }
+
+    fn dispatch(
+        &mut self,
+        spec: &PipelineSpec,
+        constants: &[u32],
+        buffers: &mut [Vec<u8>],
+    ) -> Result<u64, Fault> {
+        let constants: Constants = bytemuck::pod_read_unaligned(bytemuck::cast_slice(constants));
+        let description = description(&spec.words);
+        self.dispatched.push(description.clone());
+        let mut loop_ns = if description.contains("LANES_SELECT") {
+            200_000
+        } else {
+            210_000
+        };
+        let mut is_wrong = false;
+        match flaw_of(&self.planted, &description) {
+            Some(Flaw::FaultsAt(nth, fault)) if self.dispatches_of(&description) == *nth => {
+                return Err(fault.clone());
+            }
+            Some(Flaw::WrongFrom(loops)) => {
+                (loop_ns, is_wrong) = (100_000, constants.loops >= *loops)
+            }
+            Some(Flaw::UpsetsTheLayer) => self.layer_error = Some("planted".into()),
+            _ => {}
+        }
+
+        if spec.name == "fill" {
+            let trial = trial_of(&constants, constants.loops);
+            let input = workload::of(&trial.work).input(&trial, 0, trial.work.tiles());
+            buffers[INPUT][..input.len()].copy_from_slice(&input);
+        } else if constants.mode == Constants::MODE_LANES {
+            let lanes: Vec<u32> = (0..32).collect();
+            buffers[OUTPUT][..128].copy_from_slice(bytemuck::cast_slice(&lanes));
+        } else if !spec.name.starts_with("ceiling") {
+            let trial = trial_of(&constants, constants.groups * 32 * constants.items);
+            let (workload, tiles) = (workload::of(&trial.work), trial.work.tiles());
+            assert!(
+                buffers[INPUT].starts_with(&workload.input(&trial, 0, tiles)),
+                "{description} ran without its input"
+            );
+            let mut output = workload.expected(&trial, 0, tiles);
+            output[4] ^= u8::from(is_wrong);
+            buffers[OUTPUT][..output.len()].copy_from_slice(&output);
+        }
+        Ok(loop_ns * u64::from(constants.loops))
+    }
+
+    fn take_layer_error(&mut self) -> Option<String> {
+        self.layer_error.take()
+    }
+}
+
+fn trial_of(constants: &Constants, elements: u32) -> Trial {
+    let mut work = testing::work();
+    (work.workgroup, work.items, work.elements) = (32, constants.items, elements);
+    let edge = Edge {
+        name: "",
+        background: constants.background,
+        marked: constants.marked,
+        first_mark: constants.first_mark,
+    };
+    Trial {
+        work,
+        seed_word: constants.seed,
+        loops: constants.loops,
+        edge: (constants.mode == Constants::MODE_EDGE).then_some(edge),
+    }
+}
+
+pub struct Ran {
+    pub run: FinishedRun,
+    pub gpu: FakeGpu,
+    pub notices: Vec<Notice>,
+}
+
+impl Ran {
+    pub fn exit(&self) -> Exit {
+        self.run.exit.as_ref().map_or_else(Exit::of, |&exit| exit)
+    }
+
+    /// Such as `native wrong, emulated timed, tuned pass`.
+    pub fn cases(&self) -> String {
+        let cases = self
+            .run
+            .results
+            .cases
+            .iter()
+            .map(|case| match (case.cause, case.speed()) {
+                (Some(cause), _) => {
+                    assert!(case.samples_ns.is_empty() && case.reason.is_some());
+                    format!("{} {cause}", case.variant)
+                }
+                (None, Some(_)) => format!("{} timed", case.variant),
+                (None, None) => format!("{} pass", case.variant),
+            });
+        cases.collect::<Vec<_>>().join(", ")
+    }
+}

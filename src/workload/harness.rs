@@ -1,0 +1,95 @@
+//! What every kernel in shaders/harness shares: its buffers, push constants and seed.
+
+use crate::model::limits::Limits;
+use crate::model::program::{BufferSpec, PipelineId, Slot, Step};
+
+pub const INPUT: Slot = 0;
+pub const OUTPUT: Slot = 1;
+/// The workgroup of the harness's own kernels.
+pub const HELPER_WORKGROUP: u32 = 128;
+
+pub fn buffers(input_bytes: u64, output_bytes: u64) -> Vec<BufferSpec> {
+    let specs =
+        [("input", input_bytes), ("output", output_bytes)].map(|(name, bytes)| BufferSpec {
+            name: name.into(),
+            // Room for the widest workgroup's lane indices, whatever the run's size.
+            bytes: bytes.max(1 << 16),
+        });
+    specs.into()
+}
+
+/// The finalizer of MurmurHash3.
+pub fn scramble(mut key: u32) -> u32 {
+    key = (key ^ (key >> 16)).wrapping_mul(0x85eb_ca6b);
+    key = (key ^ (key >> 13)).wrapping_mul(0xc2b2_ae35);
+    key ^ (key >> 16)
+}
+
+/// The word that kernels get for `--seed`.
+pub fn seed_word(seed: u64) -> u32 {
+    scramble(seed as u32 ^ scramble((seed >> 32) as u32))
+}
+
+/// The push constants; shaders/harness/bench_constants.hlsli explains them.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Constants {
+    pub background: u64,
+    pub marked: u64,
+    pub first_mark: u32,
+    pub mode: u32,
+    pub seed: u32,
+    pub loops: u32,
+    pub one: u32,
+    pub groups: u32,
+    pub groups_x: u32,
+    pub workgroup: u32,
+    pub subgroup: u32,
+    pub lanes: u32,
+    pub items: u32,
+    pub strided: u32,
+}
+
+impl Constants {
+    pub const MODE_EDGE: u32 = 1;
+    pub const MODE_LANES: u32 = 2;
+
+    /// Runs `groups` workgroups, folded into a grid that the device takes.
+    pub fn dispatch(mut self, pipeline: PipelineId, limits: &Limits) -> Step {
+        let groups = limits.grid(self.groups);
+        (self.groups_x, self.one) = (groups[0], 1);
+        Step::Dispatch {
+            pipeline,
+            constants: bytemuck::cast_slice(&[self]).to_vec(),
+            groups,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::shader::sources::BUILT_IN;
+
+    #[test]
+    fn the_host_and_the_shaders_agree_on_the_push_constants() {
+        let fields = BUILT_IN["bench_constants.hlsli"]
+            .lines()
+            .filter_map(|line| line.strip_prefix("    uint"));
+        let mut offset = 0;
+        let mut place = |field: &'static str| {
+            let start = offset;
+            offset += if field.starts_with('2') { 8 } else { 4 };
+            (field.split([' ', ';']).nth(1).unwrap(), start)
+        };
+        macro_rules! host {
+        ($($field:ident),+) => { [$((stringify!($field), std::mem::offset_of!(Constants, $field))),+] };
+    }
+        let host = host!(
+            background, marked, first_mark, mode, seed, loops, one, groups, groups_x, workgroup,
+            subgroup, lanes, items, strided
+        );
+        assert_eq!(fields.map(&mut place).collect::<Vec<_>>(), host);
+        assert_eq!(offset, size_of::<Constants>());
+    }
+}

@@ -1,0 +1,81 @@
+//! The kinds of work that can be checked and timed. The planner and the runner know a kind
+//! only through [`Workload`].
+
+pub mod harness;
+mod tile;
+
+use crate::model::axes::Work;
+use crate::model::build::Module;
+use crate::model::case::Code;
+use crate::model::form::Form;
+use crate::model::limits::Limits;
+use crate::model::outcome::Hint;
+use crate::model::program::{PipelineId, Step};
+use crate::model::timing::{Bound, Ceilings};
+use crate::model::trial::{Mismatch, Trial};
+use crate::model::unsupported::Unsupported;
+use crate::model::values::{Compiler, Scope};
+use crate::shader::job::Job;
+use crate::shader::user::UserKernel;
+
+/// What the kernels of one run have in common.
+pub struct Recipe<'a> {
+    pub kernels: &'a [UserKernel],
+    pub limits: &'a Limits,
+    pub debug_info: bool,
+}
+
+/// The reference works in tiles: runs of elements that it can compute without the others.
+pub trait Workload: Sync {
+    /// Whether this code can be built for this work, and run on this device.
+    fn check_support(&self, code: Code, work: &Work, limits: &Limits) -> Result<(), Unsupported>;
+
+    /// The tuned forms that can run, with the likeliest winner first.
+    fn forms(&self, work: &Work, limits: &Limits) -> Vec<Form>;
+
+    fn job(&self, recipe: &Recipe, work: &Work, code: Code, label: String) -> Job;
+
+    /// `NAME=VALUE` for each define that selects this code from the library.
+    fn defines(&self, work: &Work, code: Code, limits: &Limits) -> Vec<String>;
+
+    /// The kernel that fills the input buffer.
+    fn input_job(&self, work: &Work, compiler: Compiler) -> Job;
+
+    /// Fills the input buffer for a trial, with the pipeline of [`Self::input_job`].
+    fn input_steps(&self, trial: &Trial, fill: PipelineId, limits: &Limits) -> Vec<Step>;
+
+    /// What one sample times.
+    fn steps(&self, trial: &Trial, kernel: PipelineId, limits: &Limits) -> Vec<Step>;
+
+    /// Has each invocation of one workgroup store its lane index, in up to four words.
+    fn lane_probe(&self, trial: &Trial, kernel: PipelineId, limits: &Limits) -> Vec<Step>;
+
+    /// Small trials that find most faults, those that explain a fault best coming first.
+    fn short_trials(&self, trial: &Trial) -> Vec<Trial>;
+
+    /// The input of whole tiles, as it lies in memory.
+    fn input(&self, trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8>;
+
+    /// The right output of whole tiles, as it lies in memory.
+    fn expected(&self, trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8>;
+
+    fn first_mismatch(
+        &self,
+        trial: &Trial,
+        first_tile: u32,
+        expected: &[u8],
+        actual: &[u8],
+    ) -> Option<Mismatch>;
+
+    /// Likely causes of a mismatch in this trial.
+    fn hints(&self, trial: &Trial, code: Code, module: &Module, limits: &Limits) -> Vec<Hint>;
+
+    /// The lowest ceiling over a kernel. Without its module, its instructions set none.
+    fn bound(&self, trial: &Trial, ceilings: &Ceilings, module: Option<&Module>) -> Option<Bound>;
+}
+
+pub fn of(work: &Work) -> &'static dyn Workload {
+    match work.scope {
+        Scope::Subgroup | Scope::Workgroup => &tile::TileScans,
+    }
+}

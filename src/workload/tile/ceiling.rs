@@ -1,0 +1,55 @@
+//! The most that a case could reach, given what the device was measured to do.
+
+use super::input::feeds_straight_back;
+use crate::model::axes::Work;
+use crate::model::timing::{Bound, Ceilings};
+use crate::model::values::{Input, Op, Scan};
+
+/// The fewest arithmetic instructions for each element of a round.
+fn least_instructions(work: &Work, loops: u32) -> f64 {
+    let items = f64::from(work.items);
+    // A lane's total takes its items two at a time, and a scan one more instruction for each
+    // result but the last. A ballot has to pick out each item's bit.
+    let total = match work.op {
+        Op::Plus => (items - 1.0) / 2.0,
+        Op::Ballot => items,
+        _ => 0.0,
+    };
+    let results = if work.scan == Scan::Reduce {
+        0.0
+    } else {
+        items - 1.0
+    };
+    let mixing = if feeds_straight_back(work) {
+        0.0
+    } else {
+        items * f64::from(loops - 1) / f64::from(loops)
+    };
+    (total + results + mixing).max(1.0) / items
+}
+
+/// The lowest ceiling over a case whose lanes each shuffle `shuffles` times a round.
+pub fn bound(ceilings: &Ceilings, work: &Work, loops: u32, shuffles: u32) -> Option<Bound> {
+    let rounds_per_byte = f64::from(loops) / work.ty.bytes() as f64;
+    let memory = match work.input {
+        Input::Buffer => (
+            "copy",
+            ceilings.copy_bytes_per_second.unwrap_or(0.0) * rounds_per_byte,
+        ),
+        Input::Inline => ("store", ceilings.store_bytes_per_second * rounds_per_byte),
+    };
+    let adds = (
+        "add",
+        ceilings.adds_per_second / least_instructions(work, loops),
+    );
+    let shuffle =
+        ceilings.shuffles_per_second.unwrap_or(0.0) * f64::from(work.items) / f64::from(shuffles);
+    [memory, adds, ("shuffle", shuffle)]
+        .into_iter()
+        .filter(|(_, rate)| rate.is_normal())
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|(name, elements_per_second)| Bound {
+            name: name.into(),
+            elements_per_second,
+        })
+}

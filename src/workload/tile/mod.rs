@@ -1,0 +1,128 @@
+//! Scans over one subgroup or one workgroup, each of which covers a tile of its own.
+
+mod ceiling;
+mod edges;
+mod forms;
+mod input;
+mod job;
+mod operator;
+mod reference;
+mod steps;
+#[cfg(test)]
+mod tests;
+
+use super::{Recipe, Workload};
+use crate::model::axes::Work;
+use crate::model::build::Module;
+use crate::model::case::Code;
+use crate::model::device::Quirk;
+use crate::model::form::Form;
+use crate::model::limits::Limits;
+use crate::model::outcome::Hint;
+use crate::model::program::{PipelineId, Step};
+use crate::model::timing::{Bound, Ceilings};
+use crate::model::trial::{Mismatch, Trial};
+use crate::model::unsupported::Unsupported;
+use crate::model::values::{Compiler, Scan};
+use crate::shader::job::Job;
+use crate::shader::{inspect, spirv};
+
+/// What a short trial covers.
+const SHORT_ELEMENTS: u32 = 1 << 18;
+
+pub struct TileScans;
+
+impl Workload for TileScans {
+    fn check_support(&self, code: Code, work: &Work, limits: &Limits) -> Result<(), Unsupported> {
+        forms::check_support(code, work, limits)
+    }
+
+    fn forms(&self, work: &Work, limits: &Limits) -> Vec<Form> {
+        forms::candidates(work, limits)
+    }
+
+    fn job(&self, recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
+        job::scan(recipe, work, code, label)
+    }
+
+    fn defines(&self, work: &Work, code: Code, limits: &Limits) -> Vec<String> {
+        if code.is_custom() {
+            return Vec::new();
+        }
+        let defines = job::library_defines(work, code, limits).into_iter();
+        defines
+            .map(|(name, value)| format!("{name}={value}"))
+            .collect()
+    }
+
+    fn input_job(&self, work: &Work, compiler: Compiler) -> Job {
+        job::fill(work, compiler)
+    }
+
+    fn input_steps(&self, trial: &Trial, fill: PipelineId, limits: &Limits) -> Vec<Step> {
+        vec![steps::fill(trial).dispatch(fill, limits)]
+    }
+
+    fn steps(&self, trial: &Trial, kernel: PipelineId, limits: &Limits) -> Vec<Step> {
+        vec![steps::scan(trial).dispatch(kernel, limits)]
+    }
+
+    fn lane_probe(&self, trial: &Trial, kernel: PipelineId, limits: &Limits) -> Vec<Step> {
+        vec![steps::lane_probe(trial).dispatch(kernel, limits)]
+    }
+
+    /// One round, whose mismatch points at the faulty lane; the edge inputs; and enough rounds
+    /// to go through both the unrolled loop and its remainder.
+    fn short_trials(&self, trial: &Trial) -> Vec<Trial> {
+        let one_round = Trial {
+            work: trial.work.prefix(SHORT_ELEMENTS),
+            loops: 1,
+            ..*trial
+        };
+        let mut trials = vec![one_round];
+        trials.extend(edges::trials(trial));
+        trials.push(Trial {
+            loops: trial.work.round_copies(),
+            ..one_round
+        });
+        trials
+    }
+
+    fn input(&self, trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8> {
+        reference::input(trial, first_tile, tiles)
+    }
+
+    fn expected(&self, trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8> {
+        reference::expected(trial, first_tile, tiles)
+    }
+
+    fn first_mismatch(
+        &self,
+        trial: &Trial,
+        first_tile: u32,
+        expected: &[u8],
+        actual: &[u8],
+    ) -> Option<Mismatch> {
+        reference::first_mismatch(trial, first_tile, expected, actual)
+    }
+
+    fn hints(&self, trial: &Trial, code: Code, module: &Module, limits: &Limits) -> Vec<Hint> {
+        let mut hints = Vec::new();
+        // The short trials pass before a longer one is blamed, so its length is the suspect.
+        if limits.has_quirk(Quirk::LoopsAreCutShort) && trial.loops > trial.work.round_copies() {
+            hints.push(Hint::LoopsCutShort);
+        }
+        let has_inclusive_scan = spirv::instructions(&module.words)
+            .any(|instruction| instruction.scan_kind() == Some(Scan::Inclusive));
+        if trial.work.compiler == Compiler::Shaderc && code.is_custom() && has_inclusive_scan {
+            hints.push(Hint::ShadercPrefix);
+        }
+        hints
+    }
+
+    fn bound(&self, trial: &Trial, ceilings: &Ceilings, module: Option<&Module>) -> Option<Bound> {
+        let work = &trial.work;
+        let shuffles = module.map_or(0, |module| inspect::count_shuffles(&module.words));
+        ceiling::bound(ceilings, work, trial.loops, shuffles / work.round_copies())
+    }
+}

@@ -1,0 +1,125 @@
+//! What a kernel should produce, worked out on the CPU, one tile at a time.
+
+use rayon::prelude::*;
+
+use super::input::{self, Shaper};
+use super::operator;
+use crate::model::axes::Work;
+use crate::model::trial::{Mismatch, Trial};
+use crate::model::values::Type;
+
+pub fn input(trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8> {
+    bytes(trial, first_tile, tiles, 0)
+}
+
+pub fn expected(trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8> {
+    bytes(trial, first_tile, tiles, trial.loops)
+}
+
+/// Where each position of the scan lies in a tile.
+pub fn offsets(work: &Work) -> Vec<u32> {
+    (0..work.tile_size())
+        .map(|position| work.offset(position / work.items, position % work.items))
+        .collect()
+}
+
+/// A tile after `rounds` rounds, in scan order. After none, it is the input.
+pub fn tile(trial: &Trial, tile: u32, offsets: &[u32], rounds: u32) -> Vec<u64> {
+    let work = &trial.work;
+    let shaper = Shaper::new(work, tile);
+    let mut values = vec![trial.edge.map_or(0, |edge| edge.background); offsets.len()];
+    let mut keys = Vec::new();
+    if let Some(edge) = trial.edge {
+        let mark = edge.first_mark + tile;
+        values[(mark % work.lanes() * work.items + mark % work.items) as usize] = edge.marked;
+    } else {
+        let first = tile * work.tile_size();
+        keys.extend(
+            offsets
+                .iter()
+                .map(|offset| input::hash(trial.seed_word, first + offset)),
+        );
+        for ((value, &key), position) in values.iter_mut().zip(&keys).zip(0..) {
+            *value = shaper.shape(key, position);
+        }
+    }
+    for round in 0..rounds {
+        if round > 0 && !input::feeds_straight_back(work) {
+            for ((value, key), position) in values.iter_mut().zip(&mut keys).zip(0..) {
+                *key = input::next_key(*key, *value);
+                *value = shaper.shape(*key, position);
+            }
+        }
+        operator::scan(work.op, work.ty, work.scan, &mut values);
+    }
+    values
+}
+
+/// The bytes of whole tiles after `rounds` rounds, as they lie in memory.
+fn bytes(trial: &Trial, first_tile: u32, tiles: u32, rounds: u32) -> Vec<u8> {
+    let work = &trial.work;
+    let offsets = offsets(work);
+    let tile_bytes = work.tile_bytes() as usize;
+    let mut bytes = vec![0; tiles as usize * tile_bytes];
+    bytes
+        .par_chunks_mut(tile_bytes)
+        .enumerate()
+        .for_each(|(index, memory)| {
+            let values = tile(trial, first_tile + index as u32, &offsets, rounds);
+            for (value, &offset) in values.into_iter().zip(&offsets) {
+                store(work.ty, memory, offset, value);
+            }
+        });
+    bytes
+}
+
+fn store(ty: Type, memory: &mut [u8], offset: u32, value: u64) {
+    let offset = offset as usize;
+    match ty {
+        Type::U64 => memory.as_chunks_mut().0[offset] = value.to_le_bytes(),
+        _ => memory.as_chunks_mut().0[offset] = (value as u32).to_le_bytes(),
+    }
+}
+
+fn load(ty: Type, memory: &[u8], offset: u32) -> u64 {
+    let offset = offset as usize;
+    match ty {
+        Type::U64 => u64::from_le_bytes(memory.as_chunks().0[offset]),
+        _ => u32::from_le_bytes(memory.as_chunks().0[offset]).into(),
+    }
+}
+
+/// The first wrong element, in scan order, of whole tiles from `first_tile` on.
+pub fn first_mismatch(
+    trial: &Trial,
+    first_tile: u32,
+    expected: &[u8],
+    actual: &[u8],
+) -> Option<Mismatch> {
+    if expected == actual {
+        return None;
+    }
+    let work = &trial.work;
+    let offsets = offsets(work);
+    let tile_bytes = work.tile_bytes() as usize;
+    let tiles = expected.chunks(tile_bytes).zip(actual.chunks(tile_bytes));
+    for (tile, (expected, actual)) in (first_tile..).zip(tiles) {
+        for (position, &offset) in (0u32..).zip(&offsets) {
+            let expected = load(work.ty, expected, offset);
+            let actual = load(work.ty, actual, offset);
+            // Vulkan doesn't promise the sign of a zero.
+            let both_zero = work.ty == Type::F32 && (expected | actual) & 0x7fff_ffff == 0;
+            if expected != actual && !both_zero {
+                return Some(Mismatch {
+                    trial: *trial,
+                    tile,
+                    lane: position / work.items,
+                    item: position % work.items,
+                    expected,
+                    actual,
+                });
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,44 @@
+//! The push constants of each dispatch.
+
+use crate::model::trial::Trial;
+use crate::model::values::Layout;
+use crate::workload::harness::{Constants, HELPER_WORKGROUP};
+
+pub fn scan(trial: &Trial) -> Constants {
+    let work = &trial.work;
+    let mut constants = Constants {
+        seed: trial.seed_word,
+        loops: trial.loops,
+        groups: work.groups(),
+        workgroup: work.workgroup,
+        subgroup: work.subgroup,
+        lanes: work.lanes(),
+        items: work.items,
+        strided: (work.layout == Layout::Strided).into(),
+        ..Constants::default()
+    };
+    if let Some(edge) = trial.edge {
+        constants.mode = Constants::MODE_EDGE;
+        constants.background = edge.background;
+        constants.marked = edge.marked;
+        constants.first_mark = edge.first_mark;
+    }
+    constants
+}
+
+pub fn fill(trial: &Trial) -> Constants {
+    Constants {
+        groups: trial.work.elements.div_ceil(HELPER_WORKGROUP),
+        // The fill kernel has no loops, and takes its element count here.
+        loops: trial.work.elements,
+        ..scan(trial)
+    }
+}
+
+pub fn lane_probe(trial: &Trial) -> Constants {
+    Constants {
+        mode: Constants::MODE_LANES,
+        groups: 1,
+        ..scan(trial)
+    }
+}
