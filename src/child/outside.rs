@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Write};
 use std::process::{self, Command, Stdio};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
@@ -16,6 +17,7 @@ use crate::stop::StopFlag;
 const POLL: Duration = Duration::from_millis(20);
 /// A process that is stuck inside the kernel may not end even when it is killed.
 const DEATH: Duration = Duration::from_secs(1);
+const FITS_ANY_PIPE: usize = 2048;
 
 #[derive(Debug)]
 pub enum NoReply {
@@ -29,7 +31,7 @@ pub enum NoReply {
 pub struct Child<Reply> {
     /// None once it has been ended.
     process: Option<process::Child>,
-    requests: Sender<Vec<u8>>,
+    requests: Arc<PipeWriter>,
     replies: Receiver<Reply>,
     /// Gets one line, when the process's standard error closes.
     last_line: Receiver<String>,
@@ -68,31 +70,39 @@ impl<Reply: DeserializeOwned + Send + 'static> Child<Reply> {
         let (request_reader, request_writer) = io::pipe()?;
         let (reply_reader, reply_writer) = io::pipe()?;
         let (log_reader, log_writer) = io::pipe()?;
+        // Replies hold megabytes, and each time that the pipe fills costs two wake-ups.
+        #[cfg(target_os = "linux")]
+        let _ = nix::fcntl::fcntl(&reply_writer, nix::fcntl::FcntlArg::F_SETPIPE_SZ(1 << 20));
         command
             .stdin(reply_writer)
             .stdout(Stdio::from(request_reader))
             .stderr(log_writer);
 
-        let (requests, unsent) = mpsc::channel();
         let (received, replies) = mpsc::channel();
         let (logged, last_line) = mpsc::channel();
         let child = Self {
             process: Some(command.spawn()?),
-            requests,
+            requests: Arc::new(request_writer),
             replies,
             last_line,
         };
-        // A thread for each pipe, so that no wait depends on the process being well.
-        thread::Builder::new().spawn(move || write_requests(&unsent, request_writer))?;
+        // Threads do the reading, so that no wait depends on the process being well.
         thread::Builder::new().spawn(move || read_replies(reply_reader, &received))?;
         thread::Builder::new().spawn(move || logged.send(read_log(log_reader, on_line)))?;
         Ok(child)
     }
 
-    /// If the process is gone, the next [`Self::receive`] says so.
+    /// If the process is gone, the next [`Self::receive`] says so. A large request must get
+    /// its reply before another is sent.
     pub fn send(&self, request: &impl Serialize) -> io::Result<()> {
         let bytes = rmp_serde::to_vec(request).map_err(io::Error::other)?;
-        let _ = self.requests.send(bytes);
+        if bytes.len() <= FITS_ANY_PIPE {
+            let _ = (&*self.requests).write_all(&bytes);
+        } else {
+            // This write would never end if the process were stuck.
+            let pipe = Arc::clone(&self.requests);
+            thread::Builder::new().spawn(move || (&*pipe).write_all(&bytes))?;
+        }
         Ok(())
     }
 
@@ -149,12 +159,6 @@ impl<Reply> Drop for Child<Reply> {
     fn drop(&mut self) {
         self.end();
     }
-}
-
-fn write_requests(requests: &Receiver<Vec<u8>>, mut pipe: PipeWriter) -> io::Result<()> {
-    requests
-        .iter()
-        .try_for_each(|request| pipe.write_all(&request))
 }
 
 fn read_replies<Reply: DeserializeOwned>(pipe: PipeReader, replies: &Sender<Reply>) {

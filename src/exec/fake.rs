@@ -7,11 +7,11 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Created, Executor, Fault};
-use crate::model::checksum::Checksum;
+
 use crate::model::device::Kind;
 use crate::model::device_info::DeviceInfo;
 use crate::model::program::{
-    Elapsed, PipelineId, PipelineReport, PipelineSpec, Program, Slot, Step,
+    PipelineId, PipelineReport, PipelineSpec, Program, Ran, Readback, Slot, Step,
 };
 use crate::testing;
 
@@ -65,7 +65,28 @@ impl Fake {
 }
 
 impl OpenDevice {
-    fn run(&mut self, script: &mut dyn Script, steps: &[Step]) -> Result<u64, Fault> {
+    fn run(&mut self, script: &mut dyn Script, program: &Program) -> Result<Ran, Fault> {
+        self.buffers.resize(program.buffers.len(), Vec::new());
+        for (buffer, spec) in self.buffers.iter_mut().zip(&program.buffers) {
+            buffer.resize(spec.bytes as usize, 0);
+        }
+        self.run_steps(script, &program.setup)?;
+        let mut ran = Ran::default();
+        ran.elapsed.ns = self.run_steps(script, &program.timed)?;
+        ran.elapsed.host_ns = ran.elapsed.ns;
+        match &program.readback {
+            Some(Readback::Bytes(slot, range)) => ran.bytes = self.bytes(*slot, range).to_vec(),
+            Some(Readback::Checksum(slot, range)) => ran.checksum.add(self.bytes(*slot, range)),
+            None => {}
+        }
+        Ok(ran)
+    }
+
+    fn bytes(&self, slot: Slot, range: &Range<u64>) -> &[u8] {
+        &self.buffers[slot][range.start as usize..range.end as usize]
+    }
+
+    fn run_steps(&mut self, script: &mut dyn Script, steps: &[Step]) -> Result<u64, Fault> {
         let mut ns = 0;
         for step in steps {
             ns += match step {
@@ -89,7 +110,7 @@ impl OpenDevice {
                     ..
                 } => script.dispatch(&self.pipelines[pipeline], constants, &mut self.buffers)?,
                 Step::Barrier => 0,
-                Step::Labelled { steps, .. } => self.run(script, steps)?,
+                Step::Labelled { steps, .. } => self.run_steps(script, steps)?,
             };
         }
         Ok(ns)
@@ -128,31 +149,11 @@ impl Executor for Fake {
         }
     }
 
-    fn run(&mut self, program: &Program) -> Result<Elapsed, Fault> {
-        self.call(|device, script| {
-            device.buffers.resize(program.buffers.len(), Vec::new());
-            for (buffer, spec) in device.buffers.iter_mut().zip(&program.buffers) {
-                buffer.resize(spec.bytes as usize, 0);
-            }
-            device.run(script, &program.setup)?;
-            let ns = device.run(script, &program.timed)?;
-            Ok(Elapsed {
-                ns,
-                host_ns: ns,
-                ago_ns: 0,
-            })
-        })
-    }
-
-    fn read(&mut self, buffer: Slot, range: Range<u64>) -> Result<Vec<u8>, Fault> {
-        let range = range.start as usize..range.end as usize;
-        self.call(|device, _| Ok(device.buffers[buffer][range].to_vec()))
-    }
-
-    fn checksum(&mut self, buffer: Slot, range: Range<u64>) -> Result<Checksum, Fault> {
-        let mut checksum = Checksum::default();
-        checksum.add(&self.read(buffer, range)?);
-        Ok(checksum)
+    fn run(&mut self, programs: &[Program], on_ran: &mut dyn FnMut(Ran)) -> Result<(), Fault> {
+        for program in programs {
+            on_ran(self.call(|device, script| device.run(script, program))?);
+        }
+        Ok(())
     }
 
     fn take_layer_error(&mut self) -> Option<String> {

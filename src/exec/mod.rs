@@ -6,15 +6,13 @@ mod protocol;
 pub mod server;
 pub mod supervised;
 
-use std::ops::Range;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::checksum::Checksum;
 use crate::model::device_info::DeviceInfo;
 use crate::model::outcome::Crash;
-use crate::model::program::{Elapsed, PipelineId, PipelineReport, PipelineSpec, Program, Slot};
+use crate::model::program::{PipelineId, PipelineReport, PipelineSpec, Program, Ran};
 
 /// Why a call didn't finish. The device is closed by then, with its pipelines and buffers.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,13 +39,9 @@ pub trait Executor {
 
     fn destroy_pipelines(&mut self, ids: &[PipelineId]);
 
-    fn run(&mut self, program: &Program) -> Result<Elapsed, Fault>;
-
-    /// Reads from a buffer of the last program.
-    fn read(&mut self, buffer: Slot, range: Range<u64>) -> Result<Vec<u8>, Fault>;
-
-    /// Like a read, without the cost of handing the bytes over.
-    fn checksum(&mut self, buffer: Slot, range: Range<u64>) -> Result<Checksum, Fault>;
+    /// Runs programs one after another, without the round trip between them that separate calls
+    /// would cost. A fault is that of the first program for which `on_ran` wasn't called.
+    fn run(&mut self, programs: &[Program], on_ran: &mut dyn FnMut(Ran)) -> Result<(), Fault>;
 
     /// The first error that the validation layer has reported since this was last called.
     fn take_layer_error(&mut self) -> Option<String>;

@@ -1,14 +1,12 @@
 //! What passes between the program and the child process that holds the device.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Created, Fault};
-use crate::model::checksum::Checksum;
+
 use crate::model::device_info::{DeviceInfo, WantedDevice};
 use crate::model::notice::LayerMessage;
-use crate::model::program::{Elapsed, PipelineId, PipelineSpec, Program, Slot};
+use crate::model::program::{PipelineId, PipelineSpec, Program, Ran};
 
 /// The argument of the child process.
 pub const ROLE: &str = "--device-worker";
@@ -27,9 +25,8 @@ pub enum Request {
     CreatePipelines(Vec<PipelineSpec>),
     /// Gets no reply.
     DestroyPipelines(Vec<PipelineId>),
-    Run(Program),
-    Read(Slot, Range<u64>),
-    Checksum(Slot, Range<u64>),
+    /// Gets a reply for each, up to the first that fails.
+    Run(Vec<Program>),
     /// The child destroys the device, and ends.
     Close,
 }
@@ -42,9 +39,7 @@ pub enum Reply {
         is_bad_input: bool,
     },
     Pipelines(Vec<Created>),
-    Ran(Elapsed),
-    Bytes(#[serde(with = "serde_bytes")] Vec<u8>),
-    Checksum(Checksum),
+    Ran(Ran),
     Failed(Fault),
 
     /// Sent ahead of a reply, so that it arrives even if the driver crashes next.

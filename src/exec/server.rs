@@ -12,8 +12,8 @@ use crate::gpu::compute::Compute;
 use crate::gpu::device::{Gpu, Patience};
 use crate::gpu::error::VulkanError;
 use crate::gpu::instance::{Instance, LayerSink};
-use crate::model::checksum::Checksum;
 use crate::model::outcome::Crash;
+use crate::model::program::{PipelineSpec, Program};
 
 /// What a driver may need to compile and run one kernel.
 const HEADROOM_BYTES: usize = 128 << 20;
@@ -34,43 +34,45 @@ pub fn serve() -> Result<()> {
         }
     };
     for request in requests {
-        check_headroom(&replies);
-        let reply = match request {
+        let served = match request {
             Request::Open(_) | Request::Close => break,
+            Request::CreatePipelines(specs) => create_pipelines(&mut compute, &specs, &replies),
             Request::DestroyPipelines(ids) => {
                 compute.destroy_pipelines(&ids);
-                continue;
+                Ok(())
             }
-            Request::CreatePipelines(specs) => {
-                let created =
-                    compute
-                        .create_pipelines(&specs)
-                        .into_iter()
-                        .map(|created| match created {
-                            Err(error) if error.is_device_lost() || error.is_out_of_memory() => {
-                                Err(error)
-                            }
-                            other => Ok(other.map_err(|error| error.to_string())),
-                        });
-                created.collect::<Result<_, _>>().map(Reply::Pipelines)
-            }
-            Request::Run(program) => compute.allocate(&program.buffers).and_then(|()| {
-                check_headroom(&replies);
-                compute.run(&program).map(Reply::Ran)
-            }),
-            Request::Read(slot, range) => {
-                let mut bytes = Vec::new();
-                let read = compute.read(slot, range, |piece| bytes.extend_from_slice(piece));
-                read.map(|()| Reply::Bytes(bytes))
-            }
-            Request::Checksum(slot, range) => {
-                let mut checksum = Checksum::default();
-                let read = compute.read(slot, range, |piece| checksum.add(piece));
-                read.map(|()| Reply::Checksum(checksum))
-            }
+            Request::Run(programs) => programs
+                .iter()
+                .try_for_each(|program| run(&mut compute, program, &replies)),
         };
-        replies.send(&reply.unwrap_or_else(|error| Reply::Failed(fault_of(&error))));
+        if let Err(error) = served {
+            replies.send(&Reply::Failed(fault_of(&error)));
+        }
     }
+    Ok(())
+}
+
+fn create_pipelines(
+    compute: &mut Compute,
+    specs: &[PipelineSpec],
+    replies: &Replies,
+) -> Result<(), VulkanError> {
+    check_headroom(replies);
+    let mut all = Vec::new();
+    for created in compute.create_pipelines(specs) {
+        match created {
+            Err(error) if error.is_device_lost() || error.is_out_of_memory() => return Err(error),
+            other => all.push(other.map_err(|error| error.to_string())),
+        }
+    }
+    replies.send(&Reply::Pipelines(all));
+    Ok(())
+}
+
+fn run(compute: &mut Compute, program: &Program, replies: &Replies) -> Result<(), VulkanError> {
+    compute.allocate(&program.buffers)?;
+    check_headroom(replies);
+    replies.send(&Reply::Ran(compute.run(program)?));
     Ok(())
 }
 

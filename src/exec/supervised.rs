@@ -1,7 +1,7 @@
 //! Runs programs in a child process, so that a driver's crash or hang can't end this one.
 
 use std::collections::HashSet;
-use std::ops::Range;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,12 +12,12 @@ use super::protocol::{Opening, ROLE, Reply, Request};
 use super::{Created, Executor, Fault};
 use crate::child::{self, Child, NoReply};
 use crate::error::bad_input;
-use crate::model::checksum::Checksum;
+
 use crate::model::device::Kind;
 use crate::model::device_info::{DeviceInfo, WantedDevice};
 use crate::model::notice::{LayerMessage, Notice, Notices};
 use crate::model::outcome::Crash;
-use crate::model::program::{Elapsed, PipelineId, PipelineSpec, Program, Slot};
+use crate::model::program::{PipelineId, PipelineSpec, Program, Ran, Readback};
 use crate::model::settings::Settings;
 use crate::stop::{StopFlag, Stopped};
 
@@ -49,7 +49,7 @@ pub struct Supervised {
     child: Option<Child<Reply>>,
     /// None until it has been opened once.
     device: Option<DeviceInfo>,
-    largest_buffer: u64,
+
     layer_error: Option<String>,
     shown: HashSet<LayerMessage>,
 }
@@ -74,7 +74,7 @@ impl Supervised {
             notices: notices.clone(),
             child: None,
             device: None,
-            largest_buffer: 0,
+
             layer_error: None,
             shown: HashSet::new(),
         }
@@ -119,15 +119,23 @@ impl Supervised {
         self.start().context("the device can't be opened again")
     }
 
-    /// Sends a request, and waits for its reply. A fault closes the device.
-    fn call(&mut self, request: &Request, timeout: Duration) -> Result<Reply, Fault> {
-        let mut child = self
-            .child
-            .take()
-            .ok_or_else(|| Fault::Refused("the device is not open".into()))?;
+    fn send(&mut self, request: &Request) -> Result<(), Fault> {
+        let child = self.child.take().ok_or_else(not_open)?;
         child
             .send(request)
             .map_err(|error| Fault::Refused(error.to_string()))?;
+        self.child = Some(child);
+        Ok(())
+    }
+
+    fn call(&mut self, request: &Request, timeout: Duration) -> Result<Reply, Fault> {
+        self.send(request)?;
+        self.receive(timeout)
+    }
+
+    /// A fault closes the device.
+    fn receive(&mut self, timeout: Duration) -> Result<Reply, Fault> {
+        let mut child = self.child.take().ok_or_else(not_open)?;
         let mut left = timeout;
         let mut is_low_on_memory = false;
         loop {
@@ -164,12 +172,12 @@ impl Supervised {
         }
     }
 
-    fn submission_timeout(&self) -> Duration {
+    fn timeout_for(&self, program: &Program) -> Duration {
+        let largest = program.buffers.iter().map(|buffer| buffer.bytes).max();
+        let allowance = Duration::from_secs(largest.unwrap_or(0) / CPU_BYTES_PER_SECOND);
         let kind = self.device.as_ref().map(|device| device.limits.kind);
         self.timeout.unwrap_or(match kind {
-            Some(Kind::Cpu) => {
-                CPU_TIMEOUT + Duration::from_secs(self.largest_buffer / CPU_BYTES_PER_SECOND)
-            }
+            Some(Kind::Cpu) => CPU_TIMEOUT + allowance,
             _ => GPU_TIMEOUT,
         })
     }
@@ -179,6 +187,10 @@ impl Supervised {
         self.child = None;
         Fault::Crashed(Crash::Died("its process gave a garbled reply".into()))
     }
+}
+
+fn not_open() -> Fault {
+    Fault::Refused("the device is not open".into())
 }
 
 impl Executor for Supervised {
@@ -212,41 +224,30 @@ impl Executor for Supervised {
         }
     }
 
-    fn run(&mut self, program: &Program) -> Result<Elapsed, Fault> {
+    fn run(&mut self, programs: &[Program], on_ran: &mut dyn FnMut(Ran)) -> Result<(), Fault> {
         let gpu_lock = Arc::clone(&self.gpu_lock);
         let _held = loop {
             match gpu_lock.try_lock_for(Duration::from_millis(100)) {
-                Some(held) => break Some(held),
-                // The call below fails at once, and closes the device.
-                None if self.stop.is_raised() => break None,
+                Some(held) => break held,
+                None if self.stop.is_raised() => {
+                    self.child = None;
+                    return Err(Fault::Stopped);
+                }
                 None => {}
             }
         };
-        self.largest_buffer = program
-            .buffers
-            .iter()
-            .map(|buffer| buffer.bytes)
-            .max()
-            .unwrap_or(0);
-        match self.call(&Request::Run(program.clone()), self.submission_timeout())? {
-            Reply::Ran(elapsed) => Ok(elapsed),
-            _ => Err(self.garbled()),
+        self.send(&Request::Run(programs.to_vec()))?;
+        for program in programs {
+            let length = match &program.readback {
+                Some(Readback::Bytes(_, range)) => range.end - range.start,
+                _ => 0,
+            };
+            match self.receive(self.timeout_for(program))? {
+                Reply::Ran(ran) if ran.bytes.len() as u64 == length => on_ran(ran),
+                _ => return Err(self.garbled()),
+            }
         }
-    }
-
-    fn read(&mut self, buffer: Slot, range: Range<u64>) -> Result<Vec<u8>, Fault> {
-        let length = range.end - range.start;
-        match self.call(&Request::Read(buffer, range), self.submission_timeout())? {
-            Reply::Bytes(bytes) if bytes.len() as u64 == length => Ok(bytes),
-            _ => Err(self.garbled()),
-        }
-    }
-
-    fn checksum(&mut self, buffer: Slot, range: Range<u64>) -> Result<Checksum, Fault> {
-        match self.call(&Request::Checksum(buffer, range), self.submission_timeout())? {
-            Reply::Checksum(checksum) => Ok(checksum),
-            _ => Err(self.garbled()),
-        }
+        Ok(())
     }
 
     fn take_layer_error(&mut self) -> Option<String> {

@@ -26,12 +26,16 @@ impl Cost {
         kernel: usize,
         max_loops: u32,
     ) -> Result<Self, S::Error> {
-        let single = best_of_two(watch, kernel, 1)?;
+        // Each step is the better of two runs, unless it is long.
+        let mut single = best_of(1, watch, kernel, 1)?;
+        if single < SLOWEST_NS {
+            single = single.min(best_of(1, watch, kernel, 1)?);
+        }
         let (mut loops, mut ns) = (1, single);
         // Until the loops, and not the fixed cost, make up most of the time.
         while loops < max_loops && ns < (3.0 * single).clamp(TARGET_NS / 4.0, WATCHDOG_NS / 4.0) {
             loops = loops.saturating_mul(4).min(max_loops);
-            ns = best_of_two(watch, kernel, loops)?;
+            ns = best_of(if ns < SLOWEST_NS { 2 } else { 1 }, watch, kernel, loops)?;
         }
         let slope = if loops == 1 {
             single
@@ -66,13 +70,15 @@ impl Cost {
     }
 }
 
-/// The shorter of two runs, unless the first was long.
-fn best_of_two<S: Stopwatch>(watch: &mut S, kernel: usize, loops: u32) -> Result<f64, S::Error> {
-    let mut ns = watch.time(kernel, loops)?.ns as f64;
-    if ns < SLOWEST_NS {
-        ns = ns.min(watch.time(kernel, loops)?.ns as f64);
-    }
-    Ok(ns)
+/// The shortest of some runs.
+fn best_of<S: Stopwatch>(
+    runs: usize,
+    watch: &mut S,
+    kernel: usize,
+    loops: u32,
+) -> Result<f64, S::Error> {
+    let runs = watch.time_each(&vec![kernel; runs], loops)?;
+    Ok(runs.iter().map(|run| run.ns).min().unwrap_or(0) as f64)
 }
 
 /// One count for all the kernels being compared. It is cut to three significant bits, so that

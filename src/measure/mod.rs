@@ -11,8 +11,8 @@ use crate::model::program::Elapsed;
 pub trait Stopwatch {
     type Error;
 
-    /// Runs a kernel once, by itself.
-    fn time(&mut self, kernel: usize, loops: u32) -> Result<Elapsed, Self::Error>;
+    /// Runs these kernels in turn, each by itself, and returns a time for each.
+    fn time_each(&mut self, kernels: &[usize], loops: u32) -> Result<Vec<Elapsed>, Self::Error>;
     /// Seconds on the host's clock, from any origin.
     fn now_s(&self) -> f64;
     /// Says whether the runs that follow are samples. The others are warm-ups.

@@ -65,8 +65,11 @@ impl<S: Stopwatch> Sampler<'_, S> {
         let mut host_ns = vec![0; self.kernels.len()];
         let mut order: Vec<_> = (0..self.kernels.len()).collect();
         self.rng.shuffle(&mut order);
-        for index in order {
-            let elapsed = self.watch.time(self.kernels[index], self.loops)?;
+        let kernels: Vec<_> = order.iter().map(|&index| self.kernels[index]).collect();
+        for (index, elapsed) in order
+            .into_iter()
+            .zip(self.watch.time_each(&kernels, self.loops)?)
+        {
             times[index].push(elapsed.ns);
             host_ns[index] = elapsed.host_ns;
         }

@@ -37,19 +37,28 @@ fn fake(loop_ns: &[f64], disturb: fn(f64, f64) -> f64, seed: u64) -> Fake {
     }
 }
 
-impl Stopwatch for Fake {
-    type Error = std::convert::Infallible;
-
-    fn time(&mut self, kernel: usize, loops: u32) -> Result<Elapsed, Self::Error> {
+impl Fake {
+    fn time(&mut self, kernel: usize, loops: u32) -> Elapsed {
         let ns = (self.fixed_ns + self.loop_ns[kernel] * f64::from(loops))
             * (self.disturb)(self.now_s(), self.rng.f64());
         (self.now_ns, self.longest_ns) = (self.now_ns + ns, self.longest_ns.max(ns));
         self.order.push(kernel);
-        Ok(Elapsed {
+        Elapsed {
             ns: (ns * self.clock_rate) as u64,
             host_ns: ns as u64,
             ago_ns: 0,
-        })
+        }
+    }
+}
+
+impl Stopwatch for Fake {
+    type Error = std::convert::Infallible;
+
+    fn time_each(&mut self, kernels: &[usize], loops: u32) -> Result<Vec<Elapsed>, Self::Error> {
+        Ok(kernels
+            .iter()
+            .map(|&kernel| self.time(kernel, loops))
+            .collect())
     }
 
     fn now_s(&self) -> f64 {

@@ -14,10 +14,17 @@ pub struct Checksum {
 
 impl Checksum {
     pub fn add(&mut self, bytes: &[u8]) {
-        for word in bytes.as_chunks().0 {
-            let word = u64::from(u32::from_le_bytes(*word));
-            self.sum = self.sum.wrapping_add(word.wrapping_mul(2 * self.words + 1));
-            self.words += 1;
+        // Within a block the weights fit 32 bits, which lets the compiler vectorize the loop.
+        for block in bytes.as_chunks().0.chunks(1 << 16) {
+            let (mut plain, mut weighted) = (0u64, 0u64);
+            for (index, word) in block.iter().enumerate() {
+                let word = u64::from(u32::from_le_bytes(*word));
+                plain += word;
+                weighted = weighted.wrapping_add(word * u64::from(2 * index as u32 + 1));
+            }
+            let shifted = plain.wrapping_mul(2 * self.words);
+            self.sum = self.sum.wrapping_add(weighted).wrapping_add(shifted);
+            self.words += block.len() as u64;
         }
     }
 }
@@ -25,5 +32,25 @@ impl Checksum {
 impl fmt::Display for Checksum {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:016x}", self.sum)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_is_the_documented_sum_however_the_bytes_are_split() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let words: Vec<_> = (0..300_001).map(|_| rng.u32(..)).collect();
+        let terms = words
+            .iter()
+            .zip(0u128..)
+            .map(|(&word, index)| u128::from(word) * (2 * index + 1));
+        let mut checksum = Checksum::default();
+        for piece in words.chunks(100_003) {
+            checksum.add(bytemuck::cast_slice(piece));
+        }
+        assert_eq!(checksum.sum, terms.sum::<u128>() as u64);
     }
 }

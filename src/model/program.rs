@@ -1,9 +1,12 @@
 //! Work for a device, as data. Checks, timings and capture frames are all made of it.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+
+use super::checksum::Checksum;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct PipelineId(pub u32);
@@ -66,7 +69,7 @@ pub enum Step {
     },
 }
 
-/// One submission.
+/// One submission, and a readback.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Program {
     /// They keep their contents from one program to the next while this list stays the same.
@@ -74,6 +77,14 @@ pub struct Program {
     /// These have finished before the timed steps start.
     pub setup: Vec<Step>,
     pub timed: Vec<Step>,
+    pub readback: Option<Readback>,
+}
+
+/// What a program hands back once its steps have finished.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Readback {
+    Bytes(Slot, Range<u64>),
+    Checksum(Slot, Range<u64>),
 }
 
 impl Program {
@@ -91,16 +102,27 @@ impl Program {
     }
 }
 
-/// How long a program took.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+/// How long a program's submission took.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Elapsed {
     /// The timed steps, by the device's timestamps. On a device without them it is the host's
     /// time: good for keeping clear of a watchdog, and never for a result.
     pub ns: u64,
     /// The whole submission, by the host's clock.
     pub host_ns: u64,
-    /// For traces: how long ago the timed steps began.
+    /// For traces: how long before the readback the timed steps began.
     pub ago_ns: u64,
+}
+
+/// What running a program gives.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Ran {
+    pub elapsed: Elapsed,
+    /// Empty unless the readback asked for them.
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+    pub checksum: Checksum,
+    pub readback_ns: u64,
 }
 
 /// What a profiler captures: the program's set-up runs once, and its timed steps every frame.

@@ -22,7 +22,7 @@ use crate::model::notice::{Notice, Notices};
 const MAX_EVENTS: usize = 1_000_000;
 const CPU: u32 = 1;
 const GPU: u32 = 2;
-/// The first track of the threads on which the device's process creates pipelines.
+/// The first track of the threads of the device's process.
 const DRIVER_TRACKS: usize = 10_000;
 
 #[derive(Default)]
@@ -148,7 +148,7 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Collector {
             Some(thread) => {
                 let tid = DRIVER_TRACKS + thread as usize;
                 if log.driver_threads.insert(tid) {
-                    log.name("thread_name", CPU, tid, "driver");
+                    log.name("thread_name", CPU, tid, "device process");
                 }
                 (format!("{kind} {case}"), kind, CPU, tid)
             }

@@ -1,20 +1,17 @@
 //! A run's buffers, and the steps that validating and timing both take on them.
 
 use std::collections::HashMap;
-use std::time::Instant;
 
 use anyhow::Result;
 
 use super::agenda::Agenda;
 use super::dispatcher::{Dispatcher, Purpose, StepError, StepResult};
-use super::entry::{Candidate, Entry};
-use crate::measure::Stopwatch;
-use crate::measure::calibrate::Cost;
+
 use crate::model::axes::Work;
 use crate::model::device::Quirk;
 use crate::model::limits::Limits;
 use crate::model::outcome::CaseError;
-use crate::model::program::{BufferSpec, Elapsed, PipelineId, Program, Step};
+use crate::model::program::{BufferSpec, PipelineId, Program, Ran, Readback, Step};
 use crate::model::settings::Settings;
 use crate::model::trial::{POISON, Trial};
 use crate::model::unsupported::Unsupported;
@@ -83,16 +80,15 @@ impl<'a> Bench<'a> {
             buffers: self.buffers.clone(),
             setup,
             timed,
+            readback: None,
         }
     }
 
-    pub fn run(
-        &mut self,
-        setup: Vec<Step>,
-        timed: Vec<Step>,
-        purpose: Purpose,
-    ) -> StepResult<Elapsed> {
-        self.dispatcher.run(&self.program(setup, timed), purpose)
+    /// Reads more of what the last program left.
+    pub fn read(&mut self, readback: Readback) -> StepResult<Ran> {
+        let mut program = self.program(Vec::new(), Vec::new());
+        program.readback = Some(readback);
+        self.dispatcher.run(program, Purpose::Check)
     }
 
     /// The steps that fill the input buffer for a trial.
@@ -114,25 +110,45 @@ impl<'a> Bench<'a> {
         Ok(workload.input_steps(trial, fill, self.limits))
     }
 
-    /// Fills the input buffer for a trial, unless it reads none or has been filled already.
-    pub fn load(&mut self, trial: &Trial) -> StepResult<()> {
-        let wanted = Some((Trial { loops: 1, ..*trial }, self.dispatcher.faults()));
-        if trial.work.input == Input::Inline || self.loaded == wanted {
-            return Ok(());
-        }
-        let steps = self.input_steps(trial)?;
-        self.loaded = None;
-        self.run(Vec::new(), steps, Purpose::Input)?;
-        self.loaded = wanted;
-        Ok(())
+    /// Runs programs on a trial's input, and adds to `done` what each gave. An error is that of
+    /// the first program that added nothing.
+    pub fn run_on(
+        &mut self,
+        input: Option<&Trial>,
+        mut programs: Vec<Program>,
+        purpose: Purpose,
+        done: &mut Vec<Ran>,
+    ) -> StepResult<()> {
+        let mut purposes = vec![purpose; programs.len()];
+        let input = input
+            .filter(|trial| trial.work.input == Input::Buffer)
+            .map(|trial| (Trial { loops: 1, ..*trial }, self.dispatcher.faults()));
+        let Some((trial, _)) = input.filter(|_| input != self.loaded) else {
+            return self.dispatcher.run_all(&programs, &purposes, done);
+        };
+        let fill = self.input_steps(&trial)?;
+        programs.insert(0, self.program(Vec::new(), fill));
+        purposes.insert(0, Purpose::Input);
+        let mut all = Vec::new();
+        let ran = self.dispatcher.run_all(&programs, &purposes, &mut all);
+        self.loaded = input.filter(|_| !all.is_empty());
+        done.extend(all.into_iter().skip(1));
+        ran
     }
 
     /// Runs a trial once, over a poisoned output.
-    pub fn execute(&mut self, kernel: PipelineId, trial: &Trial) -> StepResult<()> {
-        self.load(trial)?;
+    pub fn execute(
+        &mut self,
+        kernel: PipelineId,
+        trial: &Trial,
+        readback: Readback,
+    ) -> StepResult<Ran> {
         let steps = workload::of(&trial.work).steps(trial, kernel, self.limits);
-        self.run(poison(trial.work.bytes()), steps, Purpose::Check)?;
-        Ok(())
+        let mut program = self.program(poison(trial.work.bytes()), steps);
+        program.readback = Some(readback);
+        let mut done = Vec::new();
+        self.run_on(Some(trial), vec![program], Purpose::Check, &mut done)?;
+        Ok(done.pop().unwrap_or_default())
     }
 
     /// A pipeline that doesn't run at the width that it was compiled for would write outside
@@ -140,10 +156,11 @@ impl<'a> Bench<'a> {
     pub fn check_width(&mut self, work: &Work, kernel: PipelineId) -> StepResult<()> {
         let bytes = u64::from(work.workgroup) * 16;
         let probe = workload::of(work).lane_probe(&self.trial(work, 1), kernel, self.limits);
-        self.run(poison(bytes), probe, Purpose::Probe)?;
+        let mut program = self.program(poison(bytes), probe);
+        program.readback = Some(Readback::Bytes(OUTPUT, 0..bytes));
+        let ran = self.dispatcher.run(program, Purpose::Probe)?;
 
-        let mut lanes: Vec<u32> =
-            bytemuck::pod_collect_to_vec(&self.dispatcher.read(OUTPUT, 0..bytes)?);
+        let mut lanes: Vec<u32> = bytemuck::pod_collect_to_vec(&ran.bytes);
         lanes.retain(|&word| word != POISON);
         lanes.sort_unstable();
         let counts: Vec<_> = lanes.chunk_by(u32::eq).map(<[u32]>::len).collect();
@@ -162,38 +179,6 @@ impl<'a> Bench<'a> {
         }
         Ok(())
     }
-
-    /// Finds each candidate's cost, and drops those that `--loops` would take near a watchdog.
-    pub fn calibrate(&mut self, work: &Work, entries: &mut [Entry]) -> Result<()> {
-        let loops = self.settings.loops;
-        let most = loops.unwrap_or(self.max_loops());
-        for entry in entries {
-            entry.try_each(|candidate| {
-                candidate.cost = Cost::measure(&mut self.watch(work, [&*candidate]), 0, most)?;
-                candidate
-                    .cost
-                    .check_watchdog(loops.unwrap_or(1))
-                    .map_err(StepError::kernel)
-            })?;
-        }
-        Ok(())
-    }
-
-    /// A stopwatch whose kernels are these candidates, in order.
-    pub fn watch<'w, 'c>(
-        &'w mut self,
-        work: &Work,
-        candidates: impl IntoIterator<Item = &'c Candidate>,
-    ) -> Watch<'w, 'a> {
-        let (trial, limits) = (self.trial(work, 1), self.limits);
-        let pipelines: Vec<_> = candidates
-            .into_iter()
-            .map(|candidate| candidate.pipeline)
-            .collect();
-        Watch::new(self, Some(trial), move |kernel, loops| {
-            workload::of(&trial.work).steps(&Trial { loops, ..trial }, pipelines[kernel], limits)
-        })
-    }
 }
 
 fn poison(bytes: u64) -> Vec<Step> {
@@ -202,59 +187,4 @@ fn poison(bytes: u64) -> Vec<Step> {
         bytes,
         word: POISON,
     }]
-}
-
-/// Times kernels on the bench.
-pub struct Watch<'w, 'a> {
-    bench: &'w mut Bench<'a>,
-    /// The trial whose input the kernels read.
-    input: Option<Trial>,
-    /// The steps of a kernel, at a loop count.
-    steps: Box<dyn Fn(usize, u32) -> Vec<Step> + 'a>,
-    origin: Instant,
-    pub purpose: Purpose,
-    /// The kernel that was timed last, and so the one to blame for an error.
-    pub current: usize,
-}
-
-impl<'w, 'a> Watch<'w, 'a> {
-    pub fn new(
-        bench: &'w mut Bench<'a>,
-        input: Option<Trial>,
-        steps: impl Fn(usize, u32) -> Vec<Step> + 'a,
-    ) -> Self {
-        Self {
-            bench,
-            input,
-            steps: Box::new(steps),
-            origin: Instant::now(),
-            purpose: Purpose::WarmUp,
-            current: 0,
-        }
-    }
-}
-
-impl Stopwatch for Watch<'_, '_> {
-    type Error = StepError;
-
-    fn time(&mut self, kernel: usize, loops: u32) -> StepResult<Elapsed> {
-        self.current = kernel;
-        if let Some(trial) = &self.input {
-            self.bench.load(trial)?;
-        }
-        self.bench
-            .run(Vec::new(), (self.steps)(kernel, loops), self.purpose)
-    }
-
-    fn now_s(&self) -> f64 {
-        self.origin.elapsed().as_secs_f64()
-    }
-
-    fn set_sampling(&mut self, sampling: bool) {
-        self.purpose = if sampling {
-            Purpose::Sample
-        } else {
-            Purpose::WarmUp
-        };
-    }
 }

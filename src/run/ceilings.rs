@@ -1,7 +1,8 @@
 //! Measures how fast this device can shuffle, add, copy and store.
 
-use super::bench::{Bench, Watch};
+use super::bench::Bench;
 use super::dispatcher::{Purpose, StepResult};
+use super::watch::Watch;
 use crate::measure::Stopwatch;
 use crate::measure::calibrate::{Cost, common_loops};
 use crate::measure::sampler::Sampler;
@@ -85,10 +86,8 @@ fn watch<'w, 'a>(
 }
 
 fn best_seconds(watch: &mut Watch, loops: u32) -> StepResult<f64> {
-    let mut best = u64::MAX;
-    for _ in 0..RUNS {
-        best = best.min(watch.time(0, loops)?.ns);
-    }
+    let runs = watch.time_each(&[0; RUNS], loops)?;
+    let best = runs.iter().map(|run| run.ns).min().unwrap_or(0);
     Ok(best.max(1) as f64 / 1e9)
 }
 

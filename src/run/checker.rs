@@ -8,6 +8,7 @@ use super::entry::Candidate;
 use crate::model::axes::Work;
 use crate::model::checksum::Checksum;
 use crate::model::outcome::Outcome;
+use crate::model::program::Readback;
 use crate::model::trial::{Mismatch, Trial};
 use crate::workload;
 use crate::workload::harness::OUTPUT;
@@ -23,6 +24,14 @@ const SAMPLE_BUDGET: u64 = 1 << 23;
 pub struct Chunk {
     pub first: u32,
     pub tiles: u32,
+}
+
+impl Chunk {
+    fn readback(self, work: &Work) -> Readback {
+        let start = u64::from(self.first) * work.tile_bytes();
+        let length = u64::from(self.tiles) * work.tile_bytes();
+        Readback::Bytes(OUTPUT, start..start + length)
+    }
 }
 
 pub fn chunks(work: &Work) -> Vec<Chunk> {
@@ -72,10 +81,13 @@ impl Checker {
         trial: &Trial,
         mut sink: impl FnMut(&[u8]) -> Result<()>,
     ) -> StepResult<Option<Mismatch>> {
-        bench.execute(kernel.pipeline, trial)?;
         let mut mismatch = None;
         for chunk in chunks(&trial.work) {
-            let actual = read(bench, kernel, &trial.work, chunk)?;
+            let readback = chunk.readback(&trial.work);
+            let actual = match chunk.first {
+                0 => bench.execute(kernel.pipeline, trial, readback)?.bytes,
+                _ => bench.read(readback)?.bytes,
+            };
             sink(&actual)?;
             if mismatch.is_none() {
                 mismatch = self.compare(trial, chunk, &actual);
@@ -93,20 +105,20 @@ impl Checker {
         trial: &Trial,
     ) -> StepResult<Checksum> {
         let work = &trial.work;
-        bench.execute(kernel.pipeline, trial)?;
+        let whole = Readback::Checksum(OUTPUT, 0..work.bytes());
+        let checksum = bench.execute(kernel.pipeline, trial, whole)?.checksum;
         let affordable = SAMPLE_BUDGET / (u64::from(work.tile_size()) * u64::from(trial.loops));
         let tiles = (affordable / 3).clamp(1, 64).min(work.tiles().into()) as u32;
         let last = work.tiles() - tiles;
         let between = fastrand::Rng::with_seed(trial.seed_word.into()).u32(..=last);
         for first in [0, between, last] {
             let chunk = Chunk { first, tiles };
-            let actual = read(bench, kernel, work, chunk)?;
+            let actual = bench.read(chunk.readback(work))?.bytes;
             if let Some(mismatch) = self.compare(trial, chunk, &actual) {
                 return Err(wrong(bench, kernel, mismatch));
             }
         }
-        let _span = tracing::info_span!("readback", case = kernel.label).entered();
-        bench.dispatcher.checksum(OUTPUT, 0..work.bytes())
+        Ok(checksum)
     }
 
     fn compare(&mut self, trial: &Trial, chunk: Chunk, actual: &[u8]) -> Option<Mismatch> {
@@ -126,13 +138,6 @@ impl Checker {
         }
         mismatch
     }
-}
-
-fn read(bench: &mut Bench, kernel: &Candidate, work: &Work, chunk: Chunk) -> StepResult<Vec<u8>> {
-    let _span = tracing::info_span!("readback", case = kernel.label).entered();
-    let start = u64::from(chunk.first) * work.tile_bytes();
-    let length = u64::from(chunk.tiles) * work.tile_bytes();
-    bench.dispatcher.read(OUTPUT, start..start + length)
 }
 
 pub fn wrong(bench: &Bench, kernel: &Candidate, mismatch: Mismatch) -> StepError {

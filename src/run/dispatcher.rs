@@ -1,17 +1,17 @@
 //! Runs programs through an executor, and opens the device afresh after each fault.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
+
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
 use crate::exec::{Executor, Fault};
 use crate::model::build::Module;
-use crate::model::checksum::Checksum;
+
 use crate::model::notice::{Notice, Notices};
 use crate::model::outcome::{CaseError, Outcome};
-use crate::model::program::{Elapsed, PipelineId, PipelineReport, PipelineSpec, Program, Slot};
+use crate::model::program::{PipelineId, PipelineReport, PipelineSpec, Program, Ran};
 use crate::stop::Stopped;
 
 /// Why a step didn't finish.
@@ -68,6 +68,8 @@ pub struct Dispatcher<'a> {
     /// The pipelines that exist on the device as it is now.
     created: HashSet<PipelineId>,
     faults: u32,
+    /// For traces: the pipeline whose output a readback gets.
+    last_name: String,
 }
 
 impl<'a> Dispatcher<'a> {
@@ -81,6 +83,7 @@ impl<'a> Dispatcher<'a> {
             is_open: false,
             created: HashSet::new(),
             faults: 0,
+            last_name: String::new(),
         }
     }
 
@@ -172,32 +175,70 @@ impl<'a> Dispatcher<'a> {
         Ok(reports)
     }
 
-    pub fn run(&mut self, program: &Program, purpose: Purpose) -> StepResult<Elapsed> {
-        let pipelines = program.pipelines();
-        for &id in &pipelines {
-            if !self.created.contains(&id) {
-                for created in self.create(&[id])? {
-                    created.map_err(StepError::Kernel)?;
+    pub fn run(&mut self, program: Program, purpose: Purpose) -> StepResult<Ran> {
+        let mut ran = Vec::new();
+        self.run_all(&[program], &[purpose], &mut ran)?;
+        Ok(ran.pop().unwrap_or_default())
+    }
+
+    /// Runs programs, each for its purpose, and adds to `done` what each gave. An error is that
+    /// of the first program that added nothing.
+    pub fn run_all(
+        &mut self,
+        programs: &[Program],
+        purposes: &[Purpose],
+        done: &mut Vec<Ran>,
+    ) -> StepResult<()> {
+        let is_ready = programs
+            .iter()
+            .flat_map(Program::pipelines)
+            .all(|id| self.created.contains(&id));
+        if is_ready && !self.heeds_layer {
+            return self.run_together(programs, purposes, done);
+        }
+        // One at a time, since the layer's errors and a pipeline's must find their program.
+        for (index, program) in programs.iter().enumerate() {
+            for id in program.pipelines() {
+                if !self.created.contains(&id) {
+                    self.create(&[id])?
+                        .into_iter()
+                        .try_for_each(|created| created.map(drop))
+                        .map_err(StepError::Kernel)?;
                 }
             }
+            let mut ran = Vec::new();
+            self.run_together(&programs[index..=index], &purposes[index..=index], &mut ran)?;
+            done.extend(ran);
         }
-        let elapsed = self.call(|executor| executor.run(program))?;
-        let spec = pipelines.first().and_then(|id| self.specs.get(id));
-        tracing::info!(
-            case = spec.map_or("copy", |spec| &spec.name),
-            kind = <&str>::from(purpose),
-            ns = elapsed.ns,
-            ago_ns = elapsed.ago_ns
-        );
-        Ok(elapsed)
+        Ok(())
     }
 
-    pub fn read(&mut self, buffer: Slot, range: Range<u64>) -> StepResult<Vec<u8>> {
-        self.call(|executor| executor.read(buffer, range))
-    }
-
-    pub fn checksum(&mut self, buffer: Slot, range: Range<u64>) -> StepResult<Checksum> {
-        self.call(|executor| executor.checksum(buffer, range))
+    fn run_together(
+        &mut self,
+        programs: &[Program],
+        purposes: &[Purpose],
+        done: &mut Vec<Ran>,
+    ) -> StepResult<()> {
+        let mut labels = Vec::new();
+        for (program, &purpose) in programs.iter().zip(purposes) {
+            if !program.timed.is_empty() {
+                let spec = program
+                    .pipelines()
+                    .first()
+                    .and_then(|id| self.specs.get(id));
+                self.last_name = spec.map_or("copy", |spec| &spec.name).to_owned();
+            }
+            labels.push((program, purpose, self.last_name.clone()));
+        }
+        let mut labels = labels.into_iter();
+        self.call(|executor| {
+            executor.run(programs, &mut |ran| {
+                if let Some((program, purpose, name)) = labels.next() {
+                    trace(program, purpose, &name, &ran);
+                }
+                done.push(ran);
+            })
+        })
     }
 
     fn call<T>(
@@ -229,5 +270,21 @@ impl<'a> Dispatcher<'a> {
                 })
             }
         }
+    }
+}
+
+fn trace(program: &Program, purpose: Purpose, case: &str, ran: &Ran) {
+    if !program.timed.is_empty() {
+        let ago_ns = ran.elapsed.ago_ns + ran.readback_ns;
+        tracing::info!(
+            case,
+            kind = <&str>::from(purpose),
+            ns = ran.elapsed.ns,
+            ago_ns
+        );
+    }
+    if program.readback.is_some() {
+        let ns = ran.readback_ns;
+        tracing::info!(case, kind = "readback", thread = 0u64, ns, ago_ns = ns);
     }
 }

@@ -19,6 +19,7 @@ pub mod tally;
 mod tests;
 mod timing;
 mod validate;
+mod watch;
 pub mod widths;
 
 use anyhow::Result;

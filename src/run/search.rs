@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::bench::Bench;
 use super::checker::Checker;
 use super::entry::{Candidate, Entry};
+use super::watch::{self, Watch};
 use crate::measure::calibrate::common_loops;
 use crate::measure::sampler::Sampler;
 use crate::model::axes::Work;
@@ -23,7 +24,7 @@ pub fn prepare(
     for entry in entries.iter_mut() {
         entry.try_each(|kernel| checker.short(bench, kernel, work))?;
     }
-    bench.calibrate(work, entries)
+    watch::calibrate(bench, work, entries)
 }
 
 /// Puts each entry's fastest right candidate first. Returns the trial that they have passed.
@@ -74,7 +75,7 @@ fn race(bench: &mut Bench, work: &Work, entry: &mut Entry) -> Result<()> {
     let mut winner = hopeful.first().copied().unwrap_or(0);
     if hopeful.len() > 1 {
         let mut rng = bench.rng.fork();
-        let mut watch = bench.watch(work, &entry.candidates);
+        let mut watch = Watch::over(bench, work, &entry.candidates);
         let mut sampler = Sampler {
             watch: &mut watch,
             kernels: &hopeful,
@@ -84,7 +85,7 @@ fn race(bench: &mut Bench, work: &Work, entry: &mut Entry) -> Result<()> {
         match sampler.fastest() {
             Ok(place) => winner = hopeful[place],
             Err(error) => {
-                entry.reject(watch.current, error.outcome()?);
+                entry.reject(watch.culprit, error.outcome()?);
                 return Ok(());
             }
         }

@@ -6,6 +6,7 @@ use super::bench::Bench;
 use super::checker::Checker;
 use super::entry::{Candidate, Entry};
 use super::search;
+use super::watch::Watch;
 use crate::measure::sampler::{Sampler, Samples};
 use crate::measure::stats::{Speed, Summary};
 use crate::model::axes::Work;
@@ -34,7 +35,7 @@ pub fn group(
         let kernels: Vec<_> = (0..live.len()).collect();
         let settings = bench.settings;
         let mut rng = bench.rng.fork();
-        let mut watch = bench.watch(work, live.iter().map(|entry| &entry.candidates[0]));
+        let mut watch = Watch::over(bench, work, live.iter().map(|entry| &entry.candidates[0]));
         let mut sampler = Sampler {
             watch: &mut watch,
             kernels: &kernels,
@@ -44,7 +45,7 @@ pub fn group(
         let all_samples = match sampler.sample(settings.max_time.unwrap_or(MAX_TIME_S)) {
             Ok(samples) => samples,
             Err(error) => {
-                live[watch.current].reject(0, error.outcome()?);
+                live[watch.culprit].reject(0, error.outcome()?);
                 continue;
             }
         };

@@ -10,6 +10,7 @@ use super::bench::Bench;
 use super::checker::{self, Checker};
 use super::dispatcher::StepResult;
 use super::entry::{Candidate, Entry};
+use super::watch;
 use crate::model::axes::Work;
 use crate::model::checksum::Checksum;
 use crate::model::trial::Trial;
@@ -25,7 +26,7 @@ pub fn group(
     let trial = bench.trial(work, bench.settings.loops.unwrap_or(1));
     let mut checker = Checker::default();
     if trial.loops > 1 {
-        bench.calibrate(work, entries)?;
+        watch::calibrate(bench, work, entries)?;
     }
     for entry in entries.iter_mut().filter(|entry| entry.is_live()) {
         if let Some(folder) = dump {

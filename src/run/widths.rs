@@ -8,7 +8,7 @@ use crate::model::device::{Feature, Width};
 use crate::model::device_info::DeviceInfo;
 use crate::model::limits::Limits;
 use crate::model::notice::{Notice, Notices};
-use crate::model::program::Program;
+use crate::model::program::{Program, Readback};
 use crate::shader::builder::Build;
 use crate::shader::job::Job;
 use crate::workload::harness::{self, Constants, OUTPUT};
@@ -76,9 +76,9 @@ fn count_lanes(
         buffers: harness::buffers(0, 0),
         setup: Vec::new(),
         timed: vec![constants.dispatch(pipeline, limits)],
+        readback: Some(Readback::Bytes(OUTPUT, 0..u64::from(workgroup) * 4)),
     };
-    dispatcher.run(&program, Purpose::Probe)?;
-    let bytes = dispatcher.read(OUTPUT, 0..u64::from(workgroup) * 4)?;
+    let bytes = dispatcher.run(program, Purpose::Probe)?.bytes;
     dispatcher.release(&[pipeline]);
     let counts: Vec<u32> = bytemuck::pod_collect_to_vec(&bytes);
     Ok(counts.into_iter().max().unwrap_or(0))

@@ -18,7 +18,8 @@ use super::commands::{Commands, Recorder};
 use super::device::Gpu;
 use super::error::{Doing, VkResult};
 use crate::model::program::{
-    BufferSpec, Elapsed, PipelineId, PipelineReport, PipelineSpec, Program, Slot, Step,
+    BufferSpec, Elapsed, PipelineId, PipelineReport, PipelineSpec, Program, Ran, Readback, Slot,
+    Step,
 };
 use bindings::Bindings;
 use steps::{Pipelines, StepRecorder};
@@ -76,8 +77,27 @@ impl Compute {
         Ok(())
     }
 
-    pub fn run(&mut self, program: &Program) -> VkResult<Elapsed> {
+    pub fn run(&mut self, program: &Program) -> VkResult<Ran> {
         self.allocate(&program.buffers)?;
+        let mut ran = Ran::default();
+        if !program.setup.is_empty() || !program.timed.is_empty() {
+            ran.elapsed = self.submit(program)?;
+        }
+        let start = Instant::now();
+        match program.readback.clone() {
+            Some(Readback::Bytes(slot, range)) => {
+                self.read(slot, range, |piece| ran.bytes.extend_from_slice(piece))?
+            }
+            Some(Readback::Checksum(slot, range)) => {
+                self.read(slot, range, |piece| ran.checksum.add(piece))?
+            }
+            None => {}
+        }
+        ran.readback_ns = start.elapsed().as_nanos() as u64;
+        Ok(ran)
+    }
+
+    fn submit(&mut self, program: &Program) -> VkResult<Elapsed> {
         let bindings = allocated(self.bindings.as_ref())?;
         let start = Instant::now();
         self.commands.run(|recorder| {
@@ -106,12 +126,7 @@ impl Compute {
     }
 
     /// Hands `sink` a range of a buffer, piece by piece.
-    pub fn read(
-        &mut self,
-        slot: Slot,
-        range: Range<u64>,
-        mut sink: impl FnMut(&[u8]),
-    ) -> VkResult<()> {
+    fn read(&mut self, slot: Slot, range: Range<u64>, mut sink: impl FnMut(&[u8])) -> VkResult<()> {
         let bindings = allocated(self.bindings.as_mut())?;
         let from = bindings.buffer(slot, range.end)?;
         let readback = &mut bindings.readback;
