@@ -1,5 +1,6 @@
 //! Reading what people saved, and writing so that nothing is ever half written.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -119,4 +120,18 @@ pub fn is_same(a: &Path, b: &Path) -> bool {
         return is_same_file(a, b).unwrap_or(false);
     }
     a.file_name() == b.file_name() && is_same_file(folder_of(a), folder_of(b)).unwrap_or(false)
+}
+
+/// `stem.extension`, or else the first of `stem-2.extension` and so on that doesn't exist.
+pub fn unused_path(stem: &Path, extension: &OsStr) -> PathBuf {
+    let mut paths = (1..u32::MAX).map(|number| {
+        let mut name = stem.as_os_str().to_owned();
+        if number > 1 {
+            name.push(format!("-{number}"));
+        }
+        PathBuf::from(name).with_added_extension(extension)
+    });
+    paths
+        .find(|path| path.symlink_metadata().is_err())
+        .unwrap_or_default()
 }

@@ -14,6 +14,7 @@ use crate::report::results::Results;
 use crate::report::trace::Trace;
 use crate::report::{build, table};
 use crate::run::recorder::{Event, FinishedRun};
+use crate::run::saver::Saver;
 use crate::run::{self, Runner};
 use crate::shader::builder::{Build, Builder};
 use crate::shader::toolchain::Toolchain;
@@ -58,7 +59,10 @@ impl Surroundings {
     }
 
     fn finish(self, exit: Result<Exit>) -> Result<Exit> {
-        let saved = self.trace.map_or(Ok(()), |trace| trace.save(&self.notices));
+        let ended_well = matches!(exit, Ok(Exit::Success));
+        let saved = self
+            .trace
+            .map_or(Ok(()), |trace| trace.save(ended_well, &self.notices));
         exit.and_then(|exit| saved.map(|()| exit))
     }
 
@@ -121,7 +125,8 @@ fn run_in(surroundings: &Surroundings, cli: &Cli) -> Result<Exit> {
         Mode::Time
     };
     let mut runner = surroundings.start_runner(settings)?;
-    let finished = runner.run(settings, mode, outputs, &mut show_progress)?;
+    let saver = &mut Saver::new(outputs, &surroundings.notices);
+    let finished = runner.run(settings, mode, saver, &mut show_progress)?;
     print(finished, table::render)
 }
 
@@ -137,12 +142,13 @@ fn compile_in(surroundings: &Surroundings, selection: &Selection, folder: &Path)
     } = selection;
     files::make_folder(folder)?;
     let (builder, limits) = compile_target(surroundings, settings)?;
+    let saver = &mut Saver::new(outputs, &surroundings.notices);
     let finished = run::compile::run(
         &*builder,
         &limits,
         settings,
         folder,
-        outputs,
+        saver,
         &mut show_progress,
     )?;
     print(finished, build::render)

@@ -43,6 +43,19 @@ pub enum Notice {
     FrameLength { cases: usize, ms: f64 },
     #[error("Nsight Graphics cuts a trace at 1 s. {NARROW_THE_FRAME}")]
     LongFrame,
+
+    #[error("no checkpoint for now: {0}")]
+    NoCheckpoint(String),
+    #[error("{0}")]
+    NotSaved(String),
+    #[error(
+        "the run didn't end well, so the earlier {} is kept as {}",
+        .path.display(),
+        .copy.display()
+    )]
+    PreviousKept { path: PathBuf, copy: PathBuf },
+    #[error("the earlier {} is left as it was", .0.display())]
+    PreviousLeft(PathBuf),
     #[error("the trace holds only the first {0} events")]
     TraceFull(usize),
 }

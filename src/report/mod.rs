@@ -6,6 +6,7 @@ pub mod charts;
 pub mod compare;
 pub mod csv;
 pub mod html;
+pub mod output_file;
 pub mod record;
 pub mod results;
 pub mod rows;

@@ -15,7 +15,7 @@ use tracing::{Event, Metadata, Subscriber, span};
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use tracing_subscriber::registry::LookupSpan;
 
-use crate::files;
+use super::output_file::OutputFile;
 use crate::model::notice::{Notice, Notices};
 
 /// About 200 MB of JSON.
@@ -183,14 +183,15 @@ impl Trace {
         Ok(Self { path, log })
     }
 
-    pub fn save(self, notices: &Notices) -> Result<()> {
+    pub fn save(self, ended_well: bool, notices: &Notices) -> Result<()> {
         let events = std::mem::take(&mut self.log.lock().events);
         if events.len() == MAX_EVENTS {
             notices.send(Notice::TraceFull(MAX_EVENTS));
         }
-        files::write(
-            &self.path,
-            format!("{{\"traceEvents\":[\n{}\n]}}\n", events.join(",\n")),
-        )
+        let text = format!("{{\"traceEvents\":[\n{}\n]}}\n", events.join(",\n"));
+        let mut file = OutputFile::new(&self.path);
+        let written = file.write_last(text.as_bytes());
+        file.finish(ended_well && written.is_ok(), notices);
+        written
     }
 }

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::agenda::Agenda;
 use super::build;
-use super::outputs::Outputs;
 use super::recorder::{FinishedRun, Observer, Recorder};
+use super::saver::Saver;
 use crate::files;
 use crate::model::finished::FinishedCase;
 use crate::model::limits::Limits;
@@ -20,12 +20,12 @@ pub fn run<'a>(
     limits: &Limits,
     settings: &Settings,
     folder: &Path,
-    outputs: &'a Outputs,
+    saver: &'a mut Saver,
     observe: Observer<'a>,
 ) -> Result<FinishedRun> {
     let agenda = Agenda::new(settings, Mode::Compile, limits, builder.tools())?;
     let about = agenda.about(None, builder.tools());
-    let mut recorder = Recorder::new(about, agenda.count_cases(), outputs, observe);
+    let mut recorder = Recorder::new(about, agenda.count_cases(), saver, observe);
     let ran = write_modules(builder, &agenda, folder, &mut recorder);
     recorder.results.about.build = builder.take_totals();
     Ok(recorder.finish(ran.map(|()| None)))
@@ -55,7 +55,7 @@ fn write_modules(
                 });
             }
             recorder.advance(finished.len());
-            recorder.add(&finished)?;
+            recorder.add(&finished);
         }
     }
     Ok(())

@@ -33,7 +33,7 @@ impl Groups<'_, '_> {
             .run_batches(&mut held)
             .and_then(|()| frame::gather(&mut self.bench, &mut held, self.notices));
         for (work, entries) in held {
-            self.record(&work, entries)?;
+            self.record(&work, entries);
         }
         frame
     }
@@ -47,7 +47,7 @@ impl Groups<'_, '_> {
                 let work = &group.work;
                 let pipelines = pipelines::ids(&entries);
                 if let Err(error) = self.run_group(work, &mut entries) {
-                    self.record_problems(work, entries)?;
+                    self.record_problems(work, entries);
                     return Err(error);
                 }
                 self.recorder.advance(entries.len());
@@ -55,7 +55,7 @@ impl Groups<'_, '_> {
                     held.push((*work, entries));
                 } else {
                     self.bench.dispatcher.release(&pipelines);
-                    self.record(work, entries)?;
+                    self.record(work, entries);
                 }
             }
         }
@@ -112,19 +112,19 @@ impl Groups<'_, '_> {
         }
     }
 
-    fn record(&mut self, work: &Work, entries: Vec<Entry>) -> Result<()> {
+    fn record(&mut self, work: &Work, entries: Vec<Entry>) {
         let cases = entries
             .into_iter()
             .flat_map(|entry| entry.finish(work, self.agenda.mode));
-        self.recorder.add(&cases.collect::<Vec<_>>())
+        self.recorder.add(&cases.collect::<Vec<_>>());
     }
 
     /// Of a group that was cut short, keeps what is known to have gone wrong.
-    fn record_problems(&mut self, work: &Work, entries: Vec<Entry>) -> Result<()> {
+    fn record_problems(&mut self, work: &Work, entries: Vec<Entry>) {
         let cases = entries
             .into_iter()
             .filter(Entry::has_problem)
             .filter_map(|entry| entry.into_worst(work));
-        self.recorder.add(&cases.collect::<Vec<_>>())
+        self.recorder.add(&cases.collect::<Vec<_>>());
     }
 }

@@ -13,6 +13,7 @@ mod groups;
 pub mod outputs;
 mod pipelines;
 pub mod recorder;
+pub mod saver;
 mod search;
 pub mod tally;
 #[cfg(test)]
@@ -36,8 +37,8 @@ use agenda::Agenda;
 use bench::Bench;
 use dispatcher::Dispatcher;
 use groups::Groups;
-use outputs::Outputs;
 use recorder::{FinishedRun, Observer, Recorder};
+use saver::Saver;
 
 pub struct Runner {
     executor: Box<dyn Executor>,
@@ -78,13 +79,14 @@ impl Runner {
         &mut self,
         settings: &Settings,
         mode: Mode,
-        outputs: &'a Outputs,
+        saver: &'a mut Saver,
         observe: Observer<'a>,
     ) -> Result<FinishedRun> {
         let tools = self.builder.tools();
         let agenda = Agenda::new(settings, mode, &self.device.limits, tools)?;
         let about = agenda.about(Some(&self.device), tools);
-        let mut recorder = Recorder::new(about, agenda.count_cases(), outputs, observe);
+        let dump = saver.dump.clone();
+        let mut recorder = Recorder::new(about, agenda.count_cases(), saver, observe);
 
         let dispatcher = Dispatcher::new(
             &mut *self.executor,
@@ -94,7 +96,7 @@ impl Runner {
         let groups = Groups {
             bench: Bench::new(dispatcher, &*self.builder, &agenda),
             agenda: &agenda,
-            dump: outputs.dump.as_deref(),
+            dump: dump.as_deref(),
             notices: &self.notices,
             recorder: &mut recorder,
         };

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::outputs::{Outputs, Saver};
+use super::saver::Saver;
 use super::tally::Tally;
 use crate::error::Exit;
 use crate::model::build::Module;
@@ -35,14 +35,14 @@ pub struct FinishedRun {
 pub struct Recorder<'a> {
     pub results: Results,
     pub tally: Tally,
-    saver: Saver<'a>,
+    saver: &'a mut Saver,
     observe: Observer<'a>,
     planned: usize,
     done: usize,
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(about: About, planned: usize, outputs: &'a Outputs, observe: Observer<'a>) -> Self {
+    pub fn new(about: About, planned: usize, saver: &'a mut Saver, observe: Observer<'a>) -> Self {
         let results = Results {
             format: FORMAT,
             about,
@@ -52,7 +52,7 @@ impl<'a> Recorder<'a> {
         Self {
             results,
             tally: Tally::default(),
-            saver: Saver::new(outputs),
+            saver,
             observe,
             planned,
             done: 0,
@@ -72,24 +72,37 @@ impl<'a> Recorder<'a> {
     }
 
     /// Records the cases of one comparison.
-    pub fn add(&mut self, cases: &[FinishedCase]) -> Result<()> {
+    pub fn add(&mut self, cases: &[FinishedCase]) {
         for (case, record) in cases.iter().zip(record::of_group(cases)) {
             self.tally.add(case);
             (self.observe)(Event::Case(&record, case.facts.module.as_ref()));
             self.results.cases.push(record);
         }
-        self.saver.checkpoint(&self.results)
+        self.saver.checkpoint(&self.results);
     }
 
-    /// Saves everything, however the run ended.
+    /// Saves everything, however the run ended. One that broke off with nothing found writes
+    /// nothing.
     pub fn finish(mut self, ran: Result<Option<Frame>>) -> FinishedRun {
         self.results.about.layer_errors = self.tally.layer_errors;
-        let (frame, error) = self.saver.finish(&mut self.results, ran);
+        self.results.about.partial = ran.is_err();
+        let (frame, mut exit) = match ran {
+            Ok(frame) => (frame, self.tally.exit()),
+            Err(error) => (None, Err(error)),
+        };
+        let is_worth_saving = !self.results.about.partial || self.results.has_findings();
+        if is_worth_saving && let Err(error) = self.saver.save(&self.results) {
+            match exit {
+                Ok(_) => exit = Err(error),
+                Err(_) => self.saver.warn_unsaved(&error),
+            }
+        }
+        self.saver.finish(matches!(exit, Ok(Exit::Success)));
         FinishedRun {
-            exit: error.map_or_else(|| self.tally.exit(), Err),
             results: self.results,
+            exit,
             tally: self.tally,
-            frame: frame.flatten(),
+            frame,
         }
     }
 }

@@ -20,6 +20,7 @@ use crate::report::table;
 use crate::run::Runner;
 use crate::run::outputs::Outputs;
 use crate::run::recorder::Event;
+use crate::run::saver::Saver;
 use crate::stop::{StopFlag, Stopped};
 
 enum Order {
@@ -46,9 +47,12 @@ impl Engine {
         let stop = StopFlag::default();
         let settings = request.settings.clone();
         let worker = Worker {
-            post,
-            outputs: request.outputs.clone(),
-            prints_progress: request.capture,
+            reporter: Reporter {
+                post,
+                prints_progress: request.capture,
+            },
+            saver: Saver::new(request.outputs, &notices),
+            no_saver: Saver::new(&Outputs::default(), &notices),
             has_timed: false,
             exit: Ok(Exit::Success),
         };
@@ -101,24 +105,17 @@ impl Engine {
 }
 
 struct Worker {
-    post: Post,
-    outputs: Outputs,
-    /// Under `--capture` there is no dashboard to show it.
-    prints_progress: bool,
+    reporter: Reporter,
+    saver: Saver,
+    /// Writes no file.
+    no_saver: Saver,
     has_timed: bool,
     exit: Result<Exit>,
 }
 
-/// Were the thread to end unheard, the window would show a run in progress for ever.
-impl Drop for Worker {
-    fn drop(&mut self) {
-        self.post.send(Message::EngineGone);
-    }
-}
-
 impl Worker {
     fn serve(mut self, mut runner: Runner, orders: &Receiver<Order>) -> Result<Exit> {
-        self.post.update(Update::Ready(Box::new(Machine {
+        self.reporter.post.update(Update::Ready(Box::new(Machine {
             device: runner.device.clone(),
             tools: runner.builder.tools().clone(),
         })));
@@ -131,12 +128,12 @@ impl Worker {
     fn run(&mut self, runner: &mut Runner, settings: &Settings, mode: Mode) {
         // Switching from the dashboard to capture frames must not replace saved timings.
         self.has_timed |= mode == Mode::Time;
-        let outputs = match mode {
-            Mode::Capture if self.has_timed => &Outputs::default(),
-            _ => &self.outputs,
+        let saver = match mode {
+            Mode::Capture if self.has_timed => &mut self.no_saver,
+            _ => &mut self.saver,
         };
-        let ran = runner.run(settings, mode, outputs, &mut |event| {
-            self.pass_on(event, mode)
+        let ran = runner.run(settings, mode, saver, &mut |event| {
+            self.reporter.pass_on(event, mode)
         });
         console::end_progress();
 
@@ -166,13 +163,21 @@ impl Worker {
         results.take_if(|_| mode != Mode::Time || is_bad_input);
         let error = exit.as_ref().err().map(|error| format!("{error:#}"));
         self.exit = exit;
-        self.post.update(Update::Ended {
+        self.reporter.post.update(Update::Ended {
             results,
             error: error.clone(),
         });
-        self.post.send(Message::Ended { frame, error });
+        self.reporter.post.send(Message::Ended { frame, error });
     }
+}
 
+struct Reporter {
+    post: Post,
+    /// Under `--capture` there is no dashboard to show it.
+    prints_progress: bool,
+}
+
+impl Reporter {
     fn pass_on(&self, event: Event, mode: Mode) {
         match event {
             Event::Progress { done, total, doing } if self.prints_progress => {
@@ -191,5 +196,12 @@ impl Worker {
                     .update(Update::Case(Box::new(record.clone()), words));
             }
         }
+    }
+}
+
+/// Were the thread to end unheard, the window would show a run in progress for ever.
+impl Drop for Reporter {
+    fn drop(&mut self) {
+        self.post.send(Message::EngineGone);
     }
 }

@@ -110,7 +110,8 @@ fn running_out_of_memory_is_named_and_spares_the_last_results() {
     sandbox
         .run("--headless --elements 2^24 --json run.json")
         .exits(3)
-        .says("out of device memory; lower --elements");
+        .says("out of device memory; lower --elements")
+        .says("run.json is left as it was");
     assert_eq!(sandbox.read("run.json"), "an earlier run");
 }
 

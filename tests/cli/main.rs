@@ -14,6 +14,7 @@ mod faults;
 mod inputs;
 mod interpreter;
 mod kernels;
+mod outputs;
 mod own_kernels;
 mod released;
 mod resources;

@@ -1,7 +1,5 @@
 //! Timed runs and their files. Nothing here asserts a speed.
 
-use nix::sys::signal::Signal;
-
 use crate::support::*;
 
 #[test]
@@ -106,20 +104,4 @@ fn a_trace_has_cpu_spans_and_a_gpu_track_on_one_clock() {
         gpu.iter()
             .any(|event| text(event, "name").ends_with("(warm-up)"))
     );
-}
-
-#[test]
-fn ctrl_c_and_a_kill_both_keep_what_was_done() {
-    for (signal, status) in [(Signal::SIGINT, Some(130)), (Signal::SIGKILL, None)] {
-        let sandbox = Sandbox::new();
-        let running = sandbox.start("--headless --items 1,2,3,4 --elements 4096 --json run.json");
-        wait_for("the first checkpoint", || sandbox.path("run.json").exists());
-        running.signal(signal);
-        assert_eq!(sandbox.finish(running).status, status);
-        assert!(
-            (3..72).contains(&sandbox.cases("run.json").len())
-                && sandbox.json("run.json")["partial"] == true
-        );
-        sandbox.run("report run.json --out page.html").exits(0);
-    }
 }

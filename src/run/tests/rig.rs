@@ -15,6 +15,7 @@ use crate::model::trial::{Edge, Trial};
 use crate::run::Runner;
 use crate::run::outputs::Outputs;
 use crate::run::recorder::FinishedRun;
+use crate::run::saver::Saver;
 use crate::shader::builder::Build;
 use crate::shader::job::Job;
 use crate::shader::toolchain::Tools;
@@ -136,8 +137,9 @@ impl FakeGpu {
             past_layer_errors: 0,
         };
         let settings = testing::settings(&format!("--workgroup 32 --elements 512 {flags}"));
+        let mut saver = Saver::new(&Outputs::default(), &runner.notices);
         let run = runner
-            .run(&settings, mode, &Outputs::default(), &mut |_| {})
+            .run(&settings, mode, &mut saver, &mut |_| {})
             .unwrap();
         Ran {
             run,

@@ -44,17 +44,7 @@ fn unused_path(name: &str, extension: &str) -> PathBuf {
         .filter(|name| !name.is_empty())
         .unwrap_or(DEFAULT_NAME);
     let name = name.strip_suffix(&format!(".{extension}")).unwrap_or(name);
-    let numbered = |number: u32| {
-        PathBuf::from(if number == 1 {
-            format!("{name}.{extension}")
-        } else {
-            format!("{name}-{number}.{extension}")
-        })
-    };
-    (1..u32::MAX)
-        .map(numbered)
-        .find(|path| !path.exists())
-        .unwrap_or_default()
+    files::unused_path(Path::new(name), extension.as_ref())
 }
 
 fn menu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {

@@ -1,0 +1,84 @@
+//! Keeps a run's files up to date as its cases finish.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::outputs::Outputs;
+use crate::model::notice::{Notice, Notices};
+use crate::report::csv;
+use crate::report::output_file::OutputFile;
+use crate::report::results::Results;
+
+/// One serves all the runs of a process.
+pub struct Saver {
+    json: Option<OutputFile>,
+    csv: Option<OutputFile>,
+    pub dump: Option<PathBuf>,
+    notices: Notices,
+    next_checkpoint: Instant,
+    has_warned: bool,
+}
+
+impl Saver {
+    pub fn new(outputs: &Outputs, notices: &Notices) -> Self {
+        Self {
+            json: outputs.json.as_deref().map(OutputFile::new),
+            csv: outputs.csv.as_deref().map(OutputFile::new),
+            dump: outputs.dump.clone(),
+            notices: notices.clone(),
+            next_checkpoint: Instant::now(),
+            has_warned: false,
+        }
+    }
+
+    /// Saves the JSON, unless that would take over a twentieth of the run: rewriting a growing
+    /// file after every case would make a long run quadratic.
+    pub fn checkpoint(&mut self, results: &Results) {
+        let start = Instant::now();
+        let Some(json) = &mut self.json else { return };
+        if start < self.next_checkpoint || !results.has_findings() || json.is_stream() {
+            return;
+        }
+        let written = results
+            .to_json()
+            .and_then(|text| json.write(text.as_bytes()));
+        self.next_checkpoint = start + start.elapsed() * 20;
+        if let Err(error) = written
+            && !self.has_warned
+        {
+            self.has_warned = true;
+            self.notices
+                .send(Notice::NoCheckpoint(format!("{error:#}")));
+        }
+    }
+
+    /// Writes every file, even if one fails.
+    pub fn save(&mut self, results: &Results) -> Result<()> {
+        let json = self
+            .json
+            .as_mut()
+            .map(|file| file.write_last(results.to_json()?.as_bytes()));
+        let csv = self
+            .csv
+            .as_mut()
+            .map(|file| file.write_last(&csv::render(results)?));
+        match (json, csv) {
+            (Some(Err(first)), Some(Err(second))) => anyhow::bail!("{first:#}; {second:#}"),
+            (Some(Err(error)), _) | (_, Some(Err(error))) => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn finish(&mut self, ended_well: bool) {
+        for file in self.json.iter_mut().chain(&mut self.csv) {
+            file.finish(ended_well, &self.notices);
+        }
+        (self.next_checkpoint, self.has_warned) = (Instant::now(), false);
+    }
+
+    pub fn warn_unsaved(&self, error: &anyhow::Error) {
+        self.notices.send(Notice::NotSaved(format!("{error:#}")));
+    }
+}
