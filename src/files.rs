@@ -1,36 +1,65 @@
 //! Reading what people saved, and writing so that nothing is ever half written.
 
 use std::ffi::OsStr;
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use same_file::is_same_file;
 
 use crate::error::bad_input;
 
 pub const MIB: u64 = 1 << 20;
 
-/// Reads UTF-8, or UTF-16 with a byte-order mark, with `\n` line ends.
-pub fn read_text(path: &Path, what: &str, limit: u64) -> Result<String> {
-    let refuse = |why: String| bad_input(format!("{what} {}: {why}", path.display()));
-    let too_large = || refuse(format!("larger than the limit of {} MiB", limit / MIB));
+/// Opens UTF-8, or UTF-16 with a byte-order mark. Reading past `limit` bytes is an error.
+pub fn open_text(path: &Path, what: &str, limit: u64) -> Result<impl Read + use<>> {
     if fs::metadata(path).is_ok_and(|file| file.len() > limit) {
-        return Err(too_large());
+        return Err(unreadable(path, what, too_large(limit)));
     }
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|error| refuse(error.to_string()))?;
-    if bytes.len() as u64 > limit {
-        return Err(too_large());
-    }
-    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    let file = File::open(path).map_err(|error| unreadable(path, what, error))?;
+    Ok(DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding_rs::UTF_8))
+        .bom_override(true)
+        .build(Limited {
+            bytes: file.take(limit + 1),
+            limit,
+        }))
+}
+
+/// The whole text of [`open_text`], with `\n` line ends.
+pub fn read_text(path: &Path, what: &str, limit: u64) -> Result<String> {
+    let text = io::read_to_string(open_text(path, what, limit)?)
+        .map_err(|error| unreadable(path, what, error))?;
     if text.contains('\0') {
-        return Err(refuse("not text; save it as UTF-8".into()));
+        return Err(unreadable(path, what, "not text; save it as UTF-8"));
     }
     Ok(text.replace("\r\n", "\n"))
+}
+
+fn unreadable(path: &Path, what: &str, why: impl Display) -> anyhow::Error {
+    bad_input(format!("{what} {}: {why}", path.display()))
+}
+
+fn too_large(limit: u64) -> io::Error {
+    io::Error::other(format!("larger than the limit of {} MiB", limit / MIB))
+}
+
+/// Holds a pipe or a device, whose size isn't known beforehand, to a limit.
+struct Limited {
+    bytes: io::Take<File>,
+    limit: u64,
+}
+
+impl Read for Limited {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.bytes.limit() == 0 {
+            return Err(too_large(self.limit));
+        }
+        self.bytes.read(buffer)
+    }
 }
 
 pub fn folder_of(path: &Path) -> &Path {

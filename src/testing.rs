@@ -83,5 +83,5 @@ pub fn device(name: &str, kind: Kind) -> DeviceInfo {
 
 /// A real run on an H100, saved in format 1.
 pub fn saved_run() -> Results {
-    Results::from_json(include_str!("../tests/data/format-1.json")).unwrap()
+    Results::from_json(&include_bytes!("../tests/data/format-1.json")[..]).unwrap()
 }

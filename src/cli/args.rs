@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
 use crate::model::settings::Settings;
+use crate::report::compare::Ignored;
 use crate::run::outputs::Outputs;
 use crate::window::WindowOptions;
 
@@ -18,7 +20,7 @@ Examples:
   subgroup-bench init my-scan                        Get the scan library and a starter kernel
   subgroup-bench compare old.json new.json           Find what a driver update changed
 
-Exit status: 0 all correct; 1 a wrong result, or a slowdown; 2 bad input; 3 the machine can't do it";
+Exit status: 0 all correct; 1 a failing case, or a slowdown; 2 bad input; 3 the machine can't do it";
 
 /// On this GPU and this driver, which subgroup scan should I ship, and is it even correct?
 #[derive(Parser)]
@@ -68,19 +70,8 @@ pub enum Command {
         #[command(flatten)]
         selection: Box<Selection>,
     },
-    /// Say what got faster or slower between two saved runs; exits 1 on a slowdown
-    Compare {
-        #[arg(value_name = "OLD.json")]
-        old: PathBuf,
-        #[arg(value_name = "NEW.json")]
-        new: PathBuf,
-        /// The smallest change that counts, such as 2 or 2%
-        #[arg(long, value_name = "PERCENT", default_value = "2", value_parser = percent)]
-        threshold: f64,
-        /// Print Markdown, for a bug report
-        #[arg(long)]
-        markdown: bool,
-    },
+    /// Say what got faster or slower between two saved runs; exits 1 if anything got worse
+    Compare(CompareArgs),
     /// Write one self-contained HTML page from saved runs
     Report {
         #[arg(value_name = "RUN.json", required = true)]
@@ -99,6 +90,34 @@ pub enum Command {
         #[arg(ignore_case = true)]
         shell: clap_complete::Shell,
     },
+}
+
+#[derive(Args)]
+pub struct CompareArgs {
+    #[arg(value_name = "OLD.json")]
+    pub old: PathBuf,
+    #[arg(value_name = "NEW.json")]
+    pub new: PathBuf,
+    /// The smallest change that counts, such as 2 or 2%
+    #[arg(long, value_name = "PERCENT", default_value = "2", value_parser = percent)]
+    pub threshold: f64,
+    /// Also exit 1 on any case that is missing, skipped or too noisy
+    #[arg(long)]
+    pub strict: bool,
+    /// Pair cases that differ in these axes
+    #[arg(long, value_name = "AXIS", value_delimiter = ',', ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(Ignored::names()).try_map(ignored))]
+    pub ignore: Vec<Ignored>,
+    /// Print Markdown, for a bug report
+    #[arg(long)]
+    pub markdown: bool,
+    /// Read these flags from TOML
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+}
+
+fn ignored(name: String) -> Result<Ignored, strum::ParseError> {
+    name.parse()
 }
 
 fn percent(text: &str) -> Result<f64, String> {

@@ -91,25 +91,30 @@ fn parse(text: &str, name: &str, folder: &Path) -> Result<Flags> {
 
     let mut command = Cli::command();
     command.build();
-    let known = || {
-        command
-            .get_arguments()
-            .filter_map(|arg| Some((arg.get_long()?, arg)))
-            .filter(|(long, _)| !["config", "help", "version"].contains(long))
-    };
+    // A file may hold the keys of every command that reads one, and each takes its own.
+    let compare = command
+        .find_subcommand("compare")
+        .into_iter()
+        .flat_map(clap::Command::get_arguments);
+    let mut known: Vec<_> = command
+        .get_arguments()
+        .chain(compare)
+        .filter_map(|arg| Some((arg.get_long()?, arg)))
+        .collect();
+    known.retain(|(long, _)| !["config", "help", "version"].contains(long));
     let mut flags = Flags::new();
     for (key, value) in &table {
         let (at, long) = (
             key.span().start,
             key.get_ref().to_lowercase().replace('_', "-"),
         );
-        let Some((_, arg)) = known().find(|(known, _)| *known == long) else {
+        let Some((_, arg)) = known.iter().find(|(known, _)| *known == long) else {
             let hint = if value.is_table() {
                 "keys belong at the top level".into()
             } else {
                 format!(
                     "the nearest is `{}`",
-                    nearest(&long, known().map(|(long, _)| long))
+                    nearest(&long, known.iter().map(|&(long, _)| long))
                 )
             };
             return Err(refuse(

@@ -18,6 +18,8 @@ use crate::error::Exit;
 use crate::model::settings::Settings;
 use args::{Cli, Command};
 
+const MODES: [&str; 3] = ["headless", "validate", "capture"];
+
 /// The command line, over its config file, over the default preset.
 fn parse(mut words: Vec<OsString>) -> Result<Cli> {
     let mut command = Cli::command();
@@ -26,7 +28,7 @@ fn parse(mut words: Vec<OsString>) -> Result<Cli> {
         .unwrap_or_else(|error| error.exit());
     let (command, given) = match matches.subcommand() {
         None => (&command, &matches),
-        Some((name @ "compile", given)) => {
+        Some((name @ ("compile" | "compare"), given)) => {
             (command.find_subcommand(name).unwrap_or(&command), given)
         }
         Some(_) => return Ok(Cli::from_arg_matches(&matches)?),
@@ -35,29 +37,29 @@ fn parse(mut words: Vec<OsString>) -> Result<Cli> {
     if let Some(path) = given.get_one::<std::path::PathBuf>("config") {
         flags.extend(config::load(path)?);
     }
-    let is_given = |arg: &clap::Arg| {
+    let (typed, others): (Vec<_>, Vec<_>) = command.get_arguments().partition(|arg| {
         given.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
-    };
-    let is_mode =
-        |arg: &clap::Arg| ["headless", "validate", "capture"].contains(&arg.get_id().as_str());
-    let captures = command
-        .get_arguments()
-        .any(|arg| arg.get_id() == "capture" && is_given(arg));
-    let has_mode = command
-        .get_arguments()
-        .any(|arg| is_mode(arg) && is_given(arg));
-    words.retain(|word| word != "--");
-    for arg in command.get_arguments().filter(|arg| !is_given(arg)) {
-        // A mode on the command line wins over one in the file that it would conflict with.
-        let overruled = is_mode(arg) && (captures || has_mode && arg.get_id() == "capture");
-        words.extend(
-            arg.get_long()
-                .and_then(|long| flags.remove(long))
-                .filter(|_| !overruled)
-                .into_iter()
-                .flatten(),
-        );
+    });
+    // A mode on the command line wins over one in the file that it would conflict with.
+    for mode in typed
+        .iter()
+        .filter_map(|arg| arg.get_long())
+        .filter(|long| MODES.contains(long))
+    {
+        flags.retain(|long, _| match mode {
+            "capture" => !MODES.contains(&long.as_str()),
+            _ => long != "capture",
+        });
     }
+    let from_files = others
+        .iter()
+        .filter_map(|arg| flags.remove(arg.get_long()?))
+        .flatten();
+    let end_of_flags = words
+        .iter()
+        .position(|word| word == "--")
+        .unwrap_or(words.len());
+    words.splice(end_of_flags..end_of_flags, from_files);
     Ok(Cli::try_parse_from(words).unwrap_or_else(|error| error.exit()))
 }
 
@@ -70,12 +72,7 @@ pub fn run(words: Vec<OsString>) -> Result<Exit> {
             dxc: dxc.clone(),
             ..Settings::default()
         }),
-        Some(Command::Compare {
-            old,
-            new,
-            threshold,
-            markdown,
-        }) => saved::compare(old, new, *threshold, *markdown),
+        Some(Command::Compare(args)) => saved::compare(args),
         Some(Command::Report { runs, out }) => saved::report(runs, out),
         Some(Command::Init { folder }) => init::write(folder),
         Some(Command::Completions { shell }) => {

@@ -4,16 +4,25 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::args::CompareArgs;
 use crate::error::{Exit, bad_input};
-use crate::report::compare::Comparison;
+use crate::report::compare::{self, Comparison};
 use crate::report::html;
 use crate::report::results::Results;
 use crate::{console, files};
 
-pub fn compare(old: &Path, new: &Path, threshold: f64, markdown: bool) -> Result<Exit> {
-    let (before, after) = (Results::load(old)?, Results::load(new)?);
-    let comparison = Comparison::new(&before, &after, threshold);
-    console::print(comparison.render(markdown))?;
+pub fn compare(args: &CompareArgs) -> Result<Exit> {
+    let (old, new) = (
+        compare::Run::load(&args.old)?,
+        compare::Run::load(&args.new)?,
+    );
+    let options = compare::Options {
+        threshold: args.threshold,
+        strict: args.strict,
+        ignored: args.ignore.clone(),
+    };
+    let comparison = Comparison::new(&old, &new, &options)?;
+    console::print(compare::render(&comparison, args.markdown))?;
     if comparison.regressed() {
         Ok(Exit::Wrong)
     } else if comparison.is_meaningful() {
@@ -21,9 +30,10 @@ pub fn compare(old: &Path, new: &Path, threshold: f64, markdown: bool) -> Result
     } else {
         // A CI gate must not pass on having compared nothing.
         Err(bad_input(format!(
-            "{} and {} have no case in common that can be compared; repeat the old run's --compiler and other axes. `report` sets any runs side by side",
-            old.display(),
-            new.display()
+            "{} and {} have no case in common that can be compared; repeat the old run's axes, \
+             or name those that differ, as in --ignore compiler",
+            args.old.display(),
+            args.new.display()
         )))
     }
 }

@@ -1,5 +1,6 @@
 //! What to ship, in plain words.
 
+use super::group::group_by;
 use super::record::CaseRecord;
 use super::rows::{self, Row, Timed};
 use super::text;
@@ -58,7 +59,7 @@ pub fn answers(cases: &[CaseRecord]) -> Vec<Answer> {
             case: case.clone(),
         })
     };
-    let questions = rows::group_by(rows::rows(cases), |row| row.point().values(&QUESTION));
+    let questions = group_by(rows::rows(cases), |row| row.point().values(&QUESTION));
     questions.into_iter().filter_map(answer).collect()
 }
 

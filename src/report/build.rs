@@ -1,10 +1,12 @@
 //! What the shader builds cost, and how that grows with shader size.
 
+use super::grid::{Grid, fitted};
+use super::group::group_by;
 use super::record::CaseRecord;
 use super::results::Results;
 use super::rows::{self, Row};
-use super::table::{fitted, heading, problems, with_axes};
-use super::text::{Grid, counted, optional, wrap};
+use super::table::{heading, problems};
+use super::text::{counted, optional, wrap};
 use crate::model::axes::{self, AXES, Axis};
 use crate::model::build::BuildStats;
 use crate::model::build::BuildTotals;
@@ -40,7 +42,7 @@ pub fn totals(build: &BuildTotals) -> String {
 }
 
 fn each_kernel(rows: &[&Row], axes: &[Axis]) -> Grid {
-    let mut grid = with_axes(
+    let mut grid = Grid::new(
         axes,
         &[
             "variant",
@@ -70,7 +72,7 @@ fn each_kernel(rows: &[&Row], axes: &[Axis]) -> Grid {
                     .or(build.front_end_shared.then_some("shared")),
             ),
         ]);
-        grid.rows.push(cells);
+        grid.push(cells);
     }
     grid
 }
@@ -104,7 +106,7 @@ fn growth(cases: &[CaseRecord], varying: &[Axis]) -> String {
         axes::without(AXES, &[Axis::Items]),
         axes::without(varying, &[Axis::Items]),
     );
-    let sweeps = rows::group_by(cases, |case| (case.point.values(&others), &case.variant));
+    let sweeps = group_by(cases, |case| (case.point.values(&others), &case.variant));
     let sweeps: Vec<_> = sweeps
         .into_iter()
         .map(|cases| Row {
@@ -128,7 +130,7 @@ fn growth(cases: &[CaseRecord], varying: &[Axis]) -> String {
         return String::new();
     }
     let table = fitted(&sweeps, &shown, |sweeps, axes| {
-        let mut grid = with_axes(
+        let mut grid = Grid::new(
             axes,
             &[
                 "variant",
@@ -150,7 +152,7 @@ fn growth(cases: &[CaseRecord], varying: &[Axis]) -> String {
             cells.push(sweep.cases[0].variant.clone());
             cells.extend(exponents.map(|k| format!("{k:.2}")));
             cells.push(steep.join(", "));
-            grid.rows.push(cells);
+            grid.push(cells);
         }
         grid
     });

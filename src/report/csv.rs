@@ -101,7 +101,7 @@ pub fn render(results: &Results) -> Result<Vec<u8>> {
         cells.extend([
             text(&device.name),
             text(&device.driver),
-            optional(case.cause),
+            optional(case.cause()),
         ]);
         cells.extend(case.point.values(&trailing_axes));
         writer.write_record(cells)?;

@@ -1,6 +1,9 @@
 //! One offline page for one or more runs: no script, and nothing to fetch.
 
+use compact_str::CompactString;
+
 use super::answer::{self, QUESTION};
+use super::group::group_by;
 use super::results::Results;
 use super::rows::{self, Row};
 use super::text::optional;
@@ -64,10 +67,7 @@ fn device_name<'a>((file, results): &'a Run) -> &'a str {
 }
 
 fn setup(run @ (file, results): &Run) -> String {
-    let work = table::Fact::new(
-        "Work",
-        table::common_work(&results.cases, &results.varying_axes()),
-    );
+    let work = table::work_fact(&results.cases, &results.varying_axes());
     let fact = |table::Fact {
                     name,
                     value,
@@ -139,7 +139,7 @@ fn throughput(runs: &[Run]) -> String {
         })
         .filter(|(_, row)| !row.timed.is_empty())
         .collect();
-    for question in rows::group_by(&all, |(_, row)| row.point().values(&QUESTION)) {
+    for question in group_by(&all, |(_, row)| row.point().values(&QUESTION)) {
         let highest = |rate: fn(&Row) -> Option<f64>| {
             question
                 .iter()
@@ -153,7 +153,7 @@ fn throughput(runs: &[Run]) -> String {
                 .reduce(f64::max)
         });
         page += "<div class=\"cards\">";
-        for sweep in rows::group_by(&question, |(run, row)| {
+        for sweep in group_by(&question, |(run, row)| {
             (*run, row.point().values(&others[*run]))
         }) {
             let (index, first) = (sweep[0].0, sweep[0].1.cases[0]);
@@ -194,13 +194,13 @@ fn cases(run @ (file, results): &Run) -> String {
             }
         })
         .collect();
-    let cells = |tag: &str, row: &[String]| -> String {
+    let cells = |tag: &str, row: &[CompactString]| -> String {
         row.iter()
             .zip(&classes)
             .map(|(cell, class)| format!("<{tag}{class}>{}</{tag}>", escape(cell)))
             .collect()
     };
-    let line = |row: &Vec<String>| {
+    let line = |row: &Vec<CompactString>| {
         format!(
             "<tr{}>{}</tr>\n",
             if row[0].is_empty() {
@@ -213,7 +213,10 @@ fn cases(run @ (file, results): &Run) -> String {
     };
     let body = format!(
         "<table><thead><tr>{}</tr></thead><tbody>\n{}</tbody></table><pre>{}</pre>",
-        cells("th", &grid.header),
+        cells(
+            "th",
+            &grid.header.iter().map(Into::into).collect::<Vec<_>>()
+        ),
         grid.rows.iter().map(line).collect::<String>(),
         escape(&table::problems(results))
     );

@@ -5,6 +5,8 @@ pub mod build;
 pub mod charts;
 pub mod compare;
 pub mod csv;
+pub mod grid;
+mod group;
 pub mod html;
 pub mod output_file;
 pub mod record;

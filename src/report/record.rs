@@ -76,6 +76,31 @@ pub struct Speedup {
     pub ratio: Ratio,
 }
 
+/// A speed, with what it takes to compare it with another run's.
+#[derive(Clone, Copy)]
+pub struct Rate {
+    pub speed: Speed,
+    loops: u64,
+    /// The share of the time that doesn't grow with the loops.
+    fixed_share: Option<f64>,
+}
+
+impl Rate {
+    /// How many times as fast this is. Other loop counts spread the fixed cost differently, and
+    /// the interval grows by as much as that could explain.
+    pub fn ratio_to(&self, old: &Self, threshold: f64) -> Ratio {
+        let mut speed = self.speed;
+        if let Some((a, b)) = self.fixed_share.zip(old.fixed_share)
+            && self.loops != old.loops
+        {
+            let slack = (1.0 - a.min(b)).max(0.01) / (1.0 - a.max(b)).max(0.01);
+            speed.low /= slack;
+            speed.high *= slack;
+        }
+        Ratio::of(&speed, &old.speed, threshold)
+    }
+}
+
 impl CaseRecord {
     pub fn summary(&self) -> Option<Summary> {
         Summary::of(&self.samples_ns).filter(|_| self.status == Status::Pass)
@@ -89,30 +114,34 @@ impl CaseRecord {
             .map(|times| Speed::of(work, &times))
     }
 
-    pub fn fixed_share(&self) -> Option<f64> {
-        Some((self.fixed_ns? as f64 / self.summary()?.median).min(1.0))
-    }
-
     /// How many times as fast this is as the same case in another run. Other loop counts spread
     /// the fixed cost differently, and the interval grows by as much as that could explain.
-    pub fn ratio_to(&self, old: &Self, threshold: f64) -> Option<Ratio> {
-        let shares = self
-            .fixed_share()
-            .zip(old.fixed_share())
-            .filter(|_| self.loops != old.loops);
-        let slack = shares.map_or(1.0, |(a, b)| {
-            (1.0 - a.min(b)).max(0.01) / (1.0 - a.max(b)).max(0.01)
-        });
-        let new = self.speed()?;
-        Some(Ratio::of(
-            &Speed {
-                low: new.low / slack,
-                high: new.high * slack,
-                ..new
-            },
-            &old.speed()?,
-            threshold,
-        ))
+    pub fn rate(&self) -> Option<Rate> {
+        let median = self.summary()?.median;
+        Some(Rate {
+            speed: self.speed()?,
+            loops: self.loops,
+            fixed_share: self.fixed_ns.map(|ns| (ns as f64 / median).min(1.0)),
+        })
+    }
+
+    /// Files from before `cause` was a field get theirs from the words that the first release
+    /// used for an error.
+    pub fn cause(&self) -> Option<Cause> {
+        const ERRORS: [&str; 3] = [
+            "the build failed",
+            "can't create the pipeline",
+            "the timestamps can't be right",
+        ];
+        let reason = self.reason.as_deref().unwrap_or_default();
+        self.cause.or(match self.status {
+            Status::Pass => None,
+            Status::Fail => Some(Cause::Wrong),
+            Status::Skipped if ERRORS.iter().any(|start| reason.starts_with(start)) => {
+                Some(Cause::Error)
+            }
+            Status::Skipped => Some(Cause::Unsupported),
+        })
     }
 
     pub fn ceiling_share(&self) -> Option<f64> {

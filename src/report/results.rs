@@ -1,10 +1,12 @@
 //! The results file. Fields are only ever added, each with a default, so old files open as they are.
 
 use std::collections::{BTreeMap, HashSet};
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::record::CaseRecord;
 use crate::error::bad_input;
@@ -20,11 +22,22 @@ pub const FORMAT: u32 = 1;
 const MAX_BYTES: u64 = 512 * MIB;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Results {
+pub struct Results<Case = CaseRecord> {
+    #[serde(deserialize_with = "known_format")]
     pub format: u32,
     #[serde(flatten)]
     pub about: About,
-    pub cases: Vec<CaseRecord>,
+    pub cases: Vec<Case>,
+}
+
+/// It comes first in a file, so a newer format is named before the rest can fail to parse.
+fn known_format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    match u32::deserialize(deserializer)? {
+        FORMAT => Ok(FORMAT),
+        other => Err(serde::de::Error::custom(format!(
+            "it has format {other}, and this version reads format {FORMAT}"
+        ))),
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -101,37 +114,40 @@ impl Results {
     pub fn to_json(&self) -> Result<String> {
         Ok(serde_json::to_string_pretty(self)? + "\n")
     }
+}
 
+pub trait HasId {
+    fn id(&self) -> &str;
+}
+
+impl HasId for CaseRecord {
+    fn id(&self) -> &str {
+        &self.id
+    }
+}
+
+impl<Case: DeserializeOwned + HasId> Results<Case> {
+    /// Reads as it goes, so that only the cases take memory.
     pub fn load(path: &Path) -> Result<Self> {
-        let text = files::read_text(path, "results file", MAX_BYTES)?;
-        Self::from_json(&text)
+        let text = files::open_text(path, "results file", MAX_BYTES)?;
+        Self::from_json(text)
             .map_err(|why| bad_input(format!("results file {}: {why}", path.display())))
     }
 
-    pub fn from_json(text: &str) -> Result<Self, String> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-        let malformed = |error| format!("not what --json writes: {error}");
-        // The version first, since a newer format may not parse as this one.
-        match serde_json::from_str::<Versioned>(text)
-            .map_err(malformed)?
-            .format
-        {
-            FORMAT => {}
-            other => {
-                return Err(format!(
-                    "it has format {other}, and this version reads format {FORMAT}"
-                ));
+    pub fn from_json(text: impl Read) -> Result<Self, String> {
+        let mut results: Self = serde_json::from_reader(BufReader::new(text)).map_err(|error| {
+            if error.is_io() {
+                io::Error::from(error).to_string()
+            } else {
+                format!("not what --json writes: {error}")
             }
-        }
-        let results: Self = serde_json::from_str(text).map_err(malformed)?;
+        })?;
+        results.cases.shrink_to_fit();
         let mut ids = HashSet::new();
         match results
             .cases
             .iter()
-            .position(|case| case.id.is_empty() || !ids.insert(&case.id))
+            .position(|case| case.id().is_empty() || !ids.insert(case.id()))
         {
             Some(index) => Err(format!("case {} has no id of its own", index + 1)),
             None => Ok(results),

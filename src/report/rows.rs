@@ -1,9 +1,7 @@
 //! Cases regrouped into the comparisons that they came from.
 
-use std::hash::Hash;
-
-use indexmap::IndexMap;
-
+use super::grid::HasPoint;
+use super::group::group_by;
 use super::record::{self, CaseRecord};
 use crate::measure::stats::{Ratio, Speed, THRESHOLD, Verdict};
 use crate::model::axes::{AXES, Axis, Point};
@@ -18,18 +16,6 @@ pub fn varying<'a>(points: impl IntoIterator<Item = &'a Point>) -> Vec<Axis> {
             .any(|pair| pair[0].value(axis) != pair[1].value(axis))
     });
     axes
-}
-
-/// Groups that are never empty, in the order of their first members.
-pub fn group_by<T, K: Eq + Hash>(
-    items: impl IntoIterator<Item = T>,
-    key: impl Fn(&T) -> K,
-) -> Vec<Vec<T>> {
-    let mut groups = IndexMap::<K, Vec<T>>::new();
-    for item in items {
-        groups.entry(key(&item)).or_default().push(item);
-    }
-    groups.into_values().collect()
 }
 
 pub fn variants<'a>(cases: impl IntoIterator<Item = &'a CaseRecord>) -> Vec<&'a str> {
@@ -73,6 +59,12 @@ pub fn rows<'a>(cases: impl IntoIterator<Item = &'a CaseRecord>) -> Vec<Row<'a>>
         .into_iter()
         .map(row)
         .collect()
+}
+
+impl HasPoint for Row<'_> {
+    fn point(&self) -> &Point {
+        Row::point(self)
+    }
 }
 
 impl<'a> Row<'a> {

@@ -1,11 +1,13 @@
 //! A run as text for a terminal, in 100 columns.
 
 use super::answer;
+use super::grid::{Grid, fitted};
+use super::group::group_by;
 use super::record::CaseRecord;
 use super::results::{About, Results};
 use super::rows::{self, Row};
-use super::text::{self, Grid, WIDTH, counted, optional, wrap};
-use crate::model::axes::{self, AXES, Axis};
+use super::text::{self, counted, optional, wrap};
+use crate::model::axes::{self, AXES, Axis, Point};
 use crate::model::count;
 use crate::model::notice::CPU_WARNING;
 use crate::model::outcome::{Cause, Status};
@@ -55,7 +57,7 @@ pub struct Fact {
 }
 
 impl Fact {
-    pub fn new(name: &'static str, value: String) -> Self {
+    fn new(name: &'static str, value: String) -> Self {
         Self {
             name,
             value,
@@ -127,75 +129,57 @@ pub fn facts(about: &About) -> Vec<Fact> {
     facts
 }
 
-/// What every case has in common.
-pub fn common_work(cases: &[CaseRecord], varying: &[Axis]) -> String {
-    let Some(first) = cases.first() else {
-        return "none".into();
-    };
-    let range = |value: fn(&CaseRecord) -> u64, noun: &str| {
-        let values = || {
-            cases
-                .iter()
-                .filter(|case| case.status != Status::Skipped)
-                .map(value)
-                .filter(|&value| value > 0)
-        };
-        Some(match (values().min()?, values().max()?) {
-            (1, 1) => format!("1 {noun}"),
-            (least, most) if least == most => format!("{} {noun}s", count::show(least)),
-            (least, most) => format!("{} to {} {noun}s", count::show(least), count::show(most)),
-        })
-    };
-    let fixed =
-        Some(first.point.describe(&axes::without(AXES, varying))).filter(|fixed| !fixed.is_empty());
-    let parts = [
-        fixed,
-        range(|case| case.elements, "element"),
-        range(|case| case.loops, "loop"),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+/// What all cases have in common with the one at `point`. `sizes` has the elements and the
+/// loops of each that ran.
+pub fn common_work(
+    point: &Point,
+    varying: &[Axis],
+    sizes: impl Iterator<Item = (u64, u64)>,
+) -> String {
+    let (elements, loops): (Vec<_>, Vec<_>) = sizes.unzip();
+    let mut parts = vec![point.describe(&axes::without(AXES, varying))];
+    parts.extend(range(elements, "element"));
+    parts.extend(range(loops, "loop"));
+    parts.retain(|part| !part.is_empty());
+    parts.join(", ")
+}
+
+fn range(mut values: Vec<u64>, noun: &str) -> Option<String> {
+    values.retain(|&value| value > 0);
+    let (&least, &most) = (values.iter().min()?, values.iter().max()?);
+    Some(match (least, most) {
+        (1, 1) => format!("1 {noun}"),
+        _ if least == most => format!("{} {noun}s", count::show(least)),
+        _ => format!("{} to {} {noun}s", count::show(least), count::show(most)),
+    })
+}
+
+pub fn work_fact(cases: &[CaseRecord], varying: &[Axis]) -> Fact {
+    let ran = cases.iter().filter(|case| case.status != Status::Skipped);
+    let sizes = ran.map(|case| (case.elements, case.loops));
+    let work = cases
+        .first()
+        .map(|first| common_work(&first.point, varying, sizes));
+    Fact::new("Work", work.unwrap_or("none".into()))
 }
 
 pub fn heading(results: &Results, varying: &[Axis]) -> String {
     let facts = facts(&results.about)
         .into_iter()
-        .chain([Fact::new("Work", common_work(&results.cases, varying))]);
+        .chain([work_fact(&results.cases, varying)]);
     facts
         .map(|fact| wrap(&format!("{:<10}", fact.name), 10, &fact.value))
         .collect()
 }
 
-/// A table with the leading axes moved from columns into headings, as many as it takes to fit.
-pub fn fitted(rows: &[Row], axes: &[Axis], grid: impl Fn(&[&Row], &[Axis]) -> Grid) -> String {
-    let mut text = String::new();
-    for moved in 0..=axes.len() {
-        let (headings, columns) = axes.split_at(moved);
-        let section = |rows: &Vec<&Row>| {
-            let title = (moved > 0).then(|| wrap("", 2, &rows[0].point().describe(headings)));
-            optional(title) + &grid(rows, columns).without_empty_columns().plain()
-        };
-        let sections = rows::group_by(rows, |row| row.point().values(headings));
-        text = sections.iter().map(section).collect::<Vec<_>>().join("\n");
-        if text.lines().all(|line| line.chars().count() <= WIDTH) {
-            break;
-        }
-    }
-    text
-}
-
-pub fn with_axes(axes: &[Axis], columns: &[&str]) -> Grid {
-    Grid::new(
-        axes.iter()
-            .map(Axis::to_string)
-            .chain(columns.iter().map(|&name| name.to_owned())),
-    )
-}
-
 fn outcome(case: &CaseRecord) -> String {
+    let [fail, error, skipped] = text::NO_NUMBER;
     match (case.speed(), case.status) {
         (Some(speed), _) => text::giga(speed.value),
-        (None, Status::Fail) => "FAIL".into(),
-        (None, status) => status.to_string(),
+        (None, Status::Pass) => case.status.to_string(),
+        (None, Status::Fail) => fail.into(),
+        (None, Status::Skipped) if case.cause() == Some(Cause::Error) => error.into(),
+        (None, Status::Skipped) => skipped.into(),
     }
 }
 
@@ -208,7 +192,7 @@ pub fn versus(rows: &[&Row]) -> String {
 }
 
 pub fn each_case(rows: &[&Row], axes: &[Axis]) -> Grid {
-    let mut grid = with_axes(
+    let mut grid = Grid::new(
         axes,
         &["variant", "G/s", &versus(rows), "ceiling", "regs", "code"],
     );
@@ -227,7 +211,7 @@ pub fn each_case(rows: &[&Row], axes: &[Axis]) -> Grid {
                 optional(case.registers()),
                 optional(case.code_bytes()),
             ]);
-            grid.rows.push(cells);
+            grid.push(cells);
         }
     }
     grid
@@ -235,55 +219,47 @@ pub fn each_case(rows: &[&Row], axes: &[Axis]) -> Grid {
 
 fn statuses(rows: &[&Row], axes: &[Axis], variants: &[&str]) -> Grid {
     if variants.len() > MAX_COLUMNS {
-        let mut grid = with_axes(axes, &["variant", "status"]);
-        let line = |case: &&CaseRecord| {
-            [
-                case.point.values(axes),
-                vec![case.variant.clone(), outcome(case)],
-            ]
-            .concat()
-        };
-        grid.rows = rows.iter().flat_map(|row| &row.cases).map(line).collect();
+        let mut grid = Grid::new(axes, &["variant", "status"]);
+        for case in rows.iter().flat_map(|row| &row.cases) {
+            let mut cells = case.point.values(axes);
+            cells.extend([case.variant.clone(), outcome(case)]);
+            grid.push(cells);
+        }
         return grid;
     }
-    let mut grid = with_axes(axes, variants);
+    let mut grid = Grid::new(axes, variants);
     for row in rows {
-        let cell = |&name: &&str| {
-            optional(
-                row.cases
-                    .iter()
-                    .find(|case| case.variant == name)
-                    .map(|case| outcome(case)),
-            )
-        };
-        grid.rows.push(
-            row.point()
-                .values(axes)
-                .into_iter()
-                .chain(variants.iter().map(cell))
-                .collect(),
-        );
+        grid.push(outcomes(row, axes, variants));
     }
     grid
 }
 
+/// A row's values on these axes, and then a cell for each variant.
+fn outcomes(row: &Row, axes: &[Axis], variants: &[&str]) -> Vec<String> {
+    let mut cells = row.point().values(axes);
+    for &variant in variants {
+        let case = row.cases.iter().find(|case| case.variant == variant);
+        cells.push(optional(case.map(|case| outcome(case))));
+    }
+    cells
+}
+
 fn side_by_side(rows: &[&Row], axes: &[Axis], variants: &[&str]) -> Grid {
-    let names: usize = variants.iter().map(|name| name.len()).sum();
-    let mut grid = statuses(
-        rows,
-        axes,
-        if variants.len() > MAX_COLUMNS || names > 36 {
-            &[]
-        } else {
-            variants
-        },
-    );
+    let letters: usize = variants.iter().map(|name| name.len()).sum();
+    let variants = if variants.len() > MAX_COLUMNS || letters > 36 {
+        &[]
+    } else {
+        variants
+    };
+    let mut grid = Grid::new(axes, variants);
     grid.header
         .extend(["winner".to_owned(), format!("best {}", versus(rows))]);
-    for (cells, row) in grid.rows.iter_mut().zip(rows) {
+    for row in rows {
         let rivals = row.timed.iter().filter_map(|(case, _)| row.speedup(case));
         let best = rivals.max_by(|a, b| a.value.total_cmp(&b.value));
+        let mut cells = outcomes(row, axes, variants);
         cells.extend([row.winner(), optional(best.as_ref().map(text::ratio))]);
+        grid.push(cells);
     }
     grid
 }
@@ -309,7 +285,7 @@ pub fn warnings(cases: &[CaseRecord]) -> Vec<String> {
             all.push((case.warning_kinds.get(index), &case.id, warning));
         }
     }
-    let lines = rows::group_by(all, |&(kind, _, _)| kind)
+    let lines = group_by(all, |&(kind, _, _)| kind)
         .into_iter()
         .map(|alike| {
             let (_, id, warning) = alike[0];
@@ -333,13 +309,13 @@ pub fn problems(results: &Results) -> String {
     let mut text: String = with(Status::Fail)
         .map(|case| wrap("FAIL ", 5, &case.id) + &wrap("     ", 5, &reason(case)))
         .collect();
-    for alike in rows::group_by(with(Status::Skipped), |case| &case.reason) {
+    for alike in group_by(with(Status::Skipped), |case| &case.reason) {
         let which = if let [only] = alike.as_slice() {
             only.id.clone()
         } else {
             counted(alike.len(), "case")
         };
-        let lead = match alike[0].cause {
+        let lead = match alike[0].cause() {
             Some(Cause::Error) => "ERROR   ",
             _ => "skipped ",
         };

@@ -1,6 +1,5 @@
 use proptest::prelude::*;
 
-use super::compare::Comparison;
 use super::record::CaseRecord;
 use super::results::Results;
 use super::*;
@@ -12,6 +11,26 @@ fn assert_fits(text: &str) {
     for line in text.lines() {
         assert!(line.chars().count() <= text::WIDTH, "too wide: {line}");
     }
+}
+
+/// Whether it regressed, and the text.
+fn compared(old: &Results, new: &Results, markdown: bool) -> (bool, String) {
+    let [old, new] =
+        [old, new].map(|run| compare::Run::from_json(run.to_json().unwrap().as_bytes()).unwrap());
+    let options = compare::Options {
+        threshold: 0.02,
+        strict: false,
+        ignored: Vec::new(),
+    };
+    let comparison = compare::Comparison::new(&old, &new, &options).unwrap();
+    (
+        comparison.regressed(),
+        compare::render(&comparison, markdown),
+    )
+}
+
+fn parse(json: &str) -> Result<Results, String> {
+    Results::from_json(json.as_bytes())
 }
 
 /// The saved run with one failure, one skip, one slowdown and one case gone, on another driver.
@@ -55,12 +74,12 @@ fn the_table_of_a_run_with_problems() {
 #[test]
 fn the_comparison_of_two_runs() {
     let (old, new) = (saved_run(), worse_run());
-    let comparison = Comparison::new(&old, &new, 0.02);
-    assert!(comparison.regressed() && !Comparison::new(&old, &old, 0.02).regressed());
-    insta::assert_snapshot!(comparison.render(false));
+    let (regressed, text) = compared(&old, &new, false);
+    assert!(regressed && !compared(&old, &old, false).0);
+    insta::assert_snapshot!(text);
     assert!(
-        comparison
-            .render(true)
+        compared(&old, &new, true)
+            .1
             .contains("### Speed, in G elements/s\n\n| ")
     );
 }
@@ -74,8 +93,8 @@ fn runs_are_compared_by_throughput_from_their_raw_samples() {
         (case.median_ns, case.elements_per_second) = (Some(1), Some(1.0));
     }
     assert!(
-        Comparison::new(&old, &new, 0.02)
-            .render(false)
+        compared(&old, &new, false)
+            .1
             .contains("0 slower, 0 faster, 12 the same")
     );
 }
@@ -90,8 +109,8 @@ fn a_difference_that_the_loop_counts_explain_is_no_slowdown() {
         run
     };
     assert!(
-        Comparison::new(&with_loops(5), &with_loops(4), 0.02)
-            .render(false)
+        compared(&with_loops(5), &with_loops(4), false)
+            .1
             .contains("0 slower, 0 faster, 0 the same and 1 too noisy")
     );
 }
@@ -119,7 +138,7 @@ fn tables_fit_100_columns_even_when_every_axis_varies() {
     for text in [
         table::render(&run),
         build::render(&run),
-        Comparison::new(&run, &run, 0.02).render(false),
+        compared(&run, &run, false).1,
     ] {
         assert_fits(&text);
     }
@@ -136,20 +155,14 @@ fn a_saved_format_1_file_opens_whole() {
 fn a_file_with_only_the_core_fields_opens_and_a_newer_format_is_named() {
     let core = r#"{"format": 1, "device": {"name": "x", "driver": "y", "type": "discrete"}, "added_later": 1,
         "cases": [{"id": "a", "op": "later", "elements": 1000, "loops": 2, "status": "pass", "samples_ns": [500]}]}"#;
-    assert_eq!(
-        Results::from_json(core).unwrap().cases[0]
-            .speed()
-            .unwrap()
-            .value,
-        4e9
-    );
+    assert_eq!(parse(core).unwrap().cases[0].speed().unwrap().value, 4e9);
     assert!(
-        Results::from_json(r#"{"format": 2, "cases": 0}"#)
+        parse(r#"{"format": 2, "cases": 0}"#)
             .unwrap_err()
             .contains("format 2")
     );
     assert!(
-        Results::from_json(&"[".repeat(100_000))
+        parse(&"[".repeat(100_000))
             .unwrap_err()
             .contains("not what --json writes")
     );
@@ -207,8 +220,8 @@ proptest! {
         let case = &mut run.cases[0];
         (case.variant, (case.elements, case.loops, case.point.items)) = (name, work);
         case.samples_ns = samples;
-        prop_assert_eq!(&Results::from_json(&run.to_json().unwrap()).unwrap(), &run);
-        let shown = table::render(&run) + &html::render(&[(String::new(), &run)]) + &Comparison::new(&run, &run, 0.02).render(true);
+        prop_assert_eq!(&parse(&run.to_json().unwrap()).unwrap(), &run);
+        let shown = table::render(&run) + &html::render(&[(String::new(), &run)]) + &compared(&run, &run, true).1;
         prop_assert!(!shown.contains("NaN") && !table::render(&run).contains('\x1b'));
     }
 }

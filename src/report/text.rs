@@ -1,11 +1,11 @@
-//! Numbers, paragraphs and tables as plain text or Markdown.
-
-use comfy_table::{CellAlignment, LineStyle, Table, TableStyle, presets};
+//! Numbers and paragraphs as plain text or Markdown.
 
 use super::record::CaseRecord;
 use crate::measure::stats::Ratio;
 
 pub const WIDTH: usize = 100;
+/// What a table shows in place of a rate: for a failure, an error, and any other skip.
+pub const NO_NUMBER: [&str; 3] = ["FAIL", "ERROR", "skipped"];
 
 /// At least three significant digits, with thousands separated.
 pub fn number(value: f64) -> String {
@@ -99,73 +99,4 @@ pub fn markdown(text: &str) -> String {
             .chain([c])
     };
     printable(text).chars().flat_map(escape).collect()
-}
-
-#[derive(Clone, Default)]
-pub struct Grid {
-    pub header: Vec<String>,
-    pub rows: Vec<Vec<String>>,
-}
-
-impl Grid {
-    pub fn new(header: impl IntoIterator<Item = impl ToString>) -> Self {
-        Self {
-            header: header.into_iter().map(|name| name.to_string()).collect(),
-            rows: Vec::new(),
-        }
-    }
-
-    /// The same table without the columns that no row fills.
-    pub fn without_empty_columns(mut self) -> Self {
-        for column in (0..self.header.len()).rev() {
-            if self.rows.iter().all(|row| row[column].is_empty()) {
-                self.header.remove(column);
-                self.rows
-                    .iter_mut()
-                    .for_each(|row| drop(row.remove(column)));
-            }
-        }
-        self
-    }
-
-    pub fn is_numeric(&self, column: usize) -> bool {
-        let numeric = |cell: &String| {
-            cell.chars()
-                .all(|c| c.is_ascii_digit() || ",.%+-".contains(c))
-        };
-        self.rows
-            .iter()
-            .all(|row| numeric(&row[column]) || ["FAIL", "skipped"].contains(&row[column].as_str()))
-    }
-
-    fn table(&self, style: TableStyle, escape: fn(&str) -> String) -> Table {
-        let cells = |row: &Vec<String>| row.iter().map(|cell| escape(cell)).collect::<Vec<_>>();
-        let mut table = Table::new();
-        table
-            .load_style(style)
-            .set_header(cells(&self.header))
-            .add_rows(self.rows.iter().map(cells));
-        for (index, column) in table.column_iter_mut().enumerate() {
-            if self.is_numeric(index) {
-                column.set_cell_alignment(CellAlignment::Right);
-            }
-        }
-        table
-    }
-
-    pub fn plain(&self) -> String {
-        let mut table = self.table(
-            TableStyle::new().header_separator(LineStyle::none().fill('-')),
-            printable,
-        );
-        let last = self.header.len().saturating_sub(1);
-        for (index, column) in table.column_iter_mut().enumerate() {
-            column.set_padding((0, if index == last { 0 } else { 2 }));
-        }
-        table.trim_fmt() + "\n"
-    }
-
-    pub fn markdown(&self) -> String {
-        self.table(presets::ASCII_MARKDOWN, markdown).trim_fmt() + "\n"
-    }
 }

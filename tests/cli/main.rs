@@ -9,6 +9,7 @@
 
 mod builds;
 mod children;
+mod compare;
 mod devices;
 mod faults;
 mod inputs;

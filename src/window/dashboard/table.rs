@@ -59,7 +59,7 @@ impl Table {
             let speed = case.speed();
             let change = before
                 .get(&case.id)
-                .and_then(|old| case.ratio_to(old, THRESHOLD));
+                .and_then(|old| Some(case.rate()?.ratio_to(&old.rate()?, THRESHOLD)));
             cells.extend([
                 (case.variant.clone(), None),
                 (case.status.to_string(), None),

@@ -157,7 +157,7 @@ fn exports_are_written_never_overwrite_and_load_back_as_a_baseline() {
         click(&mut ui, "Save…");
         click(&mut ui, format);
     }
-    assert_eq!(Results::load(&path("run-2.json")).unwrap(), saved_run());
+    assert_eq!(<Results>::load(&path("run-2.json")).unwrap(), saved_run());
     assert_eq!(
         std::fs::read_to_string(path("run.csv"))
             .unwrap()

@@ -1,0 +1,136 @@
+//! What changed between two runs, and whether that should fail a gate.
+
+mod case;
+mod pairing;
+mod render;
+
+use anyhow::Result;
+
+use super::results::Results;
+use crate::measure::stats::{Ratio, Verdict};
+use crate::model::outcome::Status;
+use case::Brief;
+pub use pairing::Ignored;
+pub use render::render;
+
+pub type Run = Results<Brief>;
+
+pub struct Options {
+    /// The smallest change that counts, as a share.
+    pub threshold: f64,
+    pub strict: bool,
+    pub ignored: Vec<Ignored>,
+}
+
+/// A case of the new run, with its counterpart.
+struct Pair<'a> {
+    old: Option<&'a Brief>,
+    new: &'a Brief,
+    ratio: Option<Ratio>,
+}
+
+pub struct Comparison<'a> {
+    old: &'a Run,
+    new: &'a Run,
+    options: &'a Options,
+    pairs: Vec<Pair<'a>>,
+    /// The old run's cases with no counterpart.
+    missing: Vec<&'a Brief>,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(old: &'a Run, new: &'a Run, options: &'a Options) -> Result<Self> {
+        let indices = pairing::pair(&old.cases, &new.cases, &options.ignored)?;
+        let mut unpaired: Vec<_> = old.cases.iter().map(Some).collect();
+        let mut pairs = Vec::with_capacity(new.cases.len());
+        for (new, index) in new.cases.iter().zip(indices) {
+            if let Some(index) = index {
+                unpaired[index] = None;
+            }
+            let old = index.map(|index| &old.cases[index]);
+            let rates = new.rate.zip(old.and_then(|old| old.rate));
+            let ratio = rates.map(|(new, old)| new.ratio_to(&old, options.threshold));
+            pairs.push(Pair { old, new, ratio });
+        }
+        Ok(Self {
+            old,
+            new,
+            options,
+            pairs,
+            missing: unpaired.into_iter().flatten().collect(),
+        })
+    }
+
+    /// Whether the new run says anything about the old one: its speeds, if it has any.
+    pub fn is_meaningful(&self) -> bool {
+        if self.old.cases.iter().any(|case| case.rate.is_some()) {
+            return self.pairs.iter().any(|pair| pair.ratio.is_some());
+        }
+        self.common().any(|pair| pair.new.status != Status::Skipped)
+    }
+
+    pub fn regressed(&self) -> bool {
+        let problems =
+            self.count(Verdict::Slower) + self.newly_failing() + self.new_errors() + self.cut_off();
+        problems > 0 || self.options.strict && self.unsure() > 0
+    }
+
+    fn common(&self) -> impl Iterator<Item = &Pair<'a>> {
+        self.pairs.iter().filter(|pair| pair.old.is_some())
+    }
+
+    fn count(&self, verdict: Verdict) -> usize {
+        let ratios = self.pairs.iter().filter_map(|pair| pair.ratio);
+        ratios.filter(|ratio| ratio.verdict == verdict).count()
+    }
+
+    /// Those that only the new run has count too.
+    fn newly_failing(&self) -> usize {
+        let failing = self
+            .pairs
+            .iter()
+            .filter(|pair| pair.new.status == Status::Fail);
+        failing
+            .filter(|pair| pair.old.is_none_or(|old| old.status != Status::Fail))
+            .count()
+    }
+
+    /// Those that only the new run has count too: a tuned form is a case only when it breaks.
+    fn new_errors(&self) -> usize {
+        let errors = self.pairs.iter().filter(|pair| pair.new.is_error);
+        errors
+            .filter(|pair| pair.old.is_none_or(|old| old.status == Status::Pass))
+            .count()
+    }
+
+    /// Cases that passed, and that the new run may have ended too early to reach.
+    fn cut_off(&self) -> usize {
+        let passed = self
+            .missing
+            .iter()
+            .filter(|case| case.status == Status::Pass);
+        if self.new.about.partial {
+            passed.count()
+        } else {
+            0
+        }
+    }
+
+    /// Cases that either run lacks, unless the new run was simply asked for more.
+    fn absent(&self) -> usize {
+        let added = self.pairs.len() - self.common().count();
+        self.missing.len() + if self.old.about.partial { added } else { 0 }
+    }
+
+    fn skipped(&self) -> usize {
+        self.pairs
+            .iter()
+            .filter(|pair| pair.new.status == Status::Skipped)
+            .count()
+    }
+
+    /// The cases about which the comparison can't say.
+    fn unsure(&self) -> usize {
+        self.absent() + self.skipped() + self.count(Verdict::TooNoisy)
+    }
+}

@@ -1,0 +1,185 @@
+//! `compare` as a gate: it passes only on what it has seen.
+
+use std::io::{BufWriter, Write};
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const SAVED: &str = include_str!("../data/format-1.json");
+
+/// `old.json` is a run of twelve timed cases, and `new.json` is the same after an edit.
+fn edited(edit: impl FnOnce(&mut Value)) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.json", SAVED);
+    let mut run = sandbox.json("old.json");
+    edit(&mut run);
+    sandbox.write("new.json", run.to_string());
+    sandbox
+}
+
+/// The exit status without `--strict`, and with it.
+fn statuses(sandbox: &Sandbox, files: &str) -> [i32; 2] {
+    ["", "--strict"].map(|strict| {
+        sandbox
+            .run(&format!("compare {files} {strict}"))
+            .status
+            .unwrap()
+    })
+}
+
+fn skip(run: &mut Value, cause: Option<&str>, reason: &str) {
+    let case = &mut run["cases"][1];
+    case["status"] = "skipped".into();
+    case["cause"] = cause.into();
+    case["reason"] = reason.into();
+}
+
+#[test]
+fn a_case_that_passed_and_now_has_an_error_fails_the_gate() {
+    // Files of the first release have reasons, but no causes.
+    let skips = [
+        (Some("error"), "anything", [1, 1]),
+        (None, "the build failed: DXC crashed", [1, 1]),
+        (
+            None,
+            "can't create the pipeline: the driver refused",
+            [1, 1],
+        ),
+        (Some("unsupported"), "the build failed", [0, 1]),
+        (None, "the device has no subgroup ballot", [0, 1]),
+    ];
+    for (cause, reason, expected) in skips {
+        let sandbox = edited(|run| skip(run, cause, reason));
+        assert_eq!(
+            statuses(&sandbox, "old.json new.json"),
+            expected,
+            "{reason}"
+        );
+        assert_eq!(statuses(&sandbox, "new.json new.json"), [0, 1], "{reason}");
+    }
+}
+
+#[test]
+fn a_case_that_is_missing_fails_the_gate_if_the_run_ended_early() {
+    for (partial, kept, expected) in [
+        (true, 3, [1, 1]),
+        (true, 0, [1, 1]),
+        (false, 3, [0, 1]),
+        (true, 12, [0, 0]),
+    ] {
+        let sandbox = edited(|run| {
+            run["partial"] = partial.into();
+            run["cases"].as_array_mut().unwrap().truncate(kept);
+        });
+        assert_eq!(
+            statuses(&sandbox, "old.json new.json"),
+            expected,
+            "{partial}, {kept}"
+        );
+        if kept == 3 {
+            assert_eq!(statuses(&sandbox, "new.json old.json"), [0, partial.into()]);
+        }
+        if partial && kept == 3 {
+            sandbox
+                .run("compare old.json new.json")
+                .says("9 missing from a run that ended early");
+        }
+    }
+}
+
+#[test]
+fn strict_adds_the_noisy_and_may_come_from_a_config() {
+    let sandbox = edited(|run| {
+        run["cases"][0]["samples_ns"]
+            .as_array_mut()
+            .unwrap()
+            .truncate(3)
+    });
+    assert_eq!(statuses(&sandbox, "old.json new.json"), [0, 1]);
+    sandbox.write(
+        "gate.toml",
+        "op = 'plus'\nstrict = true\nignore = ['compiler']\nthreshold = 5\n",
+    );
+    sandbox
+        .run("compare --config gate.toml -- old.json new.json")
+        .exits(1)
+        .says("threshold of 5%")
+        .says("0 missing, 0 skipped and 1 too noisy");
+    sandbox
+        .run(&format!(
+            "--validate {ONE} --variant native --config gate.toml"
+        ))
+        .exits(0);
+}
+
+#[test]
+fn ignore_pairs_cases_that_differ_in_those_axes() {
+    let sandbox = edited(|_| {});
+    sandbox.write(
+        "new.json",
+        SAVED
+            .replace("-dxc-", "-shaderc-")
+            .replace("\"compiler\": \"dxc\"", "\"compiler\": \"shaderc\""),
+    );
+    sandbox
+        .run("compare old.json new.json")
+        .exits(2)
+        .says("--ignore");
+    sandbox
+        .run("compare old.json new.json --ignore layout")
+        .exits(2);
+    sandbox
+        .run("compare old.json new.json --ignore Compiler,subgroup --strict")
+        .exits(0)
+        .says("12 the same");
+    sandbox
+        .run("compare old.json new.json --ignore compiler,variant")
+        .exits(2)
+        .says("matches both");
+    sandbox
+        .run("compare old.json old.json --ignore items,variant")
+        .exits(0)
+        .says("12 the same");
+    sandbox
+        .run("compare old.json new.json --ignore compilr")
+        .exits(2)
+        .says("similar value exists: 'compiler'");
+}
+
+#[test]
+fn the_largest_runs_are_compared_in_little_memory() {
+    let sandbox = Sandbox::new();
+    let mut case = serde_json::from_str::<Value>(SAVED).unwrap()["cases"][2].take();
+    case["id"] = format!("{}-NUMBER", text(&case, "id")).into();
+    case["workgroup"] = json!("NUMBER");
+    let case = case.to_string().replace("\"NUMBER\"", "NUMBER");
+    let mut file = BufWriter::new(std::fs::File::create(sandbox.path("run.json")).unwrap());
+    for number in 0..100_000 {
+        let lead = if number == 0 {
+            "{\"format\": 1, \"cases\": ["
+        } else {
+            ","
+        };
+        write!(
+            file,
+            "{lead}{}",
+            case.replace("NUMBER", &number.to_string())
+        )
+        .unwrap();
+    }
+    write!(file, "]}}").unwrap();
+    drop(file);
+    let ran = sandbox
+        .finish(sandbox.spawn(sandbox.capped(300_000, "compare run.json run.json")))
+        .exits(0)
+        .says("100000 the same");
+    // The table is put together from pieces, whose columns must line up.
+    let rows = ran.out.lines().filter(|line| line.ends_with("same"));
+    assert_eq!(
+        rows.map(str::len)
+            .collect::<std::collections::HashSet<_>>()
+            .len(),
+        1
+    );
+}
