@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use clap::builder::styling::AnsiColor;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use crate::error::Exit;
 use crate::model::notice::Notice;
 
 static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
@@ -43,7 +44,7 @@ pub fn notice(notice: &Notice) {
     }
 }
 
-pub fn error(text: impl Display) {
+fn error(text: impl Display) {
     let style = AnsiColor::Red.on_default().bold();
     note(format_args!("{style}error:{style:#} {text}"));
 }
@@ -90,4 +91,13 @@ pub fn quote(word: &str) -> String {
 pub fn end_progress() {
     BAR.finish_and_clear();
     BAR.set_draw_target(ProgressDrawTarget::hidden());
+}
+
+/// Prints what ended the program, if an error did.
+pub fn conclude(result: Result<Exit>) -> Exit {
+    end_progress();
+    result.unwrap_or_else(|cause| {
+        error(format_args!("{cause:#}"));
+        Exit::of(&cause)
+    })
 }

@@ -31,10 +31,5 @@ fn main() -> ExitCode {
         Some(exec::server::ROLE) => exec::server::serve().map(|()| Exit::Success),
         _ => cli::run(words),
     };
-    console::end_progress();
-    let exit = exit.unwrap_or_else(|error| {
-        console::error(format_args!("{error:#}"));
-        Exit::of(&error)
-    });
-    ExitCode::from(exit as u8)
+    ExitCode::from(console::conclude(exit) as u8)
 }

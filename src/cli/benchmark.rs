@@ -23,6 +23,7 @@ use crate::stop::StopFlag;
 use crate::{console, files, plan, window};
 
 /// What a command runs under.
+#[derive(Clone)]
 struct Surroundings {
     /// Raised by Ctrl-C and SIGTERM.
     interrupt: StopFlag,
@@ -113,7 +114,12 @@ fn run_in(surroundings: &Surroundings, cli: &Cli) -> Result<Exit> {
                     outputs,
                     interrupt: &surroundings.interrupt,
                 };
-                return window::run(display, request);
+                let own = surroundings.clone();
+                let leave = Box::new(move |exit| {
+                    let exit = console::conclude(own.clone().finish(exit));
+                    std::process::exit(exit as i32)
+                });
+                return window::run(display, request, leave);
             }
             Err(error) if cli.capture => return Err(error.context("--capture needs a display")),
             Err(error) => console::note(format_args!("No display ({error}), so running headless.")),

@@ -16,13 +16,16 @@ use crate::model::outcome::Crash;
 use crate::model::program::{PipelineSpec, Program};
 
 /// What a driver may need to compile and run one kernel.
-const HEADROOM_BYTES: usize = 128 << 20;
+const KERNEL_HEADROOM: usize = 128 << 20;
+/// What it may need to load.
+const DRIVER_HEADROOM: usize = 512 << 20;
 
 pub fn serve() -> Result<()> {
     let (requests, replies) = child::connect()?;
     let Request::Open(opening) = requests.recv()? else {
         bail!("the first request must open a device");
     };
+    check_headroom(DRIVER_HEADROOM, &replies);
     let mut compute = match open(&opening, &replies) {
         Ok(compute) => compute,
         Err(error) => {
@@ -57,7 +60,7 @@ fn create_pipelines(
     specs: &[PipelineSpec],
     replies: &Replies,
 ) -> Result<(), VulkanError> {
-    check_headroom(replies);
+    check_headroom(KERNEL_HEADROOM, replies);
     let mut all = Vec::new();
     for created in compute.create_pipelines(specs) {
         match created {
@@ -71,7 +74,7 @@ fn create_pipelines(
 
 fn run(compute: &mut Compute, program: &Program, replies: &Replies) -> Result<(), VulkanError> {
     compute.allocate(&program.buffers)?;
-    check_headroom(replies);
+    check_headroom(KERNEL_HEADROOM, replies);
     replies.send(&Reply::Ran(compute.run(program)?));
     Ok(())
 }
@@ -105,9 +108,9 @@ fn fault_of(error: &VulkanError) -> Fault {
 
 /// Drivers crash when an allocation of their own fails, and no kernel should take the blame.
 /// The memory is only reserved, and never touched.
-fn check_headroom(replies: &Replies) {
+fn check_headroom(bytes: usize, replies: &Replies) {
     let mut room = Vec::<u8>::new();
-    if room.try_reserve_exact(HEADROOM_BYTES).is_err() {
+    if room.try_reserve_exact(bytes).is_err() {
         replies.send(&Reply::LowOnMemory);
     }
     std::hint::black_box(room);

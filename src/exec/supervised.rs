@@ -104,6 +104,7 @@ impl Supervised {
             }) => Err(bad_input(why)),
             Ok(Reply::NotOpened { why, .. }) => Err(anyhow!(why)),
             Err(Fault::Stopped) => Err(Stopped.into()),
+            Err(Fault::OutOfMemory(what)) => Err(anyhow!(what)),
             Err(Fault::Crashed(crash)) => bail!("can't open the device: {crash}"),
             _ => bail!("can't open the device: the driver doesn't answer"),
         }
@@ -148,6 +149,12 @@ impl Supervised {
                     is_low_on_memory = true;
                     continue;
                 }
+                Ok(Reply::NotOpened {
+                    why,
+                    is_bad_input: false,
+                }) if is_low_on_memory => Err(Fault::OutOfMemory(format!(
+                    "{why}; too little host memory may be the cause"
+                ))),
                 Ok(Reply::Failed(fault)) => Err(fault),
                 Ok(reply) => {
                     self.child = Some(child);

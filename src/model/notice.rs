@@ -22,6 +22,8 @@ pub enum Notice {
     NoCeilings(Outcome),
     #[error("pipelines could be created one at a time, but not together: {0}")]
     PipelinesRetried(Outcome),
+    #[error("the window's device was lost, and has been opened again")]
+    WindowDeviceLost,
     #[error("validation layer: {}", .0.text)]
     Layer(LayerMessage),
     /// A line from the driver, or from a layer or a tool in its process.

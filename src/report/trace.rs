@@ -163,6 +163,7 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Collector {
     }
 }
 
+#[derive(Clone)]
 pub struct Trace {
     path: PathBuf,
     log: Arc<Mutex<Log>>,

@@ -1,5 +1,6 @@
 //! The event loop: it passes the dashboard's actions to the engine, and the engine's updates back.
 
+use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
@@ -10,22 +11,21 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::keyboard::{Key, NamedKey};
 use winit::window::WindowId;
 
-use super::Request;
 use super::dashboard::{Action, Dashboard, Update};
+use super::ending::{self, Leave};
 use super::engine::Engine;
 use super::message::{Message, Post};
 use super::profilers::{self, RenderDocTrigger};
+use super::request::Request;
 use super::screen::Screen;
 use super::watcher::Watcher;
 use crate::console;
-use crate::error::Exit;
+
 use crate::exec::supervised::GpuLock;
 use crate::gpu::present::presenter::Shown;
-use crate::model::notice::Notices;
+use crate::model::notice::{Notice, Notices};
 use crate::model::program::Frame;
 use crate::model::settings::Mode;
-use crate::run::tally;
-use crate::stop::Stopped;
 
 /// Updates are drawn at most this often, and a window with no area is looked at this often.
 const PACE: Duration = Duration::from_millis(100);
@@ -51,8 +51,10 @@ pub struct App<'a> {
 }
 
 impl<'a> App<'a> {
-    pub fn new(request: Request<'a>, wake: EventLoopProxy<()>) -> Result<Self> {
+    pub fn new(request: Request<'a>, wake: EventLoopProxy<()>, leave: Leave) -> Result<Self> {
         let (post, messages) = Post::new(wake);
+        let notices = printed_and_posted(post.clone());
+        ending::set_up(leave, request.interrupt, &notices);
         let (kernels, interrupt) = (request.settings.kernel.clone(), request.interrupt.clone());
         Ok(Self {
             trigger: request
@@ -67,7 +69,7 @@ impl<'a> App<'a> {
             } else {
                 Mode::Time
             }),
-            notices: printed_and_posted(post.clone()),
+            notices,
             request,
             post,
             messages,
@@ -81,38 +83,25 @@ impl<'a> App<'a> {
         })
     }
 
-    /// Waits for the engine to save what it has, and gives the exit status.
-    pub fn close(self) -> Result<Exit> {
-        let exit = self
-            .engine
-            .map_or(Ok(Exit::Success), |engine| engine.finish());
-        // A frame that is cut short by Ctrl-C fails in its own way.
-        self.request.interrupt.check()?;
-        let exit = self.failure.map_or(exit, Err)?;
-        if exit == Exit::Success {
-            tally::check_layer(self.notices.layer_errors())?;
-        }
-        Ok(exit)
+    pub fn into_failure(self) -> Option<anyhow::Error> {
+        self.failure
     }
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let gpu_lock = GpuLock::default();
         let screen = Screen::open(event_loop, &self.request, gpu_lock.clone(), &self.notices)?;
         let (notices, post) = (self.notices.clone(), self.post.clone());
-        self.engine = Some(Engine::start(
-            screen.device(),
-            &self.request,
-            gpu_lock,
-            notices,
-            post,
-        )?);
+        let engine = Engine::start(screen.device(), &self.request, gpu_lock, notices, post)?;
+        ending::watch_engine(&engine);
+        ending::watch_window(&screen.window);
+        self.engine = Some(engine);
         self.screen = Some(screen);
         Ok(())
     }
 
     fn fail(&mut self, error: anyhow::Error) {
         if !self.closing {
-            (self.failure, self.closing) = (Some(error), true);
+            (self.failure, self.closing) = (ending::diagnose(error), true);
         }
     }
 
@@ -141,13 +130,12 @@ impl<'a> App<'a> {
                 self.show_frame(frame, error)
                     .unwrap_or_else(|error| self.fail(error));
             }
-            Message::EngineGone => self.closing = true,
+            Message::EngineGone | Message::Interrupted => self.closing = true,
             Message::KernelChanged => {
                 let frames =
                     self.request.capture || self.screen.as_ref().is_some_and(Screen::shows_frames);
                 self.act(Action::Run(if frames { Mode::Capture } else { Mode::Time }));
             }
-            Message::Interrupted => self.fail(Stopped.into()),
         }
         self.redraw_in(PACE);
     }
@@ -202,6 +190,26 @@ impl<'a> App<'a> {
         Ok(())
     }
 
+    /// A kernel that hangs the GPU has it reset, which loses the window's device too.
+    fn recover(&mut self, error: anyhow::Error) {
+        let Some(screen) = self
+            .screen
+            .take_if(|screen| screen.can_reopen_after(&error))
+        else {
+            return self.fail(error);
+        };
+        // Were the window to go with the screen, a failure would look like the user closing it.
+        let _window = Arc::clone(&screen.window);
+        match screen.reopen() {
+            Ok(screen) => {
+                self.screen = Some(screen);
+                self.notices.send(Notice::WindowDeviceLost);
+                self.redraw_in(Duration::ZERO);
+            }
+            Err(error) => self.fail(error.context("the window's device can't be opened again")),
+        }
+    }
+
     fn start_next_run(&mut self) {
         // Not before the runner is up: stopping a run would stop its start-up too.
         if !self.dashboard.is_ready() || self.running {
@@ -246,7 +254,7 @@ impl ApplicationHandler for App<'_> {
         };
         match &event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.closing = true,
-            WindowEvent::RedrawRequested => self.draw().unwrap_or_else(|error| self.fail(error)),
+            WindowEvent::RedrawRequested => self.draw().unwrap_or_else(|error| self.recover(error)),
             event if is_escape(event) && screen.shows_frames() => {
                 self.closing |= self.request.capture;
                 screen.show(None).unwrap_or_else(|error| self.fail(error));

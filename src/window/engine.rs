@@ -7,9 +7,9 @@ use std::thread::{self, JoinHandle};
 use anyhow::{Result, anyhow};
 use parking_lot::Mutex;
 
-use super::Request;
 use super::dashboard::{Machine, Update};
 use super::message::{Message, Post};
+use super::request::Request;
 use crate::console;
 use crate::error::Exit;
 use crate::exec::supervised::{GpuLock, Supervised};

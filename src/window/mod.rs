@@ -2,34 +2,21 @@
 
 mod app;
 mod dashboard;
+mod ending;
 mod engine;
 mod message;
 mod profilers;
+mod request;
 mod screen;
 mod watcher;
+#[cfg(all(unix, not(target_vendor = "apple")))]
+mod x11;
 
 use anyhow::{Result, anyhow};
 use winit::event_loop::EventLoop;
 
 use crate::error::Exit;
-use crate::model::count;
-use crate::model::settings::Settings;
-use crate::run::outputs::Outputs;
-use crate::stop::StopFlag;
-
-#[derive(Clone, Debug, clap::Args)]
-#[command(next_help_heading = "Window")]
-pub struct WindowOptions {
-    /// Close the window after this many presents
-    #[arg(long, value_name = "N", value_parser = count::within::<1, { u32::MAX }>)]
-    pub frames: Option<u32>,
-    /// Use X11 or Xwayland even where Wayland is on offer, as most profilers need
-    #[arg(long)]
-    pub x11: bool,
-    /// When started from RenderDoc, capture the Nth frame, from 2 on
-    #[arg(long, value_name = "N", value_parser = count::within::<2, { u32::MAX }>)]
-    pub renderdoc_frame: Option<u32>,
-}
+pub use request::{Request, WindowOptions};
 
 /// A connection to the window system. Its event says that a message is waiting.
 pub type Display = EventLoop<()>;
@@ -62,19 +49,12 @@ pub fn connect(options: &WindowOptions) -> Result<Display> {
     })
 }
 
-/// What the window is opened for.
-pub struct Request<'a> {
-    pub options: &'a WindowOptions,
-    pub capture: bool,
-    pub settings: &'a Settings,
-    pub outputs: &'a Outputs,
-    pub interrupt: &'a StopFlag,
-}
-
-pub fn run(display: Display, request: Request) -> Result<Exit> {
-    let mut app = app::App::new(request, display.create_proxy())?;
+/// Where the window system's loss leaves no way to return, `leave` gets the result instead.
+pub fn run(display: Display, request: Request, leave: ending::Leave) -> Result<Exit> {
+    let mut app = app::App::new(request, display.create_proxy(), leave)?;
     let ran = display.run_app(&mut app);
-    let exit = app.close();
-    ran.map_err(|error| anyhow!("the window system failed: {error}"))
-        .and(exit)
+    let broken = ran
+        .err()
+        .map(|error| anyhow!("the window system failed: {error}"));
+    ending::finish(app.into_failure().or(broken))
 }

@@ -10,11 +10,12 @@ use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::HasDisplayHandle;
 use winit::window::Window;
 
-use super::Request;
 use super::dashboard::{self, Dashboard};
+use super::request::Request;
 use crate::exec::supervised::GpuLock;
 use crate::gpu::adapter;
 use crate::gpu::device::{Gpu, Patience};
+use crate::gpu::error::VulkanError;
 use crate::gpu::instance::{Instance, LayerSink};
 use crate::gpu::present::capture::CaptureFrame;
 use crate::gpu::present::painter::Painter;
@@ -29,6 +30,9 @@ use crate::stop::StopFlag;
 const TITLE: &str = "subgroup-bench";
 /// How long a frame waits for a sample to end before the event loop gets a turn.
 const LOCK_WAIT: Duration = Duration::from_millis(50);
+const MAX_LOSSES: u32 = 3;
+/// A GPU that is being reset takes a few seconds to come back.
+const REOPEN_PAUSES: u32 = 3;
 
 /// Everything that belongs to the window's device.
 struct Canvas {
@@ -86,7 +90,11 @@ impl Canvas {
 
 pub struct Screen {
     canvas: Canvas,
+    instance: Arc<Instance>,
     gpu_lock: GpuLock,
+    interrupt: StopFlag,
+    /// Times in a row that the device was lost with no frame shown.
+    losses: u32,
     pub window: Arc<Window>,
 }
 
@@ -125,8 +133,53 @@ impl Screen {
         )?;
         Ok(Self {
             canvas,
+            instance,
             gpu_lock,
+            interrupt: request.interrupt.clone(),
+            losses: 0,
             window,
+        })
+    }
+
+    /// Capture frames aren't retried: they run kernels, and may be what lost the device.
+    pub fn can_reopen_after(&self, error: &anyhow::Error) -> bool {
+        let is_lost = error
+            .downcast_ref()
+            .is_some_and(VulkanError::is_device_lost);
+        is_lost && !self.shows_frames() && self.losses < MAX_LOSSES
+    }
+
+    pub fn reopen(self) -> Result<Self> {
+        let wanted = WantedDevice::Exactly(self.device());
+        let old_context = self
+            .canvas
+            .ui
+            .as_ref()
+            .map(|(input, _)| input.egui_ctx().clone());
+        // A window can have only one swapchain.
+        drop(self.canvas);
+        let mut pauses = REOPEN_PAUSES;
+        let canvas = loop {
+            match Canvas::open(
+                &self.instance,
+                &self.window,
+                &wanted,
+                old_context.is_some(),
+                &self.interrupt,
+            ) {
+                Err(_) if pauses > 0 => self.interrupt.sleep(Duration::from_secs(1))?,
+                other => break other?,
+            }
+            pauses -= 1;
+        };
+        // A new context uploads its fonts again. It takes over the user's choice of theme.
+        if let Some((old, (input, _))) = old_context.zip(canvas.ui.as_ref()) {
+            input.egui_ctx().set_theme(old.theme());
+        }
+        Ok(Self {
+            canvas,
+            losses: self.losses + 1,
+            ..self
         })
     }
 
@@ -193,6 +246,9 @@ impl Screen {
             Some(_held) => painter.paint(&mut canvas.presenter)?,
             None => Shown::Busy,
         };
+        if shown == Shown::Yes {
+            self.losses = 0;
+        }
         Ok(Some((shown, delay)))
     }
 }

@@ -170,21 +170,77 @@ fn the_dashboard_gives_headless_results_reruns_a_saved_kernel_and_then_rests() {
     assert_eq!(sandbox.cases("run.json")[1]["status"], "fail");
 }
 
-#[test]
-fn closing_in_the_middle_of_a_run_keeps_what_was_done() {
-    let Some((sandbox, _server)) = with_display(Sandbox::new()) else {
-        return;
-    };
-    let running = sandbox.start("--items 1,2,3,4 --elements 4096 --json run.json");
-    wait_for("the first checkpoint", || sandbox.path("run.json").exists());
-    xdotool(&sandbox, "windowclose");
-    let ran = sandbox.finish(running);
-    assert!(
-        matches!(ran.status, Some(0 | 3)) && !ran.err.contains("panicked"),
-        "{}",
-        ran.err
+/// Starts a long run or endless frames, and waits until there is something to lose.
+fn start_busy(sandbox: &Sandbox, mode: &str) -> Running {
+    let running = sandbox.start(&format!(
+        "{mode} --elements 4096 --json run.json --csv run.csv --trace trace.json"
+    ));
+    wait_for("results and frames", || {
+        sandbox.path("run.json").exists() && sandbox.calls("present") > 0
+    });
+    running
+}
+
+const BUSY: [(&str, bool); 3] = [
+    ("--items 1,2,3,4", true),
+    ("--items 1,2,3,4 --frames 1000000", true),
+    ("--capture --op plus --items 1 --loops 2", false),
+];
+
+fn assert_saved(sandbox: &Sandbox, partial: bool) {
+    assert_eq!(sandbox.json("run.json")["partial"], partial);
+    assert_eq!(
+        sandbox.read("run.csv").lines().count(),
+        sandbox.cases("run.json").len() + 1
     );
-    assert!(sandbox.json("run.json")["partial"] == true && !sandbox.cases("run.json").is_empty());
+    assert!(sandbox.json("trace.json")["traceEvents"].is_array());
+    wait_for("the child to end", || sandbox.processes().is_empty());
+}
+
+#[test]
+fn closing_the_window_is_no_error_and_keeps_what_was_done() {
+    for (mode, partial) in BUSY {
+        let Some((sandbox, _server)) = with_display(Sandbox::new().with_fake_driver("")) else {
+            return;
+        };
+        let running = start_busy(&sandbox, mode);
+        xdotool(&sandbox, "windowclose");
+        sandbox.finish(running).exits(0);
+        assert_saved(&sandbox, partial);
+    }
+}
+
+#[test]
+fn losing_the_x_server_exits_3_and_keeps_what_was_done() {
+    for (mode, partial) in BUSY {
+        let Some((sandbox, server)) = with_display(Sandbox::new().with_fake_driver("")) else {
+            return;
+        };
+        let running = start_busy(&sandbox, mode);
+        drop(server);
+        sandbox
+            .finish(running)
+            .exits(3)
+            .says("the connection to the X server was lost");
+        assert_saved(&sandbox, partial);
+    }
+}
+
+#[test]
+fn the_dashboard_opens_its_own_device_again_unless_that_keeps_failing() {
+    for (fault, status, words) in [
+        ("lose-at-present=3", 0, "has been opened again"),
+        ("lose-at-present=3,stay-lost", 3, "can't be opened again"),
+        ("lose-every-present", 3, "the device was lost"),
+    ] {
+        let Some((sandbox, _server)) = with_display(Sandbox::new().with_fake_driver(fault)) else {
+            return;
+        };
+        sandbox
+            .run(&format!("{ONE} --frames 10"))
+            .exits(status)
+            .says(words);
+    }
 }
 
 #[test]

@@ -312,6 +312,10 @@ hooks! {
     fn vkQueuePresentKHR(queue: vk::Queue, info: *const vk::PresentInfoKHR<'static>) -> vk::Result {
         log("present");
         let result = real();
+        if setting("lose-at-present") == Some(calls) || on("lose-every-present") {
+            log("lost");
+            return vk::Result::ERROR_DEVICE_LOST;
+        }
         if on("stale") && calls % 13 == 0 { vk::Result::ERROR_OUT_OF_DATE_KHR } else { result }
     }
 

@@ -4,3 +4,5 @@ pub mod capture;
 pub mod painter;
 pub mod presenter;
 mod swapchain;
+#[cfg(all(unix, not(target_vendor = "apple")))]
+pub mod xlib;

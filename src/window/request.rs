@@ -1,0 +1,28 @@
+//! What the window is opened for.
+
+use crate::model::count;
+use crate::model::settings::Settings;
+use crate::run::outputs::Outputs;
+use crate::stop::StopFlag;
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Window")]
+pub struct WindowOptions {
+    /// Close the window after this many presents
+    #[arg(long, value_name = "N", value_parser = count::within::<1, { u32::MAX }>)]
+    pub frames: Option<u32>,
+    /// Use X11 or Xwayland even where Wayland is on offer, as most profilers need
+    #[arg(long)]
+    pub x11: bool,
+    /// When started from RenderDoc, capture the Nth frame, from 2 on
+    #[arg(long, value_name = "N", value_parser = count::within::<2, { u32::MAX }>)]
+    pub renderdoc_frame: Option<u32>,
+}
+
+pub struct Request<'a> {
+    pub options: &'a WindowOptions,
+    pub capture: bool,
+    pub settings: &'a Settings,
+    pub outputs: &'a Outputs,
+    pub interrupt: &'a StopFlag,
+}
