@@ -1,10 +1,16 @@
 //! The page's SVG charts. Colours come from its style sheet, so that they follow the theme.
 
-use super::html::escape;
+use maud::{Markup, html};
+
 use super::rows::{Row, colour_index};
 use super::text::{counted, giga, round_number};
 
 const WIDTH: f64 = 420.0;
+const BARS_LEFT: f64 = 124.0;
+const BAR_PITCH: f64 = 15.0;
+const BAR_GAP: f64 = 8.0;
+const LINES_LEFT: f64 = 50.0;
+const LINES_BOTTOM: f64 = 170.0;
 
 /// Round tick values from zero to at least `top`.
 pub fn ticks(top: f64) -> Vec<f64> {
@@ -20,125 +26,129 @@ pub fn ticks(top: f64) -> Vec<f64> {
         .collect()
 }
 
-fn svg(height: f64, label: &str, body: &str) -> String {
-    format!(
-        "<svg viewBox=\"0 0 {WIDTH} {height}\" role=\"img\" aria-label=\"{label}\">{body}</svg>\n"
-    )
+/// The style sheet's class for a variant's colour.
+pub fn class_of(variant: &str, variants: &[&str]) -> String {
+    format!("c{}", colour_index(variant, variants))
 }
 
-fn label(x: f64, y: f64, anchor: &str, text: &str) -> String {
-    format!(
-        "<text x=\"{x:.1}\" y=\"{y:.1}\" text-anchor=\"{anchor}\">{}</text>",
-        escape(text)
-    )
+fn coordinate(value: f64) -> String {
+    format!("{value:.1}")
+}
+
+fn svg(height: f64, label: &str, body: Markup) -> Markup {
+    html! { svg viewBox={ "0 0 " (WIDTH) " " (height) } role="img" aria-label=(label) { (body) } }
+}
+
+fn label(x: f64, y: f64, anchor: &str, text: &str) -> Markup {
+    html! { text x=(coordinate(x)) y=(coordinate(y)) text-anchor=(anchor) { (text) } }
+}
+
+fn horizontal_line(class: &str, left: f64, right: f64, y: f64) -> Markup {
+    html! { path class=(class) d=(format!("M{left:.1} {y:.1}H{right:.1}")) {} }
 }
 
 /// A bar for each variant at each item count, with its interval. `top` fills the width.
-pub fn bars(rows: &[&Row], variants: &[&str], top: f64) -> String {
-    let (left, pitch) = (124.0, 15.0);
-    let x = |rate: f64| left + (rate / top).min(1.0) * (WIDTH - left - 48.0);
-    let (mut body, mut y) = (String::new(), 2.0);
+pub fn bars(rows: &[Row], variants: &[&str], top: f64) -> Markup {
+    let mut parts = Vec::new();
+    let mut y = 2.0;
     for row in rows {
-        body += &label(
-            0.0,
-            y + 10.0,
-            "start",
-            &counted(row.point().items as usize, "item"),
-        );
+        let items = counted(row.point().items as usize, "item");
+        parts.push(label(0.0, y + 10.0, "start", &items));
         for (case, speed) in &row.timed {
-            let (colour, name) = (
-                colour_index(&case.variant, variants),
-                case.variant.chars().take(12).collect::<String>(),
-            );
-            body += &label(left - 6.0, y + 10.0, "end", &name);
-            body += &format!(
-                "<rect class=\"c{colour}\" x=\"{left}\" y=\"{y}\" width=\"{:.1}\" height=\"12\" rx=\"2\"><title>{}</title></rect>\
-                 <path class=\"interval\" d=\"M{:.1} {}H{:.1}\"/>",
-                x(speed.value) - left,
-                escape(&case.id),
-                x(speed.low),
-                y + 6.0,
-                x(speed.high)
-            );
-            body += &label(x(speed.high) + 5.0, y + 10.0, "start", &giga(speed.value));
-            y += pitch;
+            let [length, low, high] = [speed.value, speed.low, speed.high]
+                .map(|rate| (rate / top).min(1.0) * (WIDTH - BARS_LEFT - 48.0));
+            let name: String = case.variant.chars().take(12).collect();
+            parts.push(html! {
+                (label(BARS_LEFT - 6.0, y + 10.0, "end", &name))
+                rect class=(class_of(&case.variant, variants)) x=(BARS_LEFT) y=(y)
+                    width=(coordinate(length)) height="12" rx="2" { title { (case.id) } }
+                (horizontal_line("interval", BARS_LEFT + low, BARS_LEFT + high, y + 6.0))
+                (label(BARS_LEFT + high + 5.0, y + 10.0, "start", &giga(speed.value)))
+            });
+            y += BAR_PITCH;
         }
-        y += 8.0;
+        y += BAR_GAP;
     }
-    svg(y, "Throughput of each variant", &body)
+    let body = html! { @for part in parts { (part) } };
+    svg(y, "Throughput of each variant", body)
+}
+
+/// Where items and rates lie in the line chart.
+struct Scale {
+    first_octave: f64,
+    last_octave: f64,
+    top: f64,
+}
+
+fn octave(row: &Row) -> f64 {
+    f64::from(row.point().items.max(1)).log2()
+}
+
+impl Scale {
+    fn x(&self, row: &Row) -> f64 {
+        let span = self.last_octave - self.first_octave;
+        let share = if span > 0.0 {
+            (octave(row) - self.first_octave) / span
+        } else {
+            0.5
+        };
+        LINES_LEFT + 12.0 + share * (WIDTH - LINES_LEFT - 26.0)
+    }
+
+    fn y(&self, rate: f64) -> f64 {
+        LINES_BOTTOM - rate / self.top * (LINES_BOTTOM - 10.0)
+    }
+
+    fn points(&self, rows: &[Row], rate: impl Fn(&Row) -> Option<f64>) -> Vec<(f64, f64)> {
+        rows.iter()
+            .filter_map(|row| Some((self.x(row), self.y(rate(row)?))))
+            .collect()
+    }
 }
 
 /// Throughput against items, on a scale that reaches `top`. `rows` are in order of items.
-pub fn lines(rows: &[&Row], variants: &[&str], top: f64) -> String {
-    let (left, bottom) = (50.0, 170.0);
+pub fn lines(rows: &[Row], variants: &[&str], top: f64) -> Markup {
     let ticks = ticks(top);
-    let top = ticks.last().copied().unwrap_or(1.0);
-    let octave = |row: &Row| f64::from(row.point().items.max(1)).log2();
-    let (first, last) = (
-        rows.first().map_or(0.0, |row| octave(row)),
-        rows.last().map_or(0.0, |row| octave(row)),
-    );
-    let share = |row: &Row| {
-        if last > first {
-            (octave(row) - first) / (last - first)
-        } else {
-            0.5
+    let scale = Scale {
+        first_octave: rows.first().map_or(0.0, octave),
+        last_octave: rows.last().map_or(0.0, octave),
+        top: ticks.last().copied().unwrap_or(1.0),
+    };
+    let body = html! {
+        @for tick in ticks {
+            (horizontal_line("grid", LINES_LEFT, WIDTH, scale.y(tick)))
+            (label(LINES_LEFT - 6.0, scale.y(tick) + 4.0, "end", &round_number(tick / 1e9)))
+        }
+        @for row in rows {
+            (label(scale.x(row), LINES_BOTTOM + 15.0, "middle", &row.point().items.to_string()))
+        }
+        (label((LINES_LEFT + WIDTH) / 2.0, LINES_BOTTOM + 31.0, "middle", "items per invocation"))
+        (polyline("ceiling", &scale.points(rows, |row| row.ceiling())))
+        @for variant in variants {
+            @let class = class_of(variant, variants);
+            @let points = scale.points(rows, |row| Some(row.speed_of(variant)?.value));
+            (polyline(&class, &points))
+            @for (x, y) in points {
+                circle class=(class) cx=(coordinate(x)) cy=(coordinate(y)) r="3" {}
+            }
         }
     };
-    let x = |row: &Row| left + 12.0 + share(row) * (WIDTH - left - 26.0);
-    let y = |rate: f64| bottom - rate / top * (bottom - 10.0);
-
-    let mut body = String::new();
-    for tick in ticks {
-        body += &format!(
-            "<path class=\"grid\" d=\"M{left} {:.1}H{WIDTH}\"/>",
-            y(tick)
-        );
-        body += &label(left - 6.0, y(tick) + 4.0, "end", &round_number(tick / 1e9));
-    }
-    body.extend(rows.iter().map(|row| {
-        label(
-            x(row),
-            bottom + 15.0,
-            "middle",
-            &row.point().items.to_string(),
-        )
-    }));
-    body += &label(
-        (left + WIDTH) / 2.0,
-        bottom + 31.0,
-        "middle",
-        "items per invocation",
-    );
-
-    let mut series = |class: &str, radius: f64, rate: &dyn Fn(&Row) -> Option<f64>| {
-        let points: Vec<_> = rows
-            .iter()
-            .filter_map(|row| Some((x(row), y(rate(row)?))))
-            .collect();
-        let mut path: Vec<_> = points
-            .iter()
-            .map(|(x, y)| format!("{x:.1},{y:.1}"))
-            .collect();
-        if let [(x, y)] = points[..] {
-            path = vec![format!("{:.1},{y:.1} {:.1},{y:.1}", x - 20.0, x + 20.0)];
-        }
-        body += &format!(
-            "<polyline class=\"{class}\" points=\"{}\"/>",
-            path.join(" ")
-        );
-        body.extend(points.iter().map(|(x, y)| {
-            format!("<circle class=\"{class}\" cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{radius}\"/>")
-        }));
-    };
-    series("ceiling", 0.0, &|row| row.ceiling());
-    for &variant in variants {
-        let rate = |row: &Row| row.speed_of(variant).map(|speed| speed.value);
-        series(&format!("c{}", colour_index(variant, variants)), 3.0, &rate);
-    }
     svg(
-        bottom + 38.0,
+        LINES_BOTTOM + 38.0,
         "Throughput against items per invocation",
-        &body,
+        body,
     )
+}
+
+/// A single point becomes a short level line.
+fn polyline(class: &str, points: &[(f64, f64)]) -> Markup {
+    let points = match *points {
+        [(x, y)] => &[(x - 20.0, y), (x + 20.0, y)],
+        _ => points,
+    };
+    let pairs: Vec<_> = points
+        .iter()
+        .map(|(x, y)| format!("{x:.1},{y:.1}"))
+        .collect();
+    html! { polyline class=(class) points=(pairs.join(" ")) {} }
 }
