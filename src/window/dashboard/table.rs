@@ -3,88 +3,145 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use egui::{Align, Label, Layout, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
+use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Sense, Ui};
+use egui_extras::{TableBuilder, TableRow};
 
 use crate::measure::stats::{Ratio, THRESHOLD};
-use crate::model::outcome::Status;
+use crate::model::axes::Axis;
+use crate::model::outcome::Cause;
 use crate::report::record::CaseRecord;
 use crate::report::results::Results;
 use crate::report::rows::{self, Row};
+use crate::report::table::versus;
 use crate::report::text::{self, optional};
 
 const ROW_HEIGHT: f32 = 19.0;
 /// Wide enough for an average letter of the body font.
 const LETTER: f32 = 6.4;
 
-/// What is shown, and the number that it sorts by, if any.
-type Cell = (String, Option<f64>);
+struct Cell {
+    text: String,
+    /// What it sorts by, if not by its text.
+    number: Option<f64>,
+}
+
+impl Cell {
+    fn new(text: Option<impl ToString>, number: Option<f64>) -> Self {
+        Self {
+            text: optional(text),
+            number,
+        }
+    }
+
+    fn ratio(ratio: Option<Ratio>) -> Self {
+        Self::new(
+            ratio.as_ref().map(text::ratio),
+            ratio.map(|ratio| ratio.value),
+        )
+    }
+}
 
 struct Line {
     id: String,
-    status: Status,
+    cause: Option<Cause>,
     cells: Vec<Cell>,
+}
+
+impl Line {
+    fn of(case: &CaseRecord, row: &Row, old: Option<&CaseRecord>, axes: &[Axis]) -> Self {
+        let mut cells = Vec::new();
+        for value in case.point.values(axes) {
+            cells.push(Cell::new(Some(&value), value.parse().ok()));
+        }
+        let rate = case.speed().map(|speed| speed.value);
+        let rates = case.rate().zip(old.and_then(CaseRecord::rate));
+        let status = match case.cause() {
+            None | Some(Cause::Unsupported) => case.status.to_string(),
+            Some(cause) => cause.to_string(),
+        };
+        cells.extend([
+            Cell::new(Some(&case.variant), None),
+            Cell::new(Some(status), None),
+            Cell::new(rate.map(text::giga), rate),
+            Cell::ratio(row.speedup(case)),
+            Cell::ratio(rates.map(|(new, old)| new.ratio_to(&old, THRESHOLD))),
+            Cell::new(Some(text::ceiling(case)), case.ceiling_share()),
+            Cell::new(case.reason.as_deref().map(text::printable), None),
+        ]);
+        Self {
+            id: case.id.clone(),
+            cause: case.cause(),
+            cells,
+        }
+    }
+}
+
+struct Column {
+    name: String,
+    /// Its place among a line's cells.
+    cell: usize,
+    width: f32,
+    is_numeric: bool,
+}
+
+impl Column {
+    /// None if no line has anything in it.
+    fn of(name: String, cell: usize, lines: &[Line]) -> Option<Self> {
+        let texts = lines.iter().map(|line| &line.cells[cell].text);
+        let filled: Vec<_> = texts.filter(|text| !text.is_empty()).collect();
+        let longest = filled.iter().map(|text| text.chars().count()).max()?;
+        Some(Self {
+            // With room for the arrow.
+            width: longest.max(name.len() + 2) as f32 * LETTER + 4.0,
+            is_numeric: filled
+                .iter()
+                .all(|text| text.replace(',', "").parse::<f64>().is_ok()),
+            name,
+            cell,
+        })
+    }
+
+    fn add(&self, row: &mut TableRow, contents: impl FnOnce(&mut Ui)) {
+        let layout = if self.is_numeric {
+            Layout::right_to_left(Align::Center)
+        } else {
+            Layout::left_to_right(Align::Center)
+        };
+        row.col(|ui| {
+            ui.with_layout(layout, contents);
+        });
+    }
+}
+
+#[derive(Clone)]
+struct Sort {
+    column: String,
+    descending: bool,
 }
 
 #[derive(Default)]
 pub struct Table {
-    /// Names and widths.
-    columns: Vec<(String, f32)>,
+    columns: Vec<Column>,
     lines: Vec<Line>,
-    /// A column's name, and whether it descends.
-    sort: Option<(String, bool)>,
-}
-
-fn ratio_cell(ratio: Option<Ratio>) -> Cell {
-    (
-        optional(ratio.as_ref().map(text::ratio)),
-        ratio.map(|ratio| ratio.value),
-    )
+    sort: Option<Sort>,
 }
 
 impl Table {
     pub fn fill(&mut self, results: &Results, baseline: Option<&Results>) {
         let (axes, rows) = (results.varying_axes(), rows::rows(&results.cases));
-        let before: HashMap<_, _> = baseline
-            .iter()
-            .flat_map(|old| &old.cases)
-            .map(|case| (&case.id, case))
-            .collect();
-        let line = |row: &Row, case: &CaseRecord| {
-            let mut cells: Vec<_> = case
-                .point
-                .values(&axes)
-                .into_iter()
-                .map(|value| (value.clone(), value.parse().ok()))
-                .collect();
-            let speed = case.speed();
-            let change = before
-                .get(&case.id)
-                .and_then(|old| Some(case.rate()?.ratio_to(&old.rate()?, THRESHOLD)));
-            cells.extend([
-                (case.variant.clone(), None),
-                (case.status.to_string(), None),
-                (
-                    optional(speed.map(|speed| text::giga(speed.value))),
-                    speed.map(|speed| speed.value),
-                ),
-                ratio_cell(row.speedup(case)),
-                ratio_cell(change),
-                (text::ceiling(case), case.ceiling_share()),
-                (optional(case.reason.as_ref()), None),
-            ]);
-            Line {
-                id: case.id.clone(),
-                status: case.status,
-                cells,
+        let old_cases = baseline.iter().flat_map(|old| &old.cases);
+        let old: HashMap<_, _> = old_cases.map(|case| (&case.id, case)).collect();
+        self.lines.clear();
+        for row in &rows {
+            for case in &row.cases {
+                self.lines
+                    .push(Line::of(case, row, old.get(&case.id).copied(), &axes));
             }
-        };
-        self.lines = rows
-            .iter()
-            .flat_map(|row| row.cases.iter().map(|case| line(row, case)))
-            .collect();
+        }
 
-        let versus = crate::report::table::versus(&rows.iter().collect::<Vec<_>>());
-        let names = axes.iter().map(ToString::to_string).chain(
+        let versus = versus(&rows.iter().collect::<Vec<_>>());
+        let mut names: Vec<_> = axes.iter().map(Axis::to_string).collect();
+        names.extend(
             [
                 "variant",
                 "status",
@@ -94,39 +151,32 @@ impl Table {
                 "ceiling",
                 "reason",
             ]
-            .map(Into::into),
+            .map(String::from),
         );
-        let width = |column: usize, name: &str| match self
-            .lines
-            .iter()
-            .map(|line| line.cells[column].0.chars().count())
-            .max()
-        {
-            None | Some(0) => 0.0,
-            Some(longest) => longest.max(name.len() + 2) as f32 * LETTER + 12.0,
-        };
-        self.columns = names
-            .enumerate()
-            .map(|(column, name)| (name.clone(), width(column, &name)))
-            .collect();
+        let columns = names
+            .into_iter()
+            .zip(0..)
+            .filter_map(|(name, cell)| Column::of(name, cell, &self.lines));
+        self.columns = columns.collect();
         self.sort_lines();
     }
 
     fn sort_lines(&mut self) {
-        let Some((name, descending)) = &self.sort else {
-            return;
-        };
-        let Some(column) = self.columns.iter().position(|(other, _)| other == name) else {
+        let Some(sort) = &self.sort else { return };
+        let Some(column) = self
+            .columns
+            .iter()
+            .find(|column| column.name == sort.column)
+        else {
             return;
         };
         self.lines.sort_by(|a, b| {
-            let (a, b) = (&a.cells[column], &b.cells[column]);
-            let order =
-                a.1.partial_cmp(&b.1)
-                    .unwrap_or(Ordering::Equal)
-                    .then_with(|| a.0.cmp(&b.0));
+            let (a, b) = (&a.cells[column.cell], &b.cells[column.cell]);
+            let by_number = a.number.partial_cmp(&b.number).unwrap_or(Ordering::Equal);
+            let order = by_number.then_with(|| a.text.cmp(&b.text));
             // Blanks go last either way.
-            a.0.is_empty().cmp(&b.0.is_empty()).then(if *descending {
+            let blanks = a.text.is_empty().cmp(&b.text.is_empty());
+            blanks.then(if sort.descending {
                 order.reverse()
             } else {
                 order
@@ -134,110 +184,73 @@ impl Table {
         });
     }
 
-    /// Lays out one line's cells, and calls `cell` with each column that has anything in it.
-    fn cells(&self, ui: &mut Ui, line: Rect, mut cell: impl FnMut(&mut Ui, usize)) {
-        let mut left = line.left() + 4.0;
-        for (column, (name, width)) in self
-            .columns
-            .iter()
-            .enumerate()
-            .filter(|(_, (_, width))| *width > 0.0)
-        {
-            let place =
-                Rect::from_min_size(egui::pos2(left, line.top()), vec2(width - 12.0, ROW_HEIGHT));
-            let numeric = ["G/s", "items", "workgroup", "subgroup"].contains(&name.as_str());
-            let layout = if numeric {
-                Layout::right_to_left(Align::Center)
-            } else {
-                Layout::left_to_right(Align::Center)
-            };
-            cell(
-                &mut ui.new_child(UiBuilder::new().max_rect(place).layout(layout)),
-                column,
-            );
-            left += width;
-        }
-    }
-
     /// Returns the id of a case that was clicked.
     pub fn show(&mut self, ui: &mut Ui, selected: &str) -> Option<String> {
-        let size = vec2(
-            self.columns
-                .iter()
-                .map(|(_, width)| width)
-                .sum::<f32>()
-                .max(ui.available_width()),
-            ROW_HEIGHT,
-        );
         let (mut clicked, mut sort) = (None, None);
         ScrollArea::horizontal().id_salt("columns").show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            let (heading, _) = ui.allocate_exact_size(size, Sense::hover());
-            self.cells(ui, heading, |ui, column| {
-                let name = &self.columns[column].0;
-                let descending = self
-                    .sort
-                    .as_ref()
-                    .filter(|(sorted, _)| sorted == name)
-                    .map(|&(_, descending)| descending);
-                let arrow =
-                    descending.map_or("", |descending| if descending { " ⏷" } else { " ⏶" });
-                if ui
-                    .add(
-                        egui::Button::new(RichText::new(format!("{name}{arrow}")).strong())
-                            .frame(false),
-                    )
-                    .clicked()
-                {
-                    sort = Some((name.clone(), descending == Some(false)));
-                }
-            });
-            ui.painter().hline(
-                heading.x_range(),
-                heading.bottom(),
-                ui.visuals().widgets.noninteractive.bg_stroke,
-            );
-            ScrollArea::vertical()
-                .id_salt("lines")
+            let mut table = TableBuilder::new(ui)
+                .sense(Sense::click())
                 .auto_shrink(false)
-                .show_rows(ui, ROW_HEIGHT, self.lines.len(), |ui, visible| {
-                    for line in &self.lines[visible] {
-                        let (place, response) = ui.allocate_exact_size(size, Sense::click());
-                        if line.id == selected || response.hovered() {
-                            let visuals = ui.visuals();
-                            ui.painter().rect_filled(
-                                place,
-                                3,
-                                if line.id == selected {
-                                    visuals.selection.bg_fill
-                                } else {
-                                    visuals.extreme_bg_color
-                                },
-                            );
-                        }
-                        let colour = match line.status {
-                            Status::Pass => ui.visuals().text_color(),
-                            Status::Fail => ui.visuals().error_fg_color,
-                            Status::Skipped => ui.visuals().weak_text_color(),
-                        };
-                        self.cells(ui, place, |ui, column| {
-                            drop(
-                                ui.add(
-                                    Label::new(RichText::new(&line.cells[column].0).color(colour))
-                                        .extend(),
-                                ),
-                            )
-                        });
-                        clicked = clicked
-                            .take()
-                            .or(response.clicked().then(|| line.id.clone()));
+                .min_scrolled_height(0.0);
+            for column in &self.columns {
+                table = table.column(egui_extras::Column::exact(column.width));
+            }
+            let table = table.header(ROW_HEIGHT, |mut row| sort = self.show_header(&mut row));
+            table.body(|body| {
+                body.rows(ROW_HEIGHT, self.lines.len(), |mut row| {
+                    let line = &self.lines[row.index()];
+                    row.set_selected(line.id == selected);
+                    row.set_overline(row.index() == 0);
+                    self.show_line(&mut row, line);
+                    if row.response().clicked() {
+                        clicked = Some(line.id.clone());
                     }
                 });
+            });
         });
         if sort.is_some() {
             self.sort = sort;
             self.sort_lines();
         }
         clicked
+    }
+
+    /// Returns the order that a click asks for.
+    fn show_header(&self, row: &mut TableRow) -> Option<Sort> {
+        let mut wanted = None;
+        for column in &self.columns {
+            let sort = self.sort.as_ref().filter(|sort| sort.column == column.name);
+            let (arrow, descending) = match sort.map(|sort| sort.descending) {
+                None => ("", false),
+                Some(false) => (" ⏶", true),
+                Some(true) => (" ⏷", false),
+            };
+            let name = RichText::new(format!("{}{arrow}", column.name)).strong();
+            column.add(row, |ui| {
+                if ui.add(Button::new(name).frame(false)).clicked() {
+                    wanted = Some(Sort {
+                        column: column.name.clone(),
+                        descending,
+                    });
+                }
+            });
+        }
+        wanted
+    }
+
+    fn show_line(&self, row: &mut TableRow, line: &Line) {
+        for column in &self.columns {
+            column.add(row, |ui| {
+                let colour = match line.cause {
+                    None => ui.visuals().text_color(),
+                    Some(Cause::Unsupported) => ui.visuals().weak_text_color(),
+                    Some(Cause::Error) => ui.visuals().warn_fg_color,
+                    Some(_) => ui.visuals().error_fg_color,
+                };
+                let text = RichText::new(&line.cells[column.cell].text).color(colour);
+                ui.add(Label::new(text).extend());
+            });
+        }
     }
 }
