@@ -29,6 +29,7 @@ fn main() -> ExitCode {
     let exit = match words.get(1).and_then(|word| word.to_str()) {
         Some(shader::worker::ROLE) => shader::worker::serve().map(|()| Exit::Success),
         Some(exec::server::ROLE) => exec::server::serve().map(|()| Exit::Success),
+        Some(window::dialog::ROLE) => window::dialog::serve().map(|()| Exit::Success),
         _ => cli::run(words),
     };
     ExitCode::from(console::conclude(exit) as u8)

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -11,7 +12,8 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::keyboard::{Key, NamedKey};
 use winit::window::WindowId;
 
-use super::dashboard::{Action, Dashboard, Update};
+use super::dashboard::{Action, Browse, Dashboard, Update};
+use super::dialog;
 use super::ending::{self, Leave};
 use super::engine::Engine;
 use super::message::{Message, Post};
@@ -114,11 +116,21 @@ impl<'a> App<'a> {
         self.next = match action {
             Action::Run(mode) => Some(mode),
             Action::Stop => None,
+            Action::OpenDialog(purpose) => return self.open_dialog(purpose),
         };
         if let Some(engine) = &self.engine
             && self.running
         {
             engine.stop();
+        }
+    }
+
+    fn open_dialog(&mut self, purpose: Browse) {
+        let post = self.post.clone();
+        let waiting = thread::Builder::new()
+            .spawn(move || post.update(Update::DialogClosed(purpose, dialog::ask(purpose))));
+        if waiting.is_err() {
+            self.dashboard.apply(Update::DialogClosed(purpose, None));
         }
     }
 

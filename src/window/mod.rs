@@ -2,6 +2,7 @@
 
 mod app;
 mod dashboard;
+pub mod dialog;
 mod ending;
 mod engine;
 mod message;

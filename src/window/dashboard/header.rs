@@ -100,9 +100,14 @@ fn actions(ui: &mut Ui, dashboard: &mut Dashboard) {
         }
     }
     ui.separator();
-    dashboard.stale |= dashboard
-        .export
-        .show(ui, &dashboard.shown.results, &mut dashboard.baseline);
+    let results = &dashboard.shown.results;
+    if dashboard.export.show(ui, results, &mut dashboard.baseline) {
+        dashboard.stale = true;
+        ui.ctx().request_repaint();
+    }
+    if let Some(purpose) = dashboard.export.wants_dialog.take() {
+        dashboard.action = Some(Action::OpenDialog(purpose));
+    }
     if ui
         .button("Copy command")
         .on_hover_text("Copy the command line that repeats this selection")

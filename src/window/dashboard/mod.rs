@@ -14,6 +14,7 @@ mod theme;
 mod warnings;
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{CentralPanel, Panel, ScrollArea, Ui};
@@ -26,6 +27,7 @@ use crate::plan;
 use crate::report::record::CaseRecord;
 use crate::report::results::Results;
 use crate::shader::toolchain::Tools;
+pub use export::Browse;
 pub use theme::style;
 
 /// Below this width the controls fold away, and below the next the panes stack.
@@ -42,6 +44,7 @@ pub struct Machine {
 pub enum Update {
     Ready(Box<Machine>),
     Notice(Box<Notice>),
+    DialogClosed(Browse, Option<PathBuf>),
     /// A run has been asked for.
     Starting,
     Started(Box<Results>),
@@ -62,6 +65,7 @@ pub enum Update {
 pub enum Action {
     Run(Mode),
     Stop,
+    OpenDialog(Browse),
 }
 
 #[derive(Default)]
@@ -120,6 +124,7 @@ impl Dashboard {
                 self.machine = Some(*machine);
             }
             Update::Notice(notice) => self.warnings.add(&notice),
+            Update::DialogClosed(purpose, path) => self.export.dialog_closed(purpose, path),
             Update::Starting => {
                 self.warnings.start_run();
                 self.progress = Some((0.0, "starting".into()));

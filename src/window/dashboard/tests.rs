@@ -256,3 +256,29 @@ fn every_warning_is_shown_and_those_of_a_run_go_with_the_next() {
     tell(&mut ui, [Update::Starting]);
     assert!(shows(&ui, "but runs 8") && !shows(&ui, "damaged cache"));
 }
+
+#[test]
+fn dialogs_choose_the_folder_to_save_in_and_the_baseline() {
+    let (mut ui, folder) = (finished(), tempfile::tempdir().unwrap());
+    click(&mut ui, "Save…");
+    let asked = click(&mut ui, "Choose a folder…");
+    assert_eq!(asked, Some(Action::OpenDialog(Browse::SaveFolder)));
+    assert_eq!(click(&mut ui, "Choose a folder…"), None, "one is open");
+    tell(
+        &mut ui,
+        [Update::DialogClosed(
+            Browse::SaveFolder,
+            Some(folder.path().into()),
+        )],
+    );
+    click(&mut ui, "JSON");
+
+    let saved = folder.path().join("subgroup-bench.json");
+    for (chosen, shown) in [(None, "type the path"), (Some(saved), "vs baseline")] {
+        click(&mut ui, "Baseline…");
+        let asked = click(&mut ui, "Choose a file…");
+        assert_eq!(asked, Some(Action::OpenDialog(Browse::Baseline)));
+        tell(&mut ui, [Update::DialogClosed(Browse::Baseline, chosen)]);
+        assert!(shows(&ui, shown), "{shown}");
+    }
+}
