@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Sense, Ui};
+use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2};
 use egui_extras::{TableBuilder, TableRow};
 
 use crate::measure::stats::{Ratio, THRESHOLD};
@@ -188,26 +188,30 @@ impl Table {
     pub fn show(&mut self, ui: &mut Ui, selected: &str) -> Option<String> {
         let (mut clicked, mut sort) = (None, None);
         ScrollArea::horizontal().id_salt("columns").show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
+            ui.spacing_mut().item_spacing = vec2(12.0, 0.0);
+            let below_header = ui.cursor().top() + ROW_HEIGHT;
             let mut table = TableBuilder::new(ui)
                 .sense(Sense::click())
                 .auto_shrink(false)
                 .min_scrolled_height(0.0);
             for column in &self.columns {
-                table = table.column(egui_extras::Column::exact(column.width));
+                table = table.column(egui_extras::Column::exact(column.width).clip(false));
             }
             let table = table.header(ROW_HEIGHT, |mut row| sort = self.show_header(&mut row));
             table.body(|body| {
                 body.rows(ROW_HEIGHT, self.lines.len(), |mut row| {
                     let line = &self.lines[row.index()];
                     row.set_selected(line.id == selected);
-                    row.set_overline(row.index() == 0);
+
                     self.show_line(&mut row, line);
                     if row.response().clicked() {
                         clicked = Some(line.id.clone());
                     }
                 });
             });
+            let rule = ui.visuals().widgets.noninteractive.bg_stroke;
+            ui.painter()
+                .hline(ui.min_rect().x_range(), below_header, rule);
         });
         if sort.is_some() {
             self.sort = sort;
