@@ -1,11 +1,13 @@
 //! Config files and presets. Each key becomes its flag, so both are read by one parser.
 
 use std::collections::BTreeMap;
+use std::error::Error;
 use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::Result;
 use clap::{Arg, CommandFactory, ValueHint};
+use indexmap::IndexSet;
 use toml::{Spanned, Value};
 
 use super::args::Cli;
@@ -62,78 +64,77 @@ fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> &'a str {
         .unwrap_or_default()
 }
 
-/// Quotes `elements = 2^24` and `elements = 16M`, which TOML would refuse.
-fn quote_counts(text: &str) -> String {
-    let quote = |line: &str| {
-        let (key, rest) = line.split_once('=')?;
-        let value = rest.split('#').next()?.trim();
-        (count::parse(value).is_ok() && !value.starts_with('+'))
-            .then(|| format!("{key}= \"{value}\""))
-    };
-    text.lines()
-        .map(|line| quote(line).unwrap_or_else(|| line.to_owned()) + "\n")
-        .collect()
+/// Quotes the value of `elements = 2^24` or `elements = 16M`, which TOML would refuse.
+fn quote_count(line: &str) -> Option<String> {
+    let (key, rest) = line.split_once('=')?;
+    let value = rest.split('#').next()?.trim();
+    let is_count = count::parse(value).is_ok() && !value.starts_with('+');
+    is_count.then(|| format!("{key}= \"{value}\""))
+}
+
+/// The flags that a file may set. It may hold those of every command that reads one, and each
+/// takes its own.
+fn known_keys() -> Vec<(String, Arg)> {
+    let mut command = Cli::command();
+    command.build();
+    let mut known = Vec::new();
+    for command in [Some(&command), command.find_subcommand("compare")]
+        .into_iter()
+        .flatten()
+    {
+        for arg in command.get_arguments() {
+            match arg.get_long() {
+                None | Some("config" | "help" | "version") => {}
+                Some(long) => known.push((long.to_owned(), arg.clone())),
+            }
+        }
+    }
+    known
 }
 
 fn parse(text: &str, name: &str, folder: &Path) -> Result<Flags> {
-    let text = quote_counts(text);
-    let refuse = |offset: usize, why: &str| {
-        let line = text
-            .bytes()
-            .take(offset)
-            .filter(|&byte| byte == b'\n')
-            .count()
-            + 1;
-        bad_input(format!("config {name}, line {line}: {why}"))
-    };
-    let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&text)
-        .map_err(|error| refuse(error.span().map_or(0, |span| span.start), error.message()))?;
-
-    let mut command = Cli::command();
-    command.build();
-    // A file may hold the keys of every command that reads one, and each takes its own.
-    let compare = command
-        .find_subcommand("compare")
-        .into_iter()
-        .flat_map(clap::Command::get_arguments);
-    let mut known: Vec<_> = command
-        .get_arguments()
-        .chain(compare)
-        .filter_map(|arg| Some((arg.get_long()?, arg)))
+    let lines = text.lines();
+    let text: String = lines
+        .map(|line| quote_count(line).unwrap_or(line.into()) + "\n")
         .collect();
-    known.retain(|(long, _)| !["config", "help", "version"].contains(long));
+    parse_keys(&text, folder).map_err(|(offset, why)| {
+        let before = text.bytes().take(offset);
+        let line = before.filter(|&byte| byte == b'\n').count() + 1;
+        bad_input(format!("config {name}, line {line}: {why}"))
+    })
+}
+
+/// An error comes with its offset in the text.
+fn parse_keys(text: &str, folder: &Path) -> Result<Flags, (usize, String)> {
+    let table: BTreeMap<Spanned<String>, Value> = toml::from_str(text).map_err(|error| {
+        let offset = error.span().map_or(0, |span| span.start);
+        (offset, error.message().to_owned())
+    })?;
+    let known = known_keys();
     let mut flags = Flags::new();
     for (key, value) in &table {
-        let (at, long) = (
-            key.span().start,
-            key.get_ref().to_lowercase().replace('_', "-"),
-        );
+        let at = key.span().start;
+        let long = key.get_ref().to_lowercase().replace('_', "-");
         let Some((_, arg)) = known.iter().find(|(known, _)| *known == long) else {
             let hint = if value.is_table() {
                 "keys belong at the top level".into()
             } else {
-                format!(
-                    "the nearest is `{}`",
-                    nearest(&long, known.iter().map(|&(long, _)| long))
-                )
+                let names = known.iter().map(|(long, _)| long.as_str());
+                format!("the nearest is `{}`", nearest(&long, names))
             };
-            return Err(refuse(
-                at,
-                &format!("unknown key `{}`; {hint}", key.get_ref()),
-            ));
+            return Err((at, format!("unknown key `{key}`; {hint}")));
         };
-        let words = words(arg, &long, value, folder)
-            .map_err(|why| refuse(at, &format!("`{long}`: {why}")))?;
+        let words =
+            words(arg, &long, value, folder).map_err(|why| (at, format!("`{long}`: {why}")))?;
         if flags.insert(long.clone(), words).is_some() {
-            return Err(refuse(at, &format!("`{long}` is set twice")));
+            return Err((at, format!("`{long}` is set twice")));
         }
     }
     Ok(flags)
 }
 
-/// A key's value as words of a command line, checked as its flag would check them.
-fn words(arg: &Arg, long: &str, value: &Value, folder: &Path) -> Result<Vec<OsString>, String> {
-    let scalar = |value: &Value| match value {
+fn scalar_text(long: &str, value: &Value) -> Result<String, String> {
+    match value {
         Value::String(text) => Ok(text.trim().to_owned()),
         Value::Boolean(on) if long == "optimize" => Ok(if *on { "on" } else { "off" }.to_owned()),
         Value::Boolean(on) => Ok(on.to_string()),
@@ -143,66 +144,63 @@ fn words(arg: &Arg, long: &str, value: &Value, folder: &Path) -> Result<Vec<OsSt
             "expected a name or a number, found a {}",
             other.type_str()
         )),
+    }
+}
+
+/// A key's value as words of a command line, checked as its flag would check them.
+fn words(arg: &Arg, long: &str, value: &Value, folder: &Path) -> Result<Vec<OsString>, String> {
+    let entries = match value {
+        Value::Array(entries) => entries.as_slice(),
+        single => std::slice::from_ref(single),
     };
-    let mut values = value
-        .as_array()
-        .map_or(std::slice::from_ref(value), Vec::as_slice)
-        .iter()
-        .map(scalar)
-        .collect::<Result<Vec<_>, _>>()?;
-    if let Some(comma) = arg.get_value_delimiter() {
-        values = values
-            .iter()
-            .flat_map(|list| list.split(comma))
-            .map(|value| value.trim().to_owned())
-            .collect();
+    let mut values = Vec::new();
+    for entry in entries {
+        let text = scalar_text(long, entry)?;
+        match arg.get_value_delimiter() {
+            Some(comma) => values.extend(text.split(comma).map(|part| part.trim().to_owned())),
+            None => values.push(text),
+        }
     }
     match values.as_slice() {
-        [] if long != "kernel" => return Err("the list is empty".into()),
+        [] if long != "kernel" => Err("the list is empty".into()),
         [_, _, ..] if !matches!(arg.get_action(), clap::ArgAction::Append) => {
-            return Err("takes one value, not a list".into());
+            Err("takes one value, not a list".into())
         }
-        [switch] if !arg.get_action().takes_values() => {
-            let on: bool = switch
-                .to_lowercase()
-                .parse()
-                .map_err(|_| format!("expected true or false, found `{switch}`"))?;
-            return Ok(on.then(|| format!("--{long}").into()).into_iter().collect());
-        }
-        _ => {}
+        [switch] if !arg.get_action().takes_values() => match switch.to_lowercase().parse() {
+            Ok(true) => Ok(vec![format!("--{long}").into()]),
+            Ok(false) => Ok(Vec::new()),
+            Err(_) => Err(format!("expected true or false, found `{switch}`")),
+        },
+        _ => IndexSet::<String>::from_iter(values)
+            .iter()
+            .map(|value| word(arg, long, value, folder))
+            .collect(),
     }
+}
 
-    let mut checker = clap::Command::new("config")
+fn word(arg: &Arg, long: &str, value: &str, folder: &Path) -> Result<OsString, String> {
+    let mut word = OsString::from(format!("--{long}="));
+    if arg.get_value_hint() == ValueHint::AnyPath && !value.is_empty() {
+        // Paths are relative to the file, so that it works from any folder.
+        word.push(folder.join(value));
+    } else {
+        word.push(value);
+    }
+    let checker = clap::Command::new("config")
         .no_binary_name(true)
         .arg(arg.clone());
-    let choices = arg.get_possible_values();
-    let mut seen = std::collections::HashSet::new();
-    values.retain(|value| seen.insert(value.clone()));
-    let word = |value: &String| {
-        let mut word = OsString::from(format!("--{long}="));
-        // Paths are relative to the file, so that it works from any folder.
-        word.push(
-            if arg.get_value_hint() == ValueHint::AnyPath && !value.is_empty() {
-                folder.join(value)
-            } else {
-                value.into()
-            },
-        );
-        checker
-            .try_get_matches_from_mut([&word])
-            .map(|_| word)
-            .map_err(|error| match std::error::Error::source(&error) {
-                Some(cause) => format!("bad value `{value}`: {cause}"),
-                None if choices.is_empty() => format!("bad value `{value}`"),
-                None => {
-                    let names = || choices.iter().map(|choice| choice.get_name());
-                    format!(
-                        "unknown value `{value}`; the nearest is `{}` (of {})",
-                        nearest(value, names()),
-                        names().collect::<Vec<_>>().join(", ")
-                    )
-                }
-            })
+    let Err(error) = checker.try_get_matches_from([&word]) else {
+        return Ok(word);
     };
-    values.iter().map(word).collect()
+    let choices = arg.get_possible_values();
+    let names: Vec<_> = choices.iter().map(|choice| choice.get_name()).collect();
+    Err(match error.source() {
+        Some(cause) => format!("bad value `{value}`: {cause}"),
+        None if names.is_empty() => format!("bad value `{value}`"),
+        None => format!(
+            "unknown value `{value}`; the nearest is `{}` (of {})",
+            nearest(value, names.iter().copied()),
+            names.join(", ")
+        ),
+    })
 }

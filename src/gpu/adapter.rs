@@ -8,7 +8,8 @@ use ash::{ext, khr, vk};
 use super::choice;
 use super::error::Doing;
 use super::instance::Instance;
-use super::names::{offers, text};
+use super::names::text;
+use super::properties::Properties;
 use super::surface::Surface;
 use super::ticks::Ticks;
 use crate::model::device::{Feature, Kind, Quirk, Width};
@@ -28,12 +29,14 @@ pub struct Adapter {
     pub(super) max_texture_side: u32,
 }
 
-const OPTIONAL_EXTENSIONS: [&CStr; 5] = [
+const OPTIONAL_EXTENSIONS: [&CStr; 6] = [
     ext::subgroup_size_control::NAME,
     ext::calibrated_timestamps::NAME,
     khr::shader_subgroup_extended_types::NAME,
     khr::pipeline_executable_properties::NAME,
     khr::shader_non_semantic_info::NAME,
+    // A device that offers this one requires it.
+    khr::portability_subset::NAME,
 ];
 
 fn dotted(version: u32) -> String {
@@ -74,161 +77,110 @@ fn describe(
     surface: Option<&Surface>,
     raw: vk::PhysicalDevice,
 ) -> Result<Adapter> {
-    // SAFETY: `raw` came from this instance.
-    let (properties, offered, families) = unsafe {
-        (
-            instance.raw.get_physical_device_properties(raw),
-            instance
-                .raw
-                .enumerate_device_extension_properties(raw)
-                .doing("list device extensions")?,
-            instance
-                .raw
-                .get_physical_device_queue_family_properties(raw),
-        )
-    };
-    let version = properties.api_version.min(instance.api_version);
-    let has = |name, core_since| offers(&offered, name) || version >= core_since;
-
-    let mut subgroup = vk::PhysicalDeviceSubgroupProperties::default();
-    let mut ids = vk::PhysicalDeviceIDProperties::default();
-    let mut memory = vk::PhysicalDeviceMaintenance3Properties::default();
-    let mut sizes = vk::PhysicalDeviceSubgroupSizeControlProperties::default();
-    let mut driver = vk::PhysicalDeviceDriverProperties::default();
-    let mut control = vk::PhysicalDeviceSubgroupSizeControlFeatures::default();
-    let mut wide = vk::PhysicalDeviceShaderSubgroupExtendedTypesFeatures::default();
-    let mut statistics = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default();
-    let mut more = vk::PhysicalDeviceProperties2::default()
-        .push_next(&mut subgroup)
-        .push_next(&mut memory)
-        .push_next(&mut ids);
-    let mut features = vk::PhysicalDeviceFeatures2::default();
-    if has(ext::subgroup_size_control::NAME, vk::API_VERSION_1_3) {
-        (more, features) = (more.push_next(&mut sizes), features.push_next(&mut control));
-    }
-    if has(khr::driver_properties::NAME, vk::API_VERSION_1_2) {
-        more = more.push_next(&mut driver);
-    }
-    if has(
-        khr::shader_subgroup_extended_types::NAME,
-        vk::API_VERSION_1_2,
-    ) {
-        features = features.push_next(&mut wide);
-    }
-    if offers(&offered, khr::pipeline_executable_properties::NAME) {
-        features = features.push_next(&mut statistics);
-    }
-    if version >= vk::API_VERSION_1_1 {
-        // SAFETY: Vulkan 1.1 has both calls, and each chained structure is one that the device knows.
-        unsafe {
-            instance.raw.get_physical_device_properties2(raw, &mut more);
-            instance
-                .raw
-                .get_physical_device_features2(raw, &mut features);
-        }
-    }
-    let int64 = features.features.shader_int64 == vk::TRUE;
-
-    let usable = |&(family, properties): &(u32, &vk::QueueFamilyProperties)| {
-        let draws = |surface: &Surface| {
-            properties.queue_flags.contains(vk::QueueFlags::GRAPHICS)
-                && surface.supports(raw, family)
-        };
-        properties.queue_flags.contains(vk::QueueFlags::COMPUTE) && surface.is_none_or(draws)
-    };
-    let family = (0..)
-        .zip(&families)
-        .filter(usable)
-        .min_by_key(|(_, family)| family.timestamp_valid_bits == 0);
-    let ticks = family
-        .map(|(_, family)| Ticks {
-            period_ns: properties.limits.timestamp_period.into(),
-            valid_bits: family.timestamp_valid_bits,
-        })
-        .filter(|ticks| ticks.valid_bits > 0 && ticks.period_ns > 0.0);
-    let problem = if version < vk::API_VERSION_1_1 {
-        Some(Unusable::TooOld)
-    } else if !subgroup
-        .supported_stages
-        .contains(vk::ShaderStageFlags::COMPUTE)
-    {
-        Some(Unusable::NoSubgroups)
-    } else if surface.is_some() && (family.is_none() || !offers(&offered, khr::swapchain::NAME)) {
-        Some(Unusable::CannotPresent)
-    } else {
-        family.is_none().then_some(Unusable::NoComputeQueue)
-    };
-
-    let mut extensions: Vec<_> = OPTIONAL_EXTENSIONS
-        .into_iter()
-        .filter(|name| offers(&offered, name))
-        .collect();
-    // A device that offers this one requires it.
-    extensions.extend(
-        offers(&offered, khr::portability_subset::NAME).then_some(khr::portability_subset::NAME),
-    );
-    extensions.extend(surface.map(|_| khr::swapchain::NAME));
-
-    let size_control = control.subgroup_size_control == vk::TRUE
-        && sizes
-            .required_subgroup_size_stages
-            .contains(vk::ShaderStageFlags::COMPUTE);
-    let quirks = quirks(&driver, subgroup.subgroup_size);
-    let limits = &properties.limits;
-    let mut driver = format!(
-        "{} {}",
-        text(driver.driver_name_as_c_str()),
-        text(driver.driver_info_as_c_str())
-    );
-    if driver.trim().is_empty() {
-        driver = format!("version {:#x}", properties.driver_version);
-    }
+    let device = Properties::of(instance, raw)?;
+    let family = queue_family(&device, surface, raw);
+    let ticks = family.and_then(|family| ticks(&device, family));
     let info = DeviceInfo {
         id: DeviceId {
-            name: text(properties.device_name_as_c_str()),
-            driver: driver.trim().to_owned(),
-            uuid: ids.device_uuid,
+            name: text(device.core.device_name_as_c_str()),
+            driver: driver_name(&device),
+            uuid: device.ids.device_uuid,
         },
-        api_version: dotted(properties.api_version),
-        limits: Limits {
-            widths: widths(
-                subgroup.subgroup_size,
-                size_control.then_some(sizes.min_subgroup_size..=sizes.max_subgroup_size),
-            ),
-            features: subgroup_features(
-                subgroup.supported_operations,
-                int64,
-                wide.shader_subgroup_extended_types == vk::TRUE,
-            ),
-            max_workgroup: limits
-                .max_compute_work_group_invocations
-                .min(limits.max_compute_work_group_size[0]),
-            max_held_subgroups: sizes.max_compute_workgroup_subgroups,
-            max_groups: [
-                limits.max_compute_work_group_count[0],
-                limits.max_compute_work_group_count[1],
-            ],
-            max_buffer_bytes: u64::from(limits.max_storage_buffer_range)
-                .min(memory.max_memory_allocation_size),
-            max_shared_bytes: limits.max_compute_shared_memory_size.into(),
-            timestamps: ticks.is_some(),
-            kind: kind(properties.device_type),
-            quirks,
-        },
-        problem,
-        full_subgroups: control.compute_full_subgroups == vk::TRUE,
+        api_version: dotted(device.core.api_version),
+        limits: limits(&device, ticks.is_some()),
+        problem: problem(&device, family.is_some(), surface.is_some()),
+        full_subgroups: device.size_control.compute_full_subgroups == vk::TRUE,
     };
+    let mut extensions = OPTIONAL_EXTENSIONS.to_vec();
+    extensions.retain(|name| device.offers(name));
+    extensions.extend(surface.map(|_| khr::swapchain::NAME));
     Ok(Adapter {
         info,
         raw,
-        queue_family: family.map_or(0, |(index, _)| index),
+        queue_family: family.unwrap_or(0),
         ticks,
         extensions,
-        size_control,
-        statistics: statistics.pipeline_executable_info == vk::TRUE,
-        max_storage_images: limits.max_per_stage_descriptor_storage_images,
-        max_texture_side: limits.max_image_dimension2_d,
+        size_control: has_size_control(&device),
+        statistics: device.statistics.pipeline_executable_info == vk::TRUE,
+        max_storage_images: device.core.limits.max_per_stage_descriptor_storage_images,
+        max_texture_side: device.core.limits.max_image_dimension2_d,
     })
+}
+
+/// The first family that can do all that is needed, preferring one with timestamps.
+fn queue_family(
+    device: &Properties,
+    surface: Option<&Surface>,
+    raw: vk::PhysicalDevice,
+) -> Option<u32> {
+    let needed = match surface {
+        Some(_) => vk::QueueFlags::COMPUTE | vk::QueueFlags::GRAPHICS,
+        None => vk::QueueFlags::COMPUTE,
+    };
+    let (index, _) = (0..)
+        .zip(&device.families)
+        .filter(|(_, family)| family.queue_flags.contains(needed))
+        .filter(|&(index, _)| surface.is_none_or(|surface| surface.supports(raw, index)))
+        .min_by_key(|(_, family)| family.timestamp_valid_bits == 0)?;
+    Some(index)
+}
+
+fn ticks(device: &Properties, family: u32) -> Option<Ticks> {
+    let ticks = Ticks {
+        period_ns: device.core.limits.timestamp_period.into(),
+        valid_bits: device.families[family as usize].timestamp_valid_bits,
+    };
+    (ticks.valid_bits > 0 && ticks.period_ns > 0.0).then_some(ticks)
+}
+
+fn problem(device: &Properties, has_queue: bool, must_present: bool) -> Option<Unusable> {
+    let stages = device.subgroup.supported_stages;
+    if device.version < vk::API_VERSION_1_1 {
+        Some(Unusable::TooOld)
+    } else if !stages.contains(vk::ShaderStageFlags::COMPUTE) {
+        Some(Unusable::NoSubgroups)
+    } else if must_present && !(has_queue && device.offers(khr::swapchain::NAME)) {
+        Some(Unusable::CannotPresent)
+    } else if !has_queue {
+        Some(Unusable::NoComputeQueue)
+    } else {
+        None
+    }
+}
+
+fn driver_name(device: &Properties) -> String {
+    let name = text(device.driver.driver_name_as_c_str());
+    let info = text(device.driver.driver_info_as_c_str());
+    match format!("{name} {info}").trim() {
+        "" => format!("version {:#x}", device.core.driver_version),
+        both => both.to_owned(),
+    }
+}
+
+fn has_size_control(device: &Properties) -> bool {
+    let stages = device.sizes.required_subgroup_size_stages;
+    device.size_control.subgroup_size_control == vk::TRUE
+        && stages.contains(vk::ShaderStageFlags::COMPUTE)
+}
+
+fn limits(device: &Properties, timestamps: bool) -> Limits {
+    let limits = &device.core.limits;
+    let [groups_x, groups_y, _] = limits.max_compute_work_group_count;
+    Limits {
+        widths: widths(device),
+        features: subgroup_features(device),
+        max_workgroup: limits
+            .max_compute_work_group_invocations
+            .min(limits.max_compute_work_group_size[0]),
+        max_held_subgroups: device.sizes.max_compute_workgroup_subgroups,
+        max_groups: [groups_x, groups_y],
+        max_buffer_bytes: u64::from(limits.max_storage_buffer_range)
+            .min(device.memory.max_memory_allocation_size),
+        max_shared_bytes: limits.max_compute_shared_memory_size.into(),
+        timestamps,
+        kind: kind(device.core.device_type),
+        quirks: quirks(&device.driver, device.subgroup.subgroup_size),
+    }
 }
 
 fn kind(device_type: vk::PhysicalDeviceType) -> Kind {
@@ -253,25 +205,26 @@ fn quirks(driver: &vk::PhysicalDeviceDriverProperties, subgroup_size: u32) -> Ve
     quirks
 }
 
-fn widths(default: u32, held: Option<std::ops::RangeInclusive<u32>>) -> Vec<Width> {
-    let width = |size| Width {
-        runs: size,
-        reported: size,
-        holdable: held.as_ref().is_some_and(|held| held.contains(&size)),
-        default: size == default,
-    };
-    (0..8)
-        .map(|power| width(1 << power))
-        .filter(|width| width.holdable || width.default)
-        .collect()
+fn widths(device: &Properties) -> Vec<Width> {
+    let holdable = device.sizes.min_subgroup_size..=device.sizes.max_subgroup_size;
+    let mut widths = Vec::new();
+    for size in [1, 2, 4, 8, 16, 32, 64, 128] {
+        widths.push(Width {
+            runs: size,
+            reported: size,
+            holdable: has_size_control(device) && holdable.contains(&size),
+            default: size == device.subgroup.subgroup_size,
+        });
+    }
+    widths.retain(|width| width.holdable || width.default);
+    widths
 }
 
-fn subgroup_features(
-    operations: vk::SubgroupFeatureFlags,
-    int64: bool,
-    extended_types: bool,
-) -> Vec<Feature> {
+fn subgroup_features(device: &Properties) -> Vec<Feature> {
     use vk::SubgroupFeatureFlags as Flags;
+    let operations = device.subgroup.supported_operations;
+    let int64 = device.features.shader_int64 == vk::TRUE;
+    let extended_types = device.extended_types.shader_subgroup_extended_types == vk::TRUE;
     let offered = [
         (Feature::Vote, operations.contains(Flags::VOTE)),
         (Feature::Arithmetic, operations.contains(Flags::ARITHMETIC)),

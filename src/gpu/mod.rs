@@ -12,5 +12,6 @@ pub mod error;
 pub mod instance;
 mod names;
 pub mod present;
+mod properties;
 pub mod surface;
 mod ticks;

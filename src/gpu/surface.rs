@@ -23,7 +23,7 @@ impl Surface {
             window.display_handle()?.as_raw(),
             window.window_handle()?.as_raw(),
         );
-        // SAFETY: the instance has this display's extensions, and the surface keeps the window alive.
+        // SAFETY: the instance has this display's extensions, and the surface holds the window.
         let raw = unsafe {
             ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None)
         };

@@ -4,7 +4,7 @@ use super::group::group_by;
 use super::record::CaseRecord;
 use super::rows::{self, Row, Timed};
 use super::text;
-use crate::measure::stats::{Ratio, THRESHOLD, Verdict};
+use crate::measure::stats::{Ratio, Speed, THRESHOLD, Verdict};
 use crate::model::axes::{self, Axis};
 
 /// What a user has no choice about. The answer picks the best values of the other axes.
@@ -42,73 +42,81 @@ pub fn answers(cases: &[CaseRecord]) -> Vec<Answer> {
         .into_iter()
         .filter(|axis| varying.contains(axis) || matches!(axis, Axis::Op | Axis::Scan))
         .collect();
-    let answer = |rows: Vec<Row>| {
-        let speed = |row: &Row| row.fastest().map_or(0.0, |(_, speed)| speed.value);
-        let best = rows.iter().max_by(|a, b| speed(a).total_cmp(&speed(b)))?;
-        let (case, advice) = advise(best, &choices)?;
-        let defines: Vec<_> = case
-            .defines
-            .iter()
-            .map(|define| format!("-D{define}"))
-            .collect();
-        Some(Answer {
-            question: case.point.describe(&named),
-            advice,
-            starts_with_name: best.timed.len() == 1,
-            defines: defines.join(" "),
-            case: case.clone(),
-        })
-    };
     let questions = group_by(rows::rows(cases), |row| row.point().values(&QUESTION));
-    questions.into_iter().filter_map(answer).collect()
+    questions
+        .iter()
+        .filter_map(|rows| answer(rows, &named, &choices))
+        .collect()
 }
 
-fn advise<'a>(row: &Row<'a>, choices: &[Axis]) -> Option<(&'a CaseRecord, String)> {
-    let leaders = row.leaders();
+fn top_speed(row: &Row) -> f64 {
+    row.fastest().map_or(0.0, |(_, speed)| speed.value)
+}
+
+/// `named` are the axes that the question is worded with, and `choices` those of the advice.
+fn answer(rows: &[Row], named: &[Axis], choices: &[Axis]) -> Option<Answer> {
+    let best = rows
+        .iter()
+        .max_by(|a, b| top_speed(a).total_cmp(&top_speed(b)))?;
+    let pick = pick(best)?;
+    let &(case, _) = pick;
+    let defines = case.defines.iter().map(|define| format!("-D{define}"));
+    Some(Answer {
+        question: case.point.describe(named),
+        advice: advice(best, pick, choices),
+        starts_with_name: best.timed.len() == 1,
+        defines: defines.collect::<Vec<_>>().join(" "),
+        case: case.clone(),
+    })
+}
+
+fn pick<'a, 'b>(row: &'b Row<'a>) -> Option<&'b Timed<'a>> {
     // Where the driver's own scan is as fast as any, it is the least code to ship.
-    let native = leaders
-        .iter()
-        .find(|((case, _), verdict)| case.variant == "native" && *verdict == Verdict::Same);
-    let &(case, speed) = native.map(|&(timed, _)| timed).or(row.fastest())?;
-
-    let place = Some(case.point.describe(choices)).filter(|place| !place.is_empty());
-    let what = format!(
-        "{}{}",
-        case.variant,
-        text::optional(place.map(|place| format!(" with {place}")))
-    );
-    let rate = format!("{} G elements/s", text::giga(speed.value));
-    let against = |(other, old): &Timed| {
-        let ratio = Ratio::of(&speed, old, THRESHOLD);
-        let (interval, name) = (text::interval(&ratio), &other.variant);
-        match ratio.verdict {
-            Verdict::Faster | Verdict::Slower => format!("{interval} as fast as {name}"),
-            Verdict::Same => format!("level with {name} at {interval}"),
-            Verdict::TooNoisy => format!("perhaps {interval} as fast as {name}"),
+    for (timed @ (case, _), verdict) in row.leaders() {
+        if case.variant == "native" && verdict == Verdict::Same {
+            return Some(timed);
         }
-    };
-    // The baseline and the runner-up say it all, however many variants there are.
-    let others = || row.timed.iter().filter(|(other, _)| other.id != case.id);
-    let baseline = row
-        .baseline()
-        .filter(|(baseline, _)| baseline.id != case.id);
-    let runner_up = others()
-        .filter(|(other, _)| baseline.is_none_or(|(baseline, _)| baseline.id != other.id))
-        .max_by(|a, b| a.1.value.total_cmp(&b.1.value));
-    let margins: Vec<_> = baseline.into_iter().chain(runner_up).map(against).collect();
+    }
+    row.fastest()
+}
 
-    let advice = if margins.is_empty() {
-        format!("{what} runs at {rate}, with no other variant to compare.")
-    } else if leaders
+/// The baseline and the runner-up, which say it all however many variants there are.
+fn rivals<'a, 'b>(row: &'b Row<'a>, case: &CaseRecord) -> Vec<&'b Timed<'a>> {
+    let baseline = row.baseline().filter(|(other, _)| other.id != case.id);
+    let runner_up = row
+        .timed
         .iter()
-        .any(|&(_, verdict)| verdict == Verdict::TooNoisy)
-    {
-        format!(
-            "too noisy to name a winner. {what} leads at {rate}, {}.",
-            margins.join(" and ")
-        )
-    } else {
-        format!("ship {what}: {rate}, {}.", margins.join(" and "))
+        .filter(|(other, _)| other.id != case.id)
+        .filter(|(other, _)| baseline.is_none_or(|(baseline, _)| baseline.id != other.id))
+        .max_by(|(_, a), (_, b)| a.value.total_cmp(&b.value));
+    baseline.into_iter().chain(runner_up).collect()
+}
+
+fn margin(speed: &Speed, (rival, rival_speed): &Timed) -> String {
+    let ratio = Ratio::of(speed, rival_speed, THRESHOLD);
+    let (interval, name) = (text::interval(&ratio), &rival.variant);
+    match ratio.verdict {
+        Verdict::Faster | Verdict::Slower => format!("{interval} as fast as {name}"),
+        Verdict::Same => format!("level with {name} at {interval}"),
+        Verdict::TooNoisy => format!("perhaps {interval} as fast as {name}"),
+    }
+}
+
+fn advice(row: &Row, (case, speed): &Timed, choices: &[Axis]) -> String {
+    let what = match case.point.describe(choices).as_str() {
+        "" => case.variant.clone(),
+        place => format!("{} with {place}", case.variant),
     };
-    Some((case, advice))
+    let rate = format!("{} G elements/s", text::giga(speed.value));
+    let rivals = rivals(row, case);
+    let margins: Vec<_> = rivals.iter().map(|rival| margin(speed, rival)).collect();
+    let margins = margins.join(" and ");
+    let mut verdicts = row.leaders().into_iter().map(|(_, verdict)| verdict);
+    if rivals.is_empty() {
+        format!("{what} runs at {rate}, with no other variant to compare.")
+    } else if verdicts.any(|verdict| verdict == Verdict::TooNoisy) {
+        format!("too noisy to name a winner. {what} leads at {rate}, {margins}.")
+    } else {
+        format!("ship {what}: {rate}, {margins}.")
+    }
 }

@@ -1,11 +1,12 @@
 //! What the shader builds cost, and how that grows with shader size.
 
+use super::facts::heading;
 use super::grid::{Grid, fitted};
 use super::group::group_by;
 use super::record::CaseRecord;
 use super::results::Results;
 use super::rows::{self, Row};
-use super::table::{heading, problems};
+use super::table::problems;
 use super::text::{counted, optional, wrap};
 use crate::model::axes::{self, AXES, Axis};
 use crate::model::build::BuildStats;

@@ -6,7 +6,7 @@ use super::answer::{self, QUESTION};
 use super::group::group_by;
 use super::results::Results;
 use super::rows::{self, Row};
-use super::{charts, table};
+use super::{charts, facts, table};
 use crate::model::axes::{self, Axis};
 
 /// A run, and the name of the file that it came from.
@@ -51,8 +51,8 @@ fn heading(run: &Run) -> Markup {
 }
 
 fn setup(run @ (_, results): &Run) -> Markup {
-    let mut facts = table::facts(&results.about);
-    facts.push(table::work_fact(&results.cases, &results.varying_axes()));
+    let mut facts = facts::of(&results.about);
+    facts.push(facts::work(&results.cases, &results.varying_axes()));
     html! {
         section.card {
             (heading(run))

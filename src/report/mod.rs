@@ -5,6 +5,7 @@ pub mod build;
 pub mod charts;
 pub mod compare;
 pub mod csv;
+mod facts;
 pub mod grid;
 mod group;
 pub mod html;

@@ -1,4 +1,4 @@
-//! The results file. Fields are only ever added, each with a default, so old files open as they are.
+//! The results file. Fields are only ever added, each with a default, so old files still open.
 
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, BufReader, Read};

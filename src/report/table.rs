@@ -1,15 +1,13 @@
 //! A run as text for a terminal, in 100 columns.
 
-use super::answer;
 use super::grid::{Grid, fitted};
 use super::group::group_by;
 use super::record::CaseRecord;
-use super::results::{About, Results};
+use super::results::Results;
 use super::rows::{self, Row};
 use super::text::{self, counted, optional, wrap};
-use crate::model::axes::{self, AXES, Axis, Point};
-use crate::model::count;
-use crate::model::notice::CPU_WARNING;
+use super::{answer, facts};
+use crate::model::axes::Axis;
 use crate::model::outcome::{Cause, Status};
 use crate::model::timing::Stop;
 
@@ -18,158 +16,26 @@ const MAX_COLUMNS: usize = 5;
 
 pub fn render(results: &Results) -> String {
     let cases = &results.cases;
-    let (axes, rows) = (
-        rows::varying(cases.iter().map(|case| &case.point)),
-        rows::rows(cases),
-    );
-    let variants = rows::variants(cases);
-    let mut parts = vec![heading(results, &axes)];
+    let axes = results.varying_axes();
+    let (rows, variants) = (rows::rows(cases), rows::variants(cases));
+    let mut parts = vec![facts::heading(results, &axes)];
     if rows.iter().any(|row| !row.timed.is_empty()) {
         parts.push(fitted(&rows, &axes, each_case));
-        parts.push(
-            "G elements/s, side by side\n".to_owned()
-                + &fitted(&rows, &axes, |rows, axes| {
-                    side_by_side(rows, axes, &variants)
-                }),
-        );
+        let speeds = fitted(&rows, &axes, |rows, axes| {
+            side_by_side(rows, axes, &variants)
+        });
+        parts.push(format!("G elements/s, side by side\n{speeds}"));
         parts.push(sampling(cases));
     } else if results.count(Status::Skipped) < cases.len() {
         parts.push(fitted(&rows, &axes, |rows, axes| {
             statuses(rows, axes, &variants)
         }));
     }
-    parts.push(
-        warnings(cases)
-            .iter()
-            .map(|line| wrap("WARNING ", 8, line))
-            .collect(),
-    );
+    let warnings = warnings(cases).into_iter();
+    parts.push(warnings.map(|line| wrap("WARNING ", 8, &line)).collect());
     parts.extend([problems(results), what_to_ship(results)]);
     parts.retain(|part| !part.is_empty());
     parts.join("\n")
-}
-
-/// One line about a run's set-up.
-pub struct Fact {
-    pub name: &'static str,
-    pub value: String,
-    pub is_alert: bool,
-}
-
-impl Fact {
-    fn new(name: &'static str, value: String) -> Self {
-        Self {
-            name,
-            value,
-            is_alert: false,
-        }
-    }
-
-    fn alert(name: &'static str, value: String) -> Self {
-        Self {
-            name,
-            value,
-            is_alert: true,
-        }
-    }
-}
-
-pub fn facts(about: &About) -> Vec<Fact> {
-    let mut facts = Vec::new();
-    if let Some(device) = &about.device {
-        facts.push(Fact::new(
-            "Device",
-            format!("{} ({}), {}", device.name, device.kind, device.driver),
-        ));
-        facts.extend(
-            device
-                .is_cpu()
-                .then(|| Fact::alert("WARNING", CPU_WARNING.to_owned())),
-        );
-    }
-    let tools: Vec<_> = about
-        .tools
-        .iter()
-        .map(|(name, version)| format!("{name} {version}"))
-        .collect();
-    facts.extend((!tools.is_empty()).then(|| Fact::new("Tools", tools.join("; "))));
-    for ceilings in &about.ceilings {
-        let rates = [
-            (ceilings.shuffles_per_second, "G shuffles/s"),
-            (Some(ceilings.adds_per_second), "G adds/s"),
-            (ceilings.copy_bytes_per_second, "GB/s copied"),
-            (Some(ceilings.store_bytes_per_second), "GB/s stored"),
-        ];
-        let rates: Vec<_> = rates
-            .iter()
-            .filter_map(|(rate, unit)| Some(format!("{} {unit}", text::giga((*rate)?))))
-            .collect();
-        let which = format!(
-            " (subgroup {}, {} KiB)",
-            ceilings.subgroup,
-            ceilings.buffer_bytes >> 10
-        );
-        facts.push(Fact::new(
-            "Ceilings",
-            rates.join(", ") + if about.ceilings.len() > 1 { &which } else { "" },
-        ));
-    }
-    if about.layer_errors > 0 {
-        let errors = counted(about.layer_errors as usize, "error");
-        facts.push(Fact::alert(
-            "Layer",
-            format!("The validation layer reported {errors}."),
-        ));
-    }
-    facts.extend(
-        about
-            .partial
-            .then(|| Fact::alert("Partial", "The run ended before its last case.".to_owned())),
-    );
-    facts
-}
-
-/// What all cases have in common with the one at `point`. `sizes` has the elements and the
-/// loops of each that ran.
-pub fn common_work(
-    point: &Point,
-    varying: &[Axis],
-    sizes: impl Iterator<Item = (u64, u64)>,
-) -> String {
-    let (elements, loops): (Vec<_>, Vec<_>) = sizes.unzip();
-    let mut parts = vec![point.describe(&axes::without(AXES, varying))];
-    parts.extend(range(elements, "element"));
-    parts.extend(range(loops, "loop"));
-    parts.retain(|part| !part.is_empty());
-    parts.join(", ")
-}
-
-fn range(mut values: Vec<u64>, noun: &str) -> Option<String> {
-    values.retain(|&value| value > 0);
-    let (&least, &most) = (values.iter().min()?, values.iter().max()?);
-    Some(match (least, most) {
-        (1, 1) => format!("1 {noun}"),
-        _ if least == most => format!("{} {noun}s", count::show(least)),
-        _ => format!("{} to {} {noun}s", count::show(least), count::show(most)),
-    })
-}
-
-pub fn work_fact(cases: &[CaseRecord], varying: &[Axis]) -> Fact {
-    let ran = cases.iter().filter(|case| case.status != Status::Skipped);
-    let sizes = ran.map(|case| (case.elements, case.loops));
-    let work = cases
-        .first()
-        .map(|first| common_work(&first.point, varying, sizes));
-    Fact::new("Work", work.unwrap_or("none".into()))
-}
-
-pub fn heading(results: &Results, varying: &[Axis]) -> String {
-    let facts = facts(&results.about)
-        .into_iter()
-        .chain([work_fact(&results.cases, varying)]);
-    facts
-        .map(|fact| wrap(&format!("{:<10}", fact.name), 10, &fact.value))
-        .collect()
 }
 
 fn outcome(case: &CaseRecord) -> String {
@@ -267,7 +133,8 @@ fn side_by_side(rows: &[&Row], axes: &[Axis], variants: &[&str]) -> Grid {
 fn sampling(cases: &[CaseRecord]) -> String {
     let stopped = |stop| cases.iter().filter(|case| case.stop == Some(stop)).count();
     let mut note = format!(
-        "Brackets hold 95% intervals; = is a tie, and ~ is too noisy to call. Sampling reached a tight interval for {}",
+        "Brackets hold 95% intervals; = is a tie, and ~ is too noisy to call. \
+         Sampling reached a tight interval for {}",
         counted(stopped(Stop::Converged), "case")
     );
     match stopped(Stop::TimeLimit) {
@@ -297,19 +164,22 @@ pub fn warnings(cases: &[CaseRecord]) -> Vec<String> {
     lines.collect()
 }
 
+fn reason(case: &CaseRecord) -> &str {
+    case.reason.as_deref().unwrap_or_default()
+}
+
 /// Every failure, each reason for a skip, and the totals.
 pub fn problems(results: &Results) -> String {
-    let with = |status| {
-        results
-            .cases
-            .iter()
-            .filter(move |case| case.status == status)
-    };
-    let reason = |case: &CaseRecord| case.reason.clone().unwrap_or_default();
-    let mut text: String = with(Status::Fail)
-        .map(|case| wrap("FAIL ", 5, &case.id) + &wrap("     ", 5, &reason(case)))
-        .collect();
-    for alike in group_by(with(Status::Skipped), |case| &case.reason) {
+    let mut text = String::new();
+    let mut skips = Vec::new();
+    for case in &results.cases {
+        match case.status {
+            Status::Pass => {}
+            Status::Fail => text += &(wrap("FAIL ", 5, &case.id) + &wrap("     ", 5, reason(case))),
+            Status::Skipped => skips.push(case),
+        }
+    }
+    for alike in group_by(skips, |case| &case.reason) {
         let which = if let [only] = alike.as_slice() {
             only.id.clone()
         } else {

@@ -2,11 +2,13 @@
 //!
 //! Entries are replaced atomically and carry their own checksum, so runs need no lock.
 
-use std::fs::{self, File};
+use std::cmp::Reverse;
+use std::fs::{self, DirEntry, File};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
+use directories::BaseDirs;
 use sha2::{Digest, Sha256};
 
 use super::hash::hashed_module;
@@ -27,21 +29,11 @@ pub struct Cache {
 impl Cache {
     /// The cache in the user's cache folder, if there is such a folder.
     pub fn for_user(notices: &Notices) -> Option<Self> {
-        let named = std::env::var_os("SUBGROUP_BENCH_CACHE")
-            .filter(|path| !path.is_empty())
-            .map(PathBuf::from);
-        let usual = || {
-            Some(
-                directories::BaseDirs::new()?
-                    .cache_dir()
-                    .join("subgroup-bench"),
-            )
+        let root = match std::env::var_os("SUBGROUP_BENCH_CACHE") {
+            Some(path) if !path.is_empty() => PathBuf::from(path),
+            _ => BaseDirs::new()?.cache_dir().join("subgroup-bench"),
         };
-        Some(Self::new(
-            named.or_else(usual)?.join("spirv"),
-            MAX_BYTES,
-            notices.clone(),
-        ))
+        Some(Self::new(root.join("spirv"), MAX_BYTES, notices.clone()))
     }
 
     fn new(folder: PathBuf, max_bytes: u64, notices: Notices) -> Self {
@@ -54,37 +46,12 @@ impl Cache {
         }
     }
 
-    /// Covers the key too, so that an entry under the wrong name counts as damaged.
-    fn checksum(key: &str, payload: &[u8]) -> [u8; 32] {
-        Sha256::new()
-            .chain_update(key)
-            .chain_update(payload)
-            .finalize()
-            .into()
-    }
-
     pub fn get(&self, key: &str) -> Option<Module> {
         let path = self.folder.join(key);
-        fs::metadata(&path)
-            .ok()
-            .filter(|file| file.len() <= self.max_bytes)?;
-        let bytes = fs::read(&path).ok()?;
-        let read = || {
-            let (checksum, payload) = bytes.split_first_chunk::<32>()?;
-            let end = payload
-                .iter()
-                .position(|&byte| byte == b'\n')
-                .filter(|_| *checksum == Self::checksum(key, payload))?;
-            let stats: BuildStats = serde_json::from_slice(&payload[..end]).ok()?;
-            Some(hashed_module(
-                bytemuck::pod_collect_to_vec(&payload[end + 1..]),
-                BuildStats {
-                    cached: true,
-                    ..stats
-                },
-            ))
-        };
-        let module = read();
+        if fs::metadata(&path).ok()?.len() > self.max_bytes {
+            return None;
+        }
+        let module = decode(key, &fs::read(&path).ok()?);
         if module.is_none() {
             self.notices.send(Notice::DamagedCacheEntry(path.clone()));
         }
@@ -97,18 +64,8 @@ impl Cache {
     }
 
     pub fn put(&self, key: &str, module: &Module) {
-        let write = || -> anyhow::Result<()> {
-            let mut payload = serde_json::to_vec(&module.stats)?;
-            payload.push(b'\n');
-            payload.extend(module.bytes());
-            fs::create_dir_all(&self.folder)?;
-            files::write(
-                &self.folder.join(key),
-                [&Self::checksum(key, &payload), payload.as_slice()].concat(),
-            )
-        };
         self.written.store(true, Ordering::Relaxed);
-        if let Err(error) = write()
+        if let Err(error) = self.write(key, module)
             && !self.broken.swap(true, Ordering::Relaxed)
         {
             self.notices.send(Notice::NoCache {
@@ -118,31 +75,82 @@ impl Cache {
         }
     }
 
+    fn write(&self, key: &str, module: &Module) -> anyhow::Result<()> {
+        fs::create_dir_all(&self.folder)?;
+        files::write(&self.folder.join(key), encode(key, module)?)
+    }
+
     /// Removes the least recently used entries until the rest fit.
     pub fn trim(&self) {
         if !self.written.swap(false, Ordering::Relaxed) {
             return;
         }
-        let mut entries: Vec<_> = (fs::read_dir(&self.folder).into_iter().flatten().flatten())
-            .filter_map(|entry| {
-                let (file, name) = (
-                    entry.metadata().ok()?,
-                    entry.file_name().into_string().ok()?,
-                );
-                let ours = name.len() == 64 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
-                ours.then_some((file.modified().ok()?, file.len(), entry.path()))
-            })
-            .collect();
-        entries.sort_by(|a, b| b.cmp(a));
+        let Ok(listing) = fs::read_dir(&self.folder) else {
+            return;
+        };
+        let mut entries: Vec<_> = listing.flatten().filter_map(Entry::of).collect();
+        entries.sort_by_key(|entry| Reverse(entry.last_used));
         let mut total = 0;
-        for (_, bytes, path) in entries {
-            total += bytes;
+        for entry in entries {
+            total += entry.bytes;
             if total > self.max_bytes {
                 // Another run may have removed it first.
-                let _ = fs::remove_file(path);
+                let _ = fs::remove_file(entry.path);
             }
         }
     }
+}
+
+struct Entry {
+    path: PathBuf,
+    bytes: u64,
+    last_used: SystemTime,
+}
+
+impl Entry {
+    /// None for a file that the cache didn't write.
+    fn of(file: DirEntry) -> Option<Self> {
+        let name = file.file_name().into_string().ok()?;
+        if name.len() != 64 || !name.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return None;
+        }
+        let metadata = file.metadata().ok()?;
+        Some(Self {
+            path: file.path(),
+            bytes: metadata.len(),
+            last_used: metadata.modified().ok()?,
+        })
+    }
+}
+
+/// Covers the key too, so that an entry under the wrong name counts as damaged.
+fn checksum(key: &str, payload: &[u8]) -> [u8; 32] {
+    Sha256::new()
+        .chain_update(key)
+        .chain_update(payload)
+        .finalize()
+        .into()
+}
+
+/// The checksum, a line of JSON with the build's statistics, and the SPIR-V.
+fn encode(key: &str, module: &Module) -> serde_json::Result<Vec<u8>> {
+    let mut payload = serde_json::to_vec(&module.stats)?;
+    payload.push(b'\n');
+    payload.extend(module.bytes());
+    Ok([&checksum(key, &payload), payload.as_slice()].concat())
+}
+
+/// None if the entry is damaged.
+fn decode(key: &str, bytes: &[u8]) -> Option<Module> {
+    let (stored, payload) = bytes.split_first_chunk::<32>()?;
+    if *stored != checksum(key, payload) {
+        return None;
+    }
+    let end = payload.iter().position(|&byte| byte == b'\n')?;
+    let mut stats: BuildStats = serde_json::from_slice(&payload[..end]).ok()?;
+    stats.cached = true;
+    let words = bytemuck::pod_collect_to_vec(&payload[end + 1..]);
+    Some(hashed_module(words, stats))
 }
 
 #[cfg(test)]

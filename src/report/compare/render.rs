@@ -6,10 +6,10 @@ use super::{Comparison, Pair};
 use crate::measure::stats::Verdict;
 use crate::model::axes::{Axis, Point};
 use crate::model::outcome::Status;
+use crate::report::facts::common_work;
 use crate::report::grid::{self, Grid, HasPoint};
 use crate::report::results::About;
 use crate::report::rows;
-use crate::report::table::common_work;
 use crate::report::text::{self, counted, wrap};
 
 /// A compile time is listed once it has changed by this factor, and by this much.

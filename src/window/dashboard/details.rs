@@ -52,16 +52,10 @@ impl Details {
     fn disassembly(&mut self, ui: &mut Ui, module: &Arc<[u32]>) {
         self.listing
             .take_if(|(listed, _)| !Arc::ptr_eq(listed, module));
-        let list = || {
-            (
-                Arc::clone(module),
-                spirv::disassemble(module)
-                    .lines()
-                    .map(str::to_owned)
-                    .collect(),
-            )
-        };
-        let (_, lines) = self.listing.get_or_insert_with(list);
+        let (_, lines) = self.listing.get_or_insert_with(|| {
+            let text = spirv::disassemble(module);
+            (Arc::clone(module), text.lines().map(Into::into).collect())
+        });
         ui.spacing_mut().item_spacing.y = 0.0;
         let height = ui.text_style_height(&TextStyle::Monospace);
         ScrollArea::both()
@@ -79,71 +73,39 @@ impl Details {
     }
 }
 
-fn statistics(ui: &mut Ui, case: &CaseRecord) {
-    let ms = |ns: f64| format!("{:.3}", ns / 1e6);
-    let mut facts = vec![(
-        "Work".to_owned(),
-        format!(
-            "{} elements, {} loops",
-            count::show(case.elements),
-            case.loops
-        ),
-    )];
-    let mut add = |name: &str, value: Option<String>| {
-        facts.extend(value.map(|value| (name.to_owned(), value)))
-    };
-    let times = case.summary();
-    add(
-        "Median",
-        times.map(|times| {
-            format!(
-                "{} ms ({} to {})",
-                ms(times.median),
-                ms(times.low),
-                ms(times.high)
-            )
-        }),
-    );
-    let stop = if case.stop == Some(Stop::Converged) {
-        "until tight"
-    } else {
-        "until the time limit"
-    };
-    add(
-        "Samples",
-        times.map(|times| format!("{}, {stop}", times.count)),
-    );
-    add("Form", case.form.clone());
-    add(
-        "Ceiling",
-        case.ceiling.as_ref().map(|bound| {
-            format!(
-                "{} of {} G/s",
-                text::ceiling(case),
-                text::giga(bound.elements_per_second)
-            )
-        }),
-    );
-    add(
-        "SPIR-V",
-        case.build.map(|build| {
-            format!(
-                "{} instructions, in {:.0} ms",
-                build.after.instructions,
-                build.total_ms()
-            )
-        }),
-    );
-    add(
-        "Pipeline",
-        case.pipeline_ms.map(|ms| format!("created in {ms:.0} ms")),
-    );
-    facts.extend(
-        case.pipeline_statistics
-            .iter()
-            .map(|(name, value)| (name.clone(), value.to_string())),
-    );
+fn facts(case: &CaseRecord) -> Vec<(&str, String)> {
+    let elements = count::show(case.elements);
+    let mut facts = vec![("Work", format!("{elements} elements, {} loops", case.loops))];
+    if let Some(times) = case.summary() {
+        let [median, low, high] = [times.median, times.low, times.high].map(|ns| ns / 1e6);
+        facts.push(("Median", format!("{median:.3} ms ({low:.3} to {high:.3})")));
+        let until = match case.stop {
+            Some(Stop::Converged) => "tight",
+            _ => "the time limit",
+        };
+        facts.push(("Samples", format!("{}, until {until}", times.count)));
+    }
+    if let Some(form) = &case.form {
+        facts.push(("Form", form.clone()));
+    }
+    if let Some(bound) = &case.ceiling {
+        let (share, rate) = (text::ceiling(case), text::giga(bound.elements_per_second));
+        facts.push(("Ceiling", format!("{share} of {rate} G/s")));
+    }
+    if let Some(build) = case.build {
+        let (count, ms) = (build.after.instructions, build.total_ms());
+        facts.push(("SPIR-V", format!("{count} instructions, in {ms:.0} ms")));
+    }
+    if let Some(ms) = case.pipeline_ms {
+        facts.push(("Pipeline", format!("created in {ms:.0} ms")));
+    }
+    for (name, value) in &case.pipeline_statistics {
+        facts.push((name, value.to_string()));
+    }
+    facts
+}
 
+fn statistics(ui: &mut Ui, case: &CaseRecord) {
     ScrollArea::vertical()
         .id_salt("statistics")
         .auto_shrink(false)
@@ -158,7 +120,7 @@ fn statistics(ui: &mut Ui, case: &CaseRecord) {
                 .num_columns(2)
                 .spacing([10.0, 0.0])
                 .show(ui, |ui| {
-                    for (name, value) in facts {
+                    for (name, value) in facts(case) {
                         ui.weak(name);
                         ui.add(Label::new(value).wrap());
                         ui.end_row();
@@ -182,16 +144,12 @@ fn samples(ui: &mut Ui, case: &CaseRecord) {
         .map(|(index, &ns)| [index as f64 + 1.0, ns as f64 / 1e6])
         .collect();
     let (ink, grey) = (ui.visuals().text_color(), ui.visuals().weak_text_color());
-    plots::still(
-        ui,
-        "samples",
-        ui.available_height(),
-        points.iter().map(|point| point[1]).fold(0.0, f64::max) * 1.1,
-    )
-    .x_axis_formatter(|_, _| String::new())
-    .x_axis_label("ms for each sample, and the median")
-    .show(ui, |plot| {
-        plot.hline(HLine::new("median", times.median / 1e6).color(grey));
-        plot.points(Points::new("sample", points).color(ink).radius(2.0));
-    });
+    let slowest = points.iter().map(|&[_, ms]| ms).fold(0.0, f64::max);
+    plots::still(ui, "samples", ui.available_height(), slowest * 1.1)
+        .x_axis_formatter(|_, _| String::new())
+        .x_axis_label("ms for each sample, and the median")
+        .show(ui, |plot| {
+            plot.hline(HLine::new("median", times.median / 1e6).color(grey));
+            plot.points(Points::new("sample", points).color(ink).radius(2.0));
+        });
 }

@@ -1,18 +1,23 @@
 //! The two charts of one sweep of items.
 
-use egui::{Align2, Color32, RichText, Ui};
+use egui::{Align2, Color32, RichText, Stroke, Ui};
 use egui_plot::{
-    Bar, BarChart, GridMark, Line, LineStyle, MarkerShape, Plot, PlotPoint, Points, Text,
+    Bar, BarChart, GridMark, Line, LineStyle, MarkerShape, Plot, PlotPoint, PlotUi, Points, Text,
 };
 
 use super::theme;
-use crate::model::axes::{self, AXES, Axis};
+use crate::measure::stats::Speed;
+use crate::model::axes::{self, AXES, Axis, Point};
 use crate::report::record::CaseRecord;
 use crate::report::results::Results;
 use crate::report::rows::{self, Row};
 use crate::report::{charts, text};
 
 const GIGA: f64 = 1e9;
+/// The share of the space between two rows that their bars fill.
+const GROUP_WIDTH: f64 = 0.86;
+/// In points. Narrower bars go without their figures.
+const LABEL_WIDTH: f32 = 34.0;
 /// Shapes tell the variants apart where colour doesn't.
 const MARKERS: [MarkerShape; 4] = [
     MarkerShape::Square,
@@ -28,25 +33,24 @@ pub struct Sweep<'a> {
     variants: Vec<&'a str>,
 }
 
+/// A grid mark that is always drawn: marks fade as their step shrinks, so it claims a large one.
+fn firm_mark(value: f64) -> GridMark {
+    GridMark {
+        value,
+        step_size: 1e6,
+    }
+}
+
 /// A plot that only shows: dragging or scrolling over it moves the page, as users expect.
 /// Its scale runs from zero to `top`.
 pub fn still(ui: &Ui, id: &'static str, height: f32, top: f64) -> Plot<'static> {
-    // Marks fade with their step, so these all claim a large one.
-    let marks = move |_| {
-        charts::ticks(top)
-            .into_iter()
-            .filter(|&tick| tick <= top)
-            .map(|value| GridMark {
-                value,
-                step_size: top * 1e3,
-            })
-            .collect()
-    };
+    let mut ticks = charts::ticks(top);
+    ticks.retain(|&tick| tick <= top);
     Plot::new(id)
         .include_y(0.0)
         .include_y(top)
         .set_margin_fraction(egui::vec2(0.02, 0.0))
-        .y_grid_spacer(marks)
+        .y_grid_spacer(move |_| ticks.iter().copied().map(firm_mark).collect())
         .y_axis_formatter(|mark, _| text::round_number(mark.value))
         .grid_color(ui.visuals().widgets.noninteractive.bg_stroke.color)
         .height(height)
@@ -61,81 +65,128 @@ pub fn still(ui: &Ui, id: &'static str, height: f32, top: f64) -> Plot<'static> 
         .y_axis_min_width(30.0)
 }
 
+/// The timed rows that differ from `point` only on the `free` axes, one for each count of items.
+fn rows_around<'a>(point: &Point, results: &'a Results, free: &[Axis]) -> Vec<Row<'a>> {
+    let fixed = axes::without(AXES, free);
+    let wanted = point.values(&fixed);
+    let cases = results.cases.iter();
+    let mut rows = rows::rows(cases.filter(|case| case.point.values(&fixed) == wanted));
+    rows.retain(|row| !row.timed.is_empty());
+    rows.sort_by_key(|row| row.point().items);
+    rows.dedup_by_key(|row| row.point().items);
+    rows
+}
+
+/// A baseline from another GPU or compiler has no case with the same id, but still compares.
+fn closest_rows<'a>(point: &Point, baseline: &'a Results) -> Vec<Row<'a>> {
+    let exact = rows_around(point, baseline, &[Axis::Items]);
+    if exact.is_empty() {
+        rows_around(
+            point,
+            baseline,
+            &[Axis::Items, Axis::Subgroup, Axis::Compiler],
+        )
+    } else {
+        exact
+    }
+}
+
+/// A row's place on a scale where items double at each step.
+fn octave(row: &Row) -> f64 {
+    f64::from(row.point().items.max(1)).log2()
+}
+
+fn series(rows: &[Row], rate: impl Fn(&Row) -> Option<f64>) -> Vec<[f64; 2]> {
+    rows.iter()
+        .filter_map(|row| Some([octave(row), rate(row)? / GIGA]))
+        .collect()
+}
+
+fn variant_series(rows: &[Row], variant: &str) -> Vec<[f64; 2]> {
+    series(rows, |row| Some(row.speed_of(variant)?.value))
+}
+
+/// Where one bar stands.
+#[derive(Clone, Copy)]
+struct Slot {
+    x: f64,
+    width: f64,
+}
+
+impl Slot {
+    fn level(self, y: f64, share_of_width: f64) -> Vec<[f64; 2]> {
+        let half = self.width * share_of_width / 2.0;
+        vec![[self.x - half, y], [self.x + half, y]]
+    }
+
+    fn draw_bar(self, plot: &mut PlotUi, name: &str, speed: &Speed, colour: Color32) {
+        let bar = Bar::new(self.x, speed.value / GIGA)
+            .width(self.width * 0.88)
+            .fill(colour)
+            .stroke(Stroke::NONE);
+        plot.bar_chart(BarChart::new(name, vec![bar]));
+    }
+
+    fn draw_interval(self, plot: &mut PlotUi, speed: &Speed, ink: Color32) {
+        let (low, high) = (speed.low / GIGA, speed.high / GIGA);
+        let stem = vec![[self.x, low], [self.x, high]];
+        for ends in [stem, self.level(low, 0.25), self.level(high, 0.25)] {
+            plot.line(Line::new("", ends).color(ink).width(1.0));
+        }
+    }
+
+    fn draw_figure(self, plot: &mut PlotUi, speed: &Speed, gap: f64, ink: Color32) {
+        let place = PlotPoint::new(self.x, speed.high / GIGA + gap);
+        let figure = RichText::new(text::giga(speed.value)).size(11.0).color(ink);
+        plot.text(Text::new("", place, figure).anchor(Align2::CENTER_BOTTOM));
+    }
+}
+
+fn baseline_line(points: Vec<[f64; 2]>, colour: Color32) -> Line<'static> {
+    Line::new("", points)
+        .color(colour)
+        .style(LineStyle::dotted_dense())
+}
+
 impl<'a> Sweep<'a> {
     pub fn around(case: &CaseRecord, results: &'a Results, baseline: Option<&'a Results>) -> Self {
-        let sweep = |results: &'a Results, free: &[Axis]| {
-            let fixed = axes::without(AXES, free);
-            let mut rows = rows::rows(results.cases.iter().filter(|other| {
-                fixed
-                    .iter()
-                    .all(|axis| other.point.value(*axis) == case.point.value(*axis))
-            }));
-            rows.retain(|row| !row.timed.is_empty());
-            rows.sort_by_key(|row| row.point().items);
-            rows.dedup_by_key(|row| row.point().items);
-            rows
-        };
-        // A baseline from another GPU or compiler has no case with the same id, but still compares.
-        let closest = |baseline| {
-            let exact = sweep(baseline, &[Axis::Items]);
-            if exact.is_empty() {
-                sweep(baseline, &[Axis::Items, Axis::Subgroup, Axis::Compiler])
-            } else {
-                exact
-            }
-        };
+        let baseline = baseline.map(|baseline| closest_rows(&case.point, baseline));
         Self {
-            rows: sweep(results, &[Axis::Items]),
-            baseline: baseline.map(closest).unwrap_or_default(),
+            rows: rows_around(&case.point, results, &[Axis::Items]),
+            baseline: baseline.unwrap_or_default(),
             variants: rows::variants(&results.cases),
         }
     }
 
-    /// A chart of G elements/s over items, with `x` placing each row.
-    fn plot(&self, still: Plot<'static>, x: fn(usize, &Row) -> f64) -> Plot<'static> {
-        let ticks: Vec<_> = self
-            .rows
-            .iter()
-            .enumerate()
-            .map(|(index, row)| (x(index, row), row.point().items))
-            .collect();
-        let (marks, names) = (ticks.clone(), ticks.clone());
-        let (first, last) = (
-            ticks.first().map_or(0.0, |tick| tick.0),
-            ticks.last().map_or(0.0, |tick| tick.0),
-        );
-        still
-            .include_x(first - 0.3)
-            .include_x(last + 0.3)
+    /// Adds the scale of items, with each row at its place.
+    fn over_items(&self, plot: Plot<'static>, places: Vec<f64>) -> Plot<'static> {
+        let items = self.rows.iter().map(|row| row.point().items);
+        let labels: Vec<_> = places.iter().copied().zip(items).collect();
+        plot.include_x(places.first().unwrap_or(&0.0) - 0.3)
+            .include_x(places.last().unwrap_or(&0.0) + 0.3)
             .x_axis_label("items per invocation")
-            .x_grid_spacer(move |_| {
-                marks
-                    .iter()
-                    .map(|&(value, _)| GridMark {
-                        value,
-                        step_size: 100.0,
-                    })
-                    .collect()
-            })
+            .x_grid_spacer(move |_| places.iter().copied().map(firm_mark).collect())
             .x_axis_formatter(move |mark, _| {
-                text::optional(
-                    names
-                        .iter()
-                        .find(|tick| tick.0 == mark.value)
-                        .map(|tick| tick.1),
-                )
+                let label = labels.iter().find(|(place, _)| *place == mark.value);
+                text::optional(label.map(|(_, items)| items))
             })
             .show_x(false)
             .show_y(false)
     }
 
-    fn top(&self) -> f64 {
+    fn fastest(&self) -> f64 {
         self.rows
             .iter()
             .chain(&self.baseline)
             .flat_map(|row| &row.timed)
             .map(|(_, speed)| speed.high / GIGA)
             .fold(0.0, f64::max)
+    }
+
+    fn baseline_speed(&self, case: &CaseRecord) -> Option<f64> {
+        let mut rows = self.baseline.iter();
+        let row = rows.find(|row| row.point().items == case.point.items)?;
+        Some(row.speed_of(&case.variant)?.value)
     }
 
     pub fn bars(&self, ui: &mut Ui, height: f32) {
@@ -145,59 +196,38 @@ impl<'a> Sweep<'a> {
                 ui.weak(*name);
             }
         });
-        let ink = ui.visuals().text_color();
+        let (ink, fastest) = (ui.visuals().text_color(), self.fastest());
         let count: usize = self.rows.iter().map(|row| row.timed.len()).sum();
-        let labelled = ui.available_width() / count.max(1) as f32 > 34.0;
-        self.plot(still(ui, "bars", height, self.top() * 1.14), |index, _| {
-            index as f64
-        })
-        .show(ui, |plot| {
+        let has_figures = ui.available_width() / count.max(1) as f32 > LABEL_WIDTH;
+        let places = (0..self.rows.len()).map(|index| index as f64).collect();
+        let chart = self.over_items(still(ui, "bars", height, fastest * 1.14), places);
+        chart.show(ui, |plot| {
             for (index, row) in self.rows.iter().enumerate() {
-                let width = 0.86 / row.timed.len() as f64;
-                let old = self
-                    .baseline
-                    .iter()
-                    .find(|old| old.point().items == row.point().items);
+                let left = index as f64 - GROUP_WIDTH / 2.0;
+                let width = GROUP_WIDTH / row.timed.len() as f64;
                 for (place, (case, speed)) in row.timed.iter().enumerate() {
-                    let x = index as f64 - 0.43 + (place as f64 + 0.5) * width;
-                    let bar = Bar::new(x, speed.value / GIGA)
-                        .width(width * 0.88)
-                        .fill(theme::colour(&case.variant, &self.variants))
-                        .stroke(egui::Stroke::NONE);
-                    plot.bar_chart(BarChart::new(&case.variant, vec![bar]));
-                    let (low, high, cap) = (speed.low / GIGA, speed.high / GIGA, width / 8.0);
-                    for ends in [
-                        [[x, low], [x, high]],
-                        [[x - cap, low], [x + cap, low]],
-                        [[x - cap, high], [x + cap, high]],
-                    ] {
-                        plot.line(Line::new("", ends.to_vec()).color(ink).width(1.0));
+                    let x = left + (place as f64 + 0.5) * width;
+                    let slot = Slot { x, width };
+                    let colour = theme::colour(&case.variant, &self.variants);
+                    slot.draw_bar(plot, &case.variant, speed, colour);
+                    slot.draw_interval(plot, speed, ink);
+                    if let Some(old) = self.baseline_speed(case) {
+                        plot.line(baseline_line(slot.level(old / GIGA, 1.0), ink));
                     }
-                    if let Some(old) = old.and_then(|old| old.speed_of(&case.variant)) {
-                        let level = vec![
-                            [x - width / 2.0, old.value / GIGA],
-                            [x + width / 2.0, old.value / GIGA],
-                        ];
-                        plot.line(
-                            Line::new("", level)
-                                .color(ink)
-                                .style(LineStyle::dotted_dense()),
-                        );
-                    }
-                    if labelled {
-                        let place = PlotPoint::new(x, high + self.top() * 0.015);
-                        plot.text(
-                            Text::new(
-                                "",
-                                place,
-                                RichText::new(text::giga(speed.value)).size(11.0).color(ink),
-                            )
-                            .anchor(Align2::CENTER_BOTTOM),
-                        );
+                    if has_figures {
+                        slot.draw_figure(plot, speed, fastest * 0.015, ink);
                     }
                 }
             }
         });
+    }
+
+    /// A ceiling far overhead leaves the chart, rather than flattening the rest.
+    fn top_with(&self, ceiling: &[[f64; 2]]) -> f64 {
+        let first = ceiling.first().map_or(0.0, |&[_, rate]| rate);
+        let highest = ceiling.iter().map(|&[_, rate]| rate).fold(0.0, f64::max);
+        let fastest = self.fastest();
+        highest.min(2.0 * fastest).max(first).max(fastest)
     }
 
     pub fn lines(&self, ui: &mut Ui, height: f32) {
@@ -207,54 +237,29 @@ impl<'a> Sweep<'a> {
             "dashed: ceiling; dotted: baseline"
         };
         title(ui, "Throughput against items", |ui| drop(ui.weak(key)));
-        let grey = ui.visuals().weak_text_color();
-        let octave = |_: usize, row: &Row| f64::from(row.point().items.max(1)).log2();
-        let series = |rows: &[Row], rate: &dyn Fn(&Row) -> Option<f64>| -> Vec<_> {
-            rows.iter()
-                .filter_map(|row| Some([octave(0, row), rate(row)? / GIGA]))
-                .collect()
-        };
-        let mut ceiling = series(&self.rows, &|row| row.ceiling());
+        let mut ceiling = series(&self.rows, |row| row.ceiling());
         if let [[x, y]] = ceiling[..] {
             ceiling = vec![[x - 0.2, y], [x + 0.2, y]];
         }
-        // A ceiling far overhead leaves the chart, rather than flattening the rest.
-        let rates = || ceiling.iter().map(|point| point[1]);
-        let top = rates()
-            .fold(0.0, f64::max)
-            .min(2.0 * self.top())
-            .max(rates().next().unwrap_or(0.0))
-            .max(self.top());
-        self.plot(still(ui, "lines", height, top * 1.08), octave)
-            .show(ui, |plot| {
-                plot.set_plot_bounds_y(0.0..=top * 1.08);
-                plot.line(
-                    Line::new("ceiling", ceiling)
-                        .color(grey)
-                        .style(LineStyle::dashed_loose()),
-                );
-                for &name in &self.variants {
-                    let colour: Color32 = theme::colour(name, &self.variants);
-                    let rate = |row: &Row| row.speed_of(name).map(|speed| speed.value);
-                    plot.line(
-                        Line::new("", series(&self.baseline, &rate))
-                            .color(colour)
-                            .style(LineStyle::dotted_dense()),
-                    );
-                    plot.line(
-                        Line::new(name, series(&self.rows, &rate))
-                            .color(colour)
-                            .width(2.0),
-                    );
-                    let shape = MARKERS[rows::colour_index(name, &self.variants) % MARKERS.len()];
-                    plot.points(
-                        Points::new(name, series(&self.rows, &rate))
-                            .color(colour)
-                            .shape(shape)
-                            .radius(4.0),
-                    );
-                }
-            });
+        let top = self.top_with(&ceiling) * 1.08;
+        let ceiling = Line::new("ceiling", ceiling)
+            .color(ui.visuals().weak_text_color())
+            .style(LineStyle::dashed_loose());
+        let places = self.rows.iter().map(octave).collect();
+        let chart = self.over_items(still(ui, "lines", height, top), places);
+        chart.show(ui, |plot| {
+            plot.set_plot_bounds_y(0.0..=top);
+            plot.line(ceiling);
+            for &name in &self.variants {
+                let colour = theme::colour(name, &self.variants);
+                let shape = MARKERS[rows::colour_index(name, &self.variants) % MARKERS.len()];
+                let points = variant_series(&self.rows, name);
+                plot.line(baseline_line(variant_series(&self.baseline, name), colour));
+                plot.line(Line::new(name, points.clone()).color(colour).width(2.0));
+                let markers = Points::new(name, points).color(colour).shape(shape);
+                plot.points(markers.radius(4.0));
+            }
+        });
     }
 }
 

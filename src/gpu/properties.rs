@@ -1,0 +1,91 @@
+//! Asks a physical device for each structure that it knows.
+
+use std::ffi::CStr;
+
+use ash::{ext, khr, vk};
+
+use super::error::{Doing, VulkanError};
+use super::instance::Instance;
+use super::names::offers;
+
+/// A structure that the device doesn't know is all zeros.
+#[derive(Default)]
+pub struct Properties {
+    pub core: vk::PhysicalDeviceProperties,
+    /// The lower of the device's Vulkan version and the instance's.
+    pub version: u32,
+    pub extensions: Vec<vk::ExtensionProperties>,
+    pub families: Vec<vk::QueueFamilyProperties>,
+    pub subgroup: vk::PhysicalDeviceSubgroupProperties<'static>,
+    pub ids: vk::PhysicalDeviceIDProperties<'static>,
+    pub memory: vk::PhysicalDeviceMaintenance3Properties<'static>,
+    pub sizes: vk::PhysicalDeviceSubgroupSizeControlProperties<'static>,
+    pub driver: vk::PhysicalDeviceDriverProperties<'static>,
+    pub features: vk::PhysicalDeviceFeatures,
+    pub size_control: vk::PhysicalDeviceSubgroupSizeControlFeatures<'static>,
+    pub extended_types: vk::PhysicalDeviceShaderSubgroupExtendedTypesFeatures<'static>,
+    pub statistics: vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR<'static>,
+}
+
+impl Properties {
+    pub fn of(instance: &Instance, device: vk::PhysicalDevice) -> Result<Self, VulkanError> {
+        let (vulkan, mut all) = (&instance.raw, Self::default());
+        // SAFETY: the device came from this instance.
+        unsafe {
+            all.core = vulkan.get_physical_device_properties(device);
+            all.families = vulkan.get_physical_device_queue_family_properties(device);
+            all.extensions = vulkan
+                .enumerate_device_extension_properties(device)
+                .doing("list device extensions")?;
+        }
+        all.version = all.core.api_version.min(instance.api_version);
+        if all.version >= vk::API_VERSION_1_1 {
+            all.fill_chained(vulkan, device);
+        }
+        Ok(all)
+    }
+
+    pub fn offers(&self, extension: &CStr) -> bool {
+        offers(&self.extensions, extension)
+    }
+
+    fn has(&self, extension: &CStr, in_core_since: u32) -> bool {
+        self.offers(extension) || self.version >= in_core_since
+    }
+
+    fn fill_chained(&mut self, vulkan: &ash::Instance, device: vk::PhysicalDevice) {
+        let has_sizes = self.has(ext::subgroup_size_control::NAME, vk::API_VERSION_1_3);
+        let has_driver = self.has(khr::driver_properties::NAME, vk::API_VERSION_1_2);
+        let has_types = self.has(
+            khr::shader_subgroup_extended_types::NAME,
+            vk::API_VERSION_1_2,
+        );
+        let has_statistics = self.offers(khr::pipeline_executable_properties::NAME);
+
+        let mut properties = vk::PhysicalDeviceProperties2::default()
+            .push_next(&mut self.subgroup)
+            .push_next(&mut self.memory)
+            .push_next(&mut self.ids);
+        let mut features = vk::PhysicalDeviceFeatures2::default();
+        if has_sizes {
+            properties = properties.push_next(&mut self.sizes);
+            features = features.push_next(&mut self.size_control);
+        }
+        if has_driver {
+            properties = properties.push_next(&mut self.driver);
+        }
+        if has_types {
+            features = features.push_next(&mut self.extended_types);
+        }
+        if has_statistics {
+            features = features.push_next(&mut self.statistics);
+        }
+        // SAFETY: Vulkan 1.1 has both calls, and the device knows each chained structure.
+        // Nothing follows the chains afterwards.
+        unsafe {
+            vulkan.get_physical_device_properties2(device, &mut properties);
+            vulkan.get_physical_device_features2(device, &mut features);
+        }
+        self.features = features.features;
+    }
+}

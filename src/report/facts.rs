@@ -1,0 +1,127 @@
+//! What a run was made on and of, for the top of each view.
+
+use super::record::CaseRecord;
+use super::results::{About, Results};
+use super::text::{self, counted, wrap};
+use crate::model::axes::{self, AXES, Axis, Point};
+use crate::model::count;
+use crate::model::notice::CPU_WARNING;
+use crate::model::outcome::Status;
+use crate::model::timing::Ceilings;
+
+/// One line about a run's set-up.
+pub struct Fact {
+    pub name: &'static str,
+    pub value: String,
+    pub is_alert: bool,
+}
+
+impl Fact {
+    fn new(name: &'static str, value: String) -> Self {
+        Self {
+            name,
+            value,
+            is_alert: false,
+        }
+    }
+
+    fn alert(name: &'static str, value: String) -> Self {
+        Self {
+            name,
+            value,
+            is_alert: true,
+        }
+    }
+}
+
+pub fn of(about: &About) -> Vec<Fact> {
+    let mut facts = Vec::new();
+    if let Some(device) = &about.device {
+        let name = format!("{} ({}), {}", device.name, device.kind, device.driver);
+        facts.push(Fact::new("Device", name));
+        if device.is_cpu() {
+            facts.push(Fact::alert("WARNING", CPU_WARNING.into()));
+        }
+    }
+    if !about.tools.is_empty() {
+        let tools = about.tools.iter();
+        let tools: Vec<_> = tools
+            .map(|(name, version)| format!("{name} {version}"))
+            .collect();
+        facts.push(Fact::new("Tools", tools.join("; ")));
+    }
+    for ceilings in &about.ceilings {
+        let mut line = rates(ceilings);
+        if about.ceilings.len() > 1 {
+            let kib = ceilings.buffer_bytes >> 10;
+            line += &format!(" (subgroup {}, {kib} KiB)", ceilings.subgroup);
+        }
+        facts.push(Fact::new("Ceilings", line));
+    }
+    if about.layer_errors > 0 {
+        let errors = counted(about.layer_errors as usize, "error");
+        let line = format!("The validation layer reported {errors}.");
+        facts.push(Fact::alert("Layer", line));
+    }
+    if about.partial {
+        let line = "The run ended before its last case.";
+        facts.push(Fact::alert("Partial", line.into()));
+    }
+    facts
+}
+
+fn rates(ceilings: &Ceilings) -> String {
+    let mut parts = Vec::new();
+    for (rate, unit) in [
+        (ceilings.shuffles_per_second, "G shuffles/s"),
+        (Some(ceilings.adds_per_second), "G adds/s"),
+        (ceilings.copy_bytes_per_second, "GB/s copied"),
+        (Some(ceilings.store_bytes_per_second), "GB/s stored"),
+    ] {
+        parts.extend(rate.map(|rate| format!("{} {unit}", text::giga(rate))));
+    }
+    parts.join(", ")
+}
+
+/// What all cases have in common with the one at `point`. `sizes` has the elements and the
+/// loops of each that ran.
+pub fn common_work(
+    point: &Point,
+    varying: &[Axis],
+    sizes: impl Iterator<Item = (u64, u64)>,
+) -> String {
+    let (elements, loops): (Vec<_>, Vec<_>) = sizes.unzip();
+    let mut parts = vec![point.describe(&axes::without(AXES, varying))];
+    parts.extend(range(elements, "element"));
+    parts.extend(range(loops, "loop"));
+    parts.retain(|part| !part.is_empty());
+    parts.join(", ")
+}
+
+fn range(mut values: Vec<u64>, noun: &str) -> Option<String> {
+    values.retain(|&value| value > 0);
+    let (&least, &most) = (values.iter().min()?, values.iter().max()?);
+    Some(match (least, most) {
+        (1, 1) => format!("1 {noun}"),
+        _ if least == most => format!("{} {noun}s", count::show(least)),
+        _ => format!("{} to {} {noun}s", count::show(least), count::show(most)),
+    })
+}
+
+pub fn work(cases: &[CaseRecord], varying: &[Axis]) -> Fact {
+    let ran = cases.iter().filter(|case| case.status != Status::Skipped);
+    let sizes = ran.map(|case| (case.elements, case.loops));
+    let work = cases
+        .first()
+        .map(|first| common_work(&first.point, varying, sizes));
+    Fact::new("Work", work.unwrap_or("none".into()))
+}
+
+pub fn heading(results: &Results, varying: &[Axis]) -> String {
+    let facts = of(&results.about)
+        .into_iter()
+        .chain([work(&results.cases, varying)]);
+    facts
+        .map(|fact| wrap(&format!("{:<10}", fact.name), 10, &fact.value))
+        .collect()
+}
