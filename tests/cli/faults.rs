@@ -92,7 +92,10 @@ pub fn runaway() -> String {
 
 /// Far outside shared memory at two items, which takes lavapipe down. Right at one.
 pub fn wild_write() -> String {
-    let write = "room[(ITEMS - 1) * 0x5000000 * bench.one + lane] = 0;\n\
+    // In many places, since any one of them may happen to be mapped.
+    let write = "for (uint far = 31; far > 0; far--) {\n\
+                     room[(ITEMS - 1) * far * 0xF12340 * bench.one + lane] = 0;\n\
+                 }\n\
                  GroupMemoryBarrierWithGroupSync();\nitems[0] += room[lane];";
     format!("groupshared uint room[64];\n{}", kernel(write, ""))
 }
