@@ -8,9 +8,11 @@
 )]
 
 mod builds;
+mod capture;
 mod children;
 mod compare;
 mod devices;
+mod display;
 mod faults;
 mod inputs;
 mod interpreter;

@@ -1,66 +1,12 @@
 //! The real window, under Xvfb.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
-
 use nix::sys::signal::Signal;
 
 use crate::children::RUNAWAY;
+use crate::display::{with_display, xdotool};
 use crate::faults::{runaway, wild_write};
 use crate::own_kernels::kernel;
 use crate::support::*;
-
-/// A display of its own, which lasts as long as the process beside it.
-fn with_display(sandbox: Sandbox) -> Option<(Sandbox, Running)> {
-    ["Xvfb", "xdotool"]
-        .iter()
-        .all(|tool| have(tool, on_path(tool).is_some()))
-        .then(|| {
-            let mut command = Command::new("Xvfb");
-            command.args([
-                "-displayfd",
-                "1",
-                "-noreset",
-                "-nolisten",
-                "tcp",
-                "-screen",
-                "0",
-                "2600x1500x24",
-            ]);
-            let mut server = Running(
-                command
-                    .stdout(Stdio::piped())
-                    .stderr(Stdio::null())
-                    .spawn()
-                    .unwrap(),
-            );
-            let mut number = String::new();
-            BufReader::new(server.0.stdout.as_mut().unwrap())
-                .read_line(&mut number)
-                .unwrap();
-            (
-                sandbox.with("DISPLAY", format!(":{}", number.trim())),
-                server,
-            )
-        })
-}
-
-fn xdotool(sandbox: &Sandbox, action: &str) {
-    // The window may not be there yet, or any more.
-    sandbox
-        .program("xdotool", &format!("search --name subgroup-bench {action}"))
-        .stderr(Stdio::null())
-        .status()
-        .unwrap();
-}
-
-#[test]
-fn capture_needs_a_display() {
-    Sandbox::new()
-        .run("--capture")
-        .exits(3)
-        .says("--capture needs a display");
-}
 
 #[test]
 fn three_hundred_frames_with_resizes_leave_the_validation_layer_silent() {
@@ -95,27 +41,6 @@ fn three_hundred_frames_with_resizes_leave_the_validation_layer_silent() {
             "{mode}"
         );
     }
-}
-
-#[test]
-fn views_are_written_once_for_each_swapchain_after_every_pipeline_is_built() {
-    let Some((sandbox, _server)) = with_display(Sandbox::new().with_fake_driver("")) else {
-        return;
-    };
-    sandbox
-        .run(&format!("--capture {ONE} --frames 30 --validation-layer"))
-        .exits(0)
-        .says("ngfx --activity")
-        .says("Each frame holds 3 cases");
-    assert_eq!(
-        (sandbox.calls("present"), sandbox.calls("write views")),
-        (30, sandbox.calls("swapchain"))
-    );
-    let log = sandbox.read("calls.log");
-    let after_first_present = log.split_once("present").unwrap().1;
-    assert!(
-        !after_first_present.contains("pipeline") && !after_first_present.contains("write other")
-    );
 }
 
 #[test]
@@ -241,106 +166,6 @@ fn the_dashboard_opens_its_own_device_again_unless_that_keeps_failing() {
             .exits(status)
             .says(words);
     }
-}
-
-#[test]
-fn renderdoc_sees_one_labelled_dispatch_for_each_case_and_a_present() {
-    let Some((sandbox, _server)) = with_display(Sandbox::new())
-        .filter(|_| have("RenderDoc", on_path("renderdoccmd").is_some()))
-    else {
-        return;
-    };
-    let flags = "--capture --op plus --scan inclusive --items 1,2 --elements 4096 --loops 2 --renderdoc-frame 30 --frames 33";
-    sandbox.run(flags).exits(3).says("started from RenderDoc");
-    let mut capture = sandbox.program("renderdoccmd", "capture -w -d . -c scans");
-    capture
-        .arg(env!("CARGO_BIN_EXE_subgroup-bench"))
-        .args(flags.split(' '))
-        .args(["--json", "run.json"]);
-    sandbox.finish(sandbox.spawn(capture)).exits(0);
-    let file = std::fs::read_dir(sandbox.path(""))
-        .unwrap()
-        .flatten()
-        .find(|entry| entry.path().extension().is_some_and(|e| e == "rdc"))
-        .unwrap();
-    let mut convert = sandbox.program("renderdoccmd", "convert -o scans.xml -c xml -f");
-    convert.arg(file.path());
-    sandbox.finish(sandbox.spawn(convert)).exits(0);
-
-    let xml = sandbox.read("scans.xml");
-    let (set_up, frame) = xml.split_once("Beginning of Capture").unwrap();
-    let between = |text: &str, start: &str, end: char| {
-        text.split_once(start)
-            .unwrap()
-            .1
-            .split(end)
-            .next()
-            .unwrap()
-            .to_owned()
-    };
-    let (mut labels, mut dispatched, mut calls) = (Vec::new(), Vec::new(), Vec::new());
-    for chunk in frame.split("<chunk ").skip(1) {
-        let name = between(chunk, "name=\"", '"');
-        match name.as_str() {
-            "vkCmdBeginDebugUtilsLabelEXT" => {
-                labels.push(between(chunk.split_once("pLabelName").unwrap().1, ">", '<'))
-            }
-            "vkCmdEndDebugUtilsLabelEXT" => drop(labels.pop()),
-            "vkCmdDispatch" => dispatched.push(labels.clone()),
-            _ => {}
-        }
-        calls.push(name);
-    }
-    let ids: Vec<_> = sandbox
-        .cases("run.json")
-        .iter()
-        .map(|case| text(case, "id").to_owned())
-        .collect();
-    let nested = |id: &String| {
-        vec![
-            "subgroup-bench".to_owned(),
-            id.rsplit_once('-').unwrap().0.to_owned(),
-            id.clone(),
-        ]
-    };
-    assert_eq!(
-        (ids.len(), dispatched),
-        (6, ids.iter().map(nested).collect())
-    );
-    let count = |name: &str| calls.iter().filter(|call| call.contains(name)).count();
-    assert_eq!(
-        [
-            "vkQueuePresentKHR",
-            "vkCmdBindDescriptorSets",
-            "vkCmdPipelineBarrier"
-        ]
-        .map(count),
-        [1, 1, 6],
-        "{calls:?}"
-    );
-    assert_eq!(
-        [
-            "Blit",
-            "Draw",
-            "Copy",
-            "Clear",
-            "vkCreate",
-            "UpdateDescriptor"
-        ]
-        .map(count),
-        [0; 6],
-        "{calls:?}"
-    );
-    assert!(
-        !frame.contains("VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER")
-            && frame.contains("VK_STRUCTURE_TYPE_MEMORY_BARRIER")
-    );
-    assert!(
-        ids.iter()
-            .map(String::as_str)
-            .chain(["input", "output"])
-            .all(|name| set_up.contains(&format!(">{name}<")))
-    );
 }
 
 #[test]

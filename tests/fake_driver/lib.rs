@@ -93,7 +93,10 @@ fn log(line: &str) {
 
 /// Defines hooks. In each body, `real` is the function hooked and `calls` counts from 1.
 macro_rules! hooks {
-    ($real:ident, $calls:ident; $(fn $name:ident($($arg:ident: $ty:ty),*) $(-> $result:ty)? $body:block)*) => {
+    (
+        $real:ident, $calls:ident;
+        $(fn $name:ident($($arg:ident: $ty:ty),* $(,)?) $(-> $result:ty)? $body:block)*
+    ) => {
         $(
             #[allow(non_snake_case, unused_variables)]
             unsafe extern "system" fn $name($($arg: $ty),*) $(-> $result)? {
@@ -103,12 +106,16 @@ macro_rules! hooks {
                     entry.1 += 1;
                     *entry
                 };
-                let $real = move || transmute::<usize, unsafe extern "system" fn($($ty),*) $(-> $result)?>(address)($($arg),*);
+                type Real = unsafe extern "system" fn($($ty),*) $(-> $result)?;
+                let $real = move || transmute::<usize, Real>(address)($($arg),*);
                 $body
             }
         )*
 
-        unsafe fn hook(name: *const c_char, real: vk::PFN_vkVoidFunction) -> vk::PFN_vkVoidFunction {
+        unsafe fn hook(
+            name: *const c_char,
+            real: vk::PFN_vkVoidFunction,
+        ) -> vk::PFN_vkVoidFunction {
             let (name, hook) = match CStr::from_ptr(name).to_str().unwrap() {
                 $(stringify!($name) => (stringify!($name), $name as *const ()),)*
                 _ => return real,
@@ -136,7 +143,10 @@ hooks! {
         hook(name, real())
     }
 
-    fn vkGetPhysicalDeviceProperties(device: vk::PhysicalDevice, out: *mut vk::PhysicalDeviceProperties) {
+    fn vkGetPhysicalDeviceProperties(
+        device: vk::PhysicalDevice,
+        out: *mut vk::PhysicalDeviceProperties,
+    ) {
         real();
         let out = &mut *out;
         if let Some(minor) = setting("vulkan") {
@@ -153,62 +163,98 @@ hooks! {
         }
     }
 
-    fn vkGetPhysicalDeviceProperties2(device: vk::PhysicalDevice, out: *mut vk::PhysicalDeviceProperties2<'static>) {
+    fn vkGetPhysicalDeviceProperties2(
+        device: vk::PhysicalDevice,
+        out: *mut vk::PhysicalDeviceProperties2<'static>,
+    ) {
         real();
         let mut next = (*out).p_next.cast::<vk::BaseOutStructure>();
         while !next.is_null() {
             if (*next).s_type == vk::StructureType::PHYSICAL_DEVICE_SUBGROUP_PROPERTIES {
                 let subgroup = &mut *next.cast::<vk::PhysicalDeviceSubgroupProperties>();
-                subgroup.subgroup_size = setting("reported-width").unwrap_or(subgroup.subgroup_size);
+                if let Some(width) = setting("reported-width") {
+                    subgroup.subgroup_size = width;
+                }
                 if on("plain-shuffles") {
-                    subgroup.supported_operations = vk::SubgroupFeatureFlags::BASIC | vk::SubgroupFeatureFlags::SHUFFLE;
+                    subgroup.supported_operations =
+                        vk::SubgroupFeatureFlags::BASIC | vk::SubgroupFeatureFlags::SHUFFLE;
                 }
             }
             next = (*next).p_next;
         }
     }
 
-    fn vkEnumerateDeviceExtensionProperties(device: vk::PhysicalDevice, layer: *const c_char, count: *mut u32, out: *mut vk::ExtensionProperties) -> vk::Result {
+    fn vkEnumerateDeviceExtensionProperties(
+        device: vk::PhysicalDevice,
+        layer: *const c_char,
+        count: *mut u32,
+        out: *mut vk::ExtensionProperties,
+    ) -> vk::Result {
         let result = real();
-        let listed = if out.is_null() { &mut [] } else { std::slice::from_raw_parts_mut(out, *count as usize) };
-        for extension in listed {
-            if on("portability") && extension.extension_name_as_c_str() == Ok(ash::ext::subgroup_size_control::NAME) {
-                *extension = vk::ExtensionProperties::default().extension_name(PORTABILITY).unwrap();
+        if out.is_null() || !on("portability") {
+            return result;
+        }
+        for extension in std::slice::from_raw_parts_mut(out, *count as usize) {
+            if extension.extension_name_as_c_str() == Ok(ash::ext::subgroup_size_control::NAME) {
+                *extension = extension.extension_name(PORTABILITY).unwrap();
             }
         }
         result
     }
 
-    fn vkCreateDevice(device: vk::PhysicalDevice, info: *mut vk::DeviceCreateInfo<'static>, allocator: *const vk::AllocationCallbacks<'static>, out: *mut vk::Device) -> vk::Result {
+    fn vkCreateDevice(
+        device: vk::PhysicalDevice,
+        info: *mut vk::DeviceCreateInfo<'static>,
+        allocator: *const vk::AllocationCallbacks<'static>,
+        out: *mut vk::Device,
+    ) -> vk::Result {
         if on("stay-lost") && was_logged("lost") {
             return vk::Result::ERROR_INITIALIZATION_FAILED;
         }
         if on("portability") {
             (*info).enabled_extension_count -= 1;
             // It must be enabled, and lavapipe must not see it. It comes last without a window.
-            if CStr::from_ptr(*(*info).pp_enabled_extension_names.add((*info).enabled_extension_count as usize)) != PORTABILITY {
+            let last = (*info).enabled_extension_count as usize;
+            if CStr::from_ptr(*(*info).pp_enabled_extension_names.add(last)) != PORTABILITY {
                 return vk::Result::ERROR_VALIDATION_FAILED_EXT;
             }
         }
         real()
     }
 
-    fn vkGetPhysicalDeviceQueueFamilyProperties(device: vk::PhysicalDevice, count: *mut u32, out: *mut vk::QueueFamilyProperties) {
+    fn vkGetPhysicalDeviceQueueFamilyProperties(
+        device: vk::PhysicalDevice,
+        count: *mut u32,
+        out: *mut vk::QueueFamilyProperties,
+    ) {
         real();
         if let Some(family) = out.as_mut() {
-            family.timestamp_valid_bits = setting("timestamp-bits").unwrap_or(family.timestamp_valid_bits);
+            if let Some(bits) = setting("timestamp-bits") {
+                family.timestamp_valid_bits = bits;
+            }
             if on("compute-only") {
                 family.queue_flags = vk::QueueFlags::COMPUTE;
             }
         }
     }
 
-    fn vkAllocateMemory(device: vk::Device, info: *const vk::MemoryAllocateInfo<'static>, allocator: *const vk::AllocationCallbacks<'static>, out: *mut vk::DeviceMemory) -> vk::Result {
-        let too_large = setting("memory-mib").is_some_and(|most| (*info).allocation_size > u64::from(most) << 20);
+    fn vkAllocateMemory(
+        device: vk::Device,
+        info: *const vk::MemoryAllocateInfo<'static>,
+        allocator: *const vk::AllocationCallbacks<'static>,
+        out: *mut vk::DeviceMemory,
+    ) -> vk::Result {
+        let bytes = (*info).allocation_size;
+        let too_large = setting("memory-mib").is_some_and(|most| bytes > u64::from(most) << 20);
         if too_large { vk::Result::ERROR_OUT_OF_DEVICE_MEMORY } else { real() }
     }
 
-    fn vkQueueSubmit(queue: vk::Queue, count: u32, submits: *const vk::SubmitInfo<'static>, fence: vk::Fence) -> vk::Result {
+    fn vkQueueSubmit(
+        queue: vk::Queue,
+        count: u32,
+        submits: *const vk::SubmitInfo<'static>,
+        fence: vk::Fence,
+    ) -> vk::Result {
         log("submit");
         if BOUND.lock().unwrap().is_some() {
             log("submit target");
@@ -232,7 +278,13 @@ hooks! {
         real()
     }
 
-    fn vkWaitForFences(device: vk::Device, count: u32, fences: *const vk::Fence, all: vk::Bool32, timeout: u64) -> vk::Result {
+    fn vkWaitForFences(
+        device: vk::Device,
+        count: u32,
+        fences: *const vk::Fence,
+        all: vk::Bool32,
+        timeout: u64,
+    ) -> vk::Result {
         let result = real();
         if on("log-busy") && result == vk::Result::SUCCESS {
             log(&format!("idle {}", std::process::id()));
@@ -243,7 +295,10 @@ hooks! {
         result
     }
 
-    fn vkSetDebugUtilsObjectNameEXT(device: vk::Device, info: *const vk::DebugUtilsObjectNameInfoEXT<'static>) -> vk::Result {
+    fn vkSetDebugUtilsObjectNameEXT(
+        device: vk::Device,
+        info: *const vk::DebugUtilsObjectNameInfoEXT<'static>,
+    ) -> vk::Result {
         let (name, handle) = (CStr::from_ptr((*info).p_object_name), (*info).object_handle);
         if is_target(name.to_str().unwrap()) {
             log("target named");
@@ -254,19 +309,33 @@ hooks! {
         real()
     }
 
-    fn vkBeginCommandBuffer(commands: vk::CommandBuffer, info: *const vk::CommandBufferBeginInfo<'static>) -> vk::Result {
+    fn vkBeginCommandBuffer(
+        commands: vk::CommandBuffer,
+        info: *const vk::CommandBufferBeginInfo<'static>,
+    ) -> vk::Result {
         *BOUND.lock().unwrap() = None;
         real()
     }
 
-    fn vkCmdBindPipeline(commands: vk::CommandBuffer, point: vk::PipelineBindPoint, pipeline: vk::Pipeline) {
+    fn vkCmdBindPipeline(
+        commands: vk::CommandBuffer,
+        point: vk::PipelineBindPoint,
+        pipeline: vk::Pipeline,
+    ) {
         let is_compute = point == vk::PipelineBindPoint::COMPUTE;
         let target = TARGETS.lock().unwrap().get(&pipeline.as_raw()).copied();
         *BOUND.lock().unwrap() = target.filter(|_| is_compute);
         real()
     }
 
-    fn vkCmdPushConstants(commands: vk::CommandBuffer, layout: vk::PipelineLayout, stages: vk::ShaderStageFlags, offset: u32, size: u32, values: *const std::ffi::c_void) {
+    fn vkCmdPushConstants(
+        commands: vk::CommandBuffer,
+        layout: vk::PipelineLayout,
+        stages: vk::ShaderStageFlags,
+        offset: u32,
+        size: u32,
+        values: *const std::ffi::c_void,
+    ) {
         if strikes("upset-layer") {
             // The layout has no range for this stage. The driver doesn't mind.
             let push = real_function::<vk::PFN_vkCmdPushConstants>("vkCmdPushConstants");
@@ -287,7 +356,11 @@ hooks! {
         }
     }
 
-    fn vkGetPhysicalDeviceSurfaceCapabilitiesKHR(device: vk::PhysicalDevice, surface: vk::SurfaceKHR, out: *mut vk::SurfaceCapabilitiesKHR) -> vk::Result {
+    fn vkGetPhysicalDeviceSurfaceCapabilitiesKHR(
+        device: vk::PhysicalDevice,
+        surface: vk::SurfaceKHR,
+        out: *mut vk::SurfaceCapabilitiesKHR,
+    ) -> vk::Result {
         let (result, out) = (real(), &mut *out);
         if on("no-storage") {
             out.supported_usage_flags = vk::ImageUsageFlags::COLOR_ATTACHMENT;
@@ -301,12 +374,22 @@ hooks! {
         result
     }
 
-    fn vkAcquireNextImageKHR(device: vk::Device, chain: vk::SwapchainKHR, timeout: u64, semaphore: vk::Semaphore, fence: vk::Fence, index: *mut u32) -> vk::Result {
+    fn vkAcquireNextImageKHR(
+        device: vk::Device,
+        chain: vk::SwapchainKHR,
+        timeout: u64,
+        semaphore: vk::Semaphore,
+        fence: vk::Fence,
+        index: *mut u32,
+    ) -> vk::Result {
         if on("stale") && calls % 7 == 0 {
             return vk::Result::ERROR_OUT_OF_DATE_KHR;
         }
         let result = real();
-        if on("stale") && calls % 11 == 0 && result == vk::Result::SUCCESS { vk::Result::SUBOPTIMAL_KHR } else { result }
+        if on("stale") && calls % 11 == 0 && result == vk::Result::SUCCESS {
+            return vk::Result::SUBOPTIMAL_KHR;
+        }
+        result
     }
 
     fn vkQueuePresentKHR(queue: vk::Queue, info: *const vk::PresentInfoKHR<'static>) -> vk::Result {
@@ -319,17 +402,36 @@ hooks! {
         if on("stale") && calls % 13 == 0 { vk::Result::ERROR_OUT_OF_DATE_KHR } else { result }
     }
 
-    fn vkCreateSwapchainKHR(device: vk::Device, info: *const vk::SwapchainCreateInfoKHR<'static>, allocator: *const vk::AllocationCallbacks<'static>, out: *mut vk::SwapchainKHR) -> vk::Result {
+    fn vkCreateSwapchainKHR(
+        device: vk::Device,
+        info: *const vk::SwapchainCreateInfoKHR<'static>,
+        allocator: *const vk::AllocationCallbacks<'static>,
+        out: *mut vk::SwapchainKHR,
+    ) -> vk::Result {
         log("swapchain");
         real()
     }
 
-    fn vkUpdateDescriptorSets(device: vk::Device, count: u32, writes: *const vk::WriteDescriptorSet<'static>, copies: u32, copy: *const vk::CopyDescriptorSet<'static>) {
-        log(if (*writes).descriptor_type == vk::DescriptorType::STORAGE_IMAGE { "write views" } else { "write other" });
+    fn vkUpdateDescriptorSets(
+        device: vk::Device,
+        count: u32,
+        writes: *const vk::WriteDescriptorSet<'static>,
+        copies: u32,
+        copy: *const vk::CopyDescriptorSet<'static>,
+    ) {
+        let is_view = (*writes).descriptor_type == vk::DescriptorType::STORAGE_IMAGE;
+        log(if is_view { "write views" } else { "write other" });
         real()
     }
 
-    fn vkCreateComputePipelines(device: vk::Device, cache: vk::PipelineCache, count: u32, infos: *const vk::ComputePipelineCreateInfo<'static>, allocator: *const vk::AllocationCallbacks<'static>, out: *mut vk::Pipeline) -> vk::Result {
+    fn vkCreateComputePipelines(
+        device: vk::Device,
+        cache: vk::PipelineCache,
+        count: u32,
+        infos: *const vk::ComputePipelineCreateInfo<'static>,
+        allocator: *const vk::AllocationCallbacks<'static>,
+        out: *mut vk::Pipeline,
+    ) -> vk::Result {
         log("pipeline");
         let is_target = TARGETS.lock().unwrap().contains(&(*infos).stage.module.as_raw());
         if is_target && on("crash-in-creation") {

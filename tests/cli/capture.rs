@@ -1,0 +1,134 @@
+//! What a profiler sees of capture frames.
+
+use crate::display::with_display;
+use crate::support::*;
+
+#[test]
+fn capture_needs_a_display() {
+    Sandbox::new()
+        .run("--capture")
+        .exits(3)
+        .says("--capture needs a display");
+}
+
+#[test]
+fn views_are_written_once_for_each_swapchain_after_every_pipeline_is_built() {
+    let Some((sandbox, _server)) = with_display(Sandbox::new().with_fake_driver("")) else {
+        return;
+    };
+    sandbox
+        .run(&format!("--capture {ONE} --frames 30 --validation-layer"))
+        .exits(0)
+        .says("ngfx --activity")
+        .says("Each frame holds 3 cases");
+    assert_eq!(
+        (sandbox.calls("present"), sandbox.calls("write views")),
+        (30, sandbox.calls("swapchain"))
+    );
+    let log = sandbox.read("calls.log");
+    let after_first_present = log.split_once("present").unwrap().1;
+    assert!(
+        !after_first_present.contains("pipeline") && !after_first_present.contains("write other")
+    );
+}
+
+#[test]
+fn renderdoc_sees_one_labelled_dispatch_for_each_case_and_a_present() {
+    let Some((sandbox, _server)) = with_display(Sandbox::new())
+        .filter(|_| have("RenderDoc", on_path("renderdoccmd").is_some()))
+    else {
+        return;
+    };
+    let flags = "--capture --op plus --scan inclusive --items 1,2 --elements 4096 --loops 2 \
+                 --renderdoc-frame 30 --frames 33";
+    sandbox.run(flags).exits(3).says("started from RenderDoc");
+    let mut capture = sandbox.program("renderdoccmd", "capture -w -d . -c scans");
+    capture
+        .arg(env!("CARGO_BIN_EXE_subgroup-bench"))
+        .args(flags.split(' '))
+        .args(["--json", "run.json"]);
+    sandbox.finish(sandbox.spawn(capture)).exits(0);
+    let file = std::fs::read_dir(sandbox.path(""))
+        .unwrap()
+        .flatten()
+        .find(|entry| entry.path().extension().is_some_and(|e| e == "rdc"))
+        .unwrap();
+    let mut convert = sandbox.program("renderdoccmd", "convert -o scans.xml -c xml -f");
+    convert.arg(file.path());
+    sandbox.finish(sandbox.spawn(convert)).exits(0);
+
+    let xml = sandbox.read("scans.xml");
+    let (set_up, frame) = xml.split_once("Beginning of Capture").unwrap();
+    let between = |text: &str, start: &str, end: char| {
+        text.split_once(start)
+            .unwrap()
+            .1
+            .split(end)
+            .next()
+            .unwrap()
+            .to_owned()
+    };
+    let (mut labels, mut dispatched, mut calls) = (Vec::new(), Vec::new(), Vec::new());
+    for chunk in frame.split("<chunk ").skip(1) {
+        let name = between(chunk, "name=\"", '"');
+        match name.as_str() {
+            "vkCmdBeginDebugUtilsLabelEXT" => {
+                labels.push(between(chunk.split_once("pLabelName").unwrap().1, ">", '<'))
+            }
+            "vkCmdEndDebugUtilsLabelEXT" => drop(labels.pop()),
+            "vkCmdDispatch" => dispatched.push(labels.clone()),
+            _ => {}
+        }
+        calls.push(name);
+    }
+    let ids: Vec<_> = sandbox
+        .cases("run.json")
+        .iter()
+        .map(|case| text(case, "id").to_owned())
+        .collect();
+    let nested = |id: &String| {
+        vec![
+            "subgroup-bench".to_owned(),
+            id.rsplit_once('-').unwrap().0.to_owned(),
+            id.clone(),
+        ]
+    };
+    assert_eq!(
+        (ids.len(), dispatched),
+        (6, ids.iter().map(nested).collect())
+    );
+    let count = |name: &str| calls.iter().filter(|call| call.contains(name)).count();
+    assert_eq!(
+        [
+            "vkQueuePresentKHR",
+            "vkCmdBindDescriptorSets",
+            "vkCmdPipelineBarrier"
+        ]
+        .map(count),
+        [1, 1, 6],
+        "{calls:?}"
+    );
+    assert_eq!(
+        [
+            "Blit",
+            "Draw",
+            "Copy",
+            "Clear",
+            "vkCreate",
+            "UpdateDescriptor"
+        ]
+        .map(count),
+        [0; 6],
+        "{calls:?}"
+    );
+    assert!(
+        !frame.contains("VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER")
+            && frame.contains("VK_STRUCTURE_TYPE_MEMORY_BARRIER")
+    );
+    assert!(
+        ids.iter()
+            .map(String::as_str)
+            .chain(["input", "output"])
+            .all(|name| set_up.contains(&format!(">{name}<")))
+    );
+}
