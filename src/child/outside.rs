@@ -109,7 +109,6 @@ impl<Reply: DeserializeOwned + Send + 'static> Child<Reply> {
     /// Waits for the next reply, and takes the wait off `left`. Without one, the process is ended.
     pub fn receive(&mut self, left: &mut Duration, stop: &StopFlag) -> Result<Reply, NoReply> {
         // Waits are added up, since the clock also runs while this process is suspended.
-
         while !left.is_zero() && !stop.is_raised() {
             match self.replies.recv_timeout(POLL) {
                 Ok(reply) => return Ok(reply),

@@ -7,7 +7,6 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Created, Executor, Fault};
-
 use crate::model::device::Kind;
 use crate::model::device_info::DeviceInfo;
 use crate::model::program::{

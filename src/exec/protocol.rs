@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Created, Fault};
-
 use crate::model::device_info::{DeviceInfo, WantedDevice};
 use crate::model::notice::LayerMessage;
 use crate::model::program::{PipelineId, PipelineSpec, Program, Ran};

@@ -1,7 +1,6 @@
 //! Runs programs in a child process, so that a driver's crash or hang can't end this one.
 
 use std::collections::HashSet;
-
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,7 +11,6 @@ use super::protocol::{Opening, ROLE, Reply, Request};
 use super::{Created, Executor, Fault};
 use crate::child::{self, Child, NoReply};
 use crate::error::bad_input;
-
 use crate::model::device::Kind;
 use crate::model::device_info::{DeviceInfo, WantedDevice};
 use crate::model::notice::{LayerMessage, Notice, Notices};

@@ -6,7 +6,6 @@ use anyhow::Result;
 
 use super::agenda::Agenda;
 use super::dispatcher::{Dispatcher, Purpose, StepError, StepResult};
-
 use crate::model::axes::Work;
 use crate::model::device::Quirk;
 use crate::model::limits::Limits;

@@ -1,14 +1,12 @@
 //! Runs programs through an executor, and opens the device afresh after each fault.
 
 use std::collections::{HashMap, HashSet};
-
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
 use crate::exec::{Executor, Fault};
 use crate::model::build::Module;
-
 use crate::model::notice::{Notice, Notices};
 use crate::model::outcome::{CaseError, Outcome};
 use crate::model::program::{PipelineId, PipelineReport, PipelineSpec, Program, Ran};

@@ -4,9 +4,7 @@ use rspirv::spirv::{Capability, GroupOperation, Op as Spv};
 
 use super::inspect::{broken_promise, needs};
 use super::job::{Finish, Promise};
-
 use super::spirv::{edit, instructions};
-
 use crate::model::device::Feature;
 use crate::model::values::{Op, Scan, Type};
 

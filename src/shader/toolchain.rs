@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::env;
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
-
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
@@ -64,45 +64,14 @@ pub struct Toolchain {
 
 impl Toolchain {
     pub fn find(settings: &Settings, stop: &StopFlag, notices: &Notices) -> Result<Self> {
-        let sdk = env::var_os("VULKAN_SDK").map(PathBuf::from);
-        let own = env::current_exe()
-            .ok()
-            .and_then(|exe| exe.parent().map(Path::to_owned));
-        // A profiler starts the program with a bare environment, so PATH may not be enough.
-        let folders: Vec<_> = own
-            .into_iter()
-            .chain(
-                sdk.iter()
-                    .flat_map(|sdk| [sdk.join("bin"), sdk.join("lib")]),
-            )
-            .collect();
+        let folders = tool_folders();
         let path = env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin".into());
         let search_path =
             env::join_paths(env::split_paths(&path).chain(folders.clone())).unwrap_or(path);
 
-        let library = PathBuf::from(format!(
-            "{}dxcompiler{}",
-            env::consts::DLL_PREFIX,
-            env::consts::DLL_SUFFIX
-        ));
-        let variable = || {
-            env::var_os("SUBGROUP_BENCH_DXC")
-                .filter(|path| !path.is_empty())
-                .map(PathBuf::from)
-        };
-        let named = settings.dxc.clone().or_else(variable);
-        let dxc = match &named {
-            Some(folder) if folder.is_dir() => folder.join(&library),
-            Some(file) if file.exists() => {
-                std::path::absolute(file).unwrap_or_else(|_| file.clone())
-            }
-            Some(name) => name.clone(),
-            None => folders
-                .iter()
-                .map(|folder| folder.join(&library))
-                .find(|file| file.exists())
-                .unwrap_or(library),
-        };
+        let variable = env::var_os("SUBGROUP_BENCH_DXC").filter(|path| !path.is_empty());
+        let named = settings.dxc.clone().or(variable.map(PathBuf::from));
+        let dxc = locate_dxc(named.as_deref(), &folders);
         let timeout = Duration::from_secs_f64(settings.compile_timeout.unwrap_or(120.0));
         let workers = Workers {
             locations: Locations { dxc },
@@ -132,11 +101,6 @@ impl Toolchain {
 
     /// Changes whenever a compiler's output might: a tool or this program was replaced.
     pub fn fingerprint(&self, compiler: Compiler) -> String {
-        let stamp = |path: &Path| {
-            path.metadata()
-                .ok()
-                .map(|file| (file.len(), file.modified().ok()))
-        };
         let dxc = (compiler == Compiler::Dxc)
             .then(|| (&self.tools.dxc, stamp(&self.workers.locations.dxc)));
         let own = env::current_exe().ok().and_then(|exe| stamp(&exe));
@@ -146,6 +110,37 @@ impl Toolchain {
             self.tools.spirv_tools
         )
     }
+}
+
+/// A profiler starts the program with a bare environment, so `PATH` may not be enough.
+fn tool_folders() -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    if let Ok(program) = env::current_exe() {
+        folders.extend(program.parent().map(Path::to_owned));
+    }
+    if let Some(sdk) = env::var_os("VULKAN_SDK").map(PathBuf::from) {
+        folders.extend([sdk.join("bin"), sdk.join("lib")]);
+    }
+    folders
+}
+
+/// A bare name is left for the system to search for.
+fn locate_dxc(named: Option<&Path>, folders: &[PathBuf]) -> PathBuf {
+    let library = format!("{DLL_PREFIX}dxcompiler{DLL_SUFFIX}");
+    match named {
+        Some(folder) if folder.is_dir() => folder.join(library),
+        Some(file) if file.exists() => std::path::absolute(file).unwrap_or(file.into()),
+        Some(name) => name.into(),
+        None => {
+            let mut files = folders.iter().map(|folder| folder.join(&library));
+            files.find(|file| file.exists()).unwrap_or(library.into())
+        }
+    }
+}
+
+fn stamp(path: &Path) -> Option<(u64, Option<SystemTime>)> {
+    let file = path.metadata().ok()?;
+    Some((file.len(), file.modified().ok()))
 }
 
 fn dxc_version(workers: &Workers) -> Result<String, String> {

@@ -22,7 +22,6 @@ use super::request::Request;
 use super::screen::Screen;
 use super::watcher::Watcher;
 use crate::console;
-
 use crate::exec::supervised::GpuLock;
 use crate::gpu::present::presenter::Shown;
 use crate::model::notice::{Notice, Notices};
