@@ -70,6 +70,7 @@ impl Work {
 
     /// A name for a variant of this work: stable between runs, and safe as a file name.
     pub fn id(&self, variant: &str) -> String {
+        // Every field is named, so that the compiler stops here when an axis is added.
         let Self {
             scope,
             op,
@@ -81,12 +82,12 @@ impl Work {
             layout,
             input,
             compiler,
-            ..
+            optimize,
+            elements: _,
         } = self;
-        let unoptimized = if self.optimize == Optimize::Off {
-            "-noopt"
-        } else {
-            ""
+        let unoptimized = match optimize {
+            Optimize::On => "",
+            Optimize::Off => "-noopt",
         };
         format!(
             "{scope}-{op}-{scan}-{ty}-i{items}-w{workgroup}-s{subgroup}-{layout}-{input}-\
