@@ -1,5 +1,5 @@
-// The input, and the rule that feeds one round to the next. src/check/input.rs mirrors both,
-// and gives the reason for each shape.
+// The input, and the rule that feeds one round to the next. src/workload/tile/input.rs mirrors
+// both, and gives the reason for each shape.
 #ifndef BENCH_INPUT_HLSLI
 #define BENCH_INPUT_HLSLI
 
