@@ -9,9 +9,7 @@ use std::rc::Rc;
 use super::{Created, Executor, Fault};
 use crate::model::device::Kind;
 use crate::model::device_info::DeviceInfo;
-use crate::model::program::{
-    PipelineId, PipelineReport, PipelineSpec, Program, Ran, Readback, Slot, Step,
-};
+use crate::model::program::{PipelineId, PipelineReport, PipelineSpec, Program, Ran, Slot, Step};
 use crate::testing;
 
 /// What a test has the device do.
@@ -73,10 +71,11 @@ impl OpenDevice {
         let mut ran = Ran::default();
         ran.elapsed.ns = self.run_steps(script, &program.timed)?;
         ran.elapsed.host_ns = ran.elapsed.ns;
-        match &program.readback {
-            Some(Readback::Bytes(slot, range)) => ran.bytes = self.bytes(*slot, range).to_vec(),
-            Some(Readback::Checksum(slot, range)) => ran.checksum.add(self.bytes(*slot, range)),
-            None => {}
+        if let Some(readback) = &program.readback {
+            ran.contents = readback.gather(|sink| {
+                sink(self.bytes(readback.buffer, &readback.range));
+                Ok(())
+            })?;
         }
         Ok(ran)
     }

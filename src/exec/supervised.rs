@@ -15,12 +15,15 @@ use crate::model::device::Kind;
 use crate::model::device_info::{DeviceInfo, WantedDevice};
 use crate::model::notice::{LayerMessage, Notice, Notices};
 use crate::model::outcome::Crash;
-use crate::model::program::{PipelineId, PipelineSpec, Program, Ran, Readback};
+use crate::model::program::{PipelineId, PipelineSpec, Program, Ran};
+use crate::model::readback::{Readback, Wanted};
 use crate::model::settings::Settings;
 use crate::stop::{StopFlag, Stopped};
 
 /// Nothing that is submitted should take over 1.5 s.
 const GPU_TIMEOUT: Duration = Duration::from_secs(10);
+/// It gets a second more for this much that is read back.
+const READBACK_BYTES_PER_SECOND: u64 = 64 << 20;
 /// A CPU driver compiles a kernel during its first dispatch.
 const CPU_TIMEOUT: Duration = Duration::from_secs(60);
 /// It gets a second more for this much of the largest buffer.
@@ -180,10 +183,11 @@ impl Supervised {
     fn timeout_for(&self, program: &Program) -> Duration {
         let largest = program.buffers.iter().map(|buffer| buffer.bytes).max();
         let allowance = Duration::from_secs(largest.unwrap_or(0) / CPU_BYTES_PER_SECOND);
+        let read = program.readback.as_ref().map_or(0, Readback::length);
         let kind = self.device.as_ref().map(|device| device.limits.kind);
         self.timeout.unwrap_or(match kind {
             Some(Kind::Cpu) => CPU_TIMEOUT + allowance,
-            _ => GPU_TIMEOUT,
+            _ => GPU_TIMEOUT + Duration::from_secs(read / READBACK_BYTES_PER_SECOND),
         })
     }
 
@@ -244,11 +248,11 @@ impl Executor for Supervised {
         self.send(&Request::Run(programs.to_vec()))?;
         for program in programs {
             let length = match &program.readback {
-                Some(Readback::Bytes(_, range)) => range.end - range.start,
+                Some(readback) if readback.wanted == Wanted::Bytes => readback.length(),
                 _ => 0,
             };
             match self.receive(self.timeout_for(program))? {
-                Reply::Ran(ran) if ran.bytes.len() as u64 == length => on_ran(ran),
+                Reply::Ran(ran) if ran.contents.bytes.len() as u64 == length => on_ran(ran),
                 _ => return Err(self.garbled()),
             }
         }

@@ -13,6 +13,20 @@ pub struct Checksum {
 }
 
 impl Checksum {
+    /// For a part of an output that starts at this offset.
+    pub fn from_byte(offset: u64) -> Self {
+        Self {
+            sum: 0,
+            words: offset / 4,
+        }
+    }
+
+    /// Adds that of the part that comes next.
+    pub fn append(&mut self, part: Self) {
+        self.sum = self.sum.wrapping_add(part.sum);
+        self.words = part.words;
+    }
+
     pub fn add(&mut self, bytes: &[u8]) {
         // Within a block the weights fit 32 bits, which lets the compiler vectorize the loop.
         for block in bytes.as_chunks().0.chunks(1 << 16) {
@@ -52,5 +66,13 @@ mod tests {
             checksum.add(bytemuck::cast_slice(piece));
         }
         assert_eq!(checksum.sum, terms.sum::<u128>() as u64);
+
+        let mut joined = Checksum::default();
+        for (index, piece) in (0..).zip(words.chunks(70_001)) {
+            let mut part = Checksum::from_byte(index * 70_001 * 4);
+            part.add(bytemuck::cast_slice(piece));
+            joined.append(part);
+        }
+        assert_eq!(joined, checksum);
     }
 }

@@ -13,6 +13,7 @@ pub mod limits;
 pub mod notice;
 pub mod outcome;
 pub mod program;
+pub mod readback;
 pub mod settings;
 pub mod timing;
 pub mod trial;

@@ -1,12 +1,11 @@
 //! Work for a device, as data. Checks, timings and capture frames are all made of it.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::checksum::Checksum;
+use super::readback::{Contents, Readback};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct PipelineId(pub u32);
@@ -80,13 +79,6 @@ pub struct Program {
     pub readback: Option<Readback>,
 }
 
-/// What a program hands back once its steps have finished.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Readback {
-    Bytes(Slot, Range<u64>),
-    Checksum(Slot, Range<u64>),
-}
-
 impl Program {
     pub fn pipelines(&self) -> Vec<PipelineId> {
         let mut pipelines = Vec::new();
@@ -118,10 +110,7 @@ pub struct Elapsed {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Ran {
     pub elapsed: Elapsed,
-    /// Empty unless the readback asked for them.
-    #[serde(with = "serde_bytes")]
-    pub bytes: Vec<u8>,
-    pub checksum: Checksum,
+    pub contents: Contents,
     pub readback_ns: u64,
 }
 

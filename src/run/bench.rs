@@ -1,6 +1,7 @@
 //! A run's buffers, and the steps that validating and timing both take on them.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use anyhow::Result;
 
@@ -10,7 +11,8 @@ use crate::model::axes::Work;
 use crate::model::device::Quirk;
 use crate::model::limits::Limits;
 use crate::model::outcome::CaseError;
-use crate::model::program::{BufferSpec, PipelineId, Program, Ran, Readback, Step};
+use crate::model::program::{BufferSpec, PipelineId, Program, Ran, Step};
+use crate::model::readback::{Contents, Readback, Wanted};
 use crate::model::settings::Settings;
 use crate::model::trial::{POISON, Trial};
 use crate::model::unsupported::Unsupported;
@@ -84,10 +86,10 @@ impl<'a> Bench<'a> {
     }
 
     /// Reads more of what the last program left.
-    pub fn read(&mut self, readback: Readback) -> StepResult<Ran> {
+    pub fn read(&mut self, readback: Readback) -> StepResult<Contents> {
         let mut program = self.program(Vec::new(), Vec::new());
         program.readback = Some(readback);
-        self.dispatcher.run(program, Purpose::Check)
+        Ok(self.dispatcher.run(program, Purpose::Check)?.contents)
     }
 
     /// The steps that fill the input buffer for a trial.
@@ -141,13 +143,13 @@ impl<'a> Bench<'a> {
         kernel: PipelineId,
         trial: &Trial,
         readback: Readback,
-    ) -> StepResult<Ran> {
+    ) -> StepResult<Contents> {
         let steps = workload::of(&trial.work).steps(trial, kernel, self.limits);
         let mut program = self.program(poison(trial.work.bytes()), steps);
         program.readback = Some(readback);
         let mut done = Vec::new();
         self.run_on(Some(trial), vec![program], Purpose::Check, &mut done)?;
-        Ok(done.pop().unwrap_or_default())
+        Ok(done.pop().unwrap_or_default().contents)
     }
 
     /// A pipeline that doesn't run at the width that it was compiled for would write outside
@@ -156,10 +158,10 @@ impl<'a> Bench<'a> {
         let bytes = u64::from(work.workgroup) * 16;
         let probe = workload::of(work).lane_probe(&self.trial(work, 1), kernel, self.limits);
         let mut program = self.program(poison(bytes), probe);
-        program.readback = Some(Readback::Bytes(OUTPUT, 0..bytes));
+        program.readback = Some(output(Wanted::Bytes, 0..bytes));
         let ran = self.dispatcher.run(program, Purpose::Probe)?;
 
-        let mut lanes: Vec<u32> = bytemuck::pod_collect_to_vec(&ran.bytes);
+        let mut lanes: Vec<u32> = bytemuck::pod_collect_to_vec(&ran.contents.bytes);
         lanes.retain(|&word| word != POISON);
         lanes.sort_unstable();
         let counts: Vec<_> = lanes.chunk_by(u32::eq).map(<[u32]>::len).collect();
@@ -177,6 +179,14 @@ impl<'a> Bench<'a> {
             return Err(StepError::kernel(Unsupported::PartlyEmptySubgroups));
         }
         Ok(())
+    }
+}
+
+pub fn output(wanted: Wanted, range: Range<u64>) -> Readback {
+    Readback {
+        buffer: OUTPUT,
+        range,
+        wanted,
     }
 }
 

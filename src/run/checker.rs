@@ -1,21 +1,16 @@
 //! Checks kernels against the CPU, a chunk at a time so that memory stays bounded.
 
-use anyhow::Result;
-
-use super::bench::Bench;
+use super::bench::{self, Bench};
 use super::dispatcher::{StepError, StepResult};
 use super::entry::Candidate;
 use crate::model::axes::Work;
 use crate::model::checksum::Checksum;
 use crate::model::outcome::Outcome;
-use crate::model::program::Readback;
+use crate::model::readback::{self, Readback, Wanted};
 use crate::model::trial::{Mismatch, Trial};
 use crate::workload;
-use crate::workload::harness::OUTPUT;
 
 const CHUNK_BYTES: u64 = 16 << 20;
-/// Expected output is kept for the next kernel up to this size.
-const KEPT_BYTES: usize = 64 << 20;
 /// Element-rounds that the CPU spends on a timed case's sample of tiles.
 const SAMPLE_BUDGET: u64 = 1 << 23;
 
@@ -27,10 +22,10 @@ pub struct Chunk {
 }
 
 impl Chunk {
-    fn readback(self, work: &Work) -> Readback {
+    pub fn readback(self, wanted: Wanted, work: &Work) -> Readback {
         let start = u64::from(self.first) * work.tile_bytes();
         let length = u64::from(self.tiles) * work.tile_bytes();
-        Readback::Bytes(OUTPUT, start..start + length)
+        bench::output(wanted, start..start + length)
     }
 }
 
@@ -45,10 +40,11 @@ pub fn chunks(work: &Work) -> Vec<Chunk> {
         .collect()
 }
 
-/// Checks the kernels of one group, working out each expected chunk once where it can.
+/// Checks the kernels of one group. Chunks are compared by their hashes, and only one that
+/// differs is fetched.
 #[derive(Default)]
 pub struct Checker {
-    kept: Vec<(Trial, Chunk, Vec<u8>)>,
+    expected_hashes: Vec<(Trial, Chunk, u128)>,
 }
 
 impl Checker {
@@ -67,33 +63,32 @@ impl Checker {
         kernel: &Candidate,
         trial: &Trial,
     ) -> StepResult<()> {
-        match self.find_mismatch(bench, kernel, trial, |_| Ok(()))? {
-            Some(mismatch) => Err(wrong(bench, kernel, mismatch)),
-            None => Ok(()),
+        match self.find_mismatch(bench, kernel, trial)? {
+            (_, Some(mismatch)) => Err(wrong(bench, kernel, mismatch)),
+            (_, None) => Ok(()),
         }
     }
 
-    /// The first wrong element of a trial. `sink` gets all of the output, right or wrong.
+    /// Runs a trial. Returns the checksum of its output, and the first wrong element.
     pub fn find_mismatch(
         &mut self,
         bench: &mut Bench,
         kernel: &Candidate,
         trial: &Trial,
-        mut sink: impl FnMut(&[u8]) -> Result<()>,
-    ) -> StepResult<Option<Mismatch>> {
-        let mut mismatch = None;
+    ) -> StepResult<(Checksum, Option<Mismatch>)> {
+        let (mut checksum, mut mismatch) = (Checksum::default(), None);
         for chunk in chunks(&trial.work) {
-            let readback = chunk.readback(&trial.work);
+            let readback = chunk.readback(Wanted::Hash, &trial.work);
             let actual = match chunk.first {
-                0 => bench.execute(kernel.pipeline, trial, readback)?.bytes,
-                _ => bench.read(readback)?.bytes,
+                0 => bench.execute(kernel.pipeline, trial, readback)?,
+                _ => bench.read(readback)?,
             };
-            sink(&actual)?;
+            checksum.append(actual.checksum);
             if mismatch.is_none() {
-                mismatch = self.compare(trial, chunk, &actual);
+                mismatch = self.compare(bench, trial, chunk, actual.hash)?;
             }
         }
-        Ok(mismatch)
+        Ok((checksum, mismatch))
     }
 
     /// Tiles at the start of a trial, at its end, and somewhere between. Returns the checksum
@@ -105,7 +100,7 @@ impl Checker {
         trial: &Trial,
     ) -> StepResult<Checksum> {
         let work = &trial.work;
-        let whole = Readback::Checksum(OUTPUT, 0..work.bytes());
+        let whole = bench::output(Wanted::Checksum, 0..work.bytes());
         let checksum = bench.execute(kernel.pipeline, trial, whole)?.checksum;
         let affordable = SAMPLE_BUDGET / (u64::from(work.tile_size()) * u64::from(trial.loops));
         let tiles = (affordable / 3).clamp(1, 64).min(work.tiles().into()) as u32;
@@ -113,31 +108,47 @@ impl Checker {
         let between = fastrand::Rng::with_seed(trial.seed_word.into()).u32(..=last);
         for first in [0, between, last] {
             let chunk = Chunk { first, tiles };
-            let actual = bench.read(chunk.readback(work))?.bytes;
-            if let Some(mismatch) = self.compare(trial, chunk, &actual) {
+            let actual = bench.read(chunk.readback(Wanted::Hash, work))?;
+            if let Some(mismatch) = self.compare(bench, trial, chunk, actual.hash)? {
                 return Err(wrong(bench, kernel, mismatch));
             }
         }
         Ok(checksum)
     }
 
-    fn compare(&mut self, trial: &Trial, chunk: Chunk, actual: &[u8]) -> Option<Mismatch> {
+    fn compare(
+        &mut self,
+        bench: &mut Bench,
+        trial: &Trial,
+        chunk: Chunk,
+        actual_hash: u128,
+    ) -> StepResult<Option<Mismatch>> {
+        if actual_hash == self.expected_hash(trial, chunk) {
+            return Ok(None);
+        }
+        // The workload has the last word, since bytes can differ in ways that don't count.
+        let actual = bench
+            .read(chunk.readback(Wanted::Bytes, &trial.work))?
+            .bytes;
         let workload = workload::of(&trial.work);
-        let kept = self
-            .kept
-            .iter()
-            .find(|kept| (&kept.0, kept.1) == (trial, chunk));
-        if let Some((_, _, expected)) = kept {
-            return workload.first_mismatch(trial, chunk.first, expected, actual);
-        }
-        let expected = tracing::info_span!("reference", case = trial.work.id("all"))
-            .in_scope(|| workload.expected(trial, chunk.first, chunk.tiles));
-        let mismatch = workload.first_mismatch(trial, chunk.first, &expected, actual);
-        if self.kept.iter().map(|kept| kept.2.len()).sum::<usize>() < KEPT_BYTES {
-            self.kept.push((*trial, chunk, expected));
-        }
-        mismatch
+        Ok(workload.first_mismatch(trial, chunk.first, &expected(trial, chunk), &actual))
     }
+
+    fn expected_hash(&mut self, trial: &Trial, chunk: Chunk) -> u128 {
+        for known in &self.expected_hashes {
+            if (&known.0, known.1) == (trial, chunk) {
+                return known.2;
+            }
+        }
+        let hash = readback::hash(&expected(trial, chunk));
+        self.expected_hashes.push((*trial, chunk, hash));
+        hash
+    }
+}
+
+fn expected(trial: &Trial, chunk: Chunk) -> Vec<u8> {
+    let _span = tracing::info_span!("reference", case = trial.work.id("all")).entered();
+    workload::of(&trial.work).expected(trial, chunk.first, chunk.tiles)
 }
 
 pub fn wrong(bench: &Bench, kernel: &Candidate, mismatch: Mismatch) -> StepError {

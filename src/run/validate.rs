@@ -12,7 +12,7 @@ use super::dispatcher::StepResult;
 use super::entry::{Candidate, Entry};
 use super::watch;
 use crate::model::axes::Work;
-use crate::model::checksum::Checksum;
+use crate::model::readback::Wanted;
 use crate::model::trial::Trial;
 use crate::workload;
 
@@ -53,14 +53,17 @@ fn check(
     trial: &Trial,
     dump: Option<&Path>,
 ) -> StepResult<()> {
-    let mut output = dump
-        .map(|folder| Dump::create(folder, &kernel.label, "output"))
-        .transpose()?;
-    let mut checksum = Checksum::default();
-    let mismatch = checker.find_mismatch(bench, kernel, trial, |bytes| {
-        checksum.add(bytes);
-        output.as_mut().map_or(Ok(()), |file| file.write(bytes))
-    })?;
+    let (checksum, mismatch) = checker.find_mismatch(bench, kernel, trial)?;
+    if let Some(folder) = dump {
+        let mut file = Dump::create(folder, &kernel.label, "output")?;
+        for chunk in checker::chunks(&trial.work) {
+            file.write(
+                &bench
+                    .read(chunk.readback(Wanted::Bytes, &trial.work))?
+                    .bytes,
+            )?;
+        }
+    }
     kernel.facts.checksum = Some(checksum);
     // A short trial's mismatch explains a fault better, so it comes first.
     checker.short(bench, kernel, &trial.work)?;

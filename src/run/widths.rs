@@ -2,16 +2,18 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+use super::bench;
 use super::dispatcher::{Dispatcher, Purpose, StepResult};
 use crate::exec::Executor;
 use crate::model::device::{Feature, Width};
 use crate::model::device_info::DeviceInfo;
 use crate::model::limits::Limits;
 use crate::model::notice::{Notice, Notices};
-use crate::model::program::{Program, Readback};
+use crate::model::program::Program;
+use crate::model::readback::Wanted;
 use crate::shader::builder::Build;
 use crate::shader::job::Job;
-use crate::workload::harness::{self, Constants, OUTPUT};
+use crate::workload::harness::{self, Constants};
 
 /// The widest subgroup, and the largest workgroup that every device has.
 const INVOCATIONS: u32 = 128;
@@ -76,9 +78,9 @@ fn count_lanes(
         buffers: harness::buffers(0, 0),
         setup: Vec::new(),
         timed: vec![constants.dispatch(pipeline, limits)],
-        readback: Some(Readback::Bytes(OUTPUT, 0..u64::from(workgroup) * 4)),
+        readback: Some(bench::output(Wanted::Bytes, 0..u64::from(workgroup) * 4)),
     };
-    let bytes = dispatcher.run(program, Purpose::Probe)?.bytes;
+    let bytes = dispatcher.run(program, Purpose::Probe)?.contents.bytes;
     dispatcher.release(&[pipeline]);
     let counts: Vec<u32> = bytemuck::pod_collect_to_vec(&bytes);
     Ok(counts.into_iter().max().unwrap_or(0))

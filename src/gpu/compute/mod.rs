@@ -18,8 +18,7 @@ use super::commands::{Commands, Recorder};
 use super::device::Gpu;
 use super::error::{Doing, VkResult};
 use crate::model::program::{
-    BufferSpec, Elapsed, PipelineId, PipelineReport, PipelineSpec, Program, Ran, Readback, Slot,
-    Step,
+    BufferSpec, Elapsed, PipelineId, PipelineReport, PipelineSpec, Program, Ran, Slot, Step,
 };
 use bindings::Bindings;
 use steps::{Pipelines, StepRecorder};
@@ -84,14 +83,9 @@ impl Compute {
             ran.elapsed = self.submit(program)?;
         }
         let start = Instant::now();
-        match program.readback.clone() {
-            Some(Readback::Bytes(slot, range)) => {
-                self.read(slot, range, |piece| ran.bytes.extend_from_slice(piece))?
-            }
-            Some(Readback::Checksum(slot, range)) => {
-                self.read(slot, range, |piece| ran.checksum.add(piece))?
-            }
-            None => {}
+        if let Some(readback) = &program.readback {
+            let range = readback.range.clone();
+            ran.contents = readback.gather(|sink| self.read(readback.buffer, range, sink))?;
         }
         ran.readback_ns = start.elapsed().as_nanos() as u64;
         Ok(ran)
