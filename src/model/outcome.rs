@@ -35,6 +35,8 @@ pub enum CaseError {
     /// Holds the failed Vulkan call.
     #[error("{0}")]
     Refused(String),
+    #[error("its input couldn't be made: {0}")]
+    NoInput(Box<Outcome>),
     #[error("asked for its width, the pipeline stored no lane indices")]
     NoLanes,
     #[error("the validation layer reported an error: {0}")]

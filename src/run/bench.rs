@@ -132,9 +132,16 @@ impl<'a> Bench<'a> {
         purposes.insert(0, Purpose::Input);
         let mut all = Vec::new();
         let ran = self.dispatcher.run_all(&programs, &purposes, &mut all);
-        self.loaded = input.filter(|_| !all.is_empty());
+        let is_filled = !all.is_empty();
+        self.loaded = input.filter(|_| is_filled);
         done.extend(all.into_iter().skip(1));
-        ran
+        match ran {
+            // The harness broke down, which is no verdict on the kernel.
+            Err(StepError::Kernel(outcome)) if !is_filled => {
+                Err(StepError::kernel(CaseError::NoInput(Box::new(outcome))))
+            }
+            other => other,
+        }
     }
 
     /// Runs a trial once, over a poisoned output.

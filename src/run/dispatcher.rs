@@ -23,6 +23,9 @@ pub enum StepError {
 
 pub type StepResult<T> = Result<T, StepError>;
 
+/// How creating one pipeline went.
+pub type Creation = Result<PipelineReport, Outcome>;
+
 impl From<anyhow::Error> for StepError {
     fn from(error: anyhow::Error) -> Self {
         Self::Fatal(error)
@@ -127,33 +130,29 @@ impl<'a> Dispatcher<'a> {
         self.executor.destroy_pipelines(ids);
     }
 
-    /// Creates pipelines together. If that goes wrong, they go one at a time to show whose
-    /// fault it was.
-    pub fn create(&mut self, ids: &[PipelineId]) -> Result<Vec<Result<PipelineReport, Outcome>>> {
+    /// Creates pipelines together, and adds to `done` how each went. After a fault they go one at a
+    /// time, to show whose it was.
+    pub fn create(&mut self, ids: &[PipelineId], done: &mut Vec<Creation>) -> Result<()> {
         if ids.is_empty() {
-            return Ok(Vec::new());
+            return Ok(());
         }
-        let outcome = match self.create_together(ids) {
-            Ok(created) => return Ok(created),
-            Err(error) => error.outcome()?,
-        };
-        if ids.len() == 1 {
-            return Ok(vec![Err(outcome)]);
+        match self.create_together(ids) {
+            Ok(created) => done.extend(created),
+            Err(error) if ids.len() == 1 => done.push(Err(error.outcome()?)),
+            Err(error) => {
+                let (outcome, first) = (error.outcome()?, done.len());
+                for &id in ids {
+                    self.create(&[id], done)?;
+                }
+                if done[first..].iter().all(Result::is_ok) {
+                    self.notices.send(Notice::PipelinesRetried(outcome));
+                }
+            }
         }
-        let mut created = Vec::new();
-        for &id in ids {
-            created.extend(self.create(&[id])?);
-        }
-        if created.iter().all(Result::is_ok) {
-            self.notices.send(Notice::PipelinesRetried(outcome));
-        }
-        Ok(created)
+        Ok(())
     }
 
-    fn create_together(
-        &mut self,
-        ids: &[PipelineId],
-    ) -> StepResult<Vec<Result<PipelineReport, Outcome>>> {
+    fn create_together(&mut self, ids: &[PipelineId]) -> StepResult<Vec<Creation>> {
         let specs = self.specs(ids);
         let created = self.call(|executor| executor.create_pipelines(&specs))?;
         let mut reports = Vec::new();
@@ -197,11 +196,10 @@ impl<'a> Dispatcher<'a> {
         // One at a time, since the layer's errors and a pipeline's must find their program.
         for (index, program) in programs.iter().enumerate() {
             for id in program.pipelines() {
-                if !self.created.contains(&id) {
-                    self.create(&[id])?
-                        .into_iter()
-                        .try_for_each(|created| created.map(drop))
-                        .map_err(StepError::Kernel)?;
+                if !self.created.contains(&id)
+                    && let Some(Err(outcome)) = self.create_together(&[id])?.pop()
+                {
+                    return Err(StepError::Kernel(outcome));
                 }
             }
             let mut ran = Vec::new();

@@ -39,24 +39,42 @@ impl Groups<'_, '_> {
     }
 
     fn run_batches(&mut self, held: &mut Vec<(Work, Vec<Entry>)>) -> Result<()> {
-        for batch in self.agenda.batches(8) {
+        for groups in self.agenda.batches(8) {
             self.recorder.progress("building kernels");
-            let built = build::batch(self.bench.builder, self.agenda, batch)?;
-            let all_entries = pipelines::create(&mut self.bench, batch, built)?;
-            for (group, mut entries) in batch.iter().zip(all_entries) {
-                let work = &group.work;
-                let pipelines = pipelines::ids(&entries);
-                if let Err(error) = self.run_group(work, &mut entries) {
-                    self.record_problems(work, entries);
-                    return Err(error);
-                }
-                self.recorder.advance(entries.len());
-                if self.agenda.mode == Mode::Capture {
-                    held.push((*work, entries));
-                } else {
-                    self.bench.dispatcher.release(&pipelines);
-                    self.record(work, entries);
-                }
+            let built = build::batch(self.bench.builder, self.agenda, groups)?;
+            let mut batch = Vec::new();
+            for (group, built) in groups.iter().zip(built) {
+                batch.push((
+                    group.work,
+                    pipelines::entries(&mut self.bench, group, built),
+                ));
+            }
+            let ran = self.run_batch(&mut batch, held);
+            for (work, entries) in batch {
+                self.record_problems(&work, entries);
+            }
+            ran?;
+        }
+        Ok(())
+    }
+
+    /// Takes each group out of the batch as it finishes.
+    fn run_batch(
+        &mut self,
+        batch: &mut Vec<(Work, Vec<Entry>)>,
+        held: &mut Vec<(Work, Vec<Entry>)>,
+    ) -> Result<()> {
+        pipelines::create(&mut self.bench, batch)?;
+        while let Some((work, entries)) = batch.first_mut() {
+            let pipelines = pipelines::ids(entries);
+            self.run_group(work, entries)?;
+            let (work, entries) = batch.remove(0);
+            self.recorder.advance(entries.len());
+            if self.agenda.mode == Mode::Capture {
+                held.push((work, entries));
+            } else {
+                self.bench.dispatcher.release(&pipelines);
+                self.record(&work, entries);
             }
         }
         Ok(())
@@ -119,7 +137,7 @@ impl Groups<'_, '_> {
         self.recorder.add(&cases.collect::<Vec<_>>());
     }
 
-    /// Of a group that was cut short, keeps what is known to have gone wrong.
+    /// Of a group that didn't finish, keeps what is known to have gone wrong.
     fn record_problems(&mut self, work: &Work, entries: Vec<Entry>) {
         let cases = entries
             .into_iter()

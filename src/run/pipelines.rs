@@ -10,30 +10,25 @@ use crate::model::axes::Work;
 use crate::model::case::{Case, Group};
 use crate::model::program::PipelineId;
 
-/// The entries of each group in a batch. The pipelines are created together, on all cores.
-pub fn create(
-    bench: &mut Bench,
-    groups: &[Group],
-    built: Vec<Vec<Vec<Built>>>,
-) -> Result<Vec<Vec<Entry>>> {
-    let mut all = Vec::new();
-    for (group, built) in groups.iter().zip(built) {
-        let entries = group
-            .cases
-            .iter()
-            .zip(built)
-            .map(|(case, built)| register(bench, &group.work, case, built));
-        all.push(entries.collect::<Vec<_>>());
-    }
+/// The entries of a group, whose pipelines have yet to be created.
+pub fn entries(bench: &mut Bench, group: &Group, built: Vec<Vec<Built>>) -> Vec<Entry> {
+    let cases = group.cases.iter().zip(built);
+    cases
+        .map(|(case, built)| register(bench, &group.work, case, built))
+        .collect()
+}
 
-    let ids: Vec<_> = all.iter().flat_map(|entries| ids(entries)).collect();
-    let mut created = bench.dispatcher.create(&ids)?.into_iter();
+/// Creates the pipelines of a batch together, on all cores. Even after an error, the entries
+/// hold the faults that were seen.
+pub fn create(bench: &mut Bench, batch: &mut [(Work, Vec<Entry>)]) -> Result<()> {
+    let ids: Vec<_> = batch.iter().flat_map(|(_, entries)| ids(entries)).collect();
+    let mut created = Vec::new();
+    let ran = bench.dispatcher.create(&ids, &mut created);
+    let mut created = created.into_iter();
     let mut refused = Vec::new();
-    for entry in all.iter_mut().flatten() {
-        for (mut candidate, created) in std::mem::take(&mut entry.candidates)
-            .into_iter()
-            .zip(&mut created)
-        {
+    for entry in batch.iter_mut().flat_map(|(_, entries)| entries) {
+        let candidates = std::mem::take(&mut entry.candidates);
+        for (mut candidate, created) in candidates.into_iter().zip(&mut created) {
             match created {
                 Ok(report) => {
                     candidate.facts.pipeline = Some(report);
@@ -47,7 +42,7 @@ pub fn create(
         }
     }
     bench.dispatcher.release(&refused);
-    Ok(all)
+    ran
 }
 
 /// The pipelines of the candidates in play.

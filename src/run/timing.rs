@@ -32,6 +32,9 @@ pub fn group(
     loop {
         let trial = search::choose(bench, &mut checker, work, entries)?;
         let mut live: Vec<_> = entries.iter_mut().filter(|entry| entry.is_live()).collect();
+        if live.is_empty() {
+            return Ok(());
+        }
         let kernels: Vec<_> = (0..live.len()).collect();
         let settings = bench.settings;
         let mut rng = bench.rng.fork();

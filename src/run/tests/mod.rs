@@ -160,6 +160,52 @@ fn a_device_that_does_not_come_back_ends_the_run_and_the_crash_is_kept() {
 }
 
 #[test]
+fn the_last_kernel_of_a_group_may_take_the_device_with_it_at_any_dispatch() {
+    let flags = "--items 1,2 --variant native";
+    for mode in [Mode::Validate, Mode::Time, Mode::Capture] {
+        let sound = FakeGpu::default().run(mode, flags);
+        for nth in 1..=sound.gpu.dispatches_of("-i1-") {
+            let mut gpu = FakeGpu::with([("-i1-", Flaw::FaultsAt(nth, LOST))]);
+            gpu.most_opens = Some(1);
+            let ran = gpu.run(mode, flags);
+            assert_eq!(
+                (ran.cases().as_str(), ran.exit()),
+                ("native crashed", Exit::Machine),
+                "{mode}, dispatch {nth}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_stop_keeps_the_faults_already_seen_in_groups_that_it_cuts_off() {
+    for stop in [
+        Flaw::FaultsAt(1, Fault::Stopped),
+        Flaw::FaultsInCreation(Fault::Stopped),
+    ] {
+        let is_in_creation = matches!(stop, Flaw::FaultsInCreation(_));
+        let flaws = [
+            (if is_in_creation { "-i4-" } else { "-i1-" }, stop),
+            ("-i2-", Flaw::FaultsInCreation(LOST)),
+            ("-i3-", Flaw::DoesNotBuild),
+        ];
+        let ran = FakeGpu::with(flaws).run(Mode::Time, "--items 1,2,3,4 --variant native");
+        assert_eq!(ran.cases(), "native crashed, native error");
+        assert_eq!(ran.run.tally.exit_so_far().unwrap(), Exit::Wrong);
+    }
+}
+
+#[test]
+fn a_crash_in_making_the_input_is_no_verdict_on_a_kernel() {
+    let ran = FakeGpu::with([("fill", Flaw::FaultsAt(1, LOST))])
+        .run(Mode::Validate, "--items 1 --variant native,emulated");
+    assert_eq!(
+        (ran.cases().as_str(), ran.exit()),
+        ("native error, emulated pass", Exit::Machine)
+    );
+}
+
+#[test]
 fn a_stop_or_a_lack_of_memory_blames_no_case() {
     for (fault, exit) in [
         (Fault::Stopped, Exit::Interrupted),
