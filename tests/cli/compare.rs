@@ -183,3 +183,14 @@ fn the_largest_runs_are_compared_in_little_memory() {
         1
     );
 }
+
+#[test]
+fn a_validation_layer_error_outside_any_case_fails_the_gate() {
+    let sandbox = edited(|run| run["layer_errors"] = 2.into());
+    sandbox
+        .run("compare old.json new.json")
+        .exits(1)
+        .says("The validation layer reported errors");
+    assert_eq!(statuses(&sandbox, "new.json new.json"), [0, 1]);
+    assert_eq!(statuses(&sandbox, "new.json old.json"), [0, 0]);
+}

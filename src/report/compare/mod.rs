@@ -72,7 +72,12 @@ impl<'a> Comparison<'a> {
     pub fn regressed(&self) -> bool {
         let problems =
             self.count(Verdict::Slower) + self.newly_failing() + self.new_errors() + self.cut_off();
-        problems > 0 || self.options.strict && self.unsure() > 0
+        problems > 0 || self.upset_the_layer() || self.options.strict && self.unsure() > 0
+    }
+
+    /// The validation layer's errors may belong to no case.
+    fn upset_the_layer(&self) -> bool {
+        self.new.about.layer_errors > 0 && (self.options.strict || self.old.about.layer_errors == 0)
     }
 
     fn common(&self) -> impl Iterator<Item = &Pair<'a>> {

@@ -283,6 +283,9 @@ fn summary(comparison: &Comparison) -> String {
     if let cut_off @ 1.. = comparison.cut_off() {
         text += &format!(" {cut_off} missing from a run that ended early.");
     }
+    if comparison.upset_the_layer() {
+        text += " The validation layer reported errors in the new run.";
+    }
     if comparison.options.strict {
         let (absent, skipped) = (comparison.absent(), comparison.skipped());
         text +=
