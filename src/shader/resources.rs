@@ -2,12 +2,16 @@
 
 use std::collections::HashMap;
 
-use rspirv::spirv::{Op, StorageClass};
+use rspirv::spirv::{Decoration, Op, StorageClass};
 
 use super::spirv::{self, Instruction, instructions};
 
-/// The resources that the harness declares, and the only ones that are ever bound.
-const BOUND: [&str; 3] = ["bench", "bench_input", "bench_output"];
+/// The harness's resources, the only ones that are ever bound: name, set and binding.
+const BOUND: [(&str, Option<u32>, Option<u32>); 3] = [
+    ("bench", None, None),
+    ("bench_input", Some(0), Some(0)),
+    ("bench_output", Some(0), Some(1)),
+];
 
 fn variables<'a>(
     module: &'a [u32],
@@ -33,7 +37,9 @@ pub fn foreign(module: &[u32], named: &[u32]) -> Vec<String> {
     let mut names = Vec::new();
     for variable in variables(module, &classes) {
         let name = name_of(named, variable.operand(1)).unwrap_or_default();
-        if BOUND.contains(&name.as_str()) {
+        let [set, binding] = [Decoration::DescriptorSet, Decoration::Binding]
+            .map(|kind| decoration(module, variable.operand(1), kind));
+        if BOUND.contains(&(&name, set, binding)) {
             continue;
         }
         // Compilers gather plain globals into one block, whose name means nothing to the user.
@@ -47,6 +53,13 @@ pub fn foreign(module: &[u32], named: &[u32]) -> Vec<String> {
         }
     }
     names
+}
+
+fn decoration(module: &[u32], id: u32, kind: Decoration) -> Option<u32> {
+    instructions(module)
+        .filter(|instruction| instruction.is(Op::Decorate))
+        .find(|found| found.operand(0) == id && found.operand(1) == kind as u32)
+        .map(|found| found.operand(2))
 }
 
 fn name_of(module: &[u32], id: u32) -> Option<String> {

@@ -32,6 +32,29 @@ fn every_kind_of_foreign_resource_is_refused_by_name() {
 }
 
 #[test]
+fn a_resource_is_not_the_harnesss_for_having_its_name() {
+    if !have("DXC", dxc().exists()) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    for (name, place) in [
+        ("bench_output", "1, 1"),
+        ("bench_output", "2"),
+        ("bench", "3"),
+    ] {
+        let buffer = format!("[[vk::binding({place})]] RWStructuredBuffer<uint> {name};");
+        let usage = kernel(&format!("my::{name}[0] = 1;"), "");
+        sandbox.write("mine.hlsl", format!("namespace my {{ {buffer} }}\n{usage}"));
+        sandbox
+            .run(&format!(
+                "--validate {ONE} --variant native --kernel mine.hlsl"
+            ))
+            .exits(2)
+            .says(&format!("it declares `{name}`"));
+    }
+}
+
+#[test]
 fn shared_memory_is_added_up_and_held_to_the_devices_limit() {
     let sandbox = Sandbox::new();
     let flags = format!(
