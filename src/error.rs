@@ -19,6 +19,10 @@ pub enum Exit {
 #[error("{0}")]
 struct BadInput(String);
 
+pub fn is_success(exit: &anyhow::Result<Exit>) -> bool {
+    matches!(exit, Ok(Exit::Success))
+}
+
 pub fn bad_input(message: impl Display) -> anyhow::Error {
     anyhow::Error::new(BadInput(message.to_string()))
 }

@@ -1,11 +1,12 @@
 //! The commands that build kernels: timing, `--validate`, `--capture` and `compile`.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
 use super::args::{Cli, Selection};
-use crate::error::{Exit, bad_input};
+use crate::error::{Exit, bad_input, is_success};
 use crate::exec::supervised::{GpuLock, Supervised};
 use crate::model::limits::Limits;
 use crate::model::notice::Notices;
@@ -21,6 +22,9 @@ use crate::shader::toolchain::Toolchain;
 use crate::shader::user;
 use crate::stop::StopFlag;
 use crate::{console, files, plan, window};
+
+/// `timeout` signals a program and then its group, which is one request to stop and not two.
+const SAME_INTERRUPT: Duration = Duration::from_secs(1);
 
 /// What a command runs under.
 #[derive(Clone)]
@@ -60,7 +64,7 @@ impl Surroundings {
     }
 
     fn finish(self, exit: Result<Exit>) -> Result<Exit> {
-        let ended_well = matches!(exit, Ok(Exit::Success));
+        let ended_well = is_success(&exit);
         let saved = self
             .trace
             .map_or(Ok(()), |trace| trace.save(ended_well, &self.notices));
@@ -80,13 +84,14 @@ impl Surroundings {
     }
 }
 
-/// The first signal raises the flag, and a second ends the program at once.
+/// The first signal raises the flag, and a later one ends the program at once.
 fn catch_interrupts() -> StopFlag {
     let interrupt = StopFlag::default();
     let flag = interrupt.clone();
+    let mut first = None;
     // Without a handler Ctrl-C still ends the program, and the last checkpoint is on disk.
     let _ = ctrlc::set_handler(move || {
-        if flag.is_raised() {
+        if first.get_or_insert_with(Instant::now).elapsed() > SAME_INTERRUPT {
             std::process::exit(Exit::Interrupted as i32);
         }
         flag.set(true);
@@ -133,7 +138,7 @@ fn run_in(surroundings: &Surroundings, cli: &Cli) -> Result<Exit> {
     let mut runner = surroundings.start_runner(settings)?;
     let saver = &mut Saver::new(outputs, &surroundings.notices);
     let finished = runner.run(settings, mode, saver, &mut show_progress)?;
-    print(finished, table::render)
+    print(finished, table::render, saver)
 }
 
 pub fn compile(selection: &Selection, folder: &Path) -> Result<Exit> {
@@ -157,7 +162,7 @@ fn compile_in(surroundings: &Surroundings, selection: &Selection, folder: &Path)
         saver,
         &mut show_progress,
     )?;
-    print(finished, build::render)
+    print(finished, build::render, saver)
 }
 
 /// The compilers, and the limits to build for.
@@ -186,10 +191,12 @@ fn show_progress(event: Event) {
 }
 
 /// Prints what finished, whether or not an error ended the run.
-fn print(run: FinishedRun, render: fn(&Results) -> String) -> Result<Exit> {
+fn print(run: FinishedRun, render: fn(&Results) -> String, saver: &mut Saver) -> Result<Exit> {
     console::end_progress();
+    let mut exit = run.exit;
     if !run.results.cases.is_empty() {
-        console::print(render(&run.results))?;
+        exit = console::print(render(&run.results)).and(exit);
     }
-    run.exit
+    saver.finish(is_success(&exit));
+    exit
 }

@@ -47,7 +47,11 @@ impl OutputFile {
     }
 
     /// The last write of a run. If it fails, the contents go to the temporary folder.
-    pub fn write_last(&mut self, contents: &[u8]) -> Result<()> {
+    pub fn write_last(&mut self, contents: &[u8], is_good: bool) -> Result<()> {
+        if is_good && !self.is_stream() && self.keep_previous().is_err() {
+            // A good run may replace a file that can't be copied.
+            self.is_ours = true;
+        }
         let Err(error) = self.write(contents) else {
             return Ok(());
         };
@@ -64,6 +68,13 @@ impl OutputFile {
     }
 
     fn replace(&mut self, contents: &[u8]) -> Result<()> {
+        self.keep_previous()?;
+        files::write(&self.path, contents)?;
+        self.is_ours = true;
+        Ok(())
+    }
+
+    fn keep_previous(&mut self) -> Result<()> {
         if !self.is_ours && self.previous.is_none() && self.has_contents() {
             let extension = self.path.extension().unwrap_or_default();
             let copy = files::unused_path(&self.path.with_extension("previous"), extension);
@@ -74,8 +85,6 @@ impl OutputFile {
             }
             self.previous = Some(copy);
         }
-        files::write(&self.path, contents)?;
-        self.is_ours = true;
         Ok(())
     }
 
@@ -115,7 +124,7 @@ mod tests {
             ("bad", false),
             ("worse", false),
         ] {
-            file.write_last(contents.as_bytes()).unwrap();
+            file.write_last(contents.as_bytes(), ended_well).unwrap();
             file.finish(ended_well, &Notices::new(drop));
         }
         let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();

@@ -191,7 +191,7 @@ impl Trace {
         }
         let text = format!("{{\"traceEvents\":[\n{}\n]}}\n", events.join(",\n"));
         let mut file = OutputFile::new(&self.path);
-        let written = file.write_last(text.as_bytes());
+        let written = file.write_last(text.as_bytes(), ended_well);
         file.finish(ended_well && written.is_ok(), notices);
         written
     }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::saver::Saver;
 use super::tally::Tally;
-use crate::error::Exit;
+use crate::error::{Exit, is_success};
 use crate::model::build::Module;
 use crate::model::finished::FinishedCase;
 use crate::model::program::Frame;
@@ -82,7 +82,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// Saves everything, however the run ended. One that broke off with nothing found writes
-    /// nothing.
+    /// nothing. The caller finishes the saver, once it knows how the whole run went.
     pub fn finish(mut self, ran: Result<Option<Frame>>) -> FinishedRun {
         self.results.about.layer_errors = self.tally.layer_errors;
         self.results.about.partial = ran.is_err();
@@ -91,13 +91,13 @@ impl<'a> Recorder<'a> {
             Err(error) => (None, Err(error)),
         };
         let is_worth_saving = !self.results.about.partial || self.results.has_findings();
-        if is_worth_saving && let Err(error) = self.saver.save(&self.results) {
+        if is_worth_saving && let Err(error) = self.saver.save(&self.results, is_success(&exit)) {
             match exit {
                 Ok(_) => exit = Err(error),
                 Err(_) => self.saver.warn_unsaved(&error),
             }
         }
-        self.saver.finish(matches!(exit, Ok(Exit::Success)));
+
         FinishedRun {
             results: self.results,
             exit,

@@ -55,15 +55,15 @@ impl Saver {
     }
 
     /// Writes every file, even if one fails.
-    pub fn save(&mut self, results: &Results) -> Result<()> {
+    pub fn save(&mut self, results: &Results, is_good: bool) -> Result<()> {
         let json = self
             .json
             .as_mut()
-            .map(|file| file.write_last(results.to_json()?.as_bytes()));
+            .map(|file| file.write_last(results.to_json()?.as_bytes(), is_good));
         let csv = self
             .csv
             .as_mut()
-            .map(|file| file.write_last(&csv::render(results)?));
+            .map(|file| file.write_last(&csv::render(results)?, is_good));
         match (json, csv) {
             (Some(Err(first)), Some(Err(second))) => anyhow::bail!("{first:#}; {second:#}"),
             (Some(Err(error)), _) | (_, Some(Err(error))) => Err(error),

@@ -91,10 +91,11 @@ pub fn finish(failure: Option<anyhow::Error>) -> Result<Exit> {
     let Some(ending) = ENDING.get() else {
         return failure.map_or(Ok(Exit::Success), Err);
     };
-    let exit = ending
-        .engine
-        .get()
-        .map_or(Ok(Exit::Success), Engine::finish);
+    let ended_well = failure.is_none() && !ending.interrupt.is_raised();
+    let exit = match ending.engine.get() {
+        Some(engine) => engine.finish(ended_well),
+        None => Ok(Exit::Success),
+    };
     // A frame that is cut short by Ctrl-C fails in its own way.
     ending.interrupt.check()?;
     let exit = failure.map_or(exit, Err)?;

@@ -11,11 +11,13 @@ use super::dashboard::{Machine, Update};
 use super::message::{Message, Post};
 use super::request::Request;
 use crate::console;
-use crate::error::Exit;
+use crate::error::{Exit, is_success};
 use crate::exec::supervised::{GpuLock, Supervised};
 use crate::model::device_info::{DeviceId, WantedDevice};
 use crate::model::notice::Notices;
+use crate::model::program::Frame;
 use crate::model::settings::{Mode, Settings};
+use crate::report::results::Results;
 use crate::report::table;
 use crate::run::Runner;
 use crate::run::outputs::Outputs;
@@ -25,7 +27,7 @@ use crate::stop::{StopFlag, Stopped};
 
 enum Order {
     Run(Box<Settings>, Mode),
-    Quit,
+    Quit { window_ended_well: bool },
 }
 
 #[derive(Clone)]
@@ -54,6 +56,7 @@ impl Engine {
             saver: Saver::new(request.outputs, &notices),
             no_saver: Saver::new(&Outputs::default(), &notices),
             has_timed: false,
+            is_capturing: false,
             exit: Ok(Exit::Success),
         };
         let executor = Supervised::new(
@@ -93,9 +96,9 @@ impl Engine {
     }
 
     /// Stops any run, waits until it has saved its results, and says how the last one went.
-    pub fn finish(&self) -> Result<Exit> {
+    pub fn finish(&self, window_ended_well: bool) -> Result<Exit> {
         self.stop();
-        let _ = self.orders.send(Order::Quit);
+        let _ = self.orders.send(Order::Quit { window_ended_well });
         match self.thread.lock().take().map(JoinHandle::join) {
             Some(Ok(exit)) => exit,
             Some(Err(_)) => Err(anyhow!("the runner crashed; this is a bug")),
@@ -110,6 +113,8 @@ struct Worker {
     /// Writes no file.
     no_saver: Saver,
     has_timed: bool,
+    /// Whether the last run was a good capture, which isn't over until its frames are.
+    is_capturing: bool,
     exit: Result<Exit>,
 }
 
@@ -119,8 +124,16 @@ impl Worker {
             device: runner.device.clone(),
             tools: runner.builder.tools().clone(),
         })));
-        while let Ok(Order::Run(settings, mode)) = orders.recv() {
-            self.run(&mut runner, &settings, mode);
+        for order in orders {
+            match order {
+                Order::Run(settings, mode) => self.run(&mut runner, &settings, mode),
+                Order::Quit { window_ended_well } => {
+                    if self.is_capturing && !self.has_timed {
+                        self.saver.finish(window_ended_well);
+                    }
+                    break;
+                }
+            }
         }
         std::mem::replace(&mut self.exit, Ok(Exit::Success))
     }
@@ -137,30 +150,37 @@ impl Worker {
         });
         console::end_progress();
 
-        let (mut results, frame, mut exit) = match ran {
-            Ok(run) => {
-                let exit = match run.exit {
-                    // Closing the window or pressing Stop is no error, and clears no failure.
-                    Err(error) if error.is::<Stopped>() => match self.exit {
-                        Ok(Exit::Wrong) => Ok(Exit::Wrong),
-                        _ => run.tally.exit_so_far(),
-                    },
-                    other => other,
-                };
-                (Some(Box::new(run.results)), run.frame, exit)
-            }
-            Err(error) => (None, None, Err(error)),
+        let run = match ran {
+            Ok(run) => run,
+            Err(error) => return self.end(Err(error), None, None),
         };
-        results.take_if(|results| results.cases.is_empty());
-        if let Some(results) = &results {
-            exit = console::print(table::render(results)).and(exit);
+        let mut exit = run.exit;
+        let has_cases = !run.results.cases.is_empty();
+        if has_cases {
+            exit = console::print(table::render(&run.results)).and(exit);
+        }
+        self.is_capturing = mode == Mode::Capture && is_success(&exit);
+        if !self.is_capturing {
+            saver.finish(is_success(&exit));
         }
 
         // A capture, or a kernel that doesn't compile, leaves the last good results on show.
-        let is_bad_input = exit
-            .as_ref()
-            .is_err_and(|error| Exit::of(error) == Exit::BadInput);
-        results.take_if(|_| mode != Mode::Time || is_bad_input);
+        let is_shown = has_cases && mode == Mode::Time && status(&exit) != Exit::BadInput;
+        let results = is_shown.then(|| Box::new(run.results));
+        if status(&exit) != Exit::Interrupted {
+            return self.end(exit, results, run.frame);
+        }
+        // Closing the window or pressing Stop is no error, and clears no failure or error.
+        let earlier = std::mem::replace(&mut self.exit, Ok(Exit::Success));
+        self.end(run.tally.exit_so_far(), results, None);
+        if status(&self.exit) != Exit::Wrong
+            && matches!(status(&earlier), Exit::Wrong | Exit::Machine)
+        {
+            self.exit = earlier;
+        }
+    }
+
+    fn end(&mut self, exit: Result<Exit>, results: Option<Box<Results>>, frame: Option<Frame>) {
         let error = exit.as_ref().err().map(|error| format!("{error:#}"));
         self.exit = exit;
         self.reporter.post.update(Update::Ended {
@@ -169,6 +189,10 @@ impl Worker {
         });
         self.reporter.post.send(Message::Ended { frame, error });
     }
+}
+
+fn status(exit: &Result<Exit>) -> Exit {
+    exit.as_ref().map_or_else(Exit::of, |&exit| exit)
 }
 
 struct Reporter {

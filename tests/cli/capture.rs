@@ -132,3 +132,19 @@ fn renderdoc_sees_one_labelled_dispatch_for_each_case_and_a_present() {
             .all(|name| set_up.contains(&format!(">{name}<")))
     );
 }
+
+#[test]
+fn a_capture_keeps_the_old_file_until_its_frames_have_ended_well() {
+    for (fault, status, kept) in [("", 0, ""), ("lose-every-present", 3, "a baseline")] {
+        let Some((sandbox, _server)) = with_display(Sandbox::new().with_fake_driver(fault)) else {
+            return;
+        };
+        sandbox.write("run.json", "a baseline");
+        sandbox
+            .run(&format!(
+                "--capture {ONE} --loops 2 --frames 5 --json run.json"
+            ))
+            .exits(status);
+        assert_eq!(sandbox.read("run.previous.json"), kept);
+    }
+}

@@ -58,6 +58,40 @@ fn ctrl_c_and_a_kill_keep_both_the_old_file_and_what_was_done() {
     }
 }
 
+#[test]
+fn two_signals_at_once_are_one_request_to_stop() {
+    let sandbox = Sandbox::new();
+    let running = sandbox.start(&format!("{LONG} --json run.json --csv run.csv"));
+    wait_for("a checkpoint", || sandbox.path("run.json").exists());
+    // Two of one kind might merge.
+    running.signal(Signal::SIGTERM);
+    running.signal(Signal::SIGINT);
+    sandbox
+        .finish(running)
+        .exits(130)
+        .says("stopped before the end");
+    assert!(sandbox.path("run.csv").exists());
+}
+
+#[test]
+fn an_old_file_that_cannot_be_copied_is_replaced_only_by_a_good_run() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tmp/file", "");
+    let folder = sandbox.path("tmp");
+    let sandbox = sandbox.with("TMPDIR", folder.display());
+    // The copy's name would be too long.
+    let name = format!("{}.json", "n".repeat(245));
+    sandbox.write(&name, "an earlier run");
+    let flags = format!("--validate {ONE} --json {name}");
+    sandbox
+        .run(&format!("{flags} --subgroup 32"))
+        .exits(3)
+        .says("saved as");
+    assert_eq!(sandbox.read(&name), "an earlier run");
+    sandbox.run(&flags).exits(0);
+    assert_eq!(sandbox.cases(&name).len(), 3);
+}
+
 /// Starts a run, and once it has begun, puts a folder where its file should go.
 fn start_blocked(sandbox: &Sandbox) -> Running {
     let running = sandbox.start(&format!("{LONG} --op plus --max-time 0.1 --json run.json"));

@@ -136,6 +136,32 @@ fn closing_the_window_is_no_error_and_keeps_what_was_done() {
 }
 
 #[test]
+fn closing_the_window_during_a_rerun_clears_no_failure_or_error() {
+    for (fault, status) in [("refuse", 3), ("crash-in-creation", 1)] {
+        let sandbox = Sandbox::new()
+            .with_fake_driver(fault)
+            .with("FAKE_TARGET", "-emulated");
+        let Some((sandbox, _server)) = with_display(sandbox) else {
+            return;
+        };
+        sandbox.write("mine.hlsl", kernel("", ""));
+        let running = sandbox.start(&format!(
+            "{ONE} --variant emulated --kernel mine.hlsl --max-time 0.01"
+        ));
+        wait_for("the first run", || {
+            sandbox.read("out.txt").contains("Of 2 cases")
+        });
+        // This rerun never gets past its build, so it can't see the fault again.
+        let slow = "[unroll] for (uint i = 0; i < 1000; i++)\n\
+                    [unroll] for (uint j = 0; j < 1000; j++) items[0] = items[0] * items[1] + j;";
+        sandbox.write("mine.hlsl", kernel(slow, ""));
+        wait_for("the rerun's compiler", || sandbox.processes().len() > 1);
+        xdotool(&sandbox, "windowclose");
+        sandbox.finish(running).exits(status);
+    }
+}
+
+#[test]
 fn losing_the_x_server_exits_3_and_keeps_what_was_done() {
     for (mode, partial) in BUSY {
         let Some((sandbox, server)) = with_display(Sandbox::new().with_fake_driver("")) else {

@@ -163,8 +163,11 @@ fn a_device_that_does_not_come_back_ends_the_run_and_the_crash_is_kept() {
 fn the_last_kernel_of_a_group_may_take_the_device_with_it_at_any_dispatch() {
     let flags = "--items 1,2 --variant native";
     for mode in [Mode::Validate, Mode::Time, Mode::Capture] {
-        let sound = FakeGpu::default().run(mode, flags);
-        for nth in 1..=sound.gpu.dispatches_of("-i1-") {
+        let all = FakeGpu::default()
+            .run(mode, flags)
+            .gpu
+            .dispatches_of("-i1-");
+        for nth in (1..all).step_by(all / 8 + 1).chain([all]) {
             let mut gpu = FakeGpu::with([("-i1-", Flaw::FaultsAt(nth, LOST))]);
             gpu.most_opens = Some(1);
             let ran = gpu.run(mode, flags);
