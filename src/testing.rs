@@ -45,7 +45,7 @@ pub fn work() -> Work {
 
 pub fn parse_settings(words: impl IntoIterator<Item = String>) -> Settings {
     #[derive(Parser)]
-    #[command(no_binary_name = true)]
+    #[command(no_binary_name = true, args_override_self = true)]
     struct Flags {
         #[command(flatten)]
         settings: Settings,

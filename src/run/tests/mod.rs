@@ -122,6 +122,18 @@ fn a_bad_form_is_a_case_of_its_own_and_the_best_right_one_is_timed() {
 }
 
 #[test]
+fn one_wrong_bit_past_the_first_chunk_is_found() {
+    let flags = "--items 1 --variant native,emulated --elements 5M --loops 1";
+    for mode in [Mode::Validate, Mode::Capture] {
+        let ran =
+            FakeGpu::with([("-emulated", Flaw::WrongAtByte((18 << 20) + 12))]).run(mode, flags);
+        assert_eq!(ran.cases(), "native pass, emulated wrong");
+        let reason = ran.run.results.cases[1].reason.as_ref().unwrap();
+        assert!(reason.starts_with("tile 147456, lane 3,"), "{reason}");
+    }
+}
+
+#[test]
 fn with_no_right_form_the_tuned_case_fails() {
     let ran = FakeGpu::with([("-tuned", Flaw::WrongFrom(1))]).run(Mode::Time, SEARCH);
     assert_eq!(ran.cases(), "native timed, emulated timed, tuned wrong");

@@ -31,6 +31,8 @@ pub enum Flaw {
     FaultsAt(usize, Fault),
     /// Wrong from this many loops on, and far faster than any other kernel.
     WrongFrom(u32),
+    /// Wrong in this one byte of its output, if it has so many.
+    WrongAtByte(usize),
     UpsetsTheLayer,
 }
 
@@ -178,14 +180,16 @@ impl Script for FakeGpu {
         } else {
             210_000
         };
-        let mut is_wrong = false;
+        let mut wrong_byte = None;
         match flaw_of(&self.planted, &description) {
             Some(Flaw::FaultsAt(nth, fault)) if self.dispatches_of(&description) == *nth => {
                 return Err(fault.clone());
             }
             Some(Flaw::WrongFrom(loops)) => {
-                (loop_ns, is_wrong) = (100_000, constants.loops >= *loops)
+                loop_ns = 100_000;
+                wrong_byte = (constants.loops >= *loops).then_some(4);
             }
+            Some(Flaw::WrongAtByte(offset)) => wrong_byte = Some(*offset),
             Some(Flaw::UpsetsTheLayer) => self.layer_error = Some("planted".into()),
             _ => {}
         }
@@ -205,7 +209,9 @@ impl Script for FakeGpu {
                 "{description} ran without its input"
             );
             let mut output = workload.expected(&trial, 0, tiles);
-            output[4] ^= u8::from(is_wrong);
+            if let Some(byte) = wrong_byte.and_then(|offset| output.get_mut(offset)) {
+                *byte ^= 1;
+            }
             buffers[OUTPUT][..output.len()].copy_from_slice(&output);
         }
         Ok(loop_ns * u64::from(constants.loops))
