@@ -194,15 +194,20 @@ impl Table {
                 .sense(Sense::click())
                 .auto_shrink(false)
                 .min_scrolled_height(0.0);
-            for column in &self.columns {
-                table = table.column(egui_extras::Column::exact(column.width).clip(false));
+            for (index, column) in self.columns.iter().enumerate() {
+                // The last takes the room that is left, so that a selected row spans the table.
+                let size = if index + 1 == self.columns.len() {
+                    egui_extras::Column::remainder().at_least(column.width)
+                } else {
+                    egui_extras::Column::exact(column.width)
+                };
+                table = table.column(size.clip(false));
             }
             let table = table.header(ROW_HEIGHT, |mut row| sort = self.show_header(&mut row));
             table.body(|body| {
                 body.rows(ROW_HEIGHT, self.lines.len(), |mut row| {
                     let line = &self.lines[row.index()];
                     row.set_selected(line.id == selected);
-
                     self.show_line(&mut row, line);
                     if row.response().clicked() {
                         clicked = Some(line.id.clone());
