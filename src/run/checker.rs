@@ -22,7 +22,12 @@ pub struct Chunk {
 }
 
 impl Chunk {
-    pub fn readback(self, wanted: Wanted, work: &Work) -> Readback {
+    /// Fetches this part of the output that the last program left.
+    pub fn fetch(self, bench: &mut Bench, work: &Work) -> StepResult<Vec<u8>> {
+        Ok(bench.read(self.readback(Wanted::Bytes, work))?.bytes)
+    }
+
+    fn readback(self, wanted: Wanted, work: &Work) -> Readback {
         let start = u64::from(self.first) * work.tile_bytes();
         let length = u64::from(self.tiles) * work.tile_bytes();
         bench::output(wanted, start..start + length)
@@ -127,9 +132,7 @@ impl Checker {
             return Ok(None);
         }
         // The workload has the last word, since bytes can differ in ways that don't count.
-        let actual = bench
-            .read(chunk.readback(Wanted::Bytes, &trial.work))?
-            .bytes;
+        let actual = chunk.fetch(bench, &trial.work)?;
         let workload = workload::of(&trial.work);
         Ok(workload.first_mismatch(trial, chunk.first, &expected(trial, chunk), &actual))
     }

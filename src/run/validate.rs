@@ -12,7 +12,6 @@ use super::dispatcher::StepResult;
 use super::entry::{Candidate, Entry};
 use super::watch;
 use crate::model::axes::Work;
-use crate::model::readback::Wanted;
 use crate::model::trial::Trial;
 use crate::workload;
 
@@ -57,11 +56,7 @@ fn check(
     if let Some(folder) = dump {
         let mut file = Dump::create(folder, &kernel.label, "output")?;
         for chunk in checker::chunks(&trial.work) {
-            file.write(
-                &bench
-                    .read(chunk.readback(Wanted::Bytes, &trial.work))?
-                    .bytes,
-            )?;
+            file.write(&chunk.fetch(bench, &trial.work)?)?;
         }
     }
     kernel.facts.checksum = Some(checksum);
