@@ -19,8 +19,12 @@ pub enum Exit {
 #[error("{0}")]
 struct BadInput(String);
 
+pub fn status(exit: &anyhow::Result<Exit>) -> Exit {
+    exit.as_ref().map_or_else(Exit::of, |&exit| exit)
+}
+
 pub fn is_success(exit: &anyhow::Result<Exit>) -> bool {
-    matches!(exit, Ok(Exit::Success))
+    status(exit) == Exit::Success
 }
 
 pub fn bad_input(message: impl Display) -> anyhow::Error {

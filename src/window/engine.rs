@@ -11,7 +11,7 @@ use super::dashboard::{Machine, Update};
 use super::message::{Message, Post};
 use super::request::Request;
 use crate::console;
-use crate::error::{Exit, is_success};
+use crate::error::{Exit, is_success, status};
 use crate::exec::supervised::{GpuLock, Supervised};
 use crate::model::device_info::{DeviceId, WantedDevice};
 use crate::model::notice::Notices;
@@ -189,10 +189,6 @@ impl Worker {
         });
         self.reporter.post.send(Message::Ended { frame, error });
     }
-}
-
-fn status(exit: &Result<Exit>) -> Exit {
-    exit.as_ref().map_or_else(Exit::of, |&exit| exit)
 }
 
 struct Reporter {

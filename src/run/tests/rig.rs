@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crate::error::Exit;
+use crate::error::{Exit, status};
 use crate::exec::Fault;
 use crate::exec::fake::{Fake, Script};
 use crate::model::build::{BuildError, BuildStats, BuildTotals, Module};
@@ -247,7 +247,7 @@ pub struct Ran {
 
 impl Ran {
     pub fn exit(&self) -> Exit {
-        self.run.exit.as_ref().map_or_else(Exit::of, |&exit| exit)
+        status(&self.run.exit)
     }
 
     /// Such as `native wrong, emulated timed, tuned pass`.
