@@ -9,6 +9,14 @@ use crate::support::*;
 
 const LONG: &str = "--headless --items 1,2,3,4 --elements 4096";
 
+/// For runs that save their results in the temporary folder, and leave them there.
+fn with_own_temporary_folder() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("tmp/file", "");
+    let folder = sandbox.path("tmp");
+    sandbox.with("TMPDIR", folder.display())
+}
+
 #[test]
 fn only_a_run_that_ends_well_does_away_with_the_old_files() {
     let sandbox = Sandbox::new();
@@ -75,10 +83,7 @@ fn two_signals_at_once_are_one_request_to_stop() {
 
 #[test]
 fn an_old_file_that_cannot_be_copied_is_replaced_only_by_a_good_run() {
-    let sandbox = Sandbox::new();
-    sandbox.write("tmp/file", "");
-    let folder = sandbox.path("tmp");
-    let sandbox = sandbox.with("TMPDIR", folder.display());
+    let sandbox = with_own_temporary_folder();
     // The copy's name would be too long.
     let name = format!("{}.json", "n".repeat(245));
     sandbox.write(&name, "an earlier run");
@@ -117,10 +122,7 @@ fn a_checkpoint_that_cannot_be_written_is_a_warning() {
 
 #[test]
 fn results_that_cannot_be_written_go_somewhere_else() {
-    let sandbox = Sandbox::new();
-    sandbox.write("tmp/file", "");
-    let folder = sandbox.path("tmp");
-    let sandbox = sandbox.with("TMPDIR", folder.display());
+    let sandbox = with_own_temporary_folder();
     let ran = sandbox
         .finish(start_blocked(&sandbox))
         .exits(3)
