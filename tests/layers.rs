@@ -155,13 +155,13 @@ fn find_leaf(imports: &BTreeMap<PathBuf, Vec<PathBuf>>) -> Option<PathBuf> {
 #[test]
 fn only_the_console_prints() {
     for (file, code) in sources() {
-        for word in words(&code) {
-            let prints = ["println", "eprintln", "eprint", "dbg", "anstream"].contains(&word);
-            assert!(
-                !prints || file == Path::new("console"),
-                "{}",
-                file.display()
-            );
-        }
+        let printers = ["println", "eprintln", "eprint", "dbg", "anstream"];
+        // The bare word is also the name of the console's own function.
+        let prints = code.contains("print!") || words(&code).any(|word| printers.contains(&word));
+        assert!(
+            !prints || file == Path::new("console"),
+            "{}",
+            file.display()
+        );
     }
 }
