@@ -15,13 +15,14 @@
     reason = "every function is a Vulkan entry point, with its contract"
 )]
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::{CStr, c_char};
-use std::io::Write;
-use std::mem::transmute;
-use std::sync::{LazyLock, Mutex, OnceLock};
+mod behaviours;
+mod script;
 
-use ash::vk::{self, Handle};
+use std::collections::BTreeMap;
+use std::ffi::c_char;
+use std::sync::{LazyLock, Mutex};
+
+use ash::vk;
 
 static LOADER: LazyLock<ash::Entry> = LazyLock::new(|| unsafe {
     ash::Entry::load_from(std::env::var("FAKE_LOADER").unwrap()).unwrap()
@@ -29,66 +30,9 @@ static LOADER: LazyLock<ash::Entry> = LazyLock::new(|| unsafe {
 /// The real function behind each hook, and how often it has been called.
 static REAL: Mutex<BTreeMap<&str, (usize, u32)>> = Mutex::new(BTreeMap::new());
 
-/// The shader modules and pipelines that are targets.
-static TARGETS: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
-/// The pipeline that the commands being recorded have bound, if it is a target.
-static BOUND: Mutex<Option<u64>> = Mutex::new(None);
-static FIRST_BOUND: OnceLock<u64> = OnceLock::new();
-
-fn is_target(name: &str) -> bool {
-    std::env::var("FAKE_TARGET")
-        .is_ok_and(|target| target.split('*').all(|part| name.contains(part)))
-}
-
-/// Whether this fault is on, and strikes the commands being recorded or submitted.
-fn strikes(fault: &str) -> bool {
-    on(fault) && BOUND.lock().unwrap().is_some()
-}
-
 /// The real function behind a hook, for calling it with other arguments.
 unsafe fn real_function<F>(name: &str) -> F {
     std::mem::transmute_copy(&REAL.lock().unwrap()[name].0)
-}
-
-fn was_logged(line: &str) -> bool {
-    let log = std::fs::read_to_string(std::env::var("FAKE_LOG").unwrap());
-    log.is_ok_and(|log| log.lines().any(|other| other == line))
-}
-
-/// Takes nearly all the address space that is left, without touching it.
-fn hoard_memory() {
-    loop {
-        let mut block = Vec::<u8>::new();
-        if block.try_reserve_exact(100 << 20).is_err() {
-            return;
-        }
-        std::mem::forget(std::hint::black_box(block));
-    }
-}
-
-fn setting(name: &str) -> Option<u32> {
-    let fake = std::env::var("FAKE").unwrap_or_default();
-    let mut settings = fake
-        .split(',')
-        .map(|entry| entry.split_once('=').unwrap_or((entry, "0")));
-    settings
-        .find(|&(key, _)| key == name)
-        .map(|(_, count)| count.parse().unwrap())
-}
-
-fn on(name: &str) -> bool {
-    setting(name).is_some()
-}
-
-fn log(line: &str) {
-    if let Ok(path) = std::env::var("FAKE_LOG") {
-        let mut file = std::fs::File::options()
-            .create(true)
-            .append(true)
-            .open(path)
-            .unwrap();
-        file.write_all(format!("{line}\n").as_bytes()).unwrap();
-    }
 }
 
 /// Defines hooks. In each body, `real` is the function hooked and `calls` counts from 1.
@@ -112,7 +56,7 @@ macro_rules! hooks {
             }
         )*
 
-        unsafe fn hook(
+        pub unsafe fn hook(
             name: *const c_char,
             real: vk::PFN_vkVoidFunction,
         ) -> vk::PFN_vkVoidFunction {
@@ -125,321 +69,12 @@ macro_rules! hooks {
         }
     };
 }
+use hooks;
 
 #[unsafe(export_name = "vkGetInstanceProcAddr")]
 pub unsafe extern "system" fn entry_point(
     instance: vk::Instance,
     name: *const c_char,
 ) -> vk::PFN_vkVoidFunction {
-    hook(name, LOADER.get_instance_proc_addr(instance, name))
-}
-
-const PORTABILITY: &CStr = ash::khr::portability_subset::NAME;
-
-hooks! {
-    real, calls;
-
-    fn vkGetDeviceProcAddr(device: vk::Device, name: *const c_char) -> vk::PFN_vkVoidFunction {
-        hook(name, real())
-    }
-
-    fn vkGetPhysicalDeviceProperties(
-        device: vk::PhysicalDevice,
-        out: *mut vk::PhysicalDeviceProperties,
-    ) {
-        real();
-        let out = &mut *out;
-        if let Some(minor) = setting("vulkan") {
-            out.api_version = vk::make_api_version(0, 1, minor, 0);
-        }
-        if on("minimum-limits") {
-            out.limits.max_compute_work_group_invocations = 128;
-        }
-        if let Some(groups) = setting("groups") {
-            out.limits.max_compute_work_group_count[0] = groups;
-        }
-        if on("wrong-period") {
-            out.limits.timestamp_period *= 40.0;
-        }
-    }
-
-    fn vkGetPhysicalDeviceProperties2(
-        device: vk::PhysicalDevice,
-        out: *mut vk::PhysicalDeviceProperties2<'static>,
-    ) {
-        real();
-        let mut next = (*out).p_next.cast::<vk::BaseOutStructure>();
-        while !next.is_null() {
-            if (*next).s_type == vk::StructureType::PHYSICAL_DEVICE_SUBGROUP_PROPERTIES {
-                let subgroup = &mut *next.cast::<vk::PhysicalDeviceSubgroupProperties>();
-                if let Some(width) = setting("reported-width") {
-                    subgroup.subgroup_size = width;
-                }
-                if on("plain-shuffles") {
-                    subgroup.supported_operations =
-                        vk::SubgroupFeatureFlags::BASIC | vk::SubgroupFeatureFlags::SHUFFLE;
-                }
-            }
-            next = (*next).p_next;
-        }
-    }
-
-    fn vkEnumerateDeviceExtensionProperties(
-        device: vk::PhysicalDevice,
-        layer: *const c_char,
-        count: *mut u32,
-        out: *mut vk::ExtensionProperties,
-    ) -> vk::Result {
-        let result = real();
-        if out.is_null() || !on("portability") {
-            return result;
-        }
-        for extension in std::slice::from_raw_parts_mut(out, *count as usize) {
-            if extension.extension_name_as_c_str() == Ok(ash::ext::subgroup_size_control::NAME) {
-                *extension = extension.extension_name(PORTABILITY).unwrap();
-            }
-        }
-        result
-    }
-
-    fn vkCreateDevice(
-        device: vk::PhysicalDevice,
-        info: *mut vk::DeviceCreateInfo<'static>,
-        allocator: *const vk::AllocationCallbacks<'static>,
-        out: *mut vk::Device,
-    ) -> vk::Result {
-        if on("stay-lost") && was_logged("lost") {
-            return vk::Result::ERROR_INITIALIZATION_FAILED;
-        }
-        if on("portability") {
-            (*info).enabled_extension_count -= 1;
-            // It must be enabled, and lavapipe must not see it. It comes last without a window.
-            let last = (*info).enabled_extension_count as usize;
-            if CStr::from_ptr(*(*info).pp_enabled_extension_names.add(last)) != PORTABILITY {
-                return vk::Result::ERROR_VALIDATION_FAILED_EXT;
-            }
-        }
-        real()
-    }
-
-    fn vkGetPhysicalDeviceQueueFamilyProperties(
-        device: vk::PhysicalDevice,
-        count: *mut u32,
-        out: *mut vk::QueueFamilyProperties,
-    ) {
-        real();
-        if let Some(family) = out.as_mut() {
-            if let Some(bits) = setting("timestamp-bits") {
-                family.timestamp_valid_bits = bits;
-            }
-            if on("compute-only") {
-                family.queue_flags = vk::QueueFlags::COMPUTE;
-            }
-        }
-    }
-
-    fn vkAllocateMemory(
-        device: vk::Device,
-        info: *const vk::MemoryAllocateInfo<'static>,
-        allocator: *const vk::AllocationCallbacks<'static>,
-        out: *mut vk::DeviceMemory,
-    ) -> vk::Result {
-        let bytes = (*info).allocation_size;
-        let too_large = setting("memory-mib").is_some_and(|most| bytes > u64::from(most) << 20);
-        if too_large { vk::Result::ERROR_OUT_OF_DEVICE_MEMORY } else { real() }
-    }
-
-    fn vkQueueSubmit(
-        queue: vk::Queue,
-        count: u32,
-        submits: *const vk::SubmitInfo<'static>,
-        fence: vk::Fence,
-    ) -> vk::Result {
-        log("submit");
-        if BOUND.lock().unwrap().is_some() {
-            log("submit target");
-        }
-        if on("log-busy") {
-            log(&format!("busy {}", std::process::id()));
-        }
-        if on("chatty") {
-            println!("a layer's line");
-        }
-        if strikes("crash") {
-            std::process::abort();
-        }
-        while strikes("hang") {
-            std::thread::park();
-        }
-        if strikes("lose-device") {
-            log("lost");
-            return vk::Result::ERROR_DEVICE_LOST;
-        }
-        real()
-    }
-
-    fn vkWaitForFences(
-        device: vk::Device,
-        count: u32,
-        fences: *const vk::Fence,
-        all: vk::Bool32,
-        timeout: u64,
-    ) -> vk::Result {
-        let result = real();
-        if on("log-busy") && result == vk::Result::SUCCESS {
-            log(&format!("idle {}", std::process::id()));
-        }
-        if on("hoard-memory") && was_logged("target named") {
-            hoard_memory();
-        }
-        result
-    }
-
-    fn vkSetDebugUtilsObjectNameEXT(
-        device: vk::Device,
-        info: *const vk::DebugUtilsObjectNameInfoEXT<'static>,
-    ) -> vk::Result {
-        let (name, handle) = (CStr::from_ptr((*info).p_object_name), (*info).object_handle);
-        if is_target(name.to_str().unwrap()) {
-            log("target named");
-            TARGETS.lock().unwrap().insert(handle);
-        } else {
-            TARGETS.lock().unwrap().remove(&handle);
-        }
-        real()
-    }
-
-    fn vkBeginCommandBuffer(
-        commands: vk::CommandBuffer,
-        info: *const vk::CommandBufferBeginInfo<'static>,
-    ) -> vk::Result {
-        *BOUND.lock().unwrap() = None;
-        real()
-    }
-
-    fn vkCmdBindPipeline(
-        commands: vk::CommandBuffer,
-        point: vk::PipelineBindPoint,
-        pipeline: vk::Pipeline,
-    ) {
-        let is_compute = point == vk::PipelineBindPoint::COMPUTE;
-        let target = TARGETS.lock().unwrap().get(&pipeline.as_raw()).copied();
-        *BOUND.lock().unwrap() = target.filter(|_| is_compute);
-        real()
-    }
-
-    fn vkCmdPushConstants(
-        commands: vk::CommandBuffer,
-        layout: vk::PipelineLayout,
-        stages: vk::ShaderStageFlags,
-        offset: u32,
-        size: u32,
-        values: *const std::ffi::c_void,
-    ) {
-        if strikes("upset-layer") {
-            // The layout has no range for this stage. The driver doesn't mind.
-            let push = real_function::<vk::PFN_vkCmdPushConstants>("vkCmdPushConstants");
-            push(commands, layout, vk::ShaderStageFlags::VERTEX, offset, size, values);
-        }
-        real()
-    }
-
-    fn vkCmdDispatch(commands: vk::CommandBuffer, x: u32, y: u32, z: u32) {
-        log("dispatch");
-        let bound = *BOUND.lock().unwrap();
-        let is_first = bound.is_some_and(|bound| *FIRST_BOUND.get_or_init(|| bound) == bound);
-        if on("miscompile-one") && is_first {
-            // One workgroup is quick, and leaves the rest of the output unwritten.
-            real_function::<vk::PFN_vkCmdDispatch>("vkCmdDispatch")(commands, 1, 1, 1);
-        } else if !strikes("skip-dispatches") {
-            real()
-        }
-    }
-
-    fn vkGetPhysicalDeviceSurfaceCapabilitiesKHR(
-        device: vk::PhysicalDevice,
-        surface: vk::SurfaceKHR,
-        out: *mut vk::SurfaceCapabilitiesKHR,
-    ) -> vk::Result {
-        let (result, out) = (real(), &mut *out);
-        if on("no-storage") {
-            out.supported_usage_flags = vk::ImageUsageFlags::COLOR_ATTACHMENT;
-        }
-        if on("undefined-extent") {
-            out.current_extent = vk::Extent2D { width: u32::MAX, height: u32::MAX };
-        }
-        if on("minimized") && calls % 3 == 2 {
-            out.current_extent = vk::Extent2D::default();
-        }
-        result
-    }
-
-    fn vkAcquireNextImageKHR(
-        device: vk::Device,
-        chain: vk::SwapchainKHR,
-        timeout: u64,
-        semaphore: vk::Semaphore,
-        fence: vk::Fence,
-        index: *mut u32,
-    ) -> vk::Result {
-        if on("stale") && calls % 7 == 0 {
-            return vk::Result::ERROR_OUT_OF_DATE_KHR;
-        }
-        let result = real();
-        if on("stale") && calls % 11 == 0 && result == vk::Result::SUCCESS {
-            return vk::Result::SUBOPTIMAL_KHR;
-        }
-        result
-    }
-
-    fn vkQueuePresentKHR(queue: vk::Queue, info: *const vk::PresentInfoKHR<'static>) -> vk::Result {
-        log("present");
-        let result = real();
-        if setting("lose-at-present") == Some(calls) || on("lose-every-present") {
-            log("lost");
-            return vk::Result::ERROR_DEVICE_LOST;
-        }
-        if on("stale") && calls % 13 == 0 { vk::Result::ERROR_OUT_OF_DATE_KHR } else { result }
-    }
-
-    fn vkCreateSwapchainKHR(
-        device: vk::Device,
-        info: *const vk::SwapchainCreateInfoKHR<'static>,
-        allocator: *const vk::AllocationCallbacks<'static>,
-        out: *mut vk::SwapchainKHR,
-    ) -> vk::Result {
-        log("swapchain");
-        real()
-    }
-
-    fn vkUpdateDescriptorSets(
-        device: vk::Device,
-        count: u32,
-        writes: *const vk::WriteDescriptorSet<'static>,
-        copies: u32,
-        copy: *const vk::CopyDescriptorSet<'static>,
-    ) {
-        let is_view = (*writes).descriptor_type == vk::DescriptorType::STORAGE_IMAGE;
-        log(if is_view { "write views" } else { "write other" });
-        real()
-    }
-
-    fn vkCreateComputePipelines(
-        device: vk::Device,
-        cache: vk::PipelineCache,
-        count: u32,
-        infos: *const vk::ComputePipelineCreateInfo<'static>,
-        allocator: *const vk::AllocationCallbacks<'static>,
-        out: *mut vk::Pipeline,
-    ) -> vk::Result {
-        log("pipeline");
-        let is_target = TARGETS.lock().unwrap().contains(&(*infos).stage.module.as_raw());
-        if is_target && on("crash-in-creation") {
-            std::process::abort();
-        }
-        if is_target && on("refuse") {
-            return vk::Result::ERROR_UNKNOWN;
-        }
-        real()
-    }
+    behaviours::hook(name, LOADER.get_instance_proc_addr(instance, name))
 }
