@@ -21,6 +21,15 @@ impl Checksum {
         }
     }
 
+    /// For an output of this length, from 64-bit sums that cover each of its words once.
+    pub fn from_partial_sums(sums: &[u8], output_bytes: u64) -> Self {
+        let sums = sums.as_chunks().0.iter().copied().map(u64::from_le_bytes);
+        Self {
+            sum: sums.fold(0, u64::wrapping_add),
+            words: output_bytes / 4,
+        }
+    }
+
     /// Adds that of the part that comes next.
     pub fn append(&mut self, part: Self) {
         self.sum = self.sum.wrapping_add(part.sum);

@@ -6,6 +6,7 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::agenda::Agenda;
+use super::checksum::Trust;
 use super::dispatcher::{Dispatcher, Purpose, StepError, StepResult};
 use crate::model::axes::Work;
 use crate::model::device::Quirk;
@@ -18,7 +19,7 @@ use crate::model::trial::{POISON, Trial};
 use crate::model::unsupported::Unsupported;
 use crate::model::values::Input;
 use crate::shader::builder::Build;
-use crate::shader::job::Defines;
+use crate::shader::job::{Defines, Job};
 use crate::workload;
 use crate::workload::harness::{self, HELPER_WORKGROUP, OUTPUT};
 
@@ -28,9 +29,10 @@ pub struct Bench<'a> {
     pub settings: &'a Settings,
     pub limits: &'a Limits,
     pub rng: fastrand::Rng,
+    pub checksum_kernel: Trust,
     buffers: Vec<BufferSpec>,
-    /// The kernels that fill the input, by their label and defines.
-    fills: HashMap<(String, Defines), PipelineId>,
+    /// The harness's own kernels, by their label and defines.
+    helpers: HashMap<(String, Defines), PipelineId>,
     /// The trial whose input was last loaded, and the dispatcher's faults at the time.
     loaded: Option<(Trial, u32)>,
 }
@@ -53,7 +55,8 @@ impl<'a> Bench<'a> {
             limits: &agenda.limits,
             rng: fastrand::Rng::with_seed(agenda.settings.seed()),
             buffers: harness::buffers(input_bytes, output_bytes),
-            fills: HashMap::new(),
+            checksum_kernel: Trust::default(),
+            helpers: HashMap::new(),
             loaded: None,
         }
     }
@@ -92,23 +95,25 @@ impl<'a> Bench<'a> {
         Ok(self.dispatcher.run(program, Purpose::Check)?.contents)
     }
 
+    /// One of the harness's own kernels, which runs at any subgroup size.
+    pub fn helper(&mut self, job: &Job) -> Result<PipelineId> {
+        let key = (job.label.clone(), job.source.defines.clone());
+        if let Some(&known) = self.helpers.get(&key) {
+            return Ok(known);
+        }
+        let module = self.builder.build_helper(job)?;
+        let pipeline = self
+            .dispatcher
+            .register(&job.label, &module, HELPER_WORKGROUP, None);
+        self.helpers.insert(key, pipeline);
+        Ok(pipeline)
+    }
+
     /// The steps that fill the input buffer for a trial.
     pub fn input_steps(&mut self, trial: &Trial) -> Result<Vec<Step>> {
         let workload = workload::of(&trial.work);
         let job = workload.input_job(&trial.work, self.builder.tools().preferred());
-        let key = (job.label.clone(), job.source.defines.clone());
-        let fill = match self.fills.get(&key) {
-            Some(&fill) => fill,
-            None => {
-                let module = self.builder.build_helper(&job)?;
-                let fill = self
-                    .dispatcher
-                    .register(&job.label, &module, HELPER_WORKGROUP, None);
-                self.fills.insert(key, fill);
-                fill
-            }
-        };
-        Ok(workload.input_steps(trial, fill, self.limits))
+        Ok(workload.input_steps(trial, self.helper(&job)?, self.limits))
     }
 
     /// Runs programs on a trial's input, and adds to `done` what each gave. An error is that of
@@ -149,11 +154,11 @@ impl<'a> Bench<'a> {
         &mut self,
         kernel: PipelineId,
         trial: &Trial,
-        readback: Readback,
+        readback: Option<Readback>,
     ) -> StepResult<Contents> {
         let steps = workload::of(&trial.work).steps(trial, kernel, self.limits);
         let mut program = self.program(poison(trial.work.bytes()), steps);
-        program.readback = Some(readback);
+        program.readback = readback;
         let mut done = Vec::new();
         self.run_on(Some(trial), vec![program], Purpose::Check, &mut done)?;
         Ok(done.pop().unwrap_or_default().contents)

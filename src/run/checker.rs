@@ -1,6 +1,7 @@
 //! Checks kernels against the CPU, a chunk at a time so that memory stays bounded.
 
 use super::bench::{self, Bench};
+use super::checksum;
 use super::dispatcher::{StepError, StepResult};
 use super::entry::Candidate;
 use crate::model::axes::Work;
@@ -85,7 +86,7 @@ impl Checker {
         for chunk in chunks(&trial.work) {
             let readback = chunk.readback(Wanted::Hash, &trial.work);
             let actual = match chunk.first {
-                0 => bench.execute(kernel.pipeline, trial, readback)?,
+                0 => bench.execute(kernel.pipeline, trial, Some(readback))?,
                 _ => bench.read(readback)?,
             };
             checksum.append(actual.checksum);
@@ -105,8 +106,7 @@ impl Checker {
         trial: &Trial,
     ) -> StepResult<Checksum> {
         let work = &trial.work;
-        let whole = bench::output(Wanted::Checksum, 0..work.bytes());
-        let checksum = bench.execute(kernel.pipeline, trial, whole)?.checksum;
+        let checksum = checksum::of_trial(bench, kernel.pipeline, trial)?;
         let affordable = SAMPLE_BUDGET / (u64::from(work.tile_size()) * u64::from(trial.loops));
         let tiles = (affordable / 3).clamp(1, 64).min(work.tiles().into()) as u32;
         let last = work.tiles() - tiles;

@@ -62,7 +62,7 @@ pub struct Dispatcher<'a> {
     executor: &'a mut dyn Executor,
     /// Whether an error from the validation layer ends the kernel in hand.
     heeds_layer: bool,
-    notices: &'a Notices,
+    pub notices: &'a Notices,
     specs: HashMap<PipelineId, PipelineSpec>,
     next_id: u32,
     is_open: bool,

@@ -5,6 +5,7 @@ mod bench;
 mod build;
 mod ceilings;
 mod checker;
+mod checksum;
 pub mod compile;
 mod dispatcher;
 mod entry;

@@ -5,16 +5,23 @@ use crate::model::program::{BufferSpec, PipelineId, Slot, Step};
 
 pub const INPUT: Slot = 0;
 pub const OUTPUT: Slot = 1;
+/// The checksum kernel's partial sums.
+pub const SUMS: Slot = 2;
+pub const SUMS_BYTES: u64 = 1 << 18;
 /// The workgroup of the harness's own kernels.
 pub const HELPER_WORKGROUP: u32 = 128;
 
 pub fn buffers(input_bytes: u64, output_bytes: u64) -> Vec<BufferSpec> {
-    let specs =
-        [("input", input_bytes), ("output", output_bytes)].map(|(name, bytes)| BufferSpec {
-            name: name.into(),
-            // Room for the widest workgroup's lane indices, whatever the run's size.
-            bytes: bytes.max(1 << 16),
-        });
+    let sizes = [
+        ("input", input_bytes),
+        ("output", output_bytes),
+        ("sums", SUMS_BYTES),
+    ];
+    let specs = sizes.map(|(name, bytes)| BufferSpec {
+        name: name.into(),
+        // Room for the widest workgroup's lane indices, whatever the run's size.
+        bytes: bytes.max(1 << 16),
+    });
     specs.into()
 }
 

@@ -47,6 +47,23 @@ fn a_timed_run_prints_the_comparison_and_saves_everything() {
 }
 
 #[test]
+fn the_device_takes_the_checksum_that_the_host_would() {
+    let sandbox = Sandbox::new();
+    // Enough elements for each invocation of the checksum kernel to take several vectors.
+    let work = "--op plus --scan inclusive --items 3 --variant emulated --type u32,u64 \
+                --elements 300000 --loops 2 --max-time 0.01";
+    for compiler in compilers().split(',') {
+        let checksums = ["--headless", "--validate"].map(|mode| {
+            let flags = format!("{mode} {work} --compiler {compiler} --json run.json");
+            assert!(!sandbox.run(&flags).exits(0).err.contains("checksum"));
+            let cases = sandbox.cases("run.json");
+            [0, 1].map(|index| text(&cases[index], "checksum").to_owned())
+        });
+        assert_eq!(checksums[0], checksums[1]);
+    }
+}
+
+#[test]
 fn a_trace_has_cpu_spans_and_a_gpu_track_on_one_clock() {
     let sandbox = Sandbox::new();
     sandbox

@@ -134,6 +134,22 @@ fn one_wrong_bit_past_the_first_chunk_is_found() {
 }
 
 #[test]
+fn a_checksum_kernel_that_is_wrong_or_crashes_hands_over_to_the_host() {
+    let flags = "--items 1 --variant native,emulated";
+    let sound = FakeGpu::default().run(Mode::Time, flags);
+    assert!(sound.gpu.dispatches_of("checksum") >= 2 && sound.notices.is_empty());
+    for flaw in [Flaw::WrongFrom(1), Flaw::FaultsAt(2, LOST)] {
+        let ran = FakeGpu::with([("checksum", flaw)]).run(Mode::Time, flags);
+        assert_eq!(ran.cases(), "native timed, emulated timed");
+        assert_eq!(ran.notices, [Notice::HostChecksums]);
+        assert_eq!(
+            ran.run.results.cases[0].checksum,
+            sound.run.results.cases[0].checksum
+        );
+    }
+}
+
+#[test]
 fn with_no_right_form_the_tuned_case_fails() {
     let ran = FakeGpu::with([("-tuned", Flaw::WrongFrom(1))]).run(Mode::Time, SEARCH);
     assert_eq!(ran.cases(), "native timed, emulated timed, tuned wrong");

@@ -19,7 +19,7 @@ use crate::run::saver::Saver;
 use crate::shader::builder::Build;
 use crate::shader::job::Job;
 use crate::shader::toolchain::Tools;
-use crate::workload::harness::{Constants, INPUT, OUTPUT};
+use crate::workload::harness::{Constants, INPUT, OUTPUT, SUMS};
 use crate::{testing, workload};
 
 #[derive(Clone)]
@@ -198,6 +198,13 @@ impl Script for FakeGpu {
             let trial = trial_of(&constants, constants.loops);
             let input = workload::of(&trial.work).input(&trial, 0, trial.work.tiles());
             buffers[INPUT][..input.len()].copy_from_slice(&input);
+        } else if spec.name == "checksum" {
+            let words = buffers[OUTPUT].as_chunks().0.iter();
+            let terms = words
+                .zip(0..u64::from(constants.loops) * 4)
+                .map(|(&word, index)| u64::from(u32::from_le_bytes(word)) * (2 * index + 1));
+            let sum = terms.fold(u64::from(wrong_byte.is_some()), u64::wrapping_add);
+            buffers[SUMS][..8].copy_from_slice(&sum.to_le_bytes());
         } else if constants.mode == Constants::MODE_LANES {
             let lanes: Vec<u32> = (0..32).collect();
             buffers[OUTPUT][..128].copy_from_slice(bytemuck::cast_slice(&lanes));
