@@ -27,6 +27,9 @@ pub trait Script {
         buffers: &mut [Vec<u8>],
     ) -> Result<u64, Fault>;
 
+    /// Called when a request arrives, with whether the device had a filler to run meanwhile.
+    fn wait_for_host(&mut self, has_filler: bool);
+
     fn take_layer_error(&mut self) -> Option<String>;
 }
 
@@ -34,6 +37,7 @@ pub trait Script {
 struct OpenDevice {
     pipelines: HashMap<PipelineId, PipelineSpec>,
     buffers: Vec<Vec<u8>>,
+    has_filler: bool,
 }
 
 pub struct Fake {
@@ -148,10 +152,22 @@ impl Executor for Fake {
     }
 
     fn run(&mut self, programs: &[Program], on_ran: &mut dyn FnMut(Ran)) -> Result<(), Fault> {
+        self.call(|device, script| {
+            script.wait_for_host(device.has_filler);
+            Ok(())
+        })?;
         for program in programs {
             on_ran(self.call(|device, script| device.run(script, program))?);
         }
         Ok(())
+    }
+
+    fn keep_busy(&mut self, filler: Option<&Program>) {
+        if let Some(device) = &mut self.device {
+            let mut needed = filler.into_iter().flat_map(Program::pipelines);
+            assert!(needed.all(|id| device.pipelines.contains_key(&id)));
+            device.has_filler = filler.is_some();
+        }
     }
 
     fn take_layer_error(&mut self) -> Option<String> {

@@ -43,6 +43,10 @@ pub trait Executor {
     /// would cost. A fault is that of the first program for which `on_ran` wasn't called.
     fn run(&mut self, programs: &[Program], on_ran: &mut dyn FnMut(Ran)) -> Result<(), Fault>;
 
+    /// Has the device repeat a short program while it waits for the next call, so that its
+    /// clocks stay up. That ends with the device, with None, or after a few seconds of waiting.
+    fn keep_busy(&mut self, filler: Option<&Program>);
+
     /// The first error that the validation layer has reported since this was last called.
     fn take_layer_error(&mut self) -> Option<String>;
 }

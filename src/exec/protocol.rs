@@ -26,6 +26,8 @@ pub enum Request {
     DestroyPipelines(Vec<PipelineId>),
     /// Gets a reply for each, up to the first that fails.
     Run(Vec<Program>),
+    /// Gets no reply.
+    KeepBusy(Option<Program>),
     /// The child destroys the device, and ends.
     Close,
 }

@@ -1,5 +1,8 @@
 //! The child process that holds the device.
 
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
 use anyhow::{Context, Result, bail};
 
 use super::Fault;
@@ -19,6 +22,10 @@ use crate::model::program::{PipelineSpec, Program};
 const KERNEL_HEADROOM: usize = 128 << 20;
 /// What it may need to load.
 const DRIVER_HEADROOM: usize = 512 << 20;
+/// The filler starts once a request is this late, so that it doesn't hold up a quick one.
+const FILLER_DELAY: Duration = Duration::from_millis(2);
+/// It stops after this long, so that a suspended program doesn't hold the device.
+const FILLER_LIMIT: Duration = Duration::from_secs(5);
 
 pub fn serve() -> Result<()> {
     let (requests, replies) = child::connect()?;
@@ -36,12 +43,17 @@ pub fn serve() -> Result<()> {
             return Ok(());
         }
     };
-    for request in requests {
+    let mut filler = None;
+    while let Some(request) = next_request(&requests, &mut compute, filler.as_ref()) {
         let served = match request {
             Request::Open(_) | Request::Close => break,
             Request::CreatePipelines(specs) => create_pipelines(&mut compute, &specs, &replies),
             Request::DestroyPipelines(ids) => {
                 compute.destroy_pipelines(&ids);
+                Ok(())
+            }
+            Request::KeepBusy(program) => {
+                filler = program;
                 Ok(())
             }
             Request::Run(programs) => programs
@@ -53,6 +65,25 @@ pub fn serve() -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Runs the filler while it waits. A fault in that is left for the request to find.
+fn next_request(
+    requests: &Receiver<Request>,
+    compute: &mut Compute,
+    filler: Option<&Program>,
+) -> Option<Request> {
+    if let Some(filler) = filler {
+        let start = Instant::now();
+        let mut request = requests.recv_timeout(FILLER_DELAY).ok();
+        while request.is_none() && start.elapsed() < FILLER_LIMIT && compute.run(filler).is_ok() {
+            request = requests.try_recv().ok();
+        }
+        if request.is_some() {
+            return request;
+        }
+    }
+    requests.recv().ok()
 }
 
 fn create_pipelines(

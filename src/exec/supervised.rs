@@ -259,6 +259,13 @@ impl Executor for Supervised {
         Ok(())
     }
 
+    fn keep_busy(&mut self, filler: Option<&Program>) {
+        if let Some(child) = &self.child {
+            // At worst the device has to be heated more often.
+            let _ = child.send(&Request::KeepBusy(filler.cloned()));
+        }
+    }
+
     fn take_layer_error(&mut self) -> Option<String> {
         self.layer_error.take()
     }

@@ -1,6 +1,7 @@
 //! Calibration, sampling order and statistics. The device sits behind [`Stopwatch`].
 
 pub mod calibrate;
+pub mod clock;
 pub mod sampler;
 pub mod stats;
 #[cfg(test)]
@@ -13,7 +14,7 @@ pub trait Stopwatch {
 
     /// Runs these kernels in turn, each by itself, and returns a time for each.
     fn time_each(&mut self, kernels: &[usize], loops: u32) -> Result<Vec<Elapsed>, Self::Error>;
-    /// Seconds on the host's clock, from any origin.
+    /// Seconds that the runs so far have taken, by the host's clock.
     fn now_s(&self) -> f64;
     /// Says whether the runs that follow are samples. The others are warm-ups.
     fn set_sampling(&mut self, _sampling: bool) {}

@@ -76,22 +76,21 @@ impl<S: Stopwatch> Sampler<'_, S> {
         Ok(host_ns)
     }
 
-    /// Runs for at least `least_s`, then until the times are steady. Returns the rounds.
-    pub fn warm_up(&mut self, least_s: f64, most_s: f64) -> Result<u32, S::Error> {
+    /// Runs until the times are steady. Returns the rounds.
+    fn warm_up(&mut self, most_s: f64) -> Result<u32, S::Error> {
         let start = self.watch.now_s();
         let mut times = vec![Vec::new(); self.kernels.len()];
         loop {
             self.round(&mut times)?;
             let steady = times.iter().all(|ns| is_steady(ns));
-            let spent = self.watch.now_s() - start;
-            if spent >= least_s && (steady || spent >= most_s) {
+            if steady || self.watch.now_s() - start >= most_s {
                 return Ok(times.first().map_or(0, Vec::len) as u32);
             }
         }
     }
 
     pub fn sample(&mut self, limit_s: f64) -> Result<Vec<Samples>, S::Error> {
-        let warmups = self.warm_up(0.0, limit_s / 3.0)?;
+        let warmups = self.warm_up(limit_s / 3.0)?;
         let start = self.watch.now_s();
         let mut times = vec![Vec::new(); self.kernels.len()];
         let mut host_ns = vec![u64::MAX; self.kernels.len()];

@@ -36,6 +36,13 @@ pub fn median(samples: &[u64]) -> f64 {
     middle(&sorted(samples.iter().map(|&ns| ns as f64)))
 }
 
+/// The value that this share of the values lie below. Zero if there are none.
+pub fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> f64 {
+    let values = sorted(values.into_iter());
+    let index = (values.len() as f64 * share) as usize;
+    values.get(index).copied().unwrap_or(0.0)
+}
+
 /// The order statistics that hold the median with at least 95% confidence.
 fn interval(sorted: &[f64]) -> (f64, f64) {
     let n = sorted.len() as f64;

@@ -20,6 +20,8 @@ pub enum Notice {
     OtherWidth { reported: u32, runs: u32 },
     #[error("the device's ceilings couldn't be measured: {0}")]
     NoCeilings(Outcome),
+    #[error("the device's speed can't be followed, so timings may be at any clock: {0}")]
+    NoClock(Outcome),
     #[error("the checksum kernel doesn't work on this driver, so the host takes the checksums")]
     HostChecksums,
     #[error("pipelines could be created one at a time, but not together: {0}")]

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// A figure that was taken below this share of the device's best speed is marked.
+pub const FULL_SPEED: f64 = 0.985;
+
 #[derive(Clone, Debug)]
 pub struct Timing {
     pub samples_ns: Vec<u64>,
@@ -10,6 +13,17 @@ pub struct Timing {
     /// The part of a dispatch that doesn't grow with the loops, as calibration estimated it.
     pub fixed_ns: u64,
     pub ceiling: Option<Bound>,
+    pub reference: Option<Reading>,
+    /// The device's speed, as a share of its best so far.
+    pub clock: Option<f64>,
+}
+
+/// What the reference kernel showed between a case's samples.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    pub adds_per_second: f64,
+    /// The share by which it varied by chance.
+    pub noise: f64,
 }
 
 /// Why sampling ended.

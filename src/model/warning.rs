@@ -23,6 +23,13 @@ pub enum Warning {
         .0 * 100.0
     )]
     FixedCost(f64),
+    /// Holds the device's speed, as a share of its best.
+    #[error(
+        "the device ran at {:.0}% of its best speed in this run, and couldn't be held there; let \
+         it cool, plug it in, or close other programs that use it",
+        .0 * 100.0
+    )]
+    Clock(f64),
     #[error("one form was left out; {0}")]
     FormLeftOut(Unsupported),
 }

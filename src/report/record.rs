@@ -9,9 +9,9 @@ use crate::model::axes::Point;
 use crate::model::build::BuildStats;
 use crate::model::finished::FinishedCase;
 use crate::model::outcome::{Cause, Outcome, Status};
-use crate::model::timing::{Bound, Stop};
+use crate::model::timing::{Bound, FULL_SPEED, Reading, Stop};
 use crate::model::values::Variant;
-use crate::model::warning::WarningKind;
+use crate::model::warning::{Warning, WarningKind};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -63,6 +63,11 @@ pub struct CaseRecord {
     pub speedup: Option<Speedup>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ceiling: Option<Bound>,
+    /// The device's speed while this was sampled, as a share of its best in the run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference: Option<Reading>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     /// One for each warning, in the same order.
@@ -144,6 +149,25 @@ impl CaseRecord {
         })
     }
 
+    /// The clock, if it was low enough to mark the case's figures.
+    pub fn low_clock(&self) -> Option<f64> {
+        self.clock.filter(|&clock| clock < FULL_SPEED)
+    }
+
+    /// Sets the clock, and the warning that goes with a low one.
+    pub fn set_clock(&mut self, clock: Option<f64>) {
+        let mut kinds = self.warning_kinds.iter();
+        if let Some(index) = kinds.position(|&kind| kind == WarningKind::Clock) {
+            self.warnings.remove(index);
+            self.warning_kinds.remove(index);
+        }
+        self.clock = clock.map(|clock| clock.min(1.0));
+        if let Some(clock) = self.low_clock() {
+            self.warnings.push(Warning::Clock(clock).to_string());
+            self.warning_kinds.push(WarningKind::Clock);
+        }
+    }
+
     pub fn ceiling_share(&self) -> Option<f64> {
         Some(self.speed()?.value / self.ceiling.as_ref()?.elements_per_second)
     }
@@ -207,7 +231,7 @@ fn of_case(case: &FinishedCase, speedup: Option<Speedup>) -> CaseRecord {
     let (module, pipeline) = (facts.module.as_ref(), facts.pipeline.as_ref());
     let timing = facts.timing.as_ref();
     let times = timing.and_then(|timing| Summary::of(&timing.samples_ns));
-    CaseRecord {
+    let mut record = CaseRecord {
         id: case.work.id(&case.variant),
         point: Point::of(&case.work),
         variant: case.variant.clone(),
@@ -236,9 +260,13 @@ fn of_case(case: &FinishedCase, speedup: Option<Speedup>) -> CaseRecord {
         stop: timing.map(|timing| timing.stop),
         speedup,
         ceiling: timing.and_then(|timing| timing.ceiling.clone()),
+        clock: None,
+        reference: timing.and_then(|timing| timing.reference),
         warnings: facts.warnings.iter().map(ToString::to_string).collect(),
         warning_kinds: facts.warnings.iter().map(WarningKind::from).collect(),
-    }
+    };
+    record.set_clock(timing.and_then(|timing| timing.clock));
+    record
 }
 
 fn reason(case: &FinishedCase) -> Option<String> {

@@ -57,6 +57,9 @@ pub struct About {
     pub build: BuildTotals,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ceilings: Vec<Ceilings>,
+    /// The reference kernel at its fastest, which each case's `clock` is a share of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub best_adds_per_second: Option<f64>,
     /// The distinct errors that the validation layer reported.
     #[serde(skip_serializing_if = "is_zero")]
     pub layer_errors: u64,

@@ -7,7 +7,9 @@ use anyhow::Result;
 
 use super::agenda::Agenda;
 use super::checksum::Trust;
-use super::dispatcher::{Dispatcher, Purpose, StepError, StepResult};
+use super::dispatcher::{Dispatcher, StepError, StepResult};
+use super::reference::Reference;
+use super::timeline::Purpose;
 use crate::model::axes::Work;
 use crate::model::device::Quirk;
 use crate::model::limits::Limits;
@@ -29,6 +31,7 @@ pub struct Bench<'a> {
     pub settings: &'a Settings,
     pub limits: &'a Limits,
     pub rng: fastrand::Rng,
+    pub reference: Reference,
     pub checksum_kernel: Trust,
     buffers: Vec<BufferSpec>,
     /// The harness's own kernels, by their label and defines.
@@ -55,6 +58,7 @@ impl<'a> Bench<'a> {
             limits: &agenda.limits,
             rng: fastrand::Rng::with_seed(agenda.settings.seed()),
             buffers: harness::buffers(input_bytes, output_bytes),
+            reference: Reference::default(),
             checksum_kernel: Trust::default(),
             helpers: HashMap::new(),
             loaded: None,
@@ -121,11 +125,10 @@ impl<'a> Bench<'a> {
     pub fn run_on(
         &mut self,
         input: Option<&Trial>,
-        mut programs: Vec<Program>,
-        purpose: Purpose,
+        programs: Vec<(Program, Purpose)>,
         done: &mut Vec<Ran>,
     ) -> StepResult<()> {
-        let mut purposes = vec![purpose; programs.len()];
+        let (mut programs, mut purposes): (Vec<_>, Vec<_>) = programs.into_iter().unzip();
         let input = input
             .filter(|trial| trial.work.input == Input::Buffer)
             .map(|trial| (Trial { loops: 1, ..*trial }, self.dispatcher.faults()));
@@ -160,7 +163,7 @@ impl<'a> Bench<'a> {
         let mut program = self.program(poison(trial.work.bytes()), steps);
         program.readback = readback;
         let mut done = Vec::new();
-        self.run_on(Some(trial), vec![program], Purpose::Check, &mut done)?;
+        self.run_on(Some(trial), vec![(program, Purpose::Check)], &mut done)?;
         Ok(done.pop().unwrap_or_default().contents)
     }
 

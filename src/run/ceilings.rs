@@ -1,11 +1,11 @@
 //! Measures how fast this device can shuffle, add, copy and store.
 
 use super::bench::Bench;
-use super::dispatcher::{Purpose, StepResult};
+use super::dispatcher::StepResult;
+use super::timeline::Purpose;
 use super::watch::Watch;
 use crate::measure::Stopwatch;
 use crate::measure::calibrate::{Cost, common_loops};
-use crate::measure::sampler::Sampler;
 use crate::model::axes::Work;
 use crate::model::device::{Feature, Kind};
 use crate::model::program::Step;
@@ -21,8 +21,6 @@ const ADDS: f64 = 256.0;
 const BYTES: u64 = 16;
 /// A ceiling is the best of this many runs.
 const RUNS: usize = 15;
-/// Clocks take about this long to leave their idle state.
-const WAKE_S: f64 = 0.25;
 
 /// The ceilings for this work's width and buffer size, measured if `known` has none.
 pub fn for_work(bench: &mut Bench, work: &Work, known: &mut Vec<Ceilings>) -> StepResult<Ceilings> {
@@ -100,13 +98,6 @@ fn loop_rate(bench: &mut Bench, work: &Work, kernel: &str) -> StepResult<f64> {
     let most = bench.max_loops();
     let watch = &mut watch(bench, work, kernel, groups, None)?;
     let loops = common_loops(&[Cost::measure(watch, 0, most)?], most);
-    let mut sampler = Sampler {
-        watch,
-        kernels: &[0],
-        loops,
-        rng: &mut fastrand::Rng::with_seed(0),
-    };
-    sampler.warm_up(WAKE_S, 2.0 * WAKE_S)?;
     Ok(f64::from(groups * HELPER_WORKGROUP) * f64::from(loops) / best_seconds(watch, loops)?)
 }
 

@@ -1,7 +1,8 @@
 //! Takes an output's checksum on the device, which would sit idle while the host read it back.
 
 use super::bench::{self, Bench};
-use super::dispatcher::{Purpose, StepResult};
+use super::dispatcher::StepResult;
+use super::timeline::Purpose;
 use crate::model::checksum::Checksum;
 use crate::model::notice::Notice;
 use crate::model::program::PipelineId;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
+use super::timeline::{Purpose, Timeline};
 use crate::exec::{Executor, Fault};
 use crate::model::build::Module;
 use crate::model::notice::{Notice, Notices};
@@ -46,18 +47,6 @@ impl StepError {
     }
 }
 
-/// What a dispatch is for, as traces show it.
-#[derive(Clone, Copy, strum::IntoStaticStr)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Purpose {
-    Probe,
-    Input,
-    Check,
-    WarmUp,
-    Sample,
-    Ceiling,
-}
-
 pub struct Dispatcher<'a> {
     executor: &'a mut dyn Executor,
     /// Whether an error from the validation layer ends the kernel in hand.
@@ -71,6 +60,10 @@ pub struct Dispatcher<'a> {
     faults: u32,
     /// For traces: the pipeline whose output a readback gets.
     last_name: String,
+    pub timeline: Timeline,
+    filler: Option<Program>,
+    /// Whether the device, as it is now, has been given the filler.
+    has_filler: bool,
 }
 
 impl<'a> Dispatcher<'a> {
@@ -85,6 +78,9 @@ impl<'a> Dispatcher<'a> {
             created: HashSet::new(),
             faults: 0,
             last_name: String::new(),
+            timeline: Timeline::default(),
+            filler: None,
+            has_filler: false,
         }
     }
 
@@ -128,6 +124,17 @@ impl<'a> Dispatcher<'a> {
             self.created.remove(id);
         }
         self.executor.destroy_pipelines(ids);
+    }
+
+    /// Gives the device something to run between requests, here and after any fault.
+    pub fn keep_busy(&mut self, filler: Option<Program>) {
+        self.executor.keep_busy(None);
+        (self.filler, self.has_filler) = (filler, false);
+    }
+
+    fn is_ready(&self, program: &Program) -> bool {
+        let pipelines = program.pipelines();
+        pipelines.iter().all(|id| self.created.contains(id))
     }
 
     /// Creates pipelines together, and adds to `done` how each went. After a fault they go one at a
@@ -186,11 +193,13 @@ impl<'a> Dispatcher<'a> {
         purposes: &[Purpose],
         done: &mut Vec<Ran>,
     ) -> StepResult<()> {
-        let is_ready = programs
-            .iter()
-            .flat_map(Program::pipelines)
-            .all(|id| self.created.contains(&id));
-        if is_ready && !self.heeds_layer {
+        self.timeline.flush();
+        let filler = self.filler.as_ref();
+        if !self.has_filler && filler.is_some_and(|filler| self.is_ready(filler)) {
+            self.executor.keep_busy(filler);
+            self.has_filler = true;
+        }
+        if programs.iter().all(|program| self.is_ready(program)) && !self.heeds_layer {
             return self.run_together(programs, purposes, done);
         }
         // One at a time, since the layer's errors and a pipeline's must find their program.
@@ -227,14 +236,17 @@ impl<'a> Dispatcher<'a> {
             labels.push((program, purpose, self.last_name.clone()));
         }
         let mut labels = labels.into_iter();
-        self.call(|executor| {
+        let mut timeline = std::mem::take(&mut self.timeline);
+        let ran = self.call(|executor| {
             executor.run(programs, &mut |ran| {
                 if let Some((program, purpose, name)) = labels.next() {
-                    trace(program, purpose, &name, &ran);
+                    timeline.add(program, purpose, &name, &ran);
                 }
                 done.push(ran);
             })
-        })
+        });
+        self.timeline = timeline;
+        ran
     }
 
     fn call<T>(
@@ -254,7 +266,7 @@ impl<'a> Dispatcher<'a> {
             }
             (Ok(value), _) => Ok(value),
             (Err(fault), _) => {
-                self.is_open = false;
+                (self.is_open, self.has_filler) = (false, false);
                 self.created.clear();
                 self.faults += 1;
                 Err(match fault {
@@ -266,21 +278,5 @@ impl<'a> Dispatcher<'a> {
                 })
             }
         }
-    }
-}
-
-fn trace(program: &Program, purpose: Purpose, case: &str, ran: &Ran) {
-    if !program.timed.is_empty() {
-        let ago_ns = ran.elapsed.ago_ns + ran.readback_ns;
-        tracing::info!(
-            case,
-            kind = <&str>::from(purpose),
-            ns = ran.elapsed.ns,
-            ago_ns
-        );
-    }
-    if program.readback.is_some() {
-        let ns = ran.readback_ns;
-        tracing::info!(case, kind = "readback", thread = 0u64, ns, ago_ns = ns);
     }
 }

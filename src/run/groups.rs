@@ -9,7 +9,7 @@ use super::bench::Bench;
 use super::checker::Checker;
 use super::entry::Entry;
 use super::recorder::Recorder;
-use super::{build, ceilings, frame, pipelines, search, timing, validate};
+use super::{build, ceilings, frame, pipelines, reference, search, timing, validate};
 use crate::model::axes::Work;
 use crate::model::notice::{Notice, Notices};
 use crate::model::program::Frame;
@@ -67,7 +67,10 @@ impl Groups<'_, '_> {
         pipelines::create(&mut self.bench, batch)?;
         while let Some((work, entries)) = batch.first_mut() {
             let pipelines = pipelines::ids(entries);
-            self.run_group(work, entries)?;
+            let ran = self.run_group(work, entries);
+            self.recorder.tally.clock_fault = self.bench.reference.fault.clone();
+            self.recorder.raise_best_speed(reference::best(&self.bench));
+            ran?;
             let (work, entries) = batch.remove(0);
             self.recorder.advance(entries.len());
             if self.agenda.mode == Mode::Capture {
@@ -101,11 +104,12 @@ impl Groups<'_, '_> {
         match self.agenda.mode {
             Mode::Validate => validate::group(&mut self.bench, work, entries, self.dump),
             Mode::Time => {
-                // First, since measuring them also brings an idle device up to speed.
+                reference::start(&mut self.bench)?;
                 let ceilings = self.ceilings(work)?;
                 timing::group(&mut self.bench, work, entries, ceilings.as_ref())
             }
             Mode::Capture | Mode::Compile => {
+                reference::start(&mut self.bench)?;
                 let mut checker = Checker::default();
                 search::prepare(&mut self.bench, &mut checker, work, entries)?;
                 search::choose(&mut self.bench, &mut checker, work, entries).map(drop)

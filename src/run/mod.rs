@@ -14,11 +14,13 @@ mod groups;
 pub mod outputs;
 mod pipelines;
 pub mod recorder;
+mod reference;
 pub mod saver;
 mod search;
 pub mod tally;
 #[cfg(test)]
 mod tests;
+mod timeline;
 mod timing;
 mod validate;
 mod watch;

@@ -71,6 +71,18 @@ impl<'a> Recorder<'a> {
         self.done += planned_cases;
     }
 
+    /// Where the device turns out faster than it had seemed, earlier cases were further from its
+    /// best than they say.
+    pub fn raise_best_speed(&mut self, adds_per_second: Option<f64>) {
+        let Some(best) = adds_per_second else { return };
+        let before = self.results.about.best_adds_per_second.replace(best);
+        if let Some(before) = before.filter(|&before| before < best) {
+            for case in &mut self.results.cases {
+                case.set_clock(case.clock.map(|clock| clock * before / best));
+            }
+        }
+    }
+
     /// Records the cases of one comparison.
     pub fn add(&mut self, cases: &[FinishedCase]) {
         for (case, record) in cases.iter().zip(record::of_group(cases)) {

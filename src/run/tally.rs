@@ -22,6 +22,8 @@ pub struct Tally {
     pub layer_errors: u64,
     /// What became of the kernels that measure the ceilings, if they broke down.
     pub ceilings_fault: Option<Outcome>,
+    /// The same for the reference kernel.
+    pub clock_fault: Option<Outcome>,
 }
 
 impl Tally {
@@ -60,6 +62,9 @@ impl Tally {
             );
         }
         check_layer(self.layer_errors)?;
+        if let Some(fault) = &self.clock_fault {
+            bail!("the device's speed couldn't be followed: {fault}");
+        }
         if let Some(fault) = &self.ceilings_fault {
             bail!("the device's ceilings couldn't be measured: {fault}");
         }

@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::bench::Bench;
 use super::checker::Checker;
 use super::entry::{Candidate, Entry};
-use super::search;
 use super::watch::Watch;
+use super::{reference, search};
 use crate::measure::sampler::{Sampler, Samples};
 use crate::measure::stats::{Speed, Summary};
 use crate::model::axes::Work;
@@ -52,12 +52,20 @@ pub fn group(
                 continue;
             }
         };
+        let reading = watch.reading();
+        let best = reference::best(bench);
         for (entry, samples) in live.iter_mut().zip(all_samples) {
             match samples.check_timestamps() {
                 Ok(times) => {
                     let kernel = &mut entry.candidates[0];
                     warn(kernel, &times, settings.loops.is_none());
-                    kernel.facts.timing = Some(timing(kernel, &trial, samples, &times, ceilings));
+                    kernel.facts.timing = Some(Timing {
+                        reference: reading,
+                        clock: reading
+                            .zip(best)
+                            .map(|(reading, best)| reading.adds_per_second / best),
+                        ..timing(kernel, &trial, samples, &times, ceilings)
+                    });
                 }
                 Err(outcome) => entry.reject_all(outcome),
             }
@@ -100,5 +108,7 @@ fn timing(
         warmups: samples.warmups,
         fixed_ns: kernel.cost.fixed_ns as u64,
         ceiling,
+        reference: None,
+        clock: None,
     }
 }

@@ -1,29 +1,37 @@
 //! Times kernels on the bench, and calibrates them.
 
-use std::time::Instant;
-
 use anyhow::Result;
 
 use super::bench::Bench;
-use super::dispatcher::{Purpose, StepError, StepResult};
+use super::dispatcher::{StepError, StepResult};
 use super::entry::{Candidate, Entry};
+use super::reference;
+use super::timeline::Purpose;
 use crate::measure::Stopwatch;
 use crate::measure::calibrate::Cost;
+use crate::measure::clock::Device;
 use crate::model::axes::Work;
 use crate::model::program::{Elapsed, Step};
+use crate::model::timing::Reading;
 use crate::model::trial::Trial;
 use crate::workload;
 
+/// Its times are taken at the device's best speed, as far as that can be held.
 pub struct Watch<'w, 'a> {
     bench: &'w mut Bench<'a>,
     /// The trial whose input the kernels read.
     input: Option<Trial>,
     /// The steps of a kernel, at a loop count.
     steps: Box<dyn Fn(usize, u32) -> Vec<Step> + 'a>,
-    origin: Instant,
     pub purpose: Purpose,
+    /// The host's time for the runs that were kept.
+    spent_ns: u64,
+    /// The device's speed in each round since sampling began.
+    speeds: Vec<f64>,
     /// After an error, the kernel that was running.
     pub culprit: usize,
+    /// After an error, whether the reference was running instead.
+    reference_failed: bool,
 }
 
 impl<'w, 'a> Watch<'w, 'a> {
@@ -36,9 +44,11 @@ impl<'w, 'a> Watch<'w, 'a> {
             bench,
             input,
             steps: Box::new(steps),
-            origin: Instant::now(),
             purpose: Purpose::WarmUp,
+            spent_ns: 0,
+            speeds: Vec::new(),
             culprit: 0,
+            reference_failed: false,
         }
     }
 
@@ -57,29 +67,79 @@ impl<'w, 'a> Watch<'w, 'a> {
             workload::of(&trial.work).steps(&Trial { loops, ..trial }, pipelines[kernel], limits)
         })
     }
+
+    /// What the reference showed between the samples.
+    pub fn reading(&self) -> Option<Reading> {
+        reference::reading(self.bench, &self.speeds)
+    }
+
+    fn time_at_speed(&mut self, kernels: &[usize], loops: u32) -> StepResult<Vec<Elapsed>> {
+        let Some(mut clock) = self.bench.reference.clock.take() else {
+            return self.time(kernels, loops, &[]);
+        };
+        let timed = clock.time(self, kernels, loops);
+        self.bench.reference.clock = Some(clock);
+        match timed {
+            Ok((times, speed)) => {
+                self.speeds.push(speed);
+                Ok(times)
+            }
+            Err(error) if self.reference_failed => {
+                reference::give_up(self.bench, error.outcome()?);
+                self.time(kernels, loops, &[])
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
+
+impl Device for Watch<'_, '_> {
+    type Error = StepError;
+
+    fn time(
+        &mut self,
+        kernels: &[usize],
+        loops: u32,
+        references: &[u32],
+    ) -> StepResult<Vec<Elapsed>> {
+        let mut programs = Vec::new();
+        for &kernel in kernels {
+            let program = self.bench.program(Vec::new(), (self.steps)(kernel, loops));
+            programs.push((program, self.purpose));
+        }
+        for &loops in references {
+            programs.push((reference::program(self.bench, loops), Purpose::Clock));
+        }
+        let input = self.input.as_ref().filter(|_| !kernels.is_empty());
+        let mut done = Vec::new();
+        let ran = self.bench.run_on(input, programs, &mut done);
+        self.culprit = kernels.get(done.len()).copied().unwrap_or(0);
+        self.reference_failed = done.len() >= kernels.len();
+        ran.map(|()| done.iter().map(|ran| ran.elapsed).collect())
+    }
+
+    fn discard(&mut self) {
+        self.bench.dispatcher.timeline.discard_held();
+    }
 }
 
 impl Stopwatch for Watch<'_, '_> {
     type Error = StepError;
 
     fn time_each(&mut self, kernels: &[usize], loops: u32) -> StepResult<Vec<Elapsed>> {
-        let programs = kernels
-            .iter()
-            .map(|&kernel| self.bench.program(Vec::new(), (self.steps)(kernel, loops)))
-            .collect();
-        let mut done = Vec::new();
-        let ran = self
-            .bench
-            .run_on(self.input.as_ref(), programs, self.purpose, &mut done);
-        self.culprit = kernels.get(done.len()).copied().unwrap_or(0);
-        ran.map(|()| done.iter().map(|ran| ran.elapsed).collect())
+        let times = self.time_at_speed(kernels, loops)?;
+        self.spent_ns += times.iter().map(|time| time.host_ns).sum::<u64>();
+        Ok(times)
     }
 
     fn now_s(&self) -> f64 {
-        self.origin.elapsed().as_secs_f64()
+        self.spent_ns as f64 / 1e9
     }
 
     fn set_sampling(&mut self, sampling: bool) {
+        if sampling {
+            self.speeds.clear();
+        }
         self.purpose = if sampling {
             Purpose::Sample
         } else {

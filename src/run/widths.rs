@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::bench;
-use super::dispatcher::{Dispatcher, Purpose, StepResult};
+use super::dispatcher::{Dispatcher, StepResult};
+use super::timeline::Purpose;
 use crate::exec::Executor;
 use crate::model::device::{Feature, Width};
 use crate::model::device_info::DeviceInfo;

@@ -20,7 +20,8 @@ pub const LIBRARY: &[(&str, &str)] = embed!("scan":
 
 const HARNESS: &[(&str, &str)] = embed!("harness":
     "bench.hlsl", "bench_constants.hlsli", "bench_input.hlsli", "bench_memory.hlsli",
-    "ceiling.hlsl", "checksum.hlsl", "fill.hlsl", "version.hlsl", "width.hlsl"
+    "ceiling.hlsl", "checksum.hlsl", "clock.hlsl", "fill.hlsl",
+    "version.hlsl", "width.hlsl"
 );
 
 pub const STARTER: &str = include_str!("../../shaders/starter.hlsl");

@@ -1,5 +1,7 @@
 //! The runner, on a fake executor.
 
+mod clocks;
+mod governor;
 mod rig;
 
 use std::time::Duration;

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use super::governor::Governor;
 use crate::error::{Exit, status};
 use crate::exec::Fault;
 use crate::exec::fake::{Fake, Script};
@@ -103,6 +104,7 @@ pub struct FakeGpu {
     /// The description of each kernel that was dispatched.
     pub dispatched: Vec<String>,
     pub layer_error: Option<String>,
+    pub governor: Governor,
 }
 
 impl FakeGpu {
@@ -175,7 +177,9 @@ impl Script for FakeGpu {
         let constants: Constants = bytemuck::pod_read_unaligned(bytemuck::cast_slice(constants));
         let description = description(&spec.words);
         self.dispatched.push(description.clone());
-        let mut loop_ns = if description.contains("LANES_SELECT") {
+        let mut loop_ns = if spec.name == "clock" {
+            4_000
+        } else if description.contains("LANES_SELECT") {
             200_000
         } else {
             210_000
@@ -208,7 +212,7 @@ impl Script for FakeGpu {
         } else if constants.mode == Constants::MODE_LANES {
             let lanes: Vec<u32> = (0..32).collect();
             buffers[OUTPUT][..128].copy_from_slice(bytemuck::cast_slice(&lanes));
-        } else if !spec.name.starts_with("ceiling") {
+        } else if spec.name.contains("-plus-") {
             let trial = trial_of(&constants, constants.groups * 32 * constants.items);
             let (workload, tiles) = (workload::of(&trial.work), trial.work.tiles());
             assert!(
@@ -221,7 +225,16 @@ impl Script for FakeGpu {
             }
             buffers[OUTPUT][..output.len()].copy_from_slice(&output);
         }
-        Ok(loop_ns * u64::from(constants.loops))
+        let loops = match spec.name.as_str() {
+            // These have no loops, and take a count of elements there.
+            "fill" | "checksum" => 1,
+            _ => constants.loops,
+        };
+        Ok(self.governor.run(loop_ns * u64::from(loops)))
+    }
+
+    fn wait_for_host(&mut self, has_filler: bool) {
+        self.governor.wait_for_host(has_filler);
     }
 
     fn take_layer_error(&mut self) -> Option<String> {

@@ -1,0 +1,212 @@
+//! Holds a device at its best speed, by timing a reference kernel after everything else.
+//!
+//! A GPU that has been idle runs at a fraction of its clock, and runs steadily there, so a
+//! kernel's own times can't show it. Speeds here are loops of the reference a second.
+
+use std::collections::VecDeque;
+
+use super::stats::quantile;
+use crate::model::program::Elapsed;
+use crate::model::timing::FULL_SPEED;
+
+/// A reading takes at least this long, and this many times as long as its launch.
+const READING_NS: f64 = 250e3;
+const OVER_LAUNCH: f64 = 8.0;
+/// A dispatch that heats is this many readings long, so that it outweighs a slow host's gaps.
+const HEAT_READINGS: u32 = 32;
+/// The device has reached a speed once it is the median of this many readings in a row.
+const WINDOW: usize = 15;
+/// The readings that the noise is judged from.
+const HISTORY: usize = 512;
+/// A reading may fall this far short, or by this many times the noise, and still count.
+const TOLERANCE: f64 = 0.005;
+const TOLERANCE_IN_NOISE: f64 = 3.0;
+/// Heating gives up after this long without a gain: at the start of a run, for a shortfall that
+/// would mark a figure, and for a smaller one. An H100 changes its clock every 0.2 s.
+const FIRST_PATIENCE_NS: f64 = 0.5e9;
+const PATIENCE_NS: f64 = 1e9;
+const SHORT_PATIENCE_NS: f64 = 0.1e9;
+/// Below this share of what heating had reached, the host has stalled and the device is on its
+/// way back, which tries no patience.
+const FALLEN: f64 = 0.9;
+const MAX_HEAT_NS: f64 = 5e9;
+/// A kernel that itself pulls the clock down would otherwise be repeated for ever.
+const MAX_TRIES: u32 = 4;
+
+pub trait Device {
+    type Error;
+
+    /// Times these kernels, and then the reference at each of these loop counts.
+    fn time(
+        &mut self,
+        kernels: &[usize],
+        loops: u32,
+        references: &[u32],
+    ) -> Result<Vec<Elapsed>, Self::Error>;
+
+    /// Says that the times of the last call are thrown away.
+    fn discard(&mut self);
+}
+
+#[derive(Default)]
+pub struct Clock {
+    loops: u32,
+    max_loops: u32,
+    launch_ns: f64,
+    best: f64,
+    /// The speed that measurements must reach: the best, unless heating can't bring that back.
+    level: f64,
+    /// The last readings since the level was lowered.
+    window: VecDeque<f64>,
+    /// The change from each reading to the next, as a share of the slower.
+    steps: VecDeque<f64>,
+}
+
+impl Clock {
+    /// Heats the device until it gets no faster.
+    pub fn start<D: Device>(device: &mut D, max_loops: u32) -> Result<Self, D::Error> {
+        let mut cold = Self::calibrated(device, max_loops)?;
+        (cold.level, cold.launch_ns) = (f64::INFINITY, 0.0);
+        cold.heat(device)?;
+        // A reading that was sized at a low clock is too short at a high one. Those so far
+        // include their launch, so their level is on the low side.
+        let mut clock = Self::calibrated(device, max_loops)?;
+        clock.level = cold.level;
+        clock.heat(device)?;
+        for elapsed in device.time(&[], 0, &[clock.loops; 2 * WINDOW])? {
+            clock.read(&elapsed);
+        }
+        Ok(clock)
+    }
+
+    fn calibrated<D: Device>(device: &mut D, max_loops: u32) -> Result<Self, D::Error> {
+        let mut shortest = |loops| {
+            let runs = device.time(&[], 0, &[loops; 3])?;
+            Ok(runs.iter().map(|run| run.ns).min().unwrap_or(0) as f64)
+        };
+        let single = shortest(1)?;
+        let (mut loops, mut ns, mut launch_ns) = (1, single, 0.0);
+        while loops < max_loops && (loops == 1 || ns < READING_NS.max(OVER_LAUNCH * launch_ns)) {
+            loops *= 2;
+            ns = shortest(loops)?;
+            launch_ns = (single - (ns - single) / f64::from(loops - 1)).clamp(0.0, single);
+        }
+        Ok(Self {
+            loops,
+            max_loops,
+            launch_ns,
+            ..Self::default()
+        })
+    }
+
+    /// The loops of one reading.
+    pub fn loops(&self) -> u32 {
+        self.loops
+    }
+
+    pub fn best(&self) -> f64 {
+        self.best
+    }
+
+    /// How much readings differ by chance. A clock that changes now and then adds nothing to it.
+    pub fn noise(&self) -> f64 {
+        quantile(self.steps.iter().copied(), 0.75)
+    }
+
+    /// Times kernels, again if the device was slow. Returns their times and its speed.
+    pub fn time<D: Device>(
+        &mut self,
+        device: &mut D,
+        kernels: &[usize],
+        loops: u32,
+    ) -> Result<(Vec<Elapsed>, f64), D::Error> {
+        let mut tries = 1;
+        loop {
+            let mut times = device.time(kernels, loops, &[self.loops])?;
+            let speed = self.read(&times.pop().unwrap_or_default());
+            if self.is_level(speed) {
+                return Ok((times, speed));
+            }
+            if tries == MAX_TRIES {
+                self.settle_for(speed);
+                return Ok((times, speed));
+            }
+            device.discard();
+            self.heat(device)?;
+            tries += 1;
+        }
+    }
+
+    /// Runs the reference until the device is back at its level, or has stopped gaining.
+    fn heat<D: Device>(&mut self, device: &mut D) -> Result<(), D::Error> {
+        let long = self.loops.saturating_mul(HEAT_READINGS).min(self.max_loops);
+        let (mut record, mut waited_ns, mut total_ns) = (0.0, 0.0, 0.0);
+        loop {
+            let times = device.time(&[], 0, &[long, self.loops, self.loops, self.loops])?;
+            let speeds: Vec<_> = times[1..].iter().map(|time| self.read(time)).collect();
+            let speed = quantile(speeds, 0.5);
+            if self.is_level(speed) {
+                return Ok(());
+            }
+            let ns: f64 = times.iter().map(|time| time.host_ns as f64).sum();
+            total_ns += ns;
+            if speed > record * self.tolerance() {
+                (record, waited_ns) = (speed, 0.0);
+            } else if speed * self.tolerance() > record * FALLEN {
+                waited_ns += ns;
+            }
+            if waited_ns >= self.patience_ns(speed) || total_ns >= MAX_HEAT_NS {
+                self.settle_for(speed);
+                return Ok(());
+            }
+        }
+    }
+
+    fn patience_ns(&self, speed: f64) -> f64 {
+        if self.level.is_infinite() {
+            FIRST_PATIENCE_NS
+        } else if speed < self.level * FULL_SPEED {
+            PATIENCE_NS
+        } else {
+            SHORT_PATIENCE_NS
+        }
+    }
+
+    /// As a factor.
+    fn tolerance(&self) -> f64 {
+        1.0 + TOLERANCE.max(TOLERANCE_IN_NOISE * self.noise())
+    }
+
+    fn is_level(&self, speed: f64) -> bool {
+        speed * self.tolerance() >= self.level
+    }
+
+    /// Lowers the level. It rises again with the readings.
+    fn settle_for(&mut self, speed: f64) {
+        self.level = speed;
+        self.window.clear();
+    }
+
+    fn read(&mut self, elapsed: &Elapsed) -> f64 {
+        let ns = elapsed.ns.max(1) as f64;
+        let speed = f64::from(self.loops) * 1e9 / (ns - self.launch_ns).max(ns / 2.0);
+        if let Some(&last) = self.window.back() {
+            let step = (speed - last).abs() / speed.min(last);
+            push(&mut self.steps, step, HISTORY);
+        }
+        push(&mut self.window, speed, WINDOW);
+        if self.window.len() == WINDOW {
+            let reached = quantile(self.window.iter().copied(), 0.5);
+            self.level = self.level.max(reached);
+            self.best = self.best.max(reached);
+        }
+        speed
+    }
+}
+
+fn push(last: &mut VecDeque<f64>, value: f64, most: usize) {
+    if last.len() == most {
+        last.pop_front();
+    }
+    last.push_back(value);
+}
