@@ -1,5 +1,8 @@
 // The reference kernel, whose time shows the device's speed. `compare` sets one run's readings
 // against another's, so its work must stay the same in every release.
+//
+// A longer reading has more workgroups, not longer ones. The time goes in steps of one workgroup
+// on the busiest multiprocessor, and which one gets an extra depends on what ran before.
 #define SUBGROUP_SIZE 32 // Unused, but the headers insist on one.
 #include "bench_constants.hlsli"
 #include "scan_repeat.hlsli"
@@ -8,12 +11,12 @@
 
 [numthreads(128, 1, 1)]
 void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
-    uint4 a = (bench_group(group_id) * 128 + group_index) * uint4(3, 5, 7, 11) + bench.one;
+    const uint group = bench_group(group_id);
+    if (group >= bench.groups) return;
+    uint4 a = (group * 128 + group_index) * uint4(3, 5, 7, 11) + bench.one;
     uint4 b = a * a;
-    // 256 adds a loop. Each sum is used twice, so none can be folded into the next.
-    [loop] for (uint left = bench.loops; left > 0; --left) {
-        SCAN_TIMES_32(0, b += a; a += b)
-    }
+    // 512 adds. Each sum is used twice, so none can be folded into the next.
+    SCAN_TIMES_32(0, b += a; a += b; b += a; a += b)
     // The seed is 0, so nothing is stored, but a compiler can't know that.
     if (((a.x ^ a.y ^ a.z ^ a.w) | bench.one) == bench.seed) bench_sums[0] = a;
 }

@@ -52,6 +52,7 @@ pub trait Device {
 pub struct Clock {
     loops: u32,
     max_loops: u32,
+    patience: f64,
     launch_ns: f64,
     best: f64,
     /// The speed that measurements must reach: the best, unless heating can't bring that back.
@@ -63,14 +64,18 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// Heats the device until it gets no faster.
-    pub fn start<D: Device>(device: &mut D, max_loops: u32) -> Result<Self, D::Error> {
-        let mut cold = Self::calibrated(device, max_loops)?;
+    /// Heats the device until it gets no faster. `patience` scales every wait for that.
+    pub fn start<D: Device>(
+        device: &mut D,
+        max_loops: u32,
+        patience: f64,
+    ) -> Result<Self, D::Error> {
+        let mut cold = Self::calibrated(device, max_loops, patience)?;
         (cold.level, cold.launch_ns) = (f64::INFINITY, 0.0);
         cold.heat(device)?;
         // A reading that was sized at a low clock is too short at a high one. Those so far
         // include their launch, so their level is on the low side.
-        let mut clock = Self::calibrated(device, max_loops)?;
+        let mut clock = Self::calibrated(device, max_loops, patience)?;
         clock.level = cold.level;
         clock.heat(device)?;
         for elapsed in device.time(&[], 0, &[clock.loops; 2 * WINDOW])? {
@@ -79,7 +84,11 @@ impl Clock {
         Ok(clock)
     }
 
-    fn calibrated<D: Device>(device: &mut D, max_loops: u32) -> Result<Self, D::Error> {
+    fn calibrated<D: Device>(
+        device: &mut D,
+        max_loops: u32,
+        patience: f64,
+    ) -> Result<Self, D::Error> {
         let mut shortest = |loops| {
             let runs = device.time(&[], 0, &[loops; 3])?;
             Ok(runs.iter().map(|run| run.ns).min().unwrap_or(0) as f64)
@@ -87,21 +96,22 @@ impl Clock {
         let single = shortest(1)?;
         let (mut loops, mut ns, mut launch_ns) = (1, single, 0.0);
         while loops < max_loops && (loops == 1 || ns < READING_NS.max(OVER_LAUNCH * launch_ns)) {
-            loops *= 2;
+            loops = max_loops.min(2 * loops);
             ns = shortest(loops)?;
             launch_ns = (single - (ns - single) / f64::from(loops - 1)).clamp(0.0, single);
         }
         Ok(Self {
             loops,
             max_loops,
+            patience,
             launch_ns,
             ..Self::default()
         })
     }
 
-    /// The loops of one reading.
-    pub fn loops(&self) -> u32 {
-        self.loops
+    /// The loops of a dispatch that is as long as this many readings.
+    pub fn loops_of(&self, readings: u32) -> u32 {
+        self.loops.saturating_mul(readings).min(self.max_loops)
     }
 
     pub fn best(&self) -> f64 {
@@ -139,7 +149,8 @@ impl Clock {
 
     /// Runs the reference until the device is back at its level, or has stopped gaining.
     fn heat<D: Device>(&mut self, device: &mut D) -> Result<(), D::Error> {
-        let long = self.loops.saturating_mul(HEAT_READINGS).min(self.max_loops);
+        // One slow reading is often chance, so it looks again before it heats in earnest.
+        let mut long = self.loops;
         let (mut record, mut waited_ns, mut total_ns) = (0.0, 0.0, 0.0);
         loop {
             let times = device.time(&[], 0, &[long, self.loops, self.loops, self.loops])?;
@@ -148,7 +159,8 @@ impl Clock {
             if self.is_level(speed) {
                 return Ok(());
             }
-            let ns: f64 = times.iter().map(|time| time.host_ns as f64).sum();
+            long = self.loops_of(HEAT_READINGS);
+            let ns = times.iter().map(|time| time.host_ns as f64).sum::<f64>() / self.patience;
             total_ns += ns;
             if speed > record * self.tolerance() {
                 (record, waited_ns) = (speed, 0.0);

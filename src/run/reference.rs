@@ -14,8 +14,14 @@ use crate::model::timing::Reading;
 use crate::shader::job::Job;
 use crate::workload::harness::{Constants, HELPER_WORKGROUP};
 
-/// For each loop of an invocation of shaders/harness/clock.hlsl.
-const ADDS: f64 = 256.0;
+/// In an invocation of shaders/harness/clock.hlsl.
+const ADDS: f64 = 512.0;
+/// The workgroups of what the clock calls one loop.
+pub const GROUPS: u32 = 16;
+/// The most in one dispatch.
+const MAX_GROUPS: u64 = 1 << 24;
+/// A CPU's speed goes with its other work, and is hardly worth waiting for.
+const CPU_PATIENCE: f64 = 0.1;
 /// What the device does between requests is this many readings long. A request waits for it.
 const FILLER_READINGS: u32 = 4;
 
@@ -27,13 +33,6 @@ pub struct Reference {
     pub fault: Option<Outcome>,
 }
 
-fn groups(bench: &Bench) -> u32 {
-    match bench.limits.kind {
-        Kind::Cpu => 1 << 6,
-        _ => 1 << 12,
-    }
-}
-
 /// Brings the device up to speed, unless that has been done.
 pub fn start(bench: &mut Bench) -> Result<()> {
     if bench.reference.pipeline.is_some() || !bench.limits.timestamps {
@@ -41,13 +40,17 @@ pub fn start(bench: &mut Bench) -> Result<()> {
     }
     let job = Job::helper(bench.builder.tools().preferred(), "clock", &[]);
     bench.reference.pipeline = Some(bench.helper(&job)?);
-    let max_loops = bench.max_loops();
-    let started = Clock::start(&mut Watch::new(bench, None, |_, _| Vec::new()), max_loops);
+    let is_cpu = bench.limits.kind == Kind::Cpu;
+    let patience = if is_cpu { CPU_PATIENCE } else { 1.0 };
+    let [columns, rows] = bench.limits.max_groups.map(u64::from);
+    let max_loops = ((columns * rows).min(MAX_GROUPS) as u32 / GROUPS).max(1);
+    let watch = &mut Watch::new(bench, None, |_, _| Vec::new());
+    let started = Clock::start(watch, max_loops, patience);
     match started {
         Ok(clock) => {
             // On a CPU, it would only take cores from the host's work.
-            if bench.limits.kind != Kind::Cpu {
-                let filler = program(bench, clock.loops() * FILLER_READINGS);
+            if !is_cpu {
+                let filler = program(bench, clock.loops_of(FILLER_READINGS));
                 bench.dispatcher.keep_busy(Some(filler));
             }
             bench.reference.clock = Some(clock);
@@ -67,8 +70,7 @@ pub fn give_up(bench: &mut Bench, fault: Outcome) {
 
 pub fn program(bench: &Bench, loops: u32) -> Program {
     let constants = Constants {
-        groups: groups(bench),
-        loops,
+        groups: GROUPS * loops,
         ..Constants::default()
     };
     let pipeline = bench.reference.pipeline;
@@ -76,21 +78,21 @@ pub fn program(bench: &Bench, loops: u32) -> Program {
     bench.program(Vec::new(), Vec::from_iter(step))
 }
 
-fn adds_per_second(bench: &Bench, speed: f64) -> f64 {
-    speed * f64::from(groups(bench) * HELPER_WORKGROUP) * ADDS
+fn adds_per_second(speed: f64) -> f64 {
+    speed * f64::from(GROUPS * HELPER_WORKGROUP) * ADDS
 }
 
 /// The best of the run so far, in adds a second.
 pub fn best(bench: &Bench) -> Option<f64> {
     let clock = bench.reference.clock.as_ref()?;
-    Some(adds_per_second(bench, clock.best()))
+    Some(adds_per_second(clock.best()))
 }
 
 /// Sums up the speeds that the clock gave for some rounds.
 pub fn reading(bench: &Bench, speeds: &[f64]) -> Option<Reading> {
     let clock = bench.reference.clock.as_ref()?;
     Some(Reading {
-        adds_per_second: adds_per_second(bench, quantile(speeds.iter().copied(), 0.5)),
+        adds_per_second: adds_per_second(quantile(speeds.iter().copied(), 0.5)),
         noise: clock.noise(),
     })
 }

@@ -24,8 +24,9 @@ pub struct Watch<'w, 'a> {
     /// The steps of a kernel, at a loop count.
     steps: Box<dyn Fn(usize, u32) -> Vec<Step> + 'a>,
     pub purpose: Purpose,
-    /// The host's time for the runs that were kept.
+    /// The host's time for the runs that were kept, and for the last request.
     spent_ns: u64,
+    last_ns: u64,
     /// The device's speed in each round since sampling began.
     speeds: Vec<f64>,
     /// After an error, the kernel that was running.
@@ -46,6 +47,7 @@ impl<'w, 'a> Watch<'w, 'a> {
             steps: Box::new(steps),
             purpose: Purpose::WarmUp,
             spent_ns: 0,
+            last_ns: 0,
             speeds: Vec::new(),
             culprit: 0,
             reference_failed: false,
@@ -115,6 +117,7 @@ impl Device for Watch<'_, '_> {
         let ran = self.bench.run_on(input, programs, &mut done);
         self.culprit = kernels.get(done.len()).copied().unwrap_or(0);
         self.reference_failed = done.len() >= kernels.len();
+        self.last_ns = done.iter().map(|ran| ran.elapsed.host_ns).sum();
         ran.map(|()| done.iter().map(|ran| ran.elapsed).collect())
     }
 
@@ -128,7 +131,7 @@ impl Stopwatch for Watch<'_, '_> {
 
     fn time_each(&mut self, kernels: &[usize], loops: u32) -> StepResult<Vec<Elapsed>> {
         let times = self.time_at_speed(kernels, loops)?;
-        self.spent_ns += times.iter().map(|time| time.host_ns).sum::<u64>();
+        self.spent_ns += self.last_ns;
         Ok(times)
     }
 

@@ -13,10 +13,10 @@ use crate::model::notice::{Notice, Notices};
 use crate::model::program::PipelineSpec;
 use crate::model::settings::Mode;
 use crate::model::trial::{Edge, Trial};
-use crate::run::Runner;
 use crate::run::outputs::Outputs;
 use crate::run::recorder::FinishedRun;
 use crate::run::saver::Saver;
+use crate::run::{Runner, reference};
 use crate::shader::builder::Build;
 use crate::shader::job::Job;
 use crate::shader::toolchain::Tools;
@@ -228,6 +228,7 @@ impl Script for FakeGpu {
         let loops = match spec.name.as_str() {
             // These have no loops, and take a count of elements there.
             "fill" | "checksum" => 1,
+            "clock" => constants.groups / reference::GROUPS,
             _ => constants.loops,
         };
         Ok(self.governor.run(loop_ns * u64::from(loops)))
