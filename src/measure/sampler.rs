@@ -12,6 +12,11 @@ const MAX_ROUNDS: usize = 1000;
 const TIGHT: f64 = 0.0015;
 /// Warm-up ends when three rounds agree with the three before them this closely.
 const STEADY: f64 = 0.005;
+const RACE_ROUNDS: usize = 7;
+/// After this many rounds, a kernel leaves the race if its best time is this far behind some
+/// other's worst.
+const FIRST_HEAT: usize = 3;
+const OUT_OF_THE_RACE: f64 = 1.01;
 
 pub struct Samples {
     pub ns: Vec<u64>,
@@ -62,8 +67,16 @@ impl<S: Stopwatch> Sampler<'_, S> {
     /// another, and spreads drift over all of them alike.
     /// Returns the nanoseconds that each took on the host's clock.
     fn round(&mut self, times: &mut [Vec<u64>]) -> Result<Vec<u64>, S::Error> {
+        self.round_of((0..self.kernels.len()).collect(), times)
+    }
+
+    /// The same for the kernels at these places.
+    fn round_of(
+        &mut self,
+        mut order: Vec<usize>,
+        times: &mut [Vec<u64>],
+    ) -> Result<Vec<u64>, S::Error> {
         let mut host_ns = vec![0; self.kernels.len()];
-        let mut order: Vec<_> = (0..self.kernels.len()).collect();
         self.rng.shuffle(&mut order);
         let kernels: Vec<_> = order.iter().map(|&index| self.kernels[index]).collect();
         for (index, elapsed) in order
@@ -122,14 +135,26 @@ impl<S: Stopwatch> Sampler<'_, S> {
     /// These times are thrown away: reporting a race's winning time would flatter it.
     pub fn fastest(&mut self) -> Result<usize, S::Error> {
         let mut times = vec![Vec::new(); self.kernels.len()];
-        for _ in 0..7 {
-            self.round(&mut times)?;
+        let mut places: Vec<_> = (0..self.kernels.len()).collect();
+        for rounds in 1..=RACE_ROUNDS {
+            self.round_of(places.clone(), &mut times)?;
+            if rounds == FIRST_HEAT {
+                let worst_times = times.iter().filter_map(|ns| ns.iter().max());
+                let limit = worst_times
+                    .min()
+                    .map_or(0.0, |&ns| ns as f64 * OUT_OF_THE_RACE);
+                places.retain(|&place| times[place].iter().any(|&ns| ns as f64 <= limit));
+            }
         }
-        let medians: Vec<_> = times.iter().map(|ns| stats::median(ns)).collect();
-        let best = medians.iter().copied().fold(f64::INFINITY, f64::min);
-        Ok(medians
+        let median = |place: usize| stats::median(&times[place]);
+        let best = places
             .iter()
-            .position(|&median| median <= best * 1.002)
-            .unwrap_or(0))
+            .copied()
+            .map(median)
+            .fold(f64::INFINITY, f64::min);
+        let mut near_best = places
+            .into_iter()
+            .filter(|&place| median(place) <= best * 1.002);
+        Ok(near_best.next().unwrap_or(0))
     }
 }
