@@ -10,7 +10,9 @@
 #define BENCH_LANES SUBGROUP_SIZE
 #endif
 
-#if BENCH_CUSTOM
+#if BENCH_NO_SCAN
+#define BENCH_SCAN
+#elif BENCH_CUSTOM
 #include "bench_custom.hlsl"
 #define BENCH_SCAN custom_scan(items, place.lane)
 #elif BENCH_WORKGROUP_SCOPE
@@ -48,6 +50,9 @@ void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
     }
 
     ScanLane lane = scan_lane(index, bench.one, scan_subgroup_index(group_index, index));
+#if !BENCH_WORKGROUP_SCOPE
+    if (bench.mode == BENCH_MODE_ALONE && lane.subgroup != 0) return;
+#endif
     const uint block = group * (bench.workgroup / SUBGROUP_SIZE) + lane.subgroup;
     const uint first = block * (SUBGROUP_SIZE * ITEMS) + index * BENCH_LANE_STRIDE;
     BenchPlace place;

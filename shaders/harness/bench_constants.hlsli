@@ -5,6 +5,7 @@
 #define BENCH_MODE_HASH 0
 #define BENCH_MODE_EDGE 1  // `background` everywhere, but for one `marked` element in each tile
 #define BENCH_MODE_LANES 2 // no scan: each invocation stores its lane index
+#define BENCH_MODE_ALONE 3 // hashed input, and only the first subgroup runs
 
 struct BenchConstants {
     uint2 background;

@@ -177,10 +177,17 @@ fn limits(device: &Properties, timestamps: bool) -> Limits {
         max_buffer_bytes: u64::from(limits.max_storage_buffer_range)
             .min(device.memory.max_memory_allocation_size),
         max_shared_bytes: limits.max_compute_shared_memory_size.into(),
+        memory_bytes: largest_local_heap(device),
         timestamps,
         kind: kind(device.core.device_type),
         quirks: quirks(&device.driver, device.subgroup.subgroup_size),
     }
+}
+
+fn largest_local_heap(device: &Properties) -> u64 {
+    let heaps = device.heaps.memory_heaps_as_slice().iter();
+    let local = heaps.filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
+    local.map(|heap| heap.size).max().unwrap_or(0)
 }
 
 fn kind(device_type: vk::PhysicalDeviceType) -> Kind {

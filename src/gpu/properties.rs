@@ -16,6 +16,7 @@ pub struct Properties {
     pub version: u32,
     pub extensions: Vec<vk::ExtensionProperties>,
     pub families: Vec<vk::QueueFamilyProperties>,
+    pub heaps: vk::PhysicalDeviceMemoryProperties,
     pub subgroup: vk::PhysicalDeviceSubgroupProperties<'static>,
     pub ids: vk::PhysicalDeviceIDProperties<'static>,
     pub memory: vk::PhysicalDeviceMaintenance3Properties<'static>,
@@ -34,6 +35,7 @@ impl Properties {
         unsafe {
             all.core = vulkan.get_physical_device_properties(device);
             all.families = vulkan.get_physical_device_queue_family_properties(device);
+            all.heaps = vulkan.get_physical_device_memory_properties(device);
             all.extensions = vulkan
                 .enumerate_device_extension_properties(device)
                 .doing("list device extensions")?;

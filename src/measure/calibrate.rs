@@ -5,6 +5,8 @@ use crate::model::unsupported::Unsupported;
 
 /// Long enough for a steady time, and far from any watchdog.
 const TARGET_NS: f64 = 3e6;
+/// Enough for a latency, which has its fixed cost taken off.
+const LATENCY_TARGET_NS: f64 = 0.5e6;
 /// The most that calibration lets the slowest variant take.
 const SLOWEST_NS: f64 = 100e6;
 /// The loops should take this many times as long as the launch, the loads and the stores.
@@ -84,9 +86,18 @@ fn best_of<S: Stopwatch>(
 /// One count for all the kernels being compared. It is cut to three significant bits, so that
 /// runs mostly agree on it, and differ little in their share of fixed cost where they don't.
 pub fn common_loops(costs: &[Cost], max_loops: u32) -> u32 {
+    loops_to_fill(TARGET_NS, costs, max_loops)
+}
+
+/// The same for one tile by itself.
+pub fn latency_loops(costs: &[Cost], max_loops: u32) -> u32 {
+    loops_to_fill(LATENCY_TARGET_NS, costs, max_loops)
+}
+
+fn loops_to_fill(target_ns: f64, costs: &[Cost], max_loops: u32) -> u32 {
     let fastest = costs
         .iter()
-        .map(|cost| cost.loops_in(TARGET_NS.max(OVER_FIXED * cost.fixed_ns)))
+        .map(|cost| cost.loops_in(target_ns.max(OVER_FIXED * cost.fixed_ns)))
         .fold(1.0, f64::max);
     let ceiling = costs
         .iter()

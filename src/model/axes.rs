@@ -93,7 +93,7 @@ macro_rules! axes {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub struct Work {
             $(pub $field: $ty,)+
-            /// A whole number of workgroups.
+            /// A whole number of workgroups, or one tile.
             pub elements: u32,
         }
 

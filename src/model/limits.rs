@@ -18,6 +18,8 @@ pub struct Limits {
     pub max_groups: [u32; 2],
     pub max_buffer_bytes: u64,
     pub max_shared_bytes: u64,
+    /// The largest heap of the device's own memory.
+    pub memory_bytes: u64,
     pub timestamps: bool,
 }
 
@@ -40,6 +42,7 @@ impl Limits {
             max_groups: [u32::MAX; 2],
             max_buffer_bytes: u64::MAX,
             max_shared_bytes: u64::MAX,
+            memory_bytes: u64::MAX,
             timestamps: true,
         }
     }
@@ -50,6 +53,18 @@ impl Limits {
 
     pub fn has_quirk(&self, quirk: Quirk) -> bool {
         self.quirks.contains(&quirk)
+    }
+
+    /// The size at which an input and an output buffer overflow any GPU's caches, as far as the
+    /// device can spare it. A CPU's timings don't earn the wait.
+    pub fn uncached_bytes(&self) -> u64 {
+        let wanted = match self.kind {
+            Kind::Cpu => 1 << 20,
+            _ => 256 << 20,
+        };
+        self.max_buffer_bytes
+            .min(self.memory_bytes / 16)
+            .min(wanted)
     }
 
     /// The lanes of each width.

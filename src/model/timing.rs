@@ -12,10 +12,24 @@ pub struct Timing {
     pub warmups: u32,
     /// The part of a dispatch that doesn't grow with the loops, as calibration estimated it.
     pub fixed_ns: u64,
+    pub latency: Option<Figure>,
+    pub once: Option<Figure>,
     pub ceiling: Option<Bound>,
+    pub harness_elements_per_second: Option<f64>,
     pub reference: Option<Reading>,
-    /// The device's speed, as a share of its best so far.
+    /// The device's speed in the slowest situation, as a share of its best so far.
     pub clock: Option<f64>,
+}
+
+/// The time of one round over some elements.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Figure {
+    pub median_ns: f64,
+    pub interval_ns: [f64; 2],
+    pub elements: u64,
+    pub elements_per_second: f64,
+    pub samples: usize,
 }
 
 /// What the reference kernel showed between a case's samples.
@@ -51,7 +65,7 @@ pub struct Ceilings {
 /// The most that a case could reach, given the ceilings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bound {
-    /// `shuffle`, `add`, `copy` or `store`.
+    /// `shuffle`, `add`, `copy`, `store` or `harness`.
     pub name: String,
     pub elements_per_second: f64,
 }

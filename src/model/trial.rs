@@ -17,6 +17,13 @@ pub struct Trial {
     pub edge: Option<Edge>,
 }
 
+impl Trial {
+    /// Its elements times its loops.
+    pub fn rounds(&self) -> f64 {
+        f64::from(self.work.elements) * f64::from(self.loops)
+    }
+}
+
 /// An edge input: one value everywhere, but for one marked element in each tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Edge {

@@ -30,6 +30,11 @@ pub enum Warning {
         .0 * 100.0
     )]
     Clock(f64),
+    #[error(
+        "a kernel has workgroup barriers, so latency was timed with a whole workgroup running; \
+         set --workgroup to the subgroup size to time one subgroup alone"
+    )]
+    SharedLatency,
     #[error("one form was left out; {0}")]
     FormLeftOut(Unsupported),
 }

@@ -33,8 +33,18 @@ impl Work {
         }
     }
 
+    /// The same work over as many workgroups as fit these bytes, but no fewer than it has.
+    pub fn filling(&self, bytes: u64) -> Self {
+        let group = self.workgroup * self.items;
+        let groups = bytes / self.ty.bytes() / u64::from(group);
+        Self {
+            elements: self.elements.max(groups as u32 * group),
+            ..*self
+        }
+    }
+
     pub fn groups(&self) -> u32 {
-        self.elements / (self.workgroup * self.items)
+        self.elements.div_ceil(self.workgroup * self.items)
     }
 
     pub fn bytes(&self) -> u64 {

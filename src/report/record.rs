@@ -9,7 +9,7 @@ use crate::model::axes::Point;
 use crate::model::build::BuildStats;
 use crate::model::finished::FinishedCase;
 use crate::model::outcome::{Cause, Outcome, Status};
-use crate::model::timing::{Bound, FULL_SPEED, Reading, Stop};
+use crate::model::timing::{Bound, FULL_SPEED, Figure, Reading, Stop};
 use crate::model::values::Variant;
 use crate::model::warning::{Warning, WarningKind};
 
@@ -63,6 +63,13 @@ pub struct CaseRecord {
     pub speedup: Option<Speedup>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ceiling: Option<Bound>,
+    /// The rate of the same kernel with no scan in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub harness_elements_per_second: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub latency: Option<Figure>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub once: Option<Figure>,
     /// The device's speed while this was sampled, as a share of its best in the run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clock: Option<f64>,
@@ -260,6 +267,9 @@ fn of_case(case: &FinishedCase, speedup: Option<Speedup>) -> CaseRecord {
         stop: timing.map(|timing| timing.stop),
         speedup,
         ceiling: timing.and_then(|timing| timing.ceiling.clone()),
+        harness_elements_per_second: timing.and_then(|timing| timing.harness_elements_per_second),
+        latency: timing.and_then(|timing| timing.latency),
+        once: timing.and_then(|timing| timing.once),
         clock: None,
         reference: timing.and_then(|timing| timing.reference),
         warnings: facts.warnings.iter().map(ToString::to_string).collect(),

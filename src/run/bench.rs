@@ -11,12 +11,13 @@ use super::dispatcher::{Dispatcher, StepError, StepResult};
 use super::reference::Reference;
 use super::timeline::Purpose;
 use crate::model::axes::Work;
+use crate::model::build::Module;
 use crate::model::device::Quirk;
 use crate::model::limits::Limits;
 use crate::model::outcome::CaseError;
 use crate::model::program::{BufferSpec, PipelineId, Program, Ran, Step};
 use crate::model::readback::{Contents, Readback, Wanted};
-use crate::model::settings::Settings;
+use crate::model::settings::{Mode, Settings};
 use crate::model::trial::{POISON, Trial};
 use crate::model::unsupported::Unsupported;
 use crate::model::values::Input;
@@ -45,9 +46,13 @@ impl<'a> Bench<'a> {
         let (mut input_bytes, mut output_bytes) = (0, 0);
         for group in &agenda.groups {
             if group.cases.iter().any(|case| case.support.is_ok()) {
-                output_bytes = group.work.bytes().max(output_bytes);
+                let bytes = match agenda.mode {
+                    Mode::Time => group.work.filling(agenda.limits.uncached_bytes()).bytes(),
+                    _ => group.work.bytes(),
+                };
+                output_bytes = bytes.max(output_bytes);
                 if group.work.input == Input::Buffer {
-                    input_bytes = group.work.bytes().max(input_bytes);
+                    input_bytes = bytes.max(input_bytes);
                 }
             }
         }
@@ -97,6 +102,13 @@ impl<'a> Bench<'a> {
         let mut program = self.program(Vec::new(), Vec::new());
         program.readback = Some(readback);
         Ok(self.dispatcher.run(program, Purpose::Check)?.contents)
+    }
+
+    /// Describes the pipeline of a kernel that does this work.
+    pub fn register(&mut self, name: &str, module: &Module, work: &Work) -> PipelineId {
+        let size = self.limits.required_size(work.subgroup, work.workgroup);
+        self.dispatcher
+            .register(name, module, work.workgroup, size.unwrap_or_default())
     }
 
     /// One of the harness's own kernels, which runs at any subgroup size.

@@ -83,8 +83,8 @@ fn watch<'w, 'a>(
     }))
 }
 
-fn best_seconds(watch: &mut Watch, loops: u32) -> StepResult<f64> {
-    let runs = watch.time_each(&[0; RUNS], loops)?;
+pub fn best_seconds(watch: &mut Watch, loops: u32, runs: usize) -> StepResult<f64> {
+    let runs = watch.time_each(&vec![0; runs], loops)?;
     let best = runs.iter().map(|run| run.ns).min().unwrap_or(0);
     Ok(best.max(1) as f64 / 1e9)
 }
@@ -98,7 +98,7 @@ fn loop_rate(bench: &mut Bench, work: &Work, kernel: &str) -> StepResult<f64> {
     let most = bench.max_loops();
     let watch = &mut watch(bench, work, kernel, groups, None)?;
     let loops = common_loops(&[Cost::measure(watch, 0, most)?], most);
-    Ok(f64::from(groups * HELPER_WORKGROUP) * f64::from(loops) / best_seconds(watch, loops)?)
+    Ok(f64::from(groups * HELPER_WORKGROUP) * f64::from(loops) / best_seconds(watch, loops, RUNS)?)
 }
 
 /// Bytes a second.
@@ -111,7 +111,7 @@ fn byte_rate(
     let group_bytes = BYTES * u64::from(HELPER_WORKGROUP);
     let groups = (work.bytes() / group_bytes).max(1);
     let watch = &mut watch(bench, work, kernel, groups as u32, input)?;
-    Ok((groups * group_bytes) as f64 / best_seconds(watch, 1)?)
+    Ok((groups * group_bytes) as f64 / best_seconds(watch, 1, RUNS)?)
 }
 
 /// The better of a kernel and the driver's own copy.
@@ -128,5 +128,5 @@ fn copy_rate(bench: &mut Bench, work: &Work) -> StepResult<f64> {
         }]
     });
     watch.purpose = Purpose::Ceiling;
-    Ok(by_kernel.max(bytes as f64 / best_seconds(&mut watch, 1)?))
+    Ok(by_kernel.max(bytes as f64 / best_seconds(&mut watch, 1, RUNS)?))
 }

@@ -6,15 +6,16 @@ use anyhow::Result;
 
 use super::agenda::Agenda;
 use super::bench::Bench;
+use super::bounds::{self, Harnesses};
 use super::checker::Checker;
 use super::entry::Entry;
 use super::recorder::Recorder;
-use super::{build, ceilings, frame, pipelines, reference, search, timing, validate};
+use super::{build, frame, pipelines, reference, search, timing, validate};
 use crate::model::axes::Work;
 use crate::model::notice::{Notice, Notices};
 use crate::model::program::Frame;
 use crate::model::settings::Mode;
-use crate::model::timing::Ceilings;
+use crate::model::trial::Trial;
 use crate::report::text::counted;
 
 pub struct Groups<'a, 'r> {
@@ -65,9 +66,10 @@ impl Groups<'_, '_> {
         held: &mut Vec<(Work, Vec<Entry>)>,
     ) -> Result<()> {
         pipelines::create(&mut self.bench, batch)?;
+        let harnesses = self.harnesses(batch)?;
         while let Some((work, entries)) = batch.first_mut() {
             let pipelines = pipelines::ids(entries);
-            let ran = self.run_group(work, entries);
+            let ran = self.run_group(work, entries, &harnesses);
             self.recorder.tally.clock_fault = self.bench.reference.fault.clone();
             self.recorder.raise_best_speed(reference::best(&self.bench));
             ran?;
@@ -80,10 +82,27 @@ impl Groups<'_, '_> {
                 self.record(&work, entries);
             }
         }
+        harnesses.release(&mut self.bench);
         Ok(())
     }
 
-    fn run_group(&mut self, work: &Work, entries: &mut [Entry]) -> Result<()> {
+    fn harnesses(&mut self, batch: &[(Work, Vec<Entry>)]) -> Result<Harnesses> {
+        if self.agenda.mode != Mode::Time {
+            return Ok(Harnesses::default());
+        }
+        let live = batch
+            .iter()
+            .filter(|(_, entries)| entries.iter().any(Entry::is_live));
+        let works: Vec<_> = live.map(|&(work, _)| work).collect();
+        Harnesses::create(&mut self.bench, &works)
+    }
+
+    fn run_group(
+        &mut self,
+        work: &Work,
+        entries: &mut [Entry],
+        harnesses: &Harnesses,
+    ) -> Result<()> {
         if !entries.iter().any(Entry::is_live) {
             return Ok(());
         }
@@ -105,8 +124,8 @@ impl Groups<'_, '_> {
             Mode::Validate => validate::group(&mut self.bench, work, entries, self.dump),
             Mode::Time => {
                 reference::start(&mut self.bench)?;
-                let ceilings = self.ceilings(work)?;
-                timing::group(&mut self.bench, work, entries, ceilings.as_ref())
+                let trial = timing::group(&mut self.bench, work, entries)?;
+                self.set_bounds(&trial, entries, harnesses)
             }
             Mode::Capture | Mode::Compile => {
                 reference::start(&mut self.bench)?;
@@ -117,21 +136,23 @@ impl Groups<'_, '_> {
         }
     }
 
-    /// If their kernels break down, the cases are timed without them for the rest of the run.
-    fn ceilings(&mut self, work: &Work) -> Result<Option<Ceilings>> {
-        if self.recorder.tally.ceilings_fault.is_some() {
-            return Ok(None);
+    /// If the ceilings' kernels break down, the rest of the run goes without them.
+    fn set_bounds(
+        &mut self,
+        trial: &Trial,
+        entries: &mut [Entry],
+        harnesses: &Harnesses,
+    ) -> Result<()> {
+        if self.recorder.tally.ceilings_fault.is_some() || !entries.iter().any(Entry::is_live) {
+            return Ok(());
         }
         let known = &mut self.recorder.results.about.ceilings;
-        match ceilings::for_work(&mut self.bench, work, known) {
-            Ok(ceilings) => Ok(Some(ceilings)),
-            Err(error) => {
-                let outcome = error.outcome()?;
-                self.notices.send(Notice::NoCeilings(outcome.clone()));
-                self.recorder.tally.ceilings_fault = Some(outcome);
-                Ok(None)
-            }
+        if let Err(error) = bounds::set(&mut self.bench, trial, entries, harnesses, known) {
+            let outcome = error.outcome()?;
+            self.notices.send(Notice::NoCeilings(outcome.clone()));
+            self.recorder.tally.ceilings_fault = Some(outcome);
         }
+        Ok(())
     }
 
     fn record(&mut self, work: &Work, entries: Vec<Entry>) {

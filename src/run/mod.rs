@@ -2,6 +2,7 @@
 
 mod agenda;
 mod bench;
+mod bounds;
 mod build;
 mod ceilings;
 mod checker;
@@ -17,6 +18,7 @@ pub mod recorder;
 mod reference;
 pub mod saver;
 mod search;
+mod situations;
 pub mod tally;
 #[cfg(test)]
 mod tests;

@@ -54,10 +54,6 @@ pub fn ids(entries: &[Entry]) -> Vec<PipelineId> {
 fn register(bench: &mut Bench, work: &Work, case: &Case, built: Vec<Built>) -> Entry {
     let mut entry = Entry::new(case.name.clone());
     let label = work.id(&case.name);
-    let size = bench
-        .limits
-        .required_size(work.subgroup, work.workgroup)
-        .unwrap_or_default();
     for Built {
         code,
         module,
@@ -67,9 +63,7 @@ fn register(bench: &mut Bench, work: &Work, case: &Case, built: Vec<Built>) -> E
         match module {
             Ok(module) => entry.candidates.push(Candidate {
                 code,
-                pipeline: bench
-                    .dispatcher
-                    .register(&label, &module, work.workgroup, size),
+                pipeline: bench.register(&label, &module, work),
                 label: label.clone(),
                 module,
                 cost: Cost::default(),

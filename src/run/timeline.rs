@@ -13,6 +13,8 @@ pub enum Purpose {
     Check,
     WarmUp,
     Sample,
+    Latency,
+    Once,
     Ceiling,
     Clock,
     /// It was timed while the device was slow.

@@ -11,7 +11,7 @@ use crate::measure::Stopwatch;
 use crate::measure::calibrate::Cost;
 use crate::measure::clock::Device;
 use crate::model::axes::Work;
-use crate::model::program::{Elapsed, Step};
+use crate::model::program::{Elapsed, PipelineId, Step};
 use crate::model::timing::Reading;
 use crate::model::trial::Trial;
 use crate::workload;
@@ -24,6 +24,8 @@ pub struct Watch<'w, 'a> {
     /// The steps of a kernel, at a loop count.
     steps: Box<dyn Fn(usize, u32) -> Vec<Step> + 'a>,
     pub purpose: Purpose,
+    /// The purpose once sampling begins.
+    pub sampling_for: Purpose,
     /// The host's time for the runs that were kept, and for the last request.
     spent_ns: u64,
     last_ns: u64,
@@ -46,6 +48,7 @@ impl<'w, 'a> Watch<'w, 'a> {
             input,
             steps: Box::new(steps),
             purpose: Purpose::WarmUp,
+            sampling_for: Purpose::Sample,
             spent_ns: 0,
             last_ns: 0,
             speeds: Vec::new(),
@@ -60,11 +63,12 @@ impl<'w, 'a> Watch<'w, 'a> {
         work: &Work,
         candidates: impl IntoIterator<Item = &'c Candidate>,
     ) -> Self {
+        let pipelines = candidates.into_iter().map(|candidate| candidate.pipeline);
+        Self::of(bench, work, pipelines.collect())
+    }
+
+    pub fn of(bench: &'w mut Bench<'a>, work: &Work, pipelines: Vec<PipelineId>) -> Self {
         let (trial, limits) = (bench.trial(work, 1), bench.limits);
-        let pipelines: Vec<_> = candidates
-            .into_iter()
-            .map(|candidate| candidate.pipeline)
-            .collect();
         Self::new(bench, Some(trial), move |kernel, loops| {
             workload::of(&trial.work).steps(&Trial { loops, ..trial }, pipelines[kernel], limits)
         })
@@ -144,7 +148,7 @@ impl Stopwatch for Watch<'_, '_> {
             self.speeds.clear();
         }
         self.purpose = if sampling {
-            Purpose::Sample
+            self.sampling_for
         } else {
             Purpose::WarmUp
         };

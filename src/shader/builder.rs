@@ -32,8 +32,14 @@ pub trait Build {
     /// The modules, in the order of the jobs. The outer error is a stop.
     fn build(&self, jobs: &[Job]) -> anyhow::Result<Vec<Result<Module, BuildError>>>;
 
-    /// One of the harness's own kernels, without which nothing runs.
-    fn build_helper(&self, job: &Job) -> anyhow::Result<Module>;
+    /// The same for the harness's own kernels, which count in no total.
+    fn build_helpers(&self, jobs: &[Job]) -> anyhow::Result<Vec<Result<Module, BuildError>>>;
+
+    /// One of those, without which nothing runs.
+    fn build_helper(&self, job: &Job) -> anyhow::Result<Module> {
+        let module = self.build_helpers(std::slice::from_ref(job))?.remove(0);
+        module.map_err(|error| anyhow::anyhow!("can't build the {} kernel: {error}", job.label))
+    }
 
     /// What [`Self::build`] has built since the last call.
     fn take_totals(&self) -> BuildTotals;
@@ -97,11 +103,12 @@ impl Build for Builder {
         Ok(built.into_iter().map(|(_, module)| module).collect())
     }
 
-    fn build_helper(&self, job: &Job) -> anyhow::Result<Module> {
-        let key = self.front_keys(std::slice::from_ref(job)).concat();
-        let module = self.build_one(job, &key, &mut None);
+    fn build_helpers(&self, jobs: &[Job]) -> anyhow::Result<Vec<Result<Module, BuildError>>> {
+        let keyed = jobs.par_iter().zip(self.front_keys(jobs));
+        let modules = keyed.map(|(job, key)| self.build_one(job, &key, &mut None));
+        let modules = modules.collect();
         self.toolchain.workers.stop.check()?;
-        module.map_err(|error| anyhow::anyhow!("can't build the {} kernel: {error}", job.label))
+        Ok(modules)
     }
 
     fn take_totals(&self) -> BuildTotals {

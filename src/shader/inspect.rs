@@ -1,6 +1,6 @@
 //! Checks that a module is what its name says, and finds what it needs of a device.
 
-use rspirv::spirv::{Capability, Op as Spv};
+use rspirv::spirv::{BuiltIn, Capability, Decoration, Op as Spv, Scope};
 
 use super::job::Promise;
 use super::resources;
@@ -123,4 +123,24 @@ pub fn count_shuffles(module: &[u32]) -> u32 {
     instructions(module)
         .filter(|instruction| instruction.is_shuffle())
         .count() as u32
+}
+
+/// Whether a module has workgroup barriers besides the two with which subgroups draw their
+/// tickets where there is no `SubgroupId`.
+pub fn has_own_barriers(module: &[u32]) -> bool {
+    let (mut scopes, mut barriers, mut tickets) = (Vec::new(), 0, 2);
+    for instruction in instructions(module) {
+        let [first, second, third] = [0, 1, 2].map(|index| instruction.operand(index));
+        match Spv::from_u32(instruction.opcode()) {
+            Some(Spv::Decorate)
+                if [second, third] == [Decoration::BuiltIn as u32, BuiltIn::SubgroupId as u32] =>
+            {
+                tickets = 0
+            }
+            Some(Spv::Constant) if third == Scope::Workgroup as u32 => scopes.push(second),
+            Some(Spv::ControlBarrier) if scopes.contains(&first) => barriers += 1,
+            _ => {}
+        }
+    }
+    barriers > tickets
 }

@@ -60,6 +60,7 @@ pub struct Constants {
 impl Constants {
     pub const MODE_EDGE: u32 = 1;
     pub const MODE_LANES: u32 = 2;
+    pub const MODE_ALONE: u32 = 3;
 
     /// Runs `groups` workgroups, folded into a grid that the device takes.
     pub fn dispatch(mut self, pipeline: PipelineId, limits: &Limits) -> Step {

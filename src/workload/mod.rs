@@ -38,6 +38,12 @@ pub trait Workload: Sync {
     /// `NAME=VALUE` for each define that selects this code from the library.
     fn defines(&self, work: &Work, code: Code, limits: &Limits) -> Vec<String>;
 
+    /// The kernel of this work with no scan in it.
+    fn harness_job(&self, work: &Work, limits: &Limits) -> Job;
+
+    /// The least of this work that all these kernels can run by itself.
+    fn alone(&self, work: &Work, modules: &[&Module]) -> Work;
+
     /// The kernel that fills the input buffer.
     fn input_job(&self, work: &Work, compiler: Compiler) -> Job;
 

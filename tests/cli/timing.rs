@@ -1,5 +1,6 @@
 //! Timed runs and their files. Nothing here asserts a speed.
 
+use crate::own_kernels::kernel;
 use crate::support::*;
 
 #[test]
@@ -38,12 +39,51 @@ fn a_timed_run_prints_the_comparison_and_saves_everything() {
             (&case["loops"], &case["checksum"]),
             (&cases[0]["loops"], &cases[0]["checksum"])
         );
+        for figure in [&case["latency"], &case["once"]] {
+            let [low, high] = [0, 1].map(|end| figure["interval_ns"][end].as_f64().unwrap());
+            assert!(low > 0.0 && (low..=high).contains(&figure["median_ns"].as_f64().unwrap()));
+        }
+        assert!(number(&case["once"], "elements") > number(case, "elements"));
+        assert!(case["harness_elements_per_second"].is_f64());
+        assert!((0.0..=1.0).contains(&case["clock"].as_f64().unwrap()));
     }
     assert!(
         cases[2]["defines"].to_string().contains("SCAN_LANES=")
             && cases[2]["speedup"]["over"] == "native"
     );
     assert_eq!(sandbox.read("run.csv").lines().count(), 4);
+}
+
+/// The tiles that ran for each case's latency, and whether it says that they were several.
+fn latency_tiles(sandbox: &Sandbox, flags: &str) -> Vec<(usize, bool)> {
+    let flags = format!(
+        "--headless {ONE} --workgroup 64 --max-time 0.01 --compiler {} {flags} --json run.json",
+        compilers()
+    );
+    sandbox.run(&flags).exits(0);
+    let cases = sandbox.cases("run.json");
+    let tiles = cases.iter().map(|case| {
+        let lanes = match text(case, "scope") {
+            "workgroup" => 64,
+            _ => number(case, "subgroup"),
+        };
+        let is_warned = case["warnings"].to_string().contains("whole workgroup");
+        (number(&case["latency"], "elements") / 2 / lanes, is_warned)
+    });
+    tiles.collect()
+}
+
+#[test]
+fn latency_runs_one_tile_unless_the_kernel_waits_for_others() {
+    let sandbox = Sandbox::new();
+    let flags = "--variant tuned --tune off --scope subgroup,workgroup --optimize on,off";
+    let alone = latency_tiles(&sandbox, flags);
+    assert!(alone.len() >= 4 && alone.iter().all(|&tiles| tiles == (1, false)));
+
+    let barrier = "GroupMemoryBarrierWithGroupSync();";
+    sandbox.write("waits.hlsl", kernel(barrier, ""));
+    let shared = latency_tiles(&sandbox, "--variant emulated --kernel waits.hlsl");
+    assert!(shared.len() >= 2 && shared.iter().all(|&(tiles, warned)| tiles > 1 && warned));
 }
 
 #[test]

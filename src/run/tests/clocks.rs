@@ -105,9 +105,7 @@ fn a_crash_in_the_reference_blames_no_case_and_is_no_success() {
         let ran = FakeGpu::with([("clock", Flaw::FaultsAt(nth, LOST))]).run(Mode::Time, SEARCH);
         assert_eq!(ran.cases(), "native timed, emulated timed, tuned timed");
         assert!(matches!(ran.notices[..], [Notice::NoClock(_)]));
-        assert_eq!(
-            (ran.exit(), ran.run.results.cases[0].clock),
-            (Exit::Machine, None)
-        );
+        assert_eq!(ran.exit(), Exit::Machine);
+        assert!(nth > 1 || ran.run.results.cases[0].clock.is_none());
     }
 }

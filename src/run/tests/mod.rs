@@ -3,6 +3,7 @@
 mod clocks;
 mod governor;
 mod rig;
+mod situations;
 
 use std::time::Duration;
 

@@ -23,6 +23,9 @@ use crate::shader::toolchain::Tools;
 use crate::workload::harness::{Constants, INPUT, OUTPUT, SUMS};
 use crate::{testing, workload};
 
+pub const UNCACHED_BYTES: u64 = 1 << 15;
+pub const HARNESS_LOOP_NS: u64 = 126_000;
+
 #[derive(Clone)]
 pub enum Flaw {
     DoesNotBuild,
@@ -86,8 +89,8 @@ impl Build for FakeCompiler {
         Ok(jobs.iter().map(|job| self.compile(job)).collect())
     }
 
-    fn build_helper(&self, job: &Job) -> anyhow::Result<Module> {
-        Ok(self.compile(job)?)
+    fn build_helpers(&self, jobs: &[Job]) -> anyhow::Result<Vec<Result<Module, BuildError>>> {
+        self.build(jobs)
     }
 
     fn take_totals(&self) -> BuildTotals {
@@ -105,6 +108,8 @@ pub struct FakeGpu {
     pub dispatched: Vec<String>,
     pub layer_error: Option<String>,
     pub governor: Governor,
+    /// What a dispatch takes besides its loops.
+    pub launch_ns: u64,
 }
 
 impl FakeGpu {
@@ -133,10 +138,12 @@ impl FakeGpu {
         };
         let gpu = Rc::new(RefCell::new(self));
         let (sender, notices) = std::sync::mpsc::channel();
+        let mut device = testing::device("fake", Kind::Discrete);
+        device.limits.memory_bytes = 16 * UNCACHED_BYTES;
         let mut runner = Runner {
             executor: Box::new(Fake::new(gpu.clone())),
             builder: Box::new(compiler),
-            device: testing::device("fake", Kind::Discrete),
+            device,
             notices: Notices::new(move |notice| sender.send(notice).unwrap()),
             past_layer_errors: 0,
         };
@@ -179,6 +186,8 @@ impl Script for FakeGpu {
         self.dispatched.push(description.clone());
         let mut loop_ns = if spec.name == "clock" {
             4_000
+        } else if spec.name == "harness" {
+            HARNESS_LOOP_NS
         } else if description.contains("LANES_SELECT") {
             200_000
         } else {
@@ -231,7 +240,8 @@ impl Script for FakeGpu {
             "clock" => constants.groups / reference::GROUPS,
             _ => constants.loops,
         };
-        Ok(self.governor.run(loop_ns * u64::from(loops)))
+        let ns = self.launch_ns + loop_ns * u64::from(loops);
+        Ok(self.governor.run(ns))
     }
 
     fn wait_for_host(&mut self, has_filler: bool) {

@@ -110,6 +110,17 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
     }
 }
 
+pub fn harness(work: &Work, limits: &Limits) -> Job {
+    let recipe = Recipe {
+        kernels: &[],
+        limits,
+        debug_info: false,
+    };
+    let mut job = scan(&recipe, work, Code::Emulated, "harness".into());
+    job.source.defines.push(define("BENCH_NO_SCAN", 1));
+    job
+}
+
 pub fn fill(work: &Work, compiler: Compiler) -> Job {
     let defines = [
         ("SCAN_OP", constant("SCAN", work.op)),

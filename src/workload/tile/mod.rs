@@ -55,6 +55,22 @@ impl Workload for TileScans {
             .collect()
     }
 
+    fn harness_job(&self, work: &Work, limits: &Limits) -> Job {
+        job::harness(work, limits)
+    }
+
+    /// One tile, unless a kernel would wait at a barrier for the subgroups that have left.
+    fn alone(&self, work: &Work, modules: &[&Module]) -> Work {
+        let has_barriers = |module: &&Module| inspect::has_own_barriers(&module.words);
+        if modules.iter().any(has_barriers) {
+            return work.prefix(1);
+        }
+        Work {
+            elements: work.tile_size(),
+            ..*work
+        }
+    }
+
     fn input_job(&self, work: &Work, compiler: Compiler) -> Job {
         job::fill(work, compiler)
     }

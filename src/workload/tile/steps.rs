@@ -17,6 +17,9 @@ pub fn scan(trial: &Trial) -> Constants {
         strided: (work.layout == Layout::Strided).into(),
         ..Constants::default()
     };
+    if work.elements < work.workgroup * work.items {
+        constants.mode = Constants::MODE_ALONE;
+    }
     if let Some(edge) = trial.edge {
         constants.mode = Constants::MODE_EDGE;
         constants.background = edge.background;
