@@ -8,6 +8,9 @@ use crate::model::warning::Warning;
 pub const MIN_SAMPLES: usize = 6;
 /// Differences below this count as none, unless `--threshold` says otherwise.
 pub const THRESHOLD: f64 = 0.02;
+/// An interval is tight if it is narrower than the threshold and this, or than a quarter of the
+/// threshold.
+const TIGHT: f64 = 0.02;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Summary {
@@ -143,12 +146,20 @@ pub struct Ratio {
     pub low: f64,
     pub high: f64,
     pub verdict: Verdict,
+    /// The verdict is "same" for a tight interval that lies across the threshold.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub near_tie: bool,
 }
 
 impl Ratio {
     /// How many times as fast `new` is as `old`. It is faster or slower only if its whole
     /// interval is past the threshold, and the same only if that rules out a clear difference.
     pub fn of(new: &Speed, old: &Speed, threshold: f64) -> Self {
+        Self::widened(new, old, threshold, [1.0, 1.0])
+    }
+
+    /// The same, with the ends of the interval multiplied by these factors.
+    pub fn widened(new: &Speed, old: &Speed, threshold: f64, factors: [f64; 2]) -> Self {
         let value = new.value / old.value;
         // Independent errors add in quadrature, on a logarithmic scale.
         let down = (new.value / new.low)
@@ -157,16 +168,17 @@ impl Ratio {
         let up = (new.high / new.value)
             .ln()
             .hypot((old.value / old.low).ln());
-        let (low, high) = (value * (-down).exp(), value * up.exp());
-        let within = |margin: f64| low >= 1.0 / (1.0 + margin) && high <= 1.0 + margin;
+        let low = value * (-down).exp() * factors[0];
+        let high = value * up.exp() * factors[1];
+        let is_within = low >= 1.0 / (1.0 + threshold) && high <= 1.0 + threshold;
+        let is_tight = high / low - 1.0 < threshold.min(TIGHT).max(threshold / 4.0);
         let verdict = if new.samples.min(old.samples) < MIN_SAMPLES {
             Verdict::TooNoisy
         } else if low > 1.0 + threshold {
             Verdict::Faster
         } else if high < 1.0 / (1.0 + threshold) {
             Verdict::Slower
-        } else if within(threshold) || high / low - 1.0 < threshold / 4.0 {
-            // The second: a tight interval across the threshold is no noise, and no difference.
+        } else if is_within || is_tight {
             Verdict::Same
         } else {
             Verdict::TooNoisy
@@ -176,6 +188,7 @@ impl Ratio {
             low,
             high,
             verdict,
+            near_tie: verdict == Verdict::Same && !is_within,
         }
     }
 }

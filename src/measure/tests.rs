@@ -98,6 +98,26 @@ const SPIKY: fn(f64, f64) -> f64 = |_, random| {
 };
 
 #[test]
+fn a_tight_interval_across_the_threshold_is_a_near_tie() {
+    let speed = |value: f64, margin: f64| Speed {
+        value,
+        low: value * (1.0 - margin),
+        high: value * (1.0 + margin),
+        samples: 15,
+    };
+    for (value, margin, expected) in [
+        (1.01, 0.005, (Verdict::Same, false)),
+        (1.02, 0.005, (Verdict::Same, true)),
+        (0.98, 0.009, (Verdict::Same, true)),
+        (1.02, 0.015, (Verdict::TooNoisy, false)),
+        (1.03, 0.005, (Verdict::Faster, false)),
+    ] {
+        let ratio = Ratio::of(&speed(value, margin), &speed(1.0, 0.0), THRESHOLD);
+        assert_eq!((ratio.verdict, ratio.near_tie), expected, "{value}");
+    }
+}
+
+#[test]
 fn equal_kernels_never_get_a_verdict_whatever_disturbs_them() {
     for (name, disturb) in [("quiet", QUIET), ("drifting", DRIFTING), ("spiky", SPIKY)] {
         for seed in 0..100 {

@@ -2,6 +2,7 @@
 
 pub mod answer;
 pub mod build;
+pub mod change;
 pub mod charts;
 pub mod compare;
 pub mod csv;

@@ -88,31 +88,6 @@ pub struct Speedup {
     pub ratio: Ratio,
 }
 
-/// A speed, with what it takes to compare it with another run's.
-#[derive(Clone, Copy)]
-pub struct Rate {
-    pub speed: Speed,
-    loops: u64,
-    /// The share of the time that doesn't grow with the loops.
-    fixed_share: Option<f64>,
-}
-
-impl Rate {
-    /// How many times as fast this is. Other loop counts spread the fixed cost differently, and
-    /// the interval grows by as much as that could explain.
-    pub fn ratio_to(&self, old: &Self, threshold: f64) -> Ratio {
-        let mut speed = self.speed;
-        if let Some((a, b)) = self.fixed_share.zip(old.fixed_share)
-            && self.loops != old.loops
-        {
-            let slack = (1.0 - a.min(b)).max(0.01) / (1.0 - a.max(b)).max(0.01);
-            speed.low /= slack;
-            speed.high *= slack;
-        }
-        Ratio::of(&speed, &old.speed, threshold)
-    }
-}
-
 impl CaseRecord {
     pub fn summary(&self) -> Option<Summary> {
         Summary::of(&self.samples_ns).filter(|_| self.status == Status::Pass)
@@ -124,17 +99,6 @@ impl CaseRecord {
         self.summary()
             .filter(|_| work > 0.0)
             .map(|times| Speed::of(work, &times))
-    }
-
-    /// How many times as fast this is as the same case in another run. Other loop counts spread
-    /// the fixed cost differently, and the interval grows by as much as that could explain.
-    pub fn rate(&self) -> Option<Rate> {
-        let median = self.summary()?.median;
-        Some(Rate {
-            speed: self.speed()?,
-            loops: self.loops,
-            fixed_share: self.fixed_ns.map(|ns| (ns as f64 / median).min(1.0)),
-        })
     }
 
     /// Files from before `cause` was a field get theirs from the words that the first release

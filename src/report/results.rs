@@ -65,6 +65,14 @@ pub struct About {
     pub layer_errors: u64,
 }
 
+impl About {
+    /// Whether both ran on one model of device, whatever the driver.
+    pub fn has_device_of(&self, other: &Self) -> bool {
+        let devices = self.device.as_ref().zip(other.device.as_ref());
+        devices.is_some_and(|(own, other)| own.name == other.name)
+    }
+}
+
 fn is_zero(count: &u64) -> bool {
     *count == 0
 }

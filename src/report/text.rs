@@ -47,7 +47,11 @@ pub fn interval(ratio: &Ratio) -> String {
 }
 
 pub fn ratio(ratio: &Ratio) -> String {
-    format!("{} {}", interval(ratio), ratio.verdict)
+    if ratio.near_tie {
+        format!("{} near tie", interval(ratio))
+    } else {
+        format!("{} {}", interval(ratio), ratio.verdict)
+    }
 }
 
 /// `98% shuffle`.

@@ -113,6 +113,58 @@ fn strict_adds_the_noisy_and_may_come_from_a_config() {
         .exits(0);
 }
 
+/// The saved run, had its kernels and its reference run at these shares of their speeds.
+fn at_speeds(kernel: f64, device: f64, noise: f64, clock: f64) -> Value {
+    let mut run: Value = serde_json::from_str(SAVED).unwrap();
+    for case in run["cases"].as_array_mut().unwrap() {
+        for ns in case["samples_ns"].as_array_mut().unwrap() {
+            *ns = ((ns.as_f64().unwrap() / kernel) as u64).into();
+        }
+        case["reference"] = json!({"adds_per_second": 3e13 * device, "noise": noise});
+        case["clock"] = clock.into();
+    }
+    run
+}
+
+#[test]
+fn a_slower_device_is_told_from_a_slower_kernel() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.json", at_speeds(1.0, 1.0, 0.001, 1.0).to_string());
+    for (kernel, device, noise, clock, word, expected) in [
+        (0.993, 0.993, 0.001, 1.0, "same", [0, 0]),
+        (0.97, 1.0, 0.001, 1.0, "slower", [1, 1]),
+        (0.98, 1.0, 0.001, 1.0, "near tie", [0, 0]),
+        (0.7, 0.7, 0.001, 1.0, "device slowed", [0, 1]),
+        // As a kernel that memory binds would be.
+        (0.95, 0.7, 0.001, 1.0, "device slowed", [0, 1]),
+        (0.6, 0.7, 0.001, 1.0, "slower", [1, 1]),
+        (1.3, 1.3, 0.001, 1.0, "device sped up", [0, 1]),
+        (0.9, 1.0, 0.06, 1.0, "too noisy", [0, 1]),
+        (0.7, 1.0, 0.001, 0.7, "low clock", [0, 1]),
+        (0.5, 0.97, 0.001, 0.97, "slower", [1, 1]),
+    ] {
+        let new = at_speeds(kernel, device, noise, clock);
+        sandbox.write("new.json", new.to_string());
+        let out = sandbox.run("compare old.json new.json").out;
+        let rows = out
+            .lines()
+            .filter(|line| line.ends_with(&format!("  {word}")));
+        assert_eq!(rows.count(), 12, "{out}");
+        assert_eq!(statuses(&sandbox, "old.json new.json"), expected, "{out}");
+    }
+}
+
+#[test]
+fn another_model_of_device_is_compared_as_it_runs() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.json", at_speeds(1.0, 1.0, 0.001, 1.0).to_string());
+    let mut other = at_speeds(0.7, 0.7, 0.001, 1.0);
+    other["device"]["name"] = "A smaller GPU".into();
+    sandbox.write("new.json", other.to_string());
+    let ran = sandbox.run("compare old.json new.json");
+    ran.exits(1).says("12 slower");
+}
+
 #[test]
 fn ignore_pairs_cases_that_differ_in_those_axes() {
     let sandbox = edited(|_| {});

@@ -6,7 +6,8 @@ use serde::Deserialize;
 use crate::model::axes::Point;
 use crate::model::build::Size;
 use crate::model::outcome::{Cause, Status};
-use crate::report::record::{CaseRecord, Rate};
+use crate::report::change::Rate;
+use crate::report::record::CaseRecord;
 use crate::report::results::HasId;
 
 #[derive(Deserialize)]
@@ -34,7 +35,7 @@ pub struct Kernel {
 impl From<CaseRecord> for Brief {
     fn from(case: CaseRecord) -> Self {
         Self {
-            rate: case.rate(),
+            rate: Rate::of(&case),
             is_error: case.cause() == Some(Cause::Error),
             kernel: case.build.map(|build| {
                 Box::new(Kernel {

@@ -6,8 +6,9 @@ mod render;
 
 use anyhow::Result;
 
+use super::change::{Change, Finding};
 use super::results::Results;
-use crate::measure::stats::{Ratio, Verdict};
+use crate::measure::stats::Verdict;
 use crate::model::outcome::Status;
 use case::Brief;
 pub use pairing::Ignored;
@@ -26,7 +27,7 @@ pub struct Options {
 struct Pair<'a> {
     old: Option<&'a Brief>,
     new: &'a Brief,
-    ratio: Option<Ratio>,
+    change: Option<Change>,
 }
 
 pub struct Comparison<'a> {
@@ -41,6 +42,7 @@ pub struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     pub fn new(old: &'a Run, new: &'a Run, options: &'a Options) -> Result<Self> {
         let indices = pairing::pair(&old.cases, &new.cases, &options.ignored)?;
+        let is_same_device = old.about.has_device_of(&new.about);
         let mut unpaired: Vec<_> = old.cases.iter().map(Some).collect();
         let mut pairs = Vec::with_capacity(new.cases.len());
         for (new, index) in new.cases.iter().zip(indices) {
@@ -49,8 +51,9 @@ impl<'a> Comparison<'a> {
             }
             let old = index.map(|index| &old.cases[index]);
             let rates = new.rate.zip(old.and_then(|old| old.rate));
-            let ratio = rates.map(|(new, old)| new.ratio_to(&old, options.threshold));
-            pairs.push(Pair { old, new, ratio });
+            let change = rates
+                .map(|(new, old)| Change::between(&old, &new, options.threshold, is_same_device));
+            pairs.push(Pair { old, new, change });
         }
         Ok(Self {
             old,
@@ -64,7 +67,7 @@ impl<'a> Comparison<'a> {
     /// Whether the new run says anything about the old one: its speeds, if it has any.
     pub fn is_meaningful(&self) -> bool {
         if self.old.cases.iter().any(|case| case.rate.is_some()) {
-            return self.pairs.iter().any(|pair| pair.ratio.is_some());
+            return self.pairs.iter().any(|pair| pair.change.is_some());
         }
         self.common().any(|pair| pair.new.status != Status::Skipped)
     }
@@ -84,9 +87,18 @@ impl<'a> Comparison<'a> {
         self.pairs.iter().filter(|pair| pair.old.is_some())
     }
 
+    fn changes(&self) -> impl Iterator<Item = Change> {
+        self.pairs.iter().filter_map(|pair| pair.change)
+    }
+
     fn count(&self, verdict: Verdict) -> usize {
-        let ratios = self.pairs.iter().filter_map(|pair| pair.ratio);
+        let ratios = self.changes().map(|change| change.ratio);
         ratios.filter(|ratio| ratio.verdict == verdict).count()
+    }
+
+    fn found(&self, finding: Finding) -> usize {
+        let findings = self.changes().map(|change| change.finding);
+        findings.filter(|&found| found == finding).count()
     }
 
     /// Those that only the new run has count too.

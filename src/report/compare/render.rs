@@ -6,11 +6,12 @@ use super::{Comparison, Pair};
 use crate::measure::stats::Verdict;
 use crate::model::axes::{Axis, Point};
 use crate::model::outcome::Status;
+use crate::report::change::Finding;
 use crate::report::facts::common_work;
 use crate::report::grid::{self, Grid, HasPoint};
 use crate::report::results::About;
 use crate::report::rows;
-use crate::report::text::{self, counted, wrap};
+use crate::report::text::{self, counted, optional, wrap};
 
 /// A compile time is listed once it has changed by this factor, and by this much.
 const COMPILE_FACTOR: f64 = 1.25;
@@ -31,7 +32,15 @@ pub fn render(comparison: &Comparison, markdown: bool) -> String {
     page.list("Runs", runs(comparison, &axes));
     page.list("What differs in the set-up", setup_changes(comparison));
     let pairs = &comparison.pairs;
-    let columns = ["variant", "old", "new", "change", "95% interval", "verdict"];
+    let columns = [
+        "variant",
+        "old",
+        "new",
+        "change",
+        "device",
+        "95% interval",
+        "verdict",
+    ];
     page.table(
         "Speed, in G elements/s",
         pairs,
@@ -107,7 +116,9 @@ impl Page {
             return;
         }
         let body = if self.markdown {
-            grid_of(listed, axes, columns, cells).markdown()
+            grid_of(listed, axes, columns, cells)
+                .without_empty_columns()
+                .markdown()
         } else {
             grid::fitted(&listed, axes, |pairs, axes| {
                 grid_of(pairs.iter().map(|&&pair| pair), axes, columns, cells)
@@ -117,7 +128,7 @@ impl Page {
     }
 }
 
-type Cells = fn(&Pair) -> Option<[String; 5]>;
+type Cells = fn(&Pair) -> Option<Vec<String>>;
 
 fn grid_of<'a>(
     pairs: impl IntoIterator<Item = &'a Pair<'a>>,
@@ -139,18 +150,20 @@ fn percent(ratio: f64) -> String {
     format!("{:+.1}%", (ratio - 1.0) * 100.0)
 }
 
-fn speed_cells(pair: &Pair) -> Option<[String; 5]> {
-    let ratio = pair.ratio?;
-    Some([
+fn speed_cells(pair: &Pair) -> Option<Vec<String>> {
+    let change = pair.change?;
+    let ratio = change.ratio;
+    Some(vec![
         text::giga(pair.old?.rate?.speed.value),
         text::giga(pair.new.rate?.speed.value),
         percent(ratio.value),
+        optional(change.device.map(percent)),
         format!("{} to {}", percent(ratio.low), percent(ratio.high)),
-        ratio.verdict.to_string(),
+        change.finding.to_string(),
     ])
 }
 
-fn build_cells(pair: &Pair) -> Option<[String; 5]> {
+fn build_cells(pair: &Pair) -> Option<Vec<String>> {
     let (old, new) = (pair.old?.kernel.as_ref()?, pair.new.kernel.as_ref()?);
     let (least, most) = (
         old.build_ms.min(new.build_ms),
@@ -166,7 +179,7 @@ fn build_cells(pair: &Pair) -> Option<[String; 5]> {
         (_, true) => "changed",
         _ => "same",
     };
-    Some([
+    Some(vec![
         old.size.bytes.to_string(),
         new.size.bytes.to_string(),
         format!("{:.0}", old.build_ms),
@@ -221,7 +234,7 @@ fn setup_changes(comparison: &Comparison) -> Vec<String> {
     }
     let resized = comparison.pairs.iter().filter(|pair| {
         let size = (pair.new.elements, pair.new.loops);
-        pair.ratio.is_some()
+        pair.change.is_some()
             && pair
                 .old
                 .is_some_and(|old| (old.elements, old.loops) != size)
@@ -276,6 +289,15 @@ fn summary(comparison: &Comparison) -> String {
              at a threshold of {threshold}%."
         ),
     };
+    for (finding, why) in [
+        (Finding::DeviceSlowed, "the whole device slowed"),
+        (Finding::DeviceSpedUp, "the whole device sped up"),
+        (Finding::LowClock, "a run couldn't hold the device's speed"),
+    ] {
+        if let cases @ 1.. = comparison.found(finding) {
+            text += &format!(" In {cases} of the noisy ones, {why}.");
+        }
+    }
     text += &format!(" {} newly failing.", comparison.newly_failing());
     if let errors @ 1.. = comparison.new_errors() {
         text += &format!(" {errors} newly in error.");

@@ -9,6 +9,7 @@ use egui_extras::{TableBuilder, TableRow};
 use crate::measure::stats::{Ratio, THRESHOLD};
 use crate::model::axes::Axis;
 use crate::model::outcome::Cause;
+use crate::report::change::{Change, Rate};
 use crate::report::record::CaseRecord;
 use crate::report::results::Results;
 use crate::report::rows::{self, Row};
@@ -39,6 +40,12 @@ impl Cell {
             ratio.map(|ratio| ratio.value),
         )
     }
+
+    fn change(change: Option<Change>) -> Self {
+        let words =
+            |change: Change| format!("{} {}", text::interval(&change.ratio), change.finding);
+        Self::new(change.map(words), change.map(|change| change.ratio.value))
+    }
 }
 
 struct Line {
@@ -48,13 +55,12 @@ struct Line {
 }
 
 impl Line {
-    fn of(case: &CaseRecord, row: &Row, old: Option<&CaseRecord>, axes: &[Axis]) -> Self {
+    fn of(case: &CaseRecord, row: &Row, change: Option<Change>, axes: &[Axis]) -> Self {
         let mut cells = Vec::new();
         for value in case.point.values(axes) {
             cells.push(Cell::new(Some(&value), value.parse().ok()));
         }
         let rate = case.speed().map(|speed| speed.value);
-        let rates = case.rate().zip(old.and_then(CaseRecord::rate));
         let status = match case.cause() {
             None | Some(Cause::Unsupported) => case.status.to_string(),
             Some(cause) => cause.to_string(),
@@ -64,7 +70,7 @@ impl Line {
             Cell::new(Some(status), None),
             Cell::new(rate.map(text::giga), rate),
             Cell::ratio(row.speedup(case)),
-            Cell::ratio(rates.map(|(new, old)| new.ratio_to(&old, THRESHOLD))),
+            Cell::change(change),
             Cell::new(Some(text::ceiling(case)), case.ceiling_share()),
             Cell::new(case.reason.as_deref().map(text::printable), None),
         ]);
@@ -131,11 +137,15 @@ impl Table {
         let (axes, rows) = (results.varying_axes(), rows::rows(&results.cases));
         let old_cases = baseline.iter().flat_map(|old| &old.cases);
         let old: HashMap<_, _> = old_cases.map(|case| (&case.id, case)).collect();
+        let is_same_device = baseline.is_some_and(|old| old.about.has_device_of(&results.about));
         self.lines.clear();
         for row in &rows {
             for case in &row.cases {
-                self.lines
-                    .push(Line::of(case, row, old.get(&case.id).copied(), &axes));
+                let old = old.get(&case.id).and_then(|old| Rate::of(old));
+                let change = old
+                    .zip(Rate::of(case))
+                    .map(|(old, new)| Change::between(&old, &new, THRESHOLD, is_same_device));
+                self.lines.push(Line::of(case, row, change, &axes));
             }
         }
 
