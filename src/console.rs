@@ -26,6 +26,15 @@ pub fn print(text: impl Display) -> Result<()> {
     }
 }
 
+/// The columns of standard output: `COLUMNS`, or else the terminal's, if it is one.
+pub fn columns() -> Option<usize> {
+    let given = std::env::var("COLUMNS").ok();
+    given
+        .and_then(|text| text.trim().parse().ok())
+        .filter(|&columns| columns > 0)
+        .or_else(|| Some(terminal_size::terminal_size_of(io::stdout())?.0.0.into()))
+}
+
 pub fn note(text: impl Display) {
     // With standard error gone there is nowhere left to complain.
     BAR.suspend(|| drop(writeln!(anstream::stderr(), "{text}")));

@@ -12,6 +12,7 @@ use crate::model::limits::Limits;
 use crate::model::notice::Notices;
 use crate::model::settings::{Mode, Settings};
 use crate::report::results::Results;
+use crate::report::text::Width;
 use crate::report::trace::Trace;
 use crate::report::{build, table};
 use crate::run::recorder::{Event, FinishedRun};
@@ -191,11 +192,16 @@ fn show_progress(event: Event) {
 }
 
 /// Prints what finished, whether or not an error ended the run.
-fn print(run: FinishedRun, render: fn(&Results) -> String, saver: &mut Saver) -> Result<Exit> {
+fn print(
+    run: FinishedRun,
+    render: impl Fn(&Results, Width) -> String,
+    saver: &mut Saver,
+) -> Result<Exit> {
     console::end_progress();
     let mut exit = run.exit;
     if !run.results.cases.is_empty() {
-        exit = console::print(render(&run.results)).and(exit);
+        let width = Width::of(console::columns());
+        exit = console::print(render(&run.results, width)).and(exit);
     }
     saver.finish(is_success(&exit));
     exit

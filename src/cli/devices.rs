@@ -12,7 +12,7 @@ use crate::model::device::{Kind, Width};
 use crate::model::device_info::{DeviceInfo, WantedDevice};
 use crate::model::notice::{CPU_WARNING, Notices};
 use crate::model::settings::Settings;
-use crate::report::text::wrap;
+use crate::report::text;
 use crate::run::widths;
 use crate::shader::builder::Builder;
 use crate::shader::toolchain::{Toolchain, Tools};
@@ -63,7 +63,7 @@ fn count_lanes(
 }
 
 fn fact(name: &str, value: &str) -> String {
-    wrap(&format!("   {name:<13}"), 16, value)
+    text::Width::of(console::columns()).wrap(&format!("   {name:<13}"), 16, value)
 }
 
 fn sizes(widths: &[Width]) -> String {

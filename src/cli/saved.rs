@@ -9,6 +9,7 @@ use crate::error::{Exit, bad_input};
 use crate::report::compare::{self, Comparison};
 use crate::report::html;
 use crate::report::results::Results;
+use crate::report::text::Width;
 use crate::{console, files};
 
 pub fn compare(args: &CompareArgs) -> Result<Exit> {
@@ -22,7 +23,8 @@ pub fn compare(args: &CompareArgs) -> Result<Exit> {
         ignored: args.ignore.clone(),
     };
     let comparison = Comparison::new(&old, &new, &options)?;
-    console::print(compare::render(&comparison, args.markdown))?;
+    let width = Width::of(console::columns());
+    console::print(compare::render(&comparison, args.markdown, width))?;
     if comparison.regressed() {
         Ok(Exit::Wrong)
     } else if comparison.is_meaningful() {

@@ -7,7 +7,7 @@ use super::record::CaseRecord;
 use super::results::Results;
 use super::rows::{self, Row};
 use super::table::problems;
-use super::text::{counted, optional, wrap};
+use super::text::{Width, counted, optional};
 use crate::model::axes::{self, AXES, Axis};
 use crate::model::build::BuildStats;
 use crate::model::build::BuildTotals;
@@ -15,18 +15,18 @@ use crate::model::build::BuildTotals;
 /// An exponent above this is worse than linear, and not just noise.
 const LINEAR: f64 = 1.2;
 
-pub fn render(results: &Results) -> String {
+pub fn render(results: &Results, width: Width) -> String {
     let (axes, rows) = (results.varying_axes(), rows::rows(&results.cases));
-    let mut parts = vec![heading(results, &axes)];
+    let mut parts = vec![heading(results, &axes, width)];
     if results.cases.iter().any(|case| case.build.is_some()) {
         parts.push(
-            "Times in ms; sizes before and after the optimizer\n".to_owned()
-                + &fitted(&rows, &axes, each_kernel),
+            width.wrap("", 0, "Times in ms; sizes before and after the optimizer")
+                + &fitted(&rows, &axes, width, each_kernel),
         );
     }
     parts.extend([
-        growth(&results.cases, &axes),
-        problems(results) + &totals(&results.about.build) + "\n",
+        growth(&results.cases, &axes, width),
+        problems(results, width) + &width.wrap("", 0, &totals(&results.about.build)),
     ]);
     parts.retain(|part| !part.is_empty());
     parts.join("\n")
@@ -96,7 +96,7 @@ pub fn exponent(points: &[(f64, f64)]) -> Option<f64> {
     })
 }
 
-fn growth(cases: &[CaseRecord], varying: &[Axis]) -> String {
+fn growth(cases: &[CaseRecord], varying: &[Axis], width: Width) -> String {
     type Stage = (&'static str, fn(&BuildStats) -> f64);
     let stages: [Stage; 3] = [
         ("front end", |b| b.front_end_ms),
@@ -130,7 +130,7 @@ fn growth(cases: &[CaseRecord], varying: &[Axis]) -> String {
     if sweeps.is_empty() {
         return String::new();
     }
-    let table = fitted(&sweeps, &shown, |sweeps, axes| {
+    let table = fitted(&sweeps, &shown, width, |sweeps, axes| {
         let mut grid = Grid::new(
             axes,
             &[
@@ -157,7 +157,7 @@ fn growth(cases: &[CaseRecord], varying: &[Axis]) -> String {
         }
         grid
     });
-    wrap(
+    width.wrap(
         "",
         0,
         &format!(

@@ -2,7 +2,7 @@
 
 use super::record::CaseRecord;
 use super::results::{About, Results};
-use super::text::{self, counted, wrap};
+use super::text::{self, Width, counted};
 use crate::model::axes::{self, AXES, Axis, Point};
 use crate::model::count;
 use crate::model::notice::CPU_WARNING;
@@ -117,11 +117,11 @@ pub fn work(cases: &[CaseRecord], varying: &[Axis]) -> Fact {
     Fact::new("Work", work.unwrap_or("none".into()))
 }
 
-pub fn heading(results: &Results, varying: &[Axis]) -> String {
+pub fn heading(results: &Results, varying: &[Axis], width: Width) -> String {
     let facts = of(&results.about)
         .into_iter()
         .chain([work(&results.cases, varying)]);
     facts
-        .map(|fact| wrap(&format!("{:<10}", fact.name), 10, &fact.value))
+        .map(|fact| width.wrap(&format!("{:<10}", fact.name), 10, &fact.value))
         .collect()
 }

@@ -1,31 +1,45 @@
 //! Tables of text, for a terminal or as Markdown.
 
-use comfy_table::{CellAlignment, ColumnConstraint, LineStyle, Table, TableStyle, Width, presets};
+use comfy_table::{CellAlignment, ColumnConstraint, LineStyle, Table, TableStyle, presets};
 use compact_str::CompactString;
 use textwrap::core::display_width;
 
 use super::group::group_by;
-use super::text::{self, WIDTH, printable, wrap};
+use super::text::{self, Width, printable};
 use crate::model::axes::{Axis, Point};
 
 /// comfy-table takes about a kilobyte for each cell, so long tables go in pieces.
 const ROWS_AT_ONCE: usize = 1000;
 const GAP: usize = 2;
 
+pub struct Column {
+    pub name: String,
+    /// A title over this column and its neighbours with the same one. May be empty.
+    pub group: String,
+}
+
+#[derive(Default)]
 pub struct Grid {
-    pub header: Vec<String>,
+    pub columns: Vec<Column>,
     pub rows: Vec<Vec<CompactString>>,
+    /// Lines of text, each with the row that it stands above.
+    headings: Vec<(usize, String)>,
 }
 
 impl Grid {
     /// A column for each axis, and then the others.
-    pub fn new(axes: &[Axis], columns: &[&str]) -> Self {
-        let mut header: Vec<_> = axes.iter().map(Axis::to_string).collect();
-        header.extend(columns.iter().map(|&name| name.to_owned()));
-        Self {
-            header,
-            rows: Vec::new(),
-        }
+    pub fn new(axes: &[Axis], names: &[&str]) -> Self {
+        let mut grid = Self::default();
+        grid.add_columns("", axes);
+        grid.add_columns("", names);
+        grid
+    }
+
+    pub fn add_columns(&mut self, group: &str, names: &[impl ToString]) {
+        self.columns.extend(names.iter().map(|name| Column {
+            name: name.to_string(),
+            group: group.to_owned(),
+        }));
     }
 
     pub fn push(&mut self, cells: Vec<String>) {
@@ -35,15 +49,20 @@ impl Grid {
 
     /// The same table without the columns that no row fills.
     pub fn without_empty_columns(mut self) -> Self {
-        for column in (0..self.header.len()).rev() {
+        for column in (0..self.columns.len()).rev() {
             if self.rows.iter().all(|row| row[column].is_empty()) {
-                self.header.remove(column);
+                self.columns.remove(column);
                 for row in &mut self.rows {
                     row.remove(column);
                 }
             }
         }
         self
+    }
+
+    /// The columns, in runs that share a title.
+    pub fn groups(&self) -> impl Iterator<Item = &[Column]> {
+        self.columns.chunk_by(|a, b| a.group == b.group)
     }
 
     /// Whether a column holds numbers, and the words that stand in for a missing one.
@@ -59,22 +78,40 @@ impl Grid {
     }
 
     fn widths(&self, escape: fn(&str) -> String) -> Vec<usize> {
-        let mut widths: Vec<_> = self
-            .header
-            .iter()
-            .map(|name| display_width(&escape(name)))
-            .collect();
+        let names = self.columns.iter().map(|column| &column.name);
+        let mut widths: Vec<_> = names.map(|name| display_width(&escape(name))).collect();
         for row in &self.rows {
             for (width, cell) in widths.iter_mut().zip(row) {
                 *width = display_width(&escape(cell)).max(*width);
             }
         }
+        let mut first = 0;
+        for group in self.groups() {
+            let span = span(&widths[first..first + group.len()]);
+            widths[first] += display_width(&group[0].group).saturating_sub(span);
+            first += group.len();
+        }
         widths
     }
 
-    fn fits(&self) -> bool {
-        let width: usize = self.widths(printable).iter().map(|width| width + GAP).sum();
-        width <= WIDTH + GAP
+    /// The space after a column, which is wider between groups.
+    fn gap(&self, column: usize) -> usize {
+        match self.columns.get(column + 1) {
+            None => 0,
+            Some(next) if next.group == self.columns[column].group => GAP,
+            Some(_) => GAP + 1,
+        }
+    }
+
+    /// Rows stand in from their headings.
+    fn indent(&self) -> usize {
+        if self.headings.is_empty() { 0 } else { GAP }
+    }
+
+    fn fits(&self, width: Width) -> bool {
+        let columns = self.widths(printable).into_iter().enumerate();
+        let total: usize = columns.map(|(index, width)| width + self.gap(index)).sum();
+        self.indent() + total <= width.0
     }
 
     fn render(
@@ -92,7 +129,7 @@ impl Grid {
             let mut table = Table::new();
             table.load_style(style);
             if text.is_empty() {
-                table.set_header(self.header.iter().map(|name| escape(name)));
+                table.set_header(self.columns.iter().map(|column| escape(&column.name)));
             }
             table.add_rows(rows.iter().map(|row| row.iter().map(|cell| escape(cell))));
             for (index, column) in table.column_iter_mut().enumerate() {
@@ -102,7 +139,7 @@ impl Grid {
                     .saturating_add(left + right);
                 column
                     .set_padding((left, right))
-                    .set_constraint(ColumnConstraint::Absolute(Width::Fixed(width)));
+                    .set_constraint(ColumnConstraint::Absolute(comfy_table::Width::Fixed(width)));
                 if numeric[index] {
                     column.set_cell_alignment(CellAlignment::Right);
                 }
@@ -112,12 +149,33 @@ impl Grid {
         text
     }
 
-    pub fn plain(&self) -> String {
+    /// The line of the groups' titles, if they have any.
+    fn titles(&self) -> Option<String> {
+        let (widths, mut line, mut first) = (self.widths(printable), String::new(), 0);
+        for group in self.groups() {
+            let end = first + group.len();
+            let room = span(&widths[first..end]) + self.gap(end - 1);
+            line += &format!("{:room$}", group[0].group);
+            first = end;
+        }
+        Some(line.trim_end().to_owned()).filter(|line| !line.is_empty())
+    }
+
+    pub fn plain(&self, width: Width) -> String {
         let style = TableStyle::new().header_separator(LineStyle::none().fill('-'));
-        self.render(style, printable, |column| {
-            let is_last = column + 1 == self.header.len();
-            (0, if is_last { 0 } else { GAP as u16 })
-        })
+        let table = self.render(style, printable, |column| (0, self.gap(column) as u16));
+        let indent = " ".repeat(self.indent());
+        let mut text = String::with_capacity(table.len());
+        text.extend(self.titles().map(|titles| format!("{indent}{titles}\n")));
+        let mut headings = self.headings.iter().peekable();
+        for (number, line) in table.lines().enumerate() {
+            // The names and the rule come first.
+            if let Some((_, heading)) = headings.next_if(|(row, _)| row + 2 == number) {
+                text += &width.wrap("", GAP, heading);
+            }
+            text.extend([&indent, line, "\n"]);
+        }
+        text
     }
 
     pub fn markdown(&self) -> String {
@@ -125,34 +183,55 @@ impl Grid {
     }
 }
 
+/// The width of neighbouring columns together.
+fn span(widths: &[usize]) -> usize {
+    widths.iter().sum::<usize>() + GAP * (widths.len() - 1)
+}
+
 pub trait HasPoint {
     fn point(&self) -> &Point;
 }
 
-/// A table with the leading axes moved from columns into headings, as many as it takes to fit.
+/// A table with this many leading axes moved from columns into headings.
+fn with_headings<T: HasPoint>(
+    items: &[T],
+    axes: &[Axis],
+    moved: usize,
+    grid: impl Fn(&[&T], &[Axis]) -> Grid,
+) -> Grid {
+    let (headings, columns) = axes.split_at(moved);
+    let mut whole = Grid::default();
+    for section in group_by(items, |item| item.point().values(headings)) {
+        let part = grid(&section, columns);
+        if moved > 0 && !part.rows.is_empty() {
+            let heading = section[0].point().describe(headings);
+            whole.headings.push((whole.rows.len(), heading));
+        }
+        whole.columns = part.columns;
+        whole.rows.extend(part.rows);
+    }
+    whole.without_empty_columns()
+}
+
+/// A table with as many leading axes in headings as it takes to fit, if that leaves it one.
+/// `grid` must give the same columns for any of the items.
+pub fn try_fitted<T: HasPoint>(
+    items: &[T],
+    axes: &[Axis],
+    width: Width,
+    grid: impl Fn(&[&T], &[Axis]) -> Grid,
+) -> Option<String> {
+    let mut tables = (0..axes.len().max(1)).map(|moved| with_headings(items, axes, moved, &grid));
+    Some(tables.find(|table| table.fits(width))?.plain(width))
+}
+
+/// The same, or else the narrowest that it can be.
 pub fn fitted<T: HasPoint>(
     items: &[T],
     axes: &[Axis],
+    width: Width,
     grid: impl Fn(&[&T], &[Axis]) -> Grid,
 ) -> String {
-    let mut parts = Vec::new();
-    for moved in 0..=axes.len() {
-        let (headings, columns) = axes.split_at(moved);
-        let sections = group_by(items, |item| item.point().values(headings));
-        parts.clear();
-        for section in &sections {
-            let table = grid(section, columns).without_empty_columns();
-            if !table.fits() && !columns.is_empty() {
-                break;
-            }
-            parts.push(match headings {
-                [] => table.plain(),
-                _ => wrap("", 2, &section[0].point().describe(headings)) + &table.plain(),
-            });
-        }
-        if parts.len() == sections.len() {
-            break;
-        }
-    }
-    parts.join("\n")
+    try_fitted(items, axes, width, &grid)
+        .unwrap_or_else(|| with_headings(items, axes, axes.len(), &grid).plain(width))
 }

@@ -6,6 +6,7 @@ use super::answer::{self, QUESTION};
 use super::group::group_by;
 use super::results::Results;
 use super::rows::{self, Row};
+use super::text::Width;
 use super::{charts, facts, table};
 use crate::model::axes::{self, Axis};
 
@@ -149,7 +150,7 @@ fn every_case(run @ (_, results): &Run) -> Markup {
     let rows = rows::rows(&results.cases);
     let rows: Vec<_> = rows.iter().collect();
     let grid = table::each_case(&rows, &results.varying_axes()).without_empty_columns();
-    let numeric: Vec<_> = (0..grid.header.len())
+    let numeric: Vec<_> = (0..grid.columns.len())
         .map(|column| grid.is_numeric(column))
         .collect();
     html! {
@@ -157,8 +158,8 @@ fn every_case(run @ (_, results): &Run) -> Markup {
             (heading(run))
             table {
                 thead { tr {
-                    @for (name, &number) in grid.header.iter().zip(&numeric) {
-                        th.number[number] { (name) }
+                    @for (column, &number) in grid.columns.iter().zip(&numeric) {
+                        th.number[number] { (column.name) }
                     }
                 } }
                 tbody {
@@ -171,7 +172,7 @@ fn every_case(run @ (_, results): &Run) -> Markup {
                     }
                 }
             }
-            pre { (table::problems(results)) }
+            pre { (table::problems(results, Width::USUAL)) }
         }
     }
 }

@@ -1,11 +1,11 @@
-//! A run as text for a terminal, in 100 columns.
+//! A run as text for a terminal, fitted to its width.
 
 use super::grid::{Grid, fitted};
 use super::group::group_by;
 use super::record::CaseRecord;
 use super::results::Results;
 use super::rows::{self, Row};
-use super::text::{self, counted, optional, wrap};
+use super::text::{self, Width, counted, optional};
 use super::{answer, facts};
 use crate::model::axes::Axis;
 use crate::model::outcome::{Cause, Status};
@@ -14,26 +14,30 @@ use crate::model::timing::Stop;
 /// More variants than this are not set side by side.
 const MAX_COLUMNS: usize = 5;
 
-pub fn render(results: &Results) -> String {
+pub fn render(results: &Results, width: Width) -> String {
     let cases = &results.cases;
     let axes = results.varying_axes();
     let (rows, variants) = (rows::rows(cases), rows::variants(cases));
-    let mut parts = vec![facts::heading(results, &axes)];
+    let mut parts = vec![facts::heading(results, &axes, width)];
     if rows.iter().any(|row| !row.timed.is_empty()) {
-        parts.push(fitted(&rows, &axes, each_case));
-        let speeds = fitted(&rows, &axes, |rows, axes| {
+        parts.push(fitted(&rows, &axes, width, each_case));
+        let speeds = fitted(&rows, &axes, width, |rows, axes| {
             side_by_side(rows, axes, &variants)
         });
         parts.push(format!("G elements/s, side by side\n{speeds}"));
-        parts.push(sampling(cases));
+        parts.push(sampling(cases, width));
     } else if results.count(Status::Skipped) < cases.len() {
-        parts.push(fitted(&rows, &axes, |rows, axes| {
+        parts.push(fitted(&rows, &axes, width, |rows, axes| {
             statuses(rows, axes, &variants)
         }));
     }
     let warnings = warnings(cases).into_iter();
-    parts.push(warnings.map(|line| wrap("WARNING ", 8, &line)).collect());
-    parts.extend([problems(results), what_to_ship(results)]);
+    parts.push(
+        warnings
+            .map(|line| width.wrap("WARNING ", 8, &line))
+            .collect(),
+    );
+    parts.extend([problems(results, width), what_to_ship(results, width)]);
     parts.retain(|part| !part.is_empty());
     parts.join("\n")
 }
@@ -118,8 +122,7 @@ fn side_by_side(rows: &[&Row], axes: &[Axis], variants: &[&str]) -> Grid {
         variants
     };
     let mut grid = Grid::new(axes, variants);
-    grid.header
-        .extend(["winner".to_owned(), format!("best {}", versus(rows))]);
+    grid.add_columns("", &["winner", &format!("best {}", versus(rows))]);
     for row in rows {
         let rivals = row.timed.iter().filter_map(|(case, _)| row.speedup(case));
         let best = rivals.max_by(|a, b| a.value.total_cmp(&b.value));
@@ -130,7 +133,7 @@ fn side_by_side(rows: &[&Row], axes: &[Axis], variants: &[&str]) -> Grid {
     grid
 }
 
-fn sampling(cases: &[CaseRecord]) -> String {
+fn sampling(cases: &[CaseRecord], width: Width) -> String {
     let stopped = |stop| cases.iter().filter(|case| case.stop == Some(stop)).count();
     let mut note = format!(
         "Brackets hold 95% intervals; = is a tie, and ~ is too noisy to call. \
@@ -141,7 +144,7 @@ fn sampling(cases: &[CaseRecord]) -> String {
         0 => note += ".",
         limited => note += &format!(", and the time limit for {limited}; --max-time raises it."),
     }
-    wrap("", 0, &note)
+    width.wrap("", 0, &note)
 }
 
 /// One line for each kind of warning, with the first case that has it.
@@ -169,13 +172,15 @@ fn reason(case: &CaseRecord) -> &str {
 }
 
 /// Every failure, each reason for a skip, and the totals.
-pub fn problems(results: &Results) -> String {
+pub fn problems(results: &Results, width: Width) -> String {
     let mut text = String::new();
     let mut skips = Vec::new();
     for case in &results.cases {
         match case.status {
             Status::Pass => {}
-            Status::Fail => text += &(wrap("FAIL ", 5, &case.id) + &wrap("     ", 5, reason(case))),
+            Status::Fail => {
+                text += &(width.wrap("FAIL ", 5, &case.id) + &width.wrap("     ", 5, reason(case)))
+            }
             Status::Skipped => skips.push(case),
         }
     }
@@ -189,7 +194,7 @@ pub fn problems(results: &Results) -> String {
             Some(Cause::Error) => "ERROR   ",
             _ => "skipped ",
         };
-        text += &wrap(lead, 8, &format!("{which}: {}", reason(alike[0])));
+        text += &width.wrap(lead, 8, &format!("{which}: {}", reason(alike[0])));
     }
     let [passed, failed, skipped] =
         [Status::Pass, Status::Fail, Status::Skipped].map(|status| results.count(status));
@@ -204,7 +209,7 @@ pub fn problems(results: &Results) -> String {
     )
 }
 
-fn what_to_ship(results: &Results) -> String {
+fn what_to_ship(results: &Results, width: Width) -> String {
     let on_cpu = results
         .about
         .device
@@ -219,9 +224,9 @@ fn what_to_ship(results: &Results) -> String {
                 "What to ship on this GPU\n"
             };
         }
-        text += &wrap("  ", 4, &format!("{}: {}", answer.question, answer.advice));
+        text += &width.wrap("  ", 4, &format!("{}: {}", answer.question, answer.advice));
         if !answer.defines.is_empty() {
-            text += &wrap("      ", 6, &answer.defines);
+            text += &width.wrap("      ", 6, &answer.defines);
         }
     }
     text

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use super::record::CaseRecord;
 use super::results::Results;
+use super::text::Width;
 use super::*;
 use crate::model::axes::Point;
 use crate::model::outcome::Status;
@@ -9,7 +10,7 @@ use crate::testing::{saved_run, seeded};
 
 fn assert_fits(text: &str) {
     for line in text.lines() {
-        assert!(line.chars().count() <= text::WIDTH, "too wide: {line}");
+        assert!(line.chars().count() <= Width::USUAL.0, "too wide: {line}");
     }
 }
 
@@ -25,7 +26,7 @@ fn compared(old: &Results, new: &Results, markdown: bool) -> (bool, String) {
     let comparison = compare::Comparison::new(&old, &new, &options).unwrap();
     (
         comparison.regressed(),
-        compare::render(&comparison, markdown),
+        compare::render(&comparison, markdown, Width::USUAL),
     )
 }
 
@@ -63,12 +64,12 @@ fn worse_run() -> Results {
 
 #[test]
 fn the_table_of_a_good_run() {
-    insta::assert_snapshot!(table::render(&saved_run()));
+    insta::assert_snapshot!(table::render(&saved_run(), Width::USUAL));
 }
 
 #[test]
 fn the_table_of_a_run_with_problems() {
-    insta::assert_snapshot!(table::render(&worse_run()));
+    insta::assert_snapshot!(table::render(&worse_run(), Width::USUAL));
 }
 
 #[test]
@@ -136,8 +137,8 @@ fn tables_fit_100_columns_even_when_every_axis_varies() {
     };
     run.cases.extend(saved_run().cases.iter().map(other));
     for text in [
-        table::render(&run),
-        build::render(&run),
+        table::render(&run, Width::USUAL),
+        build::render(&run, Width::USUAL),
         compared(&run, &run, false).1,
     ] {
         assert_fits(&text);
@@ -199,7 +200,7 @@ fn growth_worse_than_linear_is_flagged() {
             (build.front_end_ms, build.optimize_ms) =
                 (1000.0, f64::from(case.point.items).powi(power));
         }
-        build::render(&run)
+        build::render(&run, Width::USUAL)
             .lines()
             .filter(|line| line.ends_with("  optimizer"))
             .count()
@@ -221,7 +222,7 @@ proptest! {
         (case.variant, (case.elements, case.loops, case.point.items)) = (name, work);
         case.samples_ns = samples;
         prop_assert_eq!(&parse(&run.to_json().unwrap()).unwrap(), &run);
-        let shown = table::render(&run) + &html::render(&[(String::new(), &run)]) + &compared(&run, &run, true).1;
-        prop_assert!(!shown.contains("NaN") && !table::render(&run).contains('\x1b'));
+        let shown = table::render(&run, Width::USUAL) + &html::render(&[(String::new(), &run)]) + &compared(&run, &run, true).1;
+        prop_assert!(!shown.contains("NaN") && !table::render(&run, Width::USUAL).contains('\x1b'));
     }
 }

@@ -3,7 +3,6 @@
 use super::record::CaseRecord;
 use crate::measure::stats::Ratio;
 
-pub const WIDTH: usize = 100;
 /// What a table shows in place of a rate: for a failure, an error, and any other skip.
 pub const NO_NUMBER: [&str; 3] = ["FAIL", "ERROR", "skipped"];
 
@@ -79,18 +78,31 @@ pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-/// A paragraph that starts with `lead`, with its later lines indented by `indent`.
-pub fn wrap(lead: &str, indent: usize, text: &str) -> String {
-    let indent = " ".repeat(indent);
-    let options = textwrap::Options::new(WIDTH)
-        .initial_indent(lead)
-        .subsequent_indent(&indent)
-        // Ids and paths stay whole, so that they can be copied and searched for.
-        .break_words(false)
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    let text = printable(text);
-    let words: Vec<_> = text.split_whitespace().collect();
-    textwrap::fill(&words.join(" "), options) + "\n"
+/// The columns that text has to fit.
+#[derive(Clone, Copy)]
+pub struct Width(pub usize);
+
+impl Width {
+    /// For a file or a pipe, and the most for a paragraph.
+    pub const USUAL: Self = Self(100);
+
+    pub fn of(columns: Option<usize>) -> Self {
+        columns.map_or(Self::USUAL, Self)
+    }
+
+    /// A paragraph that starts with `lead`, with its later lines indented by `indent`.
+    pub fn wrap(self, lead: &str, indent: usize, text: &str) -> String {
+        let indent = " ".repeat(indent);
+        let options = textwrap::Options::new(self.0.min(Self::USUAL.0))
+            .initial_indent(lead)
+            .subsequent_indent(&indent)
+            // Ids and paths stay whole, so that they can be copied and searched for.
+            .break_words(false)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        let text = printable(text);
+        let words: Vec<_> = text.split_whitespace().collect();
+        textwrap::fill(&words.join(" "), options) + "\n"
+    }
 }
 
 /// Text that Markdown shows as it is.

@@ -19,6 +19,7 @@ use crate::model::program::Frame;
 use crate::model::settings::{Mode, Settings};
 use crate::report::results::Results;
 use crate::report::table;
+use crate::report::text::Width;
 use crate::run::Runner;
 use crate::run::outputs::Outputs;
 use crate::run::recorder::Event;
@@ -157,7 +158,8 @@ impl Worker {
         let mut exit = run.exit;
         let has_cases = !run.results.cases.is_empty();
         if has_cases {
-            exit = console::print(table::render(&run.results)).and(exit);
+            let width = Width::of(console::columns());
+            exit = console::print(table::render(&run.results, width)).and(exit);
         }
         self.is_capturing = mode == Mode::Capture && is_success(&exit);
         if !self.is_capturing {

@@ -266,6 +266,7 @@ impl Sandbox {
             )
             .current_dir(self.folder.path());
         command
+            .env_remove("COLUMNS")
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY")
             .envs(self.variables.iter().cloned())

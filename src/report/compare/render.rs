@@ -11,7 +11,7 @@ use crate::report::facts::common_work;
 use crate::report::grid::{self, Grid, HasPoint};
 use crate::report::results::About;
 use crate::report::rows;
-use crate::report::text::{self, counted, optional, wrap};
+use crate::report::text::{self, Width, counted, optional};
 
 /// A compile time is listed once it has changed by this factor, and by this much.
 const COMPILE_FACTOR: f64 = 1.25;
@@ -23,11 +23,12 @@ impl HasPoint for &Pair<'_> {
     }
 }
 
-pub fn render(comparison: &Comparison, markdown: bool) -> String {
+pub fn render(comparison: &Comparison, markdown: bool, width: Width) -> String {
     let axes = rows::varying(comparison.common().map(|pair| &pair.new.point));
     let mut page = Page {
         text: String::new(),
         markdown,
+        width: if markdown { Width::USUAL } else { width },
     };
     page.list("Runs", runs(comparison, &axes));
     page.list("What differs in the set-up", setup_changes(comparison));
@@ -73,12 +74,13 @@ pub fn render(comparison: &Comparison, markdown: bool) -> String {
         "Only in the new run",
         added.map(|pair| pair.new.id.to_string()),
     );
-    page.text + &wrap("", 0, &summary(comparison))
+    page.text + &page.width.wrap("", 0, &summary(comparison))
 }
 
 struct Page {
     text: String,
     markdown: bool,
+    width: Width,
 }
 
 impl Page {
@@ -96,7 +98,7 @@ impl Page {
             body += &if self.markdown {
                 format!("- {}\n", text::markdown(&line))
             } else {
-                wrap("  ", 4, &line)
+                self.width.wrap("  ", 4, &line)
             };
         }
         self.section(title, &body);
@@ -120,7 +122,7 @@ impl Page {
                 .without_empty_columns()
                 .markdown()
         } else {
-            grid::fitted(&listed, axes, |pairs, axes| {
+            grid::fitted(&listed, axes, self.width, |pairs, axes| {
                 grid_of(pairs.iter().map(|&&pair| pair), axes, columns, cells)
             })
         };
