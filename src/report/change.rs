@@ -69,9 +69,9 @@ impl Change {
         let device = references.map(|(old, new)| new.adds_per_second / old.adds_per_second);
         let speed = device.unwrap_or(1.0);
         let chance = between_runs(old, new);
-        // A low clock may have been lower still while the kernel ran, or higher.
+        // Where the speed wasn't held, the kernel may have met another than the reference did.
         let clock = old.clock.min(new.clock);
-        let slack = (1.0 + chance) * by_loops(old, new) / (clock * clock);
+        let slack = (1.0 + chance).max(1.0 / clock) * by_loops(old, new);
         // A kernel follows the device's speed wholly, or not at all if memory binds it.
         let factors = [1.0 / speed.max(1.0) / slack, slack / speed.min(1.0)];
         let ratio = Ratio::widened(&new.speed, &old.speed, threshold, factors);
