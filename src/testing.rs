@@ -85,3 +85,8 @@ pub fn device(name: &str, kind: Kind) -> DeviceInfo {
 pub fn saved_run() -> Results {
     Results::from_json(&include_bytes!("../tests/data/format-1.json")[..]).unwrap()
 }
+
+/// Part of a real run on an H100, with latency, once and the clock.
+pub fn situations_run() -> Results {
+    Results::from_json(&include_bytes!("../tests/data/situations.json")[..]).unwrap()
+}

@@ -37,6 +37,9 @@ pub struct Cli {
     /// Present bare frames of labelled dispatches, for a profiler
     #[arg(long, conflicts_with_all = ["headless", "validate"])]
     pub capture: bool,
+    /// Print each case's intervals and ceilings, and each winner's defines
+    #[arg(long)]
+    pub details: bool,
     #[command(flatten)]
     pub selection: Selection,
     #[command(flatten)]

@@ -14,7 +14,7 @@ use crate::model::settings::{Mode, Settings};
 use crate::report::results::Results;
 use crate::report::text::Width;
 use crate::report::trace::Trace;
-use crate::report::{build, table};
+use crate::report::{build, terminal};
 use crate::run::recorder::{Event, FinishedRun};
 use crate::run::saver::Saver;
 use crate::run::{self, Runner};
@@ -116,6 +116,7 @@ fn run_in(surroundings: &Surroundings, cli: &Cli) -> Result<Exit> {
                 let request = window::Request {
                     options: &cli.window,
                     capture: cli.capture,
+                    details: cli.details,
                     settings,
                     outputs,
                     interrupt: &surroundings.interrupt,
@@ -139,7 +140,8 @@ fn run_in(surroundings: &Surroundings, cli: &Cli) -> Result<Exit> {
     let mut runner = surroundings.start_runner(settings)?;
     let saver = &mut Saver::new(outputs, &surroundings.notices);
     let finished = runner.run(settings, mode, saver, &mut show_progress)?;
-    print(finished, table::render, saver)
+    let render = |results: &Results, width| terminal::render(results, width, cli.details);
+    print(finished, render, saver)
 }
 
 pub fn compile(selection: &Selection, folder: &Path) -> Result<Exit> {

@@ -3,10 +3,10 @@
 use super::facts::heading;
 use super::grid::{Grid, fitted};
 use super::group::group_by;
+use super::problems;
 use super::record::CaseRecord;
 use super::results::Results;
 use super::rows::{self, Row};
-use super::table::problems;
 use super::text::{Width, counted, optional};
 use crate::model::axes::{self, AXES, Axis};
 use crate::model::build::BuildStats;
@@ -26,7 +26,7 @@ pub fn render(results: &Results, width: Width) -> String {
     }
     parts.extend([
         growth(&results.cases, &axes, width),
-        problems(results, width) + &width.wrap("", 0, &totals(&results.about.build)),
+        problems::render(results, width) + &width.wrap("", 0, &totals(&results.about.build)),
     ]);
     parts.retain(|part| !part.is_empty());
     parts.join("\n")

@@ -3,9 +3,10 @@
 use maud::{Markup, html};
 
 use super::rows::{Row, colour_index};
-use super::text::{counted, giga, round_number};
+use super::situation::Situation;
+use super::text::{counted, number, round_number};
 
-const WIDTH: f64 = 420.0;
+const WIDTH: f64 = 360.0;
 const BARS_LEFT: f64 = 124.0;
 const BAR_PITCH: f64 = 15.0;
 const BAR_GAP: f64 = 8.0;
@@ -48,29 +49,30 @@ fn horizontal_line(class: &str, left: f64, right: f64, y: f64) -> Markup {
 }
 
 /// A bar for each variant at each item count, with its interval. `top` fills the width.
-pub fn bars(rows: &[Row], variants: &[&str], top: f64) -> Markup {
+pub fn bars(rows: &[Row], variants: &[&str], situation: Situation, top: f64) -> Markup {
     let mut parts = Vec::new();
     let mut y = 2.0;
     for row in rows {
         let items = counted(row.point().items as usize, "item");
         parts.push(label(0.0, y + 10.0, "start", &items));
-        for (case, speed) in &row.timed {
+        let is_marked = row.low_clock().is_some();
+        for (case, speed) in row.shown(situation) {
             let [length, low, high] = [speed.value, speed.low, speed.high]
                 .map(|rate| (rate / top).min(1.0) * (WIDTH - BARS_LEFT - 48.0));
             let name: String = case.variant.chars().take(12).collect();
             parts.push(html! {
                 (label(BARS_LEFT - 6.0, y + 10.0, "end", &name))
-                rect class=(class_of(&case.variant, variants)) x=(BARS_LEFT) y=(y)
+                rect.marked[is_marked].(class_of(&case.variant, variants)) x=(BARS_LEFT) y=(y)
                     width=(coordinate(length)) height="12" rx="2" { title { (case.id) } }
                 (horizontal_line("interval", BARS_LEFT + low, BARS_LEFT + high, y + 6.0))
-                (label(BARS_LEFT + high + 5.0, y + 10.0, "start", &giga(speed.value)))
+                (label(BARS_LEFT + high + 5.0, y + 10.0, "start", &number(speed.value)))
             });
             y += BAR_PITCH;
         }
         y += BAR_GAP;
     }
     let body = html! { @for part in parts { (part) } };
-    svg(y, "Throughput of each variant", body)
+    svg(y, &format!("Each variant: {}", situation.title()), body)
 }
 
 /// Where items and rates lie in the line chart.
@@ -106,7 +108,8 @@ impl Scale {
     }
 }
 
-/// Throughput against items, on a scale that reaches `top`. `rows` are in order of items.
+/// Repeated throughput against items, on a scale that reaches `top`.
+/// `rows` are in order of items.
 pub fn lines(rows: &[Row], variants: &[&str], top: f64) -> Markup {
     let ticks = ticks(top);
     let scale = Scale {
@@ -117,16 +120,16 @@ pub fn lines(rows: &[Row], variants: &[&str], top: f64) -> Markup {
     let body = html! {
         @for tick in ticks {
             (horizontal_line("grid", LINES_LEFT, WIDTH, scale.y(tick)))
-            (label(LINES_LEFT - 6.0, scale.y(tick) + 4.0, "end", &round_number(tick / 1e9)))
+            (label(LINES_LEFT - 6.0, scale.y(tick) + 4.0, "end", &round_number(tick)))
         }
         @for row in rows {
             (label(scale.x(row), LINES_BOTTOM + 15.0, "middle", &row.point().items.to_string()))
         }
         (label((LINES_LEFT + WIDTH) / 2.0, LINES_BOTTOM + 31.0, "middle", "items per invocation"))
-        (polyline("ceiling", &scale.points(rows, |row| row.ceiling())))
+        (polyline("ceiling", &scale.points(rows, |row| row.ceiling(Situation::Repeated))))
         @for variant in variants {
             @let class = class_of(variant, variants);
-            @let points = scale.points(rows, |row| Some(row.speed_of(variant)?.value));
+            @let points = scale.points(rows, |row| row.shown_for(variant, Situation::Repeated));
             (polyline(&class, &points))
             @for (x, y) in points {
                 circle class=(class) cx=(coordinate(x)) cy=(coordinate(y)) r="3" {}

@@ -6,6 +6,7 @@ use super::record::CaseRecord;
 use super::results::Results;
 use super::text::optional;
 use crate::model::axes::{self, AXES, Axis};
+use crate::model::timing::Figure;
 
 /// Keeps a name from being read as a formula, a number or a date.
 fn text(name: &str) -> String {
@@ -82,6 +83,43 @@ const COLUMNS: &[Column] = &[
     ("spirv_sha256", |case| optional(case.spirv_sha256.as_ref())),
 ];
 
+/// The columns after `cause`.
+const LATER_COLUMNS: &[Column] = &[
+    ("clock", |case| optional(case.clock)),
+    ("latency_ns", |case| {
+        time(case.latency, |time| time.median_ns)
+    }),
+    ("latency_low_ns", |case| {
+        time(case.latency, |time| time.interval_ns[0])
+    }),
+    ("latency_high_ns", |case| {
+        time(case.latency, |time| time.interval_ns[1])
+    }),
+    ("once_elements", |case| {
+        optional(case.once.map(|once| once.elements))
+    }),
+    ("once_ns", |case| time(case.once, |time| time.median_ns)),
+    ("once_low_ns", |case| {
+        time(case.once, |time| time.interval_ns[0])
+    }),
+    ("once_high_ns", |case| {
+        time(case.once, |time| time.interval_ns[1])
+    }),
+    ("once_elements_per_second", |case| {
+        optional(case.once.map(|once| once.elements_per_second.round()))
+    }),
+    ("harness_elements_per_second", |case| {
+        optional(case.harness_elements_per_second.map(f64::round))
+    }),
+    ("near_tie", |case| {
+        optional(case.speedup.as_ref().map(|speedup| speedup.ratio.near_tie))
+    }),
+];
+
+fn time(figure: Option<Figure>, ns: fn(&Figure) -> f64) -> String {
+    optional(figure.map(|figure| format!("{:.3}", ns(&figure))))
+}
+
 pub fn render(results: &Results) -> Result<Vec<u8>> {
     let device = results.about.device.clone().unwrap_or_default();
     let trailing_axes = axes::without(AXES, &LEADING_AXES);
@@ -91,6 +129,7 @@ pub fn render(results: &Results) -> Result<Vec<u8>> {
     names.extend(LEADING_AXES.iter().map(Axis::to_string));
     names.extend(COLUMNS.iter().map(|&(name, _)| name.to_owned()));
     names.extend(["device", "driver", "cause"].map(String::from));
+    names.extend(LATER_COLUMNS.iter().map(|&(name, _)| name.to_owned()));
     names.extend(trailing_axes.iter().map(Axis::to_string));
     writer.write_record(names)?;
 
@@ -103,6 +142,7 @@ pub fn render(results: &Results) -> Result<Vec<u8>> {
             text(&device.driver),
             optional(case.cause()),
         ]);
+        cells.extend(LATER_COLUMNS.iter().map(|(_, cell)| cell(case)));
         cells.extend(case.point.values(&trailing_axes));
         writer.write_record(cells)?;
     }

@@ -2,12 +2,13 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::answer::{self, QUESTION};
+use super::answer::{self, Answer, QUESTION};
 use super::group::group_by;
 use super::results::Results;
 use super::rows::{self, Row};
+use super::situation::{self, SITUATIONS, Situation};
 use super::text::Width;
-use super::{charts, facts, table};
+use super::{charts, facts, problems, table};
 use crate::model::axes::{self, Axis};
 
 /// A run, and the name of the file that it came from.
@@ -29,10 +30,10 @@ pub fn render(runs: &[Run]) -> String {
                 h1 { "subgroup-bench report" }
                 .cards { @for run in runs { (setup(run)) } }
                 @if has_timings {
-                    h2 { "Throughput" }
-                    (throughput(runs))
                     h2 { "What to ship" }
                     .cards { @for run in runs { (answers(run)) } }
+                    h2 { "Speed" }
+                    (speeds(runs))
                 }
                 h2 { "Every case" }
                 @for run in runs { (every_case(run)) }
@@ -68,14 +69,30 @@ fn setup(run @ (_, results): &Run) -> Markup {
 }
 
 fn answers(run @ (_, results): &Run) -> Markup {
+    let questions = answer::questions(&results.cases);
+    let needs = answer::needs(questions.iter().flat_map(|question| &question.answers));
     html! {
         section.card {
             (heading(run))
-            @for answer in answer::answers(&results.cases) {
-                div {
-                    b { (answer.question) } ": " (answer.advice)
-                    code { @for flag in answer.defines.split_whitespace() { span { (flag) } " " } }
-                }
+            @for question in &questions {
+                h4 { (question.name) }
+                dl { @for answer in &question.answers {
+                    dt.number { (answer.items) }
+                    dd { (advice(answer)) }
+                } }
+            }
+            @if !questions.is_empty() { p.needs { (needs) } }
+        }
+    }
+}
+
+/// The defines fold away under it.
+fn advice(answer: &Answer) -> Markup {
+    html! {
+        @if answer.defines.is_empty() { (answer.advice) } @else {
+            details {
+                summary { (answer.advice) }
+                code { @for flag in answer.defines.split_whitespace() { span { (flag) } " " } }
             }
         }
     }
@@ -107,38 +124,49 @@ fn sweeps<'a>(run: &Run<'a>, is_one_of_several: bool) -> Vec<Sweep<'a>> {
     sweeps
 }
 
-fn throughput(runs: &[Run]) -> Markup {
-    let variants = rows::variants(runs.iter().flat_map(|(_, results)| &results.cases));
+fn speeds(runs: &[Run]) -> Markup {
+    let cases = runs.iter().flat_map(|(_, results)| &results.cases);
+    let (variants, key) = (rows::variants(cases.clone()), situation::key(cases.clone()));
+    let any_marked = cases.into_iter().any(|case| case.low_clock().is_some());
     let all = runs.iter().flat_map(|run| sweeps(run, runs.len() > 1));
     let questions = group_by(all, |sweep| sweep.rows[0].point().values(&QUESTION));
     html! {
+        dl.key { @for (name, meaning) in key { dt { (name) } dd { (meaning) } } }
         p.legend {
-            "G elements/s; higher is better."
             @for name in &variants { i class=(charts::class_of(name, &variants)) {} (name) }
             i.ceiling {} "ceiling of the fastest"
+            @if any_marked { i.marked {} "pale: at a low clock" }
         }
         @for sweeps in questions { (question(&sweeps, &variants)) }
     }
 }
 
-/// A card for each sweep, all on one scale.
+/// A card for each sweep, all on one scale for each situation.
 fn question(sweeps: &[Sweep], variants: &[&str]) -> Markup {
-    let (mut fastest, mut ceiling) = (0.0f64, 0.0f64);
-    for row in sweeps.iter().flat_map(|sweep| &sweep.rows) {
-        ceiling = ceiling.max(row.ceiling().unwrap_or(0.0));
-        for (_, speed) in &row.timed {
-            fastest = fastest.max(speed.high);
-        }
-    }
+    let rows = || sweeps.iter().flat_map(|sweep| &sweep.rows);
+    let tops = SITUATIONS.map(|situation| {
+        let figures = rows().flat_map(|row| row.shown(situation));
+        figures.map(|(_, figure)| figure.high).fold(0.0, f64::max)
+    });
+    let ceilings = rows().filter_map(|row| row.ceiling(Situation::Repeated));
+    let highest = ceilings.fold(tops[0], f64::max);
     let title = [Axis::Op, Axis::Scan, Axis::Type, Axis::Scope];
     html! {
-        .cards {
-            @for sweep in sweeps {
-                section.card {
-                    h3 { (sweep.rows[0].point().describe(&title)) small { (sweep.subtitle) } }
-                    .charts {
-                        (charts::bars(&sweep.rows, variants, fastest))
-                        (charts::lines(&sweep.rows, variants, fastest.max(ceiling)))
+        @for sweep in sweeps {
+            section.card.sweep {
+                h3 { (sweep.rows[0].point().describe(&title)) small { (sweep.subtitle) } }
+                .charts {
+                    @for (situation, top) in SITUATIONS.into_iter().zip(tops) {
+                        @if sweep.rows.iter().any(|row| !row.shown(situation).is_empty()) {
+                            figure {
+                                figcaption { b { (situation) } " " (situation.scale()) }
+                                (charts::bars(&sweep.rows, variants, situation, top))
+                            }
+                        }
+                    }
+                    figure {
+                        figcaption { b { "repeated" } " against the ceiling" }
+                        (charts::lines(&sweep.rows, variants, highest))
                     }
                 }
             }
@@ -148,8 +176,9 @@ fn question(sweeps: &[Sweep], variants: &[&str]) -> Markup {
 
 fn every_case(run @ (_, results): &Run) -> Markup {
     let rows = rows::rows(&results.cases);
+    let (axes, versus) = (results.varying_axes(), table::versus(&rows));
     let rows: Vec<_> = rows.iter().collect();
-    let grid = table::each_case(&rows, &results.varying_axes()).without_empty_columns();
+    let grid = table::detailed(&rows, &axes, &SITUATIONS, &versus).without_empty_columns();
     let numeric: Vec<_> = (0..grid.columns.len())
         .map(|column| grid.is_numeric(column))
         .collect();
@@ -158,6 +187,10 @@ fn every_case(run @ (_, results): &Run) -> Markup {
             (heading(run))
             table {
                 thead { tr {
+                    @for group in grid.groups() {
+                        th.group[!group[0].group.is_empty()] colspan=(group.len()) { (group[0].group) }
+                    }
+                } tr {
                     @for (column, &number) in grid.columns.iter().zip(&numeric) {
                         th.number[number] { (column.name) }
                     }
@@ -172,7 +205,10 @@ fn every_case(run @ (_, results): &Run) -> Markup {
                     }
                 }
             }
-            pre { (table::problems(results, Width::USUAL)) }
+            pre {
+                @for line in problems::warnings(&results.cases) { "WARNING " (line) "\n" }
+                (problems::render(results, Width::USUAL))
+            }
         }
     }
 }

@@ -11,10 +11,13 @@ pub mod grid;
 mod group;
 pub mod html;
 pub mod output_file;
+pub mod problems;
 pub mod record;
 pub mod results;
 pub mod rows;
+pub mod situation;
 pub mod table;
+pub mod terminal;
 #[cfg(test)]
 mod tests;
 pub mod text;

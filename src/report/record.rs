@@ -143,6 +143,16 @@ impl CaseRecord {
         Some(self.speed()?.value / self.ceiling.as_ref()?.elements_per_second)
     }
 
+    /// How much of the repeated time the harness would take by itself.
+    pub fn harness_share(&self) -> Option<f64> {
+        Some((self.speed()?.value / self.harness_elements_per_second?).clamp(0.0, 1.0))
+    }
+
+    /// Whether its scan comes from a user's file, and not from the library.
+    pub fn is_custom(&self) -> bool {
+        self.defines.is_empty()
+    }
+
     /// Drivers name their statistics as they like. These are NVIDIA's, AMD's and Mesa's names.
     fn statistic(&self, names: &[&str]) -> Option<u64> {
         let named = |name: &str| names.iter().any(|known| known.eq_ignore_ascii_case(name));

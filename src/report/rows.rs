@@ -3,8 +3,12 @@
 use super::grid::HasPoint;
 use super::group::group_by;
 use super::record::{self, CaseRecord};
-use crate::measure::stats::{Ratio, Speed, THRESHOLD, Verdict};
+use super::situation::Situation;
+use crate::measure::stats::{Ratio, Speed};
 use crate::model::axes::{AXES, Axis, Point};
+
+/// From the least code to ship to the most.
+pub const BUILT_IN: [&str; 3] = ["native", "emulated", "tuned"];
 
 /// The axes on which the points are not all alike.
 pub fn varying<'a>(points: impl IntoIterator<Item = &'a Point>) -> Vec<Axis> {
@@ -27,9 +31,8 @@ pub fn variants<'a>(cases: impl IntoIterator<Item = &'a CaseRecord>) -> Vec<&'a 
 
 /// A variant's place in the palette: the built-in ones keep theirs in every chart.
 pub fn colour_index(variant: &str, variants: &[&str]) -> usize {
-    let built_in = ["native", "emulated", "tuned"];
-    let others = variants.iter().filter(|name| !built_in.contains(name));
-    match built_in
+    let others = variants.iter().filter(|name| !BUILT_IN.contains(name));
+    match BUILT_IN
         .iter()
         .chain(others)
         .position(|&name| name == variant)
@@ -39,19 +42,18 @@ pub fn colour_index(variant: &str, variants: &[&str]) -> usize {
     }
 }
 
-pub type Timed<'a> = (&'a CaseRecord, Speed);
-
 /// The variants of one piece of work.
 pub struct Row<'a> {
     pub cases: Vec<&'a CaseRecord>,
-    pub timed: Vec<Timed<'a>>,
+    pub timed: Vec<&'a CaseRecord>,
 }
 
 pub fn rows<'a>(cases: impl IntoIterator<Item = &'a CaseRecord>) -> Vec<Row<'a>> {
     let row = |cases: Vec<_>| Row {
         timed: cases
             .iter()
-            .filter_map(|&case: &&CaseRecord| Some((case, case.speed()?)))
+            .copied()
+            .filter(|case: &&CaseRecord| case.speed().is_some())
             .collect(),
         cases,
     };
@@ -73,68 +75,53 @@ impl<'a> Row<'a> {
     }
 
     /// What ratios are taken against.
-    pub fn baseline(&self) -> Option<&Timed<'a>> {
-        record::baseline(&self.timed, |(case, _)| &case.variant)
+    pub fn baseline(&self) -> Option<&'a CaseRecord> {
+        record::baseline(&self.timed, |case| &case.variant).copied()
     }
 
     /// A case's ratio to the baseline, unless it is the baseline.
-    pub fn speedup(&self, case: &CaseRecord) -> Option<Ratio> {
-        let (baseline, old) = self.baseline()?;
-        let (_, new) = self.timed.iter().find(|(timed, _)| timed.id == case.id)?;
-        (baseline.id != case.id).then(|| Ratio::of(new, old, THRESHOLD))
+    pub fn speedup(&self, case: &CaseRecord, situation: Situation) -> Option<Ratio> {
+        let baseline = self.baseline().filter(|baseline| baseline.id != case.id)?;
+        situation.ratio(case, baseline)
     }
 
-    pub fn fastest(&self) -> Option<&Timed<'a>> {
-        self.timed
-            .iter()
-            .max_by(|a, b| a.1.value.total_cmp(&b.1.value))
+    pub fn fastest(&self, situation: Situation) -> Option<&'a CaseRecord> {
+        let speeds = self.timed.iter();
+        let speeds = speeds.filter_map(|&case| Some((case, situation.speed(case)?.value)));
+        Some(speeds.max_by(|a, b| a.1.total_cmp(&b.1))?.0)
     }
 
-    pub fn speed_of(&self, variant: &str) -> Option<Speed> {
-        self.timed
-            .iter()
-            .find(|(case, _)| case.variant == variant)
-            .map(|&(_, speed)| speed)
+    pub fn case_of(&self, variant: &str) -> Option<&'a CaseRecord> {
+        let mut cases = self.cases.iter().copied();
+        cases.find(|case| case.variant == variant)
     }
 
-    /// The ceiling over the fastest variant, which is the one to judge the rest by.
-    pub fn ceiling(&self) -> Option<f64> {
-        Some(self.fastest()?.0.ceiling.as_ref()?.elements_per_second)
-    }
-
-    /// The fastest variant and those that it doesn't clearly beat, in the run's order.
-    pub fn leaders(&self) -> Vec<(&Timed<'a>, Verdict)> {
-        let Some((best, speed)) = self.fastest() else {
-            return Vec::new();
-        };
-        let verdict = |timed: &Timed| {
-            if timed.0.id == best.id {
-                Verdict::Same
-            } else {
-                Ratio::of(speed, &timed.1, THRESHOLD).verdict
-            }
-        };
-        self.timed
-            .iter()
-            .map(|timed| (timed, verdict(timed)))
-            .filter(|&(_, verdict)| verdict != Verdict::Faster)
+    /// Each variant's figure, in the situation's unit.
+    pub fn shown(&self, situation: Situation) -> Vec<(&'a CaseRecord, Speed)> {
+        let timed = self.timed.iter();
+        timed
+            .filter_map(|&case| Some((case, situation.shown(case)?)))
             .collect()
     }
 
-    /// `tuned`, `emulated = tuned`, or `native ~ tuned` where it is too noisy to say.
-    pub fn winner(&self) -> String {
-        let leaders = self.leaders();
-        let noisy = leaders
-            .iter()
-            .any(|&(_, verdict)| verdict == Verdict::TooNoisy);
-        let names: Vec<_> = leaders
-            .iter()
-            .map(|((case, _), _)| case.variant.as_str())
-            .collect();
-        match names.as_slice() {
-            [_, _, _, ..] if noisy => "too noisy".into(),
-            [_, _, _, ..] => format!("{}-way tie", names.len()),
-            _ => names.join(if noisy { " ~ " } else { " = " }),
-        }
+    pub fn shown_for(&self, variant: &str, situation: Situation) -> Option<f64> {
+        Some(situation.shown(self.case_of(variant)?)?.value)
+    }
+
+    /// In G/s, the ceiling over the fastest variant, which is the one to judge the rest by.
+    /// Only the repeated scans have one.
+    pub fn ceiling(&self, situation: Situation) -> Option<f64> {
+        let bound = self.fastest(situation)?.ceiling.as_ref()?;
+        (situation == Situation::Repeated).then_some(bound.elements_per_second / 1e9)
+    }
+
+    /// How much of the fastest repeated time the harness would take by itself.
+    pub fn harness_share(&self) -> Option<f64> {
+        self.fastest(Situation::Repeated)?.harness_share()
+    }
+
+    pub fn low_clock(&self) -> Option<f64> {
+        let clocks = self.timed.iter().filter_map(|case| case.low_clock());
+        clocks.reduce(f64::min)
     }
 }

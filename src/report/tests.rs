@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use proptest::prelude::*;
 
 use super::record::CaseRecord;
@@ -6,11 +8,12 @@ use super::text::Width;
 use super::*;
 use crate::model::axes::Point;
 use crate::model::outcome::Status;
-use crate::testing::{saved_run, seeded};
+use crate::model::timing::Reading;
+use crate::testing::{saved_run, seeded, situations_run};
 
-fn assert_fits(text: &str) {
+fn assert_fits(text: &str, width: Width) {
     for line in text.lines() {
-        assert!(line.chars().count() <= Width::USUAL.0, "too wide: {line}");
+        assert!(line.chars().count() <= width.0, "too wide: {line}");
     }
 }
 
@@ -64,12 +67,40 @@ fn worse_run() -> Results {
 
 #[test]
 fn the_table_of_a_good_run() {
-    insta::assert_snapshot!(table::render(&saved_run(), Width::USUAL));
+    insta::assert_snapshot!(terminal::render(&situations_run(), Width::USUAL, false));
+}
+
+#[test]
+fn the_details_of_a_good_run() {
+    let mut run = situations_run();
+    run.cases.truncate(6);
+    insta::assert_snapshot!(terminal::render(&run, Width::USUAL, true));
+}
+
+#[test]
+fn the_table_of_a_throttled_run_in_a_narrow_terminal() {
+    let mut run = situations_run();
+    run.cases.truncate(6);
+    run.cases[3..]
+        .iter_mut()
+        .for_each(|case| case.set_clock(Some(0.7)));
+    insta::assert_snapshot!(terminal::render(&run, Width(80), false));
+}
+
+#[test]
+fn a_run_fits_any_width_with_each_figure_once() {
+    for columns in 48..=140 {
+        let text = terminal::render(&situations_run(), Width(columns), false);
+        assert_fits(&text, Width(columns));
+        for figure in ["6,496", "85.4", "230"] {
+            assert_eq!(text.matches(figure).count(), 1, "{text}");
+        }
+    }
 }
 
 #[test]
 fn the_table_of_a_run_with_problems() {
-    insta::assert_snapshot!(table::render(&worse_run(), Width::USUAL));
+    insta::assert_snapshot!(terminal::render(&worse_run(), Width::USUAL, false));
 }
 
 #[test]
@@ -137,19 +168,58 @@ fn tables_fit_100_columns_even_when_every_axis_varies() {
     };
     run.cases.extend(saved_run().cases.iter().map(other));
     for text in [
-        table::render(&run, Width::USUAL),
+        terminal::render(&run, Width::USUAL, false),
         build::render(&run, Width::USUAL),
         compared(&run, &run, false).1,
     ] {
-        assert_fits(&text);
+        assert_fits(&text, Width::USUAL);
     }
 }
 
 #[test]
 fn a_saved_format_1_file_opens_whole() {
-    let on_disk: serde_json::Value =
-        serde_json::from_str(include_str!("../../tests/data/format-1.json")).unwrap();
-    assert_eq!(serde_json::to_value(saved_run()).unwrap(), on_disk);
+    for text in [
+        include_str!("../../tests/data/format-1.json"),
+        include_str!("../../tests/data/situations.json"),
+    ] {
+        let on_disk: serde_json::Value = serde_json::from_str(text).unwrap();
+        assert_eq!(serde_json::to_value(parse(text).unwrap()).unwrap(), on_disk);
+    }
+}
+
+#[test]
+fn the_sheet_and_the_page_have_every_situation() {
+    let run = situations_run();
+    let sheet = csv::render(&run).unwrap();
+    let mut reader = ::csv::Reader::from_reader(&sheet[..]);
+    let row: BTreeMap<String, String> = reader.deserialize().next().unwrap().unwrap();
+    let case = &run.cases[0];
+    let (latency, once) = (case.latency.unwrap(), case.once.unwrap());
+    for (column, value) in [
+        ("clock", case.clock.unwrap()),
+        ("latency_ns", latency.median_ns),
+        ("latency_low_ns", latency.interval_ns[0]),
+        ("latency_high_ns", latency.interval_ns[1]),
+        ("once_ns", once.median_ns),
+        ("once_low_ns", once.interval_ns[0]),
+        ("once_high_ns", once.interval_ns[1]),
+        ("once_elements_per_second", once.elements_per_second),
+        (
+            "harness_elements_per_second",
+            case.harness_elements_per_second.unwrap(),
+        ),
+    ] {
+        let cell: f64 = row[column].parse().unwrap();
+        assert!((cell / value - 1.0).abs() < 1e-5, "{column}");
+    }
+    let page = html::render(&[(String::new(), &run)]);
+    for figure in [">6,496<", ">85.4<", ">230<"] {
+        assert_eq!(
+            page.matches(figure).count(),
+            2,
+            "a bar and a cell of {figure}"
+        );
+    }
 }
 
 #[test]
@@ -216,13 +286,20 @@ proptest! {
         name in ".{0,12}",
         samples in prop::collection::vec(prop_oneof![Just(0), Just(u64::MAX), 1..10_000_000u64], 0..20),
         work in any::<(u64, u64, u32)>(),
+        numbers in prop::array::uniform6(prop_oneof![Just(0.0), Just(-1.0), Just(f64::MAX), 0.0..1e3]),
     ) {
-        let mut run = saved_run();
+        let mut run = situations_run();
         let case = &mut run.cases[0];
+        let [median, low, high, clock, harness, adds] = numbers;
+        for figure in [case.latency.as_mut().unwrap(), case.once.as_mut().unwrap()] {
+            (figure.median_ns, figure.interval_ns) = (median, [low, high]);
+        }
+        (case.clock, case.harness_elements_per_second) = (Some(clock), Some(harness));
+        case.reference = Some(Reading { adds_per_second: adds, noise: low });
         (case.variant, (case.elements, case.loops, case.point.items)) = (name, work);
         case.samples_ns = samples;
         prop_assert_eq!(&parse(&run.to_json().unwrap()).unwrap(), &run);
-        let shown = table::render(&run, Width::USUAL) + &html::render(&[(String::new(), &run)]) + &compared(&run, &run, true).1;
-        prop_assert!(!shown.contains("NaN") && !table::render(&run, Width::USUAL).contains('\x1b'));
+        let shown = terminal::render(&run, Width::USUAL, false) + &html::render(&[(String::new(), &run)]) + &compared(&run, &run, true).1;
+        prop_assert!(!shown.contains("NaN") && !terminal::render(&run, Width::USUAL, false).contains('\x1b'));
     }
 }

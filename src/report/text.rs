@@ -53,6 +53,20 @@ pub fn ratio(ratio: &Ratio) -> String {
     }
 }
 
+/// A share as `98%`, or nothing.
+pub fn percent(share: Option<f64>) -> String {
+    optional(share.map(|share| format!("{:.0}%", share * 100.0)))
+}
+
+/// Such as `a, b and c`.
+pub fn listed(items: &[impl AsRef<str>]) -> String {
+    let words: Vec<_> = items.iter().map(AsRef::as_ref).collect();
+    match words.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
+        _ => words.concat(),
+    }
+}
+
 /// `98% shuffle`.
 pub fn ceiling(case: &CaseRecord) -> String {
     let text = |share: f64| {

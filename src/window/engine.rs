@@ -18,7 +18,7 @@ use crate::model::notice::Notices;
 use crate::model::program::Frame;
 use crate::model::settings::{Mode, Settings};
 use crate::report::results::Results;
-use crate::report::table;
+use crate::report::terminal;
 use crate::report::text::Width;
 use crate::run::Runner;
 use crate::run::outputs::Outputs;
@@ -56,6 +56,7 @@ impl Engine {
             },
             saver: Saver::new(request.outputs, &notices),
             no_saver: Saver::new(&Outputs::default(), &notices),
+            details: request.details,
             has_timed: false,
             is_capturing: false,
             exit: Ok(Exit::Success),
@@ -113,6 +114,7 @@ struct Worker {
     saver: Saver,
     /// Writes no file.
     no_saver: Saver,
+    details: bool,
     has_timed: bool,
     /// Whether the last run was a good capture, which isn't over until its frames are.
     is_capturing: bool,
@@ -159,7 +161,7 @@ impl Worker {
         let has_cases = !run.results.cases.is_empty();
         if has_cases {
             let width = Width::of(console::columns());
-            exit = console::print(table::render(&run.results, width)).and(exit);
+            exit = console::print(terminal::render(&run.results, width, self.details)).and(exit);
         }
         self.is_capturing = mode == Mode::Capture && is_success(&exit);
         if !self.is_capturing {

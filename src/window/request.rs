@@ -22,6 +22,8 @@ pub struct WindowOptions {
 pub struct Request<'a> {
     pub options: &'a WindowOptions,
     pub capture: bool,
+    /// Whether the terminal gets the detailed tables.
+    pub details: bool,
     pub settings: &'a Settings,
     pub outputs: &'a Outputs,
     pub interrupt: &'a StopFlag,

@@ -14,7 +14,7 @@ fn a_timed_run_prints_the_comparison_and_saves_everything() {
         .exits(0)
         .says("so running headless")
         .says("This device is a CPU")
-        .says("side by side")
+        .says("latency, ns")
         .says("What to ship");
     assert!(ran.err.contains("[0/3] ") && !ran.err.contains('\x1b') && !ran.out.contains("[0/3]"));
 
@@ -52,6 +52,26 @@ fn a_timed_run_prints_the_comparison_and_saves_everything() {
             && cases[2]["speedup"]["over"] == "native"
     );
     assert_eq!(sandbox.read("run.csv").lines().count(), 4);
+}
+
+#[test]
+fn the_verdict_comes_first_and_fits_the_columns_and_the_details_are_asked_for() {
+    let flags = "--headless --op plus --items 1 --elements 4096 --max-time 0.01 --tune off";
+    let sandbox = Sandbox::new().with("COLUMNS", 72);
+    let out = sandbox.run(flags).exits(0).out;
+    assert!(out.find("What to ship") < out.find("-----") && !out.contains("vs native"));
+    let wide: Vec<_> = out.lines().filter(|line| line.len() > 72).collect();
+    // A warning's case id stays whole.
+    assert!(
+        wide.iter().all(|line| line.starts_with("WARNING")),
+        "{wide:?}"
+    );
+
+    sandbox.write("wordy.toml", "details = true");
+    let ran = sandbox.run(&format!("{flags} --config wordy.toml"));
+    ran.exits(0)
+        .says("vs native")
+        .says("-DSCAN_KIND=SCAN_REDUCE");
 }
 
 /// The tiles that ran for each case's latency, and whether it says that they were several.

@@ -85,6 +85,23 @@ fn facts(case: &CaseRecord) -> Vec<(&str, String)> {
         };
         facts.push(("Samples", format!("{}, until {until}", times.count)));
     }
+    if let Some(latency) = case.latency {
+        let ([low, high], ns) = (latency.interval_ns, latency.median_ns);
+        facts.push(("Latency", format!("{ns:.1} ns ({low:.1} to {high:.1})")));
+    }
+    if let Some(once) = case.once {
+        let (ms, elements) = (once.median_ns / 1e6, count::show(once.elements));
+        facts.push(("Once", format!("{ms:.3} ms for {elements} elements")));
+    }
+    if let share @ Some(_) = case.harness_share() {
+        facts.push(("Harness", format!("{} of the time", text::percent(share))));
+    }
+    if case.clock.is_some() {
+        facts.push((
+            "Clock",
+            format!("{} of its best", text::percent(case.clock)),
+        ));
+    }
     if let Some(form) = &case.form {
         facts.push(("Form", form.clone()));
     }

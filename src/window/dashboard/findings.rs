@@ -1,62 +1,115 @@
 //! The verdict in words, for one question at a time.
 
-use egui::{RichText, Ui};
+use egui::{Grid, Label, RichText, ScrollArea, Ui};
 
-use crate::report::answer::{self, Answer, QUESTION};
+use crate::report::answer::{self, Answer, QUESTION, Question};
 use crate::report::record::CaseRecord;
 use crate::report::results::Results;
 
+/// In points: four answers of one line. More of them scroll.
+const ANSWERS_HEIGHT: f32 = 84.0;
+
 #[derive(Default)]
 pub struct Findings {
-    answers: Vec<Answer>,
+    questions: Vec<Question>,
 }
 
 impl Findings {
     pub fn of(results: &Results) -> Self {
         Self {
-            answers: answer::answers(&results.cases),
+            questions: answer::questions(&results.cases),
         }
     }
 
     pub fn first_id(&self) -> Option<&String> {
-        self.answers.first().map(|answer| &answer.case.id)
+        Some(&self.questions.first()?.answers.first()?.case.id)
     }
 
     /// Answers the question that `case` belongs to. Returns a case that the user turned to.
     pub fn show(&self, ui: &mut Ui, case: &CaseRecord) -> Option<String> {
-        let is_current =
-            |answer: &&Answer| answer.case.point.values(&QUESTION) == case.point.values(&QUESTION);
+        let is_current = |question: &&Question| {
+            let mut answers = question.answers.iter();
+            answers
+                .any(|answer| answer.case.point.values(&QUESTION) == case.point.values(&QUESTION))
+        };
         let mut clicked = None;
-        egui::ScrollArea::horizontal()
+        ScrollArea::horizontal()
             .id_salt("questions")
             .show(ui, |ui| {
                 ui.horizontal(|ui| {
-                    for answer in &self.answers {
+                    for question in &self.questions {
                         if ui
-                            .selectable_label(is_current(&answer), &answer.question)
+                            .selectable_label(is_current(&question), &question.name)
                             .clicked()
                         {
-                            clicked = Some(answer.case.id.clone());
+                            clicked = nearest(question, case);
                         }
                     }
                 });
             });
-        let Some(answer) = self.answers.iter().find(is_current) else {
-            ui.label("No variant of this scan has a timing. The table says why.");
-            return clicked;
-        };
-        ui.label(RichText::new(answer.sentence()).size(16.0).strong());
-        if !answer.defines.is_empty() {
-            ui.horizontal(|ui| {
-                if ui.small_button("Copy defines").clicked() {
-                    ui.ctx().copy_text(answer.defines.clone());
-                }
-                ui.add(
-                    egui::Label::new(RichText::new(&answer.defines).monospace().size(11.0).weak())
-                        .truncate(),
-                );
-            });
+        match self.questions.iter().find(is_current) {
+            Some(question) => {
+                let current = nearest(question, case);
+                clicked = show_answers(ui, question, current).or(clicked);
+                current.inspect(|answer| show_needs(ui, answer));
+            }
+            None => drop(ui.label("No variant of this scan has a timing. The table says why.")),
         }
-        clicked
+        clicked.map(|answer| answer.case.id.clone())
     }
+}
+
+/// The answer about this case's row, or else for its count of items, or else the first.
+fn nearest<'a>(question: &'a Question, case: &CaseRecord) -> Option<&'a Answer> {
+    question.answers.iter().min_by_key(|answer| {
+        let point = &answer.case.point;
+        (*point != case.point, point.items != case.point.items)
+    })
+}
+
+/// Returns one that was clicked.
+fn show_answers<'a>(
+    ui: &mut Ui,
+    question: &'a Question,
+    current: Option<&Answer>,
+) -> Option<&'a Answer> {
+    let mut clicked = None;
+    let area = ScrollArea::vertical()
+        .id_salt("answers")
+        .auto_shrink([false, true]);
+    area.min_scrolled_height(0.0)
+        .max_height(ANSWERS_HEIGHT)
+        .show(ui, |ui| {
+            Grid::new("answers")
+                .num_columns(2)
+                .spacing([8.0, 2.0])
+                .show(ui, |ui| {
+                    for answer in &question.answers {
+                        let is_current =
+                            current.is_some_and(|current| current.case.id == answer.case.id);
+                        if ui.selectable_label(is_current, &answer.items).clicked() {
+                            clicked = Some(answer);
+                        }
+                        ui.add(
+                            Label::new(RichText::new(&answer.advice).size(14.0).strong()).wrap(),
+                        );
+                        ui.end_row();
+                    }
+                });
+        });
+    clicked
+}
+
+fn show_needs(ui: &mut Ui, answer: &Answer) {
+    ui.label(RichText::new(answer::needs([answer])).size(11.0).weak());
+    if answer.defines.is_empty() {
+        return;
+    }
+    ui.horizontal(|ui| {
+        if ui.small_button("Copy defines").clicked() {
+            ui.ctx().copy_text(answer.defines.clone());
+        }
+        let defines = RichText::new(&answer.defines).monospace().size(11.0).weak();
+        ui.add(Label::new(defines).truncate());
+    });
 }

@@ -26,6 +26,7 @@ use crate::model::settings::Settings;
 use crate::plan;
 use crate::report::record::CaseRecord;
 use crate::report::results::Results;
+use crate::report::situation::{self, Situation};
 use crate::shader::toolchain::Tools;
 pub use export::Browse;
 pub use theme::style;
@@ -91,6 +92,8 @@ pub struct Dashboard {
     baseline: Option<Results>,
     /// The id of the case that the user picked.
     selected: Option<String>,
+    /// The one that the charts and the ratios show.
+    situation: Situation,
     controls_open: Option<bool>,
     findings: findings::Findings,
     warnings: warnings::Warnings,
@@ -166,7 +169,8 @@ impl Dashboard {
         if std::mem::take(&mut self.stale) {
             self.findings = findings::Findings::of(&self.shown.results);
             self.warnings.set_results(&self.shown.results);
-            self.table.fill(&self.shown.results, self.baseline.as_ref());
+            self.table
+                .fill(&self.shown.results, self.baseline.as_ref(), self.situation);
         }
         let mut open = self.controls_open.unwrap_or(ui.available_width() >= NARROW);
         Panel::top("header").frame(theme::panel(ui)).show(ui, |ui| {
@@ -228,8 +232,17 @@ impl Dashboard {
         };
 
         let mut clicked = theme::card(ui, |ui| self.findings.show(ui, case));
-        let sweep = plots::Sweep::around(case, &self.shown.results, self.baseline.as_ref());
-        let plot_height = (height * 0.3).clamp(150.0, 340.0);
+        if choose_situation(ui, &mut self.situation, cases) {
+            self.stale = true;
+            ui.ctx().request_repaint();
+        }
+        let sweep = plots::Sweep::around(
+            case,
+            &self.shown.results,
+            self.baseline.as_ref(),
+            self.situation,
+        );
+        let plot_height = (height * 0.24).clamp(130.0, 340.0);
         pair(ui, 0.5, |ui, left| {
             theme::card(ui, |ui| {
                 if left {
@@ -253,6 +266,18 @@ impl Dashboard {
         });
         self.selected = clicked.or(self.selected.take());
     }
+}
+
+/// Returns whether the user chose another.
+fn choose_situation(ui: &mut Ui, chosen: &mut Situation, cases: &[CaseRecord]) -> bool {
+    let before = *chosen;
+    ui.horizontal_wrapped(|ui| {
+        for situation in situation::timed_in(cases) {
+            ui.selectable_value(chosen, situation, situation.to_string());
+        }
+        ui.weak(chosen.meaning());
+    });
+    *chosen != before
 }
 
 /// Two panes side by side, the left one `share` of the width; or stacked, where that is tight.

@@ -11,13 +11,15 @@ use crate::model::axes::{self, AXES, Axis, Point};
 use crate::report::record::CaseRecord;
 use crate::report::results::Results;
 use crate::report::rows::{self, Row};
+use crate::report::situation::Situation;
 use crate::report::{charts, text};
 
-const GIGA: f64 = 1e9;
 /// The share of the space between two rows that their bars fill.
 const GROUP_WIDTH: f64 = 0.86;
 /// In points. Narrower bars go without their figures.
 const LABEL_WIDTH: f32 = 34.0;
+/// Of a bar that was timed at a low clock.
+const MARKED_OPACITY: f32 = 0.55;
 /// Shapes tell the variants apart where colour doesn't.
 const MARKERS: [MarkerShape; 4] = [
     MarkerShape::Square,
@@ -31,6 +33,7 @@ pub struct Sweep<'a> {
     rows: Vec<Row<'a>>,
     baseline: Vec<Row<'a>>,
     variants: Vec<&'a str>,
+    situation: Situation,
 }
 
 /// A grid mark that is always drawn: marks fade as their step shrinks, so it claims a large one.
@@ -98,12 +101,12 @@ fn octave(row: &Row) -> f64 {
 
 fn series(rows: &[Row], rate: impl Fn(&Row) -> Option<f64>) -> Vec<[f64; 2]> {
     rows.iter()
-        .filter_map(|row| Some([octave(row), rate(row)? / GIGA]))
+        .filter_map(|row| Some([octave(row), rate(row)?]))
         .collect()
 }
 
-fn variant_series(rows: &[Row], variant: &str) -> Vec<[f64; 2]> {
-    series(rows, |row| Some(row.speed_of(variant)?.value))
+fn variant_series(rows: &[Row], variant: &str, situation: Situation) -> Vec<[f64; 2]> {
+    series(rows, |row| row.shown_for(variant, situation))
 }
 
 /// Where one bar stands.
@@ -120,7 +123,7 @@ impl Slot {
     }
 
     fn draw_bar(self, plot: &mut PlotUi, name: &str, speed: &Speed, colour: Color32) {
-        let bar = Bar::new(self.x, speed.value / GIGA)
+        let bar = Bar::new(self.x, speed.value)
             .width(self.width * 0.88)
             .fill(colour)
             .stroke(Stroke::NONE);
@@ -128,7 +131,7 @@ impl Slot {
     }
 
     fn draw_interval(self, plot: &mut PlotUi, speed: &Speed, ink: Color32) {
-        let (low, high) = (speed.low / GIGA, speed.high / GIGA);
+        let (low, high) = (speed.low, speed.high);
         let stem = vec![[self.x, low], [self.x, high]];
         for ends in [stem, self.level(low, 0.25), self.level(high, 0.25)] {
             plot.line(Line::new("", ends).color(ink).width(1.0));
@@ -136,8 +139,10 @@ impl Slot {
     }
 
     fn draw_figure(self, plot: &mut PlotUi, speed: &Speed, gap: f64, ink: Color32) {
-        let place = PlotPoint::new(self.x, speed.high / GIGA + gap);
-        let figure = RichText::new(text::giga(speed.value)).size(11.0).color(ink);
+        let place = PlotPoint::new(self.x, speed.high + gap);
+        let figure = RichText::new(text::number(speed.value))
+            .size(11.0)
+            .color(ink);
         plot.text(Text::new("", place, figure).anchor(Align2::CENTER_BOTTOM));
     }
 }
@@ -149,12 +154,18 @@ fn baseline_line(points: Vec<[f64; 2]>, colour: Color32) -> Line<'static> {
 }
 
 impl<'a> Sweep<'a> {
-    pub fn around(case: &CaseRecord, results: &'a Results, baseline: Option<&'a Results>) -> Self {
+    pub fn around(
+        case: &CaseRecord,
+        results: &'a Results,
+        baseline: Option<&'a Results>,
+        situation: Situation,
+    ) -> Self {
         let baseline = baseline.map(|baseline| closest_rows(&case.point, baseline));
         Self {
             rows: rows_around(&case.point, results, &[Axis::Items]),
             baseline: baseline.unwrap_or_default(),
             variants: rows::variants(&results.cases),
+            situation,
         }
     }
 
@@ -174,48 +185,51 @@ impl<'a> Sweep<'a> {
             .show_y(false)
     }
 
-    fn fastest(&self) -> f64 {
+    fn highest(&self) -> f64 {
         self.rows
             .iter()
             .chain(&self.baseline)
-            .flat_map(|row| &row.timed)
-            .map(|(_, speed)| speed.high / GIGA)
+            .flat_map(|row| row.shown(self.situation))
+            .map(|(_, speed)| speed.high)
             .fold(0.0, f64::max)
     }
 
     fn baseline_speed(&self, case: &CaseRecord) -> Option<f64> {
         let mut rows = self.baseline.iter();
         let row = rows.find(|row| row.point().items == case.point.items)?;
-        Some(row.speed_of(&case.variant)?.value)
+        row.shown_for(&case.variant, self.situation)
     }
 
     pub fn bars(&self, ui: &mut Ui, height: f32) {
-        title(ui, "G elements/s", |ui| {
+        title(ui, self.situation.scale(), |ui| {
             for name in self.variants.iter().take(6) {
                 ui.label(RichText::new("⏹").color(theme::colour(name, &self.variants)));
                 ui.weak(*name);
             }
         });
-        let (ink, fastest) = (ui.visuals().text_color(), self.fastest());
+        let (ink, highest) = (ui.visuals().text_color(), self.highest());
         let count: usize = self.rows.iter().map(|row| row.timed.len()).sum();
         let has_figures = ui.available_width() / count.max(1) as f32 > LABEL_WIDTH;
         let places = (0..self.rows.len()).map(|index| index as f64).collect();
-        let chart = self.over_items(still(ui, "bars", height, fastest * 1.14), places);
+        let chart = self.over_items(still(ui, "bars", height, highest * 1.14), places);
         chart.show(ui, |plot| {
             for (index, row) in self.rows.iter().enumerate() {
                 let left = index as f64 - GROUP_WIDTH / 2.0;
                 let width = GROUP_WIDTH / row.timed.len() as f64;
-                for (place, (case, speed)) in row.timed.iter().enumerate() {
+                for (place, (case, speed)) in row.shown(self.situation).iter().enumerate() {
                     let x = left + (place as f64 + 0.5) * width;
                     let slot = Slot { x, width };
-                    let colour = theme::colour(&case.variant, &self.variants);
+                    let mut colour = theme::colour(&case.variant, &self.variants);
+                    if case.low_clock().is_some() {
+                        colour = colour.gamma_multiply(MARKED_OPACITY);
+                    }
                     slot.draw_bar(plot, &case.variant, speed, colour);
                     slot.draw_interval(plot, speed, ink);
                     if let Some(old) = self.baseline_speed(case) {
-                        plot.line(baseline_line(slot.level(old / GIGA, 1.0), ink));
+                        plot.line(baseline_line(slot.level(old, 1.0), ink));
                     }
                     if has_figures {
-                        slot.draw_figure(plot, speed, fastest * 0.015, ink);
+                        slot.draw_figure(plot, speed, highest * 0.015, ink);
                     }
                 }
             }
@@ -225,19 +239,20 @@ impl<'a> Sweep<'a> {
     /// A ceiling far overhead leaves the chart, rather than flattening the rest.
     fn top_with(&self, ceiling: &[[f64; 2]]) -> f64 {
         let first = ceiling.first().map_or(0.0, |&[_, rate]| rate);
-        let highest = ceiling.iter().map(|&[_, rate]| rate).fold(0.0, f64::max);
-        let fastest = self.fastest();
-        highest.min(2.0 * fastest).max(first).max(fastest)
+        let peak = ceiling.iter().map(|&[_, rate]| rate).fold(0.0, f64::max);
+        let highest = self.highest();
+        peak.min(2.0 * highest).max(first).max(highest)
     }
 
     pub fn lines(&self, ui: &mut Ui, height: f32) {
-        let key = if self.baseline.is_empty() {
-            "dashed: ceiling of the fastest"
-        } else {
-            "dashed: ceiling; dotted: baseline"
+        let mut ceiling = series(&self.rows, |row| row.ceiling(self.situation));
+        let key = match (ceiling.is_empty(), self.baseline.is_empty()) {
+            (false, true) => "dashed: ceiling of the fastest",
+            (false, false) => "dashed: ceiling; dotted: baseline",
+            (true, false) => "dotted: baseline",
+            (true, true) => "",
         };
-        title(ui, "Throughput against items", |ui| drop(ui.weak(key)));
-        let mut ceiling = series(&self.rows, |row| row.ceiling());
+        title(ui, "Against items", |ui| drop(ui.weak(key)));
         if let [[x, y]] = ceiling[..] {
             ceiling = vec![[x - 0.2, y], [x + 0.2, y]];
         }
@@ -253,8 +268,9 @@ impl<'a> Sweep<'a> {
             for &name in &self.variants {
                 let colour = theme::colour(name, &self.variants);
                 let shape = MARKERS[rows::colour_index(name, &self.variants) % MARKERS.len()];
-                let points = variant_series(&self.rows, name);
-                plot.line(baseline_line(variant_series(&self.baseline, name), colour));
+                let points = variant_series(&self.rows, name, self.situation);
+                let old = variant_series(&self.baseline, name, self.situation);
+                plot.line(baseline_line(old, colour));
                 plot.line(Line::new(name, points.clone()).color(colour).width(2.0));
                 let markers = Points::new(name, points).color(colour).shape(shape);
                 plot.points(markers.radius(4.0));

@@ -12,7 +12,8 @@ use crate::model::outcome::Cause;
 use crate::report::change::{Change, Rate};
 use crate::report::record::CaseRecord;
 use crate::report::results::Results;
-use crate::report::rows::{self, Row};
+use crate::report::rows::{self};
+use crate::report::situation::{SITUATIONS, Situation};
 use crate::report::table::versus;
 use crate::report::text::{self, optional};
 
@@ -55,12 +56,11 @@ struct Line {
 }
 
 impl Line {
-    fn of(case: &CaseRecord, row: &Row, change: Option<Change>, axes: &[Axis]) -> Self {
+    fn of(case: &CaseRecord, ratio: Option<Ratio>, change: Option<Change>, axes: &[Axis]) -> Self {
         let mut cells = Vec::new();
         for value in case.point.values(axes) {
             cells.push(Cell::new(Some(&value), value.parse().ok()));
         }
-        let rate = case.speed().map(|speed| speed.value);
         let status = match case.cause() {
             None | Some(Cause::Unsupported) => case.status.to_string(),
             Some(cause) => cause.to_string(),
@@ -68,10 +68,16 @@ impl Line {
         cells.extend([
             Cell::new(Some(&case.variant), None),
             Cell::new(Some(status), None),
-            Cell::new(rate.map(text::giga), rate),
-            Cell::ratio(row.speedup(case)),
+        ]);
+        for situation in SITUATIONS {
+            let figure = situation.shown(case).map(|shown| shown.value);
+            cells.push(Cell::new(figure.map(text::number), figure));
+        }
+        cells.extend([
+            Cell::ratio(ratio),
             Cell::change(change),
             Cell::new(Some(text::ceiling(case)), case.ceiling_share()),
+            Cell::new(Some(text::percent(case.low_clock())), case.low_clock()),
             Cell::new(case.reason.as_deref().map(text::printable), None),
         ]);
         Self {
@@ -133,7 +139,7 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn fill(&mut self, results: &Results, baseline: Option<&Results>) {
+    pub fn fill(&mut self, results: &Results, baseline: Option<&Results>, situation: Situation) {
         let (axes, rows) = (results.varying_axes(), rows::rows(&results.cases));
         let old_cases = baseline.iter().flat_map(|old| &old.cases);
         let old: HashMap<_, _> = old_cases.map(|case| (&case.id, case)).collect();
@@ -145,24 +151,18 @@ impl Table {
                 let change = old
                     .zip(Rate::of(case))
                     .map(|(old, new)| Change::between(&old, &new, THRESHOLD, is_same_device));
-                self.lines.push(Line::of(case, row, change, &axes));
+                // Only the repeated figure is compared between runs.
+                let change = change.filter(|_| situation == Situation::Repeated);
+                let ratio = row.speedup(case, situation);
+                self.lines.push(Line::of(case, ratio, change, &axes));
             }
         }
 
-        let versus = versus(&rows.iter().collect::<Vec<_>>());
         let mut names: Vec<_> = axes.iter().map(Axis::to_string).collect();
-        names.extend(
-            [
-                "variant",
-                "status",
-                "G/s",
-                &versus,
-                "vs baseline",
-                "ceiling",
-                "reason",
-            ]
-            .map(String::from),
-        );
+        names.extend(["variant", "status"].map(String::from));
+        names.extend(SITUATIONS.map(Situation::title));
+        names.push(format!("{situation} {}", versus(&rows)));
+        names.extend(["vs baseline", "ceiling", "clock", "reason"].map(String::from));
         let columns = names
             .into_iter()
             .zip(0..)

@@ -7,7 +7,7 @@ use super::*;
 use crate::model::device::Kind;
 use crate::model::values::Op;
 use crate::model::warning::{Warning, WarningKind};
-use crate::testing::{device, saved_run, settings};
+use crate::testing::{device, saved_run, settings, situations_run};
 
 type Ui = Harness<'static, Dashboard>;
 
@@ -83,7 +83,7 @@ fn run_and_stop_take_turns_and_results_fill_in() {
         (None, Some(Action::Run(Mode::Time)))
     );
     tell(&mut ui, beginning(3));
-    assert!(shows(&ui, "building kernels") && shows(&ui, "Ship "));
+    assert!(shows(&ui, "building kernels") && shows(&ui, "ship emulated"));
     assert_eq!(ui.query_all_by_label("pass").count(), 3);
     assert_eq!(
         (click(&mut ui, "Run"), click(&mut ui, "Stop")),
@@ -130,11 +130,31 @@ fn the_table_sorts_by_number_both_ways() {
             .map(|node| node.rect().top())
             .fold(f32::MAX, f32::min)
     };
-    click(&mut ui, "G/s");
+    click(&mut ui, "repeated, G/s");
     let first_line = top(&ui, &slowest);
     assert!(first_line < top(&ui, &fastest));
-    click(&mut ui, "G/s ⏶");
+    click(&mut ui, "repeated, G/s ⏶");
     assert_eq!(top(&ui, &fastest), first_line);
+}
+
+#[test]
+fn each_situation_has_its_figures_and_each_count_of_items_its_advice() {
+    let mut ui = opened(Kind::Discrete);
+    let results = Some(Box::new(situations_run()));
+    tell(
+        &mut ui,
+        [Update::Ended {
+            results,
+            error: None,
+        }],
+    );
+    assert!(shows(&ui, "85.4") && shows(&ui, "2.92x (") && !shows(&ui, "1.94x ("));
+    click(&mut ui, "latency");
+    assert!(shows(&ui, "lower is better") && shows(&ui, "1.94x (") && !shows(&ui, "2.92x ("));
+
+    assert!(shows(&ui, "scanned once, native will do") && shows(&ui, "-DITEMS=1 "));
+    click(&mut ui, "16 items");
+    assert!(shows(&ui, "-DITEMS=16 ") && shows(&ui, "memory order"));
 }
 
 #[test]

@@ -5,8 +5,8 @@ use indexmap::IndexSet;
 
 use super::theme;
 use crate::model::notice::Notice;
+use crate::report::problems;
 use crate::report::results::Results;
-use crate::report::table;
 use crate::report::text::counted;
 
 /// A driver may print without end. The terminal has them all.
@@ -35,7 +35,7 @@ impl Warnings {
     }
 
     pub fn set_results(&mut self, results: &Results) {
-        self.of_cases = table::warnings(&results.cases);
+        self.of_cases = problems::warnings(&results.cases);
     }
 
     pub fn show(&self, ui: &mut Ui) {

@@ -1,0 +1,110 @@
+//! What to ship, for each kind of scan and each count of items.
+
+mod advice;
+mod choice;
+#[cfg(test)]
+mod tests;
+
+use indexmap::IndexSet;
+
+use super::group::group_by;
+use super::record::CaseRecord;
+use super::rows::{self, Row};
+use crate::model::axes::{self, Axis, Point};
+use crate::model::values::{Input, Layout, Optimize, Scan, Scope};
+use choice::Choice;
+
+/// What a user has no choice about, besides the items.
+pub const QUESTION: [Axis; 4] = [Axis::Scope, Axis::Op, Axis::Scan, Axis::Type];
+/// What only the benchmark has a choice about. The advice picks values of the other axes.
+const HARNESS: [Axis; 2] = [Axis::Input, Axis::Optimize];
+
+pub struct Question {
+    /// Such as `plus, inclusive`.
+    pub name: String,
+    /// Never empty, and in order of items.
+    pub answers: Vec<Answer>,
+}
+
+pub struct Answer {
+    /// Such as `4 items`.
+    pub items: String,
+    pub advice: String,
+    /// Compiler flags; empty for a user's own kernel.
+    pub defines: String,
+    /// The case that the advice is about.
+    pub case: CaseRecord,
+}
+
+pub fn questions(cases: &[CaseRecord]) -> Vec<Question> {
+    let varying = rows::varying(cases.iter().map(|case| &case.point));
+    let named: Vec<_> = QUESTION
+        .into_iter()
+        .filter(|axis| varying.contains(axis) || matches!(axis, Axis::Op | Axis::Scan))
+        .collect();
+    let fixed = [&QUESTION[..], &HARNESS, &[Axis::Items]].concat();
+    let open = axes::without(&varying, &fixed);
+
+    let mut timed = rows::rows(cases);
+    timed.retain(|row| !row.timed.is_empty());
+    let mut questions = Vec::new();
+    for mut rows in group_by(timed, |row| row.point().values(&QUESTION)) {
+        let name = rows[0].point().describe(&named);
+        rows.sort_by_key(|row| row.point().items);
+        let by_items = group_by(rows, |row| row.point().items).into_iter();
+        let answers = by_items.flat_map(|rows| answers(rows, &open)).collect();
+        questions.push(Question { name, answers });
+    }
+    questions
+}
+
+/// One answer for these rows, but for those at a low clock. They can't be set against any
+/// other, so each has an answer of its own.
+fn answers(mut rows: Vec<Row>, open: &[Axis]) -> Vec<Answer> {
+    let nearest = rows.iter().map(|row| distance(row.point())).min();
+    rows.retain(|row| Some(distance(row.point())) == nearest);
+    let (held, marked): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row.low_clock().is_none());
+    let choices = marked.iter().map(|&row| Choice::among(&[row]));
+    let choices = [Choice::among(&held)].into_iter().chain(choices).flatten();
+    let answers = choices.map(|choice| {
+        let case = choice.case;
+        let defines = case.defines.iter().map(|define| format!("-D{define}"));
+        Answer {
+            items: case.point.describe(&[Axis::Items]),
+            advice: advice::of(&choice, &case.point.describe(open)),
+            defines: defines.collect::<Vec<_>>().join(" "),
+            case: case.clone(),
+        }
+    });
+    answers.collect()
+}
+
+/// How far the harness's settings are from a real shader, which is optimized and loads its input.
+fn distance(point: &Point) -> [bool; 2] {
+    [
+        point.optimize != Optimize::On.to_string(),
+        point.input != Input::Buffer.to_string(),
+    ]
+}
+
+/// What these scans need of the shader that they go into.
+pub fn needs<'a>(answers: impl IntoIterator<Item = &'a Answer>) -> String {
+    let (mut lanes, mut order) = (IndexSet::new(), IndexSet::new());
+    for Answer { case, .. } in answers {
+        let point = &case.point;
+        lanes.insert(format!("full subgroups of {} lanes", point.subgroup));
+        if point.scope == Scope::Workgroup.to_string() {
+            order.insert("A whole workgroup must reach its scan together.");
+        }
+        if point.scan != Scan::Reduce.to_string() {
+            order.insert("Elements are scanned lane by lane, and each lane's items in turn.");
+            if point.items > 1 && point.layout == Layout::Strided.to_string() {
+                order.insert("With several items, strided loads don't make that memory order.");
+            }
+        }
+    }
+    let lanes = Vec::from_iter(lanes).join(" or ");
+    let needs = format!("Needs {lanes}, with every lane active.");
+    let sentences = [needs.as_str()].into_iter().chain(order);
+    sentences.collect::<Vec<_>>().join(" ")
+}

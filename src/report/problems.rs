@@ -1,0 +1,68 @@
+//! What went wrong in a run, or may have: warnings, failures and skips.
+
+use super::group::group_by;
+use super::record::CaseRecord;
+use super::results::Results;
+use super::text::{Width, counted};
+use crate::model::outcome::{Cause, Status};
+
+/// One line for each kind of warning, with the first case that has it.
+pub fn warnings(cases: &[CaseRecord]) -> Vec<String> {
+    let mut all = Vec::new();
+    for case in cases {
+        for (index, warning) in case.warnings.iter().enumerate() {
+            all.push((case.warning_kinds.get(index), &case.id, warning));
+        }
+    }
+    let lines = group_by(all, |&(kind, _, _)| kind)
+        .into_iter()
+        .map(|alike| {
+            let (_, id, warning) = alike[0];
+            match alike.len() {
+                1 => format!("{id}: {warning}"),
+                count => format!("{id} (and {} more): {warning}", count - 1),
+            }
+        });
+    lines.collect()
+}
+
+fn reason(case: &CaseRecord) -> &str {
+    case.reason.as_deref().unwrap_or_default()
+}
+
+/// Every failure, each reason for a skip, and the totals.
+pub fn render(results: &Results, width: Width) -> String {
+    let mut text = String::new();
+    let mut skips = Vec::new();
+    for case in &results.cases {
+        match case.status {
+            Status::Pass => {}
+            Status::Fail => {
+                text += &(width.wrap("FAIL ", 5, &case.id) + &width.wrap("     ", 5, reason(case)))
+            }
+            Status::Skipped => skips.push(case),
+        }
+    }
+    for alike in group_by(skips, |case| &case.reason) {
+        let which = if let [only] = alike.as_slice() {
+            only.id.clone()
+        } else {
+            counted(alike.len(), "case")
+        };
+        let lead = match alike[0].cause() {
+            Some(Cause::Error) => "ERROR   ",
+            _ => "skipped ",
+        };
+        text += &width.wrap(lead, 8, &format!("{which}: {}", reason(alike[0])));
+    }
+    let [passed, failed, skipped] =
+        [Status::Pass, Status::Fail, Status::Skipped].map(|status| results.count(status));
+    let done = if results.about.mode == "compile" {
+        "built"
+    } else {
+        "passed"
+    };
+    let cases = counted(results.cases.len(), "case");
+    let totals = format!("Of {cases}, {passed} {done}, {failed} failed and {skipped} skipped.");
+    text + &width.wrap("", 0, &totals)
+}

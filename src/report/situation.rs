@@ -1,0 +1,123 @@
+//! The three situations that a scan is timed in, and how each one's figure is read and shown.
+
+use super::record::CaseRecord;
+use super::text;
+use crate::measure::stats::{Ratio, Speed, THRESHOLD};
+use crate::model::timing::Figure;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Situation {
+    #[default]
+    Repeated,
+    Latency,
+    Once,
+}
+
+pub const SITUATIONS: [Situation; 3] = [Situation::Repeated, Situation::Latency, Situation::Once];
+
+/// Those in which any of these cases has a figure. Files from before latency have only the first.
+pub fn timed_in<'a>(cases: impl IntoIterator<Item = &'a CaseRecord> + Clone) -> Vec<Situation> {
+    let mut situations = SITUATIONS.to_vec();
+    situations.retain(|situation| {
+        let mut cases = cases.clone().into_iter();
+        cases.any(|case| situation.speed(case).is_some())
+    });
+    situations
+}
+
+/// The columns of these cases' tables, and what they mean.
+pub fn key<'a>(
+    cases: impl IntoIterator<Item = &'a CaseRecord> + Clone,
+) -> Vec<(String, &'static str)> {
+    let situations = timed_in(cases.clone()).into_iter();
+    let mut key: Vec<_> = situations
+        .map(|each| (each.to_string(), each.meaning()))
+        .collect();
+    if cases.into_iter().any(|case| case.harness_share().is_some()) {
+        let meaning =
+            "the time with no scan, as a share of the repeated one; a high share hides differences";
+        key.push(("harness".into(), meaning));
+    }
+    key
+}
+
+impl Situation {
+    pub fn unit(self) -> &'static str {
+        match self {
+            Self::Latency => "ns",
+            _ => "G/s",
+        }
+    }
+
+    /// Such as `latency, ns`.
+    pub fn title(self) -> String {
+        format!("{self}, {}", self.unit())
+    }
+
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Repeated => "scans in a loop, in registers, on the whole device",
+            Self::Latency => "one scan, with nothing else running",
+            Self::Once => "load, scan and store a large buffer",
+        }
+    }
+
+    /// What a chart of it shows.
+    pub fn scale(self) -> &'static str {
+        match self {
+            Self::Latency => "ns; lower is better",
+            _ => "G elements/s; higher is better",
+        }
+    }
+
+    /// Elements a second.
+    pub fn speed(self, case: &CaseRecord) -> Option<Speed> {
+        let repeated = case.speed()?;
+        match self {
+            Self::Repeated => Some(repeated),
+            Self::Latency => speed_of(&case.latency?),
+            Self::Once => speed_of(&case.once?),
+        }
+    }
+
+    /// The figure in this situation's unit.
+    pub fn shown(self, case: &CaseRecord) -> Option<Speed> {
+        let speed = self.speed(case)?;
+        let [value, low, high] = match case.latency {
+            Some(time) if self == Self::Latency => {
+                [time.median_ns, time.interval_ns[0], time.interval_ns[1]]
+            }
+            _ => [speed.value, speed.low, speed.high].map(|rate| rate / 1e9),
+        };
+        Some(Speed {
+            value,
+            low,
+            high,
+            ..speed
+        })
+    }
+
+    pub fn cell(self, case: &CaseRecord) -> String {
+        text::optional(self.shown(case).map(|shown| text::number(shown.value)))
+    }
+
+    /// How many times as fast `new` is as `old`.
+    pub fn ratio(self, new: &CaseRecord, old: &CaseRecord) -> Option<Ratio> {
+        Some(Ratio::of(&self.speed(new)?, &self.speed(old)?, THRESHOLD))
+    }
+}
+
+/// None for times that no run could have given.
+fn speed_of(figure: &Figure) -> Option<Speed> {
+    let [shortest, longest] = figure.interval_ns;
+    let times = [figure.median_ns, longest, shortest];
+    let [value, low, high] = times.map(|ns| figure.elements.max(1) as f64 * 1e9 / ns);
+    let is_possible = times.iter().all(|ns| (1e-9..1e18).contains(ns));
+    is_possible.then_some(Speed {
+        value,
+        low,
+        high,
+        samples: figure.samples,
+    })
+}

@@ -1,0 +1,92 @@
+//! A run as text for a terminal: the verdict, the figures, and what went wrong.
+
+use super::grid::fitted;
+use super::record::CaseRecord;
+use super::results::Results;
+use super::rows::{self, Row};
+use super::situation;
+use super::text::{Width, counted};
+use super::{answer, facts, problems, table};
+use crate::model::axes::Axis;
+use crate::model::outcome::Status;
+use crate::model::timing::Stop;
+
+/// `details` trades the compact table for one with intervals and ceilings in each situation.
+pub fn render(results: &Results, width: Width, details: bool) -> String {
+    let cases = &results.cases;
+    let (axes, rows) = (results.varying_axes(), rows::rows(cases));
+    let mut parts = vec![facts::heading(results, &axes, width)];
+    if rows.iter().any(|row| !row.timed.is_empty()) {
+        parts.push(what_to_ship(results, width, details));
+        let note = if details {
+            parts.extend(detailed_tables(cases, &rows, &axes, width));
+            sampling(cases)
+        } else {
+            parts.push(table::compact(&rows, &axes, width));
+            "--details adds the intervals, the ceilings and every winner's defines.".into()
+        };
+        let key = situation::key(cases).into_iter();
+        let key = key.map(|(name, meaning)| width.wrap(&format!("{name:<10}"), 10, meaning));
+        parts.push(key.collect::<String>() + &width.wrap("", 0, &note));
+    } else if results.count(Status::Skipped) < cases.len() {
+        let variants = rows::variants(cases);
+        parts.push(fitted(&rows, &axes, width, |rows, axes| {
+            table::statuses(rows, axes, &variants)
+        }));
+    }
+    let warnings = problems::warnings(cases).into_iter();
+    let warnings = warnings.map(|line| width.wrap("WARNING ", 8, &line));
+    parts.extend([warnings.collect(), problems::render(results, width)]);
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n")
+}
+
+fn what_to_ship(results: &Results, width: Width, details: bool) -> String {
+    let device = results.about.device.as_ref();
+    let title = if device.is_some_and(|device| device.is_cpu()) {
+        "What to ship on this CPU driver (not on a GPU)"
+    } else {
+        "What to ship on this GPU"
+    };
+    let mut text = width.wrap("", 0, title);
+    let questions = answer::questions(&results.cases);
+    let answers = || questions.iter().flat_map(|question| &question.answers);
+    let widest = answers()
+        .map(|answer| answer.items.len())
+        .max()
+        .unwrap_or(0);
+    for question in &questions {
+        text += &width.wrap("", 2, &question.name);
+        for answer in &question.answers {
+            let lead = format!("  {:>widest$}  ", answer.items);
+            text += &width.wrap(&lead, lead.len(), &answer.advice);
+            if !answer.defines.is_empty() && (details || questions.len() == 1) {
+                text += &width.wrap(&" ".repeat(lead.len()), lead.len(), &answer.defines);
+            }
+        }
+    }
+    text + &width.wrap("", 0, &answer::needs(answers()))
+}
+
+fn detailed_tables(cases: &[CaseRecord], rows: &[Row], axes: &[Axis], width: Width) -> Vec<String> {
+    let versus = table::versus(rows);
+    let tables = situation::timed_in(cases).into_iter().map(|situation| {
+        fitted(rows, axes, width, |rows, axes| {
+            table::detailed(rows, axes, &[situation], &versus)
+        })
+    });
+    tables.collect()
+}
+
+fn sampling(cases: &[CaseRecord]) -> String {
+    let stopped = |stop| cases.iter().filter(|case| case.stop == Some(stop)).count();
+    let mut note = format!(
+        "Brackets hold 95% intervals. Sampling reached a tight interval for {}",
+        counted(stopped(Stop::Converged), "case")
+    );
+    match stopped(Stop::TimeLimit) {
+        0 => note += ".",
+        limited => note += &format!(", and the time limit for {limited}; --max-time raises it."),
+    }
+    note
+}
