@@ -35,6 +35,8 @@ pub enum Warning {
          set --workgroup to the subgroup size to time one subgroup alone"
     )]
     SharedLatency,
+    #[error("the launch takes most of the time that latency is measured in, so latency is rough")]
+    RoughLatency,
     #[error("one form was left out; {0}")]
     FormLeftOut(Unsupported),
 }

@@ -13,13 +13,17 @@ use crate::measure::stats::Summary;
 use crate::model::axes::Work;
 use crate::model::timing::{Figure, Reading};
 use crate::model::trial::Trial;
+use crate::shader::inspect;
 use crate::workload;
 
 const MAX_TIME_S: f64 = 0.5;
 /// Latency and once have far shorter samples, and get this share of `--max-time` each.
 const SHORT_SHARE: f64 = 0.2;
-/// The library has no long loops of its own, so any driver lets it run this many rounds.
-const LIBRARY_LOOPS: u32 = 1 << 12;
+/// The harness's own loops are unrolled, so any driver lets them run this many rounds.
+const UNROLLED_LOOPS: u32 = 1 << 16;
+const HARNESS_LOOPS: usize = 2;
+/// What latency has taken off is timed this often.
+const LAUNCH_RUNS: usize = 15;
 /// The buffer grows by this factor at a time, while a round over it should take less than this.
 const GROWTH: u32 = 8;
 const LONGEST_ROUND_NS: u64 = 400_000_000;
@@ -45,26 +49,30 @@ impl Situations<'_, '_> {
         self.sample(trial, Purpose::Sample, 1.0)
     }
 
-    /// The time of one round for each kernel, and the samples that it came from.
-    pub fn latency(&mut self, work: &Work) -> Result<(Vec<Option<Figure>>, Sampled), Blame> {
+    /// The samples of one tile alone, and each kernel's times for a single round of it.
+    pub fn latency(&mut self, work: &Work) -> Result<(Sampled, Vec<Vec<u64>>), Blame> {
         let modules: Vec<_> = self.kernels.iter().map(|kernel| &kernel.module).collect();
         let alone = workload::of(work).alone(work, &modules);
         let mut most = self.bench.max_loops();
-        if !self.kernels.iter().any(|kernel| kernel.code.is_custom()) {
-            most = most.max(LIBRARY_LOOPS);
+        if modules
+            .iter()
+            .all(|module| inspect::count_loops(&module.words) <= HARNESS_LOOPS)
+        {
+            most = most.max(UNROLLED_LOOPS);
         }
         let costs = self.each(|bench, _, kernel| {
             Cost::measure(&mut Watch::over(bench, &alone, [kernel]), 0, most)
         })?;
-        let trial = self
-            .bench
-            .trial(&alone, calibrate::latency_loops(&costs, most));
+        let loops = calibrate::latency_loops(&costs, most).max(2);
+        let trial = self.bench.trial(&alone, loops);
         self.each(|bench, checker, kernel| checker.whole(bench, kernel, &trial))?;
 
         let sampled = self.sample(&trial, Purpose::Latency, SHORT_SHARE)?;
-        let figures = sampled.samples.iter().zip(costs);
-        let figures = figures.map(|(samples, cost)| figure(&trial, samples, cost.fixed_ns));
-        Ok((figures.collect(), sampled))
+        let singles = self.each(|bench, _, kernel| {
+            let times = Watch::over(bench, &alone, [kernel]).time_each(&[0; LAUNCH_RUNS], 1)?;
+            Ok(times.iter().map(|time| time.ns).collect())
+        })?;
+        Ok((sampled, singles))
     }
 
     /// None where `repeated` was this very trial.
@@ -131,18 +139,34 @@ impl Situations<'_, '_> {
     }
 }
 
-/// The time of one round, once `fixed_ns` is taken off each dispatch. None if the device's
-/// timer is too coarse to see it.
-pub fn figure(trial: &Trial, samples: &Samples, fixed_ns: f64) -> Option<Figure> {
-    let times = Summary::of(&samples.ns)?;
-    // On a noisy device, a sample can be shorter than the estimate of the fixed cost.
-    let [median_ns, low, high] = [times.median, times.low, times.high]
-        .map(|ns| (ns - fixed_ns).max(ns / 100.0) / f64::from(trial.loops));
-    Some(Figure {
-        median_ns,
-        interval_ns: [low, high],
-        elements: trial.work.elements.into(),
-        elements_per_second: f64::from(trial.work.elements) * 1e9 / median_ns,
-        samples: times.count,
-    })
+impl Sampled {
+    /// A kernel's whole dispatch. None if the device's timer is too coarse to see it.
+    pub fn whole(&self, kernel: usize) -> Option<Figure> {
+        let times = Summary::of(&self.samples[kernel].ns)?;
+        Some(self.figure([times.median, times.low, times.high], times.count))
+    }
+
+    /// Each round after the first, given the times of a dispatch with only that one. Noise
+    /// only adds to those, so the shortest is taken off.
+    pub fn each_round(&self, kernel: usize, singles: &[u64]) -> Option<Figure> {
+        let times = Summary::of(&self.samples[kernel].ns)?;
+        let shortest = *singles.iter().min()? as f64;
+        let longest = Summary::of(singles).map_or(shortest, |single| single.high);
+        let median = Some(times.median - shortest).filter(|&ns| ns > 0.0)?;
+        let low = (times.low - longest).max(median / 100.0);
+        let rounds = f64::from(self.trial.loops - 1);
+        let all = [median, low, times.high - shortest];
+        Some(self.figure(all.map(|ns| ns / rounds), times.count))
+    }
+
+    fn figure(&self, [median_ns, low, high]: [f64; 3], samples: usize) -> Figure {
+        let elements = self.trial.work.elements;
+        Figure {
+            median_ns,
+            interval_ns: [low, high],
+            elements: elements.into(),
+            elements_per_second: f64::from(elements) * 1e9 / median_ns,
+            samples,
+        }
+    }
 }

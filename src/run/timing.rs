@@ -5,9 +5,9 @@ use anyhow::Result;
 use super::bench::Bench;
 use super::checker::Checker;
 use super::entry::{Candidate, Entry};
-use super::situations::{self, Blame, Situations};
+use super::situations::{Blame, Situations};
 use super::{reference, search};
-use crate::measure::stats::Summary;
+use crate::measure::stats::{self, Summary};
 use crate::model::axes::Work;
 use crate::model::outcome::Outcome;
 use crate::model::timing::Timing;
@@ -16,6 +16,8 @@ use crate::model::warning::Warning;
 
 /// A larger share of fixed cost, at a calibrated loop count, gets a warning.
 const MAX_FIXED_SHARE: f64 = 0.15;
+/// So does a larger share of the launch in the samples for latency.
+const MAX_LAUNCH_SHARE: f64 = 0.5;
 
 /// A kernel's figures and the warnings about them, or else why it gets none.
 type Measured = Result<(Timing, Vec<Warning>), Outcome>;
@@ -63,7 +65,7 @@ fn record(entry: &mut Entry, measured: Measured) {
 
 fn measure(mut situations: Situations, trial: &Trial) -> Result<Vec<Measured>, Blame> {
     let repeated = situations.repeated(trial)?;
-    let (latencies, alone) = situations.latency(&trial.work)?;
+    let (alone, singles) = situations.latency(&trial.work)?;
     let once = situations.once(trial)?;
     let once = once.as_ref().unwrap_or(&repeated);
 
@@ -84,8 +86,8 @@ fn measure(mut situations: Situations, trial: &Trial) -> Result<Vec<Measured>, B
                 stop: samples.stop,
                 warmups: samples.warmups,
                 fixed_ns: kernel.cost.fixed_ns as u64,
-                latency: latencies[index],
-                once: situations::figure(&once.trial, &once.samples[index], 0.0),
+                latency: alone.each_round(index, &singles[index]),
+                once: once.whole(index),
                 reference: repeated.reading,
                 clock,
                 ceiling: None,
@@ -94,6 +96,11 @@ fn measure(mut situations: Situations, trial: &Trial) -> Result<Vec<Measured>, B
             let mut warnings = warnings(kernel, &times, is_calibrated);
             if alone.trial.work.tiles() > 1 {
                 warnings.push(Warning::SharedLatency);
+            }
+            let rounds_ns =
+                timing.latency.map_or(0.0, |time| time.median_ns) * f64::from(alone.trial.loops);
+            if rounds_ns < (1.0 - MAX_LAUNCH_SHARE) * stats::median(&alone.samples[index].ns) {
+                warnings.push(Warning::RoughLatency);
             }
             (timing, warnings)
         }));

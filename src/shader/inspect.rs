@@ -125,6 +125,12 @@ pub fn count_shuffles(module: &[u32]) -> u32 {
         .count() as u32
 }
 
+pub fn count_loops(module: &[u32]) -> usize {
+    instructions(module)
+        .filter(|instruction| instruction.opcode() == Spv::LoopMerge as u32)
+        .count()
+}
+
 /// Whether a module has workgroup barriers besides the two with which subgroups draw their
 /// tickets where there is no `SubgroupId`.
 pub fn has_own_barriers(module: &[u32]) -> bool {

@@ -5,6 +5,7 @@ use super::rig::{FakeGpu, Flaw, HARNESS_LOOP_NS, UNCACHED_BYTES};
 use crate::error::Exit;
 use crate::model::notice::Notice;
 use crate::model::settings::Mode;
+use crate::model::warning::WarningKind;
 
 const FLAGS: &str = "--items 2 --variant native,emulated";
 /// What a loop of these kernels takes on the fake GPU, whatever the elements.
@@ -22,6 +23,19 @@ fn latency_is_one_round_of_one_tile_without_the_launch_and_once_is_a_whole_dispa
         assert_eq!(once.median_ns, LOOP_NS + 30_000.0);
         let rate = once.elements as f64 * 1e9 / once.median_ns;
         assert_eq!((once.elements_per_second, case.elements), (rate, 512));
+    }
+}
+
+#[test]
+fn latency_that_drowns_in_the_launch_is_said_to_be_rough() {
+    for (launch_ns, is_rough) in [(30_000, false), (80_000_000, true)] {
+        let mut gpu = FakeGpu::default();
+        gpu.launch_ns = launch_ns;
+        let case = &gpu.run(Mode::Time, FLAGS).run.results.cases[0];
+        assert_eq!(
+            case.warning_kinds.contains(&WarningKind::RoughLatency),
+            is_rough
+        );
     }
 }
 
