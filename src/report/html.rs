@@ -81,7 +81,7 @@ fn answers(run @ (_, results): &Run) -> Markup {
                     dd { (advice(answer)) }
                 } }
             }
-            @if !questions.is_empty() { p.needs { (needs) } }
+            @if !questions.is_empty() { p.needs { (needs) " Open a line for its defines." } }
         }
     }
 }
@@ -159,7 +159,7 @@ fn question(sweeps: &[Sweep], variants: &[&str]) -> Markup {
                     @for (situation, top) in SITUATIONS.into_iter().zip(tops) {
                         @if sweep.rows.iter().any(|row| !row.shown(situation).is_empty()) {
                             figure {
-                                figcaption { b { (situation) } " " (situation.scale()) }
+                                figcaption { b { (situation) } ", " (situation.scale()) }
                                 (charts::bars(&sweep.rows, variants, situation, top))
                             }
                         }

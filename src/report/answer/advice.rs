@@ -105,10 +105,10 @@ fn rival<'a>(choice: &Choice<'a>) -> Option<&'a CaseRecord> {
 }
 
 fn headline(choice: &Choice, what: &str, situations: &[Situation]) -> String {
-    let mut headline = if choice.is_in_doubt() {
-        format!("too noisy to name a winner; {what} leads")
-    } else {
-        format!("ship {what}")
+    let mut headline = match choice.doubts().as_slice() {
+        [] => format!("ship {what}"),
+        [other] => format!("too noisy to rule out {other}; {what} leads"),
+        _ => format!("too noisy to name a winner; {what} leads"),
     };
     if let Some(rival) = rival(choice).filter(|_| !situations.is_empty()) {
         headline += &format!(": {}", margins(choice, rival, situations));

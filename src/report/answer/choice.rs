@@ -45,12 +45,13 @@ impl<'a> Choice<'a> {
         best(self.others().filter(|other| test(other)), &self.situations)
     }
 
-    /// Whether noise leaves it open that some other variant is the better one.
-    pub fn is_in_doubt(&self) -> bool {
-        self.others().any(|other| {
+    /// The other variants that, for all the noise lets one tell, may be better.
+    pub fn doubts(&self) -> Vec<&str> {
+        let open = self.others().filter(|other| {
             let verdicts = verdicts(self.case, other, &self.situations);
             verdicts.contains(&Verdict::TooNoisy) && !verdicts.contains(&Verdict::Faster)
-        })
+        });
+        open.map(|other| other.variant.as_str()).collect()
     }
 }
 

@@ -86,7 +86,7 @@ fn noise_names_no_winner_and_never_says_that_native_will_do() {
     let mut cases = row(&[("tuned", [1.0, 1.05, 1.0])]);
     cases[1].latency.as_mut().unwrap().interval_ns = [80.0, 110.0];
     assert!(
-        advice(&cases)[0].starts_with("too noisy to name a winner; tuned leads: perhaps 1.05x")
+        advice(&cases)[0].starts_with("too noisy to rule out native; tuned leads: perhaps 1.05x")
     );
 }
 

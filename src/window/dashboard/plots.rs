@@ -206,6 +206,9 @@ impl<'a> Sweep<'a> {
                 ui.label(RichText::new("⏹").color(theme::colour(name, &self.variants)));
                 ui.weak(*name);
             }
+            if self.rows.iter().any(|row| row.low_clock().is_some()) {
+                ui.weak(" pale: low clock");
+            }
         });
         let (ink, highest) = (ui.visuals().text_color(), self.highest());
         let count: usize = self.rows.iter().map(|row| row.timed.len()).sum();

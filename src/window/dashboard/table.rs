@@ -71,7 +71,10 @@ impl Line {
         ]);
         for situation in SITUATIONS {
             let figure = situation.shown(case).map(|shown| shown.value);
-            cells.push(Cell::new(figure.map(text::number), figure));
+            cells.push(Cell::new(
+                figure.map(|figure| format!("{} {}", text::number(figure), situation.unit())),
+                figure,
+            ));
         }
         cells.extend([
             Cell::ratio(ratio),
@@ -105,9 +108,7 @@ impl Column {
         Some(Self {
             // With room for the arrow.
             width: longest.max(name.len() + 2) as f32 * LETTER + 4.0,
-            is_numeric: filled
-                .iter()
-                .all(|text| text.replace(',', "").parse::<f64>().is_ok()),
+            is_numeric: filled.iter().all(|text| starts_with_number(text)),
             name,
             cell,
         })
@@ -123,6 +124,12 @@ impl Column {
             ui.with_layout(layout, contents);
         });
     }
+}
+
+/// Such as `16` or `6,496 G/s`.
+fn starts_with_number(text: &str) -> bool {
+    let word = text.split(' ').next().unwrap_or_default();
+    word.replace(',', "").parse::<f64>().is_ok()
 }
 
 #[derive(Clone)]
@@ -160,8 +167,8 @@ impl Table {
 
         let mut names: Vec<_> = axes.iter().map(Axis::to_string).collect();
         names.extend(["variant", "status"].map(String::from));
-        names.extend(SITUATIONS.map(Situation::title));
-        names.push(format!("{situation} {}", versus(&rows)));
+        names.extend(SITUATIONS.map(|each| each.to_string()));
+        names.push(format!("{}, {situation}", versus(&rows)));
         names.extend(["vs baseline", "ceiling", "clock", "reason"].map(String::from));
         let columns = names
             .into_iter()

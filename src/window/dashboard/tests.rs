@@ -123,17 +123,18 @@ fn the_table_sorts_by_number_both_ways() {
             .value
             .total_cmp(&b.speed().unwrap().value)
     });
-    let [slowest, fastest] =
-        [&cases[0], &cases[11]].map(|case| crate::report::text::giga(case.speed().unwrap().value));
+    let [slowest, fastest] = [&cases[0], &cases[11]]
+        .map(|case| crate::report::text::giga(case.speed().unwrap().value) + " G/s");
     let top = |ui: &Ui, rate: &str| {
         ui.get_all_by_label(rate)
             .map(|node| node.rect().top())
             .fold(f32::MAX, f32::min)
     };
-    click(&mut ui, "repeated, G/s");
+    ui.get_all_by_label("repeated").last().unwrap().click();
+    ui.run();
     let first_line = top(&ui, &slowest);
     assert!(first_line < top(&ui, &fastest));
-    click(&mut ui, "repeated, G/s ⏶");
+    click(&mut ui, "repeated ⏶");
     assert_eq!(top(&ui, &fastest), first_line);
 }
 
@@ -149,7 +150,8 @@ fn each_situation_has_its_figures_and_each_count_of_items_its_advice() {
         }],
     );
     assert!(shows(&ui, "85.4") && shows(&ui, "2.92x (") && !shows(&ui, "1.94x ("));
-    click(&mut ui, "latency");
+    ui.get_all_by_label("latency").next().unwrap().click();
+    ui.run();
     assert!(shows(&ui, "lower is better") && shows(&ui, "1.94x (") && !shows(&ui, "2.92x ("));
 
     assert!(shows(&ui, "scanned once, native will do") && shows(&ui, "-DITEMS=1 "));
