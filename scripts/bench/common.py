@@ -1,12 +1,15 @@
 """What the benchmark scripts share: running the program, and printing tables."""
 
+import argparse
 import json
 import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,19 +23,64 @@ def binary() -> str:
     return found or sys.exit("subgroup-bench is neither on PATH nor built; run scripts/run first")
 
 
-def run(arguments: Sequence[str], saved: Path, env: Mapping[str, str] | None = None) -> Json:
-    """Runs the program, and returns its results with the wall time added as `wall_s`."""
+def run(arguments: Sequence[str], saved: Path, env: Mapping[str, str] | None = None, under: Sequence[str] = ()) -> Json:
+    """Runs the program, under a wrapper if given. Returns its results, with `wall_s` and `printed` added."""
     start = time.monotonic()
-    command = [binary(), *arguments, "--json", str(saved)]
+    command = [*under, binary(), *arguments, "--json", str(saved)]
     done = subprocess.run(command, env={**os.environ, **(env or {})}, capture_output=True, text=True, check=False)
     seconds = time.monotonic() - start
     if done.returncode != 0:
         sys.exit(f"{' '.join(command)} exited {done.returncode}:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
-    return {**json.loads(saved.read_text(encoding="utf-8")), "wall_s": seconds}
+    return {**json.loads(saved.read_text(encoding="utf-8")), "wall_s": seconds, "printed": done.stdout}
 
 
 def rates(results: Json) -> dict[str, float]:
     return {case["id"]: case["elements_per_second"] for case in results["cases"] if case["status"] == "pass"}
+
+
+def figures(case: Json) -> dict[str, float]:
+    """A timed case's rate in each situation."""
+    later = {name: case[name]["elements_per_second"] for name in ("latency", "once")}
+    return {"repeated": case["elements_per_second"], **later}
+
+
+def gaps(old: Json, new: Json, unmarked_only: bool = False) -> str:
+    """The largest gap between two runs in each situation."""
+    before = {case["id"]: figures(case) for case in old["cases"]}
+    largest: dict[str, float] = {}
+    for case in new["cases"]:
+        if not (unmarked_only and is_marked(case)):
+            for name, rate in figures(case).items():
+                largest[name] = max(largest.get(name, 0.0), abs(rate / before[case["id"]][name] - 1))
+    return ", ".join(f"{gap:.2%} {name}" for name, gap in largest.items())
+
+
+def is_marked(case: Json) -> bool:
+    return "clock" in case.get("warning_kinds", [])
+
+
+def compare(old: Path, new: Path) -> tuple[int, list[str]]:
+    """The exit status of `compare`, and its line for each case."""
+    done = subprocess.run([binary(), "compare", old, new], capture_output=True, text=True, check=False)
+    return done.returncode, [line for line in done.stdout.splitlines() if "% to " in line]
+
+
+def verdicts(lines: Iterable[str]) -> dict[str, int]:
+    return dict(Counter(line.split("  ")[-1].strip() for line in lines))
+
+
+def run_experiments(description: str | None, experiments: Sequence[Callable[[Path], None]]) -> None:
+    """Runs those that the command line names, or else all."""
+    named = {experiment.__name__: experiment for experiment in experiments}
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--only", nargs="+", choices=named, default=list(named))
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="a folder to leave the runs in")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = options.keep or Path(temporary)
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in options.only:
+            named[name](folder)
 
 
 def giga(per_second: float) -> str:

@@ -2,15 +2,13 @@
 """Measures how far this GPU's timings can be trusted, for docs/results.md. It takes some minutes."""
 
 import itertools
-import subprocess
-import tempfile
 import time
-from collections import Counter
 from pathlib import Path
 
-from common import Json, binary, rates, run
+from common import Json, compare, gaps, rates, run, run_experiments, verdicts
 
 RUNS = 10
+ORDER_REPEATS = 3
 IDLE_S = 10
 CASES = ["--headless", "--scan", "inclusive", "--items", "1,4,16"]
 KERNEL = """#include "subgroup_scan.hlsli"
@@ -27,11 +25,6 @@ EXTRA = """static uint calls = 0;
     }"""
 
 
-def compare(old: Path, new: Path) -> tuple[int, str]:
-    done = subprocess.run([binary(), "compare", old, new], capture_output=True, text=True, check=False)
-    return done.returncode, done.stdout
-
-
 def largest_gap(a: Json, b: Json) -> float:
     return max(abs(rate / rates(b)[name] - 1) for name, rate in rates(a).items())
 
@@ -39,14 +32,9 @@ def largest_gap(a: Json, b: Json) -> float:
 def identical_runs(folder: Path) -> None:
     paths = [folder / f"{index}.json" for index in range(RUNS)]
     runs = [run(CASES, path) for path in paths]
-    verdicts = [
-        line.split()[-1]
-        for a, b in itertools.combinations(paths, 2)
-        for line in compare(a, b)[1].splitlines()
-        if "% to " in line
-    ]
+    lines = [line for a, b in itertools.combinations(paths, 2) for line in compare(a, b)[1]]
     gap = max(largest_gap(a, b) for a, b in itertools.combinations(runs, 2))
-    print(f"{RUNS} identical runs, pairwise: {dict(Counter(verdicts))}; largest gap {gap:.2%}")
+    print(f"{RUNS} identical runs, pairwise: {verdicts(lines)}; largest gap {gap:.2%}")
     shares = [case["elements_per_second"] / case["ceiling"]["elements_per_second"] for r in runs for case in r["cases"]]
     print(f"Highest share of a ceiling: {max(shares):.1%}; ceilings: {runs[0]['ceilings']}")
 
@@ -57,20 +45,21 @@ def real_slowdown(folder: Path) -> None:
     for name, extra in (("before", ""), ("after", EXTRA)):
         kernel.write_text(KERNEL % extra, encoding="utf-8")
         run(flags, folder / f"{name}.json")
-    status, text = compare(folder / "before.json", folder / "after.json")
+    status, lines = compare(folder / "before.json", folder / "after.json")
     print(f"A kernel with extra shuffles: compare exits {status}")
-    print("\n".join(line for line in text.splitlines() if "% to " in line))
+    print("\n".join(lines))
 
 
 def both_orders(folder: Path) -> None:
     axes = {"--op": ["plus", "ballot"], "--items": ["1", "4", "16"], "--variant": ["native", "emulated", "tuned"]}
-    runs = []
-    for step in (1, -1):
-        time.sleep(IDLE_S)
-        flags = [word for flag, values in axes.items() for word in (flag, ",".join(values[::step]))]
-        runs.append(run(["--headless", *flags], folder / "order.json"))
-    cases = len(runs[0]["cases"])
-    print(f"Forward and reversed, each after {IDLE_S} s idle: largest gap {largest_gap(*runs):.2%} in {cases} cases")
+    for repeat in range(ORDER_REPEATS):
+        runs = []
+        for step in (1, -1):
+            time.sleep(IDLE_S)
+            flags = [word for flag, values in axes.items() for word in (flag, ",".join(values[::step]))]
+            runs.append(run(["--headless", *flags], folder / f"order{repeat}{step:+}.json"))
+        seconds = " and ".join(f"{each['wall_s']:.1f}" for each in runs)
+        print(f"Forward and reversed, each after {IDLE_S} s idle, in {seconds} s: {gaps(runs[0], runs[1])}")
 
 
 def doubled_loops(folder: Path) -> None:
@@ -86,11 +75,5 @@ def doubled_loops(folder: Path) -> None:
     )
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as name:
-        for experiment in (identical_runs, real_slowdown, both_orders, doubled_loops):
-            experiment(Path(name))
-
-
 if __name__ == "__main__":
-    main()
+    run_experiments(__doc__, [identical_runs, real_slowdown, both_orders, doubled_loops])

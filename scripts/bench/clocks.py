@@ -1,0 +1,69 @@
+#!/usr/bin/env python3
+"""Provokes the GPU into dropping its clocks, and holds the figures against a calm run's. For Linux."""
+
+import contextlib
+import re
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from common import Json, compare, gaps, is_marked, run, run_experiments, verdicts
+
+RUNS = 5
+# Its dispatches are short, and the host has much to check between them.
+LIGHT = ["--headless", "--op", "plus", "--scan", "inclusive", "--items", "2,4,8,16", "--loops", "1"]
+LIGHT += ["--elements", "2^28"]
+ONE_CORE = ["taskset", "-c", "0"]
+STALL = [sys.executable, str(Path(__file__).with_name("stall.py"))]
+
+
+def winners(results: Json) -> list[str]:
+    """The variant that each line of the advice picks."""
+    return re.findall(r"items?  (?:ship |too noisy[^;]*; )?(\w+)", results["printed"].split("\nNeeds")[0])
+
+
+def against_calm(folder: Path, name: str, flags: Sequence[str], count: int, under: Sequence[str], calm: Json) -> None:
+    for index in range(count):
+        path = folder / f"{name}{index}.json"
+        results = run(flags, path, under=under)
+        cases = results["cases"]
+        status, lines = compare(calm["path"], path)
+        same = sum(a == b for a, b in zip(winners(results), winners(calm), strict=True))
+        print(
+            f"{name}, {results['wall_s']:.1f} s: {sum(not is_marked(case) for case in cases)} of {len(cases)} "
+            f"unmarked, within {gaps(calm, results, unmarked_only=True)}; {same} of {len(winners(calm))} "
+            f"winners the same; compare exits {status} with {verdicts(lines)}",
+            flush=True,
+        )
+
+
+def calm_run(flags: Sequence[str], path: Path) -> Json:
+    results = run(flags, path)
+    marked = sum(map(is_marked, results["cases"]))
+    print(f"calm, {results['wall_s']:.1f} s: {marked} marked; {' '.join(winners(results))}", flush=True)
+    return {**results, "path": path}
+
+
+def light_load(folder: Path) -> None:
+    calm = calm_run(LIGHT, folder / "light.json")
+    against_calm(folder, "idle", LIGHT, RUNS, [], calm)
+    with contextlib.ExitStack() as stack:
+        loop = stack.enter_context(subprocess.Popen([*ONE_CORE, "sh", "-c", "while :; do :; done"]))
+        stack.callback(loop.kill)
+        against_calm(folder, "busy", LIGHT, RUNS, ONE_CORE, calm)
+
+
+def stalled_host(folder: Path) -> None:
+    calm = calm_run(["--headless"], folder / "default.json")
+    against_calm(folder, "stalled", ["--headless"], 1, STALL, calm)
+
+
+def stalled_device(folder: Path) -> None:
+    flags = ["--headless", "--op", "plus", "--scan", "inclusive"]
+    calm = calm_run(flags, folder / "inclusive.json")
+    against_calm(folder, "suspended", flags, 1, [*STALL, "--children"], calm)
+
+
+if __name__ == "__main__":
+    run_experiments(__doc__, [light_load, stalled_host, stalled_device])
