@@ -13,10 +13,12 @@
 void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
     const uint group = bench_group(group_id);
     if (group >= bench.groups) return;
-    uint4 a = (group * 128 + group_index) * uint4(3, 5, 7, 11) + bench.one;
+    // The seed is 0, which a compiler can't know. Adding zeros draws little power, so the
+    // reference shows the clock without pulling it down.
+    uint4 a = (group + group_index) * bench.seed * uint4(3, 5, 7, 11);
     uint4 b = a * a;
     // 512 adds. Each sum is used twice, so none can be folded into the next.
     SCAN_TIMES_32(0, b += a; a += b; b += a; a += b)
-    // The seed is 0, so nothing is stored, but a compiler can't know that.
+    // This never stores, and keeps the work alive.
     if (((a.x ^ a.y ^ a.z ^ a.w) | bench.one) == bench.seed) bench_sums[0] = a;
 }
