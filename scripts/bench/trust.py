@@ -29,6 +29,10 @@ def largest_gap(a: Json, b: Json) -> float:
     return max(abs(rate / rates(b)[name] - 1) for name, rate in rates(a).items())
 
 
+def against_reference(results: Json) -> dict[str, float]:
+    return {case["id"]: case["elements_per_second"] / case["reference"]["adds_per_second"] for case in results["cases"]}
+
+
 def identical_runs(folder: Path) -> None:
     paths = [folder / f"{index}.json" for index in range(RUNS)]
     runs = [run(CASES, path) for path in paths]
@@ -59,7 +63,10 @@ def both_orders(folder: Path) -> None:
             flags = [word for flag, values in axes.items() for word in (flag, ",".join(values[::step]))]
             runs.append(run(["--headless", *flags], folder / f"order{repeat}{step:+}.json"))
         seconds = " and ".join(f"{each['wall_s']:.1f}" for each in runs)
+        forward, backward = map(against_reference, runs)
+        gap = max(abs(rate / backward[name] - 1) for name, rate in forward.items())
         print(f"Forward and reversed, each after {IDLE_S} s idle, in {seconds} s: {gaps(runs[0], runs[1])}")
+        print(f"  Repeated, against the reference: {gap:.2%}")
 
 
 def doubled_loops(folder: Path) -> None:
