@@ -10,7 +10,7 @@ const MIN_ROUNDS: usize = 15;
 const MAX_ROUNDS: usize = 1000;
 /// Sampling stops once every median's interval is within this share of it.
 const TIGHT: f64 = 0.0015;
-/// Warm-up ends when three rounds agree with the three before them this closely.
+/// Warm-up ends when two rounds agree with the two before them this closely.
 const STEADY: f64 = 0.005;
 const RACE_ROUNDS: usize = 7;
 /// After this many rounds, a kernel leaves the race if its best time is this far behind some
@@ -47,10 +47,10 @@ fn is_tight(ns: &[u64]) -> bool {
 }
 
 fn is_steady(ns: &[u64]) -> bool {
-    let Some(last) = ns.last_chunk::<6>() else {
+    let Some(last) = ns.last_chunk::<4>() else {
         return false;
     };
-    let (before, after) = (stats::median(&last[..3]), stats::median(&last[3..]));
+    let (before, after) = (stats::median(&last[..2]), stats::median(&last[2..]));
     (after - before).abs() <= STEADY * after
 }
 

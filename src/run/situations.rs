@@ -18,12 +18,12 @@ use crate::workload;
 
 const MAX_TIME_S: f64 = 0.5;
 /// Latency and once have far shorter samples, and get this share of `--max-time` each.
-const SHORT_SHARE: f64 = 0.2;
+const SHORT_SHARE: f64 = 0.125;
 /// The harness's own loops are unrolled, so any driver lets them run this many rounds.
 const UNROLLED_LOOPS: u32 = 1 << 16;
 const HARNESS_LOOPS: usize = 2;
 /// What latency has taken off is timed this often.
-const LAUNCH_RUNS: usize = 15;
+const LAUNCH_RUNS: usize = 9;
 /// The buffer grows by this factor at a time, while a round over it should take less than this.
 const GROWTH: u32 = 8;
 const LONGEST_ROUND_NS: u64 = 400_000_000;
