@@ -58,7 +58,7 @@ fn what_to_ship(results: &Results, width: Width, details: bool) -> String {
     for question in &questions {
         text += &width.wrap("", 2, &question.name);
         for answer in &question.answers {
-            let lead = format!("  {:>widest$}  ", answer.items);
+            let lead = format!(" {:>widest$}  ", answer.items);
             text += &width.wrap(&lead, lead.len(), &answer.advice);
             if !answer.defines.is_empty() && (details || questions.len() == 1) {
                 text += &width.wrap(&" ".repeat(lead.len()), lead.len(), &answer.defines);

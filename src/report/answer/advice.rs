@@ -1,42 +1,53 @@
 //! A choice in plain words.
 
-use super::choice::Choice;
+use super::choice::{self, Choice};
 use crate::measure::stats::{Ratio, Verdict};
+use crate::model::axes::Axis;
 use crate::report::record::CaseRecord;
+use crate::report::rows::Row;
 use crate::report::situation::Situation;
-use crate::report::text::{listed, percent};
+use crate::report::text::{counted, listed, percent};
 
 const NATIVE: &str = "native";
 
-/// `place` words the case's values on the axes that there was a choice of.
-pub fn of(choice: &Choice, place: &str) -> String {
+/// `open` are the axes that there was a choice of, and `left_out` the rows at a low clock.
+pub fn of(choice: &Choice, open: &[Axis], left_out: &[&Row]) -> String {
     let variant = &choice.case.variant;
-    let what = match place {
+    let what = match choice.case.point.describe(open).as_str() {
         "" => variant.clone(),
-        _ => format!("{variant} with {place}"),
+        place => format!("{variant} with {place}"),
     };
-    let all = &choice.situations;
+    let all = choice.situations();
     let mut clauses = if choice.others().next().is_none() {
-        vec![format!("{what} has no other variant to compare with")]
+        match choice.runner_up {
+            None => vec![format!("{what} has no other variant to compare with")],
+            Some(_) => vec![format!("ship {what}")],
+        }
     } else if variant == NATIVE && all.iter().all(|&each| native_will_do(choice, each)) {
-        let tie = near_tie(choice, all);
+        let tie = near_tie(choice, &all);
         vec![format!("{what} will do: nothing is faster{tie}")]
     } else {
         for_each_situation(choice, &what)
     };
     clauses.extend(own_against_built_in(choice));
+    clauses.extend(against_runner_up(choice, open));
     let mut advice = clauses.join("; ");
     if let clock @ Some(_) = choice.row.low_clock() {
         advice += &format!(" (at a low clock, {})", percent(clock));
     }
-    advice
+    let which = match left_out {
+        [] => return advice,
+        [only] => only.point().describe(open),
+        _ => counted(left_out.len(), "other row"),
+    };
+    format!("{advice}; not compared, for a low clock: {which}")
 }
 
 /// Clauses that mention each situation once: as a margin, as one that another variant wins, or
 /// as one where the choice doesn't matter.
 fn for_each_situation(choice: &Choice, what: &str) -> Vec<String> {
     let (mut won, mut lost, mut indifferent) = (Vec::new(), Vec::new(), Vec::new());
-    for &situation in &choice.situations {
+    for situation in choice.situations() {
         if let Some(clause) = exception(choice, situation) {
             lost.push(clause);
         } else if choice.case.variant != NATIVE && native_will_do(choice, situation) {
@@ -53,7 +64,7 @@ fn for_each_situation(choice: &Choice, what: &str) -> Vec<String> {
             .map(|&each| phrase(choice, each))
             .collect();
         let tie = near_tie(choice, &indifferent);
-        clauses.push(format!("{}, native will do{tie}", listed(&phrases)));
+        clauses.push(format!("native will do {}{tie}", listed(&phrases)));
     }
     clauses
 }
@@ -61,7 +72,7 @@ fn for_each_situation(choice: &Choice, what: &str) -> Vec<String> {
 fn phrase(choice: &Choice, situation: Situation) -> &'static str {
     match situation {
         Situation::Repeated if choice.case.loops == 1 => "at 1 loop",
-        Situation::Repeated => "when repeated",
+        Situation::Repeated => "repeated",
         Situation::Latency => "in latency",
         Situation::Once => "scanned once",
     }
@@ -101,36 +112,43 @@ fn rival<'a>(choice: &Choice<'a>) -> Option<&'a CaseRecord> {
     let baseline = choice.row.baseline();
     baseline
         .filter(|baseline| baseline.id != choice.case.id)
-        .or_else(|| choice.best_other(|_| true))
+        .or_else(|| choice::leader(choice.others()))
 }
 
 fn headline(choice: &Choice, what: &str, situations: &[Situation]) -> String {
-    let mut headline = match choice.doubts().as_slice() {
+    let doubts: Vec<_> = choice
+        .others()
+        .filter(|other| choice.may_lose_to(other))
+        .collect();
+    let mut headline = match doubts.as_slice() {
         [] => format!("ship {what}"),
-        [other] => format!("too noisy to rule out {other}; {what} leads"),
+        [other] => format!("too noisy to rule out {}; {what} leads", other.variant),
         _ => format!("too noisy to name a winner; {what} leads"),
     };
-    if let Some(rival) = rival(choice).filter(|_| !situations.is_empty()) {
-        headline += &format!(": {}", margins(choice, rival, situations));
+    let margins = rival(choice).map(|rival| margins(choice, rival, &rival.variant, situations));
+    if let Some(margins) = margins.filter(|margins| !margins.is_empty()) {
+        headline += &format!(": {margins}");
     }
     headline
 }
 
-/// Such as `2.92x native when repeated, 2.07x in latency, level scanned once`.
-fn margins(choice: &Choice, rival: &CaseRecord, situations: &[Situation]) -> String {
+/// Such as `2.92x native's speed repeated, 2.07x in latency, a tie scanned once`.
+fn margins(choice: &Choice, rival: &CaseRecord, name: &str, situations: &[Situation]) -> String {
     let mut parts = Vec::new();
     for &situation in situations {
         let Some(ratio) = situation.ratio(choice.case, rival) else {
             continue;
         };
-        let (mut margin, link) = match ratio.verdict {
-            Verdict::Faster | Verdict::Slower => (format!("{:.2}x", ratio.value), ""),
-            Verdict::TooNoisy => (format!("perhaps {:.2}x", ratio.value), ""),
-            Verdict::Same if ratio.near_tie => ("a near tie".to_owned(), " with"),
-            Verdict::Same => ("level".to_owned(), " with"),
+        let mut margin = match ratio.verdict {
+            Verdict::Faster | Verdict::Slower => format!("{:.2}x", ratio.value),
+            Verdict::TooNoisy => format!("perhaps {:.2}x", ratio.value),
+            Verdict::Same if ratio.near_tie => "a near tie".into(),
+            Verdict::Same => "a tie".into(),
         };
-        if parts.is_empty() {
-            margin += &format!("{link} {}", rival.variant);
+        match ratio.verdict {
+            _ if !parts.is_empty() => {}
+            Verdict::Same => margin += &format!(" with {name}"),
+            _ => margin += &format!(" {name}'s speed"),
         }
         parts.push(format!("{margin} {}", phrase(choice, situation)));
     }
@@ -143,14 +161,36 @@ fn exception(choice: &Choice, situation: Situation) -> Option<String> {
     let ratio = situation.ratio(fastest, choice.case)?;
     (ratio.verdict == Verdict::Faster).then(|| {
         let (phrase, name) = (phrase(choice, situation), &fastest.variant);
-        format!("{phrase}, {name} is {:.2}x as fast", ratio.value)
+        format!("{name} is {:.2}x as fast {phrase}", ratio.value)
     })
 }
 
 /// Whoever brings a kernel wants to know how it does against the library's best.
 fn own_against_built_in(choice: &Choice) -> Option<String> {
-    let other = choice.best_other(|other| other.is_custom() != choice.case.is_custom())?;
+    let is_custom = choice.case.is_custom();
+    let other = choice::leader(
+        choice
+            .others()
+            .filter(|other| other.is_custom() != is_custom),
+    )?;
     let is_told = rival(choice)?.id == other.id && choice.case.variant != NATIVE;
-    let margins = margins(choice, other, &choice.situations);
-    (!is_told).then(|| format!("{} is {margins}", choice.case.variant))
+    let margins = margins(choice, other, &other.variant, &choice.situations());
+    (!is_told).then(|| format!("{} has {margins}", choice.case.variant))
+}
+
+/// What the choice of layout, compiler and sizes is worth.
+fn against_runner_up(choice: &Choice, open: &[Axis]) -> Option<String> {
+    let other = choice.runner_up?;
+    let mut differing = open.to_vec();
+    differing.retain(|&axis| other.point.value(axis) != choice.case.point.value(axis));
+    let place = other.point.describe(&differing);
+    let mut verdicts = choice::verdicts(choice.case, other).into_iter();
+    Some(if verdicts.all(|verdict| verdict == Verdict::Same) {
+        format!("{place} is as good")
+    } else if choice.may_lose_to(other) {
+        format!("too noisy to rule out {place}")
+    } else {
+        let situations = choice::shared_situations(choice.case, other);
+        format!("it has {}", margins(choice, other, &place, &situations))
+    })
 }

@@ -1,89 +1,104 @@
 //! Picks the case to ship, with all the situations counting alike.
 
-use crate::measure::stats::{Ratio, THRESHOLD, Verdict};
+use crate::measure::stats::Verdict;
 use crate::report::record::CaseRecord;
 use crate::report::rows::{BUILT_IN, Row};
-use crate::report::situation::{SITUATIONS, Situation};
+use crate::report::situation::{self, Situation};
 
 pub struct Choice<'a> {
     pub row: &'a Row<'a>,
     pub case: &'a CaseRecord,
-    /// Those in which every case that was considered has a figure.
-    pub situations: Vec<Situation>,
+    /// The best of the other rows' picks.
+    pub runner_up: Option<&'a CaseRecord>,
 }
 
 impl<'a> Choice<'a> {
     /// An earlier row wins unless a later one is clearly better, so that runs agree.
     pub fn among(rows: &[&'a Row<'a>]) -> Option<Self> {
-        let mut situations = SITUATIONS.to_vec();
-        situations.retain(|situation| {
-            let mut cases = rows.iter().flat_map(|row| &row.timed);
-            cases.all(|case| situation.speed(case).is_some())
-        });
-        let picks = rows.iter().filter_map(|&row| {
-            let case = pick(row, &situations)?;
-            Some((row, case, score(case, &situations)))
-        });
-        let picks: Vec<_> = picks.collect();
-        let best = picks.iter().map(|pick| pick.2).reduce(f64::max)?;
-        let mut picks = picks.into_iter();
-        let (row, case, _) = picks.find(|pick| pick.2 * (1.0 + THRESHOLD) >= best)?;
+        let picks: Vec<_> = rows.iter().filter_map(|row| pick(row)).collect();
+        let case = first_level_with(leader(picks.iter().copied())?, &picks);
         Some(Self {
-            row,
+            row: rows.iter().find(|row| *row.point() == case.point)?,
             case,
-            situations,
+            runner_up: leader(picks.into_iter().filter(|pick| pick.point != case.point)),
         })
     }
 
+    pub fn situations(&self) -> Vec<Situation> {
+        situation::timed_in(self.row.timed.iter().copied())
+    }
+
+    /// The row's other variants.
     pub fn others(&self) -> impl Iterator<Item = &'a CaseRecord> {
         let timed = self.row.timed.iter().copied();
         timed.filter(|other| other.id != self.case.id)
     }
 
-    /// The best of the others that this test lets through.
-    pub fn best_other(&self, test: impl Fn(&CaseRecord) -> bool) -> Option<&'a CaseRecord> {
-        best(self.others().filter(|other| test(other)), &self.situations)
-    }
-
-    /// The other variants that, for all the noise lets one tell, may be better.
-    pub fn doubts(&self) -> Vec<&str> {
-        let open = self.others().filter(|other| {
-            let verdicts = verdicts(self.case, other, &self.situations);
-            verdicts.contains(&Verdict::TooNoisy) && !verdicts.contains(&Verdict::Faster)
-        });
-        open.map(|other| other.variant.as_str()).collect()
+    /// Whether noise leaves it open that this case is the better one.
+    pub fn may_lose_to(&self, other: &CaseRecord) -> bool {
+        let verdicts = verdicts(self.case, other);
+        verdicts.contains(&Verdict::TooNoisy) && !verdicts.contains(&Verdict::Faster)
     }
 }
 
-/// The geometric mean of a case's speeds.
-fn score(case: &CaseRecord, situations: &[Situation]) -> f64 {
-    let speeds = situations.iter().filter_map(|each| each.speed(case));
-    let logs: f64 = speeds.map(|speed| speed.value.ln()).sum();
-    (logs / situations.len() as f64).exp()
+/// Those in which either case has a figure. Latencies of tiles of different sizes don't compare.
+pub fn shared_situations(a: &CaseRecord, b: &CaseRecord) -> Vec<Situation> {
+    let mut situations = situation::timed_in([a, b]);
+    if a.latency
+        .zip(b.latency)
+        .is_some_and(|(a, b)| a.elements != b.elements)
+    {
+        situations.retain(|&situation| situation != Situation::Latency);
+    }
+    situations
 }
 
-fn best<'a>(
-    cases: impl Iterator<Item = &'a CaseRecord>,
-    situations: &[Situation],
-) -> Option<&'a CaseRecord> {
-    cases.max_by(|a, b| score(a, situations).total_cmp(&score(b, situations)))
+/// A figure that only one of them has counts as too noisy.
+pub fn verdicts(case: &CaseRecord, other: &CaseRecord) -> Vec<Verdict> {
+    let situations = shared_situations(case, other).into_iter();
+    let ratios = situations.map(|situation| situation.ratio(case, other));
+    ratios
+        .map(|ratio| ratio.map_or(Verdict::TooNoisy, |ratio| ratio.verdict))
+        .collect()
 }
 
-fn verdicts(case: &CaseRecord, other: &CaseRecord, situations: &[Situation]) -> Vec<Verdict> {
-    let ratios = situations.iter().filter_map(|each| each.ratio(case, other));
-    ratios.map(|Ratio { verdict, .. }| verdict).collect()
+/// By the clear differences, if they all point one way, and else by the geometric mean.
+fn beats(case: &CaseRecord, other: &CaseRecord) -> bool {
+    let verdicts = verdicts(case, other);
+    let [wins, loses] = [Verdict::Faster, Verdict::Slower].map(|one| verdicts.contains(&one));
+    if wins != loses {
+        return wins;
+    }
+    let situations = shared_situations(case, other).into_iter();
+    let ratios = situations.filter_map(|situation| situation.ratio(case, other));
+    ratios.map(|ratio| ratio.value).product::<f64>() > 1.0
 }
 
-/// The variant with the best score, or else one with less code that is nowhere behind it.
-fn pick<'a>(row: &Row<'a>, situations: &[Situation]) -> Option<&'a CaseRecord> {
-    let leader = best(row.timed.iter().copied(), situations)?;
-    let built_in = BUILT_IN.iter().filter_map(|name| row.case_of(name));
-    let mut simpler = built_in
-        .take_while(|case| case.id != leader.id)
-        .filter(|case| case.speed().is_some());
-    let keeps_up = |case: &&CaseRecord| {
-        let mut verdicts = verdicts(case, leader, situations).into_iter();
+pub fn leader<'a>(cases: impl Iterator<Item = &'a CaseRecord>) -> Option<&'a CaseRecord> {
+    cases.reduce(|best, case| if beats(case, best) { case } else { best })
+}
+
+/// The first of the preferred cases that is known to be nowhere behind the leader.
+fn first_level_with<'a>(leader: &'a CaseRecord, preferred: &[&'a CaseRecord]) -> &'a CaseRecord {
+    let keeps_up = |case: &CaseRecord| {
+        let mut verdicts = verdicts(case, leader).into_iter();
         verdicts.all(|verdict| matches!(verdict, Verdict::Same | Verdict::Faster))
     };
-    Some(simpler.find(keeps_up).unwrap_or(leader))
+    let mut earlier = preferred
+        .iter()
+        .copied()
+        .take_while(|case| case.id != leader.id);
+    earlier.find(|case| keeps_up(case)).unwrap_or(leader)
+}
+
+/// The row's leader, unless a variant with less code is as good.
+fn pick<'a>(row: &Row<'a>) -> Option<&'a CaseRecord> {
+    let built_in: Vec<_> = BUILT_IN
+        .iter()
+        .filter_map(|name| row.case_of(name))
+        .collect();
+    Some(first_level_with(
+        leader(row.timed.iter().copied())?,
+        &built_in,
+    ))
 }

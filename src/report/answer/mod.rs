@@ -52,31 +52,30 @@ pub fn questions(cases: &[CaseRecord]) -> Vec<Question> {
         let name = rows[0].point().describe(&named);
         rows.sort_by_key(|row| row.point().items);
         let by_items = group_by(rows, |row| row.point().items).into_iter();
-        let answers = by_items.flat_map(|rows| answers(rows, &open)).collect();
+        let answers = by_items.filter_map(|rows| answer(rows, &open)).collect();
         questions.push(Question { name, answers });
     }
     questions
 }
 
-/// One answer for these rows, but for those at a low clock. They can't be set against any
-/// other, so each has an answer of its own.
-fn answers(mut rows: Vec<Row>, open: &[Axis]) -> Vec<Answer> {
+/// A row at a low clock is set against no other. If all are, the answer is about the first.
+fn answer(mut rows: Vec<Row>, open: &[Axis]) -> Option<Answer> {
     let nearest = rows.iter().map(|row| distance(row.point())).min();
     rows.retain(|row| Some(distance(row.point())) == nearest);
-    let (held, marked): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row.low_clock().is_none());
-    let choices = marked.iter().map(|&row| Choice::among(&[row]));
-    let choices = [Choice::among(&held)].into_iter().chain(choices).flatten();
-    let answers = choices.map(|choice| {
-        let case = choice.case;
-        let defines = case.defines.iter().map(|define| format!("-D{define}"));
-        Answer {
-            items: case.point.describe(&[Axis::Items]),
-            advice: advice::of(&choice, &case.point.describe(open)),
-            defines: defines.collect::<Vec<_>>().join(" "),
-            case: case.clone(),
-        }
-    });
-    answers.collect()
+    let (mut held, mut marked): (Vec<_>, Vec<_>) =
+        rows.iter().partition(|row| row.low_clock().is_none());
+    if held.is_empty() {
+        held.push(marked.remove(0));
+    }
+    let choice = Choice::among(&held)?;
+    let case = choice.case;
+    let defines = case.defines.iter().map(|define| format!("-D{define}"));
+    Some(Answer {
+        items: case.point.describe(&[Axis::Items]),
+        advice: advice::of(&choice, open, &marked),
+        defines: defines.collect::<Vec<_>>().join(" "),
+        case: case.clone(),
+    })
 }
 
 /// How far the harness's settings are from a real shader, which is optimized and loads its input.

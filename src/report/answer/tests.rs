@@ -37,22 +37,22 @@ fn the_advice_covers_each_situation() {
     for (tuned, expected) in [
         (
             [2.9, 2.1, 1.15],
-            "ship tuned: 2.90x native when repeated, 2.10x in latency, 1.15x scanned once",
+            "ship tuned: 2.90x native's speed repeated, 2.10x in latency, 1.15x scanned once",
         ),
         (
             [1.7, 1.8, 1.0],
-            "ship tuned: 1.70x native when repeated, 1.80x in latency; \
-             scanned once, native will do",
+            "ship tuned: 1.70x native's speed repeated, 1.80x in latency; \
+             native will do scanned once",
         ),
         (
             [1.7, 0.9, 1.02],
-            "ship tuned: 1.70x native when repeated; in latency, native is 1.11x as fast; \
-             scanned once, native will do (a near tie)",
+            "ship tuned: 1.70x native's speed repeated; native is 1.11x as fast in latency; \
+             native will do scanned once (a near tie)",
         ),
         (
             [1.1, 0.5, 1.0],
-            "ship native: 2.00x tuned in latency, level scanned once; \
-             when repeated, tuned is 1.10x as fast",
+            "ship native: 2.00x tuned's speed in latency, a tie scanned once; \
+             tuned is 1.10x as fast repeated",
         ),
         ([1.01, 1.0, 1.0], "native will do: nothing is faster"),
         ([0.5, 0.5, 0.9], "native will do: nothing is faster"),
@@ -70,10 +70,9 @@ fn less_code_wins_a_tie_and_a_users_kernel_is_set_against_the_best() {
     let tie = row(&[("emulated", [2.0; 3]), ("tuned", [2.01; 3])]);
     assert!(advice(&tie)[0].starts_with("ship emulated: "));
     let behind = row(&[("tuned", [2.0; 3]), ("mine", [1.0, 2.0, 2.0])]);
-    assert!(
-        advice(&behind)[0]
-            .ends_with("; tuned is 2.00x mine when repeated, level in latency, level scanned once")
-    );
+    assert!(advice(&behind)[0].ends_with(
+        "; tuned has 2.00x mine's speed repeated, a tie in latency, a tie scanned once"
+    ));
     let alone = [case("tuned", [1.0; 3])];
     assert_eq!(
         advice(&alone),
@@ -93,7 +92,10 @@ fn noise_names_no_winner_and_never_says_that_native_will_do() {
 /// Two rows that differ in one way. Tuned is fastest in the second.
 fn two_rows(differ: impl Fn(&mut CaseRecord)) -> Vec<CaseRecord> {
     let mut second = row(&[("tuned", [3.0; 3])]);
-    second.iter_mut().for_each(differ);
+    for case in &mut second {
+        case.id += "-second";
+        differ(case);
+    }
     [row(&[("tuned", [2.0; 3])]), second].concat()
 }
 
@@ -121,11 +123,53 @@ fn it_answers_for_each_count_of_items_and_picks_no_setting_of_the_harness() {
 
 #[test]
 fn a_row_at_a_low_clock_is_set_against_no_other() {
-    let advice = advice(&two_rows(|case| {
-        (case.point.workgroup, case.clock) = (64, Some(0.7));
-    }));
-    assert!(advice[0].starts_with("ship tuned with workgroup 256: 2.00x"));
-    assert!(advice[1].contains("workgroup 64") && advice[1].ends_with("(at a low clock, 70%)"));
+    let mut cases = two_rows(|case| (case.point.workgroup, case.clock) = (64, Some(0.7)));
+    for all_marked in [false, true] {
+        let advice = advice(&cases).join("|");
+        assert!(
+            advice.starts_with("ship tuned with workgroup 256: 2.00x"),
+            "{advice}"
+        );
+        assert!(advice.ends_with("; not compared, for a low clock: workgroup 64"));
+        assert_eq!(advice.contains("(at a low clock, 90%)"), all_marked);
+        cases[0].clock = Some(0.9);
+    }
+}
+
+#[test]
+fn the_choice_of_a_row_has_its_margin_and_a_larger_tile_gains_nothing_in_latency() {
+    let against = |speeds: [f64; 3], tile: u64| {
+        let mut other = case("tuned", speeds);
+        (other.id, other.point.workgroup) = ("other".into(), 1024);
+        other.latency.as_mut().unwrap().elements = tile;
+        advice(&[case("tuned", [1.0; 3]), other]).remove(0)
+    };
+    assert_eq!(
+        against([1.01; 3], 128),
+        "ship tuned with workgroup 256; workgroup 1024 is as good"
+    );
+    assert_eq!(
+        against([1.0, 1.0, 1.05], 128),
+        "ship tuned with workgroup 1024; \
+         it has a tie with workgroup 256 repeated, a tie in latency, 1.05x scanned once"
+    );
+    assert!(
+        against([0.8, 0.5, 0.8], 2048).starts_with("ship tuned with workgroup 256; it has 1.25x")
+    );
+}
+
+#[test]
+fn one_missing_figure_hides_no_other() {
+    let mut cases = row(&[("emulated", [1.0; 3]), ("tuned", [1.0, 2.0, 1.0])]);
+    cases[1].latency = None;
+    assert!(advice(&cases)[0].contains("tuned leads: 2.00x native's speed in latency"));
+}
+
+#[test]
+fn a_clear_gain_outweighs_a_doubtful_one() {
+    let mut cases = row(&[("tuned", [0.9, 1.5, 1.0])]);
+    cases[1].latency.as_mut().unwrap().interval_ns = [20.0, 200.0];
+    assert!(advice(&cases)[0].starts_with("ship native"));
 }
 
 #[test]

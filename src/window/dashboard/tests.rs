@@ -154,7 +154,7 @@ fn each_situation_has_its_figures_and_each_count_of_items_its_advice() {
     ui.run();
     assert!(shows(&ui, "lower is better") && shows(&ui, "1.94x (") && !shows(&ui, "2.92x ("));
 
-    assert!(shows(&ui, "scanned once, native will do") && shows(&ui, "-DITEMS=1 "));
+    assert!(shows(&ui, "native will do scanned once") && shows(&ui, "-DITEMS=1 "));
     click(&mut ui, "16 items");
     assert!(shows(&ui, "-DITEMS=16 ") && shows(&ui, "memory order"));
 }
