@@ -56,6 +56,7 @@ pub struct Clock {
     launch_ns: f64,
     best: f64,
     /// The speed that measurements must reach: the best, unless heating can't bring that back.
+    /// It is infinite during the first heating, which so goes on while there is any gain.
     level: f64,
     /// The last readings since the level was lowered.
     window: VecDeque<f64>,

@@ -60,6 +60,9 @@ pub struct Ceilings {
     /// Bytes copied, each of them read once and written once.
     pub copy_bytes_per_second: Option<f64>,
     pub store_bytes_per_second: f64,
+    /// The reference kernel at its slowest while these were measured.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reference_adds_per_second: Option<f64>,
 }
 
 /// The most that a case could reach, given the ceilings.

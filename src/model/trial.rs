@@ -18,8 +18,7 @@ pub struct Trial {
 }
 
 impl Trial {
-    /// Its elements times its loops.
-    pub fn rounds(&self) -> f64 {
+    pub fn element_loops(&self) -> f64 {
         f64::from(self.work.elements) * f64::from(self.loops)
     }
 }

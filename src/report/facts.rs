@@ -7,7 +7,7 @@ use crate::model::axes::{self, AXES, Axis, Point};
 use crate::model::count;
 use crate::model::notice::CPU_WARNING;
 use crate::model::outcome::Status;
-use crate::model::timing::Ceilings;
+use crate::model::timing::{Ceilings, FULL_SPEED};
 
 /// One line about a run's set-up.
 pub struct Fact {
@@ -55,6 +55,13 @@ pub fn of(about: &About) -> Vec<Fact> {
         if about.ceilings.len() > 1 {
             let kib = ceilings.buffer_bytes >> 10;
             line += &format!(" (subgroup {}, {kib} KiB)", ceilings.subgroup);
+        }
+        let speeds = ceilings
+            .reference_adds_per_second
+            .zip(about.best_adds_per_second);
+        let clock = speeds.map(|(speed, best)| speed / best);
+        if clock.is_some_and(|clock| clock < FULL_SPEED) {
+            line += &format!(" (at a low clock, {})", text::percent(clock));
         }
         facts.push(Fact::new("Ceilings", line));
     }

@@ -5,19 +5,26 @@ use super::record::CaseRecord;
 use super::results::Results;
 use super::text::{Width, counted};
 use crate::model::outcome::{Cause, Status};
+use crate::model::warning::WarningKind;
 
-/// One line for each kind of warning, with the first case that has it.
+/// One line for each kind of warning, with the first case that has it, or the lowest clock.
 pub fn warnings(cases: &[CaseRecord]) -> Vec<String> {
     let mut all = Vec::new();
     for case in cases {
         for (index, warning) in case.warnings.iter().enumerate() {
-            all.push((case.warning_kinds.get(index), &case.id, warning));
+            all.push((case.warning_kinds.get(index), case, warning));
         }
     }
     let lines = group_by(all, |&(kind, _, _)| kind)
         .into_iter()
         .map(|alike| {
-            let (_, id, warning) = alike[0];
+            let clock = |case: &CaseRecord| case.clock.unwrap_or(1.0);
+            let slowest = alike
+                .iter()
+                .min_by(|a, b| clock(a.1).total_cmp(&clock(b.1)));
+            let &(_, CaseRecord { id, .. }, warning) = slowest
+                .filter(|(kind, _, _)| *kind == Some(&WarningKind::Clock))
+                .unwrap_or(&alike[0]);
             match alike.len() {
                 1 => format!("{id}: {warning}"),
                 count => format!("{id} (and {} more): {warning}", count - 1),

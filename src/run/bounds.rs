@@ -8,13 +8,13 @@ use super::bench::Bench;
 use super::ceilings;
 use super::dispatcher::{StepError, StepResult};
 use super::entry::Entry;
-use super::timeline::Purpose;
+use super::reference;
 use super::watch::Watch;
 use crate::measure::stats;
 use crate::model::axes::Work;
 use crate::model::outcome::{CaseError, Outcome};
 use crate::model::program::PipelineId;
-use crate::model::timing::{Bound, Ceilings};
+use crate::model::timing::{Bound, Ceilings, FULL_SPEED};
 use crate::model::trial::Trial;
 use crate::workload;
 
@@ -67,9 +67,8 @@ impl Harnesses {
             other => other?,
         }
         let mut watch = Watch::of(bench, &trial.work, vec![pipeline]);
-        watch.purpose = Purpose::Ceiling;
         let seconds = ceilings::best_seconds(&mut watch, trial.loops, HARNESS_RUNS)?;
-        Ok(Some(trial.rounds() / seconds))
+        Ok(Some(trial.element_loops() / seconds))
     }
 }
 
@@ -83,6 +82,10 @@ pub fn set(
 ) -> StepResult<()> {
     let ceilings = ceilings::for_work(bench, &trial.work, known)?;
     let harness = harnesses.rate(bench, *trial)?;
+    // A harness that was timed at a low clock marks the figures that it is set against.
+    let speeds = reference::take_ceilings_speed(bench).zip(reference::best(bench));
+    let clock = speeds.map(|(speed, best)| speed / best);
+    let low_clock = clock.filter(|&clock| clock < FULL_SPEED);
     let workload = workload::of(&trial.work);
     let kernels = entries
         .iter_mut()
@@ -91,7 +94,7 @@ pub fn set(
         let Some(timing) = &mut kernel.facts.timing else {
             continue;
         };
-        let rate = trial.rounds() * 1e9 / stats::median(&timing.samples_ns);
+        let rate = trial.element_loops() * 1e9 / stats::median(&timing.samples_ns);
         let mut bound = workload.bound(trial, &ceilings, Some(&kernel.module));
         let limit = bound.as_ref().map(|bound| bound.elements_per_second);
         if kernel.code.is_custom() && limit.is_some_and(|limit| rate > limit) {
@@ -105,6 +108,7 @@ pub fn set(
                 name: "harness".into(),
                 elements_per_second,
             });
+        timing.clock = timing.clock.into_iter().chain(low_clock).reduce(f64::min);
         timing.harness_elements_per_second = harness;
         timing.ceiling = [bound, by_harness]
             .into_iter()

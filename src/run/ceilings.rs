@@ -2,6 +2,7 @@
 
 use super::bench::Bench;
 use super::dispatcher::StepResult;
+use super::reference;
 use super::timeline::Purpose;
 use super::watch::Watch;
 use crate::measure::Stopwatch;
@@ -43,11 +44,15 @@ pub fn for_work(bench: &mut Bench, work: &Work, known: &mut Vec<Ceilings>) -> St
             shuffles_per_second,
             store_bytes_per_second: byte_rate(bench, work, "CEILING_STORE", None)?,
             copy_bytes_per_second: None,
+            reference_adds_per_second: None,
         });
     }
     if work.input == Input::Buffer && known[index].copy_bytes_per_second.is_none() {
         known[index].copy_bytes_per_second = Some(copy_rate(bench, work)?);
     }
+    let slowest = &mut known[index].reference_adds_per_second;
+    let speeds = [*slowest, reference::take_ceilings_speed(bench)];
+    *slowest = speeds.into_iter().flatten().reduce(f64::min);
     Ok(known[index])
 }
 
@@ -84,6 +89,7 @@ fn watch<'w, 'a>(
 }
 
 pub fn best_seconds(watch: &mut Watch, loops: u32, runs: usize) -> StepResult<f64> {
+    watch.purpose = Purpose::Ceiling;
     let runs = watch.time_each(&vec![0; runs], loops)?;
     let best = runs.iter().map(|run| run.ns).min().unwrap_or(0);
     Ok(best.max(1) as f64 / 1e9)
@@ -127,6 +133,5 @@ fn copy_rate(bench: &mut Bench, work: &Work) -> StepResult<f64> {
             bytes,
         }]
     });
-    watch.purpose = Purpose::Ceiling;
     Ok(by_kernel.max(bytes as f64 / best_seconds(&mut watch, 1, RUNS)?))
 }

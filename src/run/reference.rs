@@ -29,6 +29,8 @@ const FILLER_READINGS: u32 = 4;
 pub struct Reference {
     pipeline: Option<PipelineId>,
     pub clock: Option<Clock>,
+    /// The slowest reading after a ceiling's run, since [`take_ceilings_speed`].
+    pub slowest_for_ceilings: Option<f64>,
     /// What became of the kernel, if it broke down.
     pub fault: Option<Outcome>,
 }
@@ -86,6 +88,12 @@ fn adds_per_second(speed: f64) -> f64 {
 pub fn best(bench: &Bench) -> Option<f64> {
     let clock = bench.reference.clock.as_ref()?;
     Some(adds_per_second(clock.best()))
+}
+
+/// In adds a second.
+pub fn take_ceilings_speed(bench: &mut Bench) -> Option<f64> {
+    let slowest = bench.reference.slowest_for_ceilings.take();
+    slowest.map(adds_per_second)
 }
 
 /// Sums up the speeds that the clock gave for some rounds.

@@ -88,6 +88,14 @@ impl<'w, 'a> Watch<'w, 'a> {
         match timed {
             Ok((times, speed)) => {
                 self.speeds.push(speed);
+                if self.purpose == Purpose::Ceiling {
+                    let slowest = self
+                        .bench
+                        .reference
+                        .slowest_for_ceilings
+                        .get_or_insert(speed);
+                    *slowest = slowest.min(speed);
+                }
                 Ok(times)
             }
             Err(error) if self.reference_failed => {

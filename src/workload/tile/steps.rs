@@ -17,6 +17,7 @@ pub fn scan(trial: &Trial) -> Constants {
         strided: (work.layout == Layout::Strided).into(),
         ..Constants::default()
     };
+    // Only a tile by itself, for latency, is less than a workgroup.
     if work.elements < work.workgroup * work.items {
         constants.mode = Constants::MODE_ALONE;
     }

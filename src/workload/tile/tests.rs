@@ -215,6 +215,7 @@ proptest! {
 #[test]
 fn the_lowest_ceiling_binds() {
     let ceilings = Ceilings {
+        reference_adds_per_second: None,
         shuffles_per_second: Some(8e12),
         adds_per_second: 32e12,
         copy_bytes_per_second: Some(1.5e12),
