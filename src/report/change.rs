@@ -32,6 +32,15 @@ impl Rate {
             clock: case.low_clock().map_or(1.0, |clock| clock.max(0.01)),
         })
     }
+
+    /// The same case's speed in another situation, which has no fixed cost to spread.
+    pub fn with_speed(self, speed: Speed) -> Self {
+        Self {
+            speed,
+            fixed_share: None,
+            ..self
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]

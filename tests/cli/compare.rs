@@ -155,6 +155,25 @@ fn a_slower_device_is_told_from_a_slower_kernel() {
 }
 
 #[test]
+fn a_slower_latency_or_once_is_listed_and_fails_a_strict_gate() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.json", include_str!("../data/situations.json"));
+    assert_eq!(statuses(&sandbox, "old.json old.json"), [0, 0]);
+    for situation in ["latency", "once"] {
+        let mut run = sandbox.json("old.json");
+        let figure = &mut run["cases"][4][situation];
+        let ns = figure["median_ns"].as_f64().unwrap() * 2.0;
+        (figure["median_ns"], figure["interval_ns"]) = (json!(ns), json!([ns, ns]));
+        sandbox.write("new.json", run.to_string());
+        let ran = sandbox.run("compare old.json new.json");
+        ran.says(&format!("emulated: {situation} is slower"))
+            .says("0.50x");
+        assert_eq!(statuses(&sandbox, "old.json new.json"), [0, 1]);
+        assert_eq!(statuses(&sandbox, "new.json old.json"), [0, 0]);
+    }
+}
+
+#[test]
 fn another_model_of_device_is_compared_as_it_runs() {
     let sandbox = Sandbox::new();
     sandbox.write("old.json", at_speeds(1.0, 1.0, 0.001, 1.0).to_string());

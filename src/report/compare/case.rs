@@ -3,12 +3,14 @@
 use compact_str::CompactString;
 use serde::Deserialize;
 
+use crate::measure::stats::Speed;
 use crate::model::axes::Point;
 use crate::model::build::Size;
 use crate::model::outcome::{Cause, Status};
 use crate::report::change::Rate;
 use crate::report::record::CaseRecord;
 use crate::report::results::HasId;
+use crate::report::situation::Situation;
 
 #[derive(Deserialize)]
 #[serde(from = "CaseRecord")]
@@ -22,6 +24,8 @@ pub struct Brief {
     pub is_error: bool,
     pub reason: Option<Box<str>>,
     pub rate: Option<Rate>,
+    /// In the other situations, each with the elements that it ran on.
+    pub speeds: Box<[(Situation, u64, Speed)]>,
     pub kernel: Option<Box<Kernel>>,
 }
 
@@ -36,6 +40,7 @@ impl From<CaseRecord> for Brief {
     fn from(case: CaseRecord) -> Self {
         Self {
             rate: Rate::of(&case),
+            speeds: other_speeds(&case),
             is_error: case.cause() == Some(Cause::Error),
             kernel: case.build.map(|build| {
                 Box::new(Kernel {
@@ -54,6 +59,17 @@ impl From<CaseRecord> for Brief {
             reason: case.reason.map(Into::into),
         }
     }
+}
+
+fn other_speeds(case: &CaseRecord) -> Box<[(Situation, u64, Speed)]> {
+    let figures = [
+        (Situation::Latency, case.latency),
+        (Situation::Once, case.once),
+    ];
+    let speeds = figures.into_iter().filter_map(|(situation, figure)| {
+        Some((situation, figure?.elements, situation.speed(case)?))
+    });
+    speeds.collect()
 }
 
 impl HasId for Brief {

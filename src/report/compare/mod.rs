@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::change::{Change, Finding};
 use super::results::Results;
+use super::situation::Situation;
 use crate::measure::stats::Verdict;
 use crate::model::outcome::Status;
 use case::Brief;
@@ -30,11 +31,19 @@ struct Pair<'a> {
     change: Option<Change>,
 }
 
+/// A clear change in latency or once.
+struct OtherChange<'a> {
+    case: &'a Brief,
+    situation: Situation,
+    change: Change,
+}
+
 pub struct Comparison<'a> {
     old: &'a Run,
     new: &'a Run,
     options: &'a Options,
     pairs: Vec<Pair<'a>>,
+    other_changes: Vec<OtherChange<'a>>,
     /// The old run's cases with no counterpart.
     missing: Vec<&'a Brief>,
 }
@@ -55,7 +64,11 @@ impl<'a> Comparison<'a> {
                 .map(|(new, old)| Change::between(&old, &new, options.threshold, is_same_device));
             pairs.push(Pair { old, new, change });
         }
+        let other_changes = pairs
+            .iter()
+            .flat_map(|pair| other_changes(pair, options.threshold, is_same_device));
         Ok(Self {
+            other_changes: other_changes.flatten().collect(),
             old,
             new,
             options,
@@ -75,7 +88,14 @@ impl<'a> Comparison<'a> {
     pub fn regressed(&self) -> bool {
         let problems =
             self.count(Verdict::Slower) + self.newly_failing() + self.new_errors() + self.cut_off();
-        problems > 0 || self.upset_the_layer() || self.options.strict && self.unsure() > 0
+        problems > 0
+            || self.upset_the_layer()
+            || self.options.strict && self.unsure() + self.otherwise_slower() > 0
+    }
+
+    fn otherwise_slower(&self) -> usize {
+        let findings = self.other_changes.iter().map(|other| other.change.finding);
+        findings.filter(|&found| found == Finding::Slower).count()
     }
 
     /// The validation layer's errors may belong to no case.
@@ -150,4 +170,30 @@ impl<'a> Comparison<'a> {
     fn unsure(&self) -> usize {
         self.absent() + self.skipped() + self.count(Verdict::TooNoisy)
     }
+}
+
+/// Only figures over as many elements are compared.
+fn other_changes<'a>(
+    pair: &Pair<'a>,
+    threshold: f64,
+    is_same_device: bool,
+) -> Option<Vec<OtherChange<'a>>> {
+    let (old, case) = (pair.old?, pair.new);
+    let mut changes = Vec::new();
+    for &(situation, elements, speed) in &case.speeds {
+        let mut before = old.speeds.iter();
+        let Some(before) = before.find(|old| (old.0, old.1) == (situation, elements)) else {
+            continue;
+        };
+        let (old, new) = (old.rate?.with_speed(before.2), case.rate?.with_speed(speed));
+        let change = Change::between(&old, &new, threshold, is_same_device);
+        if matches!(change.finding, Finding::Slower | Finding::Faster) {
+            changes.push(OtherChange {
+                case,
+                situation,
+                change,
+            });
+        }
+    }
+    Some(changes)
 }

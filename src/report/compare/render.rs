@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Comparison, Pair};
+use super::{Comparison, OtherChange, Pair};
 use crate::measure::stats::Verdict;
 use crate::model::axes::{Axis, Point};
 use crate::model::outcome::Status;
@@ -48,6 +48,10 @@ pub fn render(comparison: &Comparison, markdown: bool, width: Width) -> String {
         &axes,
         &columns,
         speed_cells,
+    );
+    page.list(
+        "Changes in latency and once",
+        comparison.other_changes.iter().map(other_change),
     );
     let columns = [
         "variant",
@@ -163,6 +167,15 @@ fn speed_cells(pair: &Pair) -> Option<Vec<String>> {
         format!("{} to {}", percent(ratio.low), percent(ratio.high)),
         change.finding.to_string(),
     ])
+}
+
+fn other_change(other: &OtherChange) -> String {
+    let (id, situation, change) = (&other.case.id, other.situation, other.change);
+    let ratio = text::interval(&change.ratio);
+    format!(
+        "{id}: {situation} is {}, at {ratio} the speed",
+        change.finding
+    )
 }
 
 fn build_cells(pair: &Pair) -> Option<Vec<String>> {
@@ -282,7 +295,8 @@ fn summary(comparison: &Comparison) -> String {
         Verdict::TooNoisy,
     ]
     .map(|verdict| comparison.count(verdict));
-    let [slower, faster, same, noisy] = counts;
+    let [slower, faster, same, undecided] = counts;
+    let noisy = comparison.found(Finding::TooNoisy);
     let threshold = (comparison.options.threshold * 1e6).round() / 1e4;
     let mut text = match counts {
         [0, 0, 0, 0] => "No case has timings in both runs.".to_owned(),
@@ -297,8 +311,14 @@ fn summary(comparison: &Comparison) -> String {
         (Finding::LowClock, "a run couldn't hold the device's speed"),
     ] {
         if let cases @ 1.. = comparison.found(finding) {
-            text += &format!(" In {cases} of the noisy ones, {why}.");
+            text += &format!(" No verdict on {cases} more, since {why}.");
         }
+    }
+    if let slower @ 1.. = comparison.otherwise_slower() {
+        text += &format!(
+            " Latency or once got slower {}, which --strict counts.",
+            counted(slower, "time")
+        );
     }
     text += &format!(" {} newly failing.", comparison.newly_failing());
     if let errors @ 1.. = comparison.new_errors() {
@@ -312,8 +332,9 @@ fn summary(comparison: &Comparison) -> String {
     }
     if comparison.options.strict {
         let (absent, skipped) = (comparison.absent(), comparison.skipped());
-        text +=
-            &format!(" --strict counts {absent} missing, {skipped} skipped and {noisy} too noisy.");
+        text += &format!(
+            " --strict counts {absent} missing, {skipped} skipped and {undecided} too noisy."
+        );
     }
     text
 }
