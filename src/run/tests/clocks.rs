@@ -14,8 +14,10 @@ use crate::report::text::Width;
 const FLAGS: &str = "--items 1,2,3,4 --tune search";
 
 fn run_on(governor: Governor) -> Ran {
-    let mut gpu = FakeGpu::default();
-    gpu.governor = governor;
+    let gpu = FakeGpu {
+        governor,
+        ..FakeGpu::default()
+    };
     gpu.run(Mode::Time, FLAGS)
 }
 

@@ -13,8 +13,10 @@ const LOOP_NS: f64 = 210_000.0;
 
 #[test]
 fn latency_is_one_round_of_one_tile_without_the_launch_and_once_is_a_whole_dispatch() {
-    let mut gpu = FakeGpu::default();
-    gpu.launch_ns = 30_000;
+    let gpu = FakeGpu {
+        launch_ns: 30_000,
+        ..FakeGpu::default()
+    };
     for case in gpu.run(Mode::Time, FLAGS).run.results.cases {
         let (latency, once) = (case.latency.unwrap(), case.once.unwrap());
         assert_eq!(latency.elements, 32 * 2);
@@ -29,8 +31,10 @@ fn latency_is_one_round_of_one_tile_without_the_launch_and_once_is_a_whole_dispa
 #[test]
 fn latency_that_drowns_in_the_launch_is_said_to_be_rough() {
     for (launch_ns, is_rough) in [(30_000, false), (80_000_000, true)] {
-        let mut gpu = FakeGpu::default();
-        gpu.launch_ns = launch_ns;
+        let gpu = FakeGpu {
+            launch_ns,
+            ..FakeGpu::default()
+        };
         let case = &gpu.run(Mode::Time, FLAGS).run.results.cases[0];
         assert_eq!(
             case.warning_kinds.contains(&WarningKind::RoughLatency),
