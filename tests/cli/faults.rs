@@ -50,13 +50,13 @@ fn each_fault_of_a_driver_costs_one_case() {
                 "{fault}"
             );
             assert_eq!(sandbox.json("run.json")["partial"], false);
+            let sheet = sandbox.read("run.csv");
             assert!(
-                sandbox
-                    .read("run.csv")
+                sheet
                     .lines()
                     .nth(2)
                     .unwrap()
-                    .ends_with(cause)
+                    .contains(&format!(",{cause},"))
             );
         }
     }
