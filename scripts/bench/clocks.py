@@ -2,15 +2,17 @@
 """Provokes the GPU into dropping its clocks, and holds the figures against a calm run's. For Linux."""
 
 import contextlib
+import random
 import re
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from common import Json, compare, gaps, is_marked, run, run_experiments, verdicts
 
 RUNS = 5
+PAIRS = 30
 # Its dispatches are short, and the host has much to check between them.
 LIGHT = ["--headless", "--op", "plus", "--scan", "inclusive", "--items", "2,4,8,16", "--loops", "1"]
 LIGHT += ["--elements", "2^28"]
@@ -45,12 +47,19 @@ def calm_run(flags: Sequence[str], path: Path) -> Json:
     return {**results, "path": path}
 
 
+@contextlib.contextmanager
+def busy_loops(count: int, under: Sequence[str] = ()) -> Iterator[None]:
+    with contextlib.ExitStack() as stack:
+        for _ in range(count):
+            loop = stack.enter_context(subprocess.Popen([*under, "sh", "-c", "while :; do :; done"]))
+            stack.callback(loop.kill)
+        yield
+
+
 def light_load(folder: Path) -> None:
     calm = calm_run(LIGHT, folder / "light.json")
     against_calm(folder, "idle", LIGHT, RUNS, [], calm)
-    with contextlib.ExitStack() as stack:
-        loop = stack.enter_context(subprocess.Popen([*ONE_CORE, "sh", "-c", "while :; do :; done"]))
-        stack.callback(loop.kill)
+    with busy_loops(1, ONE_CORE):
         against_calm(folder, "busy", LIGHT, RUNS, ONE_CORE, calm)
 
 
@@ -65,5 +74,20 @@ def stalled_device(folder: Path) -> None:
     against_calm(folder, "suspended", flags, 1, [*STALL, "--children"], calm)
 
 
+def loaded_pairs(folder: Path) -> None:
+    """For a CPU driver, whose speed goes with the load."""
+    flags = ["--headless", "--op", "plus", "--scan", "inclusive", "--items", "1,4"]
+    draw, paths = random.Random(1), [folder / "old.json", folder / "new.json"]
+    failed, lines = 0, []
+    for _ in range(PAIRS):
+        for path in paths:
+            with busy_loops(draw.randint(0, 2)):
+                run(flags, path)
+        status, found = compare(*paths)
+        failed += status != 0
+        lines += found
+    print(f"{PAIRS} pairs of runs beside up to two busy loops: compare fails {failed}, with {verdicts(lines)}")
+
+
 if __name__ == "__main__":
-    run_experiments(__doc__, [light_load, stalled_host, stalled_device])
+    run_experiments(__doc__, [light_load, stalled_host, stalled_device, loaded_pairs])
