@@ -253,7 +253,7 @@ impl Dashboard {
             })
         });
         let rest = (height - (ui.cursor().top() - top) - 2.0 * theme::CARD_MARGIN - 4.0).max(180.0);
-        pair(ui, 0.66, |ui, left| {
+        pair(ui, 0.7, |ui, left| {
             theme::card(ui, |ui| {
                 ui.set_height(rest);
                 if left {
