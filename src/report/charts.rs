@@ -55,14 +55,18 @@ pub fn bars(rows: &[Row], variants: &[&str], situation: Situation, top: f64) -> 
     for row in rows {
         let items = counted(row.point().items as usize, "item");
         parts.push(label(0.0, y + 10.0, "start", &items));
-        let is_marked = row.low_clock().is_some();
+        let mark = if row.low_clock().is_some() {
+            " marked"
+        } else {
+            ""
+        };
         for (case, speed) in row.shown(situation) {
             let [length, low, high] = [speed.value, speed.low, speed.high]
                 .map(|rate| (rate / top).min(1.0) * (WIDTH - BARS_LEFT - 48.0));
             let name: String = case.variant.chars().take(12).collect();
             parts.push(html! {
                 (label(BARS_LEFT - 6.0, y + 10.0, "end", &name))
-                rect.marked[is_marked].(class_of(&case.variant, variants)) x=(BARS_LEFT) y=(y)
+                rect class={ (class_of(&case.variant, variants)) (mark) } x=(BARS_LEFT) y=(y)
                     width=(coordinate(length)) height="12" rx="2" { title { (case.id) } }
                 (horizontal_line("interval", BARS_LEFT + low, BARS_LEFT + high, y + 6.0))
                 (label(BARS_LEFT + high + 5.0, y + 10.0, "start", &number(speed.value)))

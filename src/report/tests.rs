@@ -223,6 +223,15 @@ fn the_sheet_and_the_page_have_every_situation() {
 }
 
 #[test]
+fn bars_at_a_low_clock_are_pale_and_keep_their_colour() {
+    let mut run = situations_run();
+    run.cases[0].set_clock(Some(0.7));
+    let page = html::render(&[(String::new(), &run)]);
+    assert_eq!(page.matches("<rect class=\"c0 marked\"").count(), 3);
+    assert!(page.contains("(at a low clock, 70%)") && page.contains("70% of its best"));
+}
+
+#[test]
 fn a_file_with_only_the_core_fields_opens_and_a_newer_format_is_named() {
     let core = r#"{"format": 1, "device": {"name": "x", "driver": "y", "type": "discrete"}, "added_later": 1,
         "cases": [{"id": "a", "op": "later", "elements": 1000, "loops": 2, "status": "pass", "samples_ns": [500]}]}"#;
