@@ -10,6 +10,7 @@ mod checksum;
 pub mod compile;
 mod dispatcher;
 mod entry;
+mod figures;
 mod frame;
 mod groups;
 pub mod outputs;

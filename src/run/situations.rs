@@ -4,14 +4,14 @@ use super::bench::Bench;
 use super::checker::Checker;
 use super::dispatcher::{StepError, StepResult};
 use super::entry::Candidate;
+use super::figures::{Latency, Sampled};
 use super::timeline::Purpose;
 use super::watch::Watch;
 use crate::measure::Stopwatch;
 use crate::measure::calibrate::{self, Cost};
-use crate::measure::sampler::{Sampler, Samples};
-use crate::measure::stats::Summary;
+use crate::measure::sampler::Sampler;
+use crate::measure::stats;
 use crate::model::axes::Work;
-use crate::model::timing::{Figure, Reading};
 use crate::model::trial::Trial;
 use crate::shader::inspect;
 use crate::workload;
@@ -24,19 +24,14 @@ const UNROLLED_LOOPS: u32 = 1 << 16;
 const HARNESS_LOOPS: usize = 2;
 /// What latency has taken off is timed this often.
 const LAUNCH_RUNS: usize = 9;
-/// The buffer grows by this factor at a time, while a round over it should take less than this.
+const LATENCY_TRIES: usize = 6;
+/// A buffer or a loop count grows by this factor at a time, while a dispatch should take less
+/// than this.
 const GROWTH: u32 = 8;
-const LONGEST_ROUND_NS: u64 = 400_000_000;
+const LONGEST_NS: u64 = 400_000_000;
 
 /// An error, and the place of the kernel that it came from.
 pub struct Blame(pub usize, pub StepError);
-
-pub struct Sampled {
-    pub trial: Trial,
-    /// For each kernel.
-    pub samples: Vec<Samples>,
-    pub reading: Option<Reading>,
-}
 
 pub struct Situations<'s, 'a> {
     pub bench: &'s mut Bench<'a>,
@@ -49,8 +44,7 @@ impl Situations<'_, '_> {
         self.sample(trial, Purpose::Sample, 1.0)
     }
 
-    /// The samples of one tile alone, and each kernel's times for a single round of it.
-    pub fn latency(&mut self, work: &Work) -> Result<(Sampled, Vec<Vec<u64>>), Blame> {
+    pub fn latency(&mut self, work: &Work) -> Result<Latency, Blame> {
         let modules: Vec<_> = self.kernels.iter().map(|kernel| &kernel.module).collect();
         let alone = workload::of(work).alone(work, &modules);
         let mut most = self.bench.max_loops();
@@ -63,16 +57,34 @@ impl Situations<'_, '_> {
         let costs = self.each(|bench, _, kernel| {
             Cost::measure(&mut Watch::over(bench, &alone, [kernel]), 0, most)
         })?;
-        let loops = calibrate::latency_loops(&costs, most).max(2);
-        let trial = self.bench.trial(&alone, loops);
-        self.each(|bench, checker, kernel| checker.whole(bench, kernel, &trial))?;
+        let mut loops = calibrate::latency_loops(&costs, most).max(2);
+        // A stall during calibration leaves too few loops to stand out from the launch.
+        for _ in 1..LATENCY_TRIES {
+            let latency = self.latency_at(&alone, loops)?;
+            let kernels = || 0..self.kernels.len();
+            let times = latency.sampled.samples.iter();
+            let longest = times
+                .map(|samples| stats::median(&samples.ns))
+                .fold(0.0, f64::max);
+            let can_grow = loops < most && longest * f64::from(GROWTH) < LONGEST_NS as f64;
+            if can_grow && kernels().any(|kernel| latency.is_rough(kernel)) {
+                loops = most.min(loops * GROWTH);
+            } else if kernels().all(|kernel| latency.figure(kernel).is_some()) {
+                return Ok(latency);
+            }
+        }
+        self.latency_at(&alone, loops)
+    }
 
+    fn latency_at(&mut self, alone: &Work, loops: u32) -> Result<Latency, Blame> {
+        let trial = self.bench.trial(alone, loops);
+        self.each(|bench, checker, kernel| checker.whole(bench, kernel, &trial))?;
         let sampled = self.sample(&trial, Purpose::Latency, SHORT_SHARE)?;
         let singles = self.each(|bench, _, kernel| {
-            let times = Watch::over(bench, &alone, [kernel]).time_each(&[0; LAUNCH_RUNS], 1)?;
+            let times = Watch::over(bench, alone, [kernel]).time_each(&[0; LAUNCH_RUNS], 1)?;
             Ok(times.iter().map(|time| time.ns).collect())
         })?;
-        Ok((sampled, singles))
+        Ok(Latency { sampled, singles })
     }
 
     /// None where `repeated` was this very trial.
@@ -97,7 +109,7 @@ impl Situations<'_, '_> {
             let times = self.each(|bench, _, kernel| {
                 Ok(Watch::over(bench, &work, [kernel]).time_each(&[0], 1)?[0].ns)
             })?;
-            if times.into_iter().max() > Some(LONGEST_ROUND_NS / u64::from(GROWTH)) {
+            if times.into_iter().max() > Some(LONGEST_NS / u64::from(GROWTH)) {
                 break;
             }
             work.elements = work.elements.saturating_mul(GROWTH).min(wanted.elements);
@@ -135,38 +147,6 @@ impl Situations<'_, '_> {
                 reading: watch.reading(),
             }),
             Err(error) => Err(Blame(watch.culprit, error)),
-        }
-    }
-}
-
-impl Sampled {
-    /// A kernel's whole dispatch. None if the device's timer is too coarse to see it.
-    pub fn whole(&self, kernel: usize) -> Option<Figure> {
-        let times = Summary::of(&self.samples[kernel].ns)?;
-        Some(self.figure([times.median, times.low, times.high], times.count))
-    }
-
-    /// Each round after the first, given the times of a dispatch with only that one. Noise
-    /// only adds to those, so the shortest is taken off.
-    pub fn each_round(&self, kernel: usize, singles: &[u64]) -> Option<Figure> {
-        let times = Summary::of(&self.samples[kernel].ns)?;
-        let shortest = *singles.iter().min()? as f64;
-        let longest = Summary::of(singles).map_or(shortest, |single| single.high);
-        let median = Some(times.median - shortest).filter(|&ns| ns > 0.0)?;
-        let low = (times.low - longest).max(median / 100.0);
-        let rounds = f64::from(self.trial.loops - 1);
-        let all = [median, low, times.high - shortest];
-        Some(self.figure(all.map(|ns| ns / rounds), times.count))
-    }
-
-    fn figure(&self, [median_ns, low, high]: [f64; 3], samples: usize) -> Figure {
-        let elements = self.trial.work.elements;
-        Figure {
-            median_ns,
-            interval_ns: [low, high],
-            elements: elements.into(),
-            elements_per_second: f64::from(elements) * 1e9 / median_ns,
-            samples,
         }
     }
 }

@@ -7,7 +7,7 @@ use super::checker::Checker;
 use super::entry::{Candidate, Entry};
 use super::situations::{Blame, Situations};
 use super::{reference, search};
-use crate::measure::stats::{self, Summary};
+use crate::measure::stats::Summary;
 use crate::model::axes::Work;
 use crate::model::outcome::Outcome;
 use crate::model::timing::Timing;
@@ -16,8 +16,6 @@ use crate::model::warning::Warning;
 
 /// A larger share of fixed cost, at a calibrated loop count, gets a warning.
 const MAX_FIXED_SHARE: f64 = 0.15;
-/// So does a larger share of the launch in the samples for latency.
-const MAX_LAUNCH_SHARE: f64 = 0.5;
 
 /// A kernel's figures and the warnings about them, or else why it gets none.
 type Measured = Result<(Timing, Vec<Warning>), Outcome>;
@@ -65,11 +63,12 @@ fn record(entry: &mut Entry, measured: Measured) {
 
 fn measure(mut situations: Situations, trial: &Trial) -> Result<Vec<Measured>, Blame> {
     let repeated = situations.repeated(trial)?;
-    let (alone, singles) = situations.latency(&trial.work)?;
+    let latency = situations.latency(&trial.work)?;
+    let alone = &latency.sampled;
     let once = situations.once(trial)?;
     let once = once.as_ref().unwrap_or(&repeated);
 
-    let readings = [&repeated, &alone, once].map(|sampled| sampled.reading);
+    let readings = [&repeated, alone, once].map(|sampled| sampled.reading);
     let speeds = readings.iter().flatten().map(|read| read.adds_per_second);
     let clock = speeds
         .reduce(f64::min)
@@ -86,7 +85,7 @@ fn measure(mut situations: Situations, trial: &Trial) -> Result<Vec<Measured>, B
                 stop: samples.stop,
                 warmups: samples.warmups,
                 fixed_ns: kernel.cost.fixed_ns as u64,
-                latency: alone.each_round(index, &singles[index]),
+                latency: latency.figure(index),
                 once: once.whole(index),
                 reference: repeated.reading,
                 clock,
@@ -97,9 +96,7 @@ fn measure(mut situations: Situations, trial: &Trial) -> Result<Vec<Measured>, B
             if alone.trial.work.tiles() > 1 {
                 warnings.push(Warning::SharedLatency);
             }
-            let rounds_ns =
-                timing.latency.map_or(0.0, |time| time.median_ns) * f64::from(alone.trial.loops);
-            if rounds_ns < (1.0 - MAX_LAUNCH_SHARE) * stats::median(&alone.samples[index].ns) {
+            if latency.is_rough(index) {
                 warnings.push(Warning::RoughLatency);
             }
             (timing, warnings)

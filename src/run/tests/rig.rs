@@ -38,6 +38,8 @@ pub enum Flaw {
     /// Wrong in this one byte of its output, if it has so many.
     WrongAtByte(usize),
     UpsetsTheLayer,
+    /// A round takes 10 ns, but one tile at four loops is held up, as by a busy host.
+    StallsInCalibration,
 }
 
 /// The kernels whose label and defines hold this text have the flaw.
@@ -204,6 +206,10 @@ impl Script for FakeGpu {
             }
             Some(Flaw::WrongAtByte(offset)) => wrong_byte = Some(*offset),
             Some(Flaw::UpsetsTheLayer) => self.layer_error = Some("planted".into()),
+            Some(Flaw::StallsInCalibration) => {
+                let is_held_up = (constants.groups, constants.loops) == (1, 4);
+                loop_ns = if is_held_up { 1_000_000 } else { 10 };
+            }
             _ => {}
         }
 

@@ -44,6 +44,18 @@ fn latency_that_drowns_in_the_launch_is_said_to_be_rough() {
 }
 
 #[test]
+fn latency_gets_more_loops_where_a_stall_has_left_it_too_few() {
+    let gpu = FakeGpu {
+        launch_ns: 5_000,
+        ..FakeGpu::with([("-native", Flaw::StallsInCalibration)])
+    };
+    let flags = "--items 2 --variant native --loops 100";
+    let case = &gpu.run(Mode::Time, flags).run.results.cases[0];
+    assert_eq!(case.latency.unwrap().median_ns, 10.0);
+    assert_eq!(case.warning_kinds, []);
+}
+
+#[test]
 fn a_kernel_that_is_wrong_only_in_the_large_buffer_gets_no_figure_at_all() {
     let flaw = Flaw::WrongAtByte(UNCACHED_BYTES as usize / 3);
     let ran = FakeGpu::with([("-emulated", flaw)]).run(Mode::Time, FLAGS);
