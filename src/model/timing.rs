@@ -5,6 +5,11 @@ use serde::{Deserialize, Serialize};
 /// A figure that was taken below this share of the device's best speed is marked.
 pub const FULL_SPEED: f64 = 0.985;
 
+/// A clock, if it is low enough to mark what was timed at it.
+pub fn if_low(clock: Option<f64>) -> Option<f64> {
+    clock.filter(|&clock| clock < FULL_SPEED)
+}
+
 #[derive(Clone, Debug)]
 pub struct Timing {
     pub samples_ns: Vec<u64>,

@@ -7,7 +7,7 @@ use crate::model::axes::{self, AXES, Axis, Point};
 use crate::model::count;
 use crate::model::notice::CPU_WARNING;
 use crate::model::outcome::Status;
-use crate::model::timing::{Ceilings, FULL_SPEED};
+use crate::model::timing::{Ceilings, if_low};
 
 /// One line about a run's set-up.
 pub struct Fact {
@@ -60,9 +60,7 @@ pub fn of(about: &About) -> Vec<Fact> {
             .reference_adds_per_second
             .zip(about.best_adds_per_second);
         let clock = speeds.map(|(speed, best)| speed / best);
-        if clock.is_some_and(|clock| clock < FULL_SPEED) {
-            line += &format!(" (at a low clock, {})", text::percent(clock));
-        }
+        line += &text::clock_mark(if_low(clock));
         facts.push(Fact::new("Ceilings", line));
     }
     if about.layer_errors > 0 {

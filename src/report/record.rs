@@ -9,7 +9,7 @@ use crate::model::axes::Point;
 use crate::model::build::BuildStats;
 use crate::model::finished::FinishedCase;
 use crate::model::outcome::{Cause, Outcome, Status};
-use crate::model::timing::{Bound, FULL_SPEED, Figure, Reading, Stop};
+use crate::model::timing::{self, Bound, Figure, Reading, Stop};
 use crate::model::values::Variant;
 use crate::model::warning::{Warning, WarningKind};
 
@@ -122,7 +122,7 @@ impl CaseRecord {
 
     /// The clock, if it was low enough to mark the case's figures.
     pub fn low_clock(&self) -> Option<f64> {
-        self.clock.filter(|&clock| clock < FULL_SPEED)
+        timing::if_low(self.clock)
     }
 
     /// Sets the clock, and the warning that goes with a low one.

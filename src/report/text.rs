@@ -58,6 +58,11 @@ pub fn percent(share: Option<f64>) -> String {
     optional(share.map(|share| format!("{:.0}%", share * 100.0)))
 }
 
+/// What follows a figure that was timed at this low clock. Nothing without one.
+pub fn clock_mark(low_clock: Option<f64>) -> String {
+    optional(low_clock.map(|_| format!(" (at a low clock, {})", percent(low_clock))))
+}
+
 /// Such as `a, b and c`.
 pub fn listed(items: &[impl AsRef<str>]) -> String {
     let words: Vec<_> = items.iter().map(AsRef::as_ref).collect();
@@ -69,14 +74,8 @@ pub fn listed(items: &[impl AsRef<str>]) -> String {
 
 /// `98% shuffle`.
 pub fn ceiling(case: &CaseRecord) -> String {
-    let text = |share: f64| {
-        Some(format!(
-            "{:.0}% {}",
-            share * 100.0,
-            case.ceiling.as_ref()?.name
-        ))
-    };
-    case.ceiling_share().and_then(text).unwrap_or_default()
+    let both = case.ceiling_share().zip(case.ceiling.as_ref());
+    optional(both.map(|(share, bound)| format!("{} {}", percent(Some(share)), bound.name)))
 }
 
 pub fn optional(value: Option<impl ToString>) -> String {

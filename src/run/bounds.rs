@@ -14,7 +14,7 @@ use crate::measure::stats;
 use crate::model::axes::Work;
 use crate::model::outcome::{CaseError, Outcome};
 use crate::model::program::PipelineId;
-use crate::model::timing::{Bound, Ceilings, FULL_SPEED};
+use crate::model::timing::{Bound, Ceilings, if_low};
 use crate::model::trial::Trial;
 use crate::workload;
 
@@ -83,9 +83,8 @@ pub fn set(
     let ceilings = ceilings::for_work(bench, &trial.work, known)?;
     let harness = harnesses.rate(bench, *trial)?;
     // A harness that was timed at a low clock marks the figures that it is set against.
-    let speeds = reference::take_ceilings_speed(bench).zip(reference::best(bench));
-    let clock = speeds.map(|(speed, best)| speed / best);
-    let low_clock = clock.filter(|&clock| clock < FULL_SPEED);
+    let speed = reference::take_ceilings_speed(bench);
+    let low_clock = if_low(reference::share_of_best(bench, speed));
     let workload = workload::of(&trial.work);
     let kernels = entries
         .iter_mut()

@@ -90,6 +90,11 @@ pub fn best(bench: &Bench) -> Option<f64> {
     Some(adds_per_second(clock.best()))
 }
 
+/// Adds a second, as a share of that best.
+pub fn share_of_best(bench: &Bench, adds_per_second: Option<f64>) -> Option<f64> {
+    Some(adds_per_second? / best(bench)?)
+}
+
 /// In adds a second.
 pub fn take_ceilings_speed(bench: &mut Bench) -> Option<f64> {
     let slowest = bench.reference.slowest_for_ceilings.take();

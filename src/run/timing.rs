@@ -70,10 +70,7 @@ fn measure(mut situations: Situations, trial: &Trial) -> Result<Vec<Measured>, B
 
     let readings = [&repeated, alone, once].map(|sampled| sampled.reading);
     let speeds = readings.iter().flatten().map(|read| read.adds_per_second);
-    let clock = speeds
-        .reduce(f64::min)
-        .zip(reference::best(situations.bench))
-        .map(|(slowest, best)| slowest / best);
+    let clock = reference::share_of_best(situations.bench, speeds.reduce(f64::min));
     let is_calibrated = situations.bench.settings.loops.is_none();
 
     let mut all = Vec::new();

@@ -6,7 +6,7 @@ use crate::model::axes::Axis;
 use crate::report::record::CaseRecord;
 use crate::report::rows::Row;
 use crate::report::situation::Situation;
-use crate::report::text::{counted, listed, percent};
+use crate::report::text::{clock_mark, counted, listed};
 
 const NATIVE: &str = "native";
 
@@ -31,10 +31,7 @@ pub fn of(choice: &Choice, open: &[Axis], left_out: &[&Row]) -> String {
     };
     clauses.extend(own_against_built_in(choice));
     clauses.extend(against_runner_up(choice, open));
-    let mut advice = clauses.join("; ");
-    if let clock @ Some(_) = choice.row.low_clock() {
-        advice += &format!(" (at a low clock, {})", percent(clock));
-    }
+    let advice = clauses.join("; ") + &clock_mark(choice.row.low_clock());
     let which = match left_out {
         [] => return advice,
         [only] => only.point().describe(open),

@@ -59,12 +59,11 @@ impl Findings {
     }
 }
 
-/// The answer about this case's row, or else for its count of items, or else the first.
+/// The answer for this case's count of items, or else the first.
 fn nearest<'a>(question: &'a Question, case: &CaseRecord) -> Option<&'a Answer> {
-    question.answers.iter().min_by_key(|answer| {
-        let point = &answer.case.point;
-        (*point != case.point, point.items != case.point.items)
-    })
+    let mut answers = question.answers.iter();
+    let same = answers.find(|answer| answer.case.point.items == case.point.items);
+    same.or(question.answers.first())
 }
 
 /// Returns one that was clicked.
