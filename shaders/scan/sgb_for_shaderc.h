@@ -1,0 +1,31 @@
+// The primitives for glslang's HLSL front end, as in shaderc, from HLSL intrinsics alone. It has
+// native scans for plus and mul only, and no native arithmetic on 64-bit values.
+#ifndef SGB_FOR_SHADERC_H
+#define SGB_FOR_SHADERC_H
+
+#include "sgb_hlsl.h"
+
+// What the prefix intrinsics come out as. HLSL defines both as exclusive, but glslang makes
+// WavePrefixSum and WavePrefixProduct inclusive, and before 11.10 WavePrefixCountBits too. If your
+// version differs, `subgroup-bench --validate --compiler shaderc` built with it says so.
+#ifndef SGB_WAVE_PREFIX_IS
+#define SGB_WAVE_PREFIX_IS SGB_INCLUSIVE
+#endif
+#ifndef SGB_WAVE_COUNT_IS
+#define SGB_WAVE_COUNT_IS SGB_EXCLUSIVE
+#endif
+
+#define sgb_count_inclusive(bit) (WavePrefixCountBits(bit) + (SGB_WAVE_COUNT_IS == SGB_EXCLUSIVE ? uint(bit) : 0u))
+#define sgb_count_exclusive(bit) (WavePrefixCountBits(bit) - (SGB_WAVE_COUNT_IS == SGB_INCLUSIVE ? uint(bit) : 0u))
+#define sgb_word_xor(word, mask, index) WaveReadLaneAt(word, (index) ^ (mask))
+
+#define SGB_COMPILER_REDUCES (SGB_TYPE != SGB_U64)
+#define SGB_COMPILER_SCANS (SGB_TYPE != SGB_U64 && SGB_OP <= SGB_MUL)
+#define SGB_COMPILER_EXCLUDES (SGB_WAVE_PREFIX_IS == SGB_EXCLUSIVE)
+#define SGB_DECLARE_ARITHMETIC
+#define SGB_ARITHMETIC_REDUCE(value) SGB_WAVE_REDUCE(value)
+#define SGB_ARITHMETIC_INCLUSIVE(value) \
+    sgb_combine(SGB_WAVE_PREFIX(value), SGB_COMPILER_EXCLUDES ? value : sgb_identity())
+#define SGB_ARITHMETIC_EXCLUSIVE(value) SGB_WAVE_PREFIX(value)
+
+#endif

@@ -1,0 +1,103 @@
+// One scan's operator.
+//
+//   SGB_APPLY(a, b)        the operator
+//   SGB_NEUTRAL            its identity, unless SGB_IDENTITY is set
+//   SGB_UNDO(ab, b)        gives back a, where that is exact
+//   SGB_IDEMPOTENT         defined where combining a value with itself changes nothing
+//   SGB_OPCODE             its OpGroupNonUniform* instruction
+//   SGB_WAVE_REDUCE        its HLSL reduction
+//   SGB_WAVE_PREFIX        its HLSL scan, where there is one
+//   SGB_GLSL_NAME(start)   its GLSL function
+#undef SGB_APPLY
+#undef SGB_NEUTRAL
+#undef SGB_UNDO
+#undef SGB_IDEMPOTENT
+#undef SGB_OPCODE
+#undef SGB_WAVE_REDUCE
+#undef SGB_WAVE_PREFIX
+#undef SGB_GLSL_NAME
+#undef SGB_ADDS_WORDS
+
+// Whether the operator is a 32-bit integer add, which the fastest forms are written for.
+#define SGB_ADDS_WORDS (SGB_OP <= SGB_BALLOT && SGB_TYPE <= SGB_I32)
+
+#if SGB_OP == SGB_PLUS || SGB_OP == SGB_BALLOT
+#define SGB_APPLY(a, b) ((a) + (b))
+#define SGB_NEUTRAL sgb_from_word(0u)
+#define SGB_OPCODE SGB_BY_TYPE(349, 349, 350)
+#define SGB_WAVE_REDUCE WaveActiveSum
+#define SGB_WAVE_PREFIX WavePrefixSum
+#define SGB_GLSL_NAME(start) start##Add
+#if SGB_TYPE != SGB_F32 // rounding loses a when b is much larger
+#define SGB_UNDO(ab, b) ((ab) - (b))
+#endif
+
+#elif SGB_OP == SGB_MUL
+#define SGB_APPLY(a, b) ((a) * (b))
+#define SGB_NEUTRAL sgb_from_word(1u)
+#define SGB_OPCODE SGB_BY_TYPE(351, 351, 352)
+#define SGB_WAVE_REDUCE WaveActiveProduct
+#define SGB_WAVE_PREFIX WavePrefixProduct
+#define SGB_GLSL_NAME(start) start##Mul
+
+// For floats, min and max start from the largest finite value: Vulkan lets a driver assume that
+// none is infinite. shaderc has no 64-bit min or max.
+#elif SGB_OP == SGB_MIN
+#if SGB_TYPE == SGB_U64
+#define SGB_APPLY(a, b) SGB_SELECT((a) < (b), a, b)
+#else
+#define SGB_APPLY(a, b) min(a, b)
+#endif
+#define SGB_NEUTRAL SGB_BY_TYPE((~sgb_from_word(0u)), int(0x7fffffffu), sgb_bits_float(0x7f7fffffu))
+#define SGB_IDEMPOTENT
+#define SGB_OPCODE SGB_BY_TYPE(354, 353, 355)
+#define SGB_WAVE_REDUCE WaveActiveMin
+#define SGB_GLSL_NAME(start) start##Min
+
+#elif SGB_OP == SGB_MAX
+#if SGB_TYPE == SGB_U64
+#define SGB_APPLY(a, b) SGB_SELECT((a) < (b), b, a)
+#else
+#define SGB_APPLY(a, b) max(a, b)
+#endif
+#define SGB_NEUTRAL SGB_BY_TYPE(sgb_from_word(0u), int(0x80000000u), sgb_bits_float(0xff7fffffu))
+#define SGB_IDEMPOTENT
+#define SGB_OPCODE SGB_BY_TYPE(357, 356, 358)
+#define SGB_WAVE_REDUCE WaveActiveMax
+#define SGB_GLSL_NAME(start) start##Max
+
+#elif SGB_OP == SGB_AND
+#define SGB_APPLY(a, b) ((a) & (b))
+#define SGB_NEUTRAL (~sgb_from_word(0u))
+#define SGB_IDEMPOTENT
+#define SGB_OPCODE 359
+#define SGB_WAVE_REDUCE WaveActiveBitAnd
+#define SGB_GLSL_NAME(start) start##And
+
+#elif SGB_OP == SGB_OR
+#define SGB_APPLY(a, b) ((a) | (b))
+#define SGB_NEUTRAL sgb_from_word(0u)
+#define SGB_IDEMPOTENT
+#define SGB_OPCODE 360
+#define SGB_WAVE_REDUCE WaveActiveBitOr
+#define SGB_GLSL_NAME(start) start##Or
+
+#elif SGB_OP == SGB_XOR
+#define SGB_APPLY(a, b) ((a) ^ (b))
+#define SGB_NEUTRAL sgb_from_word(0u)
+#define SGB_UNDO(ab, b) ((ab) ^ (b))
+#define SGB_OPCODE 361
+#define SGB_WAVE_REDUCE WaveActiveBitXor
+#define SGB_GLSL_NAME(start) start##Xor
+#endif
+
+#ifndef SGB_COMBINE
+#define SGB_COMBINE(a, b) SGB_APPLY(a, b)
+#endif
+#ifndef SGB_IDENTITY
+#define SGB_IDENTITY SGB_NEUTRAL
+#endif
+
+// Your macros expand only where every local name has the prefix, and so hides none of yours.
+SgbElement sgb_combine(SgbElement sgb_a, SgbElement sgb_b) { return SGB_COMBINE(sgb_a, sgb_b); }
+SgbElement sgb_identity() { return SGB_IDENTITY; }
