@@ -27,6 +27,7 @@ void sgb_spirv_barrier(uint execution_scope, uint memory_scope, uint semantics);
 #define SGB_COMPILER_REDUCES 1
 #define SGB_COMPILER_SCANS 1
 #define SGB_COMPILER_EXCLUDES 1
+#define SGB_SPIRV(name, number) number
 #define SGB_DECLARE_ARITHMETIC \
     [[vk::ext_capability(63)]] [[vk::ext_instruction(SGB_OPCODE)]] \
     SgbElement sgb_arithmetic(uint scope, [[vk::ext_literal]] uint operation, SgbElement value);

@@ -15,8 +15,13 @@
 #define SGB_WAVE_COUNT_IS SGB_EXCLUSIVE
 #endif
 
-#define sgb_count_inclusive(bit) (WavePrefixCountBits(bit) + (SGB_WAVE_COUNT_IS == SGB_EXCLUSIVE ? uint(bit) : 0u))
-#define sgb_count_exclusive(bit) (WavePrefixCountBits(bit) - (SGB_WAVE_COUNT_IS == SGB_INCLUSIVE ? uint(bit) : 0u))
+#if SGB_WAVE_COUNT_IS == SGB_INCLUSIVE
+#define sgb_count_inclusive(bit) WavePrefixCountBits(bit)
+#define sgb_count_exclusive(bit) (WavePrefixCountBits(bit) - uint(bit))
+#else
+#define sgb_count_inclusive(bit) (WavePrefixCountBits(bit) + uint(bit))
+#define sgb_count_exclusive(bit) WavePrefixCountBits(bit)
+#endif
 #define sgb_word_xor(word, mask, index) WaveReadLaneAt(word, (index) ^ (mask))
 
 #define SGB_COMPILER_REDUCES (SGB_TYPE != SGB_U64)
@@ -24,8 +29,11 @@
 #define SGB_COMPILER_EXCLUDES (SGB_WAVE_PREFIX_IS == SGB_EXCLUSIVE)
 #define SGB_DECLARE_ARITHMETIC
 #define SGB_ARITHMETIC_REDUCE(value) SGB_WAVE_REDUCE(value)
-#define SGB_ARITHMETIC_INCLUSIVE(value) \
-    sgb_combine(SGB_WAVE_PREFIX(value), SGB_COMPILER_EXCLUDES ? value : sgb_identity())
+#if SGB_COMPILER_EXCLUDES
+#define SGB_ARITHMETIC_INCLUSIVE(value) sgb_combine(SGB_WAVE_PREFIX(value), value)
+#else
+#define SGB_ARITHMETIC_INCLUSIVE(value) SGB_WAVE_PREFIX(value)
+#endif
 #define SGB_ARITHMETIC_EXCLUSIVE(value) SGB_WAVE_PREFIX(value)
 
 #endif

@@ -32,6 +32,7 @@ void sgb_spirv_barrier() { spirv_asm { OpControlBarrier Subgroup Subgroup None }
 #define SGB_COMPILER_SCANS 1
 #define SGB_COMPILER_EXCLUDES 1
 #define SGB_DECLARE_ARITHMETIC
+#define SGB_SPIRV(name, number) OpGroupNonUniform##name
 #define SGB_SPIRV_ARITHMETIC(operation, value) spirv_asm { \
     OpCapability GroupNonUniformArithmetic; \
     SGB_OPCODE $$SgbElement result Subgroup operation $value }

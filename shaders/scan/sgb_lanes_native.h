@@ -39,10 +39,7 @@ SgbElement sgb_native_exclusive(SgbElement value, SgbLane lane) {
 }
 #else
 SgbElement sgb_native_exclusive(SgbElement value, SgbLane lane) {
-    const int source = sgb_last_below(sgb_ballot(true), lane.index);
-    SgbElement below = sgb_shuffle(sgb_native_inclusive(value, lane), SGB_SELECT(source < 0, lane.index, uint(source)));
-    SgbElement nothing = sgb_identity();
-    return SGB_SELECT(source < 0, nothing, below);
+    return sgb_from_previous(sgb_native_inclusive(value, lane), lane);
 }
 #endif
 #endif

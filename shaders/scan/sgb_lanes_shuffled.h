@@ -4,6 +4,8 @@
 // `other` combined with `value` where `take` holds, else `value`.
 #if SGB_LANES <= SGB_LANES_MASKED && SGB_ADDS_WORDS
 // One multiply-add in place of a select and an add. The mask is loop-invariant.
+// In a step, `other` is undefined where the mask is zero, and SPIR-V doesn't promise that the
+// product is then zero. Every way round that is slower; SGB_LANES_SELECT needs no such promise.
 SgbElement sgb_combine_if(bool take, SgbElement other, SgbElement value, uint one) {
     return other * sgb_from_word(SGB_SELECT(take, one, 0u)) + value;
 }

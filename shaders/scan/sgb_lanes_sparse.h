@@ -1,8 +1,8 @@
 // Scans of one value in each active lane, whichever those are, from a ballot and shuffles.
 //
-// It is a Sklansky scan. At each step the lanes fall into blocks twice as large as before, and
-// those in a block's upper half take the total of its lower half. That total is in the lower
-// half's last active lane, which the ballot names. No inactive lane is ever read.
+// It is a Kogge-Stone scan of the active lanes alone. The ballot names the one before each lane.
+// Each later step reaches twice as far, by asking that lane which one it read. No inactive lane
+// is ever read: the first active lane reads itself.
 
 // The last active lane below `limit`, which is a lane's index, or -1; and the last of all.
 #if SGB_MOST_LANES <= 32
@@ -20,40 +20,57 @@ int sgb_last_below(SgbWords lanes, uint limit) {
 uint sgb_last_active(SgbWords lanes) { return uint(sgb_last_below(lanes, 128u)); }
 #endif
 
-// `through` is the scan of the lane's half so far, and `before` the same without the lane's own value.
-void sgb_sparse_step(inout SgbElement before, inout SgbElement through, SgbWords lanes, uint half_size, uint index) {
-    const int source = sgb_last_below(lanes, index & ~(half_size - 1u));
-    const bool take = source >= int(index & ~(2u * half_size - 1u));
-    SgbElement lower = sgb_shuffle(through, SGB_SELECT(take, uint(source), index));
-    SgbElement wider_before = sgb_combine(lower, before);
-    SgbElement wider_through = sgb_combine(lower, through);
-    before = SGB_SELECT(take, wider_before, before);
-    through = SGB_SELECT(take, wider_through, through);
+// The active lane before this one, or itself.
+uint sgb_previous(SgbWords lanes, uint index) {
+    const int last = sgb_last_below(lanes, index);
+    return SGB_SELECT(last < 0, index, uint(last));
 }
 
-// Returns the inclusive scan, and gives the exclusive one in `before`.
-#ifdef SGB_SUBGROUP_SIZE
-SgbElement sgb_sparse_scan(SgbElement value, out SgbElement before, SgbLane lane) {
-    const SgbWords lanes = sgb_ballot(true);
-    before = sgb_identity();
-    SGB_EACH_STEP(sgb_sparse_step(before, value, lanes, 1u << i, lane.index))
-    return value;
+// That lane's value, or the identity.
+SgbElement sgb_from_previous(SgbElement value, SgbLane lane) {
+    const uint source = sgb_previous(sgb_ballot(true), lane.index);
+    SgbElement below = sgb_shuffle(value, source);
+    SgbElement nothing = sgb_identity();
+    return SGB_SELECT(source == lane.index, nothing, below);
+}
+
+// One step. `take` is whether enough lanes come before this one for `source` to be a new one.
+#ifdef SGB_IDEMPOTENT
+SgbElement sgb_sparse_step(SgbElement value, uint source, bool take, uint one) {
+    return sgb_combine(sgb_shuffle(value, source), value);
+}
+#elif SGB_ADDS_WORDS
+// A conditional multiply-add stays one instruction, where a conditional add would be two.
+SgbElement sgb_sparse_step(SgbElement value, uint source, bool take, uint one) {
+    SgbElement both = sgb_shuffle(value, source) * sgb_from_word(one) + value;
+    return SGB_SELECT(take, both, value);
 }
 #else
-SgbElement sgb_sparse_scan(SgbElement value, out SgbElement before, SgbLane lane) {
-    const SgbWords lanes = sgb_ballot(true);
-    before = sgb_identity();
-    SGB_TIMES_4(0, sgb_sparse_step(before, value, lanes, 1u << i, lane.index))
-    sgb_sparse_step(before, value, lanes, 16u, lane.index);
-    if ((lanes.y | lanes.w) != 0u) sgb_sparse_step(before, value, lanes, 32u, lane.index);
-    if ((lanes.z | lanes.w) != 0u) sgb_sparse_step(before, value, lanes, 64u, lane.index);
-    return value;
+SgbElement sgb_sparse_step(SgbElement value, uint source, bool take, uint one) {
+    SgbElement both = sgb_combine(sgb_shuffle(value, source), value);
+    return SGB_SELECT(take, both, value);
 }
 #endif
 
+// Whether a step that reaches `distance` lanes back can find any. A driver knows the width, and
+// so drops the steps that are too wide for it.
+#undef SGB_REACHES
+#ifdef SGB_SUBGROUP_SIZE
+#define SGB_REACHES(distance)
+#else
+#define SGB_REACHES(distance) if ((distance) < 32u || (lanes.y * uint((distance) == 32u) | lanes.z | lanes.w) != 0u)
+#endif
+
 SgbElement sgb_sparse_inclusive(SgbElement value, SgbLane lane) {
-    SgbElement before;
-    return sgb_sparse_scan(value, before, lane);
+    const SgbWords lanes = sgb_ballot(true);
+    const uint before = sgb_count_exclusive(true);
+    uint source = sgb_previous(lanes, lane.index);
+    value = sgb_sparse_step(value, source, before >= 1u, lane.one);
+    SGB_EACH_LATER_STEP(SGB_REACHES(1u << i) {
+        source = sgb_word_at(source, source);
+        value = sgb_sparse_step(value, source, before >= 1u << i, lane.one);
+    })
+    return value;
 }
 
 #ifdef SGB_UNDO
@@ -62,9 +79,7 @@ SgbElement sgb_sparse_exclusive(SgbElement value, SgbLane lane) {
 }
 #else
 SgbElement sgb_sparse_exclusive(SgbElement value, SgbLane lane) {
-    SgbElement before;
-    sgb_sparse_scan(value, before, lane);
-    return before;
+    return sgb_from_previous(sgb_sparse_inclusive(value, lane), lane);
 }
 #endif
 

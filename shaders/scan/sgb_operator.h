@@ -4,7 +4,7 @@
 //   SGB_NEUTRAL            its identity, unless SGB_IDENTITY is set
 //   SGB_UNDO(ab, b)        gives back a, where that is exact
 //   SGB_IDEMPOTENT         defined where combining a value with itself changes nothing
-//   SGB_OPCODE             its OpGroupNonUniform* instruction
+//   SGB_OPCODE             its OpGroupNonUniform* instruction, by name and by number
 //   SGB_WAVE_REDUCE        its HLSL reduction
 //   SGB_WAVE_PREFIX        its HLSL scan, where there is one
 //   SGB_GLSL_NAME(start)   its GLSL function
@@ -24,7 +24,7 @@
 #if SGB_OP == SGB_PLUS || SGB_OP == SGB_BALLOT
 #define SGB_APPLY(a, b) ((a) + (b))
 #define SGB_NEUTRAL sgb_from_word(0u)
-#define SGB_OPCODE SGB_BY_TYPE(349, 349, 350)
+#define SGB_OPCODE SGB_BY_TYPE(SGB_SPIRV(IAdd, 349), SGB_SPIRV(IAdd, 349), SGB_SPIRV(FAdd, 350))
 #define SGB_WAVE_REDUCE WaveActiveSum
 #define SGB_WAVE_PREFIX WavePrefixSum
 #define SGB_GLSL_NAME(start) start##Add
@@ -35,7 +35,7 @@
 #elif SGB_OP == SGB_MUL
 #define SGB_APPLY(a, b) ((a) * (b))
 #define SGB_NEUTRAL sgb_from_word(1u)
-#define SGB_OPCODE SGB_BY_TYPE(351, 351, 352)
+#define SGB_OPCODE SGB_BY_TYPE(SGB_SPIRV(IMul, 351), SGB_SPIRV(IMul, 351), SGB_SPIRV(FMul, 352))
 #define SGB_WAVE_REDUCE WaveActiveProduct
 #define SGB_WAVE_PREFIX WavePrefixProduct
 #define SGB_GLSL_NAME(start) start##Mul
@@ -50,7 +50,7 @@
 #endif
 #define SGB_NEUTRAL SGB_BY_TYPE((~sgb_from_word(0u)), int(0x7fffffffu), sgb_bits_float(0x7f7fffffu))
 #define SGB_IDEMPOTENT
-#define SGB_OPCODE SGB_BY_TYPE(354, 353, 355)
+#define SGB_OPCODE SGB_BY_TYPE(SGB_SPIRV(UMin, 354), SGB_SPIRV(SMin, 353), SGB_SPIRV(FMin, 355))
 #define SGB_WAVE_REDUCE WaveActiveMin
 #define SGB_GLSL_NAME(start) start##Min
 
@@ -62,7 +62,7 @@
 #endif
 #define SGB_NEUTRAL SGB_BY_TYPE(sgb_from_word(0u), int(0x80000000u), sgb_bits_float(0xff7fffffu))
 #define SGB_IDEMPOTENT
-#define SGB_OPCODE SGB_BY_TYPE(357, 356, 358)
+#define SGB_OPCODE SGB_BY_TYPE(SGB_SPIRV(UMax, 357), SGB_SPIRV(SMax, 356), SGB_SPIRV(FMax, 358))
 #define SGB_WAVE_REDUCE WaveActiveMax
 #define SGB_GLSL_NAME(start) start##Max
 
@@ -70,7 +70,7 @@
 #define SGB_APPLY(a, b) ((a) & (b))
 #define SGB_NEUTRAL (~sgb_from_word(0u))
 #define SGB_IDEMPOTENT
-#define SGB_OPCODE 359
+#define SGB_OPCODE SGB_SPIRV(BitwiseAnd, 359)
 #define SGB_WAVE_REDUCE WaveActiveBitAnd
 #define SGB_GLSL_NAME(start) start##And
 
@@ -78,7 +78,7 @@
 #define SGB_APPLY(a, b) ((a) | (b))
 #define SGB_NEUTRAL sgb_from_word(0u)
 #define SGB_IDEMPOTENT
-#define SGB_OPCODE 360
+#define SGB_OPCODE SGB_SPIRV(BitwiseOr, 360)
 #define SGB_WAVE_REDUCE WaveActiveBitOr
 #define SGB_GLSL_NAME(start) start##Or
 
@@ -86,7 +86,7 @@
 #define SGB_APPLY(a, b) ((a) ^ (b))
 #define SGB_NEUTRAL sgb_from_word(0u)
 #define SGB_UNDO(ab, b) ((ab) ^ (b))
-#define SGB_OPCODE 361
+#define SGB_OPCODE SGB_SPIRV(BitwiseXor, 361)
 #define SGB_WAVE_REDUCE WaveActiveBitXor
 #define SGB_GLSL_NAME(start) start##Xor
 #endif

@@ -13,6 +13,11 @@
 //
 // sgb_settings.h lists the settings, and sgb_subgroup.h, sgb_workgroup.h and sgb_memory.h the
 // functions. The settings are undefined again at the end.
+#ifdef __SLANG__
+#pragma warning(push)
+#pragma warning(disable : 15401) // #undef of a name that is not defined
+#endif
+
 #include "sgb_base.h"
 #include "sgb_settings.h"
 #include "sgb_repeat.h"
@@ -76,3 +81,8 @@
 #undef SGB_ACROSS
 #undef SGB_SHUFFLE_UP
 #undef SGB_CONVERGE
+#undef SGB_COMBINE_IS_OP
+
+#ifdef __SLANG__
+#pragma warning(pop)
+#endif
