@@ -1,8 +1,17 @@
-// The defines that select a scan, with their defaults. Set them before any include.
+// The defines that select a shader's one scan, with their defaults. Set them before any include.
+// The .hlsli headers are a layer over sgb_scan.h, which claims neither `Element` nor `ITEMS`.
 #ifndef SCAN_CONFIG_HLSLI
 #define SCAN_CONFIG_HLSLI
 
-// SUBGROUP_SIZE: the width that the pipeline really runs at. Every lane must be active.
+// shaderc only: what its prefix intrinsics come out as; see sgb_for_shaderc.h.
+#if defined(SCAN_WAVE_PREFIX_IS) && !defined(SGB_WAVE_PREFIX_IS)
+#define SGB_WAVE_PREFIX_IS (SGB_INCLUSIVE + SCAN_WAVE_PREFIX_IS - SCAN_INCLUSIVE)
+#endif
+#if defined(SCAN_WAVE_COUNT_IS) && !defined(SGB_WAVE_COUNT_IS)
+#define SGB_WAVE_COUNT_IS (SGB_INCLUSIVE + SCAN_WAVE_COUNT_IS - SCAN_INCLUSIVE)
+#endif
+
+// SUBGROUP_SIZE: the width that the pipeline really runs at.
 #ifndef SUBGROUP_SIZE
 #error "define SUBGROUP_SIZE: 4, 8, 16, 32, 64 or 128"
 #endif
@@ -50,6 +59,11 @@
 #define SCAN_VARIANT SCAN_TUNED
 #endif
 
+// SCAN_ANY_LANES: 1 for a subgroup scan that only some lanes reach. Otherwise all must.
+#ifndef SCAN_ANY_LANES
+#define SCAN_ANY_LANES 0
+#endif
+
 // The tuned variant has three parameters, whose best values depend on the GPU.
 
 // SCAN_LANES: how the lanes of a subgroup are combined.
@@ -58,12 +72,15 @@
 #define SCAN_LANES_SELECT 3     // shuffles, each followed by a select
 #define SCAN_LANES_NATIVE 4     // the driver's subgroup arithmetic
 #define SCAN_LANES_BALLOTS 5    // ballot scans only: one ballot for each bit of a lane's count
+#define SCAN_LANES_SPARSE 6     // shuffles, between the lanes that a ballot finds active
 #if SCAN_VARIANT == SCAN_NATIVE
 #undef SCAN_LANES
 #define SCAN_LANES SCAN_LANES_NATIVE
 #elif SCAN_VARIANT == SCAN_EMULATED
 #undef SCAN_LANES
 #define SCAN_LANES SCAN_LANES_SELECT
+#elif !defined(SCAN_LANES) && SCAN_ANY_LANES
+#define SCAN_LANES SCAN_LANES_NATIVE
 #elif !defined(SCAN_LANES)
 #define SCAN_LANES SCAN_LANES_PREDICATED
 #endif
@@ -93,16 +110,24 @@
 #define SCAN_SHUFFLE_UP 1
 #endif
 
-#if SCAN_TYPE == SCAN_U32
-typedef uint Element;
-#elif SCAN_TYPE == SCAN_I32
-typedef int Element;
+#include "scan_checks.hlsli"
+#include "sgb_base.h"
+
+#if SCAN_TYPE == SCAN_I32
+#define SCAN_ELEMENT int
 #elif SCAN_TYPE == SCAN_F32
-typedef float Element;
+#define SCAN_ELEMENT float
 #elif SCAN_TYPE == SCAN_U64
-typedef uint64_t Element;
+#define SCAN_ELEMENT uint64_t
 #else
-#error "SCAN_TYPE must be SCAN_U32, SCAN_I32, SCAN_F32 or SCAN_U64"
+#define SCAN_ELEMENT uint
+#endif
+
+// The harness uses these defines from GLSL too.
+#ifdef SGB_GLSL
+#define Element SCAN_ELEMENT
+#else
+typedef SCAN_ELEMENT Element;
 #endif
 
 // Whether the operator is a 32-bit integer add, which the fastest forms are written for.
@@ -118,11 +143,7 @@ Element scan_element(uint value) {
 #define scan_element(value) Element(value)
 #endif
 
-// A choice without a branch. From HLSL 2021 on, `?:` short-circuits.
-#if defined(__HLSL_VERSION) && __HLSL_VERSION >= 2021
-#define SCAN_SELECT(condition, a, b) select(condition, a, b)
-#else
-#define SCAN_SELECT(condition, a, b) ((condition) ? (a) : (b))
-#endif
+// A choice without a branch.
+#define SCAN_SELECT(condition, a, b) SGB_SELECT(condition, a, b)
 
 #endif

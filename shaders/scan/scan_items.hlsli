@@ -5,8 +5,20 @@
 
 #include "scan_across_lanes.hlsli"
 
-// A lane's carry is the scan of the lanes' totals. With one item that scan is of the kind
-// asked for, and is the result; with more, the items need the lanes before theirs.
+#define SGB_NAME scan_of_items
+#include "scan_instance.hlsli"
+
+// Returns the lane's carry, and its own total in `total`.
+Element scan_begin(inout Element items[ITEMS], ScanLane lane, out Element total) {
+    return sgb_begin_in_scan_of_items(items, scan_as_sgb(lane), total);
+}
+
+void scan_finish(inout Element items[ITEMS], Element carry, Element total, ScanLane lane) {
+    sgb_finish_in_scan_of_items(items, carry, total, scan_as_sgb(lane));
+}
+
+// The rest is for a kernel that puts a scan together itself. The kind of scan that gives a lane
+// its carry is as in sgb_carry.h.
 #if SCAN_KIND == SCAN_REDUCE
 #define SCAN_CARRY SCAN_REDUCE
 #define scan_lanes scan_lanes_reduce
@@ -24,8 +36,7 @@
 // The items that SCAN_ORDER_PAIRS replaces by the sum up to them, on the way to the lane's total.
 #define SCAN_KEEPS_SUM(i) ((i) % 2 == 0)
 
-// NVIDIA's compiler moves nearly every two-input add to the multiplier, which then holds up
-// the rest. A third input, a zero that it can't see, keeps an add on the integer unit.
+// The hidden zero of sgb_items_balanced.h.
 #if SCAN_ADDS_WORDS && SCAN_ORDER == SCAN_ORDER_BALANCED
 #define SCAN_STEER(i, sum) (sum + scan_element(SCAN_SELECT((i) % 3 == 2, lane.one >> 1, 0u)))
 #elif SCAN_ADDS_WORDS && SCAN_ORDER == SCAN_ORDER_PAIRS
@@ -34,7 +45,7 @@
 #define SCAN_STEER(i, sum) sum
 #endif
 
-#if SCAN_ORDER == SCAN_ORDER_PAIRS
+#if SCAN_ADDS_WORDS && SCAN_ORDER == SCAN_ORDER_PAIRS
 #define SCAN_NEXT(i) SCAN_STEER(i, SCAN_COMBINE(SCAN_SELECT(SCAN_KEEPS_SUM(i), start, running), items[i]))
 #else
 #define SCAN_NEXT(i) SCAN_STEER(i, SCAN_COMBINE(running, items[i]))
@@ -49,50 +60,6 @@ Element scan_serial(inout Element items[ITEMS], Element start, ScanLane lane) {
     SCAN_EACH_ITEM(running = SCAN_NEXT(i); items[i] = running)
 #endif
     return running;
-}
-
-// Returns the lane's carry, and its own total in `total`.
-Element scan_begin(inout Element items[ITEMS], ScanLane lane, out Element total) {
-    Element carry = SCAN_IDENTITY;
-#if SCAN_OP == SCAN_BALLOT
-    SCAN_EACH_ITEM(items[i] &= scan_element(1u))
-#endif
-#if SCAN_OP == SCAN_BALLOT && SCAN_VARIANT == SCAN_NATIVE
-    SCAN_EACH_ITEM(carry += scan_element(scan_count(items[i] != scan_element(0u))))
-#endif
-
-    // Where a partial sum isn't kept, a three-input add takes two items at a time.
-    Element sum = SCAN_IDENTITY;
-#if SCAN_KIND != SCAN_REDUCE && SCAN_ORDER == SCAN_ORDER_SCAN_FIRST
-    sum = scan_serial(items, sum, lane);
-#elif SCAN_KIND != SCAN_REDUCE && SCAN_ORDER == SCAN_ORDER_PAIRS
-    SCAN_EACH_ITEM(sum = SCAN_COMBINE(sum, items[i]); items[i] = SCAN_SELECT(SCAN_KEEPS_SUM(i), sum, items[i]))
-#else
-    SCAN_EACH_ITEM(sum = SCAN_COMBINE(sum, items[i]))
-#endif
-    total = sum;
-
-#if SCAN_OP == SCAN_BALLOT && SCAN_LANES == SCAN_LANES_BALLOTS
-    [unroll] for (uint bit = 0; bit < 7; ++bit) {
-        if ((1u << bit) <= ITEMS) carry += scan_element(scan_count((uint(sum) & (1u << bit)) != 0) << bit);
-    }
-#elif SCAN_OP != SCAN_BALLOT || SCAN_VARIANT != SCAN_NATIVE
-    carry = scan_lanes(sum, lane);
-#endif
-    return carry;
-}
-
-void scan_finish(inout Element items[ITEMS], Element carry, Element total, ScanLane lane) {
-#if SCAN_KIND == SCAN_REDUCE || ITEMS == 1
-    SCAN_EACH_ITEM(items[i] = carry)
-#elif SCAN_ORDER == SCAN_ORDER_SCAN_FIRST
-    SCAN_EACH_ITEM(items[i] = SCAN_COMBINE(carry, items[i]))
-#else
-    scan_serial(items, carry, lane);
-#if SCAN_KIND == SCAN_INCLUSIVE
-    items[ITEMS - 1] = SCAN_COMBINE(carry, total); // cancels SCAN_UNDO, and so costs nothing
-#endif
-#endif
 }
 
 #endif

@@ -3,9 +3,10 @@
 #define SCAN_LANE_HLSLI
 
 #include "scan_repeat.hlsli"
-#ifdef __hlsl_dx_compiler
+#include "scan_primitives.hlsli"
+#if defined(SGB_FOR_DXC_SPIRV_H)
 #include "scan_dxc.hlsli"
-#else
+#elif defined(SGB_FOR_SHADERC_H)
 #include "scan_shaderc.hlsli"
 #endif
 
@@ -38,22 +39,10 @@ ScanLane scan_lane(uint index, uint one, uint subgroup) {
     return lane;
 }
 
-// Gives each subgroup of a workgroup its own index, from 0. Call it once, from every
-// invocation. Vulkan promises no relation between SV_GroupIndex and subgroups, so without
-// the SubgroupId built-in each subgroup draws a ticket.
-#ifdef SCAN_SUBGROUP_ID
-uint scan_subgroup_index(uint group_index, uint lane_index) { return SCAN_SUBGROUP_ID; }
-#else
-groupshared uint scan_tickets;
-uint scan_subgroup_index(uint group_index, uint lane_index) {
-    if (group_index == 0) scan_tickets = 0;
-    GroupMemoryBarrierWithGroupSync();
-    uint ticket = 0;
-    if (lane_index == 0) InterlockedAdd(scan_tickets, 1u, ticket);
-    GroupMemoryBarrierWithGroupSync(); // the lanes have reconverged after this
-    return WaveReadLaneAt(ticket, 0);
-}
-#endif
+SgbLane scan_as_sgb(ScanLane lane) { return sgb_lane_in(lane.index, lane.one, lane.subgroup, SUBGROUP_SIZE); }
+
+// Gives each subgroup of a workgroup its own index, from 0. Call it once, from every invocation.
+uint scan_subgroup_index(uint group_index, uint lane_index) { return sgb_subgroup_index(group_index, lane_index); }
 
 // Shuffles move 32-bit words, so 64-bit elements need no extended subgroup types.
 #if SCAN_TYPE == SCAN_U64

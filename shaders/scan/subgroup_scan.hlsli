@@ -8,12 +8,9 @@
 #define SUBGROUP_SCAN_HLSLI
 
 #include "scan_items.hlsli"
+#include "scan_checks.hlsli"
 
-// Call it from every lane of a full subgroup.
-void subgroup_scan(inout Element items[ITEMS], ScanLane lane) {
-    Element total;
-    Element carry = scan_begin(items, lane, total);
-    scan_finish(items, carry, total, lane);
-}
+// Call it from every lane of a full subgroup, unless SCAN_ANY_LANES is set.
+void subgroup_scan(inout Element items[ITEMS], ScanLane lane) { scan_of_items_subgroup_scan(items, scan_as_sgb(lane)); }
 
 #endif

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::error::{Exit, bad_input};
-use crate::shader::sources::{LIBRARY, STARTER};
+use crate::shader::sources::{LIBRARY, ONE_SCAN_LAYER, STARTER};
 use crate::{console, files};
 
 const STARTER_NAME: &str = "my_scan.hlsl";
@@ -16,6 +16,7 @@ pub fn write(folder: &Path) -> Result<Exit> {
     let contents = || {
         LIBRARY
             .iter()
+            .chain(ONE_SCAN_LAYER)
             .chain(&[(STARTER_NAME, STARTER)])
             .map(|(name, text)| (folder.join(name), text))
     };

@@ -12,10 +12,24 @@ macro_rules! embed {
     };
 }
 
+/// sgb_scan.h, and all that it may include.
 pub const LIBRARY: &[(&str, &str)] = embed!("scan":
-    "scan_across_lanes.hlsli", "scan_config.hlsli", "scan_dxc.hlsli", "scan_items.hlsli",
-    "scan_lane.hlsli", "scan_operators.hlsli", "scan_repeat.hlsli", "scan_shaderc.hlsli",
-    "subgroup_scan.hlsli", "workgroup_scan.hlsli"
+    "sgb_across_rake.h", "sgb_across_serial.h", "sgb_across_textbook.h", "sgb_across_tree.h",
+    "sgb_base.h", "sgb_carry.h", "sgb_element.h", "sgb_for_dxc_dxil.h", "sgb_for_dxc_spirv.h",
+    "sgb_for_glsl.h", "sgb_for_shaderc.h", "sgb_for_slang.h", "sgb_gather.h", "sgb_hlsl.h",
+    "sgb_items_balanced.h", "sgb_items_pairs.h", "sgb_items_scan_first.h", "sgb_items_total.h",
+    "sgb_items_total_first.h", "sgb_lanes_native.h", "sgb_lanes_shuffled.h",
+    "sgb_lanes_sparse.h", "sgb_memory.h", "sgb_memory_coalesced.h", "sgb_names.h",
+    "sgb_operator.h", "sgb_repeat.h", "sgb_scan.h", "sgb_settings.h", "sgb_shared.h",
+    "sgb_subgroup.h", "sgb_workgroup.h"
+);
+
+/// The headers over it for a shader with one scan, which kernel files use.
+pub const ONE_SCAN_LAYER: &[(&str, &str)] = embed!("scan":
+    "scan_across_lanes.hlsli", "scan_checks.hlsli", "scan_config.hlsli", "scan_dxc.hlsli",
+    "scan_instance.hlsli", "scan_items.hlsli", "scan_lane.hlsli", "scan_operators.hlsli",
+    "scan_primitives.hlsli", "scan_repeat.hlsli", "scan_shaderc.hlsli", "subgroup_scan.hlsli",
+    "workgroup_scan.hlsli"
 );
 
 const HARNESS: &[(&str, &str)] = embed!("harness":
@@ -29,7 +43,14 @@ pub const STARTER: &str = include_str!("../../shaders/starter.hlsl");
 pub static BUILT_IN: LazyLock<Arc<Sources>> = LazyLock::new(|| {
     // A Windows checkout may have CRLF, which would change hashes and break line splices.
     let file = |&(name, text): &(&str, &str)| (name.to_owned(), text.replace("\r\n", "\n"));
-    Arc::new(LIBRARY.iter().chain(HARNESS).map(file).collect())
+    Arc::new(
+        LIBRARY
+            .iter()
+            .chain(ONE_SCAN_LAYER)
+            .chain(HARNESS)
+            .map(file)
+            .collect(),
+    )
 });
 
 /// Finds an include as a compiler spells it, which may be with a folder in front.

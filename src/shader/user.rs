@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::sources::{BUILT_IN, LIBRARY, Sources};
+use super::sources::{BUILT_IN, LIBRARY, ONE_SCAN_LAYER, Sources};
 use crate::error::bad_input;
 use crate::files::{self, MIB};
 use crate::model::values::Variant;
@@ -136,9 +136,11 @@ impl Snapshot {
 
 /// A copy of a library file stands in for the built-in one, so that edits to it take effect.
 fn library_name(path: &Path, text: &str) -> Option<String> {
-    let (name, _) = LIBRARY.iter().find(|(name, _)| path.ends_with(name))?;
-    text.contains(&name.replace('.', "_").to_uppercase())
-        .then(|| (*name).to_owned())
+    let mut files = LIBRARY.iter().chain(ONE_SCAN_LAYER);
+    let (name, _) = files.find(|(name, _)| path.ends_with(name))?;
+    // A name without the library's prefix may be a file of the user's own, unless it has the guard.
+    let guard = name.replace('.', "_").to_uppercase();
+    (name.starts_with("sgb_") || text.contains(&guard)).then(|| (*name).to_owned())
 }
 
 fn directive<'a>(line: &'a str, name: &str) -> Option<&'a str> {

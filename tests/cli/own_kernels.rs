@@ -47,9 +47,9 @@ fn a_fault_planted_in_the_library_makes_validation_exit_1() {
     sandbox.write("lib/mine.hlsl", kernel("", ""));
     let flags = format!("--validate {ONE} --variant tuned --kernel lib/mine.hlsl");
     sandbox.run(&flags).exits(0);
-    let sound = sandbox.read("lib/scan_across_lanes.hlsli");
+    let sound = sandbox.read("lib/sgb_lanes_shuffled.h");
     sandbox.write(
-        "lib/scan_across_lanes.hlsli",
+        "lib/sgb_lanes_shuffled.h",
         sound.replace(
             "lane.index >= distance, both",
             "lane.index > distance, both",
