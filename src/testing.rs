@@ -9,7 +9,7 @@ use crate::model::device::Kind;
 use crate::model::device_info::{DeviceId, DeviceInfo};
 use crate::model::limits::Limits;
 use crate::model::settings::Settings;
-use crate::model::values::{Compiler, Input, Layout, Op, Optimize, Scan, Scope, Type};
+use crate::model::values::{Active, Compiler, Input, Layout, Op, Optimize, Scan, Scope, Type};
 use crate::report::results::Results;
 
 pub fn seeded() -> ProptestConfig {
@@ -32,6 +32,7 @@ pub fn work() -> Work {
         op: Op::Plus,
         scan: Scan::Inclusive,
         ty: Type::U32,
+        active: Active::All,
         items: 4,
         workgroup: 256,
         subgroup: 32,
@@ -55,7 +56,7 @@ pub fn parse_settings(words: impl IntoIterator<Item = String>) -> Settings {
 
 /// Settings from flags. An axis that they leave out gets one value, and all three variants run.
 pub fn settings(flags: &str) -> Settings {
-    let defaults = "op=plus scan=inclusive variant=native,emulated,tuned items=4 layout=strided input=buffer scope=subgroup type=u32 optimize=on";
+    let defaults = "op=plus scan=inclusive variant=native,emulated,tuned items=4 layout=strided input=buffer scope=subgroup type=u32 active=all optimize=on";
     let unset = |pair: &&str| !flags.contains(&format!("--{} ", pair.split('=').next().unwrap()));
     let defaults = defaults
         .split(' ')

@@ -1,8 +1,18 @@
 // The kernel that is validated and timed: load or hash the items, scan them `loops` times,
 // store them. Everything but the scan is the same for every variant.
+#include "bench_active.hlsli"
 #include "bench_input.hlsli"
 #include "bench_memory.hlsli"
-#include "scan_lane.hlsli"
+
+// The host sets the other SGB_ defines, to those that an export of the case has.
+#ifdef SGB_OP
+#define SGB_NAME bench_library
+#if BENCH_LAYOUT == BENCH_ORDERED
+#define SGB_READ(index) bench_read(index)
+#define SGB_WRITE(index, value) bench_write(index, value)
+#endif
+#include "sgb_scan.h"
+#endif
 
 #if BENCH_WORKGROUP_SCOPE
 #define BENCH_LANES WORKGROUP_SIZE
@@ -11,20 +21,36 @@
 #endif
 
 #if BENCH_NO_SCAN
-#define BENCH_SCAN
+#define BENCH_CALL
 #elif BENCH_CUSTOM
+#include "scan_lane.hlsli"
 #include "bench_custom.hlsl"
-#define BENCH_SCAN custom_scan(items, place.lane)
+#define BENCH_CALL custom_scan(items, place.lane)
 #elif BENCH_WORKGROUP_SCOPE
-#include "workgroup_scan.hlsli"
-#define BENCH_SCAN workgroup_scan(items, lane)
+#define BENCH_CALL bench_library_workgroup_scan(items, lane)
 #else
-#include "subgroup_scan.hlsli"
-#define BENCH_SCAN subgroup_scan(items, lane)
+#define BENCH_CALL bench_library_subgroup_scan(items, lane)
+#endif
+
+// An exclusive min or max of floats may start from the largest finite value, as the library's
+// does. The output always has an infinity there, whose bits are one more.
+#if SCAN_TYPE == SCAN_F32 && SCAN_KIND == SCAN_EXCLUSIVE && defined(SCAN_IDEMPOTENT)
+#if BENCH_ACTIVE == BENCH_ALL
+#define BENCH_IS_FIRST (place.lane == 0)
+#else
+#define BENCH_IS_FIRST sgb_is_first_lane()
+#endif
+Element bench_to_infinity(Element value, bool is_first) {
+    const uint largest = SCAN_OP == SCAN_MIN ? 0x7f7fffffu : 0xff7fffffu;
+    return asfloat(asuint(value) + SCAN_SELECT(asuint(value) == largest, uint(is_first), 0u));
+}
+#define BENCH_SCAN BENCH_CALL; items[0] = bench_to_infinity(items[0], BENCH_IS_FIRST)
+#else
+#define BENCH_SCAN BENCH_CALL
 #endif
 
 // A round after the first: turn the last result into an input, and scan it.
-void bench_round(inout Element items[ITEMS], inout uint keys[ITEMS], BenchPlace place, inout ScanLane lane) {
+void bench_round(inout Element items[ITEMS], inout uint keys[ITEMS], BenchPlace place, SgbLane lane) {
 #if !BENCH_UNSHAPED
     SCAN_EACH_ITEM(keys[i] = BENCH_NEXT_KEY(keys[i], items[i]); items[i] = bench_shape(keys[i], place, i))
 #elif SCAN_OP != SCAN_PLUS || SCAN_KIND != SCAN_INCLUSIVE
@@ -33,23 +59,38 @@ void bench_round(inout Element items[ITEMS], inout uint keys[ITEMS], BenchPlace 
     BENCH_SCAN;
 }
 
+#if BENCH_ACTIVE == BENCH_BRANCH
+#define BENCH_IF_ACTIVE if (takes_part)
+#else
+#define BENCH_IF_ACTIVE
+#endif
+
 // Without WORKGROUP_SIZE the host sets the size in the SPIR-V, so one compile serves them all.
 #ifdef WORKGROUP_SIZE
-[numthreads(WORKGROUP_SIZE, 1, 1)]
+#define BENCH_INVOCATIONS WORKGROUP_SIZE
 #else
-[numthreads(SUBGROUP_SIZE, 1, 1)]
+#define BENCH_INVOCATIONS SUBGROUP_SIZE
 #endif
+
+#ifdef SGB_GLSL
+layout(local_size_x = BENCH_INVOCATIONS) in;
+void main() {
+    const uint3 group_id = gl_WorkGroupID;
+    const uint group_index = gl_LocalInvocationIndex;
+#else
+[numthreads(BENCH_INVOCATIONS, 1, 1)]
 void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
+#endif
     const uint group = bench_group(group_id);
     if (group >= bench.groups) return;
     const uint index = WaveGetLaneIndex();
     if (bench.mode == BENCH_MODE_LANES) {
         // A driver may choose a width for each pipeline, so each one reports its own.
-        bench_output[group_index] = (BenchAccess)index;
+        BENCH_AT(bench_output, group_index) = BENCH_CAST(BenchAccess, index);
         return;
     }
 
-    ScanLane lane = scan_lane(index, bench.one, scan_subgroup_index(group_index, index));
+    const SgbLane lane = sgb_lane_in(index, bench.one, sgb_subgroup_index(group_index, index), SUBGROUP_SIZE);
 #if !BENCH_WORKGROUP_SCOPE
     if (bench.mode == BENCH_MODE_ALONE && lane.subgroup != 0) return;
 #endif
@@ -60,6 +101,15 @@ void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
     place.lane = BENCH_WORKGROUP_SCOPE != 0 ? lane.subgroup * SUBGROUP_SIZE + index : index;
     place.lanes = BENCH_LANES;
     place.items = ITEMS;
+#if BENCH_LAYOUT == BENCH_ORDERED
+    const uint start = group * bench.workgroup * ITEMS;
+    const uint end = bench.groups * bench.workgroup * ITEMS;
+#endif
+#if BENCH_ACTIVE == BENCH_BRANCH
+    const bool takes_part = bench_takes_part(place);
+#elif BENCH_ACTIVE != BENCH_ALL
+    if (!bench_takes_part(place)) return;
+#endif
 
     Element items[ITEMS];
     uint keys[ITEMS];
@@ -75,6 +125,8 @@ void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
     } else {
         SCAN_EACH_ITEM(items[i] = bench_shape(keys[i], place, i))
     }
+#elif BENCH_LAYOUT == BENCH_ORDERED
+    bench_library_load(items, start, end, lane);
 #else
     bench_load(items, first);
 #endif
@@ -82,12 +134,18 @@ void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
     SCAN_EACH_ITEM(keys[i] = asuint(items[i]))
 #endif
 
-    BENCH_SCAN;
+    BENCH_IF_ACTIVE { BENCH_SCAN; }
     uint left = bench.loops - 1;
-    [loop] for (; left >= BENCH_UNROLL; left -= BENCH_UNROLL) {
-        BENCH_UNROLLED(0, bench_round(items, keys, place, lane))
+    BENCH_ROLLED for (; left >= BENCH_UNROLL; left -= BENCH_UNROLL) {
+        BENCH_UNROLLED(0, BENCH_IF_ACTIVE bench_round(items, keys, place, lane))
     }
-    [loop] for (; left > 0; --left) bench_round(items, keys, place, lane);
+    BENCH_ROLLED for (; left > 0; --left) {
+        BENCH_IF_ACTIVE bench_round(items, keys, place, lane);
+    }
 
+#if BENCH_LAYOUT == BENCH_ORDERED
+    bench_library_store(items, start, end, lane);
+#else
     bench_store(items, first);
+#endif
 }

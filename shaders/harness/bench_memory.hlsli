@@ -8,6 +8,7 @@
 #define BENCH_STRIDED 1
 #define BENCH_VECTOR 2
 #define BENCH_BLOCKED 3
+#define BENCH_ORDERED 4 // as blocked, but through the library's loads and stores
 
 // Item i of a lane is BENCH_STRIDE * i elements after the lane's first.
 #if BENCH_LAYOUT == BENCH_STRIDED
@@ -28,26 +29,34 @@
 #endif
 
 // The buffers hold words, since shaderc has no 64-bit vectors.
-#if SCAN_TYPE == SCAN_U64
-#if BENCH_WIDTH == 2
-typedef uint4 BenchAccess;
+#if BENCH_WIDTH == 4 || (BENCH_WIDTH == 2 && SCAN_TYPE == SCAN_U64)
+#define BenchAccess uint4
+#elif BENCH_WIDTH == 2 || SCAN_TYPE == SCAN_U64
+#define BenchAccess uint2
 #else
-typedef uint2 BenchAccess;
+#define BenchAccess uint
 #endif
+
+#if SCAN_TYPE == SCAN_U64
 #define BENCH_GET(chunk, at) bench_from_words(chunk[2 * (at)], chunk[2 * (at) + 1])
 #define BENCH_PUT(chunk, at, value) chunk[2 * (at)] = uint(value); chunk[2 * (at) + 1] = uint(value >> 32)
 #elif BENCH_WIDTH > 1
-typedef vector<uint, BENCH_WIDTH> BenchAccess;
-#define BENCH_GET(chunk, at) bench_from_words(chunk[at], 0)
+#define BENCH_GET(chunk, at) bench_from_words(chunk[at], 0u)
 #define BENCH_PUT(chunk, at, value) chunk[at] = asuint(value)
 #else
-typedef uint BenchAccess;
-#define BENCH_GET(chunk, at) bench_from_words(chunk, 0)
+#define BENCH_GET(chunk, at) bench_from_words(chunk, 0u)
 #define BENCH_PUT(chunk, at, value) chunk = asuint(value)
 #endif
 
+#ifdef SGB_GLSL
+layout(std430, binding = 0) readonly buffer BenchInput { BenchAccess at[]; } bench_input;
+layout(std430, binding = 1) buffer BenchOutput { BenchAccess at[]; } bench_output;
+#define BENCH_AT(buffer, index) buffer.at[index]
+#else
 [[vk::binding(0)]] StructuredBuffer<BenchAccess> bench_input;
 [[vk::binding(1)]] RWStructuredBuffer<BenchAccess> bench_output;
+#define BENCH_AT(buffer, index) buffer[index]
+#endif
 
 #define BENCH_ADDRESS(first, item) ((first) / BENCH_WIDTH + (item) / BENCH_WIDTH * BENCH_STRIDE)
 
@@ -59,17 +68,30 @@ typedef uint BenchAccess;
 #endif
 
 void bench_load(out Element items[ITEMS], uint first) {
-    BenchAccess chunk = (BenchAccess)0;
+    BenchAccess chunk = BENCH_CAST(BenchAccess, 0u);
     SCAN_EACH_ITEM(
-        BENCH_WHEN(i % BENCH_WIDTH == 0) chunk = bench_input[BENCH_ADDRESS(first, i)];
+        BENCH_WHEN(i % BENCH_WIDTH == 0) chunk = BENCH_AT(bench_input, BENCH_ADDRESS(first, i));
         items[i] = BENCH_GET(chunk, i % BENCH_WIDTH))
 }
 
 void bench_store(Element items[ITEMS], uint first) {
-    BenchAccess chunk = (BenchAccess)0;
+    BenchAccess chunk = BENCH_CAST(BenchAccess, 0u);
     SCAN_EACH_ITEM(
         BENCH_PUT(chunk, i % BENCH_WIDTH, items[i]);
-        BENCH_WHEN((i + 1) % BENCH_WIDTH == 0) bench_output[BENCH_ADDRESS(first, i)] = chunk)
+        BENCH_WHEN((i + 1) % BENCH_WIDTH == 0) BENCH_AT(bench_output, BENCH_ADDRESS(first, i)) = chunk)
 }
+
+#if BENCH_LAYOUT == BENCH_ORDERED
+Element bench_read(uint index) {
+    const BenchAccess chunk = BENCH_AT(bench_input, index);
+    return BENCH_GET(chunk, 0);
+}
+
+void bench_write(uint index, Element value) {
+    BenchAccess chunk = BENCH_CAST(BenchAccess, 0u);
+    BENCH_PUT(chunk, 0, value);
+    BENCH_AT(bench_output, index) = chunk;
+}
+#endif
 
 #endif

@@ -64,6 +64,9 @@ pub enum Command {
         /// The DXC library, or its folder [env: SUBGROUP_BENCH_DXC]
         #[arg(long, value_name = "PATH")]
         dxc: Option<PathBuf>,
+        /// The slangc program, or its folder [env: SUBGROUP_BENCH_SLANGC]
+        #[arg(long, value_name = "PATH")]
+        slangc: Option<PathBuf>,
     },
     /// Build the cases' SPIR-V, with sizes and times; with --subgroup it needs no device
     Compile {

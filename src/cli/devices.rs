@@ -80,7 +80,11 @@ fn describe_tools(tools: &Tools) -> String {
     for (name, version) in tools.versions() {
         text += &fact(&name, &version);
     }
-    for (name, found) in [("dxc", &tools.dxc), ("spirv-tools", &tools.spirv_tools)] {
+    for (name, found) in [
+        ("dxc", &tools.dxc),
+        ("slang", &tools.slang),
+        ("spirv-tools", &tools.spirv_tools),
+    ] {
         if let Err(problem) = found {
             text += &fact(name, problem);
         }

@@ -68,8 +68,9 @@ pub fn run(words: Vec<OsString>) -> Result<Exit> {
     match &cli.command {
         None => benchmark::run(&cli),
         Some(Command::Compile { out, selection }) => benchmark::compile(selection, out),
-        Some(Command::Devices { dxc }) => devices::list(&Settings {
+        Some(Command::Devices { dxc, slangc }) => devices::list(&Settings {
             dxc: dxc.clone(),
+            slangc: slangc.clone(),
             ..Settings::default()
         }),
         Some(Command::Compare(args)) => saved::compare(args),

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::count;
-use super::values::{AxisValue, Compiler, Input, Layout, Op, Optimize, Scan, Scope, Type};
+use super::values::{Active, AxisValue, Compiler, Input, Layout, Op, Optimize, Scan, Scope, Type};
 
 pub const MAX_ITEMS: u32 = 64;
 const MAX_WORKGROUP: u32 = 4096;
@@ -21,6 +21,8 @@ enum Phrase {
     AfterName,
     /// `1 item`, `4 items`
     Counted,
+    /// `all lanes`, `some lanes (branch)`
+    Lanes,
 }
 
 /// Something to do with the chosen values of an axis, whatever their type.
@@ -31,7 +33,8 @@ pub trait Visitor {
 macro_rules! axes {
     ($(
         $(#[$flag:meta])*
-        $axis:ident($name:literal, $label:literal, $phrase:ident) $field:ident: $ty:ident;
+        $axis:ident($name:literal, $label:literal, $phrase:ident) $field:ident: $ty:ident
+            $(= $before:literal)?;
     )+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
         #[derive(strum::EnumString, strum::IntoStaticStr)]
@@ -99,13 +102,24 @@ macro_rules! axes {
 
         /// A [`Work`]'s values as a results file holds them. Names are text, so that a file
         /// from a version with more of them still opens.
-        #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[serde(default)]
         pub struct Point {
             $(#[serde(rename = $name)] pub $field: <$ty as AxisValue>::Saved,)+
         }
 
+        impl Default for Point {
+            fn default() -> Self {
+                Self { $($field: None$(.or(Some($before.into())))?.unwrap_or_default()),+ }
+            }
+        }
+
         impl Point {
+            /// None if it has a name that this version doesn't.
+            pub fn to_work(&self, elements: u32) -> Option<Work> {
+                Some(Work { $($field: $ty::from_saved(&self.$field)?,)+ elements })
+            }
+
             pub fn of(work: &Work) -> Self {
                 Self { $($field: work.$field.saved()),+ }
             }
@@ -118,6 +132,7 @@ macro_rules! axes {
 }
 
 // The help text, then: Axis(name, label, phrase) field: type;
+// After `=` comes the value that a results file from before the axis stands for.
 // Axes that share a front-end run come last, so that their cases are built together.
 axes! {
     /// What one scan spans [default: subgroup]
@@ -129,11 +144,13 @@ axes! {
     /// Element types [default: u32]
     #[arg(value_name = "TYPE")]
     Type("type", "Type", Alone) ty: Type;
+    /// The lanes that take part, at subgroup scope [default: all]
+    Active("active", "Active", Lanes) active: Active = "all";
     /// Where a lane's items lie in memory [default: strided]
     Layout("layout", "Layout", Alone) layout: Layout;
     /// Load the input, or hash it in the kernel [default: buffer]
     Input("input", "Input", BeforeName) input: Input;
-    /// HLSL compilers [default: dxc where it loads, else shaderc]
+    /// DXC or shaderc for HLSL; shaderc for GLSL; slangc [default: dxc where it loads, else shaderc]
     Compiler("compiler", "Compiler", Alone) compiler: Compiler;
     /// Subgroup sizes [default: every size that the device can be held to]
     #[arg(value_name = "N", value_parser = subgroup_size)]
@@ -190,6 +207,8 @@ impl Point {
                     format!("1 {}", axis.to_string().trim_end_matches('s'))
                 }
                 Phrase::BeforeName | Phrase::Counted => format!("{value} {axis}"),
+                Phrase::Lanes if value == "all" => "all lanes".into(),
+                Phrase::Lanes => format!("some lanes ({value})"),
                 Phrase::AfterName => format!("{axis} {value}"),
             });
         }

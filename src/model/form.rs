@@ -1,6 +1,6 @@
-//! The forms of the tuned scan. shaders/scan/scan_config.hlsli describes the parameters.
+//! The forms of the tuned scan. shaders/scan/sgb_base.h describes the parameters.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum Lanes {
     Predicated,
@@ -8,9 +8,16 @@ pub enum Lanes {
     Select,
     Native,
     Ballots,
+    Sparse,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+impl Lanes {
+    pub fn needs_every_lane(self) -> bool {
+        matches!(self, Self::Predicated | Self::Masked | Self::Select)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum Order {
     ScanFirst,
@@ -19,7 +26,7 @@ pub enum Order {
     Pairs,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum Across {
     Tree,
@@ -45,6 +52,16 @@ impl Form {
             .flatten()
             .collect();
         parts.join(".")
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        let mut parts = name.split('.');
+        let form = Self {
+            lanes: parts.next()?.parse().ok()?,
+            order: parts.clone().find_map(|part| part.parse().ok()),
+            across: parts.find_map(|part| part.parse().ok()),
+        };
+        (form.name() == name).then_some(form)
     }
 
     /// Its name as a case of its own.

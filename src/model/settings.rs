@@ -61,6 +61,9 @@ pub struct Settings {
     /// The DXC library, or its folder [env: SUBGROUP_BENCH_DXC]
     #[arg(long, value_name = "PATH", help_heading = "Tools")]
     pub dxc: Option<PathBuf>,
+    /// The slangc program, or its folder [env: SUBGROUP_BENCH_SLANGC]
+    #[arg(long, value_name = "PATH", help_heading = "Tools")]
+    pub slangc: Option<PathBuf>,
     /// Keep source-level debug information, for shader profilers
     #[arg(long, help_heading = "Tools")]
     pub debug_info: bool,
@@ -70,7 +73,7 @@ pub struct Settings {
     /// Neither read nor write the shader cache
     #[arg(long, help_heading = "Tools")]
     pub no_cache: bool,
-    /// Run the HLSL front end for every kernel, even where two could share it
+    /// Run the front end for every kernel, even where two could share it
     #[arg(long, help_heading = "Tools")]
     pub no_reuse: bool,
     /// Give up on a compiler after this long [default: 120]
@@ -108,6 +111,7 @@ impl Settings {
         Self {
             kernel: self.kernel.iter().map(change).collect(),
             dxc: self.dxc.as_ref().map(change),
+            slangc: self.slangc.as_ref().map(change),
             ..self.clone()
         }
     }

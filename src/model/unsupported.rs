@@ -7,6 +7,10 @@ use super::values::Op;
 pub enum Unsupported {
     #[error("{0} is not defined for f32")]
     NotForFloats(Op),
+    #[error("a workgroup scan needs every lane; --active is for subgroup scope")]
+    PartOfWorkgroup,
+    #[error("this form needs every lane to be active")]
+    NeedsEveryLane,
 
     /// Holds why it doesn't load.
     #[error("{0}")]
@@ -15,6 +19,8 @@ pub enum Unsupported {
     ShadercWideArithmetic,
     #[error("shaderc has no native {0} scan; use DXC")]
     ShadercScan(Op),
+    #[error("a kernel file is HLSL, and is built with --compiler dxc or shaderc")]
+    KernelLanguage,
 
     #[error("the device has no {0}")]
     Feature(Feature),

@@ -10,6 +10,9 @@ pub trait AxisValue: Copy + Ord + Display {
 
     fn saved(self) -> Self::Saved;
 
+    /// None for a name that this version doesn't have.
+    fn from_saved(saved: &Self::Saved) -> Option<Self>;
+
     /// Every named value; or, for an axis of numbers, those given.
     fn choices(numbers: &[u32]) -> Vec<Self>;
 }
@@ -19,6 +22,10 @@ impl AxisValue for u32 {
 
     fn saved(self) -> u32 {
         self
+    }
+
+    fn from_saved(saved: &u32) -> Option<u32> {
+        Some(*saved)
     }
 
     fn choices(numbers: &[u32]) -> Vec<u32> {
@@ -43,6 +50,10 @@ macro_rules! named {
                 self.to_compact_string()
             }
 
+            fn from_saved(saved: &CompactString) -> Option<Self> {
+                clap::ValueEnum::from_str(saved, false).ok()
+            }
+
             fn choices(_: &[u32]) -> Vec<Self> {
                 vec![$(Self::$value),+]
             }
@@ -53,11 +64,12 @@ macro_rules! named {
 named!(Op: Plus, Ballot, Mul, Min, Max, And, Or, Xor);
 named!(Scan: Inclusive, Exclusive, Reduce);
 named!(Variant: Native, Emulated, Tuned);
-named!(Layout: Strided, Vector, Blocked);
+named!(Layout: Strided, Vector, Blocked, Ordered);
+named!(Active: All, Branch, Return, Tail);
 named!(Input: Buffer, Inline);
 named!(Scope: Subgroup, Workgroup);
 named!(Type: U32, I32, F32, U64);
-named!(Compiler: Dxc, Shaderc);
+named!(Compiler: Dxc, Shaderc, Glsl, Slang);
 named!(Optimize: On, Off);
 named!(Tune: Search, Off, All);
 

@@ -1,7 +1,7 @@
 //! The sizes and the id that follow from a piece of work's axes.
 
 use super::axes::Work;
-use super::values::{Layout, Optimize, Scope};
+use super::values::{Active, Layout, Optimize, Scope};
 
 impl Work {
     /// Invocations that share a tile.
@@ -67,6 +67,11 @@ impl Work {
         self.unroll() + 2
     }
 
+    /// Whether lanes that don't take part leave the shader, and so neither load nor store.
+    pub fn has_lanes_that_leave(&self) -> bool {
+        matches!(self.active, Active::Return | Active::Tail)
+    }
+
     /// Where an item of a lane lies in its tile.
     pub fn offset(&self, lane: u32, item: u32) -> u32 {
         match self.layout {
@@ -74,7 +79,7 @@ impl Work {
                 let (block, index) = (lane / self.subgroup, lane % self.subgroup);
                 (block * self.items + item) * self.subgroup + index
             }
-            Layout::Vector | Layout::Blocked => lane * self.items + item,
+            Layout::Vector | Layout::Blocked | Layout::Ordered => lane * self.items + item,
         }
     }
 
@@ -86,6 +91,7 @@ impl Work {
             op,
             scan,
             ty,
+            active,
             items,
             workgroup,
             subgroup,
@@ -99,9 +105,13 @@ impl Work {
             Optimize::On => "",
             Optimize::Off => "-noopt",
         };
+        let lanes = match active {
+            Active::All => String::new(),
+            some => format!("-{some}"),
+        };
         format!(
             "{scope}-{op}-{scan}-{ty}-i{items}-w{workgroup}-s{subgroup}-{layout}-{input}-\
-             {compiler}{unoptimized}-{variant}"
+             {compiler}{unoptimized}{lanes}-{variant}"
         )
     }
 }

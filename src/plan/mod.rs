@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
@@ -14,7 +14,7 @@ use crate::model::device::{Feature, Kind};
 use crate::model::limits::Limits;
 use crate::model::settings::{Mode, Settings};
 use crate::model::unsupported::Unsupported;
-use crate::model::values::{Compiler, Tune, Type, Variant};
+use crate::model::values::{Active, Compiler, Scope, Tune, Type, Variant};
 use crate::workload;
 
 pub const MAX_CASES: usize = 100_000;
@@ -22,8 +22,8 @@ pub const MAX_CASES: usize = 100_000;
 /// What the machine offers a run.
 pub struct Machine<'a> {
     pub limits: &'a Limits,
-    /// Why DXC can't be used.
-    pub dxc_problem: Option<&'a str>,
+    /// The compilers that can't be used, each with the reason.
+    pub missing: BTreeMap<Compiler, String>,
 }
 
 /// Fills in the defaults that depend on the machine, and drops repeated values.
@@ -38,10 +38,11 @@ pub fn resolve(settings: &Settings, machine: &Machine, mode: Mode) -> Settings {
         axes.subgroup = limits.subgroup_sizes();
     }
     if axes.compiler.is_empty() {
-        axes.compiler.push(match machine.dxc_problem {
-            None => Compiler::Dxc,
-            Some(_) => Compiler::Shaderc,
-        });
+        axes.compiler
+            .push(match machine.missing.get(&Compiler::Dxc) {
+                None => Compiler::Dxc,
+                Some(_) => Compiler::Shaderc,
+            });
     }
     axes.remove_repeats();
     remove_repeats(&mut settings.variant);
@@ -151,20 +152,21 @@ fn cases_of(
 /// The name and the candidates of each tuned case.
 fn tuned(work: &Work, limits: &Limits, tune: Option<Tune>, mode: Mode) -> Vec<(String, Vec<Code>)> {
     let name = Variant::Tuned.to_string();
-    let forms = workload::of(work).forms(work, limits);
-    let Some(&first) = forms.first() else {
+    let workload = workload::of(work);
+    let forms = workload.forms(work, limits);
+    let mut runnable: Vec<_> = forms.iter().copied().map(Code::Tuned).collect();
+    runnable.retain(|&code| workload.check_support(code, work, limits).is_ok());
+    let Some(&first) = runnable.first() else {
         // No form runs only where the emulated scan can't, and for its reason.
         return vec![(name, vec![Code::Emulated])];
     };
-    let forms = forms.into_iter();
     match tune {
         Some(Tune::All) => forms
+            .into_iter()
             .map(|form| (form.variant_name(), vec![Code::Tuned(form)]))
             .collect(),
-        Some(Tune::Search) if mode != Mode::Compile => {
-            vec![(name, forms.map(Code::Tuned).collect())]
-        }
-        _ => vec![(name, vec![Code::Tuned(first)])],
+        Some(Tune::Search) if mode != Mode::Compile => vec![(name, runnable)],
+        _ => vec![(name, vec![first])],
     }
 }
 
@@ -174,7 +176,10 @@ fn check_work(work: &Work, machine: &Machine, mode: Mode) -> Result<(), Unsuppor
     if work.ty == Type::F32 && work.op.needs_integers() {
         return Err(Unsupported::NotForFloats(work.op));
     }
-    if let (Compiler::Dxc, Some(problem)) = (work.compiler, machine.dxc_problem) {
+    if work.active != Active::All && work.scope != Scope::Subgroup {
+        return Err(Unsupported::PartOfWorkgroup);
+    }
+    if let Some(problem) = machine.missing.get(&work.compiler) {
         return Err(Unsupported::MissingCompiler(problem.to_owned()));
     }
     limits.required_size(work.subgroup, work.workgroup)?;

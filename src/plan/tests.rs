@@ -13,7 +13,7 @@ use crate::testing::{parse_settings, seeded, settings};
 fn plan_for(limits: &Limits, flags: &str, mode: Mode) -> Vec<Group> {
     let machine = Machine {
         limits,
-        dxc_problem: None,
+        missing: BTreeMap::new(),
     };
     plan(
         &resolve(&settings(flags), &machine, mode),

@@ -34,7 +34,7 @@ impl Agenda {
         let names: Vec<_> = kernels.iter().map(|kernel| kernel.name.clone()).collect();
         let machine = Machine {
             limits,
-            dxc_problem: tools.dxc_problem(),
+            missing: tools.missing(),
         };
         let settings = plan::resolve(settings, &machine, mode);
         Ok(Self {

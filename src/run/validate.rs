@@ -13,6 +13,7 @@ use super::entry::{Candidate, Entry};
 use super::watch;
 use crate::model::axes::Work;
 use crate::model::trial::Trial;
+use crate::model::values::Active;
 use crate::workload;
 
 /// Every candidate is checked, since a timed run may pick any.
@@ -69,9 +70,16 @@ fn check(
 }
 
 fn dump_input(folder: &Path, id: &str, trial: &Trial) -> Result<()> {
+    let (workload, chunks) = (workload::of(&trial.work), checker::chunks(&trial.work));
     let mut file = Dump::create(folder, id, "input")?;
-    for chunk in checker::chunks(&trial.work) {
-        file.write(&workload::of(&trial.work).input(trial, chunk.first, chunk.tiles))?;
+    for chunk in &chunks {
+        file.write(&workload.input(trial, chunk.first, chunk.tiles))?;
+    }
+    if trial.work.active != Active::All {
+        let mut file = Dump::create(folder, id, "active")?;
+        for chunk in &chunks {
+            file.write(&workload.active(trial, chunk.first, chunk.tiles))?;
+        }
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Checks that a module is what its name says, and finds what it needs of a device.
 
-use rspirv::spirv::{BuiltIn, Capability, Decoration, Op as Spv, Scope};
+use rspirv::spirv::{BuiltIn, Capability, Op as Spv, Scope};
 
 use super::job::Promise;
 use super::resources;
@@ -57,19 +57,22 @@ pub fn broken_promise(module: &[u32], promise: Promise) -> Option<String> {
             (kinds.is_empty() || kinds.iter().any(|&found| found != Some(kind)))
                 .then(|| format!("the compiler didn't emit Op{wanted:?} as an {kind} operation"))
         }
-        Promise::ShufflesOnly => {
-            let shuffles = [
-                Capability::GroupNonUniformShuffle,
-                Capability::GroupNonUniformShuffleRelative,
-            ];
-            let other = |i: super::spirv::Instruction| {
-                i.capability().filter(|needed| !shuffles.contains(needed))
-            };
-            instructions(module)
-                .find_map(other)
-                .map(|needed| format!("the emulated module uses {needed:?}"))
+        Promise::ShufflesOnly => other_than_shuffles(module, None),
+        Promise::ShufflesAndBallots => {
+            other_than_shuffles(module, Some(Capability::GroupNonUniformBallot))
         }
     }
+}
+
+fn other_than_shuffles(module: &[u32], also: Option<Capability>) -> Option<String> {
+    let allowed = [
+        Some(Capability::GroupNonUniformShuffle),
+        Some(Capability::GroupNonUniformShuffleRelative),
+        also,
+    ];
+    let mut needed = instructions(module).filter_map(|instruction| instruction.capability());
+    let other = needed.find(|&needed| !allowed.contains(&Some(needed)))?;
+    Some(format!("the emulated module uses {other:?}"))
 }
 
 /// Whether a device can run a module.
@@ -138,11 +141,7 @@ pub fn has_own_barriers(module: &[u32]) -> bool {
     for instruction in instructions(module) {
         let [first, second, third] = [0, 1, 2].map(|index| instruction.operand(index));
         match Spv::from_u32(instruction.opcode()) {
-            Some(Spv::Decorate)
-                if [second, third] == [Decoration::BuiltIn as u32, BuiltIn::SubgroupId as u32] =>
-            {
-                tickets = 0
-            }
+            _ if instruction.is_built_in(BuiltIn::SubgroupId) => tickets = 0,
             Some(Spv::Constant) if third == Scope::Workgroup as u32 => scopes.push(second),
             Some(Spv::ControlBarrier) if scopes.contains(&first) => barriers += 1,
             _ => {}

@@ -25,8 +25,6 @@ pub struct Finish {
     pub debug_info: bool,
     /// Replaces the module's workgroup size.
     pub workgroup: Option<u32>,
-    /// Makes every subgroup scan in the module one of this kind.
-    pub pin: Option<Scan>,
 }
 
 /// What a finished module must and must not hold.
@@ -35,6 +33,7 @@ pub enum Promise {
     Nothing,
     Native { op: Op, ty: Type, kind: Scan },
     ShufflesOnly,
+    ShufflesAndBallots,
 }
 
 #[derive(Clone, Debug)]

@@ -1,4 +1,4 @@
-//! HLSL to checked, optimized SPIR-V.
+//! Shader source to checked, optimized SPIR-V.
 
 pub mod builder;
 mod cache;

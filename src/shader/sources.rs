@@ -1,7 +1,9 @@
-//! The HLSL that is built into the binary.
+//! The shader source that is built into the binary.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
+
+use crate::model::build::BuildError;
 
 /// File names and their text: everything that a compile can include.
 pub type Sources = BTreeMap<String, String>;
@@ -33,9 +35,9 @@ pub const ONE_SCAN_LAYER: &[(&str, &str)] = embed!("scan":
 );
 
 const HARNESS: &[(&str, &str)] = embed!("harness":
-    "bench.hlsl", "bench_constants.hlsli", "bench_input.hlsli", "bench_memory.hlsli",
-    "ceiling.hlsl", "checksum.hlsl", "clock.hlsl", "fill.hlsl",
-    "version.hlsl", "width.hlsl"
+    "bench.hlsl", "bench_active.hlsli", "bench_constants.hlsli", "bench_input.hlsli",
+    "bench_language.hlsli", "bench_memory.hlsli", "ceiling.hlsl", "checksum.hlsl", "clock.hlsl",
+    "fill.hlsl", "version.hlsl", "width.hlsl"
 );
 
 pub const STARTER: &str = include_str!("../../shaders/starter.hlsl");
@@ -43,15 +45,22 @@ pub const STARTER: &str = include_str!("../../shaders/starter.hlsl");
 pub static BUILT_IN: LazyLock<Arc<Sources>> = LazyLock::new(|| {
     // A Windows checkout may have CRLF, which would change hashes and break line splices.
     let file = |&(name, text): &(&str, &str)| (name.to_owned(), text.replace("\r\n", "\n"));
-    Arc::new(
-        LIBRARY
-            .iter()
-            .chain(ONE_SCAN_LAYER)
-            .chain(HARNESS)
-            .map(file)
-            .collect(),
-    )
+    let files = LIBRARY.iter().chain(ONE_SCAN_LAYER).chain(HARNESS);
+    Arc::new(files.map(file).collect())
 });
+
+/// For a compiler that reads files. The working folder is a worker's own to change, and keeps
+/// their names relative.
+pub fn enter_copy_of(sources: &Sources) -> Result<tempfile::TempDir, BuildError> {
+    let enter = || {
+        let folder = tempfile::tempdir()?;
+        for (name, text) in sources {
+            std::fs::write(folder.path().join(name), text)?;
+        }
+        std::env::set_current_dir(&folder).map(|()| folder)
+    };
+    enter().map_err(|error| BuildError::Tool(format!("can't write the sources: {error}")))
+}
 
 /// Finds an include as a compiler spells it, which may be with a folder in front.
 pub fn find<'a>(sources: &'a Sources, include: &str) -> Option<&'a String> {

@@ -1,12 +1,12 @@
 //! Reading and editing SPIR-V as words, which also works for instructions that are new to us.
 
-use rspirv::spirv::{Capability, ExecutionMode, GroupOperation, Op};
+use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, GroupOperation, Op};
 
 use super::job::Finish;
 use crate::model::build::Size;
 use crate::model::values::Scan;
 
-const HEADER_WORDS: usize = 5;
+pub const HEADER_WORDS: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Instruction<'a>(pub &'a [u32]);
@@ -79,11 +79,19 @@ impl Instruction<'_> {
         })
     }
 
+    /// The built-in that it decorates something as.
+    fn built_in(&self) -> Option<u32> {
+        let decorates = self.is(Op::Decorate) && self.operand(1) == Decoration::BuiltIn as u32;
+        decorates.then(|| self.operand(2))
+    }
+
+    pub fn is_built_in(&self, built_in: BuiltIn) -> bool {
+        self.built_in() == Some(built_in as u32)
+    }
+
     /// Whether it decorates a variable as one of the Subgroup*Mask built-ins.
     fn is_lane_mask(&self) -> bool {
-        self.is(Op::Decorate)
-            && self.operand(1) == rspirv::spirv::Decoration::BuiltIn as u32
-            && (4416..=4420).contains(&self.operand(2))
+        matches!(self.built_in(), Some(4416..=4420))
     }
 }
 
@@ -107,8 +115,8 @@ pub fn size(module: &[u32]) -> Size {
     }
 }
 
-/// Applies a job's workgroup size and scan kind, and declares just the subgroup capabilities
-/// in use. Some DXC versions add one that most drivers refuse, and older spirv-opt can't trim.
+/// Applies a job's workgroup size, and declares just the subgroup capabilities in use.
+/// Some DXC versions add one that most drivers refuse, and older spirv-opt can't trim.
 pub fn edit(module: &[u32], finish: &Finish) -> Vec<u32> {
     let mut needed: Vec<_> = instructions(module)
         .filter_map(|i| i.capability())
@@ -133,7 +141,10 @@ pub fn edit(module: &[u32], finish: &Finish) -> Vec<u32> {
         let unused = instruction.is(Op::Extension)
             && text(&instruction.0[1..]).ends_with("_shader_subgroup_partitioned")
             && !needed.contains(&PARTITIONED);
-        if redeclared || unused {
+        // glslang gives GLSL's size again as a constant, which would win over the one set here.
+        let size_again =
+            instruction.is_built_in(BuiltIn::WorkgroupSize) && finish.workgroup.is_some();
+        if redeclared || unused || size_again {
             continue;
         }
         let mut words = instruction.0.to_vec();
@@ -141,16 +152,6 @@ pub fn edit(module: &[u32], finish: &Finish) -> Vec<u32> {
             && instruction.operand(1) == ExecutionMode::LocalSize as u32;
         if let (Some(workgroup), true, Some(x)) = (finish.workgroup, local_size, words.get_mut(3)) {
             *x = workgroup;
-        }
-        if let (Some(kind), Some(Scan::Inclusive | Scan::Exclusive)) =
-            (finish.pin, instruction.scan_kind())
-        {
-            let inclusive = kind == Scan::Inclusive;
-            words[4] = if inclusive {
-                GroupOperation::InclusiveScan
-            } else {
-                GroupOperation::ExclusiveScan
-            } as u32;
         }
         edited.extend(words);
     }

@@ -4,7 +4,7 @@ use rspirv::spirv::{Capability, GroupOperation, Op as Spv};
 
 use super::inspect::{broken_promise, needs};
 use super::job::{Finish, Promise};
-use super::spirv::{edit, instructions};
+use super::spirv::edit;
 use crate::model::device::Feature;
 use crate::model::values::{Op, Scan, Type};
 
@@ -54,31 +54,20 @@ fn a_module_that_is_not_what_its_name_says_is_caught() {
             .unwrap()
             .contains("OpGroupNonUniformUMin")
     );
-    assert!(
-        broken_promise(&inclusive_add(), Promise::ShufflesOnly)
-            .unwrap()
-            .contains("Arithmetic")
-    );
+    for promise in [Promise::ShufflesOnly, Promise::ShufflesAndBallots] {
+        let how = broken_promise(&inclusive_add(), promise).unwrap();
+        assert!(how.contains("Arithmetic"));
+    }
 }
 
 #[test]
-fn editing_declares_just_the_capabilities_in_use_and_pins_the_kind() {
+fn editing_declares_just_the_capabilities_in_use() {
     assert!(
         needs(&inclusive_add())
             .unwrap_err()
             .to_string()
             .contains("Partitioned")
     );
-    let edited = edit(
-        &inclusive_add(),
-        &Finish {
-            pin: Some(Scan::Exclusive),
-            ..Finish::default()
-        },
-    );
+    let edited = edit(&inclusive_add(), &Finish::default());
     assert_eq!(needs(&edited), Ok(vec![Feature::Arithmetic]));
-    assert_eq!(
-        instructions(&edited).find_map(|i| i.scan_kind()),
-        Some(Scan::Exclusive)
-    );
 }

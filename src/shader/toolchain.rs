@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::env;
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -26,13 +26,20 @@ const PROBE_TIMEOUT: Duration = Duration::from_secs(30);
 pub struct Tools {
     /// DXC's version, or why it can't be used.
     pub dxc: Result<String, String>,
+    /// slangc's version, or why it can't be used.
+    pub slang: Result<String, String>,
     /// spirv-opt's version, or why it can't be used.
     pub spirv_tools: Result<String, String>,
 }
 
 impl Tools {
-    pub fn dxc_problem(&self) -> Option<&str> {
-        self.dxc.as_ref().err().map(String::as_str)
+    /// The compilers that can't be used, each with the reason.
+    pub fn missing(&self) -> BTreeMap<Compiler, String> {
+        let found = [(Compiler::Dxc, &self.dxc), (Compiler::Slang, &self.slang)];
+        found
+            .into_iter()
+            .filter_map(|(compiler, version)| Some((compiler, version.clone().err()?)))
+            .collect()
     }
 
     /// The compiler for the harness's own kernels.
@@ -48,6 +55,7 @@ impl Tools {
         let found = [
             ("dxc", &self.dxc),
             ("shaderc", &Ok(shaderc::VERSION.into())),
+            ("slang", &self.slang),
             ("spirv-tools", &self.spirv_tools),
         ];
         found
@@ -69,12 +77,14 @@ impl Toolchain {
         let search_path =
             env::join_paths(env::split_paths(&path).chain(folders.clone())).unwrap_or(path);
 
-        let variable = env::var_os("SUBGROUP_BENCH_DXC").filter(|path| !path.is_empty());
-        let named = settings.dxc.clone().or(variable.map(PathBuf::from));
-        let dxc = locate_dxc(named.as_deref(), &folders);
+        let named = named_by(&settings.dxc, "SUBGROUP_BENCH_DXC");
+        let library = format!("{DLL_PREFIX}dxcompiler{DLL_SUFFIX}");
+        let dxc = locate(&library, named.as_deref(), &folders);
+        let slangc = named_by(&settings.slangc, "SUBGROUP_BENCH_SLANGC");
+        let slangc = locate(&format!("slangc{EXE_SUFFIX}"), slangc.as_deref(), &folders);
         let timeout = Duration::from_secs_f64(settings.compile_timeout.unwrap_or(120.0));
         let workers = Workers {
-            locations: Locations { dxc },
+            locations: Locations { dxc, slangc },
             search_path,
             timeout,
             stop: stop.clone(),
@@ -84,8 +94,8 @@ impl Toolchain {
             timeout: timeout.max(PROBE_TIMEOUT),
             ..workers.clone()
         };
-        let (dxc, spirv_tools) =
-            rayon::join(|| dxc_version(&probes), || spirv_tools_version(&probes));
+        let others = || rayon::join(|| slang_version(&probes), || spirv_tools_version(&probes));
+        let (dxc, (slang, spirv_tools)) = rayon::join(|| dxc_version(&probes), others);
         stop.check()?;
         if let Err(problem) = &dxc
             && named.is_some()
@@ -95,17 +105,25 @@ impl Toolchain {
         }
         Ok(Self {
             workers,
-            tools: Tools { dxc, spirv_tools },
+            tools: Tools {
+                dxc,
+                slang,
+                spirv_tools,
+            },
         })
     }
 
     /// Changes whenever a compiler's output might: a tool or this program was replaced.
     pub fn fingerprint(&self, compiler: Compiler) -> String {
-        let dxc = (compiler == Compiler::Dxc)
-            .then(|| (&self.tools.dxc, stamp(&self.workers.locations.dxc)));
+        let Locations { dxc, slangc } = &self.workers.locations;
+        let external = match compiler {
+            Compiler::Dxc => Some((&self.tools.dxc, stamp(dxc))),
+            Compiler::Slang => Some((&self.tools.slang, stamp(slangc))),
+            Compiler::Shaderc | Compiler::Glsl => None,
+        };
         let own = env::current_exe().ok().and_then(|exe| stamp(&exe));
         format!(
-            "{dxc:?} {} {:?} {own:?}",
+            "{external:?} {} {:?} {own:?}",
             shaderc::VERSION,
             self.tools.spirv_tools
         )
@@ -124,16 +142,21 @@ fn tool_folders() -> Vec<PathBuf> {
     folders
 }
 
+fn named_by(flag: &Option<PathBuf>, variable: &str) -> Option<PathBuf> {
+    let variable = env::var_os(variable).filter(|path| !path.is_empty());
+    flag.clone().or(variable.map(PathBuf::from))
+}
+
 /// A bare name is left for the system to search for.
-fn locate_dxc(named: Option<&Path>, folders: &[PathBuf]) -> PathBuf {
-    let library = format!("{DLL_PREFIX}dxcompiler{DLL_SUFFIX}");
+fn locate(file_name: &str, named: Option<&Path>, folders: &[PathBuf]) -> PathBuf {
+    let absolute = |path: &Path| std::path::absolute(path).unwrap_or(path.into());
     match named {
-        Some(folder) if folder.is_dir() => folder.join(library),
-        Some(file) if file.exists() => std::path::absolute(file).unwrap_or(file.into()),
+        Some(folder) if folder.is_dir() => absolute(folder).join(file_name),
+        Some(file) if file.exists() => absolute(file),
         Some(name) => name.into(),
         None => {
-            let mut files = folders.iter().map(|folder| folder.join(&library));
-            files.find(|file| file.exists()).unwrap_or(library.into())
+            let mut files = folders.iter().map(|folder| folder.join(file_name));
+            files.find(|file| file.exists()).unwrap_or(file_name.into())
         }
     }
 }
@@ -158,6 +181,14 @@ fn dxc_version(workers: &Workers) -> Result<String, String> {
         .map(|name| spirv::text(name.0.get(2..).unwrap_or_default()))
         .find_map(|name| Some(name.strip_prefix("dxc_version_")?.replace('_', ".")));
     Ok(version.unwrap_or_else(|| "(version unknown)".into()))
+}
+
+fn slang_version(workers: &Workers) -> Result<String, String> {
+    let output = workers.run(&Stage::SlangVersion).map_err(|error| {
+        let program = workers.locations.slangc.display();
+        format!("Slang doesn't run as {program}: {error} (--slangc names another)")
+    })?;
+    Ok(output.version)
 }
 
 fn spirv_tools_version(workers: &Workers) -> Result<String, String> {

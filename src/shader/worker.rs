@@ -26,6 +26,7 @@ pub enum Stage {
     Validate(Vec<u32>),
     /// Asks spirv-opt and spirv-val for their version.
     Version,
+    SlangVersion,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -43,6 +44,7 @@ impl Stage {
             Self::FrontEnd(source) => front_end::of(source.compiler).name(),
             Self::Optimize(..) | Self::Version => "spirv-opt",
             Self::Validate(_) => "spirv-val",
+            Self::SlangVersion => "slangc",
         }
     }
 
@@ -56,6 +58,7 @@ impl Stage {
             Self::Optimize(module, finish) => output.words = optimize::optimize(module, finish)?,
             Self::Validate(module) => optimize::validate(module)?,
             Self::Version => output.version = optimize::version()?,
+            Self::SlangVersion => output.version = front_end::slang::version(&locations.slangc)?,
         }
         output.ms = start.elapsed().as_secs_f64() * 1e3;
         Ok(output)
@@ -80,7 +83,7 @@ pub fn serve() -> anyhow::Result<()> {
 #[derive(Clone)]
 pub struct Workers {
     pub locations: Locations,
-    /// The PATH on which spirv-opt and spirv-val are found.
+    /// The PATH on which spirv-opt, spirv-val and slangc are found.
     pub search_path: OsString,
     pub timeout: Duration,
     pub stop: StopFlag,

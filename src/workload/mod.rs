@@ -15,7 +15,7 @@ use crate::model::timing::{Bound, Ceilings};
 use crate::model::trial::{Mismatch, Trial};
 use crate::model::unsupported::Unsupported;
 use crate::model::values::{Compiler, Scope};
-use crate::shader::job::Job;
+use crate::shader::job::{Defines, Job};
 use crate::shader::user::UserKernel;
 
 /// What the kernels of one run have in common.
@@ -30,13 +30,16 @@ pub trait Workload: Sync {
     /// Whether this code can be built for this work, and run on this device.
     fn check_support(&self, code: Code, work: &Work, limits: &Limits) -> Result<(), Unsupported>;
 
-    /// The tuned forms that can run, with the likeliest winner first.
+    /// The tuned forms that are worth listing, with the likeliest winner first.
     fn forms(&self, work: &Work, limits: &Limits) -> Vec<Form>;
 
     fn job(&self, recipe: &Recipe, work: &Work, code: Code, label: String) -> Job;
 
-    /// `NAME=VALUE` for each define that selects this code from the library.
+    /// `NAME=VALUE` for each define that selects this code from the library's one-scan layer.
     fn defines(&self, work: &Work, code: Code, limits: &Limits) -> Vec<String>;
+
+    /// The settings of sgb_scan.h that the kernel of a built-in code is compiled with.
+    fn settings(&self, work: &Work, code: Code, shuffle_up: bool) -> Defines;
 
     /// The kernel of this work with no scan in it.
     fn harness_job(&self, work: &Work, limits: &Limits) -> Job;
@@ -61,6 +64,9 @@ pub trait Workload: Sync {
 
     /// The input of whole tiles, as it lies in memory.
     fn input(&self, trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8>;
+
+    /// One byte for each element of whole tiles: 1 if its lane takes part.
+    fn active(&self, trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8>;
 
     /// The right output of whole tiles, as it lies in memory.
     fn expected(&self, trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8>;

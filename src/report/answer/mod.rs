@@ -15,7 +15,7 @@ use crate::model::values::{Input, Layout, Optimize, Scan, Scope};
 use choice::Choice;
 
 /// What a user has no choice about, besides the items.
-pub const QUESTION: [Axis; 4] = [Axis::Scope, Axis::Op, Axis::Scan, Axis::Type];
+pub const QUESTION: [Axis; 5] = [Axis::Scope, Axis::Op, Axis::Scan, Axis::Type, Axis::Active];
 /// What only the benchmark has a choice about. The advice picks values of the other axes.
 const HARNESS: [Axis; 2] = [Axis::Input, Axis::Optimize];
 

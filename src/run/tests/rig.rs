@@ -134,6 +134,7 @@ impl FakeGpu {
         let compiler = FakeCompiler {
             tools: Tools {
                 dxc: Ok("fake".into()),
+                slang: Ok("fake".into()),
                 spirv_tools: Ok("fake".into()),
             },
             planted: self.planted.clone(),

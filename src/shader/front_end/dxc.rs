@@ -23,17 +23,6 @@ fn tool_error(error: HassleError) -> BuildError {
     })
 }
 
-/// For debug information, DXC reads the text of each file from the disk, past the include
-/// handler. The working folder is the worker's own to change, and keeps the names relative.
-fn enter_copy_of(sources: &Sources) -> std::io::Result<tempfile::TempDir> {
-    let folder = tempfile::tempdir()?;
-    sources
-        .iter()
-        .try_for_each(|(name, text)| std::fs::write(folder.path().join(name), text))?;
-    std::env::set_current_dir(&folder)?;
-    Ok(folder)
-}
-
 pub struct DxcFrontEnd;
 
 impl FrontEnd for DxcFrontEnd {
@@ -59,13 +48,9 @@ impl FrontEnd for DxcFrontEnd {
             "-no-warnings",
         ];
         arguments.extend(job.debug_info.then_some("-fspv-debug=vulkan-with-source"));
-        let on_disk = job
-            .debug_info
-            .then(|| enter_copy_of(&job.sources))
-            .transpose();
-        let _on_disk = on_disk.map_err(|error| {
-            BuildError::Tool(format!("can't write the sources for DXC: {error}"))
-        })?;
+        // For debug information, DXC reads each file from the disk, past the include handler.
+        let on_disk = job.debug_info.then(|| sources::enter_copy_of(&job.sources));
+        let _on_disk = on_disk.transpose()?;
         let defines: Vec<_> = job
             .defines
             .iter()

@@ -1,11 +1,13 @@
-//! The shaderc front end. With scan_shaderc.hlsli, it holds all that depends on glslang's HLSL.
+//! The shaderc front end, for HLSL and for GLSL.
 
-use shaderc::{CompileOptions, EnvVersion, ResolvedInclude, ShaderKind, SourceLanguage, TargetEnv};
+use shaderc::{
+    CompileOptions, EnvVersion, GlslProfile, ResolvedInclude, ShaderKind, SourceLanguage, TargetEnv,
+};
 
 use super::{FrontEnd, Locations};
 use crate::model::build::BuildError;
-use crate::model::values::Scan;
-use crate::shader::job::{Defines, Source};
+use crate::model::values::Compiler;
+use crate::shader::job::Source;
 use crate::shader::sources;
 
 pub const VERSION: &str = env!("SHADERC_VERSION");
@@ -17,21 +19,6 @@ impl FrontEnd for ShadercFrontEnd {
         "shaderc"
     }
 
-    /// HLSL has one prefix intrinsic for each operator, and glslang's versions disagree on whether
-    /// it is inclusive. So the library is told that it is the kind wanted, and the finished module
-    /// is made to agree: `native` then times the same instruction under either compiler.
-    fn pin_scans(&self, kind: Scan, defines: &mut Defines) -> Option<Scan> {
-        if kind == Scan::Reduce {
-            return None;
-        }
-        let value = format!("SCAN_{}", kind.to_string().to_uppercase());
-        defines.extend(
-            ["SCAN_WAVE_PREFIX_IS", "SCAN_WAVE_COUNT_IS"]
-                .map(|name| (name.to_owned(), value.clone())),
-        );
-        Some(kind)
-    }
-
     fn compile(&self, job: &Source, _: &Locations) -> Result<Vec<u32>, BuildError> {
         let failure = |error| match error {
             shaderc::Error::CompilationError(_, text) => BuildError::Source(text),
@@ -39,7 +26,12 @@ impl FrontEnd for ShadercFrontEnd {
         };
         let compiler = shaderc::Compiler::new().map_err(failure)?;
         let mut options = CompileOptions::new().map_err(failure)?;
-        options.set_source_language(SourceLanguage::HLSL);
+        if job.compiler == Compiler::Glsl {
+            // The harness is HLSL too, and so can't start with `#version`.
+            options.set_forced_version_profile(450, GlslProfile::Core);
+        } else {
+            options.set_source_language(SourceLanguage::HLSL);
+        }
         // For 1.2, some versions emit a BufferBlock decoration that is invalid there.
         options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_1 as u32);
         options.set_suppress_warnings();

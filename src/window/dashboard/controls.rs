@@ -29,13 +29,10 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, machine: Option<&Machine>) {
         Variant::value_variants(),
     );
     for axis in axes::without(AXES, &FIRST) {
-        if axis == Axis::Compiler && machine.tools.dxc.is_err() {
-            toggles(
-                ui,
-                axis.label(),
-                &mut settings.axes.compiler,
-                &[Compiler::Shaderc],
-            );
+        if axis == Axis::Compiler {
+            let mut found = Compiler::value_variants().to_vec();
+            found.retain(|compiler| !machine.tools.missing().contains_key(compiler));
+            toggles(ui, axis.label(), &mut settings.axes.compiler, &found);
         } else {
             settings.axes.visit(axis, &mut AxisRow { ui, machine });
         }

@@ -121,7 +121,7 @@ impl Dashboard {
             Update::Ready(machine) => {
                 let offer = plan::Machine {
                     limits: &machine.device.limits,
-                    dxc_problem: machine.tools.dxc_problem(),
+                    missing: machine.tools.missing(),
                 };
                 self.settings = plan::resolve(&self.settings, &offer, Mode::Time);
                 self.machine = Some(*machine);

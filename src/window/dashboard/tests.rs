@@ -16,6 +16,7 @@ fn opened(kind: Kind) -> Ui {
     dashboard.apply(Update::Ready(Box::new(Machine {
         device: device("Test device", kind),
         tools: Tools {
+            slang: Err("not here".into()),
             dxc: Ok("1.8".into()),
             spirv_tools: Ok("v2023.1".into()),
         },

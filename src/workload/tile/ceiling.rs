@@ -3,7 +3,7 @@
 use super::input::feeds_straight_back;
 use crate::model::axes::Work;
 use crate::model::timing::{Bound, Ceilings};
-use crate::model::values::{Input, Op, Scan};
+use crate::model::values::{Active, Input, Layout, Op, Scan};
 
 /// The fewest arithmetic instructions for each element of a round.
 fn least_instructions(work: &Work, loops: u32) -> f64 {
@@ -28,6 +28,22 @@ fn least_instructions(work: &Work, loops: u32) -> f64 {
     (total + results + mixing).max(1.0) / items
 }
 
+/// The shuffles that every round must make, given those in the whole kernel.
+pub fn shuffles_each_round(work: &Work, shuffles: u32) -> u32 {
+    // Those that find the active lanes may be made once for all rounds.
+    if work.active != Active::All {
+        return 0;
+    }
+    let passes_items = work.layout == Layout::Ordered && work.items > 1;
+    let words = work.items * work.ty.bytes() as u32 / 4;
+    let passes = match work.input {
+        _ if !passes_items => 0,
+        Input::Buffer => 2,
+        Input::Inline => 1,
+    };
+    shuffles.saturating_sub(passes * words) / work.round_copies()
+}
+
 /// The lowest ceiling over a case whose lanes each shuffle `shuffles` times a round.
 pub fn bound(ceilings: &Ceilings, work: &Work, loops: u32, shuffles: u32) -> Option<Bound> {
     let rounds_per_byte = f64::from(loops) / work.ty.bytes() as f64;
@@ -46,6 +62,8 @@ pub fn bound(ceilings: &Ceilings, work: &Work, loops: u32, shuffles: u32) -> Opt
         ceilings.shuffles_per_second.unwrap_or(0.0) * f64::from(work.items) / f64::from(shuffles);
     [memory, adds, ("shuffle", shuffle)]
         .into_iter()
+        // Lanes that leave move no memory, and their elements count all the same.
+        .skip(usize::from(work.has_lanes_that_leave()))
         .filter(|(_, rate)| rate.is_normal())
         .min_by(|a, b| a.1.total_cmp(&b.1))
         .map(|(name, elements_per_second)| Bound {

@@ -6,7 +6,9 @@ use crate::model::device::Feature;
 use crate::model::form::{Across, Form, Lanes, Order};
 use crate::model::limits::Limits;
 use crate::model::unsupported::Unsupported;
-use crate::model::values::{Compiler, Op, Scan, Scope, Type};
+use crate::model::values::{Active, Compiler, Op, Scan, Scope, Type};
+
+const SPARSE_NEEDS: [Feature; 2] = [Feature::Shuffle, Feature::Ballot];
 
 /// Whether this code can be built for this work, and run on this device.
 pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Unsupported> {
@@ -19,7 +21,11 @@ pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Uns
             }
         }
         Code::Native => check_arithmetic(work.scan, work, limits),
-        Code::Emulated => limits.require(&[Feature::Shuffle]),
+        Code::Emulated if work.active == Active::All => limits.require(&[Feature::Shuffle]),
+        Code::Emulated => limits.require(&SPARSE_NEEDS),
+        Code::Tuned(form) if form.lanes.needs_every_lane() && work.active != Active::All => {
+            Err(Unsupported::NeedsEveryLane)
+        }
         Code::Tuned(form) => {
             match form.lanes {
                 Lanes::Predicated | Lanes::Masked | Lanes::Select => {
@@ -27,12 +33,16 @@ pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Uns
                 }
                 Lanes::Native => check_arithmetic(work.scan, work, limits)?,
                 Lanes::Ballots => limits.require(&[Feature::Ballot])?,
+                Lanes::Sparse => limits.require(&SPARSE_NEEDS)?,
             }
             match form.across {
                 None => Ok(()),
                 Some(Across::Tree | Across::Rake) => limits.require(&[Feature::Shuffle]),
                 Some(Across::Native) => check_arithmetic(Scan::Reduce, work, limits),
             }
+        }
+        Code::Custom(_) if matches!(work.compiler, Compiler::Glsl | Compiler::Slang) => {
+            Err(Unsupported::KernelLanguage)
         }
         // What a user's kernel needs is known once it is compiled.
         Code::Custom(_) => Ok(()),
@@ -56,7 +66,8 @@ fn check_arithmetic(scan: Scan, work: &Work, limits: &Limits) -> Result<(), Unsu
     Ok(())
 }
 
-/// The forms that can run, with the likeliest winner first.
+/// The forms that the device and the compiler offer, with the likeliest winner first. Those that
+/// need every lane are among them even where some are inactive, so that a run can say so.
 pub fn candidates(work: &Work, limits: &Limits) -> Vec<Form> {
     let (scans, ballots) = (work.scan != Scan::Reduce, work.op == Op::Ballot);
     let adds_words = work.op.adds() && work.ty.is_integer_word();
@@ -71,6 +82,7 @@ pub fn candidates(work: &Work, limits: &Limits) -> Vec<Form> {
             Lanes::Select,
             !avoids_selects || work.scope == Scope::Subgroup,
         ),
+        (Lanes::Sparse, work.active != Active::All),
         (Lanes::Native, scans),
         (Lanes::Ballots, ballots && (4..16).contains(&work.items)),
     ]);
@@ -106,7 +118,10 @@ pub fn candidates(work: &Work, limits: &Limits) -> Vec<Form> {
             }));
         }
     }
-    forms.retain(|&form| check_support(Code::Tuned(form), work, limits).is_ok());
+    forms.retain(|&form| {
+        let support = check_support(Code::Tuned(form), work, limits);
+        matches!(support, Ok(()) | Err(Unsupported::NeedsEveryLane))
+    });
     forms
 }
 

@@ -2,61 +2,24 @@
 
 use std::sync::Arc;
 
+use super::library::{self, constant};
 use crate::model::axes::Work;
 use crate::model::case::Code;
-use crate::model::device::{Feature, Quirk};
 use crate::model::limits::Limits;
-use crate::model::values::{Compiler, Input, Optimize, Scan, Scope};
-use crate::shader::front_end;
-use crate::shader::job::{Defines, Finish, Job, Promise, Source, define};
+use crate::model::values::{Active, Compiler, Input, Layout, Op, Optimize, Scan, Scope};
+use crate::shader::job::{Finish, Job, Promise, Source, define};
 use crate::shader::sources::BUILT_IN;
 use crate::workload::Recipe;
 
-/// `SCAN_PLUS` from `SCAN` and `plus`.
-fn constant(prefix: &str, value: impl ToString) -> String {
-    format!("{prefix}_{}", value.to_string().to_uppercase())
-}
-
-/// The defines that select a scan from the library, as an engine would set them.
-pub fn library_defines(work: &Work, code: Code, limits: &Limits) -> Defines {
-    let mut defines = vec![
-        define("SCAN_OP", constant("SCAN", work.op)),
-        define("SCAN_KIND", constant("SCAN", work.scan)),
-        define("SCAN_TYPE", constant("SCAN", work.ty)),
-        define("ITEMS", work.items),
-        define("SUBGROUP_SIZE", work.subgroup),
-    ];
-    if work.scope == Scope::Workgroup || code.variant().is_none() {
-        defines.push(define("WORKGROUP_SIZE", work.workgroup));
-    }
-    defines.extend(
-        code.variant()
-            .map(|variant| define("SCAN_VARIANT", constant("SCAN", variant))),
-    );
-    if let Code::Tuned(form) = code {
-        let parameter = |name, value: String| define(name, constant(name, value));
-        defines.push(parameter("SCAN_LANES", form.lanes.to_string()));
-        defines.extend(
-            form.order
-                .map(|order| parameter("SCAN_ORDER", order.to_string())),
-        );
-        defines.extend(
-            form.across
-                .map(|across| parameter("SCAN_ACROSS", across.to_string())),
-        );
-    }
-    if !limits.has(Feature::ShuffleRelative) || limits.has_quirk(Quirk::ShuffleUpCrashes) {
-        defines.push(define("SCAN_SHUFFLE_UP", 0));
-    }
-    defines
-}
-
-/// The kind of scan that runs across lanes; `SCAN_CARRY` in scan_items.hlsli.
-fn carry_kind(work: &Work) -> Scan {
-    if work.scan == Scan::Inclusive && work.items > 1 {
-        Scan::Exclusive
-    } else {
-        work.scan
+/// The kind of the native instruction that runs across lanes; see sgb_carry.h.
+fn native_kind(work: &Work) -> Scan {
+    match work.scan {
+        Scan::Reduce => Scan::Reduce,
+        // shaderc has one kind for each operator, from which the library derives the other.
+        _ if work.compiler == Compiler::Shaderc && work.op == Op::Ballot => Scan::Exclusive,
+        _ if work.compiler == Compiler::Shaderc => Scan::Inclusive,
+        _ if work.items > 1 => Scan::Exclusive,
+        kind => kind,
     }
 }
 
@@ -65,8 +28,14 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
         Code::Custom(index) => recipe.kernels.get(index),
         _ => None,
     };
-    let mut defines = library_defines(work, code, recipe.limits);
+    let mut defines = library::defines(work, code, recipe.limits);
+    // A user's kernel has the library only for its loads and stores.
+    if user.is_none() || work.layout == Layout::Ordered {
+        let shuffle_up = library::has_shuffle_up(recipe.limits);
+        defines.extend(library::settings(work, code, shuffle_up));
+    }
     defines.extend([
+        define("BENCH_ACTIVE", constant("BENCH", work.active)),
         define("BENCH_LAYOUT", constant("BENCH", work.layout)),
         define("BENCH_INLINE", u8::from(work.input == Input::Inline)),
         define(
@@ -77,11 +46,6 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
         define("BENCH_UNROLL", work.unroll()),
         define("BENCH_UNROLLED", constant("SCAN_TIMES", work.unroll())),
     ]);
-    let kind = carry_kind(work);
-    let pin = user
-        .is_none()
-        .then(|| front_end::of(work.compiler).pin_scans(kind, &mut defines))
-        .flatten();
     Job {
         label,
         source: Source {
@@ -95,15 +59,15 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
             optimize: work.optimize == Optimize::On,
             debug_info: recipe.debug_info,
             workgroup: Some(work.workgroup),
-            pin,
         },
         promise: match code {
             Code::Native => Promise::Native {
                 op: work.op,
                 ty: work.ty,
-                kind,
+                kind: native_kind(work),
             },
-            Code::Emulated => Promise::ShufflesOnly,
+            Code::Emulated if work.active == Active::All => Promise::ShufflesOnly,
+            Code::Emulated => Promise::ShufflesAndBallots,
             Code::Tuned(_) | Code::Custom(_) => Promise::Nothing,
         },
         weight: work.items,

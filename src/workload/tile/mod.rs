@@ -1,10 +1,12 @@
 //! Scans over one subgroup or one workgroup, each of which covers a tile of its own.
 
+mod active;
 mod ceiling;
 mod edges;
 mod forms;
 mod input;
 mod job;
+mod library;
 mod operator;
 mod reference;
 mod steps;
@@ -24,7 +26,7 @@ use crate::model::timing::{Bound, Ceilings};
 use crate::model::trial::{Mismatch, Trial};
 use crate::model::unsupported::Unsupported;
 use crate::model::values::{Compiler, Scan};
-use crate::shader::job::Job;
+use crate::shader::job::{Defines, Job};
 use crate::shader::{inspect, spirv};
 
 /// What a short trial covers.
@@ -49,10 +51,14 @@ impl Workload for TileScans {
         if code.is_custom() {
             return Vec::new();
         }
-        let defines = job::library_defines(work, code, limits).into_iter();
+        let defines = library::defines(work, code, limits).into_iter();
         defines
             .map(|(name, value)| format!("{name}={value}"))
             .collect()
+    }
+
+    fn settings(&self, work: &Work, code: Code, shuffle_up: bool) -> Defines {
+        library::settings(work, code, shuffle_up)
     }
 
     fn harness_job(&self, work: &Work, limits: &Limits) -> Job {
@@ -108,6 +114,10 @@ impl Workload for TileScans {
         reference::input(trial, first_tile, tiles)
     }
 
+    fn active(&self, trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8> {
+        reference::active(trial, first_tile, tiles)
+    }
+
     fn expected(&self, trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8> {
         reference::expected(trial, first_tile, tiles)
     }
@@ -139,6 +149,7 @@ impl Workload for TileScans {
     fn bound(&self, trial: &Trial, ceilings: &Ceilings, module: Option<&Module>) -> Option<Bound> {
         let work = &trial.work;
         let shuffles = module.map_or(0, |module| inspect::count_shuffles(&module.words));
-        ceiling::bound(ceilings, work, trial.loops, shuffles / work.round_copies())
+        let shuffles = ceiling::shuffles_each_round(work, shuffles);
+        ceiling::bound(ceilings, work, trial.loops, shuffles)
     }
 }

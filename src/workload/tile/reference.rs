@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 
 use super::input::{self, Shaper};
-use super::operator;
+use super::{active, operator};
 use crate::model::axes::Work;
-use crate::model::trial::{Mismatch, Trial};
-use crate::model::values::Type;
+use crate::model::trial::{Mismatch, POISON, Trial};
+use crate::model::values::{Active, Type};
 
 pub fn input(trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8> {
     bytes(trial, first_tile, tiles, 0)
@@ -14,6 +14,26 @@ pub fn input(trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8> {
 
 pub fn expected(trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8> {
     bytes(trial, first_tile, tiles, trial.loops)
+}
+
+/// One byte for each element, as they lie in memory: 1 if its lane takes part.
+pub fn active(trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8> {
+    let offsets = offsets(&trial.work);
+    let mut bytes = vec![0; tiles as usize * offsets.len()];
+    for (memory, tile) in bytes.chunks_mut(offsets.len()).zip(first_tile..) {
+        for position in active_positions(trial, tile) {
+            memory[offsets[position] as usize] = 1;
+        }
+    }
+    bytes
+}
+
+fn active_positions(trial: &Trial, tile: u32) -> Vec<usize> {
+    let items = trial.work.items as usize;
+    let lanes = (0..trial.work.lanes()).filter(|&lane| active::takes_part(trial, tile, lane));
+    lanes
+        .flat_map(|lane| (lane as usize * items..).take(items))
+        .collect()
 }
 
 /// Where each position of the scan lies in a tile.
@@ -43,16 +63,46 @@ pub fn tile(trial: &Trial, tile: u32, offsets: &[u32], rounds: u32) -> Vec<u64> 
             *value = shaper.shape(key, position);
         }
     }
+    if work.active == Active::All || rounds == 0 {
+        scan_rounds(work, &shaper, &mut values, &mut keys, 0.., rounds);
+        return values;
+    }
+
+    let positions = active_positions(trial, tile);
+    let mut scanned: Vec<_> = positions.iter().map(|&at| values[at]).collect();
+    let active_keys = positions.iter().filter_map(|&at| keys.get(at).copied());
+    let mut keys: Vec<_> = active_keys.collect();
+    let places = positions.iter().map(|&at| at as u32);
+    scan_rounds(work, &shaper, &mut scanned, &mut keys, places, rounds);
+    // A lane that skips the scan stores its input, and one that leaves stores nothing.
+    if work.has_lanes_that_leave() {
+        values.fill((u64::from(POISON) * 0x1_0000_0001) & input::all_ones(work.ty));
+    }
+    for (at, value) in positions.into_iter().zip(scanned) {
+        values[at] = value;
+    }
+    values
+}
+
+/// `positions` are the places of the values in their tile.
+fn scan_rounds(
+    work: &Work,
+    shaper: &Shaper,
+    values: &mut [u64],
+    keys: &mut [u32],
+    positions: impl Iterator<Item = u32> + Clone,
+    rounds: u32,
+) {
     for round in 0..rounds {
         if round > 0 && !input::feeds_straight_back(work) {
-            for ((value, key), position) in values.iter_mut().zip(&mut keys).zip(0..) {
+            let elements = values.iter_mut().zip(keys.iter_mut());
+            for ((value, key), position) in elements.zip(positions.clone()) {
                 *key = input::next_key(*key, *value);
                 *value = shaper.shape(*key, position);
             }
         }
-        operator::scan(work.op, work.ty, work.scan, &mut values);
+        operator::scan(work.op, work.ty, work.scan, values);
     }
-    values
 }
 
 /// The bytes of whole tiles after `rounds` rounds, as they lie in memory.

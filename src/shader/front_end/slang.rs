@@ -1,0 +1,80 @@
+//! The Slang front end, through the program slangc.
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+use rspirv::spirv::{Op, SourceLanguage};
+
+use super::{FrontEnd, Locations};
+use crate::model::build::BuildError;
+use crate::shader::job::Source;
+use crate::shader::{sources, spirv};
+
+const MODULE: &str = "module.spv";
+
+pub struct SlangFrontEnd;
+
+impl FrontEnd for SlangFrontEnd {
+    fn name(&self) -> &'static str {
+        "slangc"
+    }
+
+    fn compile(&self, job: &Source, locations: &Locations) -> Result<Vec<u32>, BuildError> {
+        let _on_disk = sources::enter_copy_of(&job.sources)?;
+        let mut arguments = vec!["-lang", "slang", &job.entry, "-o", MODULE];
+        arguments.extend(["-entry", "main", "-stage", "compute"]);
+        // Optimizing is spirv-opt's job.
+        arguments.extend(["-target", "spirv", "-profile", "spirv_1_3", "-O0"]);
+        // The harness and its defines leave names undefined, which would bury an error in warnings.
+        arguments.extend(["-warnings-disable", "15205,15401,41012"]);
+        arguments.extend(job.debug_info.then_some("-g2"));
+        let defines = job.defines.iter();
+        let defines: Vec<_> = defines
+            .map(|(name, value)| format!("-D{name}={value}"))
+            .collect();
+        arguments.extend(defines.iter().map(String::as_str));
+
+        let output = run(&locations.slangc, &arguments)?;
+        if output.status.code().is_none() {
+            let (tool, how) = (self.name().into(), output.status.to_string());
+            return Err(BuildError::Crashed { tool, how });
+        }
+        match std::fs::read(MODULE) {
+            Ok(bytes) if output.status.success() => {
+                Ok(without_language(&bytemuck::pod_collect_to_vec(&bytes)))
+            }
+            _ => Err(BuildError::Source(printed(&output))),
+        }
+    }
+}
+
+pub fn version(slangc: &Path) -> Result<String, BuildError> {
+    let output = run(slangc, &["-v"])?;
+    if !output.status.success() {
+        return Err(BuildError::Tool(printed(&output)));
+    }
+    Ok(printed(&output))
+}
+
+fn run(slangc: &Path, arguments: &[&str]) -> Result<Output, BuildError> {
+    let output = Command::new(slangc).args(arguments).output();
+    output.map_err(|error| BuildError::Tool(error.to_string()))
+}
+
+fn printed(output: &Output) -> String {
+    let both = [&output.stdout[..], &output.stderr].concat();
+    String::from_utf8_lossy(&both).trim().to_owned()
+}
+
+/// Older SPIRV-Tools refuse a module whose source language they don't know.
+fn without_language(module: &[u32]) -> Vec<u32> {
+    let mut edited: Vec<_> = module.iter().copied().take(spirv::HEADER_WORDS).collect();
+    for instruction in spirv::instructions(module) {
+        let start = edited.len();
+        edited.extend(instruction.0);
+        if let (true, Some(language)) = (instruction.is(Op::Source), edited.get_mut(start + 1)) {
+            *language = SourceLanguage::Unknown as u32;
+        }
+    }
+    edited
+}

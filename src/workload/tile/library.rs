@@ -1,0 +1,90 @@
+//! The defines that select a case's scan from the library.
+
+use crate::model::axes::Work;
+use crate::model::case::Code;
+use crate::model::device::{Feature, Quirk};
+use crate::model::form::Order;
+use crate::model::limits::Limits;
+use crate::model::values::{Active, Op, Scope};
+use crate::shader::job::{Defines, define};
+
+/// `SCAN_PLUS` from `SCAN` and `plus`.
+pub fn constant(prefix: &str, value: impl ToString) -> String {
+    format!("{prefix}_{}", value.to_string().to_uppercase())
+}
+
+pub fn has_shuffle_up(limits: &Limits) -> bool {
+    limits.has(Feature::ShuffleRelative) && !limits.has_quirk(Quirk::ShuffleUpCrashes)
+}
+
+/// The defines of scan_config.hlsli. Kernel files and the harness read the case from them.
+pub fn defines(work: &Work, code: Code, limits: &Limits) -> Defines {
+    let mut defines = vec![
+        define("SCAN_OP", constant("SCAN", work.op)),
+        define("SCAN_KIND", constant("SCAN", work.scan)),
+        define("SCAN_TYPE", constant("SCAN", work.ty)),
+        define("ITEMS", work.items),
+        define("SUBGROUP_SIZE", work.subgroup),
+    ];
+    if work.scope == Scope::Workgroup || code.variant().is_none() {
+        defines.push(define("WORKGROUP_SIZE", work.workgroup));
+    }
+    defines.extend(
+        code.variant()
+            .map(|variant| define("SCAN_VARIANT", constant("SCAN", variant))),
+    );
+    if let Code::Tuned(form) = code {
+        let parameter = |name, value: String| define(name, constant(name, value));
+        defines.push(parameter("SCAN_LANES", form.lanes.to_string()));
+        defines.extend(
+            form.order
+                .map(|order| parameter("SCAN_ORDER", order.to_string())),
+        );
+        defines.extend(
+            form.across
+                .map(|across| parameter("SCAN_ACROSS", across.to_string())),
+        );
+    }
+    if work.active != Active::All && !code.is_custom() {
+        defines.push(define("SCAN_ANY_LANES", 1));
+    }
+    if !has_shuffle_up(limits) {
+        defines.push(define("SCAN_SHUFFLE_UP", 0));
+    }
+    defines
+}
+
+/// The settings of sgb_scan.h. The kernel that is measured and an export both get these.
+pub fn settings(work: &Work, code: Code, shuffle_up: bool) -> Defines {
+    let every_lane = work.active == Active::All;
+    let lanes = match code {
+        Code::Tuned(form) => form.lanes.to_string(),
+        Code::Native if work.op == Op::Ballot => "ballot_each".into(),
+        Code::Native => "native".into(),
+        _ if every_lane => "textbook".into(),
+        _ => "sparse".into(),
+    };
+    let (order, across) = match code {
+        Code::Tuned(form) => (form.order, form.across.map(|across| across.to_string())),
+        _ => (Some(Order::ScanFirst), Some("textbook".into())),
+    };
+    let parameter = |name, value: String| define(name, constant(name, value));
+    let mut settings = vec![
+        define("SGB_OP", constant("SGB", work.op)),
+        define("SGB_KIND", constant("SGB", work.scan)),
+        define("SGB_TYPE", constant("SGB", work.ty)),
+        define("SGB_ITEMS", work.items),
+        parameter("SGB_ACTIVE", if every_lane { "all" } else { "any" }.into()),
+        define("SGB_SUBGROUP_SIZE", work.subgroup),
+        parameter("SGB_LANES", lanes),
+    ];
+    settings.extend(order.map(|order| parameter("SGB_ORDER", order.to_string())));
+    if work.scope == Scope::Workgroup {
+        settings.push(define("SGB_WORKGROUP_SIZE", work.workgroup));
+        settings.extend(across.map(|across| parameter("SGB_ACROSS", across)));
+    }
+    if !shuffle_up {
+        settings.push(define("SGB_SHUFFLE_UP", 0));
+    }
+    settings
+}
