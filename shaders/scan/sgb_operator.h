@@ -5,7 +5,7 @@
 //   SGB_UNDO(ab, b)        gives back a, where that is exact
 //   SGB_IDEMPOTENT         defined where combining a value with itself changes nothing
 //   SGB_OPCODE             its OpGroupNonUniform* instruction, by name and by number
-//   SGB_WAVE_REDUCE        its HLSL reduction
+//   SGB_WAVE_REDUCE(value) its HLSL reduction; the bitwise ones take unsigned values only
 //   SGB_WAVE_PREFIX        its HLSL scan, where there is one
 //   SGB_GLSL_NAME(start)   its GLSL function
 #undef SGB_APPLY
@@ -25,7 +25,7 @@
 #define SGB_APPLY(a, b) ((a) + (b))
 #define SGB_NEUTRAL sgb_from_word(0u)
 #define SGB_OPCODE SGB_BY_TYPE(SGB_SPIRV(IAdd, 349), SGB_SPIRV(IAdd, 349), SGB_SPIRV(FAdd, 350))
-#define SGB_WAVE_REDUCE WaveActiveSum
+#define SGB_WAVE_REDUCE(value) WaveActiveSum(value)
 #define SGB_WAVE_PREFIX WavePrefixSum
 #define SGB_GLSL_NAME(start) start##Add
 #if SGB_TYPE != SGB_F32 // rounding loses a when b is much larger
@@ -36,7 +36,7 @@
 #define SGB_APPLY(a, b) ((a) * (b))
 #define SGB_NEUTRAL sgb_from_word(1u)
 #define SGB_OPCODE SGB_BY_TYPE(SGB_SPIRV(IMul, 351), SGB_SPIRV(IMul, 351), SGB_SPIRV(FMul, 352))
-#define SGB_WAVE_REDUCE WaveActiveProduct
+#define SGB_WAVE_REDUCE(value) WaveActiveProduct(value)
 #define SGB_WAVE_PREFIX WavePrefixProduct
 #define SGB_GLSL_NAME(start) start##Mul
 
@@ -51,7 +51,7 @@
 #define SGB_NEUTRAL SGB_BY_TYPE((~sgb_from_word(0u)), int(0x7fffffffu), sgb_bits_float(0x7f7fffffu))
 #define SGB_IDEMPOTENT
 #define SGB_OPCODE SGB_BY_TYPE(SGB_SPIRV(UMin, 354), SGB_SPIRV(SMin, 353), SGB_SPIRV(FMin, 355))
-#define SGB_WAVE_REDUCE WaveActiveMin
+#define SGB_WAVE_REDUCE(value) WaveActiveMin(value)
 #define SGB_GLSL_NAME(start) start##Min
 
 #elif SGB_OP == SGB_MAX
@@ -63,7 +63,7 @@
 #define SGB_NEUTRAL SGB_BY_TYPE(sgb_from_word(0u), int(0x80000000u), sgb_bits_float(0xff7fffffu))
 #define SGB_IDEMPOTENT
 #define SGB_OPCODE SGB_BY_TYPE(SGB_SPIRV(UMax, 357), SGB_SPIRV(SMax, 356), SGB_SPIRV(FMax, 358))
-#define SGB_WAVE_REDUCE WaveActiveMax
+#define SGB_WAVE_REDUCE(value) WaveActiveMax(value)
 #define SGB_GLSL_NAME(start) start##Max
 
 #elif SGB_OP == SGB_AND
@@ -71,7 +71,7 @@
 #define SGB_NEUTRAL (~sgb_from_word(0u))
 #define SGB_IDEMPOTENT
 #define SGB_OPCODE SGB_SPIRV(BitwiseAnd, 359)
-#define SGB_WAVE_REDUCE WaveActiveBitAnd
+#define SGB_WAVE_REDUCE(value) SgbElement(WaveActiveBitAnd(SGB_BY_TYPE(value, uint(value), value)))
 #define SGB_GLSL_NAME(start) start##And
 
 #elif SGB_OP == SGB_OR
@@ -79,7 +79,7 @@
 #define SGB_NEUTRAL sgb_from_word(0u)
 #define SGB_IDEMPOTENT
 #define SGB_OPCODE SGB_SPIRV(BitwiseOr, 360)
-#define SGB_WAVE_REDUCE WaveActiveBitOr
+#define SGB_WAVE_REDUCE(value) SgbElement(WaveActiveBitOr(SGB_BY_TYPE(value, uint(value), value)))
 #define SGB_GLSL_NAME(start) start##Or
 
 #elif SGB_OP == SGB_XOR
@@ -87,7 +87,7 @@
 #define SGB_NEUTRAL sgb_from_word(0u)
 #define SGB_UNDO(ab, b) ((ab) ^ (b))
 #define SGB_OPCODE SGB_SPIRV(BitwiseXor, 361)
-#define SGB_WAVE_REDUCE WaveActiveBitXor
+#define SGB_WAVE_REDUCE(value) SgbElement(WaveActiveBitXor(SGB_BY_TYPE(value, uint(value), value)))
 #define SGB_GLSL_NAME(start) start##Xor
 #endif
 
