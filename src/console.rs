@@ -76,27 +76,6 @@ pub fn progress(done: usize, total: usize, doing: &str) {
     BAR.set_message(doing.to_owned());
 }
 
-/// This program with these arguments, as a shell would take it.
-pub fn command_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let quoted = words
-        .into_iter()
-        .map(|word| format!(" {}", quote(word.as_ref())));
-    env!("CARGO_PKG_NAME").to_owned() + &quoted.collect::<String>()
-}
-
-pub fn quote(word: &str) -> String {
-    if !cfg!(windows) {
-        // Only a NUL can't be quoted, and no argument can hold one.
-        return shlex::try_quote(word).unwrap_or_default().into_owned();
-    }
-    let is_plain = |c: char| c.is_alphanumeric() || "-_.,/:=+\\".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
-        word.to_owned()
-    } else {
-        format!("\"{}\"", word.replace('"', "\\\""))
-    }
-}
-
 pub fn end_progress() {
     BAR.finish_and_clear();
     BAR.set_draw_target(ProgressDrawTarget::hidden());

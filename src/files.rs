@@ -139,6 +139,27 @@ pub fn make_folder(folder: &Path) -> Result<()> {
         .map_err(|error| bad_input(format!("can't write in {}: {error}", folder.display())))
 }
 
+/// Writes the files that a folder lacks, or none if it has another text under one of the names.
+pub fn add_to_folder(folder: &Path, files: &[(&str, &str)]) -> Result<()> {
+    make_folder(folder)?;
+    let mut missing = Vec::new();
+    for &(name, text) in files {
+        let path = folder.join(name);
+        let is_same = || read_text(&path, "file", MIB).is_ok_and(|found| found == text);
+        if !path.exists() {
+            missing.push((path, text));
+        } else if !path.is_file() || !is_same() {
+            return Err(bad_input(format!(
+                "{} exists and differs, so nothing was written; remove it, or name another folder",
+                path.display()
+            )));
+        }
+    }
+    missing
+        .iter()
+        .try_for_each(|(path, text)| write(path, text))
+}
+
 /// Whether writing to `a` would replace `b`. Neither has to exist yet.
 pub fn is_same(a: &Path, b: &Path) -> bool {
     // Opening a pipe to identify it could wait for ever.

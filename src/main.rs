@@ -6,6 +6,7 @@ mod cli;
 mod console;
 mod error;
 mod exec;
+mod export;
 mod files;
 mod gpu;
 mod measure;

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each module of the crate, and the others that it may use. All may use [`BASE`].
-const LAYERS: [(&str, &[&str]); 11] = [
+const LAYERS: [(&str, &[&str]); 12] = [
     ("console", &[]),
     ("child", &[]),
     ("gpu", &[]),
@@ -17,6 +17,7 @@ const LAYERS: [(&str, &[&str]); 11] = [
     ("workload", &["shader"]),
     ("plan", &["workload"]),
     ("report", &["measure"]),
+    ("export", &["report", "shader", "workload"]),
     (
         "run",
         &["exec", "measure", "plan", "report", "shader", "workload"],
@@ -24,7 +25,8 @@ const LAYERS: [(&str, &[&str]); 11] = [
     (
         "window",
         &[
-            "child", "console", "exec", "gpu", "measure", "plan", "report", "run", "shader",
+            "child", "console", "exec", "export", "gpu", "measure", "plan", "report", "run",
+            "shader",
         ],
     ),
 ];

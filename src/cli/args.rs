@@ -1,11 +1,14 @@
 //! The command line's shape.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
+use crate::export::Name;
 use crate::model::settings::Settings;
+use crate::model::values::Language;
 use crate::report::compare::Ignored;
 use crate::run::outputs::Outputs;
 use crate::window::WindowOptions;
@@ -17,6 +20,7 @@ Examples:
   subgroup-bench --headless --validate               Check every element against the CPU
   subgroup-bench --headless --op plus --items 4,32   Narrow or widen the axes
   subgroup-bench --capture --op plus --items 4       Present frames for Nsight Graphics
+  subgroup-bench export run.json --name offsets      Write the winner as a header for your shader
   subgroup-bench init my-scan                        Get the scan library and a starter kernel
   subgroup-bench compare old.json new.json           Find what a driver update changed
 
@@ -37,7 +41,7 @@ pub struct Cli {
     /// Present bare frames of labelled dispatches, for a profiler
     #[arg(long, conflicts_with_all = ["headless", "validate"])]
     pub capture: bool,
-    /// Print each case's intervals and ceilings, and each winner's defines
+    /// Print each case's intervals and ceilings, and each winner's export command and defines
     #[arg(long)]
     pub details: bool,
     #[command(flatten)]
@@ -86,6 +90,8 @@ pub enum Command {
         #[arg(long, value_name = "FILE.html")]
         out: PathBuf,
     },
+    /// Write a saved run's scan as shader source, under a name of yours; it needs no device
+    Export(ExportArgs),
     /// Write the scan library and a starter kernel into a folder
     Init {
         #[arg(value_name = "DIR")]
@@ -96,6 +102,27 @@ pub enum Command {
         #[arg(ignore_case = true)]
         shell: clap_complete::Shell,
     },
+}
+
+#[derive(Args)]
+pub struct ExportArgs {
+    #[arg(value_name = "RUN.json")]
+    pub run: PathBuf,
+    /// The case to export [default: the run's one winner]
+    #[arg(long, value_name = "ID")]
+    pub case: Option<String>,
+    /// What its files and functions start with
+    #[arg(long, value_parser = Name::from_str, default_value = "my_scan")]
+    pub name: Name,
+    /// The shading language [default: the one that the case ran in]
+    #[arg(long, ignore_case = true)]
+    pub lang: Option<Language>,
+    /// The folder for the scan, its includes and an example; exports can share one
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    pub out: PathBuf,
+    /// Read these flags from TOML
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
 }
 
 #[derive(Args)]

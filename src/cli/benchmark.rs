@@ -140,7 +140,9 @@ fn run_in(surroundings: &Surroundings, cli: &Cli) -> Result<Exit> {
     let mut runner = surroundings.start_runner(settings)?;
     let saver = &mut Saver::new(outputs, &surroundings.notices);
     let finished = runner.run(settings, mode, saver, &mut show_progress)?;
-    let render = |results: &Results, width| terminal::render(results, width, cli.details);
+    let file = saver.json_file.clone();
+    let render =
+        |results: &Results, width| terminal::render(results, width, cli.details, file.as_deref());
     print(finished, render, saver)
 }
 

@@ -78,10 +78,8 @@ fn known_keys() -> Vec<(String, Arg)> {
     let mut command = Cli::command();
     command.build();
     let mut known = Vec::new();
-    for command in [Some(&command), command.find_subcommand("compare")]
-        .into_iter()
-        .flatten()
-    {
+    let others = ["compare", "export"].map(|name| command.find_subcommand(name));
+    for command in [&command].into_iter().chain(others.into_iter().flatten()) {
         for arg in command.get_arguments() {
             match arg.get_long() {
                 None | Some("config" | "help" | "version") => {}

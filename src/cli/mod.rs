@@ -28,7 +28,7 @@ fn parse(mut words: Vec<OsString>) -> Result<Cli> {
         .unwrap_or_else(|error| error.exit());
     let (command, given) = match matches.subcommand() {
         None => (&command, &matches),
-        Some((name @ ("compile" | "compare"), given)) => {
+        Some((name @ ("compile" | "compare" | "export"), given)) => {
             (command.find_subcommand(name).unwrap_or(&command), given)
         }
         Some(_) => return Ok(Cli::from_arg_matches(&matches)?),
@@ -75,6 +75,7 @@ pub fn run(words: Vec<OsString>) -> Result<Exit> {
         }),
         Some(Command::Compare(args)) => saved::compare(args),
         Some(Command::Report { runs, out }) => saved::report(runs, out),
+        Some(Command::Export(args)) => saved::export(args),
         Some(Command::Init { folder }) => init::write(folder),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

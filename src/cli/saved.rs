@@ -1,11 +1,12 @@
-//! The commands that work from saved runs: `compare` and `report`.
+//! The commands that work from saved runs: `compare`, `report` and `export`.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::args::CompareArgs;
+use super::args::{CompareArgs, ExportArgs};
 use crate::error::{Exit, bad_input};
+use crate::export::{self, Picked};
 use crate::report::compare::{self, Comparison};
 use crate::report::html;
 use crate::report::results::Results;
@@ -60,5 +61,19 @@ pub fn report(paths: &[PathBuf], page: &Path) -> Result<Exit> {
     });
     files::write(page, html::render(&names.zip(&runs).collect::<Vec<_>>()))?;
     console::note(format_args!("Wrote {}", page.display()));
+    Ok(Exit::Success)
+}
+
+pub fn export(args: &ExportArgs) -> Result<Exit> {
+    let results = Results::load(&args.run)?;
+    let picked = Picked::from(&results, args.case.as_deref())?;
+    let language = args.lang.unwrap_or(picked.work.compiler.language());
+    let [scan, example] = export::write(&results, &picked, &args.name, language, &args.out)?;
+    console::print(format_args!(
+        "Wrote {}, the library that it includes, and {}.\n\
+         Its first lines say what it needs of the pipeline, and how to compile it.\n",
+        scan.display(),
+        example.display()
+    ))?;
     Ok(Exit::Success)
 }

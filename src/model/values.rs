@@ -70,6 +70,7 @@ named!(Input: Buffer, Inline);
 named!(Scope: Subgroup, Workgroup);
 named!(Type: U32, I32, F32, U64);
 named!(Compiler: Dxc, Shaderc, Glsl, Slang);
+named!(Language: Hlsl, Glsl, Slang);
 named!(Optimize: On, Off);
 named!(Tune: Search, Off, All);
 
@@ -87,7 +88,37 @@ impl Op {
     }
 }
 
+impl Compiler {
+    pub fn language(self) -> Language {
+        match self {
+            Self::Dxc | Self::Shaderc => Language::Hlsl,
+            Self::Glsl => Language::Glsl,
+            Self::Slang => Language::Slang,
+        }
+    }
+}
+
+impl Language {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Hlsl => "HLSL",
+            Self::Glsl => "GLSL",
+            Self::Slang => "Slang",
+        }
+    }
+}
+
 impl Type {
+    /// Its name in every shading language.
+    pub fn in_shaders(self) -> &'static str {
+        match self {
+            Self::U32 => "uint",
+            Self::I32 => "int",
+            Self::F32 => "float",
+            Self::U64 => "uint64_t",
+        }
+    }
+
     pub fn bytes(self) -> u64 {
         if self == Self::U64 { 8 } else { 4 }
     }

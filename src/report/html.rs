@@ -8,7 +8,7 @@ use super::results::Results;
 use super::rows::{self, Row};
 use super::situation::{self, SITUATIONS, Situation};
 use super::text::Width;
-use super::{charts, facts, problems, table};
+use super::{charts, command, facts, problems, table};
 use crate::model::axes::{self, Axis};
 
 /// A run, and the name of the file that it came from.
@@ -78,20 +78,21 @@ fn answers(run @ (_, results): &Run) -> Markup {
                 h4 { (question.name) }
                 dl { @for answer in &question.answers {
                     dt.number { (answer.items) }
-                    dd { (advice(answer)) }
+                    dd { (advice(answer, &run.0)) }
                 } }
             }
-            @if !questions.is_empty() { p.needs { (needs) " Open a line for its defines." } }
+            @if !questions.is_empty() { p.needs { (needs) " Open a line for the command that exports it." } }
         }
     }
 }
 
-/// The defines fold away under it.
-fn advice(answer: &Answer) -> Markup {
+/// Its export command and its defines fold away under it.
+fn advice(answer: &Answer, file: &str) -> Markup {
     html! {
         @if answer.defines.is_empty() { (answer.advice) } @else {
             details {
                 summary { (answer.advice) }
+                code.command { (command::export(file, &answer.case).join(" ")) }
                 code { @for flag in answer.defines.split_whitespace() { span { (flag) } " " } }
             }
         }

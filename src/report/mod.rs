@@ -4,6 +4,7 @@ pub mod answer;
 pub mod build;
 pub mod change;
 pub mod charts;
+pub mod command;
 pub mod compare;
 pub mod csv;
 mod facts;

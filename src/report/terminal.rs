@@ -1,29 +1,33 @@
 //! A run as text for a terminal: the verdict, the figures, and what went wrong.
 
+use std::path::Path;
+
 use super::grid::fitted;
 use super::record::CaseRecord;
 use super::results::Results;
 use super::rows::{self, Row};
 use super::situation;
 use super::text::{Width, counted};
-use super::{answer, facts, problems, table};
+use super::{answer, command, facts, problems, table};
 use crate::model::axes::Axis;
 use crate::model::outcome::Status;
 use crate::model::timing::Stop;
 
 /// `details` trades the compact table for one with intervals and ceilings in each situation.
-pub fn render(results: &Results, width: Width, details: bool) -> String {
+/// `file` is where the run was saved.
+pub fn render(results: &Results, width: Width, details: bool, file: Option<&Path>) -> String {
     let cases = &results.cases;
     let (axes, rows) = (results.varying_axes(), rows::rows(cases));
     let mut parts = vec![facts::heading(results, &axes, width)];
     if rows.iter().any(|row| !row.timed.is_empty()) {
-        parts.push(what_to_ship(results, width, details));
+        parts.push(what_to_ship(results, width, details, file));
         let note = if details {
             parts.extend(detailed_tables(cases, &rows, &axes, width));
             sampling(cases)
         } else {
             parts.push(table::compact(&rows, &axes, width));
-            "--details adds the intervals, the ceilings and every winner's defines.".into()
+            "--details adds the intervals, the ceilings and every winner's command and defines."
+                .into()
         };
         let key = situation::key(cases).into_iter();
         let key = key.map(|(name, meaning)| width.wrap(&format!("{name:<10}"), 10, meaning));
@@ -41,7 +45,7 @@ pub fn render(results: &Results, width: Width, details: bool) -> String {
     parts.join("\n")
 }
 
-fn what_to_ship(results: &Results, width: Width, details: bool) -> String {
+fn what_to_ship(results: &Results, width: Width, details: bool, file: Option<&Path>) -> String {
     let device = results.about.device.as_ref();
     let title = if device.is_some_and(|device| device.is_cpu()) {
         "What to ship on this CPU driver (not on a GPU)"
@@ -55,6 +59,7 @@ fn what_to_ship(results: &Results, width: Width, details: bool) -> String {
         .map(|answer| answer.items.len())
         .max()
         .unwrap_or(0);
+    let name = file.map_or("RUN.json".into(), Path::to_string_lossy);
     for question in &questions {
         text += &width.wrap("", 2, &question.name);
         for answer in &question.answers {
@@ -63,9 +68,41 @@ fn what_to_ship(results: &Results, width: Width, details: bool) -> String {
             if !answer.defines.is_empty() && (details || questions.len() == 1) {
                 text += &width.wrap(&" ".repeat(lead.len()), lead.len(), &answer.defines);
             }
+            if details && !answer.case.is_custom() {
+                text += &command::wrapped(&command::export(&name, &answer.case), 2, width);
+            }
         }
     }
-    text + &width.wrap("", 0, &answer::needs(answers()))
+    text += &width.wrap("", 0, &answer::needs(answers()));
+    let winners: Vec<_> = answers().map(|answer| &answer.case).collect();
+    if !details {
+        text += &how_to_export(&winners, &name, file.is_some(), width);
+    }
+    text
+}
+
+fn how_to_export(winners: &[&CaseRecord], file: &str, is_saved: bool, width: Width) -> String {
+    let Some(first) = winners.iter().find(|case| !case.is_custom()) else {
+        return String::new();
+    };
+    let mut parts = command::export(file, first);
+    // An id is never broken. Without one, the command lists them.
+    let fits = parts[1].len() + 6 <= width.0;
+    if !fits {
+        parts.remove(1);
+    }
+    let which = match winners {
+        [_] => "it",
+        _ if fits && !winners[0].is_custom() => "the first of these",
+        _ => "one of these",
+    };
+    let save = if is_saved {
+        ""
+    } else {
+        "save the run with --json RUN.json, and "
+    };
+    let lead = format!("To get {which} as HLSL, GLSL or Slang, {save}run:");
+    width.wrap("", 0, &lead) + &command::wrapped(&parts, 2, width)
 }
 
 fn detailed_tables(cases: &[CaseRecord], rows: &[Row], axes: &[Axis], width: Width) -> Vec<String> {

@@ -67,14 +67,19 @@ fn worse_run() -> Results {
 
 #[test]
 fn the_table_of_a_good_run() {
-    insta::assert_snapshot!(terminal::render(&situations_run(), Width::USUAL, false));
+    insta::assert_snapshot!(terminal::render(
+        &situations_run(),
+        Width::USUAL,
+        false,
+        None
+    ));
 }
 
 #[test]
 fn the_details_of_a_good_run() {
     let mut run = situations_run();
     run.cases.truncate(6);
-    insta::assert_snapshot!(terminal::render(&run, Width::USUAL, true));
+    insta::assert_snapshot!(terminal::render(&run, Width::USUAL, true, None));
 }
 
 #[test]
@@ -84,13 +89,13 @@ fn the_table_of_a_throttled_run_in_a_narrow_terminal() {
     run.cases[3..]
         .iter_mut()
         .for_each(|case| case.set_clock(Some(0.7)));
-    insta::assert_snapshot!(terminal::render(&run, Width(80), false));
+    insta::assert_snapshot!(terminal::render(&run, Width(80), false, None));
 }
 
 #[test]
 fn a_run_fits_any_width_with_each_figure_once() {
     for columns in 48..=140 {
-        let text = terminal::render(&situations_run(), Width(columns), false);
+        let text = terminal::render(&situations_run(), Width(columns), false, None);
         assert_fits(&text, Width(columns));
         for figure in ["6,496", "85.4", "230"] {
             assert_eq!(text.matches(figure).count(), 1, "{text}");
@@ -100,7 +105,7 @@ fn a_run_fits_any_width_with_each_figure_once() {
 
 #[test]
 fn the_table_of_a_run_with_problems() {
-    insta::assert_snapshot!(terminal::render(&worse_run(), Width::USUAL, false));
+    insta::assert_snapshot!(terminal::render(&worse_run(), Width::USUAL, false, None));
 }
 
 #[test]
@@ -168,7 +173,7 @@ fn tables_fit_100_columns_even_when_every_axis_varies() {
     };
     run.cases.extend(saved_run().cases.iter().map(other));
     for text in [
-        terminal::render(&run, Width::USUAL, false),
+        terminal::render(&run, Width::USUAL, false, None),
         build::render(&run, Width::USUAL),
         compared(&run, &run, false).1,
     ] {
@@ -312,7 +317,7 @@ proptest! {
         (case.variant, (case.elements, case.loops, case.point.items)) = (name, work);
         case.samples_ns = samples;
         prop_assert_eq!(&parse(&run.to_json().unwrap()).unwrap(), &run);
-        let shown = terminal::render(&run, Width::USUAL, false) + &html::render(&[(String::new(), &run)]) + &compared(&run, &run, true).1;
-        prop_assert!(!shown.contains("NaN") && !terminal::render(&run, Width::USUAL, false).contains('\x1b'));
+        let shown = terminal::render(&run, Width::USUAL, false, None) + &html::render(&[(String::new(), &run)]) + &compared(&run, &run, true).1;
+        prop_assert!(!shown.contains("NaN") && !terminal::render(&run, Width::USUAL, false, None).contains('\x1b'));
     }
 }

@@ -6,6 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::outputs::Outputs;
+use crate::files;
 use crate::model::notice::{Notice, Notices};
 use crate::report::csv;
 use crate::report::output_file::OutputFile;
@@ -15,6 +16,8 @@ use crate::report::results::Results;
 pub struct Saver {
     json: Option<OutputFile>,
     csv: Option<OutputFile>,
+    /// Where the JSON can be read back from.
+    pub json_file: Option<PathBuf>,
     pub dump: Option<PathBuf>,
     notices: Notices,
     next_checkpoint: Instant,
@@ -26,6 +29,7 @@ impl Saver {
         Self {
             json: outputs.json.as_deref().map(OutputFile::new),
             csv: outputs.csv.as_deref().map(OutputFile::new),
+            json_file: outputs.json.clone().filter(|path| !files::is_stream(path)),
             dump: outputs.dump.clone(),
             notices: notices.clone(),
             next_checkpoint: Instant::now(),

@@ -161,7 +161,9 @@ impl Worker {
         let has_cases = !run.results.cases.is_empty();
         if has_cases {
             let width = Width::of(console::columns());
-            exit = console::print(terminal::render(&run.results, width, self.details)).and(exit);
+            let file = saver.json_file.as_deref();
+            exit =
+                console::print(terminal::render(&run.results, width, self.details, file)).and(exit);
         }
         self.is_capturing = mode == Mode::Capture && is_success(&exit);
         if !self.is_capturing {

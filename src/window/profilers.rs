@@ -3,8 +3,8 @@
 use anyhow::{Result, anyhow};
 use renderdoc::{RenderDoc, V100};
 
-use crate::console::quote;
 use crate::model::settings::Settings;
+use crate::report::command::quote;
 
 pub fn recipes(settings: &Settings) -> String {
     let exe = quote(

@@ -11,7 +11,7 @@ use super::group::group_by;
 use super::record::CaseRecord;
 use super::rows::{self, Row};
 use crate::model::axes::{self, Axis, Point};
-use crate::model::values::{Input, Layout, Optimize, Scan, Scope};
+use crate::model::values::{Active, Input, Layout, Optimize, Scan, Scope};
 use choice::Choice;
 
 /// What a user has no choice about, besides the items.
@@ -86,24 +86,38 @@ fn distance(point: &Point) -> [bool; 2] {
     ]
 }
 
+/// Such as `full subgroups of 32 lanes, with every lane active`.
+pub fn needs_of_lanes(point: &Point) -> String {
+    let lanes = point.subgroup;
+    if point.active == Active::All.to_string() {
+        format!("full subgroups of {lanes} lanes, with every lane active")
+    } else {
+        format!("subgroups of {lanes} lanes, with any lanes active")
+    }
+}
+
 /// What these scans need of the shader that they go into.
 pub fn needs<'a>(answers: impl IntoIterator<Item = &'a Answer>) -> String {
     let (mut lanes, mut order) = (IndexSet::new(), IndexSet::new());
+    let mut only_all_lanes = true;
     for Answer { case, .. } in answers {
         let point = &case.point;
-        lanes.insert(format!("full subgroups of {} lanes", point.subgroup));
+        only_all_lanes &= point.active == Active::All.to_string();
+        lanes.insert(needs_of_lanes(point));
         if point.scope == Scope::Workgroup.to_string() {
             order.insert("A whole workgroup must reach its scan together.");
         }
         if point.scan != Scan::Reduce.to_string() {
             order.insert("Elements are scanned lane by lane, and each lane's items in turn.");
             if point.items > 1 && point.layout == Layout::Strided.to_string() {
-                order.insert("With several items, strided loads don't make that memory order.");
+                order.insert("With several items, strided loads don't make that memory order; ordered ones do.");
             }
         }
     }
-    let lanes = Vec::from_iter(lanes).join(" or ");
-    let needs = format!("Needs {lanes}, with every lane active.");
+    let needs = format!("Needs {}.", Vec::from_iter(lanes).join("; or "));
+    if only_all_lanes {
+        order.insert("If some lanes skip the scan or return first, run with --active.");
+    }
     let sentences = [needs.as_str()].into_iter().chain(order);
     sentences.collect::<Vec<_>>().join(" ")
 }

@@ -96,7 +96,7 @@ fn a_device_that_speeds_up_late_marks_the_figures_from_before() {
     for &(case, share) in &cases {
         assert!(is_marked(case) || share > 0.98, "{}: {share}", case.id);
     }
-    let text = terminal::render(&ran.run.results, Width(200), false);
+    let text = terminal::render(&ran.run.results, Width(200), false, None);
     assert!(text.contains("stored (at a low"), "{text}");
     assert!((cases[0].0.clock.unwrap() - 0.8).abs() < 0.01 && !is_marked(cases[11].0));
 }

@@ -26,7 +26,13 @@ impl Findings {
     }
 
     /// Answers the question that `case` belongs to. Returns a case that the user turned to.
-    pub fn show(&self, ui: &mut Ui, case: &CaseRecord) -> Option<String> {
+    /// `export` draws the button for the case that is advised.
+    pub fn show(
+        &self,
+        ui: &mut Ui,
+        case: &CaseRecord,
+        export: impl FnOnce(&mut Ui, &CaseRecord),
+    ) -> Option<String> {
         let is_current = |question: &&Question| {
             let mut answers = question.answers.iter();
             answers
@@ -51,7 +57,7 @@ impl Findings {
             Some(question) => {
                 let current = nearest(question, case);
                 clicked = show_answers(ui, question, current).or(clicked);
-                current.inspect(|answer| show_needs(ui, answer));
+                current.inspect(|answer| show_needs(ui, answer, export));
             }
             None => drop(ui.label("No variant of this scan has a timing. The table says why.")),
         }
@@ -99,13 +105,14 @@ fn show_answers<'a>(
     clicked
 }
 
-fn show_needs(ui: &mut Ui, answer: &Answer) {
+fn show_needs(ui: &mut Ui, answer: &Answer, export: impl FnOnce(&mut Ui, &CaseRecord)) {
     ui.label(RichText::new(answer::needs([answer])).size(11.0).weak());
     if answer.defines.is_empty() {
         return;
     }
     ui.horizontal(|ui| {
-        if ui.small_button("Copy defines").clicked() {
+        export(ui, &answer.case);
+        if ui.button("Copy defines").clicked() {
             ui.ctx().copy_text(answer.defines.clone());
         }
         let defines = RichText::new(&answer.defines).monospace().size(11.0).weak();

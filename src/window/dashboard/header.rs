@@ -3,11 +3,11 @@
 use egui::{Button, ProgressBar, RichText, Theme, Ui};
 
 use super::{Action, Dashboard};
-use crate::console;
 use crate::model::device::Kind;
 use crate::model::notice::CPU_WARNING;
 use crate::model::outcome::Status;
 use crate::model::settings::Mode;
+use crate::report::command;
 
 /// Returns whether the user folded or unfolded the controls.
 pub fn show(ui: &mut Ui, dashboard: &mut Dashboard, controls_open: &mut bool) -> bool {
@@ -101,11 +101,14 @@ fn actions(ui: &mut Ui, dashboard: &mut Dashboard) {
     }
     ui.separator();
     let results = &dashboard.shown.results;
-    if dashboard.export.show(ui, results, &mut dashboard.baseline) {
+    if dashboard
+        .saved_runs
+        .show(ui, results, &mut dashboard.baseline)
+    {
         dashboard.stale = true;
         ui.ctx().request_repaint();
     }
-    if let Some(purpose) = dashboard.export.wants_dialog.take() {
+    if let Some(purpose) = dashboard.saved_runs.wants_dialog.take() {
         dashboard.action = Some(Action::OpenDialog(purpose));
     }
     if ui
@@ -116,8 +119,8 @@ fn actions(ui: &mut Ui, dashboard: &mut Dashboard) {
         let flags = ["--headless".to_owned()]
             .into_iter()
             .chain(dashboard.settings.to_flags());
-        ui.ctx().copy_text(console::command_line(flags));
-        dashboard.export.outcome = Some(Ok("Copied the command line".into()));
+        ui.ctx().copy_text(command::line(flags));
+        dashboard.saved_runs.outcome = Some(Ok("Copied the command line".into()));
     }
 }
 
@@ -148,7 +151,7 @@ fn status(ui: &mut Ui, dashboard: &Dashboard) {
             format!("{early}{passed} passed, {failed} failed, {skipped} skipped"),
         );
     }
-    match &dashboard.export.outcome {
+    match &dashboard.saved_runs.outcome {
         Some(Ok(done)) => drop(ui.add(egui::Label::new(done).wrap())),
         Some(Err(why)) => drop(
             ui.add(egui::Label::new(RichText::new(why).color(ui.visuals().error_fg_color)).wrap()),

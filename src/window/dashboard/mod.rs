@@ -3,10 +3,11 @@
 
 mod controls;
 mod details;
-mod export;
+mod export_scan;
 mod findings;
 mod header;
 mod plots;
+mod saved_runs;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -28,7 +29,7 @@ use crate::report::record::CaseRecord;
 use crate::report::results::Results;
 use crate::report::situation::{self, Situation};
 use crate::shader::toolchain::Tools;
-pub use export::Browse;
+pub use saved_runs::Browse;
 pub use theme::style;
 
 /// Below this width the controls fold away, and below the next the panes stack.
@@ -99,7 +100,8 @@ pub struct Dashboard {
     warnings: warnings::Warnings,
     table: table::Table,
     details: details::Details,
-    export: export::Export,
+    saved_runs: saved_runs::SavedRuns,
+    export: export_scan::ExportScan,
     /// Whether the findings and the table are behind the results.
     stale: bool,
 }
@@ -127,7 +129,7 @@ impl Dashboard {
                 self.machine = Some(*machine);
             }
             Update::Notice(notice) => self.warnings.add(&notice),
-            Update::DialogClosed(purpose, path) => self.export.dialog_closed(purpose, path),
+            Update::DialogClosed(purpose, path) => self.saved_runs.dialog_closed(purpose, path),
             Update::Starting => {
                 self.warnings.start_run();
                 self.progress = Some((0.0, "starting".into()));
@@ -231,7 +233,9 @@ impl Dashboard {
             return;
         };
 
-        let mut clicked = theme::card(ui, |ui| self.findings.show(ui, case));
+        let export =
+            |ui: &mut Ui, advised: &CaseRecord| self.export.show(ui, &self.shown.results, advised);
+        let mut clicked = theme::card(ui, |ui| self.findings.show(ui, case, export));
         if choose_situation(ui, &mut self.situation, cases) {
             self.stale = true;
             ui.ctx().request_repaint();

@@ -46,7 +46,7 @@ fn render(format: Format, results: &Results, baseline: Option<&Results>) -> Resu
 }
 
 #[derive(Default)]
-pub struct Export {
+pub struct SavedRuns {
     /// The path to save under, without its extension.
     pub name: String,
     pub baseline_path: String,
@@ -58,12 +58,12 @@ pub struct Export {
     to_load: Option<PathBuf>,
 }
 
-fn menu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+pub fn menu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     MenuButton::new(name).config(config).ui(ui, contents);
 }
 
-impl Export {
+impl SavedRuns {
     /// Returns whether the baseline changed.
     pub fn show(&mut self, ui: &mut Ui, results: &Results, baseline: &mut Option<Results>) -> bool {
         ui.add_enabled_ui(!results.cases.is_empty(), |ui| {

@@ -172,10 +172,10 @@ fn clicking_a_case_shows_its_details() {
 }
 
 #[test]
-fn exports_are_written_never_overwrite_and_load_back_as_a_baseline() {
+fn saved_runs_are_written_never_overwrite_and_load_back_as_a_baseline() {
     let (mut ui, folder) = (finished(), tempfile::tempdir().unwrap());
     let path = |name: &str| folder.path().join(name);
-    ui.state_mut().export.name = path("run").display().to_string();
+    ui.state_mut().saved_runs.name = path("run").display().to_string();
     for format in ["JSON", "CSV", "HTML report", "JSON"] {
         click(&mut ui, "Save…");
         click(&mut ui, format);
@@ -198,7 +198,7 @@ fn exports_are_written_never_overwrite_and_load_back_as_a_baseline() {
         ("run.csv", "not what --json writes"),
         ("run.json", "vs baseline"),
     ] {
-        ui.state_mut().export.baseline_path = path(name).display().to_string();
+        ui.state_mut().saved_runs.baseline_path = path(name).display().to_string();
         click(&mut ui, "Baseline…");
         click(&mut ui, "Load");
         assert!(shows(&ui, outcome), "{outcome}");
@@ -304,4 +304,19 @@ fn dialogs_choose_the_folder_to_save_in_and_the_baseline() {
         tell(&mut ui, [Update::DialogClosed(Browse::Baseline, chosen)]);
         assert!(shows(&ui, shown), "{shown}");
     }
+}
+
+#[test]
+fn the_export_button_writes_the_advised_scan_and_names_a_bad_name() {
+    let (mut ui, folder) = (finished(), tempfile::tempdir().unwrap());
+    ui.state_mut().export.folder = folder.path().display().to_string();
+    ui.state_mut().export.name = "my scan".into();
+    for label in ["Export…", "GLSL", "Write the files"] {
+        click(&mut ui, label);
+    }
+    assert!(shows(&ui, "ASCII letter"));
+    ui.state_mut().export.name = "offsets".into();
+    click(&mut ui, "Write the files");
+    let header = std::fs::read_to_string(folder.path().join("offsets.glsl")).unwrap();
+    assert!(header.contains("// Won") && shows(&ui, "offsets.glsl"));
 }

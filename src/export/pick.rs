@@ -1,0 +1,113 @@
+//! Finds the case to export, and the code that it ran.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use crate::error::bad_input;
+use crate::model::axes::Work;
+use crate::model::case::Code;
+use crate::model::form::Form;
+use crate::model::outcome::Status;
+use crate::model::values::Variant;
+use crate::report::answer;
+use crate::report::record::CaseRecord;
+use crate::report::results::Results;
+use crate::report::text::printable;
+
+const MOST_CHOICES: usize = 40;
+
+pub struct Picked<'a> {
+    pub case: &'a CaseRecord,
+    pub work: Work,
+    pub code: Code,
+}
+
+impl<'a> Picked<'a> {
+    /// The case with this id; without one, the run's only winner.
+    pub fn from(results: &'a Results, id: Option<&str>) -> Result<Self> {
+        let choices = choices(results);
+        let case = match (id.map(str::trim), choices.as_slice()) {
+            (None, &[only]) if !has_own_winner(results) => only,
+            (None, _) => return Err(ask_for_one("name a case with --case", &choices)),
+            (Some(id), _) => results
+                .cases
+                .iter()
+                .find(|case| case.id == id)
+                .ok_or_else(|| ask_for_one(&format!("the run has no case {id}"), &choices))?,
+        };
+        Self::of(case).map_err(|why| bad_input(printable(&format!("case {} {why}", case.id))))
+    }
+
+    fn of(case: &'a CaseRecord) -> Result<Self, String> {
+        let reason = case.reason.as_deref().unwrap_or_default();
+        match case.status {
+            Status::Fail => return Err(format!("failed, so it is not exported: {reason}")),
+            Status::Skipped => return Err(format!("was skipped, so it is not exported: {reason}")),
+            Status::Pass if case.is_custom() => {
+                return Err("ran a kernel file of yours, which is source already".into());
+            }
+            Status::Pass => {}
+        }
+        let unknown = || "is of a kind that this version doesn't have".to_owned();
+        Ok(Self {
+            case,
+            work: case.point.to_work(1).ok_or_else(unknown)?,
+            code: code_of(case).ok_or_else(unknown)?,
+        })
+    }
+
+    /// Whether the device that it ran on had relative shuffles.
+    pub fn has_shuffle_up(&self) -> bool {
+        let mut defines = self.case.defines.iter();
+        !defines.any(|define| define == "SCAN_SHUFFLE_UP=0")
+    }
+}
+
+fn code_of(case: &CaseRecord) -> Option<Code> {
+    let variant = case.variant.split('.').next()?;
+    Some(match Variant::from_str(variant, false).ok()? {
+        Variant::Native => Code::Native,
+        Variant::Emulated => Code::Emulated,
+        Variant::Tuned => Code::Tuned(Form::from_name(case.form.as_ref()?)?),
+    })
+}
+
+fn winners(results: &Results) -> impl Iterator<Item = CaseRecord> {
+    let questions = answer::questions(&results.cases).into_iter();
+    questions
+        .flat_map(|question| question.answers)
+        .map(|answer| answer.case)
+}
+
+fn has_own_winner(results: &Results) -> bool {
+    winners(results).any(|case| case.is_custom())
+}
+
+/// The library's winners; where it has none, all its cases that passed.
+fn choices(results: &Results) -> Vec<&CaseRecord> {
+    let is_exportable = |case: &&CaseRecord| case.status == Status::Pass && !case.is_custom();
+    let passed = || results.cases.iter().filter(is_exportable);
+    let winners: HashSet<_> = winners(results).map(|case| case.id).collect();
+    let won: Vec<_> = passed().filter(|case| winners.contains(&case.id)).collect();
+    if won.is_empty() {
+        passed().collect()
+    } else {
+        won
+    }
+}
+
+fn ask_for_one(why: &str, choices: &[&CaseRecord]) -> anyhow::Error {
+    if choices.is_empty() {
+        return bad_input("no built-in scan passed in this run, so there is nothing to export");
+    }
+    let mut message = format!("{}. The choices:", printable(why));
+    for case in choices.iter().take(MOST_CHOICES) {
+        message += &format!("\n  {}", printable(&case.id));
+    }
+    if choices.len() > MOST_CHOICES {
+        message += &format!("\n  and {} more", choices.len() - MOST_CHOICES);
+    }
+    bad_input(message)
+}

@@ -1,0 +1,91 @@
+use super::*;
+use crate::model::outcome::Status;
+use crate::report::record::CaseRecord;
+use crate::testing::saved_run;
+
+const WINNER: &str = "subgroup-plus-inclusive-u32-i4-w256-s32-strided-buffer-dxc-tuned";
+
+/// The header of the saved run's winner, or the error, after an edit to the run and that case.
+fn exported(edit: impl FnOnce(&mut Results, usize), language: Language) -> Result<String, String> {
+    let mut run = saved_run();
+    let index = run.cases.iter().position(|case| case.id == WINNER).unwrap();
+    edit(&mut run, index);
+    let picked = Picked::from(&run, Some(WINNER)).map_err(|error| error.to_string())?;
+    let name = "offsets".parse().unwrap();
+    Ok(header::text(&run, &picked, &name, language))
+}
+
+fn after(edit: impl FnOnce(&mut CaseRecord)) -> Result<String, String> {
+    exported(|run, index| edit(&mut run.cases[index]), Language::Hlsl)
+}
+
+/// The comments as one line.
+fn prose(header: &str) -> String {
+    let words = header.split_whitespace().filter(|&word| word != "//");
+    words.collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn the_header_of_a_winner_from_the_first_release() {
+    insta::assert_snapshot!(after(|_| {}).unwrap());
+}
+
+#[test]
+fn only_a_built_in_scan_that_passed_is_exported() {
+    let refusal = |edit: fn(&mut CaseRecord)| after(edit).unwrap_err();
+    assert!(refusal(|case| case.status = Status::Fail).contains("failed"));
+    assert!(refusal(|case| case.status = Status::Skipped).contains("skipped"));
+    assert!(refusal(|case| case.defines.clear()).contains("kernel file"));
+    assert!(refusal(|case| case.point.op = "later".into()).contains("this version"));
+    assert!(refusal(|case| case.form = Some("masked.later".into())).contains("this version"));
+}
+
+#[test]
+fn a_loser_or_an_untimed_case_is_not_called_a_winner() {
+    let slow = after(|case| case.samples_ns.iter_mut().for_each(|ns| *ns *= 9)).unwrap();
+    assert!(prose(&slow).contains("and did not win. Verdict ship emulated"));
+    let untimed = after(|case| case.samples_ns.clear()).unwrap();
+    assert!(prose(&untimed).contains("and not timed") && !untimed.contains("Won"));
+}
+
+#[test]
+fn it_says_where_the_export_is_not_what_ran() {
+    let other = exported(|_, _| {}, Language::Slang).unwrap();
+    assert!(prose(&other).contains("It ran as --compiler dxc built it. --compiler slang"));
+
+    let under_shaderc = |is_current: bool| {
+        let edit = |run: &mut Results, index: usize| {
+            run.cases[index].point.compiler = "shaderc".into();
+            run.cases[index].form = Some("native.total_first".into());
+            if is_current {
+                run.about.settings.insert("active".into(), "all".into());
+            }
+        };
+        prose(&exported(edit, Language::Hlsl).unwrap())
+    };
+    assert!(under_shaderc(false).contains("set the scan's kind in shaderc's SPIR-V"));
+    assert!(!under_shaderc(true).contains("shaderc's SPIR-V"));
+}
+
+#[test]
+fn a_device_without_relative_shuffles_keeps_that_setting() {
+    let header = after(|case| case.defines.push("SCAN_SHUFFLE_UP=0".into())).unwrap();
+    assert!(header.contains("#define SGB_SHUFFLE_UP 0\n"));
+}
+
+#[test]
+fn text_from_the_file_stays_in_the_comment() {
+    let edit = |run: &mut Results, _| {
+        run.about.device.as_mut().unwrap().name = "a\n#error b\\".repeat(30);
+        run.about.started_unix = u64::MAX;
+    };
+    let header = exported(edit, Language::Glsl).unwrap();
+    let code = |header: &str| {
+        header
+            .lines()
+            .filter(|line| !line.starts_with("//"))
+            .count()
+    };
+    assert!(!header.contains('\\'));
+    assert_eq!(code(&header), code(&after(|_| {}).unwrap()));
+}
