@@ -125,3 +125,16 @@ fn loops_that_would_trip_a_watchdog_are_never_submitted() {
             .says("use --loops");
     }
 }
+
+#[test]
+fn a_missing_slangc_or_a_kernel_in_another_language_is_a_skip_with_its_reason() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.hlsl", crate::own_kernels::kernel("", ""));
+    let flags = "--variant native --compiler shaderc,glsl,slang --kernel mine.hlsl";
+    sandbox
+        .run(&format!("--validate {ONE} {flags} --slangc nowhere"))
+        .exits(0)
+        .says("Slang doesn't run as nowhere")
+        .says("a kernel file is HLSL")
+        .says("3 passed, 0 failed and 3 skipped");
+}

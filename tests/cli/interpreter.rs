@@ -1,7 +1,7 @@
 //! Runs one workgroup of our optimized u32 SPIR-V at any subgroup size.
 //!
 //! It is as unkind as Vulkan allows. Invocations are dealt to subgroups out of order, shuffles
-//! from no lane and fresh shared memory give garbage, and each subgroup runs alone to the next
+//! from no active lane and fresh shared memory give garbage, and each subgroup runs alone to the next
 //! barrier, so a missing barrier shows.
 
 use std::collections::HashMap;
@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{BuiltIn, GroupOperation, Op, StorageClass};
 
-const GARBAGE: u32 = 0x0bad_f00d;
+pub const GARBAGE: u32 = 0x0bad_f00d;
 
 /// A scalar or a vector; or a pointer, as its variable, its word offset and its pointee's type.
 type Value = [u32; 4];
@@ -160,25 +160,32 @@ impl Machine<'_> {
     fn run_to_barrier(&mut self, lanes: &mut [Lane]) -> bool {
         loop {
             lanes.iter_mut().for_each(|lane| while self.step(lane) {});
+            let has_left = |lane: &Lane| self.code[lane.at].class.opcode == Op::Return;
+            let active: Vec<_> = (0..lanes.len()).filter(|&n| !has_left(&lanes[n])).collect();
+            let Some(at) = active.first().map(|&first| lanes[first].at) else {
+                return true;
+            };
             assert!(
-                lanes.iter().all(|lane| lane.at == lanes[0].at),
+                active.iter().all(|&index| lanes[index].at == at),
                 "the lanes of a subgroup diverge"
             );
-            let instruction = self.code[lanes[0].at];
-            if instruction.class.opcode == Op::Return {
-                return true;
+            let instruction = self.code[at];
+            let results: Vec<_> = (active.iter())
+                .map(|&index| {
+                    Some((
+                        instruction.result_id?,
+                        across_lanes(instruction, lanes, index),
+                    ))
+                })
+                .collect();
+            for (&index, result) in active.iter().zip(results) {
+                if let Some((id, value)) = result {
+                    lanes[index].values[id as usize] = value;
+                }
+                lanes[index].at += 1;
             }
-            if let Some(id) = instruction.result_id {
-                let results: Vec<_> = (0..lanes.len())
-                    .map(|index| across_lanes(instruction, lanes, index))
-                    .collect();
-                lanes
-                    .iter_mut()
-                    .zip(results)
-                    .for_each(|(lane, result)| lane.values[id as usize] = result);
-            }
-            lanes.iter_mut().for_each(|lane| lane.at += 1);
             if instruction.class.opcode == Op::ControlBarrier {
+                assert_eq!(active.len(), lanes.len(), "a lane left before a barrier");
                 return false;
             }
         }
@@ -289,10 +296,11 @@ impl Machine<'_> {
             }),
             Op::Bitcast | Op::CopyObject => arg(0),
             Op::Select => arg(if arg(0)[0] != 0 { 1 } else { 2 }),
+            Op::Not => [!arg(0)[0]; 4],
             Op::LogicalNot => [arg(0)[0] ^ 1; 4],
             Op::ExtInst => match word(instruction, 1) {
                 38 => [arg(2)[0].min(arg(3)[0]); 4],
-                75 => [arg(2)[0].ilog2(); 4],
+                75 => [arg(2)[0].checked_ilog2().unwrap_or(u32::MAX); 4],
                 other => panic!("GLSL.std.450 instruction {other} is not interpreted"),
             },
             op => each(binary(op)),
@@ -319,6 +327,7 @@ fn binary(op: Op) -> fn(u32, u32) -> u32 {
         Op::BitwiseXor => |a, b| a ^ b,
         Op::IEqual => |a, b| (a == b).into(),
         Op::INotEqual => |a, b| (a != b).into(),
+        Op::SLessThan => |a, b| ((a as i32) < b as i32).into(),
         Op::ULessThan => |a, b| (a < b).into(),
         Op::ULessThanEqual => |a, b| (a <= b).into(),
         Op::UGreaterThan => |a, b| (a > b).into(),
@@ -329,10 +338,18 @@ fn binary(op: Op) -> fn(u32, u32) -> u32 {
 
 /// Lane `index`'s result of a subgroup instruction.
 fn across_lanes(instruction: &Instruction, lanes: &[Lane], index: usize) -> Value {
+    let is_active = |&lane: &usize| {
+        lanes
+            .get(lane)
+            .is_some_and(|lane| lane.at == lanes[index].at)
+    };
     let of = |lane: usize, operand| {
-        lanes.get(lane).map_or([GARBAGE; 4], |lane| {
-            lane.values[word(instruction, operand) as usize]
-        })
+        lanes
+            .get(lane)
+            .filter(|_| is_active(&lane))
+            .map_or([GARBAGE; 4], |lane| {
+                lane.values[word(instruction, operand) as usize]
+            })
     };
     let own = |operand| of(index, operand)[0] as usize;
     let counted = || match instruction.operands[1] {
@@ -346,11 +363,13 @@ fn across_lanes(instruction: &Instruction, lanes: &[Lane], index: usize) -> Valu
         Op::GroupNonUniformShuffleXor => of(index ^ own(2), 1),
         Op::GroupNonUniformIAdd => {
             [counted()
+                .filter(is_active)
                 .map(|lane| of(lane, 2)[0])
                 .fold(0, u32::wrapping_add); 4]
         }
         Op::GroupNonUniformBallot => std::array::from_fn(|n| {
             (n * 32..lanes.len().min(n * 32 + 32))
+                .filter(is_active)
                 .map(|lane| of(lane, 1)[0] << (lane % 32))
                 .sum()
         }),

@@ -1,19 +1,22 @@
 //! The built-in kernels are right.
 
+use std::collections::BTreeSet;
+
 use crate::support::*;
 
 fn validate_at(lanes: u32) {
     let sandbox = Sandbox::new().with("LP_NATIVE_VECTOR_WIDTH", lanes * 32);
-    let flags = format!(
-        "--headless --validate --compiler {} --elements 3000 --dump dump --json run.json",
-        compilers()
-    );
+    let flags = "--headless --validate --elements 3000 --dump dump --json run.json";
     // Every op, kind and variant at one item or several, then the rest of the axes by a sample.
     let items = if lanes == 8 { 1 } else { 3 };
     let sample = format!(
-        "--scope subgroup,workgroup --items 1,2,4,5 --layout strided,vector,blocked --input buffer,inline --workgroup 48,128 --optimize on,off --sample 8 --seed {lanes}"
+        "--scope subgroup,workgroup --items 1,2,4,5 --layout strided,vector,blocked,ordered --compiler {} --input buffer,inline --workgroup 48,128 --optimize on,off --sample 8 --seed {lanes}",
+        all_compilers()
     );
-    for axes in [format!("--items {items} --workgroup 64"), sample] {
+    for axes in [
+        format!("--items {items} --workgroup 64 --compiler {}", compilers()),
+        sample,
+    ] {
         sandbox
             .run(&format!("{flags} {axes}"))
             .exits(0)
@@ -52,7 +55,7 @@ fn a_seeded_sample_of_the_validation_preset() {
     sandbox
         .run(&format!(
             "--config validation --compiler {} --sample 30 --items 1,3 --elements 4096 --workgroup 64 --json run.json",
-            compilers()
+            all_compilers()
         ))
         .exits(0);
     let cases = sandbox.cases("run.json");
@@ -87,13 +90,59 @@ fn a_workgroup_with_more_subgroups_than_lanes() {
         .says("0 failed and 0 skipped");
 }
 
+/// Every name that the three parameters can make, in any case that they apply to.
+fn every_form() -> BTreeSet<String> {
+    let plain = ["", ".scan_first", ".total_first"];
+    let mut forms = BTreeSet::from(plain.map(|order| format!("sparse{order}")));
+    for lanes in ["predicated", "masked", "select", "native", "ballots"] {
+        let is_steered = ["predicated", "masked"].contains(&lanes);
+        let steered = [".balanced", ".pairs"].into_iter().filter(|_| is_steered);
+        for order in plain.into_iter().chain(steered) {
+            let acrosses = ["", ".native", ".tree", ".rake"];
+            forms.extend(acrosses.map(|across| format!("{lanes}{order}{across}")));
+        }
+    }
+    forms
+}
+
+/// The forms that pass on this type.
+fn forms_that_pass(ty: &str) -> BTreeSet<String> {
+    let sandbox = Sandbox::new();
+    let flags = "--validate --variant tuned --tune all --workgroup 40 --elements 1024";
+    let mut passed = BTreeSet::new();
+    for axes in [
+        format!("--type {ty} --op plus --scan inclusive --items 16"),
+        format!("--type {ty} --op ballot --scan exclusive --items 1,2"),
+        format!("--type {ty} --op mul --scan exclusive --items 1,2 --active all,branch"),
+    ] {
+        let scopes = "--scope subgroup,workgroup --json run.json";
+        sandbox.run(&format!("{flags} {axes} {scopes}")).exits(0);
+        let cases = sandbox.cases("run.json");
+        let right = cases.iter().filter(|case| case["status"] == "pass");
+        passed.extend(right.map(|case| text(case, "form").to_owned()));
+    }
+    passed
+}
+
 #[test]
-fn every_tuned_form_of_a_few_items_on_the_driver() {
-    let flags = "--validate --variant tuned --tune all --op ballot --scan exclusive --items 2 --scope workgroup --workgroup 40 --elements 4096";
+fn every_tuned_form_of_u32() {
+    assert_eq!(forms_that_pass("u32"), every_form());
+}
+
+#[test]
+fn every_tuned_form_of_i32() {
+    assert_eq!(forms_that_pass("i32"), every_form());
+}
+
+#[test]
+fn every_way_across_lanes_and_subgroups_for_f32_and_u64() {
+    let flags = "--validate --variant tuned --tune all --workgroup 40 --elements 1024 --items 2";
     Sandbox::new()
-        .run(flags)
+        .run(&format!(
+            "{flags} --type f32,u64 --op plus,min --scan exclusive --scope workgroup"
+        ))
         .exits(0)
-        .says("tuned.ballots.scan_first.rake pass")
+        .says("tuned.masked.scan_first.rake pass")
         .says("0 failed and 0 skipped");
 }
 

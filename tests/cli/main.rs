@@ -7,16 +7,20 @@
     reason = "a test fails by panicking, in its helpers too"
 )]
 
+mod active;
 mod builds;
 mod capture;
 mod children;
 mod compare;
 mod devices;
 mod display;
+mod engine;
+mod export;
 mod faults;
 mod inputs;
 mod interpreter;
 mod kernels;
+mod library;
 mod outputs;
 mod own_kernels;
 mod released;

@@ -89,6 +89,67 @@ fn exit_statuses() {
     }
 }
 
+fn released_headers() -> Vec<(String, String)> {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/released/library");
+    let files = std::fs::read_dir(folder).unwrap().flatten();
+    let read = |file: std::fs::DirEntry| {
+        let name = file.file_name().into_string().unwrap();
+        (name, std::fs::read_to_string(file.path()).unwrap())
+    };
+    files.map(read).collect()
+}
+
+#[test]
+fn every_header_and_every_name_in_them() {
+    let names = |text: &str| -> BTreeSet<String> {
+        let code = text.lines().filter_map(|line| line.split("//").next());
+        let words = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let ours = words.filter(|word| word.to_lowercase().contains("scan"));
+        ours.map(str::to_owned).collect()
+    };
+    let sandbox = Sandbox::new();
+    sandbox.run("init lib").exits(0);
+    let (mut then, mut now) = (String::new(), sandbox.read("lib/scan_primitives.hlsli"));
+    for (name, text) in released_headers() {
+        then += &text;
+        now += &sandbox.read(&format!("lib/{name}"));
+    }
+    let lost = &names(&then) - &names(&now);
+    assert!(names(&then).len() > 100 && lost.is_empty(), "{lost:?}");
+}
+
+#[test]
+fn a_kernel_beside_its_own_copy_of_the_released_headers() {
+    let sandbox = Sandbox::new();
+    for (name, text) in released_headers() {
+        sandbox.write(&name, text);
+    }
+    sandbox.write("mine.hlsl", kernel("", ""));
+    let flags = "--variant native --layout strided,ordered --kernel mine.hlsl";
+    sandbox
+        .run(&format!(
+            "--validate {ONE} {flags} --compiler {}",
+            compilers()
+        ))
+        .exits(0)
+        .says("0 failed and 0 skipped");
+}
+
+#[test]
+fn a_kernel_that_puts_a_workgroup_scan_together_from_the_parts() {
+    let sandbox = Sandbox::new();
+    sandbox.write("parts.hlsl", include_str!("../data/released/parts.hlsl"));
+    let flags =
+        "--validate --op plus,min --scan exclusive --items 3 --scope workgroup --workgroup 40";
+    let more = format!(
+        "--elements 1024 --variant native --compiler {}",
+        compilers()
+    );
+    sandbox
+        .run(&format!("{flags} {more} --kernel parts.hlsl"))
+        .exits(0);
+}
+
 #[test]
 fn a_kernel_written_against_the_library() {
     let sandbox = Sandbox::new();

@@ -47,7 +47,29 @@ pub fn dxc() -> PathBuf {
         .map_or_else(|| tools().join("libdxcompiler.so"), PathBuf::from)
 }
 
-/// The value of `--compiler` that covers both.
+pub fn slangc() -> PathBuf {
+    env::var_os("SUBGROUP_BENCH_SLANGC").map_or_else(|| tools().join("slang/slangc"), PathBuf::from)
+}
+
+/// One of the helpers that Cargo.toml lists as examples.
+pub fn example(file: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_BIN_EXE_subgroup-bench")).with_file_name("examples");
+    let advice = "run all tests, or `cargo build --examples`";
+    assert!(folder.join(file).exists(), "{file} is missing; {advice}");
+    folder.join(file)
+}
+
+/// The value of `--compiler` that covers every language.
+pub fn all_compilers() -> String {
+    let slang = if have("slangc", slangc().exists()) {
+        ",slang"
+    } else {
+        ""
+    };
+    format!("{},glsl{slang}", compilers())
+}
+
+/// The value of `--compiler` that covers both of HLSL's.
 pub fn compilers() -> &'static str {
     if have("DXC", dxc().exists()) {
         "dxc,shaderc"
@@ -147,6 +169,7 @@ impl Sandbox {
             .with("VK_ICD_FILENAMES", driver.display())
             .with("VK_DRIVER_FILES", driver.display())
             .with("LP_NATIVE_VECTOR_WIDTH", 256)
+            .with("SUBGROUP_BENCH_SLANGC", slangc().display())
             .with(
                 "SUBGROUP_BENCH_DXC",
                 if dxc().exists() {
@@ -197,13 +220,7 @@ impl Sandbox {
 
     /// Behind tests/fake_driver, with these behaviours. Its log is `calls.log`.
     pub fn with_fake_driver(self, behaviours: &str) -> Self {
-        let library = Path::new(env!("CARGO_BIN_EXE_subgroup-bench"))
-            .with_file_name("examples/libfake_driver.so");
-        assert!(
-            library.exists(),
-            "{} is missing; run all tests, or `cargo build --examples`",
-            library.display()
-        );
+        let library = example("libfake_driver.so");
         self.write("fake/libvulkan.so.1", fs::read(library).unwrap());
         let folders = [
             &format!("/usr/lib/{}-linux-gnu", env::consts::ARCH),

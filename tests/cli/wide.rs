@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::interpreter;
+use crate::interpreter::{self, GARBAGE};
 use crate::own_kernels::kernel;
 use crate::support::*;
 
@@ -13,7 +13,17 @@ fn is_right(case: &Value, module: &[u32], loops: u32) -> bool {
     let input: Vec<_> = (0..workgroup * number(case, "items"))
         .map(|_| rng.u32(..))
         .collect();
-    let (mut keys, mut expected) = (input.clone(), plain_scan(case, &input));
+    let constants = [0, 0, 0, 0, 0, 0, 0, loops, 1, 1, 1, workgroup as u32];
+    let module = rspirv::dr::load_words(module).unwrap();
+    let output = interpreter::run(&module, subgroup, workgroup, &constants, &input);
+    // A lane that left has stored nothing, and counts as zeros.
+    let has_left = |&result: &u32| case["active"] != "all" && result == GARBAGE;
+    let scan = |values: &[u32]| {
+        let pairs = values.iter().zip(&output);
+        let kept = pairs.map(|(&value, result)| if has_left(result) { 0 } else { value });
+        plain_scan(case, &kept.collect::<Vec<_>>())
+    };
+    let (mut keys, mut expected) = (input.clone(), scan(&input));
     for _ in 1..loops {
         let straight = case["op"] == "plus" && case["scan"] == "inclusive";
         keys = keys
@@ -27,16 +37,11 @@ fn is_right(case: &Value, module: &[u32], loops: u32) -> bool {
                 }
             })
             .collect();
-        expected = plain_scan(case, &keys);
+        expected = scan(&keys);
     }
-    let constants = [0, 0, 0, 0, 0, 0, 0, loops, 1, 1, 1, workgroup as u32];
-    interpreter::run(
-        &rspirv::dr::load_words(module).unwrap(),
-        subgroup,
-        workgroup,
-        &constants,
-        &input,
-    ) == expected
+    let mut pairs = output.iter().zip(&expected);
+    output.iter().filter(|result| has_left(result)).count() < output.len() * 3 / 4
+        && pairs.all(|(result, expected)| has_left(result) || result == expected)
 }
 
 /// The ids of the cases that come out wrong.
@@ -89,6 +94,18 @@ fn every_tuned_form_at_64_and_128_lanes() {
             ),
             [""; 0]
         );
+    }
+}
+
+#[test]
+fn inactive_lanes_and_ordered_accesses_at_32_to_128_lanes() {
+    let some = "--active return,tail --items 2 --variant native,emulated --workgroup 512";
+    let ordered = "--layout ordered --items 3,8,20 --variant tuned --workgroup 256";
+    for axes in [
+        format!("{some} --subgroup 64,128 --scan exclusive,reduce"),
+        format!("{ordered} --subgroup 32,64,128 --op plus --scan inclusive"),
+    ] {
+        assert_eq!(wrong_cases(&Sandbox::new(), &axes), [""; 0]);
     }
 }
 
