@@ -9,9 +9,17 @@
 #define SGB_ITEMS ITEMS
 #define SGB_SUBGROUP_SIZE SUBGROUP_SIZE
 #define SGB_SHUFFLE_UP SCAN_SHUFFLE_UP
-#define SGB_COMBINE_IS_OP
+
+// The operator is that of scan_operators.hlsli, which a shader may have defined anew.
 #define SGB_COMBINE(a, b) SCAN_COMBINE(a, b)
 #define SGB_IDENTITY SCAN_IDENTITY
+#define SGB_OWN_ADDS_WORDS SCAN_ADDS_WORDS
+#ifdef SCAN_UNDO
+#define SGB_OWN_UNDO(ab, b) SCAN_UNDO(ab, b)
+#endif
+#ifdef SCAN_IDEMPOTENT
+#define SGB_OWN_IDEMPOTENT
+#endif
 
 #ifdef SCAN_CONVERGE
 #define SGB_CONVERGE SCAN_CONVERGE

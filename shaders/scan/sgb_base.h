@@ -97,11 +97,23 @@ SgbLane sgb_lane_in(uint index, uint one, uint subgroup, uint width) {
     return lane;
 }
 
-// Gives each subgroup of a workgroup its own index, from 0. No API promises a relation between
-// `group_index` and subgroups, so without the SubgroupId built-in each subgroup draws a ticket.
+// For subgroup scans. `index` is WaveGetLaneIndex() or gl_SubgroupInvocationID. A literal `one`
+// is right too, but the tuned forms are fast only with one from a push constant.
+SgbLane sgb_lane(uint index, uint one) { return sgb_lane_in(index, one, 0u, 0u); }
+
+// sgb_workgroup_lane(index, one, group_index): for workgroup scans, and for loads that share a tile
+// out among subgroups. Call it once, from every invocation. `group_index` is SV_GroupIndex or
+// gl_LocalInvocationIndex. It counts the lanes, since a driver may report another width than it runs.
 #ifdef SGB_SUBGROUP_ID
-uint sgb_subgroup_index(uint group_index, uint lane_index) { return SGB_SUBGROUP_ID; }
+
+// These are macros so that a stage without the built-in can include this file.
+#define sgb_subgroup_index(group_index, lane_index) SGB_SUBGROUP_ID
+#define sgb_workgroup_lane(index, one, group_index) sgb_lane_in(index, one, SGB_SUBGROUP_ID, sgb_count_reduce(true))
+
 #else
+
+// No API promises a relation between `group_index` and subgroups, so without the SubgroupId
+// built-in each subgroup draws a ticket for its index.
 SGB_GROUPSHARED uint sgb_tickets;
 uint sgb_subgroup_index(uint group_index, uint lane_index) {
     if (group_index == 0u) sgb_tickets = 0u;
@@ -111,18 +123,12 @@ uint sgb_subgroup_index(uint group_index, uint lane_index) {
     sgb_barrier(); // the lanes have reconverged after this
     return sgb_word_at(ticket, 0u);
 }
-#endif
 
-// For subgroup scans. `index` is WaveGetLaneIndex() or gl_SubgroupInvocationID. A literal `one`
-// is right too, but the masked and predicated forms are fast only with one from a push constant.
-SgbLane sgb_lane(uint index, uint one) { return sgb_lane_in(index, one, 0u, 0u); }
-
-// For workgroup scans, and for loads that share a tile out among subgroups. Call it once, from
-// every invocation. `group_index` is SV_GroupIndex or gl_LocalInvocationIndex.
 SgbLane sgb_workgroup_lane(uint index, uint one, uint group_index) {
-    // The width that a driver reports is not always the width that it runs.
     const uint width = sgb_count_reduce(true);
     return sgb_lane_in(index, one, sgb_subgroup_index(group_index, index), width);
 }
+
+#endif
 
 #endif

@@ -14,5 +14,5 @@ void sgb_finish(inout SgbElement items[SGB_ITEMS], SgbElement carry, SgbElement 
         SgbElement through = before + items[i] + SgbElement(SGB_SELECT(i % 3u == 2u, lane.one >> 1, 0u));
         items[i] = SGB_RESULT(before, through);
         before = through)
-    items[SGB_ITEMS - 1] = SGB_RESULT(items[SGB_ITEMS - 1], carry + total);
+    items[(SGB_ITEMS) - 1] = SGB_RESULT(items[(SGB_ITEMS) - 1], carry + total);
 }

@@ -15,5 +15,5 @@ void sgb_finish(inout SgbElement items[SGB_ITEMS], SgbElement carry, SgbElement 
             + SgbElement(SGB_SELECT((i & uint(i % 8u != 7u)) != 0u, lane.one >> 1, 0u));
         items[i] = SGB_RESULT(before, through);
         before = through)
-    items[SGB_ITEMS - 1] = SGB_RESULT(items[SGB_ITEMS - 1], carry + total);
+    items[(SGB_ITEMS) - 1] = SGB_RESULT(items[(SGB_ITEMS) - 1], carry + total);
 }

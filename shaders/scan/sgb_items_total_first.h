@@ -14,5 +14,5 @@ void sgb_finish(inout SgbElement items[SGB_ITEMS], SgbElement carry, SgbElement 
         items[i] = SGB_RESULT(before, through);
         before = through)
     // An inclusive scan's last item cancels SGB_UNDO this way, and so costs nothing.
-    items[SGB_ITEMS - 1] = SGB_RESULT(items[SGB_ITEMS - 1], sgb_combine(carry, total));
+    items[(SGB_ITEMS) - 1] = SGB_RESULT(items[(SGB_ITEMS) - 1], sgb_combine(carry, total));
 }

@@ -67,6 +67,7 @@ SgbElement sgb_sparse_inclusive(SgbElement value, SgbLane lane) {
     uint source = sgb_previous(lanes, lane.index);
     value = sgb_sparse_step(value, source, before >= 1u, lane.one);
     SGB_EACH_LATER_STEP(SGB_REACHES(1u << i) {
+        SGB_BEFORE_SHUFFLE
         source = sgb_word_at(source, source);
         value = sgb_sparse_step(value, source, before >= 1u << i, lane.one);
     })

@@ -10,6 +10,13 @@
 
 #ifdef SGB_READ
 SgbElement sgb_read(uint sgb_index) { return SGB_READ(sgb_index); }
+
+// For a tile that has some elements before `end`. It doesn't branch by lane, since shuffles follow.
+SgbElement sgb_read_before(uint end, uint index) {
+    SgbElement value = sgb_read(min(index, end - 1u));
+    SgbElement nothing = sgb_identity();
+    return SGB_SELECT(index < end, value, nothing);
+}
 #endif
 #ifdef SGB_WRITE
 void sgb_write(uint sgb_index, SgbElement sgb_value) { SGB_WRITE(sgb_index, sgb_value); }
@@ -25,7 +32,11 @@ uint sgb_place(uint first, SgbLane lane) { return first + (lane.subgroup * lane.
 #ifdef SGB_READ
 void sgb_load(out SgbElement items[SGB_ITEMS], uint first, uint end, SgbLane lane) {
     const uint start = sgb_place(first, lane);
-    SGB_EACH_ITEM(items[i] = sgb_identity(); if (start + i < end) items[i] = sgb_read(start + i))
+    if (first < end) {
+        SGB_EACH_ITEM(items[i] = sgb_read_before(end, start + i))
+    } else {
+        SGB_EACH_ITEM(items[i] = sgb_identity())
+    }
 }
 #endif
 

@@ -39,11 +39,10 @@ void sgb_load(out SgbElement items[SGB_ITEMS], uint first, uint end, SgbLane lan
     const uint start = first + lane.subgroup * SGB_BLOCK;
     if (start + SGB_BLOCK <= end) {
         SGB_EACH_ITEM(items[SGB_HELD(i)] = sgb_read(start + sgb_place(i, lane)))
+    } else if (start < end) {
+        SGB_EACH_ITEM(items[SGB_HELD(i)] = sgb_read_before(end, start + sgb_place(i, lane)))
     } else {
-        SGB_EACH_ITEM(
-            const uint at = start + sgb_place(i, lane);
-            items[SGB_HELD(i)] = sgb_identity();
-            if (at < end) items[SGB_HELD(i)] = sgb_read(at))
+        SGB_EACH_ITEM(items[i] = sgb_identity())
     }
     sgb_rotate(items, (SGB_BLOCK - lane.index) % uint(SGB_ITEMS));
     const uint holder = lane.index * uint(SGB_ITEMS) + lane.index / SGB_PART_LANES;

@@ -64,6 +64,7 @@
 #define sgb_others SGB_JOIN(sgb_others_in_, SGB_NAME)
 #define sgb_all SGB_JOIN(sgb_all_in_, SGB_NAME)
 #define sgb_read SGB_JOIN(sgb_read_in_, SGB_NAME)
+#define sgb_read_before SGB_JOIN(sgb_read_before_in_, SGB_NAME)
 #define sgb_write SGB_JOIN(sgb_write_in_, SGB_NAME)
 #define sgb_place SGB_JOIN(sgb_place_in_, SGB_NAME)
 #define sgb_owner SGB_JOIN(sgb_owner_in_, SGB_NAME)

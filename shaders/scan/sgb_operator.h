@@ -91,6 +91,20 @@
 #define SGB_GLSL_NAME(start) start##Xor
 #endif
 
+// A layer over the library may define SGB_OP's operator itself, and then says what holds for it.
+#ifdef SGB_OWN_ADDS_WORDS
+#undef SGB_ADDS_WORDS
+#undef SGB_UNDO
+#undef SGB_IDEMPOTENT
+#define SGB_ADDS_WORDS SGB_OWN_ADDS_WORDS
+#ifdef SGB_OWN_UNDO
+#define SGB_UNDO(ab, b) SGB_OWN_UNDO(ab, b)
+#endif
+#ifdef SGB_OWN_IDEMPOTENT
+#define SGB_IDEMPOTENT
+#endif
+#endif
+
 #ifndef SGB_COMBINE
 #define SGB_COMBINE(a, b) SGB_APPLY(a, b)
 #endif

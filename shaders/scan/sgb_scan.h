@@ -81,7 +81,9 @@
 #undef SGB_ACROSS
 #undef SGB_SHUFFLE_UP
 #undef SGB_CONVERGE
-#undef SGB_COMBINE_IS_OP
+#undef SGB_OWN_ADDS_WORDS
+#undef SGB_OWN_UNDO
+#undef SGB_OWN_IDEMPOTENT
 
 #ifdef __SLANG__
 #pragma warning(pop)

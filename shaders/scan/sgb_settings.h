@@ -19,7 +19,7 @@
 // SGB_COMBINE(a, b) and SGB_IDENTITY: your own operator. It must be associative; `a` comes first.
 #if SGB_OP == SGB_CUSTOM && !(defined(SGB_COMBINE) && defined(SGB_IDENTITY))
 #error "SGB_CUSTOM needs SGB_COMBINE(a, b) and SGB_IDENTITY"
-#elif SGB_OP != SGB_CUSTOM && defined(SGB_COMBINE) && !defined(SGB_COMBINE_IS_OP)
+#elif SGB_OP != SGB_CUSTOM && defined(SGB_COMBINE) && !defined(SGB_OWN_ADDS_WORDS)
 #error "SGB_COMBINE needs SGB_OP to be SGB_CUSTOM"
 #endif
 
@@ -98,7 +98,8 @@
 #endif
 
 // SGB_CONVERGE: set to 1 for a subgroup barrier before each shuffle, where the compiler has one.
-// No shuffle here follows a branch by lane, but a driver may be slow to reconverge after yours.
+// A driver may be slow to reconverge after a branch by lane: one of yours, or the store of a
+// partly filled tile.
 #ifndef SGB_CONVERGE
 #define SGB_CONVERGE 0
 #endif

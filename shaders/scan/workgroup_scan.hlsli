@@ -12,6 +12,8 @@
 
 #if !defined(WORKGROUP_SIZE) || WORKGROUP_SIZE % SUBGROUP_SIZE != 0
 #error "define WORKGROUP_SIZE as a multiple of SUBGROUP_SIZE"
+#elif SCAN_ANY_LANES
+#error "a workgroup scan needs every lane, and so can't have SCAN_ANY_LANES"
 #endif
 
 #if SCAN_VARIANT == SCAN_TUNED
