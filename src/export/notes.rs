@@ -55,7 +55,8 @@ fn provenance(results: &Results, picked: &Picked, what: &[Axis]) -> Vec<(&'stati
     let answer = answers.find(|answer| answer.case.point.values(what) == case.point.values(what));
     let mut notes = match answer {
         Some(answer) if answer.case.id == case.id => {
-            vec![("Won", format!("{place}.")), ("Verdict", answer.advice)]
+            let label = if answer.is_clear { "Won" } else { "Led" };
+            vec![(label, format!("{place}.")), ("Verdict", answer.advice)]
         }
         Some(answer) if case.speed().is_some() => vec![
             ("Timed", format!("{place}, and did not win.")),
@@ -104,8 +105,7 @@ fn compiler(work: &Work, language: Language) -> Compiler {
     }
 }
 
-/// As the front ends of src/shader call them. Unless its extensions are limited, DXC may declare
-/// one of NVIDIA's, which the program removes and an engine would not.
+/// As the front ends of src/shader call them.
 fn flags(work: &Work, language: Language) -> String {
     let command = match compiler(work, language) {
         Compiler::Dxc => {
@@ -113,7 +113,7 @@ fn flags(work: &Work, language: Language) -> String {
         }
         Compiler::Shaderc => "glslc -x hlsl -fshader-stage=compute --target-env=vulkan1.1",
         Compiler::Glsl => "glslc --target-env=vulkan1.1",
-        Compiler::Slang => "slangc -target spirv -profile spirv_1_3 -entry main -O0",
+        Compiler::Slang => "slangc -target spirv -profile spirv_1_3 -entry main -stage compute -O0",
     };
     match work.optimize {
         Optimize::On => format!("{command}, and then spirv-opt -O."),
@@ -147,6 +147,16 @@ fn differences(results: &Results, picked: &Picked, language: Language) -> Vec<St
             "It ran as --compiler {} built it. --compiler {theirs} checks and times this language.",
             work.compiler
         ));
+    }
+    if theirs == Compiler::Dxc && uses_arithmetic(picked) {
+        notes.push(
+            "Without -fspv-extension, DXC may declare a capability that only NVIDIA has. It was \
+             removed from the module that ran."
+                .into(),
+        );
+    }
+    if theirs == Compiler::Slang && work.optimize == Optimize::On {
+        notes.push("An old spirv-opt refuses Slang's OpSource, which the program blanks.".into());
     }
     if work.items > 1 && work.layout != Layout::Ordered {
         notes.push(format!(
@@ -183,8 +193,8 @@ fn caveats(picked: &Picked) -> Vec<String> {
     if is_masked && work.op.adds() && work.ty.is_integer_word() {
         notes.push(
             "The first lanes multiply an undefined value from a shuffle by zero, which SPIR-V \
-             doesn't promise to be zero. Validate each driver that you ship on, or set SGB_LANES \
-             to SGB_LANES_SELECT."
+             doesn't promise to be zero. Validate each driver that you ship on, or change \
+             SGB_LANES below to SGB_LANES_SELECT."
                 .into(),
         );
     }

@@ -44,6 +44,8 @@ fn only_a_built_in_scan_that_passed_is_exported() {
 fn a_loser_or_an_untimed_case_is_not_called_a_winner() {
     let slow = after(|case| case.samples_ns.iter_mut().for_each(|ns| *ns *= 9)).unwrap();
     assert!(prose(&slow).contains("and did not win. Verdict ship emulated"));
+    let noisy = after(|case| case.samples_ns = vec![1, 1, 1, 1, 9_000_000, 9_000_000, 9_000_000]);
+    assert!(prose(&noisy.unwrap()).contains("Led on NVIDIA"));
     let untimed = after(|case| case.samples_ns.clear()).unwrap();
     assert!(prose(&untimed).contains("and not timed") && !untimed.contains("Won"));
 }

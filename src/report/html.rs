@@ -70,7 +70,17 @@ fn setup(run @ (_, results): &Run) -> Markup {
 
 fn answers(run @ (_, results): &Run) -> Markup {
     let questions = answer::questions(&results.cases);
-    let needs = answer::needs(questions.iter().flat_map(|question| &question.answers));
+    let all = || questions.iter().flat_map(|question| &question.answers);
+    let mut needs = answer::needs(all());
+    if all().any(|answer| !answer.case.is_custom()) {
+        needs += " Open a line for the command that exports it.";
+    }
+    // A run from the dashboard has a title in place of a file's name.
+    let file = if run.0.contains('.') {
+        &run.0
+    } else {
+        "RUN.json"
+    };
     html! {
         section.card {
             (heading(run))
@@ -78,10 +88,10 @@ fn answers(run @ (_, results): &Run) -> Markup {
                 h4 { (question.name) }
                 dl { @for answer in &question.answers {
                     dt.number { (answer.items) }
-                    dd { (advice(answer, &run.0)) }
+                    dd { (advice(answer, file)) }
                 } }
             }
-            @if !questions.is_empty() { p.needs { (needs) " Open a line for the command that exports it." } }
+            @if !questions.is_empty() { p.needs { (needs) } }
         }
     }
 }

@@ -110,7 +110,7 @@ fn debug_info_keeps_the_source_and_is_recorded() {
     let sandbox = Sandbox::new();
     let flags = format!(
         "{ONE} --variant tuned --debug-info --compiler {}",
-        compilers()
+        all_compilers()
     );
     for module in build(&sandbox, &flags).2 {
         assert!(

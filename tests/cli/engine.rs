@@ -144,7 +144,7 @@ fn with_shaderc(path: &Path, language: shaderc::SourceLanguage) -> Result<Vec<u8
     let source = std::fs::read_to_string(path).unwrap();
     let (compiler, kind) = (
         shaderc::Compiler::new().unwrap(),
-        shaderc::ShaderKind::Compute,
+        shaderc::ShaderKind::DefaultCompute,
     );
     let built = compiler.compile_into_spirv(&source, kind, "shader", "main", Some(&options));
     let built = built.map_err(|error| error.to_string())?;
@@ -152,7 +152,9 @@ fn with_shaderc(path: &Path, language: shaderc::SourceLanguage) -> Result<Vec<u8
 }
 
 fn with_slang(sandbox: &Sandbox, file: &str) -> Result<Vec<u8>, String> {
-    let arguments = format!("{file} -target spirv -profile spirv_1_3 -entry main -O0 -o slang.spv");
+    let arguments = format!(
+        "{file} -target spirv -profile spirv_1_3 -entry main -stage compute -O0 -o slang.spv"
+    );
     let command = sandbox.program(slangc().to_str().unwrap(), &arguments);
     let ran = sandbox.finish(sandbox.spawn(command));
     if ran.status != Some(0) {

@@ -203,7 +203,7 @@ fn the_advice_prints_a_command_that_works_with_no_device() {
     shell.arg(printed.replacen("subgroup-bench", env!("CARGO_BIN_EXE_subgroup-bench"), 1));
     sandbox.finish(sandbox.spawn(shell)).exits(0);
     let header = sandbox.read("shaders/my_scan.hlsli");
-    assert!(header.contains("// Won      on llvmpipe") && header.contains("is a CPU"));
+    assert!(header.contains("on llvmpipe") && header.contains("is a CPU"));
 
     // The run has one winner, so this is the same export again.
     let again = "export my%20run.json --name my_scan --out shaders";

@@ -158,6 +158,17 @@ fn a_misspelt_value_in_a_kernel_file_is_refused_by_name() {
 }
 
 #[test]
+fn a_subgroup_scan_compiles_in_a_fragment_shader() {
+    let sandbox = with_library(8);
+    let settings = "SGB_NAME=mine SGB_OP=SGB_PLUS SGB_KIND=SGB_EXCLUSIVE SGB_TYPE=SGB_U32";
+    let rest = "#pragma shader_stage(fragment)\n#include \"sgb_scan.h\"\n\
+                layout(location = 0) out uint colour;\nvoid main() {\n\
+                colour = mine_subgroup_scan(2u, sgb_lane(gl_SubgroupInvocationID, 1u));\n}";
+    sandbox.write("lib/pixel.frag", shader(Toolchain::Glsl, settings, rest));
+    Toolchain::Glsl.compile(&sandbox, "lib/pixel.frag").unwrap();
+}
+
+#[test]
 fn an_unknown_compiler_is_an_error() {
     let sandbox = with_library(8);
     let preprocess = sandbox.program("g++", "-E -x c++ lib/sgb_base.h");

@@ -151,6 +151,23 @@ fn a_kernel_that_puts_a_workgroup_scan_together_from_the_parts() {
 }
 
 #[test]
+fn an_operator_that_a_kernel_defines_anew_is_the_one_that_runs() {
+    let sandbox = Sandbox::new();
+    // The case is a xor, which the kernel makes out of what is otherwise the library's sum.
+    let redefined = "#undef SCAN_OP\n#define SCAN_OP SCAN_PLUS\n\
+                     #undef SCAN_ADDS_WORDS\n#define SCAN_ADDS_WORDS 0\n";
+    let restored = "#undef SCAN_OP\n#define SCAN_OP SCAN_XOR\n";
+    sandbox.write(
+        "mine.hlsl",
+        format!("{redefined}{}{restored}", kernel("", "")),
+    );
+    let flags = "--op xor --scan exclusive --items 2 --elements 4096 --variant native";
+    sandbox
+        .run(&format!("--validate {flags} --kernel mine.hlsl"))
+        .exits(0);
+}
+
+#[test]
 fn a_kernel_written_against_the_library() {
     let sandbox = Sandbox::new();
     sandbox.write("first.hlsl", include_str!("../data/released/kernel.hlsl"));

@@ -30,6 +30,8 @@ pub struct Answer {
     /// Such as `4 items`.
     pub items: String,
     pub advice: String,
+    /// False where noise leaves it open that another variant is better.
+    pub is_clear: bool,
     /// Compiler flags; empty for a user's own kernel.
     pub defines: String,
     /// The case that the advice is about.
@@ -73,6 +75,7 @@ fn answer(mut rows: Vec<Row>, open: &[Axis]) -> Option<Answer> {
     Some(Answer {
         items: case.point.describe(&[Axis::Items]),
         advice: advice::of(&choice, open, &marked),
+        is_clear: !choice.others().any(|other| choice.may_lose_to(other)),
         defines: defines.collect::<Vec<_>>().join(" "),
         case: case.clone(),
     })

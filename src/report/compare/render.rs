@@ -6,6 +6,7 @@ use super::{Comparison, OtherChange, Pair};
 use crate::measure::stats::Verdict;
 use crate::model::axes::{Axis, Point};
 use crate::model::outcome::Status;
+use crate::model::values::Active;
 use crate::report::change::Finding;
 use crate::report::facts::common_work;
 use crate::report::grid::{self, Grid, HasPoint};
@@ -280,6 +281,8 @@ fn setup(about: &About) -> BTreeMap<String, String> {
     if about.layer_errors > 0 {
         facts.insert("layer errors".into(), about.layer_errors.to_string());
     }
+    // What a run from before that axis stands for.
+    facts.insert("--active".into(), Active::All.to_string());
     for (name, value) in &about.settings {
         let value = value.to_string().replace(['"', '[', ']'], "");
         facts.insert(format!("--{name}"), value);

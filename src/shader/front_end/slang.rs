@@ -27,7 +27,10 @@ impl FrontEnd for SlangFrontEnd {
         arguments.extend(["-target", "spirv", "-profile", "spirv_1_3", "-O0"]);
         // The harness and its defines leave names undefined, which would bury an error in warnings.
         arguments.extend(["-warnings-disable", "15205,15401,41012"]);
-        arguments.extend(job.debug_info.then_some("-g2"));
+        // Older SPIRV-Tools refuse the types that -g2 adds.
+        if job.debug_info {
+            arguments.extend(["-g1", "-debug-info-include-source"]);
+        }
         let defines = job.defines.iter();
         let defines: Vec<_> = defines
             .map(|(name, value)| format!("-D{name}={value}"))

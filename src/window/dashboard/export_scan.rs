@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
-use egui::{Grid, Label, TextEdit, Ui};
+use egui::{Button, Grid, Label, TextEdit, Ui};
 
 use super::saved_runs::menu;
 use crate::export::{self, Picked};
@@ -40,7 +40,9 @@ impl ExportScan {
             ui.set_width(WIDTH);
             ui.add(Label::new(egui::RichText::new(&case.id).size(11.0).weak()).wrap());
             Grid::new("export").show(ui, |ui| self.fields(ui));
-            if ui.button("Write the files").clicked() {
+            ui.add_space(4.0);
+            let button = Button::new("Write the files").fill(ui.visuals().selection.bg_fill);
+            if ui.add(button).clicked() {
                 self.outcome = Some((case.id.clone(), self.write(results, case)));
             }
             match self.outcome.as_ref().filter(|(id, _)| *id == case.id) {

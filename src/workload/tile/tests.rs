@@ -1,10 +1,12 @@
+use std::collections::BTreeSet;
+
 use clap::ValueEnum;
 use proptest::prelude::*;
 
 use super::*;
 use crate::model::trial::POISON;
 use crate::model::values::Type;
-use crate::model::values::{Layout, Op, Scan, Scope};
+use crate::model::values::{Active, Layout, Op, Scan, Scope};
 use crate::testing::{any_of, seeded, work};
 use crate::workload::harness;
 
@@ -228,4 +230,50 @@ fn the_lowest_ceiling_binds() {
     assert_eq!(bound(1, 1000, 5), ("shuffle".into(), 1600.0));
     assert_eq!(bound(33, 1000, 5), ("add".into(), 22_000.0));
     assert_eq!(bound(4, 1, 0), ("copy".into(), 375.0));
+}
+
+#[test]
+fn no_ceiling_counts_what_a_round_need_not_do() {
+    let each_round = |work: Work, shuffles| ceiling::shuffles_each_round(&work, shuffles);
+    let (layout, active) = (Layout::Ordered, Active::Return);
+    assert_eq!(each_round(work(), 50), 5);
+    assert_eq!(
+        each_round(
+            Work {
+                layout,
+                items: 8,
+                ..work()
+            },
+            50 + 16
+        ),
+        5
+    );
+    assert_eq!(each_round(Work { active, ..work() }, 90), 0);
+
+    let ceilings = Ceilings {
+        adds_per_second: 32e12,
+        copy_bytes_per_second: Some(1.5e12),
+        ..Ceilings::default()
+    };
+    let name = |active| {
+        ceiling::bound(&ceilings, &Work { active, ..work() }, 1, 0)
+            .unwrap()
+            .name
+    };
+    assert_eq!([Active::Branch, Active::Tail].map(name), ["copy", "add"]);
+}
+
+#[test]
+fn the_active_lanes_start_and_end_all_over_the_subgroup() {
+    for active in [Active::Branch, Active::Tail] {
+        let trial = trial(Work { active, ..work() }, 1);
+        let (mut firsts, mut lasts) = (BTreeSet::new(), BTreeSet::new());
+        for tile in 0..1 << 14 {
+            let lanes = || (0..32).filter(|&lane| active::takes_part(&trial, tile, lane));
+            firsts.insert(lanes().next().unwrap());
+            lasts.insert(lanes().next_back().unwrap());
+        }
+        assert!(lasts.len() > 28, "{active}");
+        assert_eq!(firsts.len() > 28, active == Active::Branch);
+    }
 }
