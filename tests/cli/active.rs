@@ -72,15 +72,14 @@ fn a_form_that_needs_every_lane_is_skipped_and_never_advised() {
 fn a_kernel_that_needs_every_lane_fails_and_one_that_does_not_passes() {
     let sandbox = Sandbox::new();
     sandbox.write("every.hlsl", kernel("", ""));
-    let any = "#define SGB_NAME any\n#define SGB_OP SGB_PLUS\n#define SGB_KIND SGB_INCLUSIVE\n\
-               #define SGB_TYPE SGB_U32\n#define SGB_ITEMS ITEMS\n#include \"sgb_scan.h\"\n\
-               void custom_scan(inout Element items[ITEMS], uint lane) {\n\
-               any_subgroup_scan(items, sgb_lane(lane, bench.one));\n}";
-    sandbox.write("any.hlsl", any);
+    sandbox.write("any.hlsl", include_str!("../data/any_lanes.hlsl"));
+    let defines = "#undef SCAN_ANY_LANES\n#define SCAN_ANY_LANES 1\n\
+                   #undef SCAN_LANES\n#define SCAN_LANES SCAN_LANES_SPARSE\n";
+    sandbox.write("layer.hlsl", defines.to_owned() + &kernel("", ""));
     let flags = "--variant native --active branch,return --layout ordered --json run.json";
     sandbox
         .run(&format!(
-            "--validate {ONE} {flags} --kernel every.hlsl --kernel any.hlsl"
+            "--validate {ONE} {flags} --kernel every.hlsl --kernel any.hlsl --kernel layer.hlsl"
         ))
         .exits(1);
     for case in sandbox.cases("run.json") {

@@ -110,6 +110,15 @@ fn inactive_lanes_and_ordered_accesses_at_32_to_128_lanes() {
 }
 
 #[test]
+fn a_scan_that_is_not_told_the_width_at_32_to_128_lanes() {
+    let sandbox = Sandbox::new();
+    sandbox.write("any.hlsl", include_str!("../data/any_lanes.hlsl"));
+    let axes = "--op plus --scan inclusive --items 1 --active all,return --subgroup 32,64,128";
+    let flags = format!("{axes} --workgroup 512 --variant native --kernel any.hlsl");
+    assert_eq!(wrong_cases(&sandbox, &flags), [""; 0]);
+}
+
+#[test]
 fn the_most_items() {
     let flags = format!(
         "--subgroup 128 --workgroup 128 --op plus --scan exclusive --items 63,64 --variant tuned --compiler {}",
