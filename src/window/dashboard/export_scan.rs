@@ -42,7 +42,12 @@ impl ExportScan {
             Grid::new("export").show(ui, |ui| self.fields(ui));
             ui.add_space(4.0);
             let button = Button::new("Write the files").fill(ui.visuals().selection.bg_fill);
-            if ui.add(button).clicked() {
+            // In a row of its own, a menu doesn't stretch it.
+            let row = ui.horizontal(|ui| {
+                ui.spacing_mut().button_padding = egui::vec2(10.0, 4.0);
+                ui.add(button)
+            });
+            if row.inner.clicked() {
                 self.outcome = Some((case.id.clone(), self.write(results, case)));
             }
             match self.outcome.as_ref().filter(|(id, _)| *id == case.id) {
