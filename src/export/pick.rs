@@ -27,15 +27,15 @@ pub struct Picked<'a> {
 impl<'a> Picked<'a> {
     /// The case with this id; without one, the run's only winner.
     pub fn from(results: &'a Results, id: Option<&str>) -> Result<Self> {
-        let choices = choices(results);
-        let case = match (id.map(str::trim), choices.as_slice()) {
-            (None, &[only]) if !has_own_winner(results) => only,
-            (None, _) => return Err(ask_for_one("name a case with --case", &choices)),
-            (Some(id), _) => results
-                .cases
-                .iter()
-                .find(|case| case.id == id)
-                .ok_or_else(|| ask_for_one(&format!("the run has no case {id}"), &choices))?,
+        let case = match id.map(str::trim) {
+            None => only_winner(results)?,
+            Some(id) => {
+                let found = results.cases.iter().find(|case| case.id == id);
+                found.ok_or_else(|| {
+                    let choices = choices(results, &winners(results));
+                    ask_for_one(&format!("the run has no case {id}"), &choices)
+                })?
+            }
         };
         Self::of(case).map_err(|why| bad_input(printable(&format!("case {} {why}", case.id))))
     }
@@ -74,22 +74,27 @@ fn code_of(case: &CaseRecord) -> Option<Code> {
     })
 }
 
-fn winners(results: &Results) -> impl Iterator<Item = CaseRecord> {
+fn winners(results: &Results) -> Vec<CaseRecord> {
     let questions = answer::questions(&results.cases).into_iter();
     questions
         .flat_map(|question| question.answers)
         .map(|answer| answer.case)
+        .collect()
 }
 
-fn has_own_winner(results: &Results) -> bool {
-    winners(results).any(|case| case.is_custom())
+fn only_winner(results: &Results) -> Result<&CaseRecord> {
+    let winners = winners(results);
+    match choices(results, &winners).as_slice() {
+        &[only] if !winners.iter().any(CaseRecord::is_custom) => Ok(only),
+        choices => Err(ask_for_one("name a case with --case", choices)),
+    }
 }
 
 /// The library's winners; where it has none, all its cases that passed.
-fn choices(results: &Results) -> Vec<&CaseRecord> {
+fn choices<'a>(results: &'a Results, winners: &[CaseRecord]) -> Vec<&'a CaseRecord> {
     let is_exportable = |case: &&CaseRecord| case.status == Status::Pass && !case.is_custom();
     let passed = || results.cases.iter().filter(is_exportable);
-    let winners: HashSet<_> = winners(results).map(|case| case.id).collect();
+    let winners: HashSet<_> = winners.iter().map(|case| &case.id).collect();
     let won: Vec<_> = passed().filter(|case| winners.contains(&case.id)).collect();
     if won.is_empty() {
         passed().collect()
