@@ -30,8 +30,9 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, machine: Option<&Machine>) {
     );
     for axis in axes::without(AXES, &FIRST) {
         if axis == Axis::Compiler {
+            let missing = machine.tools.missing();
             let mut found = Compiler::value_variants().to_vec();
-            found.retain(|compiler| !machine.tools.missing().contains_key(compiler));
+            found.retain(|compiler| !missing.contains_key(compiler));
             toggles(ui, axis.label(), &mut settings.axes.compiler, &found);
         } else {
             settings.axes.visit(axis, &mut AxisRow { ui, machine });
