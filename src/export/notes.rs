@@ -174,8 +174,7 @@ fn differences(results: &Results, picked: &Picked, language: Language) -> Vec<St
                 .into(),
         );
     }
-    let has_intrinsic = work.op.adds() || work.op == Op::Mul;
-    if language == Language::Hlsl && is_native_scan && !has_intrinsic {
+    if language == Language::Hlsl && is_native_scan && !work.op.has_wave_prefix() {
         let op = work.op;
         notes.push(format!(
             "Only dxc -spirv has a native {op} scan in HLSL. Elsewhere, shuffles stand in."

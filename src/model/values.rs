@@ -79,6 +79,11 @@ impl Op {
         matches!(self, Self::Plus | Self::Ballot)
     }
 
+    /// Whether HLSL has an intrinsic that scans with it.
+    pub fn has_wave_prefix(self) -> bool {
+        self.adds() || self == Self::Mul
+    }
+
     pub fn is_idempotent(self) -> bool {
         matches!(self, Self::Min | Self::Max | Self::And | Self::Or)
     }

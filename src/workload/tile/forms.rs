@@ -55,7 +55,7 @@ fn check_arithmetic(scan: Scan, work: &Work, limits: &Limits) -> Result<(), Unsu
         if work.ty == Type::U64 {
             return Err(Unsupported::ShadercWideArithmetic);
         }
-        if scan != Scan::Reduce && !work.op.adds() && work.op != Op::Mul {
+        if scan != Scan::Reduce && !work.op.has_wave_prefix() {
             return Err(Unsupported::ShadercScan(work.op));
         }
     }

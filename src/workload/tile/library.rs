@@ -13,6 +13,11 @@ pub fn constant(prefix: &str, value: impl ToString) -> String {
     format!("{prefix}_{}", value.to_string().to_uppercase())
 }
 
+/// `SGB_LANES` as `SGB_LANES_MASKED`, from `masked`.
+fn parameter(name: &str, value: impl ToString) -> (String, String) {
+    define(name, constant(name, value))
+}
+
 pub fn has_shuffle_up(limits: &Limits) -> bool {
     limits.has(Feature::ShuffleRelative) && !limits.has_quirk(Quirk::ShuffleUpCrashes)
 }
@@ -34,16 +39,9 @@ pub fn defines(work: &Work, code: Code, limits: &Limits) -> Defines {
             .map(|variant| define("SCAN_VARIANT", constant("SCAN", variant))),
     );
     if let Code::Tuned(form) = code {
-        let parameter = |name, value: String| define(name, constant(name, value));
-        defines.push(parameter("SCAN_LANES", form.lanes.to_string()));
-        defines.extend(
-            form.order
-                .map(|order| parameter("SCAN_ORDER", order.to_string())),
-        );
-        defines.extend(
-            form.across
-                .map(|across| parameter("SCAN_ACROSS", across.to_string())),
-        );
+        defines.push(parameter("SCAN_LANES", form.lanes));
+        defines.extend(form.order.map(|order| parameter("SCAN_ORDER", order)));
+        defines.extend(form.across.map(|across| parameter("SCAN_ACROSS", across)));
     }
     if work.active != Active::All && !code.is_custom() {
         defines.push(define("SCAN_ANY_LANES", 1));
@@ -68,17 +66,16 @@ pub fn settings(work: &Work, code: Code, shuffle_up: bool) -> Defines {
         Code::Tuned(form) => (form.order, form.across.map(|across| across.to_string())),
         _ => (Some(Order::ScanFirst), Some("textbook".into())),
     };
-    let parameter = |name, value: String| define(name, constant(name, value));
     let mut settings = vec![
         define("SGB_OP", constant("SGB", work.op)),
         define("SGB_KIND", constant("SGB", work.scan)),
         define("SGB_TYPE", constant("SGB", work.ty)),
         define("SGB_ITEMS", work.items),
-        parameter("SGB_ACTIVE", if every_lane { "all" } else { "any" }.into()),
+        parameter("SGB_ACTIVE", if every_lane { "all" } else { "any" }),
         define("SGB_SUBGROUP_SIZE", work.subgroup),
         parameter("SGB_LANES", lanes),
     ];
-    settings.extend(order.map(|order| parameter("SGB_ORDER", order.to_string())));
+    settings.extend(order.map(|order| parameter("SGB_ORDER", order)));
     if work.scope == Scope::Workgroup {
         settings.push(define("SGB_WORKGROUP_SIZE", work.workgroup));
         settings.extend(across.map(|across| parameter("SGB_ACROSS", across)));
