@@ -45,11 +45,8 @@ bool bench_is_rare(uint key, BenchPlace place) {
     return key < 0xffffffffu / size * min(16u, size / 2);
 }
 
-Element bench_shape(uint key, BenchPlace place, uint item) {
-#if SCAN_OP == SCAN_MIN || SCAN_OP == SCAN_MAX
-    uint odd = place.tile & 1;
-    uint slope = odd * (0x80000000u / (place.lanes * place.items));
-    uint rank = (key >> (odd * firstbithigh(place.lanes))) + (place.lane * place.items + item) * slope;
+// The higher the rank, the likelier the element is to be the min or max.
+Element bench_from_rank(uint rank) {
 #if SCAN_OP == SCAN_MIN
     rank = ~rank;
 #endif
@@ -58,6 +55,14 @@ Element bench_shape(uint key, BenchPlace place, uint item) {
 #else
     return bench_from_words(rank ^ SCAN_BY_TYPE(0u, 0x80000000u, 0u), rank & 0xff000000u);
 #endif
+}
+
+Element bench_shape(uint key, BenchPlace place, uint item) {
+#if SCAN_OP == SCAN_MIN || SCAN_OP == SCAN_MAX
+    uint odd = place.tile & 1;
+    uint slope = odd * (0x80000000u / (place.lanes * place.items));
+    uint rank = (key >> (odd * firstbithigh(place.lanes))) + (place.lane * place.items + item) * slope;
+    return bench_from_rank(rank);
 #elif SCAN_OP == SCAN_AND || SCAN_OP == SCAN_OR
     Element bit = scan_element(uint(bench_is_rare(key, place))) << (key & (SCAN_TYPE == SCAN_U64 ? 63u : 31u));
     return bit ^ SCAN_IDENTITY;

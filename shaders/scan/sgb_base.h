@@ -54,6 +54,11 @@
 #define SGB_ACROSS_TEXTBOOK 704 // the first subgroup scans them for the others
 #define SGB_ACROSS_SERIAL 705   // every lane goes through them in turn
 
+// SGB_DEVICE: makes it a scan over a whole buffer, by this algorithm; see sgb_device.h.
+#define SGB_DEVICE_TWO_PASS 801  // reduce, then scan
+#define SGB_DEVICE_DIRECT 802    // one pass, with a workgroup for each tile
+#define SGB_DEVICE_PIPELINED 803 // one pass, with resident workgroups that take tile after tile
+
 // glslang defines GLSL's macros for HLSL too, and gives that the version 500.
 #if defined(__SLANG__)
 #include "sgb_for_slang.h"

@@ -7,11 +7,14 @@
 #extension GL_KHR_shader_subgroup_ballot : require
 #extension GL_KHR_shader_subgroup_shuffle : require
 #extension GL_KHR_shader_subgroup_shuffle_relative : require
+#extension GL_KHR_memory_scope_semantics : require
+#extension GL_EXT_control_flow_attributes : require
 
 #define SGB_GLSL
 #define SgbWords uvec4
 #define SGB_GROUPSHARED shared
 #define SGB_PRIVATE
+#define SGB_ROLLED [[dont_unroll]]
 #define SGB_SELECT(condition, a, b) mix(b, a, condition)
 
 #define sgb_float_bits(value) floatBitsToUint(value)
@@ -27,6 +30,11 @@
 #define sgb_word_xor(word, mask, index) subgroupShuffleXor(word, mask)
 #define sgb_word_up(word, distance) subgroupShuffleUp(word, distance)
 #define sgb_converge() subgroupBarrier()
+#define sgb_word_of_first(word) subgroupBroadcastFirst(word)
+#define sgb_subgroup_barrier() controlBarrier(gl_ScopeSubgroup, gl_ScopeSubgroup, gl_StorageSemanticsShared, gl_SemanticsAcquireRelease)
+#define SGB_ATOMIC_ADD(place, word, found) found = atomicAdd(place, word)
+#define SGB_ATOMIC_LOAD(place, found) found = atomicLoad(place, gl_ScopeDevice, 0, 0)
+#define SGB_ATOMIC_STORE(place, word) atomicStore(place, word, gl_ScopeDevice, 0, 0)
 
 #define SGB_COMPILER_REDUCES 1
 #define SGB_COMPILER_SCANS 1

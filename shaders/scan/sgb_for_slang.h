@@ -27,6 +27,14 @@ uint sgb_spirv_shuffle_up(uint word, uint distance) {
 
 void sgb_spirv_barrier() { spirv_asm { OpControlBarrier Subgroup Subgroup None }; }
 #define sgb_converge() sgb_spirv_barrier()
+void sgb_subgroup_barrier() { spirv_asm { OpControlBarrier Subgroup Subgroup AcquireRelease|WorkgroupMemory }; }
+
+[ForceInline]
+uint sgb_spirv_atomic_load(__ref uint place) { return spirv_asm { OpAtomicLoad $$uint result &place Device None }; }
+[ForceInline]
+void sgb_spirv_atomic_store(__ref uint place, uint word) { spirv_asm { OpAtomicStore &place Device None $word }; }
+#define SGB_ATOMIC_LOAD(place, found) found = sgb_spirv_atomic_load(place)
+#define SGB_ATOMIC_STORE(place, word) sgb_spirv_atomic_store(place, word)
 
 #define SGB_COMPILER_REDUCES 1
 #define SGB_COMPILER_SCANS 1

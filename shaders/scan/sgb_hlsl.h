@@ -5,6 +5,7 @@
 #define SgbWords uint4
 #define SGB_GROUPSHARED groupshared
 #define SGB_PRIVATE static
+#define SGB_ROLLED [loop]
 
 // A choice without a branch. In Slang, and from HLSL 2021 on, `?:` short-circuits.
 #if defined(__SLANG__)
@@ -23,5 +24,7 @@
 #define sgb_ballot(bit) WaveActiveBallot(bit)
 #define sgb_count_reduce(bit) WaveActiveCountBits(bit)
 #define sgb_word_at(word, source) WaveReadLaneAt(word, source)
+#define sgb_word_of_first(word) WaveReadLaneFirst(word)
+#define SGB_ATOMIC_ADD(place, word, found) InterlockedAdd(place, word, found)
 
 #endif

@@ -11,8 +11,8 @@
 //   SgbLane lane = sgb_lane(WaveGetLaneIndex(), 1u);
 //   uint offset = offsets_subgroup_scan(count, lane);
 //
-// sgb_settings.h lists the settings, and sgb_subgroup.h, sgb_workgroup.h and sgb_memory.h the
-// functions. The settings are undefined again at the end.
+// sgb_settings.h lists the settings, and sgb_subgroup.h, sgb_workgroup.h, sgb_memory.h and
+// sgb_device.h the functions. The settings are undefined again at the end.
 #ifdef __SLANG__
 #pragma warning(push)
 #pragma warning(disable : 15401) // #undef of a name that is not defined
@@ -45,6 +45,10 @@
 #endif
 #include "sgb_subgroup.h"
 
+#ifdef SGB_DEVICE
+#include "sgb_device.h"
+#else
+
 // How subgroups are combined.
 #ifdef SGB_WORKGROUP_SIZE
 #if SGB_ACROSS == SGB_ACROSS_SERIAL
@@ -61,6 +65,8 @@
 
 #if defined(SGB_READ) || defined(SGB_WRITE)
 #include "sgb_memory.h"
+#endif
+
 #endif
 
 #undef SGB_NAME
@@ -81,6 +87,16 @@
 #undef SGB_ACROSS
 #undef SGB_SHUFFLE_UP
 #undef SGB_CONVERGE
+#undef SGB_DEVICE
+#undef SGB_DEVICE_ROWS
+#undef SGB_COMPACT
+#undef SGB_KEEP
+#undef SGB_STATE
+#undef SGB_READ_WORDS
+#undef SGB_WRITE_WORDS
+#undef SGB_WRITE_COUNT
+#undef SGB_PATIENCE
+#undef SGB_WITHHOLDS
 #undef SGB_OWN_ADDS_WORDS
 #undef SGB_OWN_UNDO
 #undef SGB_OWN_IDEMPOTENT

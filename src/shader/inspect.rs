@@ -8,7 +8,7 @@ use super::spirv::instructions;
 use crate::model::device::Feature;
 use crate::model::limits::Limits;
 use crate::model::unsupported::Unsupported;
-use crate::model::values::{Op, Type};
+use crate::model::values::{Op, Scan, Type};
 
 fn native_instruction(op: Op, ty: Type) -> Spv {
     let by_type = |unsigned, signed, float| match ty {
@@ -22,7 +22,7 @@ fn native_instruction(op: Op, ty: Type) -> Spv {
             Spv::GroupNonUniformIAdd,
             Spv::GroupNonUniformFAdd,
         ),
-        Op::Ballot => Spv::GroupNonUniformBallotBitCount,
+        Op::Ballot | Op::Compact => Spv::GroupNonUniformBallotBitCount,
         Op::Mul => by_type(
             Spv::GroupNonUniformIMul,
             Spv::GroupNonUniformIMul,
@@ -48,11 +48,15 @@ fn native_instruction(op: Op, ty: Type) -> Spv {
 pub fn broken_promise(module: &[u32], promise: Promise) -> Option<String> {
     match promise {
         Promise::Nothing => None,
-        Promise::Native { op, ty, kind } => {
+        Promise::Native { op, ty, kind } | Promise::NativeAndTotals { op, ty, kind } => {
+            let has_totals = matches!(promise, Promise::NativeAndTotals { .. });
+            let is_total =
+                |found| has_totals && kind != Scan::Reduce && found == Some(Scan::Reduce);
             let wanted = native_instruction(op, ty);
             let kinds: Vec<_> = instructions(module)
                 .filter(|i| i.is(wanted))
                 .map(|i| i.scan_kind())
+                .filter(|&found| !is_total(found))
                 .collect();
             (kinds.is_empty() || kinds.iter().any(|&found| found != Some(kind)))
                 .then(|| format!("the compiler didn't emit Op{wanted:?} as an {kind} operation"))

@@ -31,7 +31,17 @@ pub struct Finish {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Promise {
     Nothing,
-    Native { op: Op, ty: Type, kind: Scan },
+    Native {
+        op: Op,
+        ty: Type,
+        kind: Scan,
+    },
+    /// The same, beside reductions for the totals of tiles.
+    NativeAndTotals {
+        op: Op,
+        ty: Type,
+        kind: Scan,
+    },
     ShufflesOnly,
     ShufflesAndBallots,
 }

@@ -23,7 +23,11 @@ pub const LIBRARY: &[(&str, &str)] = embed!("scan":
     "sgb_items_total_first.h", "sgb_lanes_native.h", "sgb_lanes_shuffled.h",
     "sgb_lanes_sparse.h", "sgb_memory.h", "sgb_memory_coalesced.h", "sgb_names.h",
     "sgb_operator.h", "sgb_repeat.h", "sgb_scan.h", "sgb_settings.h", "sgb_shared.h",
-    "sgb_subgroup.h", "sgb_workgroup.h"
+    "sgb_subgroup.h", "sgb_workgroup.h",
+    "sgb_device.h", "sgb_device_access.h", "sgb_device_direct.h",
+    "sgb_device_emit_kept.h", "sgb_device_emit_scan.h", "sgb_device_look.h",
+    "sgb_device_pipelined.h", "sgb_device_rows.h", "sgb_device_settings.h",
+    "sgb_device_state.h", "sgb_device_totals.h", "sgb_device_two_pass.h"
 );
 
 /// The headers over it for a shader with one scan, which kernel files use.
@@ -37,7 +41,7 @@ pub const ONE_SCAN_LAYER: &[(&str, &str)] = embed!("scan":
 const HARNESS: &[(&str, &str)] = embed!("harness":
     "bench.hlsl", "bench_active.hlsli", "bench_constants.hlsli", "bench_input.hlsli",
     "bench_language.hlsli", "bench_memory.hlsli", "ceiling.hlsl", "checksum.hlsl", "clock.hlsl",
-    "fill.hlsl", "version.hlsl", "width.hlsl"
+    "device.hlsl", "device_fill.hlsl", "fill.hlsl", "version.hlsl", "width.hlsl"
 );
 
 pub const STARTER: &str = include_str!("../../shaders/starter.hlsl");
