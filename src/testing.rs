@@ -40,6 +40,7 @@ pub fn work() -> Work {
         input: Input::Buffer,
         compiler: Compiler::Dxc,
         optimize: Optimize::On,
+        size: 0,
         elements: 1 << 16,
     }
 }

@@ -11,6 +11,7 @@ use crate::exec::supervised::{GpuLock, Supervised};
 use crate::model::limits::Limits;
 use crate::model::notice::Notices;
 use crate::model::settings::{Mode, Settings};
+use crate::model::values::Scope;
 use crate::report::results::Results;
 use crate::report::text::Width;
 use crate::report::trace::Trace;
@@ -46,6 +47,15 @@ impl Surroundings {
         } = selection;
         if outputs.dump.is_some() && !validates {
             return Err(bad_input("--dump needs --validate"));
+        }
+        let has_buffers = settings.axes.scope.contains(&Scope::Device);
+        if settings.withhold.is_some() && !(validates && has_buffers) {
+            return Err(bad_input("--withhold needs --validate and --scope device"));
+        }
+        if !settings.axes.size.is_empty() && !has_buffers {
+            return Err(bad_input(
+                "--size needs --scope device; the other scopes take --elements",
+            ));
         }
         plan::count_comparisons(settings)?;
         user::load_all(&settings.kernel)?;

@@ -15,8 +15,9 @@ use crate::error::bad_input;
 use crate::files::{self, MIB};
 use crate::model::count;
 
-const PRESETS: [(&str, &str); 6] = [
+const PRESETS: [(&str, &str); 7] = [
     ("default", include_str!("../../config/default.toml")),
+    ("device", include_str!("../../config/device.toml")),
     ("full", include_str!("../../config/full.toml")),
     ("layout", include_str!("../../config/layout.toml")),
     ("nabla", include_str!("../../config/nabla.toml")),

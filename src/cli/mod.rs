@@ -51,6 +51,10 @@ fn parse(mut words: Vec<OsString>) -> Result<Cli> {
             _ => long != "capture",
         });
     }
+    // One length on the command line wins over a sweep in the file.
+    if typed.iter().any(|arg| arg.get_long() == Some("elements")) {
+        flags.remove("size");
+    }
     let from_files = others
         .iter()
         .filter_map(|arg| flags.remove(arg.get_long()?))

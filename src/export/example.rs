@@ -2,10 +2,12 @@
 
 use super::{Name, header};
 use crate::model::axes::Work;
-use crate::model::values::{Active, Language, Type};
+use crate::model::values::{Active, Language, Op, Scope, Type};
 
 const HLSL: &str = include_str!("../../shaders/export/example.hlsl");
 const GLSL: &str = include_str!("../../shaders/export/example.comp");
+const DEVICE_HLSL: &str = include_str!("../../shaders/export/device.hlsl");
+const DEVICE_GLSL: &str = include_str!("../../shaders/export/device.comp");
 
 pub fn file_name(name: &Name, language: Language) -> String {
     match language {
@@ -21,10 +23,13 @@ pub fn text(work: &Work, name: &Name, language: Language) -> String {
         ("@if slang ", language == Language::Slang),
         ("@if u64 ", work.ty == Type::U64),
         ("@if some ", work.active != Active::All),
+        ("@if compact ", work.op == Op::Compact),
     ];
-    let template = match language {
-        Language::Glsl => GLSL,
-        Language::Hlsl | Language::Slang => HLSL,
+    let template = match (work.scope, language) {
+        (Scope::Device, Language::Glsl) => DEVICE_GLSL,
+        (Scope::Device, _) => DEVICE_HLSL,
+        (_, Language::Glsl) => GLSL,
+        _ => HLSL,
     };
     let mut text = String::new();
     for line in template.lines() {

@@ -1,10 +1,10 @@
 //! The file that makes one scan: what the run showed of it, and its settings.
 
-use super::{Name, Picked, notes};
+use super::{Name, Picked, notes, recipe};
 use crate::model::axes::Work;
 use crate::model::values::{Language, Scope};
 use crate::report::results::Results;
-use crate::report::text::Width;
+use crate::report::text::{Width, optional};
 use crate::workload;
 
 /// Leaves room for `// `.
@@ -21,20 +21,32 @@ pub fn file_name(name: &Name, language: Language) -> String {
 pub fn text(results: &Results, picked: &Picked, name: &Name, language: Language) -> String {
     let work = &picked.work;
     let mut text = String::new();
-    for (label, paragraph) in notes::of(results, picked, language) {
+    let schedule = picked.code.schedule();
+    let mut paragraphs = notes::of(results, picked, language);
+    paragraphs.extend(
+        schedule
+            .iter()
+            .flat_map(|&schedule| recipe::of(picked, schedule, name)),
+    );
+    for (label, paragraph) in paragraphs {
         // A backslash at the end of a line would join the next one to it.
         let paragraph = paragraph.replace('\\', "/");
         let wrapped = COMMENT.wrap(&format!("{label:<LABEL$}"), LABEL, &paragraph);
         text.extend(wrapped.lines().map(|line| format!("// {line}\n")));
     }
     text += &usage(work, name);
+    let (items, workgroup) = schedule.map_or((work.items, work.workgroup), |schedule| {
+        (schedule.items, schedule.workgroup)
+    });
+    let sizes = optional(schedule.map(|schedule| recipe::defines(picked, schedule, name)));
     text += &format!(
         "#ifndef SGB_EXPORTED_{name}\n#define SGB_EXPORTED_{name}\n\n\
-         #define {name}_ITEMS {}\n\
+         #define {name}_ITEMS {items}\n\
          #define {name}_SUBGROUP_SIZE {}\n\
-         #define {name}_WORKGROUP_SIZE {}\n\n\
+         #define {name}_WORKGROUP_SIZE {workgroup}\n\
+         {sizes}\n\
          #define SGB_NAME {name}\n",
-        work.items, work.subgroup, work.workgroup
+        work.subgroup
     );
     let settings = workload::of(work).settings(work, picked.code, picked.has_shuffle_up());
     for (setting, value) in settings {
@@ -47,6 +59,14 @@ fn usage(work: &Work, name: &Name) -> String {
     let (scope, element) = (work.scope, work.ty.in_shaders());
     let (lane, options) = match scope {
         Scope::Subgroup => ("sgb_lane(lane_index, one)", ""),
+        Scope::Device => {
+            return format!(
+                "//\n\
+                 //   {name}_device_scan(count, group, groups, phase, lane);\n\
+                 //\n\
+                 // Define the macros for your buffers before the include, as the example does; see sgb_device.h.\n"
+            );
+        }
         Scope::Workgroup => (
             "sgb_workgroup_lane(lane_index, one, group_index)",
             "// Define SGB_SHARED(word) there to lend it your shared memory; see sgb_shared.h.\n",

@@ -5,6 +5,7 @@ mod header;
 mod name;
 mod notes;
 mod pick;
+mod recipe;
 #[cfg(test)]
 mod tests;
 

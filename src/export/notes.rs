@@ -8,14 +8,14 @@ use crate::model::case::Code;
 use crate::model::form::{Across, Lanes};
 use crate::model::notice::CPU_WARNING;
 use crate::model::settings::Mode;
-use crate::model::values::{Compiler, Language, Layout, Op, Optimize, Scan, Scope, Type};
+use crate::model::values::{Compiler, Language, Layout, Op, Optimize, Scan, Scope, Type, Variant};
 use crate::report::answer::{self, QUESTION};
 use crate::report::results::Results;
 
 /// Paragraphs, each with its label.
 pub fn of(results: &Results, picked: &Picked, language: Language) -> Vec<(&'static str, String)> {
     let Picked { case, work, .. } = picked;
-    let what = [&QUESTION[..], &[Axis::Items]].concat();
+    let what = [&QUESTION[..], &[case.point.swept_axis()]].concat();
     let form = case.form.as_ref().map(|form| format!(", form {form}"));
     let mut notes = vec![("Scan", case.point.describe(&what))];
     notes.extend(provenance(results, picked, &what));
@@ -72,7 +72,10 @@ fn provenance(results: &Results, picked: &Picked, what: &[Axis]) -> Vec<(&'stati
 }
 
 fn needs(picked: &Picked) -> String {
-    let Picked { case, work, .. } = picked;
+    let Picked { case, work, code } = picked;
+    let workgroup = code
+        .schedule()
+        .map_or(work.workgroup, |schedule| schedule.workgroup);
     let arithmetic = if uses_arithmetic(picked) {
         "arithmetic, "
     } else {
@@ -86,12 +89,13 @@ fn needs(picked: &Picked) -> String {
     let lanes = answer::needs_of_lanes(&case.point);
     let size = match work.scope {
         Scope::Subgroup => "",
-        Scope::Workgroup => "The workgroup must be of this size, and reach the scan together. ",
+        Scope::Workgroup | Scope::Device => {
+            "The workgroup must be of this size, and reach the scan together. "
+        }
     };
     format!(
-        "{lanes}: set requiredSubgroupSize and REQUIRE_FULL_SUBGROUPS. It ran in workgroups of {}. \
-         {size}Vulkan 1.1, with subgroup {arithmetic}ballots and shuffles{wide}.",
-        work.workgroup
+        "{lanes}: set requiredSubgroupSize and REQUIRE_FULL_SUBGROUPS. It ran in workgroups of {workgroup}. \
+         {size}Vulkan 1.1, with subgroup {arithmetic}ballots and shuffles{wide}."
     )
 }
 
@@ -123,7 +127,7 @@ fn flags(work: &Work, language: Language) -> String {
 
 fn scans_natively(picked: &Picked) -> bool {
     match picked.code {
-        Code::Native => true,
+        Code::Native | Code::Scheduled(Variant::Native, _) => true,
         code => code.form().is_some_and(|form| form.lanes == Lanes::Native),
     }
 }
@@ -132,6 +136,7 @@ fn uses_arithmetic(picked: &Picked) -> bool {
     let Picked { work, code, .. } = picked;
     match code {
         Code::Native => work.op != Op::Ballot || work.scope == Scope::Workgroup,
+        Code::Scheduled(variant, _) => *variant == Variant::Native,
         Code::Tuned(form) => form.lanes == Lanes::Native || form.across == Some(Across::Native),
         _ => false,
     }
@@ -174,7 +179,11 @@ fn differences(results: &Results, picked: &Picked, language: Language) -> Vec<St
                 .into(),
         );
     }
-    if language == Language::Hlsl && is_native_scan && !work.op.has_wave_prefix() {
+    if language == Language::Hlsl
+        && is_native_scan
+        && !work.op.has_wave_prefix()
+        && work.op != Op::Compact
+    {
         let op = work.op;
         notes.push(format!(
             "Only dxc -spirv has a native {op} scan in HLSL. Elsewhere, shuffles stand in."
@@ -189,7 +198,8 @@ fn caveats(picked: &Picked) -> Vec<String> {
     let is_masked = code
         .form()
         .is_some_and(|form| matches!(form.lanes, Lanes::Predicated | Lanes::Masked));
-    if is_masked && work.op.adds() && work.ty.is_integer_word() {
+    let adds_words = work.op.adds() && work.ty.is_integer_word() || work.op == Op::Compact;
+    if is_masked && adds_words {
         notes.push(
             "The first lanes multiply an undefined value from a shuffle by zero, which SPIR-V \
              doesn't promise to be zero. Validate each driver that you ship on, or change \

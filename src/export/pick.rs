@@ -10,7 +10,8 @@ use crate::model::axes::Work;
 use crate::model::case::Code;
 use crate::model::form::Form;
 use crate::model::outcome::Status;
-use crate::model::values::Variant;
+use crate::model::schedule::Schedule;
+use crate::model::values::{Op, Variant};
 use crate::report::answer;
 use crate::report::record::CaseRecord;
 use crate::report::results::Results;
@@ -53,7 +54,10 @@ impl<'a> Picked<'a> {
         let unknown = || "is of a kind that this version doesn't have".to_owned();
         Ok(Self {
             case,
-            work: case.point.to_work(1).ok_or_else(unknown)?,
+            work: case
+                .point
+                .to_work(case.point.size.max(1))
+                .ok_or_else(unknown)?,
             code: code_of(case).ok_or_else(unknown)?,
         })
     }
@@ -67,11 +71,24 @@ impl<'a> Picked<'a> {
 
 fn code_of(case: &CaseRecord) -> Option<Code> {
     let variant = case.variant.split('.').next()?;
-    Some(match Variant::from_str(variant, false).ok()? {
-        Variant::Native => Code::Native,
-        Variant::Emulated => Code::Emulated,
-        Variant::Tuned => Code::Tuned(Form::from_name(case.form.as_ref()?)?),
-    })
+    let code = match (Variant::from_str(variant, false).ok()?, &case.schedule) {
+        (Variant::Tuned, _) => Code::Tuned(Form::from_name(case.form.as_ref()?)?),
+        (variant, Some(saved)) => {
+            let schedule = Schedule {
+                algorithm: saved.algorithm.parse().ok()?,
+                workgroup: saved.workgroup,
+                items: saved.items,
+            };
+            Code::Scheduled(variant, schedule)
+        }
+        (Variant::Native, None) => Code::Native,
+        (Variant::Emulated, None) => Code::Emulated,
+    };
+    let is_possible = match code.schedule() {
+        Some(schedule) => case.point.is_whole_buffer() && schedule.is_possible(),
+        None => !case.point.is_whole_buffer() && case.point.op != Op::Compact.to_string(),
+    };
+    is_possible.then_some(code)
 }
 
 fn winners(results: &Results) -> Vec<CaseRecord> {

@@ -51,6 +51,14 @@ impl Cost {
         })
     }
 
+    /// For loops that each pay the whole cost.
+    pub fn of_each_loop(ns: f64) -> Self {
+        Self {
+            fixed_ns: 0.0,
+            loop_ns: ns.max(1e-3),
+        }
+    }
+
     pub fn at(&self, loops: u32) -> f64 {
         self.fixed_ns + self.loop_ns * f64::from(loops)
     }

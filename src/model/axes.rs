@@ -9,7 +9,11 @@ use super::count;
 use super::values::{Active, AxisValue, Compiler, Input, Layout, Op, Optimize, Scan, Scope, Type};
 
 pub const MAX_ITEMS: u32 = 64;
-const MAX_WORKGROUP: u32 = 4096;
+pub const MAX_WORKGROUP: u32 = 4096;
+pub const MAX_ELEMENTS: u32 = 1 << 30;
+/// The items or the workgroup of a scan over a whole buffer, where the run searches for them.
+pub const SEARCHED: u32 = 0;
+pub const SEARCHED_NAME: &str = "best";
 
 /// How a value reads in a sentence.
 enum Phrase {
@@ -23,6 +27,8 @@ enum Phrase {
     Counted,
     /// `all lanes`, `some lanes (branch)`
     Lanes,
+    /// `2^20 elements`
+    Elements,
 }
 
 /// Something to do with the chosen values of an axis, whatever their type.
@@ -96,7 +102,7 @@ macro_rules! axes {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub struct Work {
             $(pub $field: $ty,)+
-            /// A whole number of workgroups, or one tile.
+            /// A whole number of workgroups, or one tile; at device scope, any number.
             pub elements: u32,
         }
 
@@ -124,7 +130,8 @@ macro_rules! axes {
                 Self { $($field: work.$field.saved()),+ }
             }
 
-            pub fn value(&self, axis: Axis) -> String {
+            /// As a file holds it.
+            pub fn raw_value(&self, axis: Axis) -> String {
                 match axis { $(Axis::$axis => self.$field.to_string()),+ }
             }
         }
@@ -155,14 +162,17 @@ axes! {
     /// Subgroup sizes [default: every size that the device can be held to]
     #[arg(value_name = "N", value_parser = subgroup_size)]
     Subgroup("subgroup", "Subgroup", AfterName) subgroup: u32;
-    /// Items per invocation, 1 to 64 [default: 1,4,16]
+    /// Items per invocation, 1 to 64 [default: 1,4,16; searched at device scope]
     #[arg(value_name = "N", value_parser = count::within::<1, MAX_ITEMS>)]
     Items("items", "Items", Counted) items: u32;
-    /// Invocations per workgroup [default: 256, or the device's limit]
+    /// Invocations per workgroup [default: 256, or the device's limit; searched at device scope]
     #[arg(value_name = "N", value_parser = count::within::<1, MAX_WORKGROUP>)]
     Workgroup("workgroup", "Workgroup", AfterName) workgroup: u32;
     /// Whether spirv-opt runs its performance passes [default: on]
     Optimize("optimize", "Optimize", AfterName) optimize: Optimize;
+    /// Buffer lengths to sweep at device scope, such as 2^16,2^20 [default: --elements]
+    #[arg(value_name = "N", value_parser = count::within::<1, MAX_ELEMENTS>)]
+    Size("size", "Size", Elements) size: u32;
 }
 
 fn subgroup_size(text: &str) -> Result<u32, String> {
@@ -191,8 +201,52 @@ pub fn without(axes: &[Axis], dropped: &[Axis]) -> Vec<Axis> {
 }
 
 impl Point {
+    pub fn is_whole_buffer(&self) -> bool {
+        self.scope == Scope::Device.to_string()
+    }
+
+    /// The axis that a user's own work sets, and that charts run along.
+    pub fn swept_axis(&self) -> Axis {
+        if self.is_whole_buffer() {
+            Axis::Size
+        } else {
+            Axis::Items
+        }
+    }
+
+    pub fn swept_value(&self) -> u32 {
+        if self.is_whole_buffer() {
+            self.size
+        } else {
+            self.items
+        }
+    }
+
+    /// As a table shows it.
+    pub fn value(&self, axis: Axis) -> String {
+        match axis {
+            Axis::Scan if self.op == Op::Compact.to_string() => String::new(),
+            Axis::Size if self.size == 0 => String::new(),
+            Axis::Size => count::show(self.size.into()),
+            Axis::Items if self.items == SEARCHED && self.is_whole_buffer() => SEARCHED_NAME.into(),
+            Axis::Workgroup if self.workgroup == SEARCHED && self.is_whole_buffer() => {
+                SEARCHED_NAME.into()
+            }
+            _ => self.raw_value(axis),
+        }
+    }
+
     pub fn values(&self, axes: &[Axis]) -> Vec<String> {
         axes.iter().map(|&axis| self.value(axis)).collect()
+    }
+
+    /// What the swept axis counts.
+    pub fn swept_unit(&self) -> &'static str {
+        if self.is_whole_buffer() {
+            "elements"
+        } else {
+            "items per invocation"
+        }
     }
 
     /// Such as `plus, 4 items, workgroup 256`.
@@ -201,7 +255,9 @@ impl Point {
         for &axis in axes {
             let value = self.value(axis);
             phrases.push(match axis.phrase() {
-                _ if value.is_empty() => continue,
+                _ if value.is_empty() || value == SEARCHED_NAME => continue,
+                Phrase::Elements if value == "1" => "1 element".into(),
+                Phrase::Elements => format!("{value} elements"),
                 Phrase::Alone => value,
                 Phrase::Counted if value == "1" => {
                     format!("1 {}", axis.to_string().trim_end_matches('s'))

@@ -2,6 +2,7 @@
 
 use super::axes::Work;
 use super::form::Form;
+use super::schedule::Schedule;
 use super::unsupported::Unsupported;
 use super::values::Variant;
 
@@ -11,6 +12,8 @@ pub enum Code {
     Native,
     Emulated,
     Tuned(Form),
+    /// Native or emulated, over a whole buffer.
+    Scheduled(Variant, Schedule),
     /// An index into the user's kernel files.
     Custom(usize),
 }
@@ -32,7 +35,15 @@ impl Code {
             Self::Native => Some(Variant::Native),
             Self::Emulated => Some(Variant::Emulated),
             Self::Tuned(_) => Some(Variant::Tuned),
+            Self::Scheduled(variant, _) => Some(variant),
             Self::Custom(_) => None,
+        }
+    }
+
+    pub fn schedule(self) -> Option<Schedule> {
+        match self {
+            Self::Scheduled(_, schedule) => Some(schedule),
+            _ => self.form()?.schedule,
         }
     }
 }
@@ -43,17 +54,36 @@ pub struct Case {
     pub name: String,
     /// Its candidates, of which a run keeps the fastest. There is at least one.
     pub codes: Vec<Code>,
+    /// How many of them are built from the start. The others are built only if their schedule wins.
+    pub early: usize,
     pub support: Result<(), Unsupported>,
 }
 
 impl Case {
-    /// The candidates to build: none if the case is skipped.
+    pub fn new(name: String, codes: Vec<Code>, support: Result<(), Unsupported>) -> Self {
+        Self {
+            name,
+            early: codes.len(),
+            codes,
+            support,
+        }
+    }
+
+    /// The candidates to build from the start: none if the case is skipped.
     pub fn runnable(&self) -> &[Code] {
         if self.support.is_ok() {
-            &self.codes
+            &self.codes[..self.early]
         } else {
             &[]
         }
+    }
+
+    /// The case of the later candidates that have this schedule, if there are any.
+    pub fn following(&self, schedule: Schedule) -> Option<Self> {
+        let mut codes = self.codes[self.early..].to_vec();
+        codes.retain(|code| code.schedule() == Some(schedule));
+        let is_runnable = self.support.is_ok() && !codes.is_empty();
+        is_runnable.then(|| Self::new(self.name.clone(), codes, Ok(())))
     }
 }
 

@@ -6,6 +6,7 @@ use super::checksum::Checksum;
 use super::form::Form;
 use super::outcome::Outcome;
 use super::program::PipelineReport;
+use super::schedule::Schedule;
 use super::timing::Timing;
 use super::warning::Warning;
 
@@ -21,6 +22,11 @@ pub struct FinishedCase {
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
     pub form: Option<Form>,
+    pub schedule: Option<Schedule>,
+    /// The workgroups that a kernel with a schedule is dispatched with.
+    pub groups: u32,
+    /// The elements that a compaction kept.
+    pub kept: Option<u32>,
     /// `NAME=VALUE` for each define that selects this scan from the library.
     pub defines: Vec<String>,
     pub module: Option<Module>,

@@ -1,5 +1,7 @@
 //! The forms of the tuned scan. shaders/scan/sgb_base.h describes the parameters.
 
+use super::schedule::Schedule;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum Lanes {
@@ -36,6 +38,8 @@ pub enum Across {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Form {
+    /// None below device scope.
+    pub schedule: Option<Schedule>,
     pub lanes: Lanes,
     /// None where both orders are the same code.
     pub order: Option<Order>,
@@ -47,7 +51,8 @@ impl Form {
     pub fn name(&self) -> String {
         let order = self.order.map(|order| order.to_string());
         let across = self.across.map(|across| across.to_string());
-        let parts: Vec<_> = [Some(self.lanes.to_string()), order, across]
+        let schedule = self.schedule.map(|schedule| schedule.name());
+        let parts: Vec<_> = [schedule, Some(self.lanes.to_string()), order, across]
             .into_iter()
             .flatten()
             .collect();
@@ -55,8 +60,10 @@ impl Form {
     }
 
     pub fn from_name(name: &str) -> Option<Self> {
-        let mut parts = name.split('.');
+        let (schedule, rest) = Schedule::split_from(name).unzip();
+        let mut parts = rest.unwrap_or(name).split('.');
         let form = Self {
+            schedule,
             lanes: parts.next()?.parse().ok()?,
             order: parts.clone().find_map(|part| part.parse().ok()),
             across: parts.find_map(|part| part.parse().ok()),

@@ -14,6 +14,7 @@ pub mod notice;
 pub mod outcome;
 pub mod program;
 pub mod readback;
+pub mod schedule;
 pub mod settings;
 pub mod timing;
 pub mod trial;

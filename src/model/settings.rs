@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::axes::Axes;
+use super::axes::{Axes, MAX_ELEMENTS};
 use super::count;
 use super::device_info::WantedDevice;
 use super::values::{Tune, Variant};
 
-pub const MAX_ELEMENTS: u32 = 1 << 30;
 pub const MAX_LOOPS: u32 = 1 << 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
@@ -36,12 +35,15 @@ pub struct Settings {
     /// Your own scan, run as one more variant (repeatable)
     #[arg(long, value_name = "FILE.hlsl", help_heading = "Work")]
     pub kernel: Vec<PathBuf>,
-    /// Elements, such as 2^24 or 16M; rounded up to whole workgroups [default: by device]
+    /// Elements, such as 2^24 or 16M; rounded up to whole workgroups below device scope [default: by device]
     #[arg(long, value_name = "N", value_parser = count::within::<1, MAX_ELEMENTS>, help_heading = "Work")]
     pub elements: Option<u32>,
-    /// Rounds of the scan in each dispatch [default: calibrated; 1 with --validate]
+    /// Rounds of the scan in each dispatch [default: calibrated; 1 with --validate or at device scope]
     #[arg(long, value_name = "N", value_parser = count::within::<1, MAX_LOOPS>, help_heading = "Work")]
     pub loops: Option<u32>,
+    /// With --validate at device scope, 1 tile in N withholds its total from the others
+    #[arg(long, value_name = "N", value_parser = count::within::<1, { u32::MAX }>, help_heading = "Work")]
+    pub withhold: Option<u32>,
     /// Seed of the input hash, the sampling order and --sample [default: 1]
     #[arg(long, value_name = "N", value_parser = count::parse, help_heading = "Work")]
     pub seed: Option<u64>,

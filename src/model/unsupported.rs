@@ -11,6 +11,16 @@ pub enum Unsupported {
     PartOfWorkgroup,
     #[error("this form needs every lane to be active")]
     NeedsEveryLane,
+    #[error("compact needs --scope device")]
+    CompactsWholeBuffers,
+    #[error("a scan over a whole buffer loads its input; --input inline is for the other scopes")]
+    InlineBuffer,
+    #[error("a kernel file scans a subgroup or a workgroup, not a whole buffer")]
+    KernelScope,
+    #[error("this form takes at most {limit} tiles on this device, not {tiles}")]
+    TooManyTiles { tiles: u32, limit: u32 },
+    #[error("at device scope, --loops is at most {0}")]
+    TooManyScans(u32),
 
     /// Holds why it doesn't load.
     #[error("{0}")]

@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 use compact_str::{CompactString, ToCompactString};
 
+use super::count;
+
 pub trait AxisValue: Copy + Ord + Display {
     /// What a results file holds for it.
     type Saved;
@@ -15,6 +17,11 @@ pub trait AxisValue: Copy + Ord + Display {
 
     /// Every named value; or, for an axis of numbers, those given.
     fn choices(numbers: &[u32]) -> Vec<Self>;
+
+    /// On a control.
+    fn label(self) -> String {
+        self.to_string()
+    }
 }
 
 impl AxisValue for u32 {
@@ -30,6 +37,10 @@ impl AxisValue for u32 {
 
     fn choices(numbers: &[u32]) -> Vec<u32> {
         numbers.to_vec()
+    }
+
+    fn label(self) -> String {
+        count::show(self.into())
     }
 }
 
@@ -61,13 +72,13 @@ macro_rules! named {
     };
 }
 
-named!(Op: Plus, Ballot, Mul, Min, Max, And, Or, Xor);
+named!(Op: Plus, Ballot, Mul, Min, Max, And, Or, Xor, Compact);
 named!(Scan: Inclusive, Exclusive, Reduce);
 named!(Variant: Native, Emulated, Tuned);
 named!(Layout: Strided, Vector, Blocked, Ordered);
 named!(Active: All, Branch, Return, Tail);
 named!(Input: Buffer, Inline);
-named!(Scope: Subgroup, Workgroup);
+named!(Scope: Subgroup, Workgroup, Device);
 named!(Type: U32, I32, F32, U64);
 named!(Compiler: Dxc, Shaderc, Glsl, Slang);
 named!(Language: Hlsl, Glsl, Slang);

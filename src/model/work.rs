@@ -1,6 +1,6 @@
 //! The sizes and the id that follow from a piece of work's axes.
 
-use super::axes::Work;
+use super::axes::{SEARCHED, SEARCHED_NAME, Work};
 use super::values::{Active, Layout, Optimize, Scope};
 
 impl Work {
@@ -8,12 +8,16 @@ impl Work {
     pub fn lanes(&self) -> u32 {
         match self.scope {
             Scope::Subgroup => self.subgroup,
-            Scope::Workgroup => self.workgroup,
+            Scope::Workgroup | Scope::Device => self.workgroup,
         }
     }
 
+    /// The unit in which an output is checked. A whole buffer's tiles are its kernels' own affair.
     pub fn tile_size(&self) -> u32 {
-        self.lanes() * self.items
+        match self.scope {
+            Scope::Device => 1,
+            _ => self.lanes() * self.items,
+        }
     }
 
     pub fn tiles(&self) -> u32 {
@@ -99,6 +103,7 @@ impl Work {
             input,
             compiler,
             optimize,
+            size,
             elements: _,
         } = self;
         let unoptimized = match optimize {
@@ -109,9 +114,17 @@ impl Work {
             Active::All => String::new(),
             some => format!("-{some}"),
         };
+        let length = match size {
+            0 => String::new(),
+            _ => format!("-n{size}"),
+        };
+        let [items, workgroup] = [items, workgroup].map(|&value| match value {
+            SEARCHED => SEARCHED_NAME.into(),
+            _ => value.to_string(),
+        });
         format!(
             "{scope}-{op}-{scan}-{ty}-i{items}-w{workgroup}-s{subgroup}-{layout}-{input}-\
-             {compiler}{unoptimized}{lanes}-{variant}"
+             {compiler}{unoptimized}{lanes}{length}-{variant}"
         )
     }
 }

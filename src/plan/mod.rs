@@ -1,23 +1,25 @@
 //! Axes and device limits in; cases, and skips with their reasons, out.
 
+mod device;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use anyhow::Result;
 
 use crate::error::bad_input;
-use crate::model::axes::{Work, count_distinct, remove_repeats};
+use crate::model::axes::{Axes, SEARCHED, Work, count_distinct, remove_repeats};
 use crate::model::case::{Case, Code, Group};
 use crate::model::device::{Feature, Kind};
 use crate::model::limits::Limits;
 use crate::model::settings::{Mode, Settings};
 use crate::model::unsupported::Unsupported;
-use crate::model::values::{Active, Compiler, Scope, Tune, Type, Variant};
+use crate::model::values::{Active, Compiler, Layout, Op, Scan, Scope, Tune, Type, Variant};
 use crate::workload;
 
 pub const MAX_CASES: usize = 100_000;
+const USUAL_ITEMS: [u32; 3] = [1, 4, 16];
 
 /// What the machine offers a run.
 pub struct Machine<'a> {
@@ -31,8 +33,9 @@ pub fn resolve(settings: &Settings, machine: &Machine, mode: Mode) -> Settings {
     let limits = machine.limits;
     let mut settings = settings.clone();
     let axes = &mut settings.axes;
-    if axes.workgroup.is_empty() {
-        axes.workgroup.push(limits.max_workgroup.min(256));
+    // At device scope they are searched for, and so stay unset.
+    if !axes.scope.contains(&Scope::Device) {
+        set_shapes(axes, limits);
     }
     if axes.subgroup.is_empty() {
         axes.subgroup = limits.subgroup_sizes();
@@ -61,6 +64,81 @@ pub fn resolve(settings: &Settings, machine: &Machine, mode: Mode) -> Settings {
     settings
 }
 
+/// For axes that have just gained or lost device scope. It searches for the shapes that tile scans
+/// have by default, and it alone has sizes.
+pub fn reset_shapes(axes: &mut Axes, limits: &Limits) {
+    axes.size.clear();
+    if !axes.scope.contains(&Scope::Device) {
+        return set_shapes(axes, limits);
+    }
+    let mut usual = Axes::default();
+    set_shapes(&mut usual, limits);
+    for (chosen, usual) in [
+        (&mut axes.items, usual.items),
+        (&mut axes.workgroup, usual.workgroup),
+    ] {
+        if *chosen == usual {
+            chosen.clear();
+        }
+    }
+}
+
+/// Gives the items and the workgroup of a tile scan their defaults.
+fn set_shapes(axes: &mut Axes, limits: &Limits) {
+    if axes.items.is_empty() {
+        axes.items = USUAL_ITEMS.into();
+    }
+    if axes.workgroup.is_empty() {
+        axes.workgroup.push(limits.max_workgroup.min(256));
+    }
+}
+
+/// The axes whose products make up a run, each with the scopes that it is for.
+fn products(settings: &Settings, limits: &Limits) -> Vec<Axes> {
+    let mut products = Vec::new();
+    let scopes = &settings.axes.scope;
+    for scopes in scopes.chunk_by(|&a, &b| (a == Scope::Device) == (b == Scope::Device)) {
+        let mut axes = Axes {
+            scope: scopes.into(),
+            ..settings.axes.clone()
+        };
+        if scopes[0] == Scope::Device {
+            for values in [&mut axes.items, &mut axes.workgroup] {
+                values.extend(values.is_empty().then_some(SEARCHED));
+            }
+            if axes.size.is_empty() {
+                axes.size.push(settings.elements.unwrap_or(1));
+            }
+            axes.layout = vec![Layout::Ordered];
+        } else {
+            set_shapes(&mut axes, limits);
+            axes.size = vec![0];
+        }
+        products.push(axes);
+    }
+    products
+}
+
+/// One point of the products.
+fn nth(products: &[Axes], mut index: usize, elements: u32) -> Option<Work> {
+    for axes in products {
+        if index >= axes.count() {
+            index -= axes.count();
+            continue;
+        }
+        let mut work = axes.nth(index, elements);
+        work.elements = match work.scope {
+            Scope::Device => work.size,
+            _ => elements.next_multiple_of(work.workgroup * work.items),
+        };
+        if work.op == Op::Compact {
+            work.scan = Scan::Exclusive;
+        }
+        return Some(work);
+    }
+    None
+}
+
 fn too_many(cases: usize) -> anyhow::Error {
     bad_input(format!(
         "the axes give at least {cases} cases, and the limit is {MAX_CASES}: split the run"
@@ -70,7 +148,11 @@ fn too_many(cases: usize) -> anyhow::Error {
 /// The size of the axes' product, or the refusal of one that is too large. An axis that
 /// isn't resolved yet counts as one value.
 pub fn count_comparisons(settings: &Settings) -> Result<usize> {
-    let comparisons = settings.axes.count();
+    let products = products(settings, &Limits::unlimited(&[]));
+    let comparisons = products
+        .iter()
+        .map(Axes::count)
+        .fold(0, usize::saturating_add);
     let planned = settings
         .sample
         .map_or(comparisons, |sample| comparisons.min(sample as usize));
@@ -89,9 +171,14 @@ pub fn plan(
     mode: Mode,
 ) -> Result<Vec<Group>> {
     let mut groups = Vec::new();
+    let products = products(settings, machine.limits);
+    let mut planned = HashSet::new();
     for index in sample(settings, count_comparisons(settings)?) {
-        let mut work = settings.axes.nth(index, settings.elements.unwrap_or(1));
-        work.elements = work.elements.next_multiple_of(work.workgroup * work.items);
+        let work = nth(&products, index, settings.elements.unwrap_or(1));
+        // A compaction is the same whatever the scan kind.
+        let Some(work) = work.filter(|&work| planned.insert(work)) else {
+            continue;
+        };
         let cases = cases_of(&work, settings, machine, kernels, mode);
         groups.push(Group { work, cases });
     }
@@ -123,6 +210,10 @@ fn cases_of(
     kernels: &[String],
     mode: Mode,
 ) -> Vec<Case> {
+    let work_support = check_work(work, machine, mode);
+    if work.scope == Scope::Device {
+        return device::cases(work, settings, machine.limits, kernels, mode, work_support);
+    }
     let mut candidates = Vec::new();
     for variant in &settings.variant {
         match variant {
@@ -135,16 +226,11 @@ fn cases_of(
         candidates.push((name.clone(), vec![Code::Custom(index)]));
     }
 
-    let work_support = check_work(work, machine, mode);
     let cases = candidates.into_iter().map(|(name, codes)| {
         let support = work_support
             .clone()
             .and_then(|()| workload::of(work).check_support(codes[0], work, machine.limits));
-        Case {
-            name,
-            codes,
-            support,
-        }
+        Case::new(name, codes, support)
     });
     cases.collect()
 }
@@ -182,7 +268,11 @@ fn check_work(work: &Work, machine: &Machine, mode: Mode) -> Result<(), Unsuppor
     if let Some(problem) = machine.missing.get(&work.compiler) {
         return Err(Unsupported::MissingCompiler(problem.to_owned()));
     }
-    limits.required_size(work.subgroup, work.workgroup)?;
+    // A whole buffer's workgroups are those of each schedule.
+    let has_tiles = work.scope != Scope::Device;
+    if has_tiles {
+        limits.required_size(work.subgroup, work.workgroup)?;
+    }
     if mode == Mode::Time && !limits.timestamps {
         return Err(Unsupported::NoTimestamps);
     }
@@ -192,7 +282,7 @@ fn check_work(work: &Work, machine: &Machine, mode: Mode) -> Result<(), Unsuppor
             limit: limits.max_buffer_bytes,
         });
     }
-    if limits.grid(work.groups())[1] > limits.max_groups[1] {
+    if has_tiles && limits.grid(work.groups())[1] > limits.max_groups[1] {
         return Err(Unsupported::TooManyWorkgroups(work.groups()));
     }
     if work.ty == Type::U64 {

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use proptest::prelude::*;
 
 use super::*;
+use crate::model::axes::MAX_ELEMENTS;
 use crate::model::device::Width;
 use crate::model::form::Lanes;
-use crate::model::settings::MAX_ELEMENTS;
 use crate::testing::{parse_settings, seeded, settings};
 
 fn plan_for(limits: &Limits, flags: &str, mode: Mode) -> Vec<Group> {
@@ -281,4 +281,78 @@ proptest! {
         let [x, y] = minimal().grid(groups);
         prop_assert!(x <= 65_535 && y <= 65_535 && x * y >= groups && x * y - groups < y);
     }
+}
+
+#[test]
+fn a_whole_buffer_keeps_its_length_and_has_one_compaction() {
+    let flags = "--scope device,subgroup --op plus,compact --scan inclusive,reduce \
+                 --layout strided,vector --elements 1001";
+    let groups = plan_for(&Limits::unlimited(&[32]), flags, Mode::Time);
+    let (buffers, tiles): (Vec<_>, Vec<_>) = groups
+        .iter()
+        .partition(|group| group.work.scope == Scope::Device);
+    let ids: Vec<_> = buffers.iter().map(|group| group.work.id("tuned")).collect();
+    let id = |what| format!("device-{what}-u32-i4-wbest-s32-ordered-buffer-dxc-n1001-tuned");
+    assert_eq!(
+        ids,
+        ["plus-inclusive", "plus-reduce", "compact-exclusive"].map(id)
+    );
+    assert!(buffers.iter().all(|group| group.work.elements == 1001));
+    for Group { work, cases } in tiles {
+        assert_eq!((work.elements, work.workgroup, work.size), (1024, 256, 0));
+        let refusal = (work.op == Op::Compact).then_some(Unsupported::CompactsWholeBuffers);
+        assert!(
+            cases
+                .iter()
+                .all(|case| case.support.clone().err() == refusal)
+        );
+    }
+}
+
+#[test]
+fn one_variant_searches_the_schedules_and_the_others_wait_for_it() {
+    let limits = Limits::unlimited(&[32]);
+    for (variants, searcher) in [("native,emulated,tuned", 2), ("emulated,native", 0)] {
+        let flags = format!("--scope device --elements 2^20 --variant {variants}");
+        let cases = plan_for(&limits, &flags, Mode::Time).remove(0).cases;
+        let schedules = cases[searcher]
+            .runnable()
+            .iter()
+            .map(|code| code.schedule().unwrap());
+        let schedules: Vec<_> = schedules.collect();
+        let algorithms: HashSet<_> = schedules
+            .iter()
+            .map(|schedule| schedule.algorithm)
+            .collect();
+        assert_eq!(algorithms.len(), 3);
+        assert!(schedules.iter().all(|schedule| schedule.items == 4));
+        for (_, case) in cases
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| index != searcher)
+        {
+            assert!(case.runnable().is_empty());
+            assert!(
+                schedules
+                    .iter()
+                    .all(|&schedule| case.following(schedule).is_some())
+            );
+        }
+    }
+}
+
+#[test]
+fn the_least_device_scans_and_compacts_its_largest_buffer() {
+    let limits = Limits {
+        max_shared_bytes: 16 << 10,
+        ..minimal()
+    };
+    let flags = "--scope device --op plus,compact --scan inclusive,reduce --elements 2^25";
+    assert_eq!(fates(&limits, flags), ["runs"; 9]);
+    let too_long = fates(&limits, "--scope device --elements 33554433");
+    assert!(
+        too_long
+            .iter()
+            .all(|fate| fate.contains("lower --elements"))
+    );
 }

@@ -30,6 +30,12 @@ pub struct CaseRecord {
     /// The tuned form that ran.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub form: Option<String>,
+    /// At device scope, how the buffer was shared out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schedule: Option<ScheduleRecord>,
+    /// The elements that a compaction kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kept: Option<u64>,
     /// `NAME=VALUE` for each define that selects this scan from the library.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub defines: Vec<String>,
@@ -80,6 +86,31 @@ pub struct CaseRecord {
     /// One for each warning, in the same order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warning_kinds: Vec<WarningKind>,
+}
+
+/// The algorithm is text, so that a file from a version with more of them still opens.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ScheduleRecord {
+    pub algorithm: String,
+    pub workgroup: u32,
+    pub items: u32,
+    pub groups: u32,
+}
+
+impl ScheduleRecord {
+    /// Such as `pipelined, 152 workgroups of 512 x 32 items`.
+    pub fn describe(&self) -> String {
+        let groups = format!(
+            "{} workgroup{}",
+            self.groups,
+            if self.groups == 1 { "" } else { "s" }
+        );
+        format!(
+            "{}, {groups} of {} x {} items",
+            self.algorithm, self.workgroup, self.items
+        )
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -137,6 +168,12 @@ impl CaseRecord {
             self.warnings.push(Warning::Clock(clock).to_string());
             self.warning_kinds.push(WarningKind::Clock);
         }
+    }
+
+    /// The time of one scan over a whole buffer.
+    pub fn microseconds(&self) -> Option<f64> {
+        let seconds = self.elements as f64 / self.speed()?.value;
+        self.point.is_whole_buffer().then_some(seconds * 1e6)
     }
 
     pub fn ceiling_share(&self) -> Option<f64> {
@@ -222,6 +259,13 @@ fn of_case(case: &FinishedCase, speedup: Option<Speedup>) -> CaseRecord {
         cause: case.outcome.cause(),
         reason: reason(case),
         form: facts.form.map(|form| form.name()),
+        schedule: facts.schedule.map(|schedule| ScheduleRecord {
+            algorithm: schedule.algorithm.to_string(),
+            workgroup: schedule.workgroup,
+            items: schedule.items,
+            groups: facts.groups,
+        }),
+        kept: facts.kept.map(u64::from),
         defines: facts.defines.clone(),
         spirv_sha256: module.map(|module| module.sha256.clone()),
         build: module.map(|module| module.stats),

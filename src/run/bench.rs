@@ -15,16 +15,16 @@ use crate::model::build::Module;
 use crate::model::device::Quirk;
 use crate::model::limits::Limits;
 use crate::model::outcome::CaseError;
-use crate::model::program::{BufferSpec, PipelineId, Program, Ran, Step};
+use crate::model::program::{PipelineId, Program, Ran, Slot, Step};
 use crate::model::readback::{Contents, Readback, Wanted};
-use crate::model::settings::{Mode, Settings};
+use crate::model::settings::Settings;
 use crate::model::trial::{POISON, Trial};
 use crate::model::unsupported::Unsupported;
-use crate::model::values::Input;
+use crate::model::values::{Input, Op, Scope};
 use crate::shader::builder::Build;
 use crate::shader::job::{Defines, Job};
-use crate::workload;
-use crate::workload::harness::{self, HELPER_WORKGROUP, OUTPUT};
+use crate::workload::harness::{self, HELPER_WORKGROUP, OUTPUT, Room, SUMS, SUMS_BYTES};
+use crate::workload::{self, Kernel};
 
 pub struct Bench<'a> {
     pub dispatcher: Dispatcher<'a>,
@@ -34,7 +34,9 @@ pub struct Bench<'a> {
     pub rng: fastrand::Rng,
     pub reference: Reference,
     pub checksum_kernel: Trust,
-    buffers: Vec<BufferSpec>,
+    room: Room,
+    /// The dispatcher's faults when the state was cleared, unless a wrong kernel has run since.
+    cleared: Option<u32>,
     /// The harness's own kernels, by their label and defines.
     helpers: HashMap<(String, Defines), PipelineId>,
     /// The trial whose input was last loaded, and the dispatcher's faults at the time.
@@ -43,17 +45,10 @@ pub struct Bench<'a> {
 
 impl<'a> Bench<'a> {
     pub fn new(dispatcher: Dispatcher<'a>, builder: &'a dyn Build, agenda: &'a Agenda) -> Self {
-        let (mut input_bytes, mut output_bytes) = (0, 0);
+        let mut room = Room::default();
         for group in &agenda.groups {
             if group.cases.iter().any(|case| case.support.is_ok()) {
-                let bytes = match agenda.mode {
-                    Mode::Time => group.work.filling(agenda.limits.uncached_bytes()).bytes(),
-                    _ => group.work.bytes(),
-                };
-                output_bytes = bytes.max(output_bytes);
-                if group.work.input == Input::Buffer {
-                    input_bytes = bytes.max(input_bytes);
-                }
+                room = room.max(workload::of(&group.work).room(group, agenda.mode, &agenda.limits));
             }
         }
         Self {
@@ -62,7 +57,8 @@ impl<'a> Bench<'a> {
             settings: &agenda.settings,
             limits: &agenda.limits,
             rng: fastrand::Rng::with_seed(agenda.settings.seed()),
-            buffers: harness::buffers(input_bytes, output_bytes),
+            room,
+            cleared: None,
             reference: Reference::default(),
             checksum_kernel: Trust::default(),
             helpers: HashMap::new(),
@@ -71,15 +67,42 @@ impl<'a> Bench<'a> {
     }
 
     pub fn trial(&self, work: &Work, loops: u32) -> Trial {
-        Trial {
-            work: *work,
-            seed_word: harness::seed_word(self.settings.seed()),
-            loops,
-            edge: None,
+        Trial::plain(*work, harness::seed_word(self.settings.seed()), loops)
+    }
+
+    /// The tiles of a trial's output, and as many of the guard after it as the buffer has.
+    pub fn guarded_tiles(&self, work: &Work) -> u32 {
+        let fit = u32::try_from(self.room.output / work.tile_bytes()).unwrap_or(u32::MAX);
+        work.tiles()
+            + workload::of(work)
+                .guard()
+                .min(fit.saturating_sub(work.tiles()))
+    }
+
+    /// Zeroes the state of single passes, as a user does once after making its buffer.
+    pub fn clear_state(&self) -> Option<Step> {
+        (self.room.state > 0).then_some(Step::Fill {
+            buffer: SUMS,
+            bytes: SUMS_BYTES + self.room.state,
+            word: 0,
+        })
+    }
+
+    /// A wrong kernel may have left the state in any shape.
+    pub fn distrust_state(&mut self) {
+        self.cleared = None;
+    }
+
+    /// The most loops that calibration may choose for this work.
+    pub fn max_loops_of(&self, work: &Work) -> u32 {
+        match work.scope {
+            // Its launch is part of what a user pays.
+            Scope::Device => 1,
+            _ => self.max_loops(),
         }
     }
 
-    /// The most loops that calibration may choose.
+    /// The most rounds that a kernel can loop through.
     pub fn max_loops(&self) -> u32 {
         if self.limits.has_quirk(Quirk::LoopsAreCutShort) {
             1 << 8
@@ -90,7 +113,7 @@ impl<'a> Bench<'a> {
 
     pub fn program(&self, setup: Vec<Step>, timed: Vec<Step>) -> Program {
         Program {
-            buffers: self.buffers.clone(),
+            buffers: harness::buffers(self.room),
             setup,
             timed,
             readback: None,
@@ -140,6 +163,12 @@ impl<'a> Bench<'a> {
         programs: Vec<(Program, Purpose)>,
         done: &mut Vec<Ran>,
     ) -> StepResult<()> {
+        let faults = Some(self.dispatcher.faults());
+        if let Some(clear) = self.clear_state().filter(|_| self.cleared != faults) {
+            let program = self.program(vec![clear], Vec::new());
+            self.dispatcher.run(program, Purpose::Input)?;
+            self.cleared = faults;
+        }
         let (mut programs, mut purposes): (Vec<_>, Vec<_>) = programs.into_iter().unzip();
         let input = input
             .filter(|trial| trial.work.input == Input::Buffer)
@@ -167,12 +196,15 @@ impl<'a> Bench<'a> {
     /// Runs a trial once, over a poisoned output.
     pub fn execute(
         &mut self,
-        kernel: PipelineId,
+        kernel: Kernel,
         trial: &Trial,
         readback: Option<Readback>,
     ) -> StepResult<Contents> {
         let steps = workload::of(&trial.work).steps(trial, kernel, self.limits);
-        let mut program = self.program(poison(trial.work.bytes()), steps);
+        let tiles = self.guarded_tiles(&trial.work);
+        let mut setup = vec![poison(OUTPUT, u64::from(tiles) * trial.work.tile_bytes())];
+        setup.extend((trial.work.op == Op::Compact).then(|| poison(SUMS, 4)));
+        let mut program = self.program(setup, steps);
         program.readback = readback;
         let mut done = Vec::new();
         self.run_on(Some(trial), vec![(program, Purpose::Check)], &mut done)?;
@@ -181,10 +213,13 @@ impl<'a> Bench<'a> {
 
     /// A pipeline that doesn't run at the width that it was compiled for would write outside
     /// its tiles, so this comes before any scan.
-    pub fn check_width(&mut self, work: &Work, kernel: PipelineId) -> StepResult<()> {
-        let bytes = u64::from(work.workgroup) * 16;
+    pub fn check_width(&mut self, work: &Work, kernel: Kernel) -> StepResult<()> {
+        let workgroup = kernel
+            .launch
+            .map_or(work.workgroup, |(schedule, _)| schedule.workgroup);
+        let bytes = u64::from(workgroup) * 16;
         let probe = workload::of(work).lane_probe(&self.trial(work, 1), kernel, self.limits);
-        let mut program = self.program(poison(bytes), probe);
+        let mut program = self.program(vec![poison(OUTPUT, bytes)], probe);
         program.readback = Some(output(Wanted::Bytes, 0..bytes));
         let ran = self.dispatcher.run(program, Purpose::Probe)?;
 
@@ -217,10 +252,10 @@ pub fn output(wanted: Wanted, range: Range<u64>) -> Readback {
     }
 }
 
-fn poison(bytes: u64) -> Vec<Step> {
-    vec![Step::Fill {
-        buffer: OUTPUT,
+fn poison(buffer: Slot, bytes: u64) -> Step {
+    Step::Fill {
+        buffer,
         bytes,
         word: POISON,
-    }]
+    }
 }

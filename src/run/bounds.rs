@@ -29,12 +29,12 @@ impl Harnesses {
     /// Builds them and creates their pipelines, on all cores.
     pub fn create(bench: &mut Bench, works: &[Work]) -> Result<Self> {
         let limits = bench.limits;
-        let jobs: Vec<_> = works
+        let (works, jobs): (Vec<&Work>, Vec<_>) = works
             .iter()
-            .map(|work| workload::of(work).harness_job(work, limits))
-            .collect();
+            .filter_map(|work| Some((work, workload::of(work).harness_job(work, limits)?)))
+            .unzip();
         let (mut all, mut built, mut ids) = (HashMap::new(), Vec::new(), Vec::new());
-        for (work, module) in works.iter().zip(bench.builder.build_helpers(&jobs)?) {
+        for (work, module) in works.into_iter().zip(bench.builder.build_helpers(&jobs)?) {
             match module {
                 Ok(module) => {
                     built.push(*work);
@@ -62,11 +62,11 @@ impl Harnesses {
             return Ok(None);
         };
         let pipeline = pipeline.map_err(StepError::Kernel)?;
-        match bench.check_width(&trial.work, pipeline) {
+        match bench.check_width(&trial.work, pipeline.into()) {
             Err(StepError::Kernel(Outcome::Unsupported(_))) => return Ok(None),
             other => other?,
         }
-        let mut watch = Watch::of(bench, &trial.work, vec![pipeline]);
+        let mut watch = Watch::of(bench, &trial.work, vec![pipeline.into()]);
         let seconds = ceilings::best_seconds(&mut watch, trial.loops, HARNESS_RUNS)?;
         Ok(Some(trial.element_loops() / seconds))
     }

@@ -11,6 +11,7 @@ use crate::model::finished::Facts;
 use crate::model::outcome::{CaseError, Outcome};
 use crate::shader::builder::Build;
 use crate::shader::inspect;
+use crate::workload::device::forms::usual_groups;
 use crate::workload::{self, Recipe};
 
 /// What came of building one candidate.
@@ -20,7 +21,8 @@ pub struct Built {
     pub facts: Facts,
 }
 
-/// For each group of a batch, and each of its cases, what was built. No case's list is empty.
+/// For each group of a batch, and each of its cases, what was built. A case's list is empty only
+/// if all its candidates wait for a schedule to win.
 pub fn batch(
     builder: &dyn Build,
     agenda: &Agenda,
@@ -69,9 +71,13 @@ fn inspect_case(
         }]);
     }
     let mut all: Vec<Built> = Vec::new();
-    for (&code, module) in case.codes.iter().zip(modules) {
+    for (&code, module) in case.runnable().iter().zip(modules) {
         let mut facts = Facts {
             form: code.form(),
+            schedule: code.schedule(),
+            groups: code
+                .schedule()
+                .map_or(0, |schedule| usual_groups(work, schedule, &agenda.limits)),
             ..blank.clone()
         };
         let module = match module {

@@ -12,7 +12,7 @@ use crate::model::device::{Feature, Kind};
 use crate::model::program::Step;
 use crate::model::timing::Ceilings;
 use crate::model::trial::Trial;
-use crate::model::values::Input;
+use crate::model::values::{Input, Scope};
 use crate::shader::job::Job;
 use crate::workload::harness::{self, Constants, HELPER_WORKGROUP, INPUT, OUTPUT};
 
@@ -25,7 +25,10 @@ const RUNS: usize = 15;
 
 /// The ceilings for this work's width and buffer size, measured if `known` has none.
 pub fn for_work(bench: &mut Bench, work: &Work, known: &mut Vec<Ceilings>) -> StepResult<Ceilings> {
-    let elements = bench.settings.elements.unwrap_or(work.elements);
+    let elements = match work.scope {
+        Scope::Device => work.elements,
+        _ => bench.settings.elements.unwrap_or(work.elements),
+    };
     let buffer_bytes = u64::from(elements) * work.ty.bytes();
     let found = known
         .iter()

@@ -1,5 +1,7 @@
 //! Checks kernels against the CPU, a chunk at a time so that memory stays bounded.
 
+use std::ops::Range;
+
 use super::bench::{self, Bench};
 use super::checksum;
 use super::dispatcher::{StepError, StepResult};
@@ -8,8 +10,10 @@ use crate::model::axes::Work;
 use crate::model::checksum::Checksum;
 use crate::model::outcome::Outcome;
 use crate::model::readback::{self, Readback, Wanted};
-use crate::model::trial::{Mismatch, Trial};
-use crate::workload;
+use crate::model::trial::{Mismatch, Place, Trial};
+use crate::model::values::Scope;
+use crate::workload::harness::SUMS;
+use crate::workload::{self, Expected};
 
 const CHUNK_BYTES: u64 = 16 << 20;
 /// Element-rounds that the CPU spends on a timed case's sample of tiles.
@@ -35,28 +39,35 @@ impl Chunk {
     }
 }
 
-pub fn chunks(work: &Work) -> Vec<Chunk> {
+fn chunks_of(work: &Work, tiles: Range<u32>) -> Vec<Chunk> {
     let step = (CHUNK_BYTES / work.tile_bytes()) as u32;
-    let firsts = (0..work.tiles()).step_by(step as usize);
+    let firsts = tiles.clone().step_by(step as usize);
     firsts
         .map(|first| Chunk {
             first,
-            tiles: step.min(work.tiles() - first),
+            tiles: step.min(tiles.end - first),
         })
         .collect()
+}
+
+pub fn chunks(work: &Work) -> Vec<Chunk> {
+    chunks_of(work, 0..work.tiles())
 }
 
 /// Checks the kernels of one group. Chunks are compared by their hashes, and only one that
 /// differs is fetched.
 #[derive(Default)]
 pub struct Checker {
+    outputs: Vec<(Trial, Box<dyn Expected>)>,
     expected_hashes: Vec<(Trial, Chunk, u128)>,
 }
 
 impl Checker {
     /// Every element of the workload's short trials.
     pub fn short(&mut self, bench: &mut Bench, kernel: &Candidate, work: &Work) -> StepResult<()> {
-        for trial in workload::of(work).short_trials(&bench.trial(work, 1)) {
+        for trial in
+            workload::of(work).short_trials(&bench.trial(work, 1), kernel.kernel(), bench.limits)
+        {
             self.whole(bench, kernel, &trial)?;
         }
         Ok(())
@@ -82,14 +93,35 @@ impl Checker {
         kernel: &Candidate,
         trial: &Trial,
     ) -> StepResult<(Checksum, Option<Mismatch>)> {
+        bench.execute(kernel.kernel(), trial, None)?;
+        let wrong_count = self.wrong_count(bench, trial)?;
+        let (checksum, mismatch) = self.read_output(bench, trial)?;
+        Ok((checksum, wrong_count.or(mismatch)))
+    }
+
+    /// In the output that the last trial left.
+    pub fn first_wrong_element(
+        &mut self,
+        bench: &mut Bench,
+        trial: &Trial,
+    ) -> StepResult<Option<Mismatch>> {
+        Ok(self.read_output(bench, trial)?.1)
+    }
+
+    fn read_output(
+        &mut self,
+        bench: &mut Bench,
+        trial: &Trial,
+    ) -> StepResult<(Checksum, Option<Mismatch>)> {
+        let work = &trial.work;
+        let end = self.kept(trial).unwrap_or(work.tiles());
         let (mut checksum, mut mismatch) = (Checksum::default(), None);
-        for chunk in chunks(&trial.work) {
-            let readback = chunk.readback(Wanted::Hash, &trial.work);
-            let actual = match chunk.first {
-                0 => bench.execute(kernel.pipeline, trial, Some(readback))?,
-                _ => bench.read(readback)?,
-            };
-            checksum.append(actual.checksum);
+        let untouched = chunks_of(work, end..bench.guarded_tiles(work));
+        for chunk in chunks_of(work, 0..end).into_iter().chain(untouched) {
+            let actual = bench.read(chunk.readback(Wanted::Hash, work))?;
+            if chunk.first < end {
+                checksum.append(actual.checksum);
+            }
             if mismatch.is_none() {
                 mismatch = self.compare(bench, trial, chunk, actual.hash)?;
             }
@@ -97,8 +129,35 @@ impl Checker {
         Ok((checksum, mismatch))
     }
 
+    /// The count that a compaction should give.
+    pub fn kept(&mut self, trial: &Trial) -> Option<u32> {
+        self.output(trial).kept()
+    }
+
+    fn wrong_count(&mut self, bench: &mut Bench, trial: &Trial) -> StepResult<Option<Mismatch>> {
+        let Some(expected) = self.kept(trial) else {
+            return Ok(None);
+        };
+        let count = bench.read(Readback {
+            buffer: SUMS,
+            range: 0..4,
+            wanted: Wanted::Bytes,
+        })?;
+        let actual = count
+            .bytes
+            .first_chunk()
+            .copied()
+            .map_or(0, u32::from_le_bytes);
+        Ok((actual != expected).then_some(Mismatch {
+            trial: *trial,
+            place: Place::Count,
+            expected: expected.into(),
+            actual: actual.into(),
+        }))
+    }
+
     /// Tiles at the start of a trial, at its end, and somewhere between. Returns the checksum
-    /// of the whole output.
+    /// of the whole output. A whole buffer has one round, and every element is checked.
     pub fn sampled(
         &mut self,
         bench: &mut Bench,
@@ -106,7 +165,13 @@ impl Checker {
         trial: &Trial,
     ) -> StepResult<Checksum> {
         let work = &trial.work;
-        let checksum = checksum::of_trial(bench, kernel.pipeline, trial)?;
+        if work.scope == Scope::Device {
+            return match self.find_mismatch(bench, kernel, trial)? {
+                (_, Some(mismatch)) => Err(wrong(bench, kernel, mismatch)),
+                (checksum, None) => Ok(checksum),
+            };
+        }
+        let checksum = checksum::of_trial(bench, kernel.kernel(), trial)?;
         let affordable = SAMPLE_BUDGET / (u64::from(work.tile_size()) * u64::from(trial.loops));
         let tiles = (affordable / 3).clamp(1, 64).min(work.tiles().into()) as u32;
         let last = work.tiles() - tiles;
@@ -134,7 +199,7 @@ impl Checker {
         // The workload has the last word, since bytes can differ in ways that don't count.
         let actual = chunk.fetch(bench, &trial.work)?;
         let workload = workload::of(&trial.work);
-        Ok(workload.first_mismatch(trial, chunk.first, &expected(trial, chunk), &actual))
+        Ok(workload.first_mismatch(trial, chunk.first, &self.expected(trial, chunk), &actual))
     }
 
     fn expected_hash(&mut self, trial: &Trial, chunk: Chunk) -> u128 {
@@ -143,18 +208,29 @@ impl Checker {
                 return known.2;
             }
         }
-        let hash = readback::hash(&expected(trial, chunk));
+        let hash = readback::hash(&self.expected(trial, chunk));
         self.expected_hashes.push((*trial, chunk, hash));
         hash
     }
+
+    fn output(&mut self, trial: &Trial) -> &dyn Expected {
+        let known = self.outputs.iter().position(|(other, _)| other == trial);
+        let index = known.unwrap_or(self.outputs.len());
+        if known.is_none() {
+            let output = workload::of(&trial.work).expected(trial);
+            self.outputs.push((*trial, output));
+        }
+        &*self.outputs[index].1
+    }
+
+    fn expected(&mut self, trial: &Trial, chunk: Chunk) -> Vec<u8> {
+        let _span = tracing::info_span!("reference", case = trial.work.id("all")).entered();
+        self.output(trial).bytes(chunk.first, chunk.tiles)
+    }
 }
 
-fn expected(trial: &Trial, chunk: Chunk) -> Vec<u8> {
-    let _span = tracing::info_span!("reference", case = trial.work.id("all")).entered();
-    workload::of(&trial.work).expected(trial, chunk.first, chunk.tiles)
-}
-
-pub fn wrong(bench: &Bench, kernel: &Candidate, mismatch: Mismatch) -> StepError {
+pub fn wrong(bench: &mut Bench, kernel: &Candidate, mismatch: Mismatch) -> StepError {
+    bench.distrust_state();
     let trial = &mismatch.trial;
     let hints = workload::of(&trial.work).hints(trial, kernel.code, &kernel.module, bench.limits);
     StepError::Kernel(Outcome::Wrong {

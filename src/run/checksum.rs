@@ -5,10 +5,10 @@ use super::dispatcher::StepResult;
 use super::timeline::Purpose;
 use crate::model::checksum::Checksum;
 use crate::model::notice::Notice;
-use crate::model::program::PipelineId;
 use crate::model::readback::{Readback, Wanted};
 use crate::model::trial::Trial;
 use crate::shader::job::Job;
+use crate::workload::Kernel;
 use crate::workload::harness::{Constants, HELPER_WORKGROUP, SUMS, SUMS_BYTES};
 
 /// What an invocation of shaders/harness/checksum.hlsl reads at a time, and what it stores.
@@ -26,9 +26,11 @@ pub enum Trust {
     Wrong,
 }
 
-/// Runs a trial, and returns the checksum of its whole output.
-pub fn of_trial(bench: &mut Bench, kernel: PipelineId, trial: &Trial) -> StepResult<Checksum> {
-    let bytes = trial.work.bytes();
+/// Runs a trial, and returns the checksum of its whole output. That takes in its guard, if it has
+/// one.
+pub fn of_trial(bench: &mut Bench, kernel: Kernel, trial: &Trial) -> StepResult<Checksum> {
+    let guarded = u64::from(bench.guarded_tiles(&trial.work)) * trial.work.tile_bytes();
+    let bytes = guarded / VECTOR_BYTES * VECTOR_BYTES;
     if bench.checksum_kernel != Trust::Wrong {
         bench.execute(kernel, trial, None)?;
         match if_trusted(bench, bytes) {
@@ -56,7 +58,7 @@ fn if_trusted(bench: &mut Bench, bytes: u64) -> StepResult<Option<Checksum>> {
     on_device(bench, bytes).map(Some)
 }
 
-/// Of the output's first bytes. Every tile is a whole number of vectors.
+/// Of the output's first bytes. They are a whole number of vectors.
 fn on_device(bench: &mut Bench, bytes: u64) -> StepResult<Checksum> {
     let job = Job::helper(bench.builder.tools().preferred(), "checksum", &[]);
     let pipeline = bench.helper(&job)?;

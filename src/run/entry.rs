@@ -12,6 +12,7 @@ use crate::model::outcome::{Outcome, Status};
 use crate::model::program::PipelineId;
 use crate::model::settings::Mode;
 use crate::model::warning::Warning;
+use crate::workload::Kernel;
 
 /// One kernel that could stand for a case. Only a tuned search has more than one.
 pub struct Candidate {
@@ -22,6 +23,18 @@ pub struct Candidate {
     /// Zero until the kernel has been calibrated.
     pub cost: Cost,
     pub facts: Facts,
+}
+
+impl Candidate {
+    pub fn kernel(&self) -> Kernel {
+        Kernel {
+            pipeline: self.pipeline,
+            launch: self
+                .facts
+                .schedule
+                .map(|schedule| (schedule, self.facts.groups)),
+        }
+    }
 }
 
 pub struct Entry {
@@ -62,6 +75,13 @@ impl Entry {
     /// Records a kernel that never became a candidate.
     pub fn add_rejected(&mut self, outcome: Outcome, facts: Facts) {
         self.rejected.push((outcome, facts));
+    }
+
+    /// Takes on the kernels of another entry for the same case.
+    pub fn append(&mut self, other: Self) {
+        self.candidates.extend(other.candidates);
+        self.rejected.extend(other.rejected);
+        self.has_winner = false;
     }
 
     pub fn reject(&mut self, index: usize, outcome: Outcome) {
@@ -113,7 +133,7 @@ impl Entry {
         }
         let mut cases = vec![FinishedCase {
             work: *work,
-            variant: self.variant,
+            variant: self.variant.clone(),
             outcome: Outcome::Pass,
             facts: self.candidates.swap_remove(0).facts,
         }];
@@ -124,7 +144,10 @@ impl Entry {
                 }
                 (outcome, form) => cases.push(FinishedCase {
                     work: *work,
-                    variant: form.map(|form| form.variant_name()).unwrap_or_default(),
+                    variant: match (form, facts.schedule) {
+                        (None, Some(schedule)) => format!("{}.{}", self.variant, schedule.name()),
+                        _ => form.map(|form| form.variant_name()).unwrap_or_default(),
+                    },
                     outcome,
                     facts,
                 }),

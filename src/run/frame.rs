@@ -76,7 +76,7 @@ fn frame(bench: &mut Bench, groups: &[(Work, Vec<Entry>)]) -> Result<Frame> {
             steps.push(Step::Barrier);
             steps.push(Step::Labelled {
                 name: kernel.label.clone(),
-                steps: workload::of(work).steps(&trial, kernel.pipeline, bench.limits),
+                steps: workload::of(work).steps(&trial, kernel.kernel(), bench.limits),
             });
         }
         if steps.is_empty() {
@@ -90,10 +90,11 @@ fn frame(bench: &mut Bench, groups: &[(Work, Vec<Entry>)]) -> Result<Frame> {
             largest_input = Some(work);
         }
     }
-    let setup = match largest_input {
+    let mut setup = match largest_input {
         Some(work) => bench.input_steps(&bench.trial(work, 1))?,
         None => Vec::new(),
     };
+    setup.extend(bench.clear_state());
     let all = Step::Labelled {
         name: "subgroup-bench".into(),
         steps: comparisons,

@@ -10,13 +10,14 @@ use super::bounds::{self, Harnesses};
 use super::checker::Checker;
 use super::entry::Entry;
 use super::recorder::Recorder;
-use super::{build, frame, pipelines, reference, search, timing, validate};
-use crate::model::axes::Work;
+use super::{build, frame, pipelines, reference, schedules, search, timing, validate};
+use crate::model::axes::{Axis, Point, Work};
+use crate::model::case::Group;
 use crate::model::notice::{Notice, Notices};
-use crate::model::program::Frame;
+use crate::model::program::{Frame, PipelineId};
 use crate::model::settings::Mode;
 use crate::model::trial::Trial;
-use crate::report::text::counted;
+use crate::model::values::{Scope, Tune};
 
 pub struct Groups<'a, 'r> {
     pub bench: Bench<'a>,
@@ -50,7 +51,7 @@ impl Groups<'_, '_> {
                     pipelines::entries(&mut self.bench, group, built),
                 ));
             }
-            let ran = self.run_batch(&mut batch, held);
+            let ran = self.run_batch(groups, &mut batch, held);
             for (work, entries) in batch {
                 self.record_problems(&work, entries);
             }
@@ -62,14 +63,16 @@ impl Groups<'_, '_> {
     /// Takes each group out of the batch as it finishes.
     fn run_batch(
         &mut self,
+        groups: &[Group],
         batch: &mut Vec<(Work, Vec<Entry>)>,
         held: &mut Vec<(Work, Vec<Entry>)>,
     ) -> Result<()> {
         pipelines::create(&mut self.bench, batch)?;
         let harnesses = self.harnesses(batch)?;
-        while let Some((work, entries)) = batch.first_mut() {
-            let pipelines = pipelines::ids(entries);
-            let ran = self.run_group(work, entries, &harnesses);
+        for group in groups {
+            let entries = &mut batch[0].1;
+            let mut pipelines = pipelines::ids(entries);
+            let ran = self.run_group(group, entries, &harnesses, &mut pipelines);
             self.recorder.tally.clock_fault = self.bench.reference.fault.clone();
             self.recorder.raise_best_speed(reference::best(&self.bench));
             ran?;
@@ -97,43 +100,54 @@ impl Groups<'_, '_> {
         Harnesses::create(&mut self.bench, &works)
     }
 
+    /// Adds to `created` the pipelines that it makes.
     fn run_group(
         &mut self,
-        work: &Work,
+        group: &Group,
         entries: &mut [Entry],
         harnesses: &Harnesses,
+        created: &mut Vec<PipelineId>,
     ) -> Result<()> {
-        if !entries.iter().any(Entry::is_live) {
+        let (work, bench) = (&group.work, &mut self.bench);
+        let has_followers = group.cases.iter().any(|case| case.early == 0);
+        if !has_followers && !entries.iter().any(Entry::is_live) {
             return Ok(());
         }
-        let items = counted(work.items as usize, "item");
+        let point = Point::of(work);
+        let mut words = point.values(&[Axis::Scope, Axis::Type, Axis::Op, Axis::Scan]);
+        words.retain(|word| !word.is_empty());
         let doing = format!(
-            "{} {} {} {}, {items}",
-            work.scope, work.ty, work.op, work.scan
+            "{}, {}",
+            words.join(" "),
+            point.describe(&[point.swept_axis()])
         );
         self.recorder.progress(&doing);
         let _span = tracing::info_span!("run", case = work.id("all")).entered();
 
-        for entry in entries.iter_mut() {
-            entry.try_each(|kernel| self.bench.check_width(work, kernel.pipeline))?;
-        }
-        if !entries.iter().any(Entry::is_live) {
+        pipelines::check_widths(bench, work, entries)?;
+        if !has_followers && !entries.iter().any(Entry::is_live) {
             return Ok(());
         }
-        match self.agenda.mode {
-            Mode::Validate => validate::group(&mut self.bench, work, entries, self.dump),
-            Mode::Time => {
-                reference::start(&mut self.bench)?;
-                let trial = timing::group(&mut self.bench, work, entries)?;
-                self.set_bounds(&trial, entries, harnesses)
-            }
-            Mode::Capture | Mode::Compile => {
-                reference::start(&mut self.bench)?;
-                let mut checker = Checker::default();
-                search::prepare(&mut self.bench, &mut checker, work, entries)?;
-                search::choose(&mut self.bench, &mut checker, work, entries).map(drop)
-            }
+        if self.agenda.mode == Mode::Validate {
+            return validate::group(bench, work, entries, self.dump);
         }
+        reference::start(bench)?;
+        let checker = &mut Checker::default();
+        search::prepare(bench, checker, work, entries)?;
+        if work.scope == Scope::Device && self.agenda.settings.tune != Some(Tune::Off) {
+            let winner = schedules::search(bench, work, entries)?;
+            let followers = schedules::Followers {
+                agenda: self.agenda,
+                group,
+                winner,
+            };
+            followers.add(bench, checker, entries, created)?;
+        }
+        if self.agenda.mode != Mode::Time {
+            return search::choose(bench, checker, work, entries).map(drop);
+        }
+        let trial = timing::group(bench, checker, work, entries)?;
+        self.set_bounds(&trial, entries, harnesses)
     }
 
     /// If the ceilings' kernels break down, the rest of the run goes without them.

@@ -18,6 +18,7 @@ mod pipelines;
 pub mod recorder;
 mod reference;
 pub mod saver;
+mod schedules;
 mod search;
 mod situations;
 pub mod tally;

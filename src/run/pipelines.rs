@@ -45,6 +45,14 @@ pub fn create(bench: &mut Bench, batch: &mut [(Work, Vec<Entry>)]) -> Result<()>
     ran
 }
 
+/// Drops the candidates that don't run at the width that they were compiled for.
+pub fn check_widths(bench: &mut Bench, work: &Work, entries: &mut [Entry]) -> Result<()> {
+    for entry in entries {
+        entry.try_each(|candidate| bench.check_width(work, candidate.kernel()))?;
+    }
+    Ok(())
+}
+
 /// The pipelines of the candidates in play.
 pub fn ids(entries: &[Entry]) -> Vec<PipelineId> {
     let candidates = entries.iter().flat_map(|entry| &entry.candidates);
@@ -60,10 +68,16 @@ fn register(bench: &mut Bench, work: &Work, case: &Case, built: Vec<Built>) -> E
         facts,
     } in built
     {
+        let shaped = Work {
+            workgroup: code
+                .schedule()
+                .map_or(work.workgroup, |schedule| schedule.workgroup),
+            ..*work
+        };
         match module {
             Ok(module) => entry.candidates.push(Candidate {
                 code,
-                pipeline: bench.register(&label, &module, work),
+                pipeline: bench.register(&label, &module, &shaped),
                 label: label.clone(),
                 module,
                 cost: Cost::default(),

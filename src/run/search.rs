@@ -42,7 +42,7 @@ pub fn choose(
             }
         }
         let winners = entries.iter().filter_map(|entry| entry.candidates.first());
-        let trial = bench.trial(work, loops_for(bench, winners));
+        let trial = bench.trial(work, loops_for(bench, work, winners));
         if check_winners(bench, checker, &trial, entries)?
             && check_disagreement(bench, checker, &trial, entries)?
         {
@@ -51,17 +51,17 @@ pub fn choose(
     }
 }
 
-fn loops_for<'a>(bench: &Bench, kernels: impl Iterator<Item = &'a Candidate>) -> u32 {
+fn loops_for<'a>(bench: &Bench, work: &Work, kernels: impl Iterator<Item = &'a Candidate>) -> u32 {
     let costs: Vec<_> = kernels.map(|kernel| kernel.cost).collect();
     bench
         .settings
         .loops
-        .unwrap_or_else(|| common_loops(&costs, bench.max_loops()))
+        .unwrap_or_else(|| common_loops(&costs, bench.max_loops_of(work)))
 }
 
 /// Gives the entry a winner, or else rejects a candidate that broke down in the race.
 fn race(bench: &mut Bench, work: &Work, entry: &mut Entry) -> Result<()> {
-    let loops = loops_for(bench, entry.candidates.iter());
+    let loops = loops_for(bench, work, entry.candidates.iter());
     let estimates: Vec<_> = entry
         .candidates
         .iter()
@@ -109,6 +109,7 @@ fn check_winners(
             if kernel.facts.checksum.is_none() || kernel.facts.loops != trial.loops {
                 (kernel.facts.loops, kernel.facts.checksum) = (trial.loops, None);
                 kernel.facts.checksum = Some(checker.sampled(bench, kernel, trial)?);
+                kernel.facts.kept = checker.kept(trial);
             }
             Ok(())
         })?;

@@ -44,9 +44,12 @@ impl Situations<'_, '_> {
         self.sample(trial, Purpose::Sample, 1.0)
     }
 
-    pub fn latency(&mut self, work: &Work) -> Result<Latency, Blame> {
+    /// None for work that has no smaller part.
+    pub fn latency(&mut self, work: &Work) -> Result<Option<Latency>, Blame> {
         let modules: Vec<_> = self.kernels.iter().map(|kernel| &kernel.module).collect();
-        let alone = workload::of(work).alone(work, &modules);
+        let Some(alone) = workload::of(work).alone(work, &modules) else {
+            return Ok(None);
+        };
         let mut most = self.bench.max_loops();
         if modules
             .iter()
@@ -70,10 +73,10 @@ impl Situations<'_, '_> {
             if can_grow && kernels().any(|kernel| latency.is_rough(kernel)) {
                 loops = most.min(loops * GROWTH);
             } else if kernels().all(|kernel| latency.figure(kernel).is_some()) {
-                return Ok(latency);
+                return Ok(Some(latency));
             }
         }
-        self.latency_at(&alone, loops)
+        self.latency_at(&alone, loops).map(Some)
     }
 
     fn latency_at(&mut self, alone: &Work, loops: u32) -> Result<Latency, Blame> {

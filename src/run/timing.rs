@@ -21,13 +21,16 @@ const MAX_FIXED_SHARE: f64 = 0.15;
 type Measured = Result<(Timing, Vec<Warning>), Outcome>;
 
 /// Gives each live entry's first candidate its timing. Returns the trial that was repeated.
-pub fn group(bench: &mut Bench, work: &Work, entries: &mut [Entry]) -> Result<Trial> {
-    let mut checker = Checker::default();
-    search::prepare(bench, &mut checker, work, entries)?;
+pub fn group(
+    bench: &mut Bench,
+    checker: &mut Checker,
+    work: &Work,
+    entries: &mut [Entry],
+) -> Result<Trial> {
     // A kernel that breaks down is rejected, and the others start again on the fresh device,
     // so that no comparison mixes samples from before and after.
     loop {
-        let trial = search::choose(bench, &mut checker, work, entries)?;
+        let trial = search::choose(bench, checker, work, entries)?;
         let mut live: Vec<_> = entries.iter_mut().filter(|entry| entry.is_live()).collect();
         if live.is_empty() {
             return Ok(trial);
@@ -35,7 +38,7 @@ pub fn group(bench: &mut Bench, work: &Work, entries: &mut [Entry]) -> Result<Tr
         let kernels: Vec<_> = live.iter().map(|entry| &entry.candidates[0]).collect();
         let situations = Situations {
             bench,
-            checker: &mut checker,
+            checker,
             kernels: &kernels,
         };
         match measure(situations, &trial) {
@@ -64,14 +67,17 @@ fn record(entry: &mut Entry, measured: Measured) {
 fn measure(mut situations: Situations, trial: &Trial) -> Result<Vec<Measured>, Blame> {
     let repeated = situations.repeated(trial)?;
     let latency = situations.latency(&trial.work)?;
-    let alone = &latency.sampled;
-    let once = situations.once(trial)?;
-    let once = once.as_ref().unwrap_or(&repeated);
+    let once = match latency {
+        Some(_) => Some(situations.once(trial)?),
+        None => None,
+    };
+    let once = once.as_ref().map(|once| once.as_ref().unwrap_or(&repeated));
 
-    let readings = [&repeated, alone, once].map(|sampled| sampled.reading);
+    let alone = latency.as_ref().map(|latency| &latency.sampled);
+    let readings = [Some(&repeated), alone, once].map(|sampled| sampled?.reading);
     let speeds = readings.iter().flatten().map(|read| read.adds_per_second);
     let clock = reference::share_of_best(situations.bench, speeds.reduce(f64::min));
-    let is_calibrated = situations.bench.settings.loops.is_none();
+    let is_calibrated = situations.bench.settings.loops.is_none() && latency.is_some();
 
     let mut all = Vec::new();
     for (index, kernel) in situations.kernels.iter().enumerate() {
@@ -82,18 +88,21 @@ fn measure(mut situations: Situations, trial: &Trial) -> Result<Vec<Measured>, B
                 stop: samples.stop,
                 warmups: samples.warmups,
                 fixed_ns: kernel.cost.fixed_ns as u64,
-                latency: latency.figure(index),
-                once: once.whole(index),
+                latency: latency.as_ref().and_then(|latency| latency.figure(index)),
+                once: once.and_then(|once| once.whole(index)),
                 reference: repeated.reading,
                 clock,
                 ceiling: None,
                 harness_elements_per_second: None,
             };
             let mut warnings = warnings(kernel, &times, is_calibrated);
-            if alone.trial.work.tiles() > 1 {
+            if alone.is_some_and(|alone| alone.trial.work.tiles() > 1) {
                 warnings.push(Warning::SharedLatency);
             }
-            if latency.is_rough(index) {
+            if latency
+                .as_ref()
+                .is_some_and(|latency| latency.is_rough(index))
+            {
                 warnings.push(Warning::RoughLatency);
             }
             (timing, warnings)

@@ -10,10 +10,10 @@ use super::bench::Bench;
 use super::checker::{self, Checker};
 use super::dispatcher::StepResult;
 use super::entry::{Candidate, Entry};
-use super::watch;
+use super::{checksum, watch};
 use crate::model::axes::Work;
 use crate::model::trial::Trial;
-use crate::model::values::Active;
+use crate::model::values::{Active, Scope};
 use crate::workload;
 
 /// Every candidate is checked, since a timed run may pick any.
@@ -23,7 +23,14 @@ pub fn group(
     entries: &mut [Entry],
     dump: Option<&Path>,
 ) -> Result<()> {
-    let trial = bench.trial(work, bench.settings.loops.unwrap_or(1));
+    let loops = bench.settings.loops.unwrap_or(1);
+    let trial = match work.scope {
+        Scope::Device => Trial {
+            withhold: bench.settings.withhold,
+            ..bench.trial(work, 1)
+        },
+        _ => bench.trial(work, loops),
+    };
     let mut checker = Checker::default();
     if trial.loops > 1 {
         watch::calibrate(bench, work, entries)?;
@@ -61,12 +68,39 @@ fn check(
         }
     }
     kernel.facts.checksum = Some(checksum);
+    kernel.facts.kept = checker.kept(trial);
+    if mismatch.is_some() {
+        bench.distrust_state();
+    }
     // A short trial's mismatch explains a fault better, so it comes first.
     checker.short(bench, kernel, &trial.work)?;
     match mismatch {
         Some(mismatch) => Err(checker::wrong(bench, kernel, mismatch)),
+        None if trial.work.scope == Scope::Device => check_again(bench, checker, kernel, trial),
         None => Ok(()),
     }
+}
+
+/// A race between workgroups may show once in many runs. So each of a whole buffer's loops is a
+/// run by itself, and any whose checksum is new has every element checked.
+fn check_again(
+    bench: &mut Bench,
+    checker: &mut Checker,
+    kernel: &Candidate,
+    trial: &Trial,
+) -> StepResult<()> {
+    let runs = bench.settings.loops.filter(|&loops| loops > 1);
+    let mut right = None;
+    for _ in 0..runs.unwrap_or(0) {
+        let checksum = Some(checksum::of_trial(bench, kernel.kernel(), trial)?);
+        if checksum != right {
+            if let Some(mismatch) = checker.first_wrong_element(bench, trial)? {
+                return Err(checker::wrong(bench, kernel, mismatch));
+            }
+            right = checksum;
+        }
+    }
+    Ok(())
 }
 
 fn dump_input(folder: &Path, id: &str, trial: &Trial) -> Result<()> {

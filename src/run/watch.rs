@@ -11,10 +11,10 @@ use crate::measure::Stopwatch;
 use crate::measure::calibrate::Cost;
 use crate::measure::clock::Device;
 use crate::model::axes::Work;
-use crate::model::program::{Elapsed, PipelineId, Step};
+use crate::model::program::{Elapsed, Step};
 use crate::model::timing::Reading;
 use crate::model::trial::Trial;
-use crate::workload;
+use crate::workload::{self, Kernel};
 
 /// Its times are taken at the device's best speed, as far as that can be held.
 pub struct Watch<'w, 'a> {
@@ -63,14 +63,14 @@ impl<'w, 'a> Watch<'w, 'a> {
         work: &Work,
         candidates: impl IntoIterator<Item = &'c Candidate>,
     ) -> Self {
-        let pipelines = candidates.into_iter().map(|candidate| candidate.pipeline);
-        Self::of(bench, work, pipelines.collect())
+        let kernels = candidates.into_iter().map(Candidate::kernel);
+        Self::of(bench, work, kernels.collect())
     }
 
-    pub fn of(bench: &'w mut Bench<'a>, work: &Work, pipelines: Vec<PipelineId>) -> Self {
+    pub fn of(bench: &'w mut Bench<'a>, work: &Work, kernels: Vec<Kernel>) -> Self {
         let (trial, limits) = (bench.trial(work, 1), bench.limits);
         Self::new(bench, Some(trial), move |kernel, loops| {
-            workload::of(&trial.work).steps(&Trial { loops, ..trial }, pipelines[kernel], limits)
+            workload::of(&trial.work).steps(&Trial { loops, ..trial }, kernels[kernel], limits)
         })
     }
 
@@ -166,7 +166,7 @@ impl Stopwatch for Watch<'_, '_> {
 /// Finds each candidate's cost, and drops those that `--loops` would take near a watchdog.
 pub fn calibrate(bench: &mut Bench, work: &Work, entries: &mut [Entry]) -> Result<()> {
     let loops = bench.settings.loops;
-    let most = loops.unwrap_or(bench.max_loops());
+    let most = loops.unwrap_or(bench.max_loops_of(work));
     for entry in entries {
         entry.try_each(|candidate| {
             candidate.cost = Cost::measure(&mut Watch::over(bench, work, [&*candidate]), 0, most)?;

@@ -76,7 +76,7 @@ fn count_lanes(
         ..Constants::default()
     };
     let program = Program {
-        buffers: harness::buffers(0, 0),
+        buffers: harness::buffers(harness::Room::default()),
         setup: Vec::new(),
         timed: vec![constants.dispatch(pipeline, limits)],
         readback: Some(bench::output(Wanted::Bytes, 0..u64::from(workgroup) * 4)),

@@ -2,20 +2,40 @@
 
 use crate::model::limits::Limits;
 use crate::model::program::{BufferSpec, PipelineId, Slot, Step};
+use crate::model::trial::Edge;
 
 pub const INPUT: Slot = 0;
 pub const OUTPUT: Slot = 1;
-/// The checksum kernel's partial sums.
+/// The checksum kernel's partial sums; or a compaction's count, and the totals of two passes.
 pub const SUMS: Slot = 2;
 pub const SUMS_BYTES: u64 = 1 << 18;
 /// The workgroup of the harness's own kernels.
 pub const HELPER_WORKGROUP: u32 = 128;
 
-pub fn buffers(input_bytes: u64, output_bytes: u64) -> Vec<BufferSpec> {
+/// The bytes that some work needs of each buffer.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Room {
+    pub input: u64,
+    pub output: u64,
+    /// What a single pass over a whole buffer keeps, after the sums.
+    pub state: u64,
+}
+
+impl Room {
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            input: self.input.max(other.input),
+            output: self.output.max(other.output),
+            state: self.state.max(other.state),
+        }
+    }
+}
+
+pub fn buffers(room: Room) -> Vec<BufferSpec> {
     let sizes = [
-        ("input", input_bytes),
-        ("output", output_bytes),
-        ("sums", SUMS_BYTES),
+        ("input", room.input),
+        ("output", room.output),
+        ("sums", SUMS_BYTES + room.state),
     ];
     let specs = sizes.map(|(name, bytes)| BufferSpec {
         name: name.into(),
@@ -61,6 +81,16 @@ impl Constants {
     pub const MODE_EDGE: u32 = 1;
     pub const MODE_LANES: u32 = 2;
     pub const MODE_ALONE: u32 = 3;
+
+    pub fn with_edge(self, edge: Option<Edge>) -> Self {
+        edge.map_or(self, |edge| Self {
+            mode: Self::MODE_EDGE,
+            background: edge.background,
+            marked: edge.marked,
+            first_mark: edge.first_mark,
+            ..self
+        })
+    }
 
     /// Runs `groups` workgroups, folded into a grid that the device takes.
     pub fn dispatch(mut self, pipeline: PipelineId, limits: &Limits) -> Step {

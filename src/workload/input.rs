@@ -26,6 +26,10 @@ pub fn next_key(key: u32, result: u64) -> u32 {
         .wrapping_add(result as u32 ^ (result >> 32) as u32)
 }
 
+pub fn float(value: f32) -> u64 {
+    value.to_bits().into()
+}
+
 pub fn all_ones(ty: Type) -> u64 {
     u64::MAX >> (64 - 8 * ty.bytes())
 }
@@ -52,24 +56,41 @@ impl Shaper {
         }
     }
 
+    /// For a whole buffer as one tile.
+    pub fn of_buffer(work: &Work) -> Self {
+        let size = work.elements;
+        Self {
+            op: work.op,
+            ty: work.ty,
+            rare: u32::MAX / size * (size / 2).min(16),
+            noise_shift: 0,
+            slope: 0,
+        }
+    }
+
+    fn words(&self, low: u32, high: u32) -> u64 {
+        (u64::from(high) << 32 | u64::from(low)) & all_ones(self.ty)
+    }
+
+    /// The higher the rank, the likelier the element is to be the min or max.
+    pub fn ranked(&self, rank: u32) -> u64 {
+        let rank = if self.op == Op::Min { !rank } else { rank };
+        match self.ty {
+            Type::F32 => float(((rank ^ SIGN) as i32 >> 8) as f32),
+            Type::I32 => u64::from(rank ^ SIGN),
+            // The high words often tie, so the low ones get compared too.
+            Type::U32 | Type::U64 => self.words(rank, rank & 0xff00_0000),
+        }
+    }
+
     /// The element at `position` in scan order.
     #[inline]
     pub fn shape(&self, key: u32, position: u32) -> u64 {
-        let float = |value: f32| u64::from(value.to_bits());
-        let words =
-            |low: u32, high: u32| (u64::from(high) << 32 | u64::from(low)) & all_ones(self.ty);
         match (self.op, self.ty) {
             // Odd tiles trend, so that every lane sets a new record. Even tiles are noise, so
             // that a record has to travel far, and a reduction's answer may lie in any lane.
-            (Op::Min | Op::Max, ty) => {
-                let rank = (key >> self.noise_shift) + position * self.slope;
-                let rank = if self.op == Op::Min { !rank } else { rank };
-                match ty {
-                    Type::F32 => float(((rank ^ SIGN) as i32 >> 8) as f32),
-                    Type::I32 => u64::from(rank ^ SIGN),
-                    // The high words often tie, so the low ones get compared too.
-                    Type::U32 | Type::U64 => words(rank, rank & 0xff00_0000),
-                }
+            (Op::Min | Op::Max, _) => {
+                self.ranked((key >> self.noise_shift) + position * self.slope)
             }
             // So few bits are flipped that the end of the tile isn't saturated.
             (Op::And | Op::Or, ty) => {
@@ -92,7 +113,7 @@ impl Shaper {
             // Quarters up to ±32: any sum over a tile is exact, in any order.
             (_, Type::F32) => float((key as i32 >> 24) as f32 * 0.25),
             // Odd factors never multiply to zero.
-            (op, _) => words(key | u32::from(op == Op::Mul), key.wrapping_mul(GOLDEN)),
+            (op, _) => self.words(key | u32::from(op == Op::Mul), key.wrapping_mul(GOLDEN)),
         }
     }
 }

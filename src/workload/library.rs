@@ -5,7 +5,7 @@ use crate::model::case::Code;
 use crate::model::device::{Feature, Quirk};
 use crate::model::form::Order;
 use crate::model::limits::Limits;
-use crate::model::values::{Active, Op, Scope};
+use crate::model::values::{Active, Compiler, Op, Scan, Scope};
 use crate::shader::job::{Defines, define};
 
 /// `SCAN_PLUS` from `SCAN` and `plus`.
@@ -14,7 +14,7 @@ pub fn constant(prefix: &str, value: impl ToString) -> String {
 }
 
 /// `SGB_LANES` as `SGB_LANES_MASKED`, from `masked`.
-fn parameter(name: &str, value: impl ToString) -> (String, String) {
+pub fn parameter(name: &str, value: impl ToString) -> (String, String) {
     define(name, constant(name, value))
 }
 
@@ -84,4 +84,16 @@ pub fn settings(work: &Work, code: Code, shuffle_up: bool) -> Defines {
         settings.push(define("SGB_SHUFFLE_UP", 0));
     }
     settings
+}
+
+/// The kind of the native instruction that runs across lanes; see sgb_carry.h.
+pub fn native_kind(work: &Work) -> Scan {
+    match work.scan {
+        Scan::Reduce => Scan::Reduce,
+        // shaderc has one kind for each operator, from which the library derives the other.
+        _ if work.compiler == Compiler::Shaderc && work.op == Op::Ballot => Scan::Exclusive,
+        _ if work.compiler == Compiler::Shaderc => Scan::Inclusive,
+        _ if work.items > 1 => Scan::Exclusive,
+        kind => kind,
+    }
 }

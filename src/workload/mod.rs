@@ -1,22 +1,31 @@
 //! The kinds of work that can be checked and timed. The planner and the runner know a kind
 //! only through [`Workload`].
 
+pub mod device;
+mod edges;
+mod elements;
 pub mod harness;
+mod input;
+mod library;
+mod operator;
 mod tile;
 
 use crate::model::axes::Work;
 use crate::model::build::Module;
-use crate::model::case::Code;
+use crate::model::case::{Code, Group};
 use crate::model::form::Form;
 use crate::model::limits::Limits;
 use crate::model::outcome::Hint;
 use crate::model::program::{PipelineId, Step};
+use crate::model::schedule::Schedule;
+use crate::model::settings::Mode;
 use crate::model::timing::{Bound, Ceilings};
 use crate::model::trial::{Mismatch, Trial};
 use crate::model::unsupported::Unsupported;
 use crate::model::values::{Compiler, Scope};
 use crate::shader::job::{Defines, Job};
 use crate::shader::user::UserKernel;
+use harness::Room;
 
 /// What the kernels of one run have in common.
 pub struct Recipe<'a> {
@@ -25,7 +34,35 @@ pub struct Recipe<'a> {
     pub debug_info: bool,
 }
 
-/// The reference works in tiles: runs of elements that it can compute without the others.
+/// A pipeline, and what it takes to dispatch it.
+#[derive(Clone, Copy, Debug)]
+pub struct Kernel {
+    pub pipeline: PipelineId,
+    /// At device scope: its schedule, and its count of workgroups.
+    pub launch: Option<(Schedule, u32)>,
+}
+
+impl From<PipelineId> for Kernel {
+    fn from(pipeline: PipelineId) -> Self {
+        Self {
+            pipeline,
+            launch: None,
+        }
+    }
+}
+
+/// The right output of one trial.
+pub trait Expected {
+    /// Whole tiles, as they lie in memory.
+    fn bytes(&self, first_tile: u32, tiles: u32) -> Vec<u8>;
+
+    /// The count that a compaction gives, at which its output ends.
+    fn kept(&self) -> Option<u32> {
+        None
+    }
+}
+
+/// An output is checked in tiles, a few at a time.
 pub trait Workload: Sync {
     /// Whether this code can be built for this work, and run on this device.
     fn check_support(&self, code: Code, work: &Work, limits: &Limits) -> Result<(), Unsupported>;
@@ -41,11 +78,20 @@ pub trait Workload: Sync {
     /// The settings of sgb_scan.h that the kernel of a built-in code is compiled with.
     fn settings(&self, work: &Work, code: Code, shuffle_up: bool) -> Defines;
 
-    /// The kernel of this work with no scan in it.
-    fn harness_job(&self, work: &Work, limits: &Limits) -> Job;
+    /// What the cases of a group need of the buffers.
+    fn room(&self, group: &Group, mode: Mode, limits: &Limits) -> Room;
 
-    /// The least of this work that all these kernels can run by itself.
-    fn alone(&self, work: &Work, modules: &[&Module]) -> Work;
+    /// The tiles after the output that are checked to be untouched.
+    fn guard(&self) -> u32 {
+        0
+    }
+
+    /// The kernel of this work with no scan in it, if that means anything.
+    fn harness_job(&self, work: &Work, limits: &Limits) -> Option<Job>;
+
+    /// The least of this work that all these kernels can run by itself. Work that has none is
+    /// timed only as it is.
+    fn alone(&self, work: &Work, modules: &[&Module]) -> Option<Work>;
 
     /// The kernel that fills the input buffer.
     fn input_job(&self, work: &Work, compiler: Compiler) -> Job;
@@ -54,13 +100,13 @@ pub trait Workload: Sync {
     fn input_steps(&self, trial: &Trial, fill: PipelineId, limits: &Limits) -> Vec<Step>;
 
     /// What one sample times.
-    fn steps(&self, trial: &Trial, kernel: PipelineId, limits: &Limits) -> Vec<Step>;
+    fn steps(&self, trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step>;
 
     /// Has each invocation of one workgroup store its lane index, in up to four words.
-    fn lane_probe(&self, trial: &Trial, kernel: PipelineId, limits: &Limits) -> Vec<Step>;
+    fn lane_probe(&self, trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step>;
 
     /// Small trials that find most faults, those that explain a fault best coming first.
-    fn short_trials(&self, trial: &Trial) -> Vec<Trial>;
+    fn short_trials(&self, trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Trial>;
 
     /// The input of whole tiles, as it lies in memory.
     fn input(&self, trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8>;
@@ -68,8 +114,7 @@ pub trait Workload: Sync {
     /// One byte for each element of whole tiles: 1 if its lane takes part.
     fn active(&self, trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8>;
 
-    /// The right output of whole tiles, as it lies in memory.
-    fn expected(&self, trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8>;
+    fn expected(&self, trial: &Trial) -> Box<dyn Expected>;
 
     fn first_mismatch(
         &self,
@@ -89,5 +134,6 @@ pub trait Workload: Sync {
 pub fn of(work: &Work) -> &'static dyn Workload {
     match work.scope {
         Scope::Subgroup | Scope::Workgroup => &tile::TileScans,
+        Scope::Device => &device::DeviceScans,
     }
 }

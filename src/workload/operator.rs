@@ -1,10 +1,9 @@
 //! The operators and the serial scan, on elements' bits.
 
-use super::input::all_ones;
+use super::input::{all_ones, float};
 use crate::model::values::{Op, Scan, Type};
 
 pub fn identity(op: Op, ty: Type) -> u64 {
-    let float = |value: f32| u64::from(value.to_bits());
     match (op, ty) {
         (Op::Mul, Type::F32) => float(1.0),
         (Op::Mul, _) => 1,
@@ -19,6 +18,11 @@ pub fn identity(op: Op, ty: Type) -> u64 {
 
 /// Scans a tile that is in scan order.
 pub fn scan(op: Op, ty: Type, kind: Scan, tile: &mut [u64]) {
+    scan_from(op, ty, kind, tile, identity(op, ty));
+}
+
+/// The same, as if `start` came before it. Returns the total with `start`.
+pub fn scan_from(op: Op, ty: Type, kind: Scan, tile: &mut [u64], start: u64) -> u64 {
     fn floats(f: impl Fn(f32, f32) -> f32) -> impl Fn(u64, u64) -> u64 {
         move |a, b| {
             f(f32::from_bits(a as u32), f32::from_bits(b as u32))
@@ -26,7 +30,7 @@ pub fn scan(op: Op, ty: Type, kind: Scan, tile: &mut [u64]) {
                 .into()
         }
     }
-    let (start, mask) = (identity(op, ty), all_ones(ty));
+    let mask = all_ones(ty);
     // Flipping the sign bit turns the signed order into the unsigned one.
     let flip = if ty == Type::I32 { 1 << 31 } else { 0 };
     match (op, ty) {
@@ -35,7 +39,7 @@ pub fn scan(op: Op, ty: Type, kind: Scan, tile: &mut [u64]) {
         (Op::Min, Type::F32) => serial(kind, tile, start, floats(f32::min)),
         (Op::Max, Type::F32) => serial(kind, tile, start, floats(f32::max)),
         (Op::Plus, _) => serial(kind, tile, start, |a, b| a.wrapping_add(b) & mask),
-        (Op::Ballot, _) => serial(kind, tile, start, |a, b| a + (b & 1)),
+        (Op::Ballot | Op::Compact, _) => serial(kind, tile, start, |a, b| a + (b & 1)),
         (Op::Mul, _) => serial(kind, tile, start, |a, b| a.wrapping_mul(b) & mask),
         (Op::Min, _) => serial(kind, tile, start, |a, b| (a ^ flip).min(b ^ flip) ^ flip),
         (Op::Max, _) => serial(kind, tile, start, |a, b| (a ^ flip).max(b ^ flip) ^ flip),
@@ -45,7 +49,12 @@ pub fn scan(op: Op, ty: Type, kind: Scan, tile: &mut [u64]) {
     }
 }
 
-fn serial(kind: Scan, tile: &mut [u64], mut running: u64, combine: impl Fn(u64, u64) -> u64) {
+fn serial(
+    kind: Scan,
+    tile: &mut [u64],
+    mut running: u64,
+    combine: impl Fn(u64, u64) -> u64,
+) -> u64 {
     for element in tile.iter_mut() {
         let before = running;
         running = combine(running, *element);
@@ -58,4 +67,5 @@ fn serial(kind: Scan, tile: &mut [u64], mut running: u64, combine: impl Fn(u64, 
     if kind == Scan::Reduce {
         tile.fill(running);
     }
+    running
 }

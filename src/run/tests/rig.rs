@@ -235,7 +235,7 @@ impl Script for FakeGpu {
                 buffers[INPUT].starts_with(&workload.input(&trial, 0, tiles)),
                 "{description} ran without its input"
             );
-            let mut output = workload.expected(&trial, 0, tiles);
+            let mut output = workload.expected(&trial).bytes(0, tiles);
             if let Some(byte) = wrong_byte.and_then(|offset| output.get_mut(offset)) {
                 *byte ^= 1;
             }
@@ -270,10 +270,8 @@ fn trial_of(constants: &Constants, elements: u32) -> Trial {
         first_mark: constants.first_mark,
     };
     Trial {
-        work,
-        seed_word: constants.seed,
-        loops: constants.loops,
         edge: (constants.mode == Constants::MODE_EDGE).then_some(edge),
+        ..Trial::plain(work, constants.seed, constants.loops)
     }
 }
 

@@ -1,9 +1,9 @@
 //! The most that a case could reach, given what the device was measured to do.
 
-use super::input::feeds_straight_back;
 use crate::model::axes::Work;
 use crate::model::timing::{Bound, Ceilings};
 use crate::model::values::{Active, Input, Layout, Op, Scan};
+use crate::workload::input::feeds_straight_back;
 
 /// The fewest arithmetic instructions for each element of a round.
 fn least_instructions(work: &Work, loops: u32) -> f64 {

@@ -1,15 +1,13 @@
-//! Edge inputs: one value everywhere, but for one marked element in each tile.
+//! The trials on edge inputs, which mark one element in each tile.
 
-use super::input::all_ones;
-use super::operator::identity;
 use crate::model::trial::{Edge, Trial};
-use crate::model::values::{Op, Type};
+use crate::workload::edges;
 
 /// Every edge input, each in as many trials as it takes to mark every lane of a tile.
 pub fn trials(plain: &Trial) -> Vec<Trial> {
     let whole = &plain.work;
     let mut trials = Vec::new();
-    for edge in edges(whole.op, whole.ty) {
+    for edge in edges::of(whole.op, whole.ty) {
         let marks = if edge.marked == edge.background {
             1
         } else {
@@ -26,37 +24,4 @@ pub fn trials(plain: &Trial) -> Vec<Trial> {
         }
     }
     trials
-}
-
-pub fn edges(op: Op, ty: Type) -> [Edge; 4] {
-    let edge = |name, background, marked| Edge {
-        name,
-        background,
-        marked,
-        first_mark: 0,
-    };
-    let float = |value: f32| u64::from(value.to_bits());
-    let (ones, neutral) = (all_ones(ty), identity(op, ty));
-    if ty == Type::F32 {
-        // Vulkan lets a driver assume that no input is infinite.
-        let neutral = float(f32::from_bits(neutral as u32).clamp(f32::MIN, f32::MAX));
-        return [
-            edge("all zeros", 0, 0),
-            edge("all ones", float(1.0), float(1.0)),
-            // 2^60 absorbs the ones in any order, and subtracting it doesn't bring them back.
-            edge("one huge value", float(1.0), float((1u64 << 60) as f32)),
-            edge("a single set lane", neutral, float(-3.0)),
-        ];
-    }
-    [
-        edge("all zeros", 0, 0),
-        edge("all ones", ones, ones),
-        // Either side of the sign bit: sums and products wrap, and the two orders disagree.
-        edge("wrap-around", ones >> 1, (ones >> 1) + 2),
-        edge(
-            "a single set lane",
-            neutral,
-            neutral ^ (0x5555_5555_5555_5555 & ones) | u64::from(op == Op::Mul),
-        ),
-    ]
 }

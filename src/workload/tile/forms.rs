@@ -12,12 +12,15 @@ const SPARSE_NEEDS: [Feature; 2] = [Feature::Shuffle, Feature::Ballot];
 
 /// Whether this code can be built for this work, and run on this device.
 pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Unsupported> {
+    if work.op == Op::Compact {
+        return Err(Unsupported::CompactsWholeBuffers);
+    }
     match code {
         Code::Native if work.op == Op::Ballot => {
             limits.require(&[Feature::Ballot])?;
             match work.scope {
                 Scope::Subgroup => Ok(()),
-                Scope::Workgroup => check_arithmetic(work.scan, work, limits),
+                _ => check_arithmetic(work.scan, work, limits),
             }
         }
         Code::Native => check_arithmetic(work.scan, work, limits),
@@ -45,7 +48,7 @@ pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Uns
             Err(Unsupported::KernelLanguage)
         }
         // What a user's kernel needs is known once it is compiled.
-        Code::Custom(_) => Ok(()),
+        Code::Custom(_) | Code::Scheduled(..) => Ok(()),
     }
 }
 
@@ -112,6 +115,7 @@ pub fn candidates(work: &Work, limits: &Limits) -> Vec<Form> {
                 continue;
             }
             forms.extend(acrosses.iter().map(|&across| Form {
+                schedule: None,
                 lanes,
                 order,
                 across,

@@ -2,26 +2,14 @@
 
 use std::sync::Arc;
 
-use super::library::{self, constant};
 use crate::model::axes::Work;
 use crate::model::case::Code;
 use crate::model::limits::Limits;
-use crate::model::values::{Active, Compiler, Input, Layout, Op, Optimize, Scan, Scope};
+use crate::model::values::{Active, Compiler, Input, Layout, Optimize, Scope};
 use crate::shader::job::{Finish, Job, Promise, Source, define};
 use crate::shader::sources::BUILT_IN;
 use crate::workload::Recipe;
-
-/// The kind of the native instruction that runs across lanes; see sgb_carry.h.
-fn native_kind(work: &Work) -> Scan {
-    match work.scan {
-        Scan::Reduce => Scan::Reduce,
-        // shaderc has one kind for each operator, from which the library derives the other.
-        _ if work.compiler == Compiler::Shaderc && work.op == Op::Ballot => Scan::Exclusive,
-        _ if work.compiler == Compiler::Shaderc => Scan::Inclusive,
-        _ if work.items > 1 => Scan::Exclusive,
-        kind => kind,
-    }
-}
+use crate::workload::library::{self, constant};
 
 pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
     let user = match code {
@@ -64,11 +52,11 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
             Code::Native => Promise::Native {
                 op: work.op,
                 ty: work.ty,
-                kind: native_kind(work),
+                kind: library::native_kind(work),
             },
             Code::Emulated if work.active == Active::All => Promise::ShufflesOnly,
             Code::Emulated => Promise::ShufflesAndBallots,
-            Code::Tuned(_) | Code::Custom(_) => Promise::Nothing,
+            _ => Promise::Nothing,
         },
         weight: work.items,
     }

@@ -3,29 +3,28 @@
 mod active;
 mod ceiling;
 mod edges;
-mod forms;
-mod input;
+pub(super) mod forms;
 mod job;
-mod library;
-mod operator;
 mod reference;
 mod steps;
 #[cfg(test)]
 mod tests;
 
-use super::{Recipe, Workload};
+use super::harness::Room;
+use super::{Expected, Kernel, Recipe, Workload, library};
 use crate::model::axes::Work;
 use crate::model::build::Module;
-use crate::model::case::Code;
+use crate::model::case::{Code, Group};
 use crate::model::device::Quirk;
 use crate::model::form::Form;
 use crate::model::limits::Limits;
 use crate::model::outcome::Hint;
 use crate::model::program::{PipelineId, Step};
+use crate::model::settings::Mode;
 use crate::model::timing::{Bound, Ceilings};
 use crate::model::trial::{Mismatch, Trial};
 use crate::model::unsupported::Unsupported;
-use crate::model::values::{Compiler, Scan};
+use crate::model::values::{Compiler, Input, Scan};
 use crate::shader::job::{Defines, Job};
 use crate::shader::{inspect, spirv};
 
@@ -61,20 +60,36 @@ impl Workload for TileScans {
         library::settings(work, code, shuffle_up)
     }
 
-    fn harness_job(&self, work: &Work, limits: &Limits) -> Job {
-        job::harness(work, limits)
+    fn room(&self, group: &Group, mode: Mode, limits: &Limits) -> Room {
+        let work = match mode {
+            Mode::Time => group.work.filling(limits.uncached_bytes()),
+            _ => group.work,
+        };
+        Room {
+            input: if work.input == Input::Buffer {
+                work.bytes()
+            } else {
+                0
+            },
+            output: work.bytes(),
+            state: 0,
+        }
+    }
+
+    fn harness_job(&self, work: &Work, limits: &Limits) -> Option<Job> {
+        Some(job::harness(work, limits))
     }
 
     /// One tile, unless a kernel would wait at a barrier for the subgroups that have left.
-    fn alone(&self, work: &Work, modules: &[&Module]) -> Work {
+    fn alone(&self, work: &Work, modules: &[&Module]) -> Option<Work> {
         let has_barriers = |module: &&Module| inspect::has_own_barriers(&module.words);
         if modules.iter().any(has_barriers) {
-            return work.prefix(1);
+            return Some(work.prefix(1));
         }
-        Work {
+        Some(Work {
             elements: work.tile_size(),
             ..*work
-        }
+        })
     }
 
     fn input_job(&self, work: &Work, compiler: Compiler) -> Job {
@@ -85,17 +100,17 @@ impl Workload for TileScans {
         vec![steps::fill(trial).dispatch(fill, limits)]
     }
 
-    fn steps(&self, trial: &Trial, kernel: PipelineId, limits: &Limits) -> Vec<Step> {
-        vec![steps::scan(trial).dispatch(kernel, limits)]
+    fn steps(&self, trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step> {
+        vec![steps::scan(trial).dispatch(kernel.pipeline, limits)]
     }
 
-    fn lane_probe(&self, trial: &Trial, kernel: PipelineId, limits: &Limits) -> Vec<Step> {
-        vec![steps::lane_probe(trial).dispatch(kernel, limits)]
+    fn lane_probe(&self, trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step> {
+        vec![steps::lane_probe(trial).dispatch(kernel.pipeline, limits)]
     }
 
     /// One round, whose mismatch points at the faulty lane; the edge inputs; and enough rounds
     /// to go through both the unrolled loop and its remainder.
-    fn short_trials(&self, trial: &Trial) -> Vec<Trial> {
+    fn short_trials(&self, trial: &Trial, _: Kernel, _: &Limits) -> Vec<Trial> {
         let one_round = Trial {
             work: trial.work.prefix(SHORT_ELEMENTS),
             loops: 1,
@@ -118,8 +133,8 @@ impl Workload for TileScans {
         reference::active(trial, first_tile, tiles)
     }
 
-    fn expected(&self, trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8> {
-        reference::expected(trial, first_tile, tiles)
+    fn expected(&self, trial: &Trial) -> Box<dyn Expected> {
+        Box::new(*trial)
     }
 
     fn first_mismatch(

@@ -2,11 +2,20 @@
 
 use rayon::prelude::*;
 
-use super::input::{self, Shaper};
-use super::{active, operator};
+use super::active;
 use crate::model::axes::Work;
-use crate::model::trial::{Mismatch, POISON, Trial};
-use crate::model::values::{Active, Type};
+use crate::model::trial::{Mismatch, Place, Trial};
+use crate::model::values::Active;
+use crate::workload::elements::{self, load, store};
+use crate::workload::input::{self, Shaper};
+use crate::workload::{Expected, operator};
+
+/// Each tile's output follows from the trial alone.
+impl Expected for Trial {
+    fn bytes(&self, first_tile: u32, tiles: u32) -> Vec<u8> {
+        expected(self, first_tile, tiles)
+    }
+}
 
 pub fn input(trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8> {
     bytes(trial, first_tile, tiles, 0)
@@ -76,7 +85,7 @@ pub fn tile(trial: &Trial, tile: u32, offsets: &[u32], rounds: u32) -> Vec<u64> 
     scan_rounds(work, &shaper, &mut scanned, &mut keys, places, rounds);
     // A lane that skips the scan stores its input, and one that leaves stores nothing.
     if work.has_lanes_that_leave() {
-        values.fill((u64::from(POISON) * 0x1_0000_0001) & input::all_ones(work.ty));
+        values.fill(elements::poison(work.ty));
     }
     for (at, value) in positions.into_iter().zip(scanned) {
         values[at] = value;
@@ -123,22 +132,6 @@ fn bytes(trial: &Trial, first_tile: u32, tiles: u32, rounds: u32) -> Vec<u8> {
     bytes
 }
 
-fn store(ty: Type, memory: &mut [u8], offset: u32, value: u64) {
-    let offset = offset as usize;
-    match ty {
-        Type::U64 => memory.as_chunks_mut().0[offset] = value.to_le_bytes(),
-        _ => memory.as_chunks_mut().0[offset] = (value as u32).to_le_bytes(),
-    }
-}
-
-fn load(ty: Type, memory: &[u8], offset: u32) -> u64 {
-    let offset = offset as usize;
-    match ty {
-        Type::U64 => u64::from_le_bytes(memory.as_chunks().0[offset]),
-        _ => u32::from_le_bytes(memory.as_chunks().0[offset]).into(),
-    }
-}
-
 /// The first wrong element, in scan order, of whole tiles from `first_tile` on.
 pub fn first_mismatch(
     trial: &Trial,
@@ -157,14 +150,11 @@ pub fn first_mismatch(
         for (position, &offset) in (0u32..).zip(&offsets) {
             let expected = load(work.ty, expected, offset);
             let actual = load(work.ty, actual, offset);
-            // Vulkan doesn't promise the sign of a zero.
-            let both_zero = work.ty == Type::F32 && (expected | actual) & 0x7fff_ffff == 0;
-            if expected != actual && !both_zero {
+            if elements::differ(work.ty, expected, actual) {
+                let (lane, item) = (position / work.items, position % work.items);
                 return Some(Mismatch {
                     trial: *trial,
-                    tile,
-                    lane: position / work.items,
-                    item: position % work.items,
+                    place: Place::InTile { tile, lane, item },
                     expected,
                     actual,
                 });

@@ -21,13 +21,7 @@ pub fn scan(trial: &Trial) -> Constants {
     if work.elements < work.workgroup * work.items {
         constants.mode = Constants::MODE_ALONE;
     }
-    if let Some(edge) = trial.edge {
-        constants.mode = Constants::MODE_EDGE;
-        constants.background = edge.background;
-        constants.marked = edge.marked;
-        constants.first_mark = edge.first_mark;
-    }
-    constants
+    constants.with_edge(trial.edge)
 }
 
 pub fn fill(trial: &Trial) -> Constants {

@@ -8,15 +8,10 @@ use crate::model::trial::POISON;
 use crate::model::values::Type;
 use crate::model::values::{Active, Layout, Op, Scan, Scope};
 use crate::testing::{any_of, seeded, work};
-use crate::workload::harness;
+use crate::workload::{harness, input, operator};
 
 fn trial(work: Work, loops: u32) -> Trial {
-    Trial {
-        work,
-        seed_word: harness::seed_word(1),
-        loops,
-        edge: None,
-    }
+    Trial::plain(work, harness::seed_word(1), loops)
 }
 
 fn every_operator() -> impl Iterator<Item = Work> {
@@ -25,7 +20,8 @@ fn every_operator() -> impl Iterator<Item = Work> {
             .iter()
             .map(move |&ty| Work { op, ty, ..work() })
     };
-    let defined = |work: &Work| work.ty != Type::F32 || !work.op.needs_integers();
+    let defined =
+        |work: &Work| work.op != Op::Compact && (work.ty != Type::F32 || !work.op.needs_integers());
     let kinds = |work: Work| {
         Scan::value_variants()
             .iter()

@@ -1,0 +1,50 @@
+//! How a scan over a whole buffer is shared out. shaders/scan/sgb_device.h has the algorithms.
+
+use super::axes::{MAX_ITEMS, MAX_WORKGROUP};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Algorithm {
+    TwoPass,
+    Direct,
+    Pipelined,
+}
+
+/// What a kernel is compiled for. The count of workgroups is chosen when it is dispatched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Schedule {
+    pub algorithm: Algorithm,
+    pub workgroup: u32,
+    pub items: u32,
+}
+
+impl Schedule {
+    /// Whether a run could have had it.
+    pub fn is_possible(&self) -> bool {
+        (1..=MAX_ITEMS).contains(&self.items) && (1..=MAX_WORKGROUP).contains(&self.workgroup)
+    }
+
+    pub fn tile_size(&self) -> u32 {
+        self.workgroup * self.items
+    }
+
+    pub fn tiles(&self, elements: u32) -> u32 {
+        elements.div_ceil(self.tile_size())
+    }
+
+    /// Such as `pipelined.w128.i64`.
+    pub fn name(&self) -> String {
+        format!("{}.w{}.i{}", self.algorithm, self.workgroup, self.items)
+    }
+
+    /// Reads the name at the start of a form's, and returns the rest too.
+    pub fn split_from(name: &str) -> Option<(Self, &str)> {
+        let mut parts = name.splitn(4, '.');
+        let schedule = Self {
+            algorithm: parts.next()?.parse().ok()?,
+            workgroup: parts.next()?.strip_prefix('w')?.parse().ok()?,
+            items: parts.next()?.strip_prefix('i')?.parse().ok()?,
+        };
+        Some((schedule, parts.next().unwrap_or_default()))
+    }
+}

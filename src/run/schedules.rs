@@ -1,0 +1,214 @@
+//! Searches the schedules of a scan over a whole buffer, and builds the variants that take the winner.
+
+use anyhow::Result;
+
+use super::agenda::Agenda;
+use super::bench::Bench;
+use super::checker::Checker;
+use super::dispatcher::StepResult;
+use super::entry::{Candidate, Entry};
+use super::timeline::Purpose;
+use super::watch::Watch;
+use super::{build, pipelines, search};
+use crate::measure::calibrate::Cost;
+use crate::measure::sampler::Sampler;
+use crate::measure::{Stopwatch, stats};
+use crate::model::axes::Work;
+use crate::model::case::Group;
+use crate::model::program::PipelineId;
+use crate::model::schedule::Schedule;
+use crate::workload::Kernel;
+use crate::workload::device::forms;
+
+/// Each count of workgroups is timed this often.
+const RUNS: usize = 3;
+/// A candidate gets a finer search if it is this near the fastest.
+const PROMISING: f64 = 1.1;
+/// The finer search has this many steps to a doubling, either side of the best so far.
+const FINE_STEPS: i32 = 4;
+/// The seconds that the promising candidates are then sampled for.
+const FINAL_S: f64 = 0.05;
+
+/// Gives each candidate its best count of workgroups. Returns the fastest's schedule and count.
+///
+/// Vulkan doesn't tell how many workgroups a device runs at once, so the counts double first.
+pub fn search(
+    bench: &mut Bench,
+    work: &Work,
+    entries: &mut [Entry],
+) -> Result<Option<(Schedule, u32)>> {
+    for entry in entries.iter_mut() {
+        entry.try_each(|candidate| {
+            try_counts(
+                bench,
+                work,
+                candidate,
+                (0..u32::BITS).map(|power| 1 << power),
+            )
+        })?;
+    }
+    for entry in entries.iter_mut() {
+        let limit = limit_of(entry);
+        entry.try_each(|candidate| {
+            if candidate.cost.at(1) > limit {
+                return Ok(());
+            }
+            let best = f64::from(candidate.facts.groups);
+            let steps =
+                (1 - FINE_STEPS..FINE_STEPS).map(|step| f64::from(step) / f64::from(FINE_STEPS));
+            try_counts(
+                bench,
+                work,
+                candidate,
+                steps.map(|step| (best * step.exp2()).round() as u32),
+            )
+        })?;
+    }
+    run_finals(bench, work, entries)?;
+    let winners = entries.iter().filter_map(|entry| entry.candidates.first());
+    let fastest = winners.min_by(|a, b| a.cost.at(1).total_cmp(&b.cost.at(1)));
+    Ok(fastest.and_then(|candidate| candidate.kernel().launch))
+}
+
+fn run_finals(bench: &mut Bench, work: &Work, entries: &mut [Entry]) -> Result<()> {
+    for entry in entries {
+        while entry.candidates.len() > 1 && !entry.has_winner {
+            run_final(bench, work, entry)?;
+        }
+    }
+    Ok(())
+}
+
+/// Puts the fastest candidate first, or else rejects one that broke down. Short scans vary by more
+/// than their schedules differ, so this takes more samples than a race does.
+fn run_final(bench: &mut Bench, work: &Work, entry: &mut Entry) -> Result<()> {
+    let finalists = promising(entry);
+    let mut rng = bench.rng.fork();
+    let mut watch = Watch::over(bench, work, &entry.candidates);
+    watch.sampling_for = Purpose::WarmUp;
+    let mut sampler = Sampler {
+        watch: &mut watch,
+        kernels: &finalists,
+        loops: 1,
+        rng: &mut rng,
+    };
+    match sampler.sample(FINAL_S) {
+        Ok(samples) => {
+            for (&index, samples) in finalists.iter().zip(samples) {
+                entry.candidates[index].cost = Cost::of_each_loop(stats::median(&samples.ns));
+            }
+            let time = |index: usize| entry.candidates[index].cost.at(1);
+            let fastest = finalists
+                .into_iter()
+                .min_by(|&a, &b| time(a).total_cmp(&time(b)));
+            entry.candidates[..=fastest.unwrap_or(0)].rotate_right(1);
+            entry.has_winner = true;
+        }
+        Err(error) => entry.reject(watch.culprit, error.outcome()?),
+    }
+    Ok(())
+}
+
+/// The places of the candidates that are near the fastest.
+fn promising(entry: &Entry) -> Vec<usize> {
+    let limit = limit_of(entry);
+    let mut places: Vec<_> = (0..entry.candidates.len()).collect();
+    places.retain(|&index| entry.candidates[index].cost.at(1) <= limit);
+    places
+}
+
+fn limit_of(entry: &Entry) -> f64 {
+    let times = entry
+        .candidates
+        .iter()
+        .map(|candidate| candidate.cost.at(1));
+    times.fold(f64::INFINITY, f64::min) * PROMISING
+}
+
+/// Sets a candidate's count of workgroups to the fastest of these, and its cost to that time.
+fn try_counts(
+    bench: &mut Bench,
+    work: &Work,
+    candidate: &mut Candidate,
+    counts: impl Iterator<Item = u32>,
+) -> StepResult<()> {
+    let Some(schedule) = candidate.facts.schedule else {
+        return Ok(());
+    };
+    let allowed = forms::group_counts(work, schedule, bench.limits);
+    let mut counts: Vec<_> = counts
+        .map(|count| count.clamp(*allowed.start(), *allowed.end()))
+        .collect();
+    counts.dedup();
+    let kernels = counts.iter().map(|&count| Kernel {
+        pipeline: candidate.pipeline,
+        launch: Some((schedule, count)),
+    });
+    let mut watch = Watch::of(bench, work, kernels.collect());
+    let places: Vec<_> = (0..counts.len()).collect();
+    let mut times = vec![Vec::new(); counts.len()];
+    for _ in 0..RUNS {
+        for (times, elapsed) in times.iter_mut().zip(watch.time_each(&places, 1)?) {
+            times.push(elapsed.ns);
+        }
+    }
+    let medians = times.iter().map(|ns| stats::median(ns)).zip(counts);
+    if let Some((ns, count)) = medians.min_by(|a, b| a.0.total_cmp(&b.0)) {
+        (candidate.cost, candidate.facts.groups) = (Cost::of_each_loop(ns), count);
+    }
+    Ok(())
+}
+
+/// The candidates of a group that waited for a schedule to win.
+pub struct Followers<'a> {
+    pub agenda: &'a Agenda,
+    pub group: &'a Group,
+    /// None if no searcher got through.
+    pub winner: Option<(Schedule, u32)>,
+}
+
+impl Followers<'_> {
+    /// Builds and checks them, and adds them to their entries, and their pipelines to `created`.
+    pub fn add(
+        &self,
+        bench: &mut Bench,
+        checker: &mut Checker,
+        entries: &mut [Entry],
+        created: &mut Vec<PipelineId>,
+    ) -> Result<()> {
+        let work = self.group.work;
+        let (mut cases, mut waiting) = (Vec::new(), Vec::new());
+        for (case, entry) in self.group.cases.iter().zip(entries.iter_mut()) {
+            let won = self.winner.map(|(schedule, _)| schedule);
+            let has_won = |candidate: &Candidate| candidate.facts.schedule == won;
+            if entry.candidates.iter().any(has_won) {
+                entry.candidates.retain(has_won);
+            }
+            // Without a winner, a case that has no candidate yet takes its likeliest.
+            let schedule = won.or(case.codes[0].schedule().filter(|_| case.early == 0));
+            if let Some(case) = schedule.and_then(|schedule| case.following(schedule)) {
+                cases.push(case);
+                waiting.push(entry);
+            }
+        }
+
+        let groups = [Group { work, cases }];
+        let built = build::batch(bench.builder, self.agenda, &groups)?.remove(0);
+        let mut batch = [(work, pipelines::entries(bench, &groups[0], built))];
+        pipelines::create(bench, &mut batch)?;
+        let [(_, mut followers)] = batch;
+        created.extend(pipelines::ids(&followers));
+        if let Some((_, count)) = self.winner {
+            for candidate in followers.iter_mut().flat_map(|entry| &mut entry.candidates) {
+                candidate.facts.groups = count;
+            }
+        }
+        let checked = pipelines::check_widths(bench, &work, &mut followers)
+            .and_then(|()| search::prepare(bench, checker, &work, &mut followers));
+        for (entry, follower) in waiting.into_iter().zip(followers) {
+            entry.append(follower);
+        }
+        checked?;
+        run_finals(bench, &work, entries)
+    }
+}

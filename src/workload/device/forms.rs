@@ -1,0 +1,167 @@
+//! The schedules and forms that are worth trying, and what each needs.
+
+use std::ops::RangeInclusive;
+
+use super::job::row_scan;
+use super::steps;
+use crate::model::axes::{SEARCHED, Work};
+use crate::model::case::Code;
+use crate::model::device::{Feature, Kind, Quirk};
+use crate::model::form::{Form, Lanes};
+use crate::model::limits::Limits;
+use crate::model::schedule::{Algorithm, Schedule};
+use crate::model::unsupported::Unsupported;
+use crate::model::values::{Input, Op, Scan, Scope};
+use crate::workload::tile;
+
+/// The most workgroups in a dispatch.
+const MAX_GROUPS: u32 = 4096;
+/// Up to this many elements, a workgroup for each tile is the likeliest winner.
+const SMALL: u32 = 1 << 22;
+/// See [`Quirk::LoopsAreCutShort`].
+const LOOP_PASSES: u32 = 65_535;
+
+/// Invocations and 32-bit items, with the likeliest winner first.
+fn shapes(algorithm: Algorithm, work: &Work, limits: &Limits) -> &'static [(u32, u32)] {
+    match algorithm {
+        _ if limits.kind == Kind::Cpu => &[(64, 16)],
+        Algorithm::TwoPass => &[(256, 16), (256, 32)],
+        Algorithm::Direct => &[(256, 32), (256, 64), (256, 16), (128, 8)],
+        Algorithm::Pipelined if work.op == Op::Compact => {
+            &[(256, 48), (256, 32), (512, 32), (256, 16)]
+        }
+        Algorithm::Pipelined => &[(512, 32), (256, 32), (512, 24), (512, 16), (256, 16)],
+    }
+}
+
+/// Whether they can run here or not. `--items` and `--workgroup` replace their part of each shape.
+pub fn schedules(work: &Work, limits: &Limits) -> Vec<Schedule> {
+    use Algorithm::{Direct, Pipelined, TwoPass};
+    let algorithms = match work.scan {
+        // Every result needs the last element, so there is no single pass.
+        Scan::Reduce => &[TwoPass][..],
+        _ if work.elements <= SMALL => &[Direct, Pipelined, TwoPass],
+        _ => &[Pipelined, Direct, TwoPass],
+    };
+    let mut schedules = Vec::new();
+    for &algorithm in algorithms {
+        for &(workgroup, words) in shapes(algorithm, work, limits) {
+            let schedule = Schedule {
+                algorithm,
+                workgroup: match work.workgroup {
+                    SEARCHED => workgroup.min(limits.max_workgroup).max(work.subgroup),
+                    given => given,
+                },
+                items: match work.items {
+                    SEARCHED => words * 4 / work.ty.bytes() as u32,
+                    given => given,
+                },
+            };
+            if !schedules.contains(&schedule) {
+                schedules.push(schedule);
+            }
+        }
+    }
+    schedules
+}
+
+/// Each schedule with each way to scan a row. The first way is the likeliest winner.
+pub fn candidates(work: &Work, limits: &Limits) -> Vec<Form> {
+    let mut forms = Vec::new();
+    for schedule in schedules(work, limits) {
+        let row = row_scan(work, schedule);
+        let mut ways = Vec::new();
+        for form in tile::forms::candidates(&row, limits) {
+            // Memory hides the difference between those two, and between the orders of a row's items.
+            let is_like_masked = form.lanes == Lanes::Masked && ways.contains(&Lanes::Predicated);
+            if !ways.contains(&form.lanes) && !is_like_masked {
+                ways.push(form.lanes);
+            }
+        }
+        forms.extend(ways.into_iter().map(|lanes| Form {
+            schedule: Some(schedule),
+            lanes,
+            order: None,
+            across: None,
+        }));
+    }
+    forms
+}
+
+pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Unsupported> {
+    let schedule = code.schedule().ok_or(Unsupported::KernelScope)?;
+    if work.input == Input::Inline {
+        return Err(Unsupported::InlineBuffer);
+    }
+    limits.required_size(work.subgroup, schedule.workgroup)?;
+    limits.require(&[Feature::Ballot, Feature::Shuffle])?;
+    // Totals cross subgroups, as they do in a workgroup scan.
+    let row = Work {
+        scope: Scope::Workgroup,
+        ..row_scan(work, schedule)
+    };
+    tile::forms::check_support(super::job::row_code(code), &row, limits)?;
+
+    let (tiles, limit) = (
+        schedule.tiles(work.elements),
+        most_tiles(work, schedule, limits),
+    );
+    if tiles > limit {
+        return Err(Unsupported::TooManyTiles { tiles, limit });
+    }
+    // Up to four rows are packed, beside the subgroups' totals; see sgb_device_emit_kept.h.
+    let batch = if row.items * work.subgroup < 256 {
+        4
+    } else {
+        2
+    };
+    let packed = u64::from(batch * row.items * schedule.workgroup) * work.ty.bytes();
+    let bytes = packed + u64::from(schedule.workgroup / work.subgroup) * 16 + 16;
+    if work.op == Op::Compact && bytes > limits.max_shared_bytes {
+        let limit = limits.max_shared_bytes;
+        return Err(Unsupported::SharedMemory { bytes, limit });
+    }
+    Ok(())
+}
+
+/// The tiles that one workgroup can go through, or look back over.
+fn tiles_for_a_group(work: &Work, schedule: Schedule, limits: &Limits) -> u32 {
+    if !limits.has_quirk(Quirk::LoopsAreCutShort) {
+        return u32::MAX;
+    }
+    // At worst, each tile's total is worked out again, a row at a time.
+    let rows = schedule.items / row_scan(work, schedule).items;
+    LOOP_PASSES / (schedule.workgroup / work.subgroup * (rows + 2) + work.subgroup + 2 * rows + 16)
+}
+
+fn most_tiles(work: &Work, schedule: Schedule, limits: &Limits) -> u32 {
+    let each = tiles_for_a_group(work, schedule, limits);
+    match schedule.algorithm {
+        Algorithm::TwoPass => each.saturating_mul(MAX_GROUPS),
+        Algorithm::Direct => each.min(MAX_GROUPS),
+        Algorithm::Pipelined => each.min(steps::tiles_that_fit(work, limits.max_buffer_bytes)),
+    }
+}
+
+/// The counts of workgroups that are worth trying.
+pub fn group_counts(work: &Work, schedule: Schedule, limits: &Limits) -> RangeInclusive<u32> {
+    let tiles = schedule.tiles(work.elements);
+    let most = tiles.min(MAX_GROUPS);
+    let fewest = match schedule.algorithm {
+        Algorithm::Direct => tiles,
+        // Fewer would leave any GPU idle for long.
+        _ => tiles.div_ceil(16).min(16),
+    };
+    let to_end = tiles.div_ceil(tiles_for_a_group(work, schedule, limits));
+    fewest.max(to_end).min(most)..=most
+}
+
+/// The count of workgroups without a search.
+pub fn usual_groups(work: &Work, schedule: Schedule, limits: &Limits) -> u32 {
+    let invocations = match limits.kind {
+        Kind::Cpu => 1 << 10,
+        _ => 1 << 16,
+    };
+    let counts = group_counts(work, schedule, limits);
+    (invocations / schedule.workgroup).clamp(*counts.start(), *counts.end())
+}

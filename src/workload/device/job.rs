@@ -1,0 +1,113 @@
+//! The defines that make the harness and the library into one case's kernel.
+
+use std::sync::Arc;
+
+use super::steps;
+use crate::model::axes::Work;
+use crate::model::case::Code;
+use crate::model::schedule::Schedule;
+use crate::model::values::{Compiler, Op, Optimize, Scope, Type, Variant};
+use crate::shader::job::{Defines, Finish, Job, Promise, Source, define};
+use crate::shader::sources::BUILT_IN;
+use crate::workload::Recipe;
+use crate::workload::library::{self, constant, parameter};
+
+/// The subgroup scan over one row of a tile: 16 bytes for each lane, where the items allow.
+/// A compaction's scan counts the elements that are kept.
+pub fn row_scan(work: &Work, schedule: Schedule) -> Work {
+    let widest = 16 / work.ty.bytes() as u32;
+    let (op, ty) = match work.op {
+        Op::Compact => (Op::Plus, Type::U32),
+        op => (op, work.ty),
+    };
+    Work {
+        scope: Scope::Subgroup,
+        op,
+        ty,
+        items: widest.min(1 << schedule.items.trailing_zeros()),
+        workgroup: schedule.workgroup,
+        ..*work
+    }
+}
+
+/// The code of that scan.
+pub fn row_code(code: Code) -> Code {
+    match code {
+        Code::Scheduled(Variant::Native, _) => Code::Native,
+        Code::Scheduled(..) => Code::Emulated,
+        other => other,
+    }
+}
+
+/// The settings of sgb_scan.h. The kernel that is measured and an export both get these.
+pub fn settings(work: &Work, code: Code, shuffle_up: bool) -> Defines {
+    let Some(schedule) = code.schedule() else {
+        return Defines::new();
+    };
+    let row = row_scan(work, schedule);
+    let mut settings = library::settings(&row, row_code(code), shuffle_up);
+    settings.extend([
+        define("SGB_WORKGROUP_SIZE", schedule.workgroup),
+        parameter("SGB_DEVICE", schedule.algorithm),
+        define("SGB_DEVICE_ROWS", schedule.items / row.items),
+    ]);
+    if work.op == Op::Compact {
+        settings.push(define("SGB_COMPACT", constant("SGB", work.ty)));
+    }
+    settings
+}
+
+pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
+    let mut defines = settings(work, code, library::has_shuffle_up(recipe.limits));
+    let (mut promise, mut weight) = (Promise::Nothing, 0);
+    if let Some(schedule) = code.schedule() {
+        defines.extend([
+            define("BenchValue", work.ty.in_shaders()),
+            define("BENCH_INVOCATIONS", schedule.workgroup),
+            define("BENCH_STATE_START", steps::state_start(schedule)),
+        ]);
+        let row = row_scan(work, schedule);
+        promise = match row_code(code) {
+            Code::Native => Promise::NativeAndTotals {
+                op: row.op,
+                ty: row.ty,
+                kind: library::native_kind(&row),
+            },
+            Code::Emulated => Promise::ShufflesAndBallots,
+            _ => Promise::Nothing,
+        };
+        weight = schedule.items;
+    }
+    Job {
+        label,
+        source: Source {
+            compiler: work.compiler,
+            entry: "device.hlsl".into(),
+            defines,
+            debug_info: recipe.debug_info,
+            sources: Arc::clone(&BUILT_IN),
+        },
+        finish: Finish {
+            optimize: work.optimize == Optimize::On,
+            debug_info: recipe.debug_info,
+            workgroup: None,
+        },
+        promise,
+        weight,
+    }
+}
+
+pub fn fill(work: &Work, compiler: Compiler) -> Job {
+    let compacts = work.op == Op::Compact;
+    let defines = [
+        (
+            "SCAN_OP",
+            constant("SCAN", if compacts { Op::Plus } else { work.op }),
+        ),
+        ("SCAN_TYPE", constant("SCAN", work.ty)),
+        ("BENCH_COMPACTS", u8::from(compacts).to_string()),
+        // The library insists on one.
+        ("SUBGROUP_SIZE", "4".into()),
+    ];
+    Job::helper(compiler, "device_fill", &defines)
+}

@@ -1,0 +1,126 @@
+use std::collections::BTreeSet;
+
+use clap::ValueEnum;
+use proptest::prelude::*;
+
+use super::*;
+use crate::model::trial::Place;
+use crate::model::values::{Scan, Scope, Type};
+use crate::shader::sources::BUILT_IN;
+use crate::testing::{any_of, seeded, work};
+use crate::workload::{elements, harness, operator};
+
+fn trial(op: Op, ty: Type, scan: Scan, elements: u32) -> Trial {
+    let work = Work {
+        scope: Scope::Device,
+        op,
+        ty,
+        scan,
+        elements,
+        ..work()
+    };
+    Trial::plain(work, harness::seed_word(1), 1)
+}
+
+fn values(ty: Type, bytes: &[u8]) -> Vec<u64> {
+    let count = (bytes.len() as u64 / ty.bytes()) as u32;
+    (0..count).map(|at| elements::load(ty, bytes, at)).collect()
+}
+
+fn output(trial: &Trial) -> Vec<u64> {
+    let bytes = DeviceScans.expected(trial).bytes(0, trial.work.elements);
+    values(trial.work.ty, &bytes)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, ..seeded() })]
+
+    #[test]
+    fn any_part_of_the_reference_is_that_of_one_serial_pass(
+        op in any_of::<Op>(), ty in any_of::<Type>(), scan in any_of::<Scan>(),
+        length in 1..200_000u32, first in 0..200_000u32, count in 0..100_000u32,
+    ) {
+        prop_assume!(ty != Type::F32 || !op.needs_integers());
+        let trial = trial(op, ty, scan, length);
+        let mut whole = values(ty, &DeviceScans.input(&trial, 0, length));
+        match op {
+            Op::Compact => whole.retain(|value| value % 2 == 1),
+            _ => operator::scan(op, ty, scan, &mut whole),
+        }
+        let expected = DeviceScans.expected(&trial);
+        prop_assert_eq!(expected.kept(), (op == Op::Compact).then_some(whole.len() as u32));
+        whole.resize(300_000, elements::poison(ty));
+        let part = values(ty, &expected.bytes(first, count));
+        prop_assert!(part == whole[first as usize..][..count as usize]);
+    }
+}
+
+#[test]
+fn no_operator_saturates_over_millions_of_elements() {
+    const LENGTH: usize = 1 << 22;
+    for op in [Op::Mul, Op::Min, Op::Max, Op::And, Op::Or] {
+        for &ty in Type::value_variants() {
+            if ty == Type::F32 && op.needs_integers() {
+                continue;
+            }
+            let output = output(&trial(op, ty, Scan::Inclusive, LENGTH as u32));
+            let distinct = |part: &[u64]| part.iter().step_by(1000).collect::<BTreeSet<_>>().len();
+            let last_third = &output[LENGTH / 3 * 2..];
+            assert!(distinct(last_third) > 1, "{op} {ty}");
+            if op == Op::Mul && ty == Type::F32 {
+                let is_normal = |&bits: &u64| f32::from_bits(bits as u32).is_normal();
+                assert!(output.iter().all(is_normal));
+            }
+            if matches!(op, Op::Min | Op::Max) {
+                // Some records fall within a lane's items, and some have to cross tiles.
+                let runs: Vec<_> = last_third.chunk_by(u64::eq).map(<[u64]>::len).collect();
+                assert!(
+                    runs.contains(&1) && runs.iter().any(|&run| run > 1 << 14),
+                    "{op} {ty}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_float_sum_is_exact() {
+    let trial = trial(Op::Plus, Type::F32, Scan::Inclusive, 1 << 22);
+    let input = values(Type::F32, &DeviceScans.input(&trial, 0, 1 << 22));
+    let float = |bits: u64| f64::from(f32::from_bits(bits as u32));
+    let (mut sum, mut largest) = (0.0, 0.0f64);
+    for (value, result) in input.into_iter().zip(output(&trial)) {
+        sum += float(value);
+        assert_eq!(float(result), sum);
+        largest = largest.max(sum.abs());
+    }
+    // More bits than a half has, and far fewer than would round.
+    assert!((4096.0..100_000.0).contains(&largest), "{largest}");
+}
+
+#[test]
+fn a_mismatch_names_its_element_and_says_if_that_is_past_the_end() {
+    let trial = trial(Op::Plus, Type::U32, Scan::Inclusive, 10);
+    let expected = DeviceScans.expected(&trial).bytes(8, 4);
+    for (byte, place) in [(5, Place::InBuffer(9)), (8, Place::PastEnd(10))] {
+        let mut actual = expected.clone();
+        actual[byte] ^= 1;
+        let mismatch = DeviceScans.first_mismatch(&trial, 8, &expected, &actual);
+        assert_eq!(mismatch.unwrap().place, place);
+    }
+    assert_eq!(
+        DeviceScans.first_mismatch(&trial, 8, &expected, &expected),
+        None
+    );
+}
+
+#[test]
+fn the_host_and_the_kernel_agree_on_the_push_constants() {
+    let lines = BUILT_IN["device.hlsl"].lines();
+    let fields = lines.filter_map(|line| line.strip_prefix("    uint ")?.split(';').next());
+    let placed: Vec<_> = fields.zip((0..).step_by(4)).collect();
+    macro_rules! host {
+        ($($field:ident),+) => { [$((stringify!($field), std::mem::offset_of!(steps::Constants, $field))),+] };
+    }
+    assert_eq!(placed, host!(count, groups, phase, one, patience, withhold));
+}

@@ -1,0 +1,72 @@
+//! The short trials of a schedule. They follow each other with no clearing between them, so each
+//! also checks the state that the last one left.
+
+use crate::model::axes::Work;
+use crate::model::schedule::{Algorithm, Schedule};
+use crate::model::trial::{Edge, Trial};
+use crate::model::values::Op;
+use crate::workload::edges;
+
+/// More than one line of the state has.
+const MANY_TILES: u32 = 37;
+
+pub fn longest(schedule: Schedule) -> u32 {
+    MANY_TILES * schedule.tile_size() + 3
+}
+
+pub fn short(plain: &Trial, schedule: Schedule) -> Vec<Trial> {
+    let tile = schedule.tile_size();
+    let mut trials = Vec::new();
+    let mut add = |elements, edge, groups, withhold| {
+        trials.push(Trial {
+            work: Work {
+                elements,
+                ..plain.work
+            },
+            // Another input each time, so that a total left over from the last one is wrong.
+            seed_word: plain.seed_word.wrapping_add(trials.len() as u32),
+            loops: 1,
+            edge,
+            groups,
+            withhold,
+        });
+    };
+    // A short pass after a long one must clear all that the long one used.
+    let long = longest(schedule);
+    for elements in [1, tile - 1, tile, tile + 1, long, 2 * tile + 2, long] {
+        add(elements, None, None, None);
+    }
+    if schedule.algorithm != Algorithm::Direct {
+        // Many tiles for each workgroup, and more workgroups than tiles.
+        add(long, None, Some(1), None);
+        add(long, None, Some(3), None);
+        add(2 * tile, None, Some(5), None);
+    }
+    if schedule.algorithm != Algorithm::TwoPass {
+        add(long, None, Some(3), Some(2));
+    }
+    for edge in edges_of(&plain.work) {
+        // The last element of a tile, whose total alone carries it on.
+        let first_mark = 2 * tile - 1;
+        add(3 * tile + 1, Some(Edge { first_mark, ..edge }), None, None);
+    }
+    trials
+}
+
+fn edges_of(work: &Work) -> Vec<Edge> {
+    if work.op != Op::Compact {
+        return edges::of(work.op, work.ty).into();
+    }
+    let edge = |name, background, marked| Edge {
+        name,
+        background,
+        marked,
+        first_mark: 0,
+    };
+    vec![
+        edge("none kept", 0, 0),
+        edge("all kept", 1, 1),
+        edge("one kept", 0, 1),
+        edge("all but one kept", 1, 0),
+    ]
+}
