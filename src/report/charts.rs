@@ -4,7 +4,8 @@ use maud::{Markup, html};
 
 use super::rows::{Row, colour_index};
 use super::situation::Situation;
-use super::text::{counted, number, round_number};
+use super::text::{number, round_number};
+use crate::model::axes::Axis;
 
 const WIDTH: f64 = 360.0;
 const BARS_LEFT: f64 = 124.0;
@@ -48,13 +49,17 @@ fn horizontal_line(class: &str, left: f64, right: f64, y: f64) -> Markup {
     html! { path class=(class) d=(format!("M{left:.1} {y:.1}H{right:.1}")) {} }
 }
 
-/// A bar for each variant at each item count, with its interval. `top` fills the width.
+/// A bar for each variant in each row, with its interval. `top` fills the width.
 pub fn bars(rows: &[Row], variants: &[&str], situation: Situation, top: f64) -> Markup {
     let mut parts = Vec::new();
     let mut y = 2.0;
     for row in rows {
-        let items = counted(row.point().items as usize, "item");
-        parts.push(label(0.0, y + 10.0, "start", &items));
+        let point = row.point();
+        let name = match point.swept_axis() {
+            Axis::Size => point.value(Axis::Size),
+            axis => point.describe(&[axis]),
+        };
+        parts.push(label(0.0, y + 10.0, "start", &name));
         let mark = if row.low_clock().is_some() {
             " marked"
         } else {
@@ -79,7 +84,7 @@ pub fn bars(rows: &[Row], variants: &[&str], situation: Situation, top: f64) -> 
     svg(y, &format!("Each variant: {}", situation.title()), body)
 }
 
-/// Where items and rates lie in the line chart.
+/// Where rows and rates lie in the line chart.
 struct Scale {
     first_octave: f64,
     last_octave: f64,
@@ -87,7 +92,7 @@ struct Scale {
 }
 
 fn octave(row: &Row) -> f64 {
-    f64::from(row.point().items.max(1)).log2()
+    f64::from(row.point().swept_value().max(1)).log2()
 }
 
 impl Scale {
@@ -98,7 +103,7 @@ impl Scale {
         } else {
             0.5
         };
-        LINES_LEFT + 12.0 + share * (WIDTH - LINES_LEFT - 26.0)
+        LINES_LEFT + 12.0 + share * (WIDTH - LINES_LEFT - 30.0)
     }
 
     fn y(&self, rate: f64) -> f64 {
@@ -112,9 +117,11 @@ impl Scale {
     }
 }
 
-/// Repeated throughput against items, on a scale that reaches `top`.
-/// `rows` are in order of items.
+/// The main throughput against items or size, on a scale that reaches `top`.
+/// `rows` are in that order, and there is at least one.
 pub fn lines(rows: &[Row], variants: &[&str], top: f64) -> Markup {
+    let point = rows[0].point();
+    let (situation, axis) = (Situation::main_of(point), point.swept_axis());
     let ticks = ticks(top);
     let scale = Scale {
         first_octave: rows.first().map_or(0.0, octave),
@@ -127,13 +134,13 @@ pub fn lines(rows: &[Row], variants: &[&str], top: f64) -> Markup {
             (label(LINES_LEFT - 6.0, scale.y(tick) + 4.0, "end", &round_number(tick)))
         }
         @for row in rows {
-            (label(scale.x(row), LINES_BOTTOM + 15.0, "middle", &row.point().items.to_string()))
+            (label(scale.x(row), LINES_BOTTOM + 15.0, "middle", &row.point().value(axis)))
         }
-        (label((LINES_LEFT + WIDTH) / 2.0, LINES_BOTTOM + 31.0, "middle", "items per invocation"))
-        (polyline("ceiling", &scale.points(rows, |row| row.ceiling(Situation::Repeated))))
+        (label((LINES_LEFT + WIDTH) / 2.0, LINES_BOTTOM + 31.0, "middle", point.swept_unit()))
+        (polyline("ceiling", &scale.points(rows, |row| row.ceiling(situation))))
         @for variant in variants {
             @let class = class_of(variant, variants);
-            @let points = scale.points(rows, |row| row.shown_for(variant, Situation::Repeated));
+            @let points = scale.points(rows, |row| row.shown_for(variant, situation));
             (polyline(&class, &points))
             @for (x, y) in points {
                 circle class=(class) cx=(coordinate(x)) cy=(coordinate(y)) r="3" {}
@@ -142,7 +149,7 @@ pub fn lines(rows: &[Row], variants: &[&str], top: f64) -> Markup {
     };
     svg(
         LINES_BOTTOM + 38.0,
-        "Throughput against items per invocation",
+        &format!("Throughput against {}", point.swept_unit()),
         body,
     )
 }

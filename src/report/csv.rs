@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::record::CaseRecord;
+use super::record::{CaseRecord, ScheduleRecord};
 use super::results::Results;
 use super::text::optional;
 use crate::model::axes::{self, AXES, Axis};
@@ -14,7 +14,7 @@ fn text(name: &str) -> String {
     format!("{}{name}", if safe { "" } else { "'" })
 }
 
-/// The axes that follow the id. Columns never move, so any other axis goes at the end.
+/// The axes that follow the id. Columns never move, so a new axis goes at the end.
 const LEADING_AXES: [Axis; 11] = [
     Axis::Scope,
     Axis::Op,
@@ -28,6 +28,9 @@ const LEADING_AXES: [Axis; 11] = [
     Axis::Workgroup,
     Axis::Optimize,
 ];
+
+/// The axes after [`LATER_COLUMNS`].
+const MIDDLE_AXES: [Axis; 2] = [Axis::Active, Axis::Size];
 
 type Column = (&'static str, fn(&CaseRecord) -> String);
 
@@ -116,13 +119,34 @@ const LATER_COLUMNS: &[Column] = &[
     }),
 ];
 
+/// The columns after `size`.
+const BUFFER_COLUMNS: &[Column] = &[
+    ("algorithm", |case| {
+        text(&of_schedule(case, |schedule| schedule.algorithm.clone()))
+    }),
+    ("schedule_workgroup", |case| {
+        of_schedule(case, |schedule| schedule.workgroup)
+    }),
+    ("schedule_items", |case| {
+        of_schedule(case, |schedule| schedule.items)
+    }),
+    ("groups", |case| {
+        of_schedule(case, |schedule| schedule.groups)
+    }),
+    ("kept", |case| optional(case.kept)),
+];
+
+fn of_schedule<T: ToString>(case: &CaseRecord, field: fn(&ScheduleRecord) -> T) -> String {
+    optional(case.schedule.as_ref().map(field))
+}
+
 fn time(figure: Option<Figure>, ns: fn(&Figure) -> f64) -> String {
     optional(figure.map(|figure| format!("{:.3}", ns(&figure))))
 }
 
 pub fn render(results: &Results) -> Result<Vec<u8>> {
     let device = results.about.device.clone().unwrap_or_default();
-    let trailing_axes = axes::without(AXES, &LEADING_AXES);
+    let last_axes = axes::without(AXES, &[&LEADING_AXES[..], &MIDDLE_AXES].concat());
     let mut writer = ::csv::Writer::from_writer(Vec::new());
 
     let mut names = vec!["id".to_owned()];
@@ -130,12 +154,14 @@ pub fn render(results: &Results) -> Result<Vec<u8>> {
     names.extend(COLUMNS.iter().map(|&(name, _)| name.to_owned()));
     names.extend(["device", "driver", "cause"].map(String::from));
     names.extend(LATER_COLUMNS.iter().map(|&(name, _)| name.to_owned()));
-    names.extend(trailing_axes.iter().map(Axis::to_string));
+    names.extend(MIDDLE_AXES.iter().map(Axis::to_string));
+    names.extend(BUFFER_COLUMNS.iter().map(|&(name, _)| name.to_owned()));
+    names.extend(last_axes.iter().map(Axis::to_string));
     writer.write_record(names)?;
 
     for case in &results.cases {
         let mut cells = vec![text(&case.id)];
-        cells.extend(case.point.values(&LEADING_AXES));
+        cells.extend(LEADING_AXES.map(|axis| case.point.raw_value(axis)));
         cells.extend(COLUMNS.iter().map(|(_, cell)| cell(case)));
         cells.extend([
             text(&device.name),
@@ -143,7 +169,9 @@ pub fn render(results: &Results) -> Result<Vec<u8>> {
             optional(case.cause()),
         ]);
         cells.extend(LATER_COLUMNS.iter().map(|(_, cell)| cell(case)));
-        cells.extend(case.point.values(&trailing_axes));
+        cells.extend(MIDDLE_AXES.iter().map(|&axis| case.point.raw_value(axis)));
+        cells.extend(BUFFER_COLUMNS.iter().map(|(_, cell)| cell(case)));
+        cells.extend(last_axes.iter().map(|&axis| case.point.raw_value(axis)));
         writer.write_record(cells)?;
     }
     let bytes = writer.into_inner()?;

@@ -50,7 +50,7 @@ pub fn of(about: &About) -> Vec<Fact> {
             .collect();
         facts.push(Fact::new("Tools", tools.join("; ")));
     }
-    for ceilings in &about.ceilings {
+    for ceilings in shown_ceilings(about) {
         let mut line = rates(ceilings);
         if about.ceilings.len() > 1 {
             let kib = ceilings.buffer_bytes >> 10;
@@ -75,6 +75,18 @@ pub fn of(about: &About) -> Vec<Fact> {
     facts
 }
 
+/// Of a sweep of sizes, only those of the largest. The table has the copy at each.
+fn shown_ceilings(about: &About) -> impl Iterator<Item = &Ceilings> {
+    let is_sweep = about.settings.contains_key("size");
+    about.ceilings.iter().filter(move |ceilings| {
+        let mut alike = about
+            .ceilings
+            .iter()
+            .filter(|other| other.subgroup == ceilings.subgroup);
+        !is_sweep || alike.all(|other| other.buffer_bytes <= ceilings.buffer_bytes)
+    })
+}
+
 fn rates(ceilings: &Ceilings) -> String {
     let mut parts = Vec::new();
     for (rate, unit) in [
@@ -96,7 +108,7 @@ pub fn common_work(
     sizes: impl Iterator<Item = (u64, u64)>,
 ) -> String {
     let (elements, loops): (Vec<_>, Vec<_>) = sizes.unzip();
-    let mut parts = vec![point.describe(&axes::without(AXES, varying))];
+    let mut parts = vec![point.describe(&axes::without(AXES, &[varying, &[Axis::Size]].concat()))];
     parts.extend(range(elements, "element"));
     parts.extend(range(loops, "loop"));
     parts.retain(|part| !part.is_empty());

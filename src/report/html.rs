@@ -109,23 +109,24 @@ fn advice(answer: &Answer, file: &str) -> Markup {
     }
 }
 
-/// One run's comparisons that differ only in their items.
+/// One run's comparisons that differ only in their items, or their size.
 struct Sweep<'a> {
-    /// In order of items.
+    /// In that order.
     rows: Vec<Row<'a>>,
     subtitle: String,
 }
 
 fn sweeps<'a>(run: &Run<'a>, is_one_of_several: bool) -> Vec<Sweep<'a>> {
     let (file, results) = run;
-    let others = axes::without(&results.varying_axes(), &[Axis::Items]);
-    let named = axes::without(&others, &QUESTION);
+    let varying = results.varying_axes();
+    let others = |row: &Row| axes::without(&varying, &[row.point().swept_axis()]);
     let mut timed = rows::rows(&results.cases);
     timed.retain(|row| !row.timed.is_empty());
 
     let mut sweeps = Vec::new();
-    for mut rows in group_by(timed, |row| row.point().values(&others)) {
-        rows.sort_by_key(|row| row.point().items);
+    for mut rows in group_by(timed, |row| row.point().values(&others(row))) {
+        rows.sort_by_key(|row| row.point().swept_value());
+        let named = axes::without(&others(&rows[0]), &QUESTION);
         let mut subtitle = rows[0].point().describe(&named);
         if is_one_of_several {
             subtitle = format!("{} ({file}) {subtitle}", device_name(run));
@@ -159,14 +160,22 @@ fn question(sweeps: &[Sweep], variants: &[&str]) -> Markup {
         let figures = rows().flat_map(|row| row.shown(situation));
         figures.map(|(_, figure)| figure.high).fold(0.0, f64::max)
     });
-    let ceilings = rows().filter_map(|row| row.ceiling(Situation::Repeated));
-    let highest = ceilings.fold(tops[0], f64::max);
+    let main = Situation::main_of(sweeps[0].rows[0].point());
+    let ceilings = rows().filter_map(|row| row.ceiling(main));
+    let highest = ceilings.fold(tops[main as usize], f64::max);
+    let (is_buffer, against) = match main {
+        Situation::Buffer => (
+            true,
+            " against its size, G elements/s, with a copy as the ceiling",
+        ),
+        _ => (false, " against the ceiling"),
+    };
     let title = [Axis::Op, Axis::Scan, Axis::Type, Axis::Scope];
     html! {
         @for sweep in sweeps {
             section.card.sweep {
                 h3 { (sweep.rows[0].point().describe(&title)) small { (sweep.subtitle) } }
-                .charts {
+                .charts.sizes[is_buffer] {
                     @for (situation, top) in SITUATIONS.into_iter().zip(tops) {
                         @if sweep.rows.iter().any(|row| !row.shown(situation).is_empty()) {
                             figure {
@@ -176,7 +185,7 @@ fn question(sweeps: &[Sweep], variants: &[&str]) -> Markup {
                         }
                     }
                     figure {
-                        figcaption { b { "repeated" } " against the ceiling" }
+                        figcaption { b { (main) } (against) }
                         (charts::lines(&sweep.rows, variants, highest))
                     }
                 }

@@ -109,10 +109,10 @@ impl<'a> Row<'a> {
     }
 
     /// In G/s, the ceiling over the fastest variant, which is the one to judge the rest by.
-    /// Only the repeated scans have one.
+    /// Only the main situation has one.
     pub fn ceiling(&self, situation: Situation) -> Option<f64> {
         let bound = self.fastest(situation)?.ceiling.as_ref()?;
-        (situation == Situation::Repeated).then_some(bound.elements_per_second / 1e9)
+        (situation == Situation::main_of(self.point())).then_some(bound.elements_per_second / 1e9)
     }
 
     /// How much of the fastest repeated time the harness would take by itself.

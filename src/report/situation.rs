@@ -1,8 +1,9 @@
-//! The three situations that a scan is timed in, and how each one's figure is read and shown.
+//! The situations that a scan is timed in, and how each one's figure is read and shown.
 
 use super::record::CaseRecord;
 use super::text;
 use crate::measure::stats::{Ratio, Speed, THRESHOLD};
+use crate::model::axes::Point;
 use crate::model::timing::Figure;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, strum::Display)]
@@ -12,9 +13,17 @@ pub enum Situation {
     Repeated,
     Latency,
     Once,
+    /// The only one at device scope.
+    #[strum(to_string = "whole buffer")]
+    Buffer,
 }
 
-pub const SITUATIONS: [Situation; 3] = [Situation::Repeated, Situation::Latency, Situation::Once];
+pub const SITUATIONS: [Situation; 4] = [
+    Situation::Repeated,
+    Situation::Latency,
+    Situation::Once,
+    Situation::Buffer,
+];
 
 /// Those in which any of these cases has a figure. Files from before latency have only the first.
 pub fn timed_in<'a>(cases: impl IntoIterator<Item = &'a CaseRecord> + Clone) -> Vec<Situation> {
@@ -43,6 +52,15 @@ pub fn key<'a>(
 }
 
 impl Situation {
+    /// The one that a case's samples and ceiling are of.
+    pub fn main_of(point: &Point) -> Self {
+        if point.is_whole_buffer() {
+            Self::Buffer
+        } else {
+            Self::Repeated
+        }
+    }
+
     pub fn unit(self) -> &'static str {
         match self {
             Self::Latency => "ns",
@@ -60,6 +78,7 @@ impl Situation {
             Self::Repeated => "scans in a loop, in registers, on the whole device",
             Self::Latency => "one scan, with nothing else running",
             Self::Once => "load, scan and store a large buffer",
+            Self::Buffer => "one scan of it, with its launch and every pass and barrier",
         }
     }
 
@@ -73,9 +92,9 @@ impl Situation {
 
     /// Elements a second.
     pub fn speed(self, case: &CaseRecord) -> Option<Speed> {
-        let repeated = case.speed()?;
+        let main = case.speed()?;
         match self {
-            Self::Repeated => Some(repeated),
+            Self::Repeated | Self::Buffer => (self == Self::main_of(&case.point)).then_some(main),
             Self::Latency => speed_of(&case.latency?),
             Self::Once => speed_of(&case.once?),
         }

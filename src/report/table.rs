@@ -13,10 +13,10 @@ const MAX_COLUMNS: usize = 5;
 /// The letters that a built-in variant's name is cut to, where room is short.
 const SHORT_NAME: usize = 3;
 
-/// A figure. The first situation also says why a case has none.
+/// A figure. The main situation also says why a case has none.
 fn outcome(case: &CaseRecord, situation: Situation) -> String {
     let [fail, error, skipped] = text::NO_NUMBER;
-    if case.speed().is_some() || situation != Situation::Repeated {
+    if case.speed().is_some() || situation != Situation::main_of(&case.point) {
         return situation.cell(case);
     }
     match case.status {
@@ -53,19 +53,25 @@ pub fn detailed(rows: &[&Row], axes: &[Axis], situations: &[Situation], versus: 
         grid.add_columns(&group, &[situation.unit(), versus]);
         if situation == Situation::Repeated {
             grid.add_columns(&group, &["ceiling", "harness"]);
+        } else if situation == Situation::Buffer {
+            grid.add_columns(&group, &["us", "ceiling"]);
         }
     }
-    let has_code = situations.contains(&Situation::Repeated);
     grid.add_columns("", &["regs", "code", "clock"]);
     for row in rows {
         for case in &row.cases {
+            let main = Situation::main_of(&case.point);
+            let has_code = situations.contains(&main);
             let mut cells = named(row, case, axes);
             for &situation in situations {
                 let ratio = row.speedup(case, situation);
                 cells.push(outcome(case, situation));
                 cells.push(optional(ratio.as_ref().map(text::ratio)));
+                let ceiling = optional((situation == main).then(|| text::ceiling(case)));
                 if situation == Situation::Repeated {
-                    cells.extend([text::ceiling(case), percent(case.harness_share())]);
+                    cells.extend([ceiling, percent(case.harness_share())]);
+                } else if situation == Situation::Buffer {
+                    cells.extend([optional(case.microseconds().map(text::number)), ceiling]);
                 }
             }
             let code = [case.registers(), case.code_bytes()];
@@ -103,6 +109,8 @@ fn each_row(rows: &[&Row], axes: &[Axis], variants: &[&str], names: &[&str]) -> 
         grid.add_columns(&situation.title(), names);
         if situation == Situation::Repeated {
             grid.add_columns(&situation.title(), &["harness"]);
+        } else if situation == Situation::Buffer {
+            grid.add_columns(&situation.title(), &["copy"]);
         }
     }
     grid.add_columns("", &["clock"]);
@@ -112,6 +120,8 @@ fn each_row(rows: &[&Row], axes: &[Axis], variants: &[&str], names: &[&str]) -> 
             cells.extend(outcomes(row, variants, situation));
             if situation == Situation::Repeated {
                 cells.push(percent(row.harness_share()));
+            } else if situation == Situation::Buffer {
+                cells.push(optional(row.ceiling(situation).map(text::number)));
             }
         }
         cells.push(percent(row.low_clock()));
@@ -123,16 +133,16 @@ fn each_row(rows: &[&Row], axes: &[Axis], variants: &[&str], names: &[&str]) -> 
 fn each_case(rows: &[&Row], axes: &[Axis]) -> Grid {
     let mut grid = Grid::new(axes, &["variant"]);
     grid.add_columns("repeated", &["G/s", "harness"]);
-    for situation in [Situation::Latency, Situation::Once] {
+    for situation in [Situation::Latency, Situation::Once, Situation::Buffer] {
         grid.add_columns(&situation.to_string(), &[situation.unit()]);
     }
     grid.add_columns("", &["clock"]);
     for row in rows {
         for case in &row.cases {
-            let [repeated, latency, once] = SITUATIONS.map(|each| outcome(case, each));
+            let [repeated, latency, once, buffer] = SITUATIONS.map(|each| outcome(case, each));
             let (harness, clock) = (percent(case.harness_share()), percent(case.low_clock()));
             let mut cells = named(row, case, axes);
-            cells.extend([repeated, harness, latency, once, clock]);
+            cells.extend([repeated, harness, latency, once, buffer, clock]);
             grid.push(cells);
         }
     }
@@ -145,7 +155,10 @@ pub fn statuses(rows: &[&Row], axes: &[Axis], variants: &[&str]) -> Grid {
         let mut grid = Grid::new(axes, &["variant", "status"]);
         for case in rows.iter().flat_map(|row| &row.cases) {
             let mut cells = case.point.values(axes);
-            cells.extend([case.variant.clone(), outcome(case, Situation::Repeated)]);
+            cells.extend([
+                case.variant.clone(),
+                outcome(case, Situation::main_of(&case.point)),
+            ]);
             grid.push(cells);
         }
         return grid;
@@ -153,7 +166,7 @@ pub fn statuses(rows: &[&Row], axes: &[Axis], variants: &[&str]) -> Grid {
     let mut grid = Grid::new(axes, variants);
     for row in rows {
         let mut cells = row.point().values(axes);
-        cells.extend(outcomes(row, variants, Situation::Repeated));
+        cells.extend(outcomes(row, variants, Situation::main_of(row.point())));
         grid.push(cells);
     }
     grid

@@ -6,7 +6,7 @@ use super::grid::fitted;
 use super::record::CaseRecord;
 use super::results::Results;
 use super::rows::{self, Row};
-use super::situation;
+use super::situation::{self, Situation};
 use super::text::{Width, counted};
 use super::{answer, command, facts, problems, table};
 use crate::model::axes::Axis;
@@ -30,7 +30,12 @@ pub fn render(results: &Results, width: Width, details: bool, file: Option<&Path
                 .into()
         };
         let key = situation::key(cases).into_iter();
-        let key = key.map(|(name, meaning)| width.wrap(&format!("{name:<10}"), 10, meaning));
+        let indent = key
+            .clone()
+            .map(|(name, _)| name.len() + 2)
+            .fold(10, usize::max);
+        let key =
+            key.map(|(name, meaning)| width.wrap(&format!("{name:<indent$}"), indent, meaning));
         parts.push(key.collect::<String>() + &width.wrap("", 0, &note));
     } else if results.count(Status::Skipped) < cases.len() {
         let variants = rows::variants(cases);
@@ -65,7 +70,8 @@ fn what_to_ship(results: &Results, width: Width, details: bool, file: Option<&Pa
         for answer in &question.answers {
             let lead = format!(" {:>widest$}  ", answer.items);
             text += &width.wrap(&lead, lead.len(), &answer.advice);
-            if !answer.defines.is_empty() && (details || questions.len() == 1) {
+            let is_brief = questions.len() == 1 && !answer.case.point.is_whole_buffer();
+            if !answer.defines.is_empty() && (details || is_brief) {
                 text += &width.wrap(&" ".repeat(lead.len()), lead.len(), &answer.defines);
             }
             if details && !answer.case.is_custom() {
@@ -109,7 +115,10 @@ fn detailed_tables(cases: &[CaseRecord], rows: &[Row], axes: &[Axis], width: Wid
     let versus = table::versus(rows);
     let tables = situation::timed_in(cases).into_iter().map(|situation| {
         fitted(rows, axes, width, |rows, axes| {
-            table::detailed(rows, axes, &[situation], &versus)
+            let is_buffer = situation == Situation::Buffer;
+            let mut rows = rows.to_vec();
+            rows.retain(|row| row.point().is_whole_buffer() == is_buffer);
+            table::detailed(&rows, axes, &[situation], &versus)
         })
     });
     tables.collect()

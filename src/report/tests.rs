@@ -188,9 +188,10 @@ fn a_saved_format_1_file_opens_whole() {
         include_str!("../../tests/data/situations.json"),
     ] {
         let mut on_disk: serde_json::Value = serde_json::from_str(text).unwrap();
-        // Both are from before that axis.
+        // Both are from before those axes.
         for case in on_disk["cases"].as_array_mut().unwrap() {
             case["active"] = "all".into();
+            case["size"] = 0.into();
         }
         assert_eq!(serde_json::to_value(parse(text).unwrap()).unwrap(), on_disk);
     }

@@ -6,7 +6,7 @@ use crate::model::axes::Axis;
 use crate::report::record::CaseRecord;
 use crate::report::rows::Row;
 use crate::report::situation::Situation;
-use crate::report::text::{clock_mark, counted, listed};
+use crate::report::text::{clock_mark, counted, listed, number};
 
 const NATIVE: &str = "native";
 
@@ -29,6 +29,7 @@ pub fn of(choice: &Choice, open: &[Axis], left_out: &[&Row]) -> String {
     } else {
         for_each_situation(choice, &what)
     };
+    clauses.extend(schedule(choice.case));
     clauses.extend(own_against_built_in(choice));
     clauses.extend(against_runner_up(choice, open));
     let advice = clauses.join("; ") + &clock_mark(choice.row.low_clock());
@@ -38,6 +39,12 @@ pub fn of(choice: &Choice, open: &[Axis], left_out: &[&Row]) -> String {
         _ => counted(left_out.len(), "other row"),
     };
     format!("{advice}; not compared, for a low clock: {which}")
+}
+
+/// Such as `pipelined, 152 workgroups of 512 x 32 items: 720 us`.
+fn schedule(case: &CaseRecord) -> Option<String> {
+    let time = number(case.microseconds()?);
+    Some(format!("{}: {time} us", case.schedule.as_ref()?.describe()))
 }
 
 /// Clauses that mention each situation once: as a margin, as one that another variant wins, or
@@ -72,6 +79,7 @@ fn phrase(choice: &Choice, situation: Situation) -> &'static str {
         Situation::Repeated => "repeated",
         Situation::Latency => "in latency",
         Situation::Once => "scanned once",
+        Situation::Buffer => "over the buffer",
     }
 }
 

@@ -1,4 +1,4 @@
-//! What to ship, for each kind of scan and each count of items.
+//! What to ship, for each kind of scan and each count of items or length of a buffer.
 
 mod advice;
 mod choice;
@@ -14,7 +14,7 @@ use crate::model::axes::{self, Axis, Point};
 use crate::model::values::{Active, Input, Layout, Optimize, Scan, Scope};
 use choice::Choice;
 
-/// What a user has no choice about, besides the items.
+/// What a user has no choice about, besides the items or the length.
 pub const QUESTION: [Axis; 5] = [Axis::Scope, Axis::Op, Axis::Scan, Axis::Type, Axis::Active];
 /// What only the benchmark has a choice about. The advice picks values of the other axes.
 const HARNESS: [Axis; 2] = [Axis::Input, Axis::Optimize];
@@ -22,12 +22,12 @@ const HARNESS: [Axis; 2] = [Axis::Input, Axis::Optimize];
 pub struct Question {
     /// Such as `plus, inclusive`.
     pub name: String,
-    /// Never empty, and in order of items.
+    /// Never empty, and in order of items or length.
     pub answers: Vec<Answer>,
 }
 
 pub struct Answer {
-    /// Such as `4 items`.
+    /// Such as `4 items` or `2^20 elements`.
     pub items: String,
     pub advice: String,
     /// False where noise leaves it open that another variant is better.
@@ -44,20 +44,26 @@ pub fn questions(cases: &[CaseRecord]) -> Vec<Question> {
         .into_iter()
         .filter(|axis| varying.contains(axis) || matches!(axis, Axis::Op | Axis::Scan))
         .collect();
-    let fixed = [&QUESTION[..], &HARNESS, &[Axis::Items]].concat();
-    let open = axes::without(&varying, &fixed);
-
     let mut timed = rows::rows(cases);
     timed.retain(|row| !row.timed.is_empty());
     let mut questions = Vec::new();
     for mut rows in group_by(timed, |row| row.point().values(&QUESTION)) {
         let name = rows[0].point().describe(&named);
-        rows.sort_by_key(|row| row.point().items);
-        let by_items = group_by(rows, |row| row.point().items).into_iter();
-        let answers = by_items.filter_map(|rows| answer(rows, &open)).collect();
+        let open = open_axes(cases, rows[0].point());
+        rows.sort_by_key(|row| row.point().swept_value());
+        let each = group_by(rows, |row| row.point().swept_value()).into_iter();
+        let answers = each.filter_map(|rows| answer(rows, &open)).collect();
         questions.push(Question { name, answers });
     }
     questions
+}
+
+/// The axes on which there was a choice for scans like this one.
+fn open_axes(cases: &[CaseRecord], point: &Point) -> Vec<Axis> {
+    let points = cases.iter().map(|case| &case.point);
+    let alike = points.filter(|other| other.is_whole_buffer() == point.is_whole_buffer());
+    let fixed = [&QUESTION[..], &HARNESS, &[point.swept_axis()]].concat();
+    axes::without(&rows::varying(alike), &fixed)
 }
 
 /// A row at a low clock is set against no other. If all are, the answer is about the first.
@@ -73,7 +79,7 @@ fn answer(mut rows: Vec<Row>, open: &[Axis]) -> Option<Answer> {
     let case = choice.case;
     let defines = case.defines.iter().map(|define| format!("-D{define}"));
     Some(Answer {
-        items: case.point.describe(&[Axis::Items]),
+        items: case.point.describe(&[case.point.swept_axis()]),
         advice: advice::of(&choice, open, &marked),
         is_clear: !choice.others().any(|other| choice.may_lose_to(other)),
         defines: defines.collect::<Vec<_>>().join(" "),
@@ -102,11 +108,16 @@ pub fn needs_of_lanes(point: &Point) -> String {
 /// What these scans need of the shader that they go into.
 pub fn needs<'a>(answers: impl IntoIterator<Item = &'a Answer>) -> String {
     let (mut lanes, mut order) = (IndexSet::new(), IndexSet::new());
-    let mut only_all_lanes = true;
+    let (mut has_tiles, mut only_all_lanes) = (false, true);
     for Answer { case, .. } in answers {
         let point = &case.point;
-        only_all_lanes &= point.active == Active::All.to_string();
         lanes.insert(needs_of_lanes(point));
+        if point.is_whole_buffer() {
+            order.insert("A whole buffer is scanned in memory order; its export has the recipe.");
+            continue;
+        }
+        has_tiles = true;
+        only_all_lanes &= point.active == Active::All.to_string();
         if point.scope == Scope::Workgroup.to_string() {
             order.insert("A whole workgroup must reach its scan together.");
         }
@@ -118,7 +129,7 @@ pub fn needs<'a>(answers: impl IntoIterator<Item = &'a Answer>) -> String {
         }
     }
     let needs = format!("Needs {}.", Vec::from_iter(lanes).join("; or "));
-    if only_all_lanes {
+    if has_tiles && only_all_lanes {
         order.insert("If some lanes skip the scan or return first, run with --active.");
     }
     let sentences = [needs.as_str()].into_iter().chain(order);

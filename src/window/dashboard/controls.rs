@@ -6,11 +6,12 @@ use clap::ValueEnum;
 use egui::{Button, ComboBox, DragValue, RichText, Ui};
 
 use super::Machine;
-use crate::model::axes::{self, AXES, Axis, Visitor};
+use crate::model::axes::{self, AXES, Axis, SEARCHED_NAME, Visitor};
 use crate::model::count;
 use crate::model::device::Kind;
 use crate::model::settings::{MAX_LOOPS, Settings};
-use crate::model::values::{AxisValue, Compiler, Tune, Variant};
+use crate::model::values::{AxisValue, Compiler, Scope, Tune, Variant};
+use crate::plan;
 
 /// The axes that people change most. The rest follow in the table's order.
 const FIRST: [Axis; 3] = [Axis::Op, Axis::Scan, Axis::Items];
@@ -19,24 +20,43 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, machine: Option<&Machine>) {
     let Some(machine) = machine else { return };
     ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
     ui.spacing_mut().button_padding.x = 4.0;
+    let had_buffers = settings.axes.scope.contains(&Scope::Device);
     for axis in FIRST {
-        settings.axes.visit(axis, &mut AxisRow { ui, machine });
+        settings.axes.visit(
+            axis,
+            &mut AxisRow {
+                ui,
+                machine,
+                has_buffers: had_buffers,
+            },
+        );
     }
     toggles(
         ui,
         "Variant",
         &mut settings.variant,
         Variant::value_variants(),
+        None,
     );
     for axis in axes::without(AXES, &FIRST) {
         if axis == Axis::Compiler {
             let missing = machine.tools.missing();
             let mut found = Compiler::value_variants().to_vec();
             found.retain(|compiler| !missing.contains_key(compiler));
-            toggles(ui, axis.label(), &mut settings.axes.compiler, &found);
-        } else {
-            settings.axes.visit(axis, &mut AxisRow { ui, machine });
+            toggles(ui, axis.label(), &mut settings.axes.compiler, &found, None);
+        } else if axis != Axis::Size || had_buffers {
+            settings.axes.visit(
+                axis,
+                &mut AxisRow {
+                    ui,
+                    machine,
+                    has_buffers: had_buffers,
+                },
+            );
         }
+    }
+    if settings.axes.scope.contains(&Scope::Device) != had_buffers {
+        plan::reset_shapes(&mut settings.axes, &machine.device.limits);
     }
     ui.separator();
     row(ui, "Tuned form", |ui| {
@@ -92,6 +112,8 @@ fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
 struct AxisRow<'a> {
     ui: &'a mut Ui,
     machine: &'a Machine,
+    /// Whether the run has device scope.
+    has_buffers: bool,
 }
 
 impl Visitor for AxisRow<'_> {
@@ -103,25 +125,44 @@ impl Visitor for AxisRow<'_> {
                 .into_iter()
                 .filter(|&size| size <= limits.max_workgroup)
                 .collect(),
+            Axis::Size => (16..=28).step_by(2).map(|power| 1 << power).collect(),
             _ => vec![1, 2, 4, 8, 16, 32, 64],
         };
-        toggles(self.ui, axis.label(), chosen, &T::choices(&numbers));
+        let none = match axis {
+            Axis::Items | Axis::Workgroup if self.has_buffers => Some(SEARCHED_NAME),
+            Axis::Size => Some("elements"),
+            _ => None,
+        };
+        toggles(self.ui, axis.label(), chosen, &T::choices(&numbers), none);
     }
 }
 
-/// The usual values, and any other that the command line gave. One always stays on.
-fn toggles<T: AxisValue>(ui: &mut Ui, name: &str, chosen: &mut Vec<T>, usual: &[T]) {
+/// The usual values, and any other that the command line gave. One always stays on, unless
+/// `none` names what happens without any.
+fn toggles<T: AxisValue>(
+    ui: &mut Ui,
+    name: &str,
+    chosen: &mut Vec<T>,
+    usual: &[T],
+    none: Option<&str>,
+) {
     let values: BTreeSet<_> = usual.iter().chain(chosen.iter()).copied().collect();
     row(ui, name, |ui| {
+        if none.is_some_and(|none| {
+            ui.add(Button::selectable(chosen.is_empty(), none))
+                .clicked()
+        }) {
+            chosen.clear();
+        }
         for value in values {
             let on = chosen.contains(&value);
-            if !ui.add(Button::selectable(on, value.to_string())).clicked() {
+            if !ui.add(Button::selectable(on, value.label())).clicked() {
                 continue;
             }
             if !on {
                 chosen.push(value);
                 chosen.sort_unstable();
-            } else if chosen.len() > 1 {
+            } else if chosen.len() > 1 || none.is_some() {
                 chosen.retain(|&other| other != value);
             }
         }

@@ -75,10 +75,23 @@ impl Details {
 
 fn facts(case: &CaseRecord) -> Vec<(&str, String)> {
     let elements = count::show(case.elements);
-    let mut facts = vec![("Work", format!("{elements} elements, {} loops", case.loops))];
+    let mut facts = vec![(
+        "Work",
+        format!(
+            "{elements} elements, {}",
+            text::counted(case.loops as usize, "loop")
+        ),
+    )];
     if let Some(times) = case.summary() {
-        let [median, low, high] = [times.median, times.low, times.high].map(|ns| ns / 1e6);
-        facts.push(("Median", format!("{median:.3} ms ({low:.3} to {high:.3})")));
+        let times_ns = [times.median, times.low, times.high];
+        let median = if case.point.is_whole_buffer() {
+            let [median, low, high] = times_ns.map(|ns| ns / 1e3);
+            format!("{median:.1} us ({low:.1} to {high:.1})")
+        } else {
+            let [median, low, high] = times_ns.map(|ns| ns / 1e6);
+            format!("{median:.3} ms ({low:.3} to {high:.3})")
+        };
+        facts.push(("Median", median));
         let until = match case.stop {
             Some(Stop::Converged) => "tight",
             _ => "the time limit",
@@ -102,6 +115,12 @@ fn facts(case: &CaseRecord) -> Vec<(&str, String)> {
             format!("{} of its best", text::percent(case.clock)),
         ));
     }
+    facts.extend(
+        case.schedule
+            .as_ref()
+            .map(|schedule| ("Schedule", schedule.describe())),
+    );
+    facts.extend(case.kept.map(|kept| ("Kept", format!("{kept} elements"))));
     if let Some(form) = &case.form {
         facts.push(("Form", form.clone()));
     }

@@ -65,10 +65,10 @@ impl Findings {
     }
 }
 
-/// The answer for this case's count of items, or else the first.
+/// The answer for this case's count of items or size, or else the first.
 fn nearest<'a>(question: &'a Question, case: &CaseRecord) -> Option<&'a Answer> {
     let mut answers = question.answers.iter();
-    let same = answers.find(|answer| answer.case.point.items == case.point.items);
+    let same = answers.find(|answer| answer.case.point.swept_value() == case.point.swept_value());
     same.or(question.answers.first())
 }
 

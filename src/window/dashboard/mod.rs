@@ -236,7 +236,7 @@ impl Dashboard {
         let export =
             |ui: &mut Ui, advised: &CaseRecord| self.export.show(ui, &self.shown.results, advised);
         let mut clicked = theme::card(ui, |ui| self.findings.show(ui, case, export));
-        if choose_situation(ui, &mut self.situation, cases) {
+        if choose_situation(ui, &mut self.situation, case, cases) {
             self.stale = true;
             ui.ctx().request_repaint();
         }
@@ -272,9 +272,21 @@ impl Dashboard {
     }
 }
 
-/// Returns whether the user chose another.
-fn choose_situation(ui: &mut Ui, chosen: &mut Situation, cases: &[CaseRecord]) -> bool {
+/// Offers those that cases like this one have. Returns whether another is now chosen.
+fn choose_situation(
+    ui: &mut Ui,
+    chosen: &mut Situation,
+    case: &CaseRecord,
+    cases: &[CaseRecord],
+) -> bool {
     let before = *chosen;
+    let is_buffer = case.point.is_whole_buffer();
+    if (before == Situation::Buffer) != is_buffer {
+        *chosen = Situation::main_of(&case.point);
+    }
+    let cases = cases
+        .iter()
+        .filter(|other| other.point.is_whole_buffer() == is_buffer);
     ui.horizontal_wrapped(|ui| {
         for situation in situation::timed_in(cases) {
             ui.selectable_value(chosen, situation, situation.to_string());

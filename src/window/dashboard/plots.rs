@@ -1,4 +1,4 @@
-//! The two charts of one sweep of items.
+//! The two charts of one sweep of items, or of sizes.
 
 use egui::{Align2, Color32, RichText, Stroke, Ui};
 use egui_plot::{
@@ -28,12 +28,13 @@ const MARKERS: [MarkerShape; 4] = [
     MarkerShape::Up,
 ];
 
-/// The comparisons that differ from one case's only in their items.
+/// The comparisons that differ from one case's only in their items, or their size.
 pub struct Sweep<'a> {
     rows: Vec<Row<'a>>,
     baseline: Vec<Row<'a>>,
     variants: Vec<&'a str>,
     situation: Situation,
+    point: Point,
 }
 
 /// A grid mark that is always drawn: marks fade as their step shrinks, so it claims a large one.
@@ -68,35 +69,35 @@ pub fn still(ui: &Ui, id: &'static str, height: f32, top: f64) -> Plot<'static> 
         .y_axis_min_width(30.0)
 }
 
-/// The timed rows that differ from `point` only on the `free` axes, one for each count of items.
+/// The timed rows that differ from `point` only on the `free` axes, one for each swept value.
 fn rows_around<'a>(point: &Point, results: &'a Results, free: &[Axis]) -> Vec<Row<'a>> {
     let fixed = axes::without(AXES, free);
     let wanted = point.values(&fixed);
     let cases = results.cases.iter();
     let mut rows = rows::rows(cases.filter(|case| case.point.values(&fixed) == wanted));
     rows.retain(|row| !row.timed.is_empty());
-    rows.sort_by_key(|row| row.point().items);
-    rows.dedup_by_key(|row| row.point().items);
+    rows.sort_by_key(|row| row.point().swept_value());
+    rows.dedup_by_key(|row| row.point().swept_value());
     rows
 }
 
 /// A baseline from another GPU or compiler has no case with the same id, but still compares.
 fn closest_rows<'a>(point: &Point, baseline: &'a Results) -> Vec<Row<'a>> {
-    let exact = rows_around(point, baseline, &[Axis::Items]);
+    let exact = rows_around(point, baseline, &[point.swept_axis()]);
     if exact.is_empty() {
         rows_around(
             point,
             baseline,
-            &[Axis::Items, Axis::Subgroup, Axis::Compiler],
+            &[point.swept_axis(), Axis::Subgroup, Axis::Compiler],
         )
     } else {
         exact
     }
 }
 
-/// A row's place on a scale where items double at each step.
+/// A row's place on a scale where items or sizes double at each step.
 fn octave(row: &Row) -> f64 {
-    f64::from(row.point().items.max(1)).log2()
+    f64::from(row.point().swept_value().max(1)).log2()
 }
 
 fn series(rows: &[Row], rate: impl Fn(&Row) -> Option<f64>) -> Vec<[f64; 2]> {
@@ -162,20 +163,24 @@ impl<'a> Sweep<'a> {
     ) -> Self {
         let baseline = baseline.map(|baseline| closest_rows(&case.point, baseline));
         Self {
-            rows: rows_around(&case.point, results, &[Axis::Items]),
+            rows: rows_around(&case.point, results, &[case.point.swept_axis()]),
             baseline: baseline.unwrap_or_default(),
             variants: rows::variants(&results.cases),
             situation,
+            point: case.point.clone(),
         }
     }
 
-    /// Adds the scale of items, with each row at its place.
+    /// Adds the scale of items or sizes, with each row at its place.
     fn over_items(&self, plot: Plot<'static>, places: Vec<f64>) -> Plot<'static> {
-        let items = self.rows.iter().map(|row| row.point().items);
+        let items = self
+            .rows
+            .iter()
+            .map(|row| row.point().value(self.point.swept_axis()));
         let labels: Vec<_> = places.iter().copied().zip(items).collect();
         plot.include_x(places.first().unwrap_or(&0.0) - 0.3)
             .include_x(places.last().unwrap_or(&0.0) + 0.3)
-            .x_axis_label("items per invocation")
+            .x_axis_label(self.point.swept_unit())
             .x_grid_spacer(move |_| places.iter().copied().map(firm_mark).collect())
             .x_axis_formatter(move |mark, _| {
                 let label = labels.iter().find(|(place, _)| *place == mark.value);
@@ -196,7 +201,7 @@ impl<'a> Sweep<'a> {
 
     fn baseline_speed(&self, case: &CaseRecord) -> Option<f64> {
         let mut rows = self.baseline.iter();
-        let row = rows.find(|row| row.point().items == case.point.items)?;
+        let row = rows.find(|row| row.point().swept_value() == case.point.swept_value())?;
         row.shown_for(&case.variant, self.situation)
     }
 
@@ -255,7 +260,9 @@ impl<'a> Sweep<'a> {
             (true, false) => "dotted: baseline",
             (true, true) => "",
         };
-        title(ui, "Against items", |ui| drop(ui.weak(key)));
+        title(ui, &format!("Against {}", self.point.swept_axis()), |ui| {
+            drop(ui.weak(key))
+        });
         if let [[x, y]] = ceiling[..] {
             ceiling = vec![[x - 0.2, y], [x + 0.2, y]];
         }

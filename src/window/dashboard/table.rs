@@ -8,6 +8,7 @@ use egui_extras::{TableBuilder, TableRow};
 
 use crate::measure::stats::{Ratio, THRESHOLD};
 use crate::model::axes::Axis;
+use crate::model::count;
 use crate::model::outcome::Cause;
 use crate::report::change::{Change, Rate};
 use crate::report::record::CaseRecord;
@@ -59,7 +60,10 @@ impl Line {
     fn of(case: &CaseRecord, ratio: Option<Ratio>, change: Option<Change>, axes: &[Axis]) -> Self {
         let mut cells = Vec::new();
         for value in case.point.values(axes) {
-            cells.push(Cell::new(Some(&value), value.parse().ok()));
+            cells.push(Cell::new(
+                Some(&value),
+                count::parse(&value).ok().map(|count| count as f64),
+            ));
         }
         let status = match case.cause() {
             None | Some(Cause::Unsupported) => case.status.to_string(),
@@ -158,8 +162,8 @@ impl Table {
                 let change = old
                     .zip(Rate::of(case))
                     .map(|(old, new)| Change::between(&old, &new, THRESHOLD, is_same_device));
-                // Only the repeated figure is compared between runs.
-                let change = change.filter(|_| situation == Situation::Repeated);
+                // Only the main figure is compared between runs.
+                let change = change.filter(|_| situation == Situation::main_of(&case.point));
                 let ratio = row.speedup(case, situation);
                 self.lines.push(Line::of(case, ratio, change, &axes));
             }
