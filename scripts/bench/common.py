@@ -34,6 +34,14 @@ def run(arguments: Sequence[str], saved: Path, env: Mapping[str, str] | None = N
     return {**json.loads(saved.read_text(encoding="utf-8")), "wall_s": seconds, "printed": done.stdout}
 
 
+def run_peer(name: str, folder: Path, arguments: Sequence[object]) -> list[Json]:
+    """Builds one of the CUDA programs beside this file in `folder`, and returns what it prints."""
+    nvcc = shutil.which("nvcc") or sys.exit("nvcc isn't on PATH; install the CUDA toolkit")
+    source, peer = Path(__file__).with_name(f"{name}.cu"), folder / name
+    subprocess.run([nvcc, "-O3", "-std=c++17", "-arch=native", source, "-o", peer], check=True)
+    return [json.loads(line) for line in subprocess.check_output([peer, *map(str, arguments)], text=True).splitlines()]
+
+
 def rates(results: Json) -> dict[str, float]:
     return {case["id"]: case["elements_per_second"] for case in results["cases"] if case["status"] == "pass"}
 

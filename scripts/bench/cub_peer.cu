@@ -15,6 +15,8 @@
 #include <cub/version.cuh>
 #include <cub/warp/warp_scan.cuh>
 
+#include "peer.cuh"
+
 constexpr int kWarp = 32;
 constexpr int kBlock = 256;
 constexpr int kWarmups = 5;
@@ -26,19 +28,6 @@ struct Work {
   uint32_t seed;
   uint32_t* output;
 };
-
-void Check(cudaError_t status) {
-  if (status != cudaSuccess) {
-    std::fprintf(stderr, "CUDA error: %s\n", cudaGetErrorString(status));
-    std::exit(3);
-  }
-}
-
-__host__ __device__ uint32_t Scramble(uint32_t key) {
-  key = (key ^ (key >> 16)) * 0x85ebca6bu;
-  key = (key ^ (key >> 13)) * 0xc2b2ae35u;
-  return key ^ (key >> 16);
-}
 
 // WarpScan takes one value for each lane. The usual way to give it more is to scan them in the
 // lane first. With kTotalFirst it gets the order that the tuned HLSL uses.
@@ -90,14 +79,6 @@ __global__ void __launch_bounds__(kBlock) Rounds(Work work) {
   for (int i = 0; i < kItems; ++i) work.output[first + i * kWarp] = items[i];
 }
 
-uint64_t Checksum(const Work& work) {
-  std::vector<uint32_t> words(work.elements);
-  Check(cudaMemcpy(words.data(), work.output, words.size() * 4, cudaMemcpyDeviceToHost));
-  uint64_t sum = 0;
-  for (uint64_t index = 0; index < words.size(); ++index) sum += words[index] * (2 * index + 1);
-  return sum;
-}
-
 double MedianSeconds(void (*kernel)(Work), uint32_t blocks, const Work& work) {
   cudaEvent_t start, end;
   Check(cudaEventCreate(&start));
@@ -127,7 +108,7 @@ void Measure(const char* scope, const char* algorithm, const Work& work) {
     const double seconds = MedianSeconds(kernel, work.elements / (kBlock * kItems), work);
     std::printf("{\"cub\": %d, \"scope\": \"%s\", \"items\": %d, \"algorithm\": \"%s\", "
                 "\"elements_per_second\": %.6e, \"checksum\": \"%016" PRIx64 "\"}\n",
-                CUB_VERSION, scope, kItems, algorithm, 1.0 * work.elements * work.loops / seconds, Checksum(work));
+                CUB_VERSION, scope, kItems, algorithm, 1.0 * work.elements * work.loops / seconds, Checksum(work.output, work.elements));
   }
 }
 

@@ -4,28 +4,17 @@
 Needs nvcc. Extra arguments go to subgroup-bench. Exits 1 if any output differs from CUB's.
 """
 
-import json
-import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from common import Json, giga, print_table, run
-
-
-def run_peer(folder: Path, settings: Json) -> list[Json]:
-    nvcc = shutil.which("nvcc") or sys.exit("nvcc isn't on PATH; install the CUDA toolkit")
-    source, peer = Path(__file__).with_name("cub_peer.cu"), folder / "cub_peer"
-    subprocess.run([nvcc, "-O3", "-std=c++17", "-arch=native", source, "-o", peer], check=True)
-    work = [str(settings[name]) for name in ("elements", "loops", "seed")]
-    return [json.loads(line) for line in subprocess.check_output([peer, *work], text=True).splitlines()]
+from common import giga, print_table, run, run_peer
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         ours = run(["--headless", "--config", "peak", *sys.argv[1:]], Path(name) / "peak.json")
-        peer = run_peer(Path(name), ours["settings"])
+        peer = run_peer("cub_peer", Path(name), [ours["settings"][key] for key in ("elements", "loops", "seed")])
     print(f"{ours['device']['name']}, {ours['device']['driver']}, CUB {peer[0]['cub']}; G elements/s\n")
 
     rows = []
