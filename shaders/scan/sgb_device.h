@@ -3,7 +3,7 @@
 //   NAME_device_scan(count, group, groups, phase, lane)
 //
 // Call it once, from every invocation, with a lane from sgb_workgroup_lane. `count` is the
-// elements, up to 2^31; `group` is the workgroup's index, and `groups` how many were dispatched.
+// elements, below 2^31; `group` is the workgroup's index, and `groups` how many were dispatched.
 // Each algorithm's file says how to dispatch it. These macros reach your buffers:
 //
 //   SGB_READ(index), SGB_WRITE(index, value)  one element. The output must not overlap the input.

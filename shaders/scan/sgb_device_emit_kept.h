@@ -16,7 +16,7 @@
 SGB_GROUPSHARED SgbValue sgb_packed[uint(SGB_SUBGROUPS) * SGB_BATCH_SIZE];
 // For each batch: what the lanes below this one keep, and what all keep.
 SGB_PRIVATE uint sgb_kept_below[SGB_DEVICE_ROWS];
-SGB_PRIVATE uint sgb_kept_in_all[SGB_DEVICE_ROWS];
+SGB_PRIVATE uint sgb_kept_by_all[SGB_DEVICE_ROWS];
 
 bool sgb_ends_batch(uint row) { return (row + 1u) % SGB_BATCH_ROWS == 0u || row + 1u == uint(SGB_DEVICE_ROWS); }
 uint sgb_count_shift(uint row) { return row % SGB_BATCH_ROWS * SGB_COUNT_BITS; }
@@ -29,7 +29,7 @@ void sgb_ready(inout SgbValue rows[SGB_DEVICE_ROWS][SGB_ITEMS], SgbLane lane) {
         if (sgb_ends_batch(i)) {
             const uint below = sgb_lanes_exclusive(counts, lane);
             sgb_kept_below[i / SGB_BATCH_ROWS] = below;
-            sgb_kept_in_all[i / SGB_BATCH_ROWS] = sgb_lanes_total(counts, below + counts, lane);
+            sgb_kept_by_all[i / SGB_BATCH_ROWS] = sgb_lanes_total(counts, below + counts, lane);
             counts = 0u;
         })
 }
@@ -59,7 +59,7 @@ void sgb_emit(inout SgbValue rows[SGB_DEVICE_ROWS][SGB_ITEMS], uint tile, uint c
     uint held = 0u;
     SGB_EACH_ROW(
         sgb_pack_row(rows[i], from + held + sgb_count_of(sgb_kept_below[i / SGB_BATCH_ROWS], i));
-        held += sgb_count_of(sgb_kept_in_all[i / SGB_BATCH_ROWS], i);
+        held += sgb_count_of(sgb_kept_by_all[i / SGB_BATCH_ROWS], i);
         if (sgb_ends_batch(i)) {
             sgb_unpack(from, to, min(to + held, min(end, count)), lane);
             to += held;

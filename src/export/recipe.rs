@@ -22,7 +22,7 @@ pub fn of(picked: &Picked, schedule: Schedule, name: &Name) -> Vec<(&'static str
     let mut recipe = vec![
         (
             "Tiles",
-            format!("tiles = ceil(count / {name}_TILE_SIZE), for a count from 0 to 2^31."),
+            format!("tiles = ceil(count / {name}_TILE_SIZE), for any count below 2^31, even 0."),
         ),
         ("Buffers", buffers),
         ("Push", "Four uints: count, groups, phase, and a 1.".into()),

@@ -8,6 +8,8 @@
 )]
 
 mod active;
+mod buffer_exports;
+mod buffers;
 mod builds;
 mod capture;
 mod children;

@@ -1,9 +1,9 @@
 //! Runs one compute shader once, as an engine would, with nothing of the program's.
 //!
-//!     run_shader MODULE.spv INPUT.bin OUTPUT.bin GROUPS COUNT
+//!     run_shader MODULE.spv INPUT.bin OUTPUT.bin GROUPS COUNT [PHASE MORE.bin...]
 //!
-//! The files are bindings 0 and 1, and the second is written back. The push constants are `COUNT`
-//! and a 1.
+//! The files are the bindings in order, and all but the first are written back. The push constants
+//! are `COUNT` and a 1; with a phase, `COUNT`, `GROUPS`, `PHASE` and a 1.
 
 #![allow(
     unsafe_code,
@@ -20,18 +20,25 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = env::args().skip(1).collect();
-    let [module, input, output, groups, count] = arguments.as_slice() else {
+    let [module, input, output, groups, count, rest @ ..] = arguments.as_slice() else {
         return Err("usage: run_shader MODULE.spv INPUT.bin OUTPUT.bin GROUPS COUNT".into());
     };
     let entry = unsafe { Entry::load()? };
     let device = open(&entry)?;
-    let (input_buffer, _) = buffer(&device, &fs::read(input)?)?;
-    let (output_buffer, contents) = buffer(&device, &fs::read(output)?)?;
-    let (set_layout, set) = bind(&device, [input_buffer, output_buffer])?;
+    let files: Vec<_> = [input, output]
+        .into_iter()
+        .chain(rest.iter().skip(1))
+        .collect();
+    let made = files.iter().map(|file| buffer(&device, &fs::read(file)?));
+    let (bound, contents): (Vec<_>, Vec<_>) = made.collect::<Result<_>>()?;
+    let (set_layout, set) = bind(&device, &bound)?;
     let words = bytemuck::pod_collect_to_vec(&fs::read(module)?);
     let (layout, pipeline) = pipeline(&device, &words, set_layout)?;
 
-    let constants: [u32; 2] = [count.parse()?, 1];
+    let constants: [u32; 4] = match rest.first() {
+        Some(phase) => [count.parse()?, groups.parse()?, phase.parse()?, 1],
+        None => [count.parse()?, 1, 0, 0],
+    };
     let (compute, stage) = (
         vk::PipelineBindPoint::COMPUTE,
         vk::ShaderStageFlags::COMPUTE,
@@ -50,7 +57,9 @@ fn main() -> Result<()> {
         let submit = vk::SubmitInfo::default().command_buffers(&buffers);
         device.queue_submit(device.get_device_queue(0, 0), &[submit], vk::Fence::null())?;
         device.device_wait_idle()?;
-        fs::write(output, &*contents)?;
+        for (file, contents) in files.iter().zip(contents).skip(1) {
+            fs::write(file, &*contents)?;
+        }
     }
     // The driver's threads would outlive the library.
     std::process::exit(0)
@@ -92,10 +101,10 @@ fn buffer(device: &Device, bytes: &[u8]) -> Result<(vk::Buffer, *const [u8])> {
 
 fn bind(
     device: &Device,
-    buffers: [vk::Buffer; 2],
+    buffers: &[vk::Buffer],
 ) -> Result<(vk::DescriptorSetLayout, vk::DescriptorSet)> {
     let kind = vk::DescriptorType::STORAGE_BUFFER;
-    let bindings = [0, 1].map(|binding| {
+    let bindings = [0, 1, 2, 3].map(|binding| {
         vk::DescriptorSetLayoutBinding::default()
             .binding(binding)
             .descriptor_type(kind)
@@ -105,7 +114,7 @@ fn bind(
     let layout = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
     let sizes = [vk::DescriptorPoolSize::default()
         .ty(kind)
-        .descriptor_count(2)];
+        .descriptor_count(4)];
     let pool = vk::DescriptorPoolCreateInfo::default().pool_sizes(&sizes);
     unsafe {
         let layouts = [device.create_descriptor_set_layout(&layout, None)?];
@@ -113,7 +122,7 @@ fn bind(
             .descriptor_pool(device.create_descriptor_pool(&pool.max_sets(1), None)?)
             .set_layouts(&layouts);
         let set = device.allocate_descriptor_sets(&sets)?[0];
-        for (binding, buffer) in (0..).zip(buffers) {
+        for (binding, &buffer) in (0..).zip(buffers) {
             let whole = vk::DescriptorBufferInfo::default().buffer(buffer);
             let whole = [whole.range(vk::WHOLE_SIZE)];
             let write = vk::WriteDescriptorSet::default()
@@ -134,7 +143,7 @@ fn pipeline(
 ) -> Result<(vk::PipelineLayout, vk::Pipeline)> {
     let constants = [vk::PushConstantRange::default()
         .stage_flags(vk::ShaderStageFlags::COMPUTE)
-        .size(8)];
+        .size(16)];
     let set_layouts = [set_layout];
     let layout = vk::PipelineLayoutCreateInfo::default()
         .set_layouts(&set_layouts)

@@ -1,0 +1,279 @@
+//! Exported scans over whole buffers, run by their recipes and without the program.
+
+use crate::engine::{Toolchain, UNTOUCHED, random_words};
+use crate::support::*;
+
+const ALGORITHMS: [&str; 3] = ["direct", "pipelined", "two_pass"];
+const TILE: usize = 32 * 8;
+/// More than two lines of the state.
+const LONG: usize = 70 * TILE + 3;
+
+/// A host that follows the recipe in one export's header.
+struct Host<'a> {
+    sandbox: &'a Sandbox,
+    toolchain: Toolchain,
+    algorithm: &'a str,
+}
+
+/// Saves a run with a case for each algorithm. `compile` has every form, and needs no pipelines.
+fn sandbox_with(axes: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let shape =
+        "--scope device --items 8 --workgroup 32 --elements 1000 --variant tuned --tune all";
+    sandbox
+        .run(&format!(
+            "compile {shape} {axes} --out modules --json run.json"
+        ))
+        .exits(0);
+    sandbox
+}
+
+impl<'a> Host<'a> {
+    fn export(sandbox: &'a Sandbox, toolchain: Toolchain, algorithm: &'a str) -> Self {
+        let _first_time = std::fs::remove_dir_all(sandbox.path("engine"));
+        let mut cases = sandbox.cases("run.json").into_iter();
+        let case = cases
+            .find(|case| text(case, "form").starts_with(algorithm))
+            .unwrap();
+        let flags = format!(
+            "--case {} --lang {}",
+            text(&case, "id"),
+            toolchain.language()
+        );
+        sandbox
+            .run(&format!("export run.json {flags} --name all --out engine"))
+            .exits(0);
+        Self {
+            sandbox,
+            toolchain,
+            algorithm,
+        }
+    }
+
+    fn example(&self) -> String {
+        format!("engine/all_example.{}", self.toolchain.extension())
+    }
+
+    #[track_caller]
+    fn edit(&self, file: &str, old: &str, new: &str) {
+        let text = self.sandbox.read(file);
+        assert!(text.contains(old), "{file} has no {old}");
+        self.sandbox.write(file, text.replace(old, new));
+    }
+
+    fn withhold(&self, condition: &str) {
+        let hook =
+            format!("#define SGB_WITHHOLDS(tile) ({condition})\n#define SGB_PATIENCE 2u\n#include");
+        self.edit(&self.example(), "#include", &hook);
+    }
+
+    /// Compiles the example, and makes the state as large as the recipe says, and no larger.
+    fn start(&self) {
+        let module = self.toolchain.compile(self.sandbox, &self.example());
+        self.sandbox.write("module.spv", module.unwrap());
+        let state = match self.algorithm {
+            "two_pass" => vec![0xff; 4 * 5],
+            _ => vec![0; 128 + 256 * LONG.div_ceil(TILE).div_ceil(32)],
+        };
+        self.sandbox.write("state.bin", state);
+    }
+
+    /// The output with a few words after it, and the two words of binding 3.
+    fn scan(&self, input: &[u32]) -> (Vec<u32>, Vec<u32>) {
+        let (sandbox, count) = (self.sandbox, input.len());
+        // No buffer can be empty.
+        sandbox.write("input.bin", bytemuck::cast_slice(&[input, &[1]].concat()));
+        sandbox.write(
+            "output.bin",
+            bytemuck::cast_slice(&vec![UNTOUCHED; count + 8]),
+        );
+        sandbox.write("kept.bin", bytemuck::cast_slice(&[UNTOUCHED; 2]));
+        let tiles = count.div_ceil(TILE);
+        let (groups, phases) = match self.algorithm {
+            "direct" => (tiles.max(1), 1..=1),
+            "pipelined" => (tiles.clamp(1, 5), 1..=1),
+            _ => (tiles.clamp(1, 5), 0..=1),
+        };
+        for phase in phases {
+            let arguments = format!(
+                "module.spv input.bin output.bin {groups} {count} {phase} state.bin kept.bin"
+            );
+            let command = sandbox.program(example("run_shader").to_str().unwrap(), &arguments);
+            sandbox.finish(sandbox.spawn(command)).exits(0);
+        }
+        (sandbox.words("output.bin"), sandbox.words("kept.bin"))
+    }
+
+    /// Whether each of these inputs in turn gets its inclusive sum, on one state.
+    fn sums(&self, inputs: &[&[u32]]) -> bool {
+        self.start();
+        inputs.iter().all(|input| {
+            let sums = input.iter().scan(0u32, |sum, &value| {
+                *sum = sum.wrapping_add(value);
+                Some(*sum)
+            });
+            let (output, more) = self.scan(input);
+            output.into_iter().eq(sums.chain([UNTOUCHED; 8])) && more == [UNTOUCHED; 2]
+        })
+    }
+
+    fn keeps(&self, input: &[u32], is_kept: fn(&u32) -> bool) -> bool {
+        let mut expected: Vec<_> = input.iter().copied().filter(is_kept).collect();
+        let kept = expected.len() as u32;
+        expected.resize(input.len() + 8, UNTOUCHED);
+        self.scan(input) == (expected, vec![kept, UNTOUCHED])
+    }
+}
+
+#[test]
+fn every_language_sums_and_compacts_by_the_recipe() {
+    let words = random_words(2 * LONG);
+    let sums = sandbox_with("--op plus --scan inclusive");
+    let compactions = sandbox_with("--op compact");
+    for toolchain in Toolchain::for_vulkan() {
+        for algorithm in ALGORITHMS {
+            let host = Host::export(&sums, toolchain, algorithm);
+            assert!(
+                host.sums(&[&words[..LONG], &words[LONG..]]),
+                "{toolchain:?}, {algorithm}"
+            );
+            let host = Host::export(&compactions, toolchain, algorithm);
+            host.start();
+            assert!(
+                host.keeps(&words[..LONG], |word| word % 2 == 1),
+                "{toolchain:?}, {algorithm}"
+            );
+            if toolchain == Toolchain::Dxc {
+                let container = Toolchain::Dxil.compile(&compactions, &host.example());
+                assert!(container.unwrap().starts_with(b"DXBC"));
+            }
+        }
+    }
+    let header = sums.read(&format!(
+        "engine/all.{}",
+        Toolchain::for_vulkan().last().unwrap().language()
+    ));
+    assert!(
+        header.contains("4 * all_GROUPS bytes") && header.contains("#define all_TILE_SIZE 256")
+    );
+}
+
+#[test]
+fn a_state_that_is_zeroed_once_serves_any_lengths_in_turn() {
+    let sandbox = sandbox_with("--op plus --scan inclusive");
+    let words = random_words(LONG + 4);
+    let inputs = [
+        &words[..LONG],
+        &words[1..2],
+        &[],
+        &words[2..300],
+        &words[3..][..LONG],
+        &words[4..],
+    ];
+    for algorithm in ["direct", "pipelined"] {
+        let host = Host::export(&sandbox, Toolchain::Glsl, algorithm);
+        assert!(sandbox.read("engine/all.glsl").contains("128 + 256 *"));
+        // A stale total shows only where it is read before it is replaced.
+        host.withhold(&format!("inputs[0] != {}u", words[0]));
+        assert!(host.sums(&inputs), "{algorithm}");
+        // The planted fault: a pass clears one line, however many the last one used.
+        host.edit("engine/sgb_device_state.h", "at < 32u * used", "at < 32u");
+        assert!(!host.sums(&inputs), "{algorithm}");
+    }
+}
+
+#[test]
+fn totals_that_never_come_or_that_look_unpublished_are_worked_out_again() {
+    let sandbox = sandbox_with("--op plus --scan inclusive");
+    // Each tile's total is its salt, which is published as zero.
+    let mut salted = vec![0; 6 * TILE];
+    for (tile, number) in salted.chunks_mut(TILE).zip(1u32..) {
+        tile[7] = number.wrapping_mul(0x9e37_79b9);
+    }
+    let words = random_words(LONG);
+    for algorithm in ["direct", "pipelined"] {
+        let host = Host::export(&sandbox, Toolchain::Glsl, algorithm);
+        assert!(host.sums(&[&salted]), "{algorithm}");
+        host.withhold("tile % 2u == 0u");
+        assert!(host.sums(&[&words]), "{algorithm}");
+        // The planted fault: no fallback.
+        host.edit(
+            "engine/sgb_device_look.h",
+            "sgb_total_again(first + index, lane)",
+            "total",
+        );
+        assert!(!host.sums(&[&words]), "{algorithm}");
+    }
+}
+
+#[test]
+fn a_compaction_with_its_own_test_reads_nothing_past_the_end() {
+    let sandbox = sandbox_with("--op compact");
+    let watched = "layout(std430, binding = 3) buffer KeptCount { uint kept_count; uint overrun; };
+        uint watch(uint index, uint last) { if (last >= constants.count) overrun = last; return index; }
+        #define SGB_KEEP(value) (value % 3u == 0u)";
+    let thirds = |word: &u32| word.is_multiple_of(3);
+    let words = random_words(2 * TILE + 5);
+    for algorithm in ALGORITHMS {
+        let host = Host::export(&sandbox, Toolchain::Glsl, algorithm);
+        let file = &host.example();
+        host.edit(
+            file,
+            "layout(std430, binding = 3) writeonly buffer KeptCount { uint kept_count; };",
+            watched,
+        );
+        host.edit(file, "inputs[index]", "inputs[watch(index, index)]");
+        host.edit(
+            file,
+            "input_words[index]",
+            "input_words[watch(index, 4u * (index) + 3u)]",
+        );
+        host.start();
+        for input in [
+            &[][..],
+            &[3],
+            &[4],
+            &words[..TILE - 1],
+            &words[..TILE],
+            &words,
+        ] {
+            assert!(host.keeps(input, thirds), "{algorithm}, {}", input.len());
+        }
+        // The planted fault: the last tile is filled up from past the end.
+        host.edit(
+            "engine/sgb_device_rows.h",
+            "min(at + i, count - 1u)",
+            "min(at + i, count)",
+        );
+        host.start();
+        assert_eq!(host.scan(&words).1[1], words.len() as u32);
+    }
+}
+
+#[test]
+fn direct_and_two_pass_round_floats_alike_every_time() {
+    let sandbox = sandbox_with("--op plus --scan inclusive --type f32");
+    let floats = random_words(LONG)
+        .into_iter()
+        .map(|word| (word as f32 * 1e-7).sin().to_bits());
+    let floats: Vec<_> = floats.collect();
+    for algorithm in ["direct", "two_pass"] {
+        let host = Host::export(&sandbox, Toolchain::Glsl, algorithm);
+        assert!(
+            sandbox
+                .read("engine/all.glsl")
+                .contains("the same bits every time")
+        );
+        host.start();
+        let first = host.scan(&floats).0;
+        let exact: f64 = floats
+            .iter()
+            .map(|&bits| f64::from(f32::from_bits(bits)))
+            .sum();
+        let error = (f64::from(f32::from_bits(first[LONG - 1])) - exact).abs();
+        assert!(error > 0.0 && error < 1e-3, "{error}");
+        host.withhold("tile % 2u == 0u");
+        host.start();
+        assert!(host.scan(&floats).0 == first, "{algorithm}");
+    }
+}
