@@ -63,7 +63,7 @@ void sgb_warm(uint tile, uint bank, SgbLane lane) { sgb_state_add(sgb_piece_word
 uint sgb_draw() { return sgb_state_add(SGB_TICKETS, 1u); }
 
 // For the invocation that drew the ticket. The last of a pass's `draws` starts the count again, in
-// the other bank.
+// the other bank. `tiles` is how many totals the pass publishes.
 void sgb_hand_in(uint ticket, uint draws, uint tiles) {
     if ((ticket & ~SGB_BANK_BIT) == draws - 1u) {
         sgb_state_store(SGB_TICKETS, ~ticket & SGB_BANK_BIT);

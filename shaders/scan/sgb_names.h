@@ -121,6 +121,7 @@
 #define sgb_count_of SGB_JOIN(sgb_count_of_in_, SGB_NAME)
 #define sgb_unpack SGB_JOIN(sgb_unpack_in_, SGB_NAME)
 #define SgbTotals SGB_JOIN(sgb_totals_in_, SGB_NAME)
+#define sgb_scan_rest SGB_JOIN(sgb_scan_rest_in_, SGB_NAME)
 #define sgb_warm SGB_JOIN(sgb_warm_in_, SGB_NAME)
 #define sgb_withholds SGB_JOIN(sgb_withholds_in_, SGB_NAME)
 #define sgb_publish_total SGB_JOIN(sgb_publish_total_in_, SGB_NAME)
