@@ -6,17 +6,21 @@
 // It prints one JSON object for each length and operator.
 #include <algorithm>
 #include <cinttypes>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
 
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
 #include <cub/version.cuh>
 
-#include "peer.cuh"
+#include "./peer.cuh"
 
 constexpr int kWarmups = 10;
 constexpr int kSamples = 101;
 // Long enough for the host to queue a sample behind it.
-constexpr long long kHoldCycles = 500'000;
+constexpr int64_t kHoldCycles = 500'000;
 // Holds that bring the clocks up after the host has read an output back.
 constexpr int kWakingHolds = 2'000;
 
@@ -26,7 +30,7 @@ __global__ void Fill(uint32_t* input, uint32_t count, uint32_t seed) {
 }
 
 __global__ void Hold() {
-  const long long start = clock64();
+  const int64_t start = clock64();
   while (clock64() - start < kHoldCycles) {
   }
 }
@@ -100,9 +104,9 @@ void Measure(int count, uint32_t seed) {
 }
 
 int main(int argc, char** argv) {
-  std::vector<unsigned long> numbers;
+  std::vector<uint64_t> numbers;
   for (int index = 1; index < argc; ++index) numbers.push_back(std::strtoul(argv[index], nullptr, 10));
-  const auto is_bad = [](unsigned long count) { return count == 0 || count > 1ul << 30; };
+  const auto is_bad = [](uint64_t count) { return count == 0 || count > 1ul << 30; };
   if (numbers.size() < 2 || std::any_of(numbers.begin() + 1, numbers.end(), is_bad)) {
     std::fprintf(stderr, "usage: cub_device_peer SEED ELEMENTS..., with ELEMENTS from 1 to 2^30\n");
     return 2;

@@ -15,7 +15,7 @@
 #include <cub/version.cuh>
 #include <cub/warp/warp_scan.cuh>
 
-#include "peer.cuh"
+#include "./peer.cuh"
 
 constexpr int kWarp = 32;
 constexpr int kBlock = 256;
@@ -108,7 +108,8 @@ void Measure(const char* scope, const char* algorithm, const Work& work) {
     const double seconds = MedianSeconds(kernel, work.elements / (kBlock * kItems), work);
     std::printf("{\"cub\": %d, \"scope\": \"%s\", \"items\": %d, \"algorithm\": \"%s\", "
                 "\"elements_per_second\": %.6e, \"checksum\": \"%016" PRIx64 "\"}\n",
-                CUB_VERSION, scope, kItems, algorithm, 1.0 * work.elements * work.loops / seconds, Checksum(work.output, work.elements));
+                CUB_VERSION, scope, kItems, algorithm, 1.0 * work.elements * work.loops / seconds,
+                Checksum(work.output, work.elements));
   }
 }
 
