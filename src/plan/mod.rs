@@ -1,6 +1,7 @@
 //! Axes and device limits in; cases, and skips with their reasons, out.
 
 mod device;
+mod products;
 #[cfg(test)]
 mod tests;
 
@@ -9,17 +10,17 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use anyhow::Result;
 
 use crate::error::bad_input;
-use crate::model::axes::{Axes, SEARCHED, Work, count_distinct, remove_repeats};
+use crate::model::axes::{Axes, Work, count_distinct, remove_repeats};
 use crate::model::case::{Case, Code, Group};
 use crate::model::device::{Feature, Kind};
 use crate::model::limits::Limits;
 use crate::model::settings::{Mode, Settings};
 use crate::model::unsupported::Unsupported;
-use crate::model::values::{Active, Compiler, Layout, Op, Scan, Scope, Tune, Type, Variant};
+use crate::model::values::{Active, Compiler, Scope, Tune, Type, Variant};
 use crate::workload;
+pub use products::reset_shapes;
 
 pub const MAX_CASES: usize = 100_000;
-const USUAL_ITEMS: [u32; 3] = [1, 4, 16];
 
 /// What the machine offers a run.
 pub struct Machine<'a> {
@@ -35,7 +36,7 @@ pub fn resolve(settings: &Settings, machine: &Machine, mode: Mode) -> Settings {
     let axes = &mut settings.axes;
     // At device scope they are searched for, and so stay unset.
     if !axes.scope.contains(&Scope::Device) {
-        set_shapes(axes, limits);
+        products::set_shapes(axes, limits);
     }
     if axes.subgroup.is_empty() {
         axes.subgroup = limits.subgroup_sizes();
@@ -64,81 +65,6 @@ pub fn resolve(settings: &Settings, machine: &Machine, mode: Mode) -> Settings {
     settings
 }
 
-/// For axes that have just gained or lost device scope. It searches for the shapes that tile scans
-/// have by default, and it alone has sizes.
-pub fn reset_shapes(axes: &mut Axes, limits: &Limits) {
-    axes.size.clear();
-    if !axes.scope.contains(&Scope::Device) {
-        return set_shapes(axes, limits);
-    }
-    let mut usual = Axes::default();
-    set_shapes(&mut usual, limits);
-    for (chosen, usual) in [
-        (&mut axes.items, usual.items),
-        (&mut axes.workgroup, usual.workgroup),
-    ] {
-        if *chosen == usual {
-            chosen.clear();
-        }
-    }
-}
-
-/// Gives the items and the workgroup of a tile scan their defaults.
-fn set_shapes(axes: &mut Axes, limits: &Limits) {
-    if axes.items.is_empty() {
-        axes.items = USUAL_ITEMS.into();
-    }
-    if axes.workgroup.is_empty() {
-        axes.workgroup.push(limits.max_workgroup.min(256));
-    }
-}
-
-/// The axes whose products make up a run, each with the scopes that it is for.
-fn products(settings: &Settings, limits: &Limits) -> Vec<Axes> {
-    let mut products = Vec::new();
-    let scopes = &settings.axes.scope;
-    for scopes in scopes.chunk_by(|&a, &b| (a == Scope::Device) == (b == Scope::Device)) {
-        let mut axes = Axes {
-            scope: scopes.into(),
-            ..settings.axes.clone()
-        };
-        if scopes[0] == Scope::Device {
-            for values in [&mut axes.items, &mut axes.workgroup] {
-                values.extend(values.is_empty().then_some(SEARCHED));
-            }
-            if axes.size.is_empty() {
-                axes.size.push(settings.elements.unwrap_or(1));
-            }
-            axes.layout = vec![Layout::Ordered];
-        } else {
-            set_shapes(&mut axes, limits);
-            axes.size = vec![0];
-        }
-        products.push(axes);
-    }
-    products
-}
-
-/// One point of the products.
-fn nth(products: &[Axes], mut index: usize, elements: u32) -> Option<Work> {
-    for axes in products {
-        if index >= axes.count() {
-            index -= axes.count();
-            continue;
-        }
-        let mut work = axes.nth(index, elements);
-        work.elements = match work.scope {
-            Scope::Device => work.size,
-            _ => elements.next_multiple_of(work.workgroup * work.items),
-        };
-        if work.op == Op::Compact {
-            work.scan = Scan::Exclusive;
-        }
-        return Some(work);
-    }
-    None
-}
-
 fn too_many(cases: usize) -> anyhow::Error {
     bad_input(format!(
         "the axes give at least {cases} cases, and the limit is {MAX_CASES}: split the run"
@@ -148,7 +74,7 @@ fn too_many(cases: usize) -> anyhow::Error {
 /// The size of the axes' product, or the refusal of one that is too large. An axis that
 /// isn't resolved yet counts as one value.
 pub fn count_comparisons(settings: &Settings) -> Result<usize> {
-    let products = products(settings, &Limits::unlimited(&[]));
+    let products = products::of(settings, &Limits::unlimited(&[]));
     let comparisons = products
         .iter()
         .map(Axes::count)
@@ -171,10 +97,10 @@ pub fn plan(
     mode: Mode,
 ) -> Result<Vec<Group>> {
     let mut groups = Vec::new();
-    let products = products(settings, machine.limits);
+    let products = products::of(settings, machine.limits);
     let mut planned = HashSet::new();
     for index in sample(settings, count_comparisons(settings)?) {
-        let work = nth(&products, index, settings.elements.unwrap_or(1));
+        let work = products::nth(&products, index, settings.elements.unwrap_or(1));
         // A compaction is the same whatever the scan kind.
         let Some(work) = work.filter(|&work| planned.insert(work)) else {
             continue;

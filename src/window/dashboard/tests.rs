@@ -320,3 +320,17 @@ fn the_export_button_writes_the_advised_scan_and_names_a_bad_name() {
     let header = std::fs::read_to_string(folder.path().join("offsets.glsl")).unwrap();
     assert!(header.contains("// Won") && shows(&ui, "offsets.glsl"));
 }
+
+#[test]
+fn device_scope_searches_the_default_shape_and_alone_has_sizes() {
+    let mut ui = opened(Kind::Discrete);
+    assert!(!shows(&ui, "Size"));
+    click(&mut ui, "device");
+    click(&mut ui, "2^20");
+    let axes = &ui.state().settings.axes;
+    assert_eq!((&*axes.items, &*axes.size), (&[4][..], &[1 << 20][..]));
+    assert!(axes.workgroup.is_empty());
+    click(&mut ui, "device");
+    let axes = &ui.state().settings.axes;
+    assert_eq!((&*axes.workgroup, axes.size.len()), (&[256][..], 0));
+}
