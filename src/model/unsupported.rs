@@ -17,9 +17,9 @@ pub enum Unsupported {
     InlineBuffer,
     #[error("a kernel file scans a subgroup or a workgroup, not a whole buffer")]
     KernelScope,
-    #[error("this form takes at most {limit} tiles on this device, not {tiles}")]
+    #[error("this form takes at most {limit} tiles on this device, and its checks need {tiles}")]
     TooManyTiles { tiles: u32, limit: u32 },
-    #[error("at device scope, --loops is at most {0}")]
+    #[error("at device scope, --loops is at most {0} without --validate")]
     TooManyScans(u32),
 
     /// Holds why it doesn't load.

@@ -20,7 +20,7 @@ pub fn cases(
     mode: Mode,
     mut work_support: Support,
 ) -> Vec<Case> {
-    if settings.loops > Some(MAX_SCANS) {
+    if settings.loops > Some(MAX_SCANS) && mode != Mode::Validate {
         work_support = work_support.and(Err(Unsupported::TooManyScans(MAX_SCANS)));
     }
     let check = |code| {

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::job::row_scan;
-use super::steps;
+use super::{steps, trials};
 use crate::model::axes::{SEARCHED, Work};
 use crate::model::case::Code;
 use crate::model::device::{Feature, Kind, Quirk};
@@ -16,6 +16,8 @@ use crate::workload::tile;
 
 /// The most workgroups in a dispatch.
 const MAX_GROUPS: u32 = 4096;
+/// More tiles than this in turn would bring a workgroup near a watchdog.
+const MAX_TURNS: u32 = 1 << 14;
 /// Up to this many elements, a workgroup for each tile is the likeliest winner.
 const SMALL: u32 = 1 << 22;
 /// See [`Quirk::LoopsAreCutShort`].
@@ -102,10 +104,9 @@ pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Uns
     };
     tile::forms::check_support(super::job::row_code(code), &row, limits)?;
 
-    let (tiles, limit) = (
-        schedule.tiles(work.elements),
-        most_tiles(work, schedule, limits),
-    );
+    // The short trials may be longer than the work.
+    let tiles = schedule.tiles(work.elements.max(trials::longest(schedule)));
+    let limit = most_tiles(work, schedule, limits);
     if tiles > limit {
         return Err(Unsupported::TooManyTiles { tiles, limit });
     }
@@ -131,7 +132,16 @@ fn tiles_for_a_group(work: &Work, schedule: Schedule, limits: &Limits) -> u32 {
     }
     // At worst, each tile's total is worked out again, a row at a time.
     let rows = schedule.items / row_scan(work, schedule).items;
-    LOOP_PASSES / (schedule.workgroup / work.subgroup * (rows + 2) + work.subgroup + 2 * rows + 16)
+    let passes = schedule.workgroup / work.subgroup * (rows + 2) + work.subgroup + 2 * rows + 16;
+    (LOOP_PASSES / passes).max(1)
+}
+
+fn most_groups(schedule: Schedule) -> u32 {
+    match schedule.algorithm {
+        // Each tile reads about a total for each workgroup, which mustn't dwarf its own elements.
+        Algorithm::Pipelined => MAX_GROUPS.min(4 * schedule.tile_size()),
+        Algorithm::TwoPass | Algorithm::Direct => MAX_GROUPS,
+    }
 }
 
 fn most_tiles(work: &Work, schedule: Schedule, limits: &Limits) -> u32 {
@@ -139,21 +149,23 @@ fn most_tiles(work: &Work, schedule: Schedule, limits: &Limits) -> u32 {
     match schedule.algorithm {
         Algorithm::TwoPass => each.saturating_mul(MAX_GROUPS),
         Algorithm::Direct => each.min(MAX_GROUPS),
-        Algorithm::Pipelined => each.min(steps::tiles_that_fit(work, limits.max_buffer_bytes)),
+        Algorithm::Pipelined => each
+            .min(MAX_TURNS * most_groups(schedule))
+            .min(steps::tiles_that_fit(work, limits.max_buffer_bytes)),
     }
 }
 
 /// The counts of workgroups that are worth trying.
 pub fn group_counts(work: &Work, schedule: Schedule, limits: &Limits) -> RangeInclusive<u32> {
     let tiles = schedule.tiles(work.elements);
-    let most = tiles.min(MAX_GROUPS);
+    let most = tiles.min(most_groups(schedule));
     let fewest = match schedule.algorithm {
         Algorithm::Direct => tiles,
         // Fewer would leave any GPU idle for long.
         _ => tiles.div_ceil(16).min(16),
     };
-    let to_end = tiles.div_ceil(tiles_for_a_group(work, schedule, limits));
-    fewest.max(to_end).min(most)..=most
+    let turns = MAX_TURNS.min(tiles_for_a_group(work, schedule, limits));
+    fewest.max(tiles.div_ceil(turns)).min(most)..=most
 }
 
 /// The count of workgroups without a search.
