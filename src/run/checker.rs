@@ -134,7 +134,12 @@ impl Checker {
         self.output(trial).kept()
     }
 
-    fn wrong_count(&mut self, bench: &mut Bench, trial: &Trial) -> StepResult<Option<Mismatch>> {
+    /// In what the last trial left. The checksum kernel overwrites the count.
+    pub fn wrong_count(
+        &mut self,
+        bench: &mut Bench,
+        trial: &Trial,
+    ) -> StepResult<Option<Mismatch>> {
         let Some(expected) = self.kept(trial) else {
             return Ok(None);
         };

@@ -3,6 +3,7 @@
 use super::bench::{self, Bench};
 use super::dispatcher::StepResult;
 use super::timeline::Purpose;
+use crate::model::axes::Work;
 use crate::model::checksum::Checksum;
 use crate::model::notice::Notice;
 use crate::model::readback::{Readback, Wanted};
@@ -26,23 +27,38 @@ pub enum Trust {
     Wrong,
 }
 
-/// Runs a trial, and returns the checksum of its whole output. That takes in its guard, if it has
-/// one.
+/// Runs a trial, and returns the checksum of its whole output.
 pub fn of_trial(bench: &mut Bench, kernel: Kernel, trial: &Trial) -> StepResult<Checksum> {
-    let guarded = u64::from(bench.guarded_tiles(&trial.work)) * trial.work.tile_bytes();
+    bench.execute(kernel, trial, None)?;
+    match of_output(bench, &trial.work) {
+        // The checksum kernel broke down, and took the output with it.
+        Err(error) if bench.checksum_kernel != Trust::Wrong => {
+            error.outcome()?;
+            distrust(bench);
+            of_trial(bench, kernel, trial)
+        }
+        other => other,
+    }
+}
+
+/// Of the output that the last trial left, with its guard if it has one.
+pub fn of_output(bench: &mut Bench, work: &Work) -> StepResult<Checksum> {
+    let guarded = u64::from(bench.guarded_tiles(work)) * work.tile_bytes();
     let bytes = guarded / VECTOR_BYTES * VECTOR_BYTES;
     if bench.checksum_kernel != Trust::Wrong {
-        bench.execute(kernel, trial, None)?;
-        match if_trusted(bench, bytes) {
-            Ok(Some(checksum)) => return Ok(checksum),
-            Ok(None) => {}
-            Err(error) => drop(error.outcome()?),
+        if let Some(checksum) = if_trusted(bench, bytes)? {
+            return Ok(checksum);
         }
-        bench.checksum_kernel = Trust::Wrong;
-        bench.dispatcher.notices.send(Notice::HostChecksums);
+        distrust(bench);
     }
-    let whole = bench::output(Wanted::Checksum, 0..bytes);
-    Ok(bench.execute(kernel, trial, Some(whole))?.checksum)
+    Ok(bench
+        .read(bench::output(Wanted::Checksum, 0..bytes))?
+        .checksum)
+}
+
+fn distrust(bench: &mut Bench) {
+    bench.checksum_kernel = Trust::Wrong;
+    bench.dispatcher.notices.send(Notice::HostChecksums);
 }
 
 /// None if the kernel disagrees with the host.

@@ -83,21 +83,32 @@ fn check(
 
 /// A race between workgroups may show once in many runs. So each of a whole buffer's loops is a
 /// run by itself, and any whose checksum is new has every element checked.
+///
+/// A total that is left over from the same input is right. So half as many runs follow on three
+/// inputs in turn, which keep out of step with the state's two banks.
 fn check_again(
     bench: &mut Bench,
     checker: &mut Checker,
     kernel: &Candidate,
     trial: &Trial,
 ) -> StepResult<()> {
-    let runs = bench.settings.loops.filter(|&loops| loops > 1);
-    let mut right = None;
-    for _ in 0..runs.unwrap_or(0) {
-        let checksum = Some(checksum::of_trial(bench, kernel.kernel(), trial)?);
-        if checksum != right {
-            if let Some(mismatch) = checker.first_wrong_element(bench, trial)? {
-                return Err(checker::wrong(bench, kernel, mismatch));
-            }
-            right = checksum;
+    let runs = bench.settings.loops.filter(|&loops| loops > 1).unwrap_or(0) as usize;
+    let mut right = [None; 3];
+    let in_turn = (0..right.len()).cycle().take(runs / 2);
+    for input in std::iter::repeat_n(0, runs).chain(in_turn) {
+        let trial = Trial {
+            seed_word: trial.seed_word.wrapping_add(input as u32),
+            ..*trial
+        };
+        bench.execute(kernel.kernel(), &trial, None)?;
+        let mut mismatch = checker.wrong_count(bench, &trial)?;
+        let checksum = Some(checksum::of_output(bench, &trial.work)?);
+        if mismatch.is_none() && checksum != right[input] {
+            mismatch = checker.first_wrong_element(bench, &trial)?;
+            right[input] = checksum;
+        }
+        if let Some(mismatch) = mismatch {
+            return Err(checker::wrong(bench, kernel, mismatch));
         }
     }
     Ok(())
