@@ -64,11 +64,12 @@ fn state(picked: &Picked, schedule: Schedule, name: &Name) -> String {
 }
 
 fn dispatch(picked: &Picked, schedule: Schedule, name: &Name) -> String {
-    let resident = format!("groups = clamp(tiles, 1, {name}_GROUPS)");
+    let resident =
+        format!("groups = clamp(tiles, 1, {name}_GROUPS), which suited the length that ran");
     let steps = match schedule.algorithm {
         Algorithm::Direct => {
-            "groups = max(tiles, 1). Dispatch that many workgroups, with phase 1. \
-                              Past a few thousand tiles, a pipelined scan is far faster."
+            "groups = max(tiles, 1). Dispatch that many workgroups, with phase 1. A dispatch may \
+             hold only 65,535, and past a few thousand a pipelined scan is far faster."
                 .into()
         }
         Algorithm::Pipelined => format!(
@@ -91,7 +92,10 @@ fn dispatch(picked: &Picked, schedule: Schedule, name: &Name) -> String {
 fn rounding(algorithm: Algorithm) -> &'static str {
     match algorithm {
         Algorithm::TwoPass => "The same input and groups give the same bits every time.",
-        Algorithm::Direct => "The same input gives the same bits every time.",
+        Algorithm::Direct => {
+            "The same input gives the same bits every time, unless the driver orders the \
+             fallback's sums differently from a tile's."
+        }
         Algorithm::Pipelined => {
             "They may round differently from one run to the next. The direct and two_pass forms \
              give the same bits every time."

@@ -1,7 +1,5 @@
 //! How a scan over a whole buffer is shared out. shaders/scan/sgb_device.h has the algorithms.
 
-use super::axes::{MAX_ITEMS, MAX_WORKGROUP};
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum Algorithm {
@@ -19,11 +17,6 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// Whether a run could have had it.
-    pub fn is_possible(&self) -> bool {
-        (1..=MAX_ITEMS).contains(&self.items) && (1..=MAX_WORKGROUP).contains(&self.workgroup)
-    }
-
     pub fn tile_size(&self) -> u32 {
         self.workgroup * self.items
     }
