@@ -16,6 +16,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use crate::console;
 use crate::error::Exit;
 use crate::model::settings::Settings;
+use crate::model::values::Scope;
 use args::{Cli, Command};
 
 const MODES: [&str; 3] = ["headless", "validate", "capture"];
@@ -51,8 +52,12 @@ fn parse(mut words: Vec<OsString>) -> Result<Cli> {
             _ => long != "capture",
         });
     }
-    // One length on the command line wins over a sweep in the file.
-    if typed.iter().any(|arg| arg.get_long() == Some("elements")) {
+    // A sweep in the file gives way to a length on the command line, or to scopes that have none.
+    let is_typed = |long| typed.iter().any(|arg| arg.get_long() == Some(long));
+    let mut scopes = given.try_get_many("scope").into_iter().flatten().flatten();
+    if is_typed("elements")
+        || is_typed("scope") && !scopes.any(|scope: &Scope| *scope == Scope::Device)
+    {
         flags.remove("size");
     }
     let from_files = others

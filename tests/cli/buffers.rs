@@ -227,7 +227,7 @@ fn what_device_scope_cant_do_is_said() {
             "--active is for subgroup scope",
         ),
         (
-            "--validate --scope device --loops 10001",
+            "--headless --scope device --loops 10001",
             3,
             "--loops is at most 10000",
         ),
@@ -248,5 +248,52 @@ fn what_device_scope_cant_do_is_said() {
         ),
     ] {
         sandbox.run(flags).exits(status).says(words);
+    }
+}
+
+#[test]
+fn a_tile_too_large_for_lavapipes_loops_is_skipped_and_not_failed() {
+    let shape = "--workgroup 1024 --items 33 --elements 1000 --variant tuned --tune all";
+    let sandbox = Sandbox::new();
+    sandbox
+        .run(&format!(
+            "compile {DEVICE} --op xor --scan inclusive {shape} --out modules --json run.json"
+        ))
+        .exits(0)
+        .says("its checks need 38");
+    assert_eq!(
+        algorithms(&sandbox.cases("run.json")),
+        ["", "two_pass"].into()
+    );
+}
+
+#[test]
+fn a_schedule_that_no_run_could_have_had_is_not_exported() {
+    let sandbox = Sandbox::new();
+    // A scope on the command line also drops the preset's sizes.
+    sandbox
+        .run("compile --config device --scope subgroup --op plus --items 1 --variant native --out modules")
+        .exits(0);
+    sandbox
+        .run(&format!(
+            "compile {DEVICE} --op compact --variant native --out modules --json run.json"
+        ))
+        .exits(0);
+    sandbox.run("export run.json --out good").exits(0);
+    for (field, value) in [
+        ("/schedule/workgroup", Value::from(3)),
+        ("/schedule/items", 0.into()),
+        ("/schedule/algorithm", "newer".into()),
+        ("/subgroup", 0.into()),
+        ("/scan", "reduce".into()),
+        ("/scope", "subgroup".into()),
+    ] {
+        let mut run = sandbox.json("run.json");
+        *run["cases"][0].pointer_mut(field).unwrap() = value;
+        sandbox.write("damaged.json", run.to_string());
+        sandbox
+            .run("export damaged.json --out bad")
+            .exits(2)
+            .says("this version doesn't have");
     }
 }

@@ -106,7 +106,7 @@ fn a_mistake_in_a_config_is_named_with_its_line_and_the_nearest_choice() {
     sandbox
         .run("--headless --config nabal")
         .exits(2)
-        .says("the presets are default, full");
+        .says("the presets are default, device, full");
     sandbox
         .run("--headless --op pluss")
         .exits(2)
