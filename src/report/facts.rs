@@ -53,8 +53,11 @@ pub fn of(about: &About) -> Vec<Fact> {
     for ceilings in shown_ceilings(about) {
         let mut line = rates(ceilings);
         if about.ceilings.len() > 1 {
-            let kib = ceilings.buffer_bytes >> 10;
-            line += &format!(" (subgroup {}, {kib} KiB)", ceilings.subgroup);
+            let size = match ceilings.buffer_bytes {
+                bytes @ ..0x100_0000 => format!("{} KiB", bytes >> 10),
+                bytes => format!("{} MiB", bytes >> 20),
+            };
+            line += &format!(" (subgroup {}, {size})", ceilings.subgroup);
         }
         let speeds = ceilings
             .reference_adds_per_second

@@ -120,7 +120,7 @@ fn byte_rate(
     let group_bytes = BYTES * u64::from(HELPER_WORKGROUP);
     let groups = (work.bytes() / group_bytes).max(1);
     let watch = &mut watch(bench, work, kernel, groups as u32, input)?;
-    Ok((groups * group_bytes) as f64 / best_seconds(watch, 1, RUNS)?)
+    Ok(work.bytes().min(groups * group_bytes) as f64 / best_seconds(watch, 1, RUNS)?)
 }
 
 /// The better of a kernel and the driver's own copy.
