@@ -1,0 +1,168 @@
+//! From a valid module to [`Code`]. What the simulator doesn't know becomes a step that gives up,
+//! so it counts only if it is reached.
+
+mod access;
+mod declarations;
+mod flow;
+mod instruction;
+mod subgroup;
+mod types;
+
+use std::collections::{HashMap, HashSet};
+
+use rspirv::spirv::Op;
+
+use super::arithmetic::{Formula, Rule, Widths};
+use super::code::{Code, Register, Step};
+use super::value::Value;
+use crate::model::finding::GaveUp;
+use crate::shader::spirv::Instruction;
+use access::Pointer;
+use declarations::Declarations;
+
+/// The most steps, and the most registers.
+const MAX_SIZE: usize = 1 << 22;
+/// Always holds 0.
+const ZERO: Register = 0;
+
+type Id = u32;
+type Decoded<T> = Result<T, GaveUp>;
+
+struct Decoder<'a> {
+    module: &'a Declarations<'a>,
+    width: u32,
+    code: Code,
+    /// A composite's scalars, in order. Taking one apart only renames them.
+    values: HashMap<Id, Vec<Register>>,
+    types: HashMap<Id, Id>,
+    pointers: HashMap<Id, Pointer>,
+    constants: HashMap<u64, Register>,
+    /// The other way round.
+    known: HashMap<Register, u64>,
+    lane: Register,
+    /// Why an id has no meaning here.
+    failed: HashMap<Id, GaveUp>,
+    /// The functions that are being inlined.
+    calls: HashSet<Id>,
+}
+
+pub fn module(words: &[u32], width: u32) -> Decoded<Code> {
+    let module = Declarations::of(words);
+    let mut decoder = Decoder {
+        module: &module,
+        width,
+        code: Code {
+            invocations: module.invocations,
+            ..Code::default()
+        },
+        values: HashMap::new(),
+        types: HashMap::new(),
+        pointers: HashMap::new(),
+        constants: HashMap::new(),
+        known: HashMap::new(),
+        lane: ZERO,
+        failed: HashMap::new(),
+        calls: HashSet::new(),
+    };
+    decoder.constant(0);
+    decoder.lane = decoder.lane_index();
+    for &global in &module.globals {
+        if let Err(why) = decoder.instruction(global) {
+            decoder.failed.insert(global.operand(1), why);
+        }
+    }
+    decoder.call(module.entry, &[], &[])?;
+    decoder.code.steps.push(Step::End);
+    Ok(decoder.code)
+}
+
+fn unknown(instruction: Instruction) -> GaveUp {
+    GaveUp::Unknown(match Op::from_u32(instruction.opcode()) {
+        Some(op) => format!("Op{op:?}"),
+        None => format!("instruction {}", instruction.opcode()),
+    })
+}
+
+impl Decoder<'_> {
+    fn register(&mut self) -> Register {
+        self.code.registers += 1;
+        self.code.registers - 1
+    }
+
+    fn registers(&mut self, count: usize) -> Vec<Register> {
+        (0..count).map(|_| self.register()).collect()
+    }
+
+    fn constant(&mut self, bits: u64) -> Register {
+        if let Some(&register) = self.constants.get(&bits) {
+            return register;
+        }
+        let register = self.register();
+        self.code.constants.push((register, Value::of(bits)));
+        self.constants.insert(bits, register);
+        self.known.insert(register, bits);
+        register
+    }
+
+    fn missing(&self, id: Id) -> GaveUp {
+        let why = self.failed.get(&id).cloned();
+        why.unwrap_or_else(|| GaveUp::Unknown("pointers as values".into()))
+    }
+
+    fn value(&self, id: Id) -> Decoded<Vec<Register>> {
+        self.values
+            .get(&id)
+            .cloned()
+            .ok_or_else(|| self.missing(id))
+    }
+
+    fn scalar(&self, id: Id) -> Decoded<Register> {
+        let first = self.values.get(&id).and_then(|scalars| scalars.first());
+        first.copied().ok_or_else(|| self.missing(id))
+    }
+
+    /// The value of a constant, such as a scope or a member's index.
+    fn literal(&self, id: Id) -> Decoded<u32> {
+        let bits = self.known.get(&self.scalar(id)?);
+        bits.map(|&bits| bits as u32)
+            .ok_or_else(|| self.missing(id))
+    }
+
+    fn type_of(&self, id: Id) -> Decoded<Id> {
+        self.types.get(&id).copied().ok_or_else(|| self.missing(id))
+    }
+
+    /// The bits of a value's first scalar.
+    fn width_of(&self, id: Id) -> Decoded<u32> {
+        Ok(self.module.types.first_scalar(self.type_of(id)?)?.width)
+    }
+
+    fn define(&mut self, id: Id, ty: Id, scalars: Vec<Register>) {
+        self.types.insert(id, ty);
+        self.values.insert(id, scalars);
+    }
+
+    /// Adds a step whose result has the width of its first operand.
+    fn compute(&mut self, rule: Rule, width: u32, operands: &[Register]) -> Register {
+        self.convert(rule, [width, width], operands)
+    }
+
+    /// Adds a step from one width to another.
+    fn convert(
+        &mut self,
+        rule: Rule,
+        [operand, result]: [u32; 2],
+        operands: &[Register],
+    ) -> Register {
+        let to = self.register();
+        self.code.steps.push(Step::Compute {
+            to,
+            formula: Formula {
+                rule,
+                widths: Widths { operand, result },
+            },
+            operands: [0, 1, 2].map(|index| operands.get(index).copied().unwrap_or(ZERO)),
+        });
+        to
+    }
+}

@@ -1,0 +1,211 @@
+//! A module's types, as lists of scalars.
+
+use std::collections::HashMap;
+
+use rspirv::spirv::{Decoration, Op};
+
+use super::{Decoded, Id, MAX_SIZE, unknown};
+use crate::model::finding::GaveUp;
+use crate::shader::spirv::Instruction;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Number {
+    Unsigned,
+    Signed,
+    Float,
+}
+
+#[derive(Clone, Copy)]
+pub struct Scalar {
+    /// 1 for a boolean.
+    pub width: u32,
+    pub number: Number,
+}
+
+enum Type {
+    Scalar(Scalar),
+    /// A vector, a matrix or an array. One with no length runs to the end of its buffer.
+    List(Id, Option<u32>),
+    Struct(Vec<Id>),
+    Pointer(Id),
+}
+
+/// How a variable's scalars are numbered.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layout {
+    /// One after another.
+    Packed,
+    /// In 32-bit words, as the module's decorations say.
+    Words,
+}
+
+/// One level of a composite.
+pub enum Part {
+    Member {
+        ty: Id,
+        offset: u32,
+    },
+    Element {
+        ty: Id,
+        stride: u32,
+        length: Option<u32>,
+    },
+}
+
+#[derive(Default)]
+pub struct Types {
+    /// With the count of its scalars.
+    types: HashMap<Id, Decoded<(Type, u32)>>,
+    /// By type and member; an array has no member.
+    bytes: HashMap<(Id, Option<u32>), u32>,
+    lengths: HashMap<Id, u32>,
+}
+
+impl Types {
+    /// Takes what bears on types from any instruction.
+    pub fn add(&mut self, instruction: Instruction) {
+        let [first, second, third, fourth] = [0, 1, 2, 3].map(|index| instruction.operand(index));
+        let scalar = |width, number| Ok(Type::Scalar(Scalar { width, number }));
+        let ty = match Op::from_u32(instruction.opcode()) {
+            Some(Op::Decorate) if second == Decoration::ArrayStride as u32 => {
+                self.bytes.insert((first, None), third);
+                return;
+            }
+            Some(Op::MemberDecorate) if third == Decoration::Offset as u32 => {
+                self.bytes.insert((first, Some(second)), fourth);
+                return;
+            }
+            Some(Op::Constant | Op::SpecConstant) => {
+                self.lengths.insert(second, third);
+                return;
+            }
+            Some(Op::TypeVoid) => Ok(Type::Struct(Vec::new())),
+            Some(Op::TypeBool) => scalar(1, Number::Unsigned),
+            Some(Op::TypeInt) if third == 0 => scalar(second, Number::Unsigned),
+            Some(Op::TypeInt) => scalar(second, Number::Signed),
+            // Another encoding, such as bfloat16, takes one more operand.
+            Some(Op::TypeFloat) if instruction.0.len() == 3 => scalar(second, Number::Float),
+            Some(Op::TypeVector | Op::TypeMatrix) => Ok(Type::List(second, Some(third))),
+            Some(Op::TypeArray) => match self.lengths.get(&third) {
+                Some(&length) => Ok(Type::List(second, Some(length))),
+                None => Err(GaveUp::Unknown("OpSpecConstantOp".into())),
+            },
+            Some(Op::TypeRuntimeArray) => Ok(Type::List(second, None)),
+            Some(Op::TypeStruct) => Ok(Type::Struct(instruction.operands_from(1).into())),
+            Some(Op::TypePointer) => Ok(Type::Pointer(third)),
+            Some(op) if op.is_type() => Err(unknown(instruction)),
+            _ => return,
+        };
+        let counted = ty.and_then(|ty| self.count_in(&ty).map(|count| (ty, count)));
+        self.types.insert(first, counted);
+    }
+
+    fn count_in(&self, ty: &Type) -> Decoded<u32> {
+        Ok(match ty {
+            Type::Scalar(_) => 1,
+            Type::Pointer(_) => 0,
+            Type::List(element, length) => {
+                self.count(*element)?.saturating_mul(length.unwrap_or(0))
+            }
+            Type::Struct(members) => self.count_all(members)?,
+        })
+    }
+
+    fn count_all(&self, types: &[Id]) -> Decoded<u32> {
+        let mut types = types.iter();
+        types.try_fold(0, |sum: u32, &ty| Ok(sum.saturating_add(self.count(ty)?)))
+    }
+
+    fn get(&self, ty: Id) -> Decoded<&(Type, u32)> {
+        let found = self.types.get(&ty).ok_or_else(other_type)?;
+        found.as_ref().map_err(Clone::clone)
+    }
+
+    /// Its scalars.
+    pub fn count(&self, ty: Id) -> Decoded<u32> {
+        let count = self.get(ty)?.1;
+        if count as usize > MAX_SIZE {
+            return Err(GaveUp::TooLarge);
+        }
+        Ok(count)
+    }
+
+    pub fn pointee(&self, ty: Id) -> Decoded<Id> {
+        match self.get(ty)?.0 {
+            Type::Pointer(pointee) => Ok(pointee),
+            _ => Err(other_type()),
+        }
+    }
+
+    pub fn first_scalar(&self, ty: Id) -> Decoded<Scalar> {
+        match &self.get(ty)?.0 {
+            Type::Scalar(scalar) => Ok(*scalar),
+            Type::List(element, _) => self.first_scalar(*element),
+            Type::Struct(members) => self.first_scalar(*members.first().ok_or_else(other_type)?),
+            Type::Pointer(_) => Err(other_type()),
+        }
+    }
+
+    /// Its lengths, as far as it is an array of arrays.
+    pub fn lengths(&self, mut ty: Id) -> Vec<u32> {
+        let mut lengths = Vec::new();
+        while let Ok(&(Type::List(element, Some(length)), _)) = self.get(ty) {
+            lengths.push(length);
+            ty = element;
+        }
+        lengths
+    }
+
+    /// A struct needs `index` to be known.
+    pub fn part(&self, ty: Id, index: Decoded<u32>, layout: Layout) -> Decoded<Part> {
+        let words = |member| self.bytes.get(&(ty, member)).map(|bytes| bytes / 4);
+        Ok(match &self.get(ty)?.0 {
+            Type::Struct(members) => {
+                let index = index?;
+                let (before, rest) = members.split_at_checked(index as usize).unwrap_or_default();
+                Part::Member {
+                    ty: *rest.first().ok_or_else(other_type)?,
+                    offset: match layout {
+                        Layout::Packed => self.count_all(before)?,
+                        Layout::Words => words(Some(index)).ok_or_else(other_type)?,
+                    },
+                }
+            }
+            &Type::List(element, length) => Part::Element {
+                ty: element,
+                stride: match (layout, words(None)) {
+                    (Layout::Packed, _) => self.count(element)?,
+                    (Layout::Words, Some(stride)) => stride.max(1),
+                    (Layout::Words, None) => self.first_scalar(element)?.width.div_ceil(32),
+                },
+                length,
+            },
+            _ => return Err(other_type()),
+        })
+    }
+
+    /// Each scalar, with its offset.
+    pub fn scalars(&self, ty: Id, layout: Layout) -> Decoded<Vec<(u32, Scalar)>> {
+        self.count(ty)?;
+        let parts = match &self.get(ty)?.0 {
+            Type::Scalar(scalar) => return Ok(vec![(0, *scalar)]),
+            Type::List(_, length) => length.unwrap_or(0),
+            Type::Struct(members) => members.len() as u32,
+            Type::Pointer(_) => return Err(GaveUp::Unknown("pointers as values".into())),
+        };
+        let mut all = Vec::new();
+        for index in 0..parts {
+            let (inner, start) = match self.part(ty, Ok(index), layout)? {
+                Part::Member { ty, offset } => (ty, offset),
+                Part::Element { ty, stride, .. } => (ty, index * stride),
+            };
+            let scalars = self.scalars(inner, layout)?.into_iter();
+            all.extend(scalars.map(|(offset, scalar)| (start + offset, scalar)));
+        }
+        Ok(all)
+    }
+}
+
+fn other_type() -> GaveUp {
+    GaveUp::Unknown("one of its types".into())
+}
