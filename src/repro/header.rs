@@ -1,0 +1,70 @@
+//! case.h: all that repro.c needs to know of one case.
+
+use super::Reproducer;
+use crate::model::program::Step;
+use crate::model::values::Type;
+
+pub fn render(repro: &Reproducer) -> String {
+    let (device, sample, ty) = (repro.device, &repro.sample, repro.case.work.ty);
+    let full_subgroups = device.can_require_full_subgroups(&repro.pipeline);
+    let size = device.subgroup_size_of(&repro.pipeline);
+    let defines: [(&str, u64, &str); 9] = [
+        (
+            "VENDOR_ID",
+            device.vendor_id.into(),
+            "the device that it failed on",
+        ),
+        ("DEVICE_ID", device.device_id.into(), ""),
+        (
+            "SUBGROUP_SIZE",
+            size.unwrap_or(0).into(),
+            "as the driver reports it",
+        ),
+        (
+            "HOLDS_SUBGROUP_SIZE",
+            repro.pipeline.subgroup_size.is_some().into(),
+            "",
+        ),
+        ("FULL_SUBGROUPS", full_subgroups.into(), ""),
+        ("ELEMENT_BYTES", ty.bytes(), ""),
+        (
+            "IS_FLOAT",
+            (ty == Type::F32).into(),
+            "the sign of a zero then doesn't count",
+        ),
+        (
+            "STATE_BYTES",
+            repro.state_bytes,
+            "binding 2, which starts as zeros",
+        ),
+        (
+            "HAS_COUNT",
+            sample.kept.is_some().into(),
+            "in the first word of binding 2",
+        ),
+    ];
+    let mut text = String::from("// What repro.c runs.\n#pragma once\n\n");
+    for (name, value, note) in defines {
+        let note = if note.is_empty() {
+            String::new()
+        } else {
+            format!("  // {note}")
+        };
+        text += &format!("#define CASE_{name} {value}u{note}\n");
+    }
+    text += &format!("#define CASE_COUNT {}u\n", sample.kept.unwrap_or(0));
+    text += "\n// With a barrier between each two: the workgroups, and the push constants.\n";
+    text += "#define CASE_DISPATCHES { \\\n";
+    for step in &repro.steps {
+        if let Step::Dispatch {
+            constants,
+            groups: [x, y],
+            ..
+        } = step
+        {
+            let words: Vec<_> = constants.iter().map(|word| format!("{word:#x}")).collect();
+            text += &format!("  {{{x}, {y}, {{{}}}}}, \\\n", words.join(", "));
+        }
+    }
+    text + "}\n"
+}
