@@ -13,8 +13,10 @@ mod measure;
 mod model;
 mod plan;
 mod report;
+mod repro;
 mod run;
 mod shader;
+mod simulate;
 mod stop;
 #[cfg(test)]
 mod testing;

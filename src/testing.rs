@@ -73,6 +73,9 @@ pub fn device(name: &str, kind: Kind) -> DeviceInfo {
             name: name.into(),
             ..DeviceId::default()
         },
+        vendor_id: 0,
+        device_id: 0,
+        driver_version: 0,
         api_version: "1.3.0".into(),
         limits: Limits {
             kind,

@@ -7,20 +7,24 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each module of the crate, and the others that it may use. All may use [`BASE`].
-const LAYERS: [(&str, &[&str]); 12] = [
+const LAYERS: [(&str, &[&str]); 14] = [
     ("console", &[]),
     ("child", &[]),
     ("gpu", &[]),
     ("measure", &[]),
     ("exec", &["child", "gpu"]),
     ("shader", &["child"]),
+    ("simulate", &["shader"]),
     ("workload", &["shader"]),
     ("plan", &["workload"]),
     ("report", &["measure"]),
     ("export", &["report", "shader", "workload"]),
+    ("repro", &["report", "shader", "workload"]),
     (
         "run",
-        &["exec", "measure", "plan", "report", "shader", "workload"],
+        &[
+            "exec", "measure", "plan", "report", "repro", "shader", "simulate", "workload",
+        ],
     ),
     (
         "window",

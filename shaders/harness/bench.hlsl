@@ -23,8 +23,9 @@
 #if BENCH_NO_SCAN
 #define BENCH_CALL
 #elif BENCH_CUSTOM
-#include "scan_lane.hlsli"
+#include "bench_before_kernel.hlsli"
 #include "bench_custom.hlsl"
+#include "bench_after_kernel.hlsli"
 #define BENCH_CALL custom_scan(items, place.lane)
 #elif BENCH_WORKGROUP_SCOPE
 #define BENCH_CALL bench_library_workgroup_scan(items, lane)
@@ -65,6 +66,12 @@ void bench_round(inout Element items[ITEMS], inout uint keys[ITEMS], BenchPlace 
 #define BENCH_IF_ACTIVE
 #endif
 
+#if BENCH_LAYOUT == BENCH_ORDERED
+#define BENCH_LOAD bench_library_load(items, start, end, lane)
+#else
+#define BENCH_LOAD bench_load(items, first)
+#endif
+
 // Without WORKGROUP_SIZE the host sets the size in the SPIR-V, so one compile serves them all.
 #ifdef WORKGROUP_SIZE
 #define BENCH_INVOCATIONS WORKGROUP_SIZE
@@ -73,7 +80,9 @@ void bench_round(inout Element items[ITEMS], inout uint keys[ITEMS], BenchPlace 
 #endif
 
 #ifdef SGB_GLSL
+#if !BENCH_CUSTOM // a kernel may declare its own, and the host replaces either
 layout(local_size_x = BENCH_INVOCATIONS) in;
+#endif
 void main() {
     const uint3 group_id = gl_WorkGroupID;
     const uint group_index = gl_LocalInvocationIndex;
@@ -122,13 +131,13 @@ void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
         const Element marked = BENCH_MARKED;
         const Element background = BENCH_BACKGROUND;
         SCAN_EACH_ITEM(items[i] = SCAN_SELECT(i == marked_item, marked, background))
+    } else if (bench.mode == BENCH_MODE_LOADED) {
+        BENCH_LOAD;
     } else {
         SCAN_EACH_ITEM(items[i] = bench_shape(keys[i], place, i))
     }
-#elif BENCH_LAYOUT == BENCH_ORDERED
-    bench_library_load(items, start, end, lane);
 #else
-    bench_load(items, first);
+    BENCH_LOAD;
 #endif
 #if BENCH_UNSHAPED
     SCAN_EACH_ITEM(keys[i] = asuint(items[i]))

@@ -8,6 +8,7 @@
 #define BENCH_MODE_EDGE 1  // `background` everywhere, but for one `marked` element in each tile
 #define BENCH_MODE_LANES 2 // no scan: each invocation stores its lane index
 #define BENCH_MODE_ALONE 3 // hashed input, and only the first subgroup runs
+#define BENCH_MODE_LOADED 4 // the input buffer, even for an inline kernel
 
 #ifdef SGB_GLSL
 layout(push_constant) uniform BenchConstants {

@@ -34,6 +34,9 @@ Element bench_from_words(uint low, uint high) {
 
 #if SCAN_TYPE == SCAN_U64
 #define BENCH_FOLD(value) (uint(value) ^ uint(value >> 32))
+#elif SCAN_TYPE == SCAN_F32 && SCAN_OP != SCAN_MUL
+// Vulkan doesn't promise the sign of a zero. No product here is one.
+#define BENCH_FOLD(value) SCAN_SELECT(asuint(value) == 0x80000000u, 0u, asuint(value))
 #else
 #define BENCH_FOLD(value) asuint(value)
 #endif

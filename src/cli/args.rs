@@ -22,6 +22,7 @@ Examples:
   subgroup-bench --capture --op plus --items 4       Present frames for Nsight Graphics
   subgroup-bench export run.json --name offsets      Write the winner as a header for your shader
   subgroup-bench init my-scan                        Get the scan library and a starter kernel
+  subgroup-bench simulate --kernel my_scan.hlsl      Check your kernel at widths that you don't own
   subgroup-bench compare old.json new.json           Find what a driver update changed
 
 Exit status: 0 all correct; 1 a failing case, or a slowdown; 2 bad input; 3 the machine can't do it";
@@ -77,6 +78,11 @@ pub enum Command {
         /// The folder for the <id>.spv files
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
+        #[command(flatten)]
+        selection: Box<Selection>,
+    },
+    /// Run your kernel on the CPU at 4 to 128 lanes, and find what a device would hide; it needs none
+    Simulate {
         #[command(flatten)]
         selection: Box<Selection>,
     },

@@ -1,6 +1,6 @@
-//! The commands that build kernels: timing, `--validate`, `--capture` and `compile`.
+//! The commands that build kernels: timing, `--validate`, `--capture`, `compile` and `simulate`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -16,12 +16,12 @@ use crate::report::results::Results;
 use crate::report::text::Width;
 use crate::report::trace::Trace;
 use crate::report::{build, terminal};
+use crate::run::agenda::Agenda;
 use crate::run::recorder::{Event, FinishedRun};
 use crate::run::saver::Saver;
-use crate::run::{self, Runner};
+use crate::run::{Runner, deviceless};
 use crate::shader::builder::{Build, Builder};
 use crate::shader::toolchain::Toolchain;
-use crate::shader::user;
 use crate::stop::StopFlag;
 use crate::{console, files, plan, window};
 
@@ -58,9 +58,11 @@ impl Surroundings {
             ));
         }
         plan::count_comparisons(settings)?;
-        user::load_all(&settings.kernel)?;
-        let mut inputs = Vec::from_iter(config.clone());
-        inputs.extend(settings.kernel.iter().flat_map(|path| user::files_of(path)));
+        let inputs: Vec<_> = config
+            .iter()
+            .chain(&settings.kernel)
+            .map(PathBuf::as_path)
+            .collect();
         outputs.check(&inputs)?;
 
         // Left to itself, rayon panics where it can't have its threads.
@@ -156,47 +158,64 @@ fn run_in(surroundings: &Surroundings, cli: &Cli) -> Result<Exit> {
     print(finished, render, saver)
 }
 
-pub fn compile(selection: &Selection, folder: &Path) -> Result<Exit> {
+/// `compile`, which has a folder for its modules, or `simulate`.
+pub fn without_device(selection: &Selection, folder: Option<&Path>) -> Result<Exit> {
+    if selection.outputs.repro.is_some() {
+        return Err(bad_input(
+            "--repro needs a run on a device, such as --validate",
+        ));
+    }
     let surroundings = Surroundings::set_up(selection, false)?;
-    let exit = compile_in(&surroundings, selection, folder);
+    let exit = without_device_in(&surroundings, selection, folder);
     surroundings.finish(exit)
 }
 
-fn compile_in(surroundings: &Surroundings, selection: &Selection, folder: &Path) -> Result<Exit> {
+fn without_device_in(
+    surroundings: &Surroundings,
+    selection: &Selection,
+    folder: Option<&Path>,
+) -> Result<Exit> {
     let Selection {
         settings, outputs, ..
     } = selection;
-    files::make_folder(folder)?;
-    let (builder, limits) = compile_target(surroundings, settings)?;
-    let saver = &mut Saver::new(outputs, &surroundings.notices);
-    let finished = run::compile::run(
-        &*builder,
-        &limits,
+    let mode = folder.map_or(Mode::Simulate, |_| Mode::Compile);
+    folder.map(files::make_folder).transpose()?;
+    let (builder, limits) = target(surroundings, settings, mode)?;
+    let agenda = Agenda::new(
         settings,
-        folder,
-        saver,
-        &mut show_progress,
+        mode,
+        &limits,
+        builder.tools(),
+        &surroundings.interrupt,
     )?;
-    print(finished, build::render, saver)
+    let saver = &mut Saver::new(outputs, &surroundings.notices);
+    let finished = deviceless::run(&*builder, &agenda, folder, saver, &mut show_progress);
+    let render = |results: &Results, width| match mode {
+        Mode::Compile => build::render(results, width),
+        _ => terminal::render(results, width, false, None),
+    };
+    print(finished, render, saver)
 }
 
 /// The compilers, and the limits to build for.
-fn compile_target(
+fn target(
     surroundings: &Surroundings,
     settings: &Settings,
+    mode: Mode,
 ) -> Result<(Box<dyn Build>, Limits)> {
-    if settings.axes.subgroup.is_empty() {
-        let runner = surroundings
-            .start_runner(settings)
-            .context("without --subgroup, compile needs a device")?;
-        return Ok((runner.builder, runner.device.limits));
-    }
+    let widths = match (&settings.axes.subgroup[..], mode) {
+        ([], Mode::Simulate) => &[4, 8, 16, 32, 64, 128],
+        ([], _) => {
+            let runner = surroundings
+                .start_runner(settings)
+                .context("without --subgroup, compile needs a device")?;
+            return Ok((runner.builder, runner.device.limits));
+        }
+        (given, _) => given,
+    };
     let toolchain = Toolchain::find(settings, &surroundings.interrupt, &surroundings.notices)?;
     let builder = Builder::new(toolchain, settings, &surroundings.notices)?;
-    Ok((
-        Box::new(builder),
-        Limits::unlimited(&settings.axes.subgroup),
-    ))
+    Ok((Box::new(builder), Limits::unlimited(widths)))
 }
 
 fn show_progress(event: Event) {

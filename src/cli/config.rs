@@ -14,6 +14,7 @@ use super::args::Cli;
 use crate::error::bad_input;
 use crate::files::{self, MIB};
 use crate::model::count;
+use crate::model::settings::REPEATED;
 
 const PRESETS: [(&str, &str); 7] = [
     ("default", include_str!("../../config/default.toml")),
@@ -161,7 +162,7 @@ fn words(arg: &Arg, long: &str, value: &Value, folder: &Path) -> Result<Vec<OsSt
         }
     }
     match values.as_slice() {
-        [] if long != "kernel" => Err("the list is empty".into()),
+        [] if !REPEATED.contains(&long) => Err("the list is empty".into()),
         [_, _, ..] if !matches!(arg.get_action(), clap::ArgAction::Append) => {
             Err("takes one value, not a list".into())
         }

@@ -15,8 +15,10 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::console;
 use crate::error::Exit;
+use crate::model::axes::AXES;
 use crate::model::settings::Settings;
 use crate::model::values::Scope;
+use crate::shader::user;
 use args::{Cli, Command};
 
 const MODES: [&str; 3] = ["headless", "validate", "capture"];
@@ -29,18 +31,27 @@ fn parse(mut words: Vec<OsString>) -> Result<Cli> {
         .unwrap_or_else(|error| error.exit());
     let (command, given) = match matches.subcommand() {
         None => (&command, &matches),
-        Some((name @ ("compile" | "compare" | "export"), given)) => {
+        Some((name @ ("compile" | "simulate" | "compare" | "export"), given)) => {
             (command.find_subcommand(name).unwrap_or(&command), given)
         }
         Some(_) => return Ok(Cli::from_arg_matches(&matches)?),
     };
     let mut flags = config::defaults()?;
+    let mut chosen = Vec::new();
     if let Some(path) = given.get_one::<std::path::PathBuf>("config") {
-        flags.extend(config::load(path)?);
+        let from_file = config::load(path)?;
+        chosen.extend(from_file.keys().cloned());
+        flags.extend(from_file);
     }
     let (typed, others): (Vec<_>, Vec<_>) = command.get_arguments().partition(|arg| {
         given.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
     });
+    chosen.extend(
+        typed
+            .iter()
+            .filter_map(|arg| arg.get_long())
+            .map(String::from),
+    );
     // A mode on the command line wins over one in the file that it would conflict with.
     for mode in typed
         .iter()
@@ -69,14 +80,46 @@ fn parse(mut words: Vec<OsString>) -> Result<Cli> {
         .position(|word| word == "--")
         .unwrap_or(words.len());
     words.splice(end_of_flags..end_of_flags, from_files);
-    Ok(Cli::try_parse_from(words).unwrap_or_else(|error| error.exit()))
+    let mut cli = Cli::try_parse_from(words).unwrap_or_else(|error| error.exit());
+    defer_to_kernels(&mut cli, &chosen)?;
+    Ok(cli)
+}
+
+/// Kernel files have their say on what the user has not `chosen`.
+fn defer_to_kernels(cli: &mut Cli, chosen: &[String]) -> Result<()> {
+    let is_open = |name: &str| !chosen.iter().any(|chosen| chosen == name);
+    let simulates = matches!(cli.command, Some(Command::Simulate { .. }));
+    let settings = match &mut cli.command {
+        None => &mut cli.selection.settings,
+        Some(Command::Compile { selection, .. } | Command::Simulate { selection }) => {
+            &mut selection.settings
+        }
+        Some(_) => return Ok(()),
+    };
+    let kernels = user::load_all(settings)?;
+    if kernels.is_empty() {
+        return Ok(());
+    }
+    if simulates && is_open("variant") {
+        settings.variant.clear();
+    }
+    if kernels.iter().all(|kernel| !kernel.info.handles.is_empty()) {
+        let handled: Vec<_> = kernels.into_iter().flat_map(|it| it.info.handles).collect();
+        for &axis in AXES.iter().filter(|&&axis| is_open(axis.into())) {
+            settings.axes.set_to_union(axis, &handled);
+        }
+    }
+    Ok(())
 }
 
 pub fn run(words: Vec<OsString>) -> Result<Exit> {
     let cli = parse(words)?;
     match &cli.command {
         None => benchmark::run(&cli),
-        Some(Command::Compile { out, selection }) => benchmark::compile(selection, out),
+        Some(Command::Compile { out, selection }) => {
+            benchmark::without_device(selection, Some(out))
+        }
+        Some(Command::Simulate { selection }) => benchmark::without_device(selection, None),
         Some(Command::Devices { dxc, slangc }) => devices::list(&Settings {
             dxc: dxc.clone(),
             slangc: slangc.clone(),

@@ -101,6 +101,10 @@ impl OpenDevice {
                     words.fill(word.to_le_bytes());
                     bytes
                 }
+                Step::Write { buffer, bytes } => {
+                    self.buffers[*buffer][..bytes.len()].copy_from_slice(bytes);
+                    0
+                }
                 &Step::Copy { from, to, bytes } => {
                     let copied = self.buffers[from][..bytes as usize].to_vec();
                     self.buffers[to][..bytes as usize].copy_from_slice(&copied);

@@ -29,10 +29,12 @@ pub struct Adapter {
     pub(super) max_texture_side: u32,
 }
 
-const OPTIONAL_EXTENSIONS: [&CStr; 6] = [
+const OPTIONAL_EXTENSIONS: [&CStr; 8] = [
     ext::subgroup_size_control::NAME,
     ext::calibrated_timestamps::NAME,
     khr::shader_subgroup_extended_types::NAME,
+    khr::shader_float_controls::NAME,
+    khr::shader_float16_int8::NAME,
     khr::pipeline_executable_properties::NAME,
     khr::shader_non_semantic_info::NAME,
     // A device that offers this one requires it.
@@ -86,6 +88,9 @@ fn describe(
             driver: driver_name(&device),
             uuid: device.ids.device_uuid,
         },
+        vendor_id: device.core.vendor_id,
+        device_id: device.core.device_id,
+        driver_version: device.core.driver_version,
         api_version: dotted(device.core.api_version),
         limits: limits(&device, ticks.is_some()),
         problem: problem(&device, family.is_some(), surface.is_some()),
@@ -232,6 +237,9 @@ fn subgroup_features(device: &Properties) -> Vec<Feature> {
     let operations = device.subgroup.supported_operations;
     let int64 = device.features.shader_int64 == vk::TRUE;
     let extended_types = device.extended_types.shader_subgroup_extended_types == vk::TRUE;
+    let infinities = device
+        .float_controls
+        .shader_signed_zero_inf_nan_preserve_float32;
     let offered = [
         (Feature::Vote, operations.contains(Flags::VOTE)),
         (Feature::Arithmetic, operations.contains(Flags::ARITHMETIC)),
@@ -245,6 +253,12 @@ fn subgroup_features(device: &Properties) -> Vec<Feature> {
         (Feature::Quad, operations.contains(Flags::QUAD)),
         (Feature::Int64, int64),
         (Feature::ExtendedTypes, extended_types),
+        (Feature::Int16, device.features.shader_int16 == vk::TRUE),
+        (
+            Feature::Float16,
+            device.small_types.shader_float16 == vk::TRUE,
+        ),
+        (Feature::Infinities, infinities == vk::TRUE),
     ];
     offered
         .into_iter()

@@ -62,8 +62,11 @@ impl Gpu {
             .iter()
             .map(|name| name.as_ptr())
             .collect();
-        let features =
-            vk::PhysicalDeviceFeatures::default().shader_int64(limits.has(Feature::Int64));
+        let features = vk::PhysicalDeviceFeatures::default()
+            .shader_int64(limits.has(Feature::Int64))
+            .shader_int16(limits.has(Feature::Int16));
+        let mut halves =
+            vk::PhysicalDeviceShaderFloat16Int8Features::default().shader_float16(true);
         let mut control = vk::PhysicalDeviceSubgroupSizeControlFeatures::default()
             .subgroup_size_control(adapter.size_control)
             .compute_full_subgroups(adapter.info.full_subgroups);
@@ -80,6 +83,9 @@ impl Gpu {
         }
         if limits.has(Feature::ExtendedTypes) {
             info = info.push_next(&mut wide);
+        }
+        if limits.has(Feature::Float16) {
+            info = info.push_next(&mut halves);
         }
         if adapter.statistics {
             info = info.push_next(&mut statistics);

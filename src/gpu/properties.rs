@@ -22,7 +22,9 @@ pub struct Properties {
     pub memory: vk::PhysicalDeviceMaintenance3Properties<'static>,
     pub sizes: vk::PhysicalDeviceSubgroupSizeControlProperties<'static>,
     pub driver: vk::PhysicalDeviceDriverProperties<'static>,
+    pub float_controls: vk::PhysicalDeviceFloatControlsProperties<'static>,
     pub features: vk::PhysicalDeviceFeatures,
+    pub small_types: vk::PhysicalDeviceShaderFloat16Int8Features<'static>,
     pub size_control: vk::PhysicalDeviceSubgroupSizeControlFeatures<'static>,
     pub extended_types: vk::PhysicalDeviceShaderSubgroupExtendedTypesFeatures<'static>,
     pub statistics: vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR<'static>,
@@ -62,6 +64,8 @@ impl Properties {
             khr::shader_subgroup_extended_types::NAME,
             vk::API_VERSION_1_2,
         );
+        let has_floats = self.has(khr::shader_float_controls::NAME, vk::API_VERSION_1_2);
+        let has_halves = self.has(khr::shader_float16_int8::NAME, vk::API_VERSION_1_2);
         let has_statistics = self.offers(khr::pipeline_executable_properties::NAME);
 
         let mut properties = vk::PhysicalDeviceProperties2::default()
@@ -78,6 +82,12 @@ impl Properties {
         }
         if has_types {
             features = features.push_next(&mut self.extended_types);
+        }
+        if has_floats {
+            properties = properties.push_next(&mut self.float_controls);
+        }
+        if has_halves {
+            features = features.push_next(&mut self.small_types);
         }
         if has_statistics {
             features = features.push_next(&mut self.statistics);

@@ -82,6 +82,36 @@ macro_rules! axes {
                 $(remove_repeats(&mut self.$field);)+
             }
 
+            /// Whether the work's value is among those of each axis that has any.
+            pub fn admits(&self, work: &Work) -> bool {
+                $((self.$field.is_empty() || self.$field.contains(&work.$field)))&&+
+            }
+
+            /// Such as `--op plus,max --items 1`.
+            pub fn to_flags(&self) -> String {
+                let mut flags = Vec::new();
+                $(if !self.$field.is_empty() {
+                    let values: Vec<_> = self.$field.iter().map(ToString::to_string).collect();
+                    flags.push(format!("--{} {}", $name, values.join(",")));
+                })+
+                flags.join(" ")
+            }
+
+            /// Gives an axis the values of all these, provided that each of them has some.
+            pub fn set_to_union(&mut self, axis: Axis, all: &[Self]) {
+                match axis {
+                    $(Axis::$axis if all.iter().all(|axes| !axes.$field.is_empty()) => {
+                        self.$field = all.iter().flat_map(|axes| axes.$field.clone()).collect();
+                    })+
+                    _ => {}
+                }
+            }
+
+            /// The product that holds this work alone.
+            pub fn of(work: &Work) -> Self {
+                Self { $($field: vec![work.$field]),+ }
+            }
+
             /// The size of the product. An axis with no values yet counts as one.
             pub fn count(&self) -> usize {
                 1usize$(.saturating_mul(count_distinct(&self.$field)))+

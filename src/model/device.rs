@@ -23,8 +23,14 @@ pub enum Feature {
     Quad,
     #[strum(to_string = "64-bit integers")]
     Int64,
-    #[strum(to_string = "64-bit subgroup operations")]
+    #[strum(to_string = "16-bit or 64-bit subgroup operations")]
     ExtendedTypes,
+    #[strum(to_string = "16-bit integers")]
+    Int16,
+    #[strum(to_string = "16-bit floats")]
+    Float16,
+    #[strum(to_string = "way to preserve infinities")]
+    Infinities,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

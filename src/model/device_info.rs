@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::limits::Limits;
+use super::program::PipelineSpec;
 
 /// Tells a device from the others, in any process.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,11 +16,28 @@ pub struct DeviceId {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct DeviceInfo {
     pub id: DeviceId,
+    pub vendor_id: u32,
+    pub device_id: u32,
+    /// In the vendor's own encoding.
+    pub driver_version: u32,
     pub api_version: String,
     pub limits: Limits,
     /// Whether a pipeline can require full subgroups.
     pub full_subgroups: bool,
     pub problem: Option<Unusable>,
+}
+
+impl DeviceInfo {
+    /// The size that a pipeline gets, as the driver calls it.
+    pub fn subgroup_size_of(&self, spec: &PipelineSpec) -> Option<u32> {
+        let default = self.limits.widths.iter().find(|width| width.default);
+        spec.subgroup_size.or(default.map(|width| width.reported))
+    }
+
+    pub fn can_require_full_subgroups(&self, spec: &PipelineSpec) -> bool {
+        let size = self.subgroup_size_of(spec);
+        self.full_subgroups && size.is_some_and(|size| spec.workgroup.is_multiple_of(size))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, thiserror::Error)]

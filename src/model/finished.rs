@@ -35,4 +35,6 @@ pub struct Facts {
     pub checksum: Option<Checksum>,
     pub timing: Option<Timing>,
     pub warnings: Vec<Warning>,
+    /// The arguments that run a failed case again.
+    pub rerun: Vec<String>,
 }

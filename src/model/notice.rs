@@ -64,12 +64,20 @@ pub enum Notice {
     PreviousLeft(PathBuf),
     #[error("the trace holds only the first {0} events")]
     TraceFull(usize),
+    #[error("wrote a reproducer to {}", .0.display())]
+    Reproducer(PathBuf),
+    /// Holds the case's id.
+    #[error("{0} gets no reproducer, since it failed on more than 1 GiB")]
+    TooLargeToReproduce(String),
 }
 
 impl Notice {
     /// The others only inform.
     pub fn is_warning(&self) -> bool {
-        !matches!(self, Self::Printed(_) | Self::FrameLength { .. })
+        !matches!(
+            self,
+            Self::Printed(_) | Self::FrameLength { .. } | Self::Reproducer(_)
+        )
     }
 }
 

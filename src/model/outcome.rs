@@ -5,7 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::build::BuildError;
-use super::trial::Mismatch;
+use super::finding::Finding;
+use super::trial::{Mismatch, Trial};
 use super::unsupported::Unsupported;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -20,6 +21,11 @@ pub enum Outcome {
     Wrong {
         mismatch: Box<Mismatch>,
         hints: Vec<Hint>,
+    },
+    #[error("the simulator found {finding}")]
+    Found {
+        finding: Box<Finding>,
+        trial: Box<Trial>,
     },
     #[error(transparent)]
     Crashed(#[from] Crash),
@@ -67,6 +73,16 @@ pub enum Hint {
     LoopsCutShort,
     #[strum(to_string = "unlike DXC, shaderc makes WavePrefixSum and WavePrefixProduct inclusive")]
     ShadercPrefix,
+    #[strum(
+        to_string = "this shows only after several rounds, so look for a missing barrier between \
+                     one call and the next, or for a value left over from the last"
+    )]
+    LaterRound,
+    #[strum(
+        to_string = "that is the simulator's output: unlike this device, it runs subgroups and \
+                     atomics out of order, and min16 types at 16 bits"
+    )]
+    OnlyInSimulator,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -90,6 +106,7 @@ pub enum Cause {
     Error,
     Hung,
     Crashed,
+    Undefined,
     Wrong,
 }
 
@@ -100,6 +117,10 @@ impl Outcome {
             Self::Unsupported(_) => Some(Cause::Unsupported),
             Self::Error(_) => Some(Cause::Error),
             Self::Wrong { .. } => Some(Cause::Wrong),
+            Self::Found { finding, .. } => Some(match **finding {
+                Finding::Endless { .. } => Cause::Hung,
+                _ => Cause::Undefined,
+            }),
             Self::Crashed(_) => Some(Cause::Crashed),
             Self::Hung(_) => Some(Cause::Hung),
         }
@@ -109,7 +130,30 @@ impl Outcome {
         match self.cause() {
             None => Status::Pass,
             Some(Cause::Unsupported | Cause::Error) => Status::Skipped,
-            Some(Cause::Hung | Cause::Crashed | Cause::Wrong) => Status::Fail,
+            Some(Cause::Hung | Cause::Crashed | Cause::Undefined | Cause::Wrong) => Status::Fail,
+        }
+    }
+
+    pub fn hints(&self) -> &[Hint] {
+        match self {
+            Self::Wrong { hints, .. } => hints,
+            // One round is simulated first, so it was clean.
+            Self::Found { trial, .. } if trial.loops > 1 => &[Hint::LaterRound],
+            _ => &[],
+        }
+    }
+
+    /// Whether a device gave the output that was wrong.
+    pub fn was_seen_on_device(&self) -> bool {
+        matches!(self, Self::Wrong { hints, .. } if !hints.contains(&Hint::OnlyInSimulator))
+    }
+
+    /// The trial that it failed, if that is known.
+    pub fn trial(&self) -> Option<&Trial> {
+        match self {
+            Self::Wrong { mismatch, .. } => Some(&mismatch.trial),
+            Self::Found { trial, .. } => Some(trial),
+            _ => None,
         }
     }
 

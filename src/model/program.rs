@@ -50,6 +50,12 @@ pub enum Step {
         bytes: u64,
         word: u32,
     },
+    /// Whole words, and few enough to travel in the commands.
+    Write {
+        buffer: Slot,
+        #[serde(with = "serde_bytes")]
+        bytes: Vec<u8>,
+    },
     Copy {
         from: Slot,
         to: Slot,
@@ -87,7 +93,7 @@ impl Program {
             match step {
                 Step::Dispatch { pipeline, .. } => pipelines.push(*pipeline),
                 Step::Labelled { steps: inner, .. } => steps.extend(inner),
-                Step::Fill { .. } | Step::Copy { .. } | Step::Barrier => {}
+                Step::Fill { .. } | Step::Write { .. } | Step::Copy { .. } | Step::Barrier => {}
             }
         }
         pipelines

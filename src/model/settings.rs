@@ -11,6 +11,8 @@ use super::device_info::WantedDevice;
 use super::values::{Tune, Variant};
 
 pub const MAX_LOOPS: u32 = 1 << 30;
+/// The flags that are given once for each value, and may have none.
+pub const REPEATED: [&str; 3] = ["kernel", "include", "define"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -19,6 +21,7 @@ pub enum Mode {
     Validate,
     Capture,
     Compile,
+    Simulate,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize)]
@@ -32,9 +35,19 @@ pub struct Settings {
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     pub variant: Vec<Variant>,
 
-    /// Your own scan, run as one more variant (repeatable)
-    #[arg(long, value_name = "FILE.hlsl", help_heading = "Work")]
+    /// Your own scan, in HLSL, GLSL or Slang, run as one more variant (repeatable)
+    #[arg(long, value_name = "FILE", help_heading = "Your kernels")]
     pub kernel: Vec<PathBuf>,
+    /// A folder to look in for what a kernel file includes (repeatable)
+    #[arg(long, value_name = "DIR", help_heading = "Your kernels")]
+    pub include: Vec<PathBuf>,
+    /// A macro for kernel files; without a value it is 1 (repeatable)
+    #[arg(long, value_name = "NAME[=VALUE]", value_parser = define, help_heading = "Your kernels")]
+    pub define: Vec<String>,
+    /// Send a kernel to the device without first simulating it
+    #[arg(long, help_heading = "Your kernels")]
+    pub no_simulate: bool,
+
     /// Elements, such as 2^24 or 16M; rounded up to whole workgroups below device scope [default: by device]
     #[arg(long, value_name = "N", value_parser = count::within::<1, MAX_ELEMENTS>, help_heading = "Work")]
     pub elements: Option<u32>,
@@ -86,6 +99,29 @@ pub struct Settings {
     pub device_timeout: Option<f64>,
 }
 
+fn define(text: &str) -> Result<String, String> {
+    const PROVIDED: [&str; 7] = [
+        "Element",
+        "ITEMS",
+        "SUBGROUP_SIZE",
+        "WORKGROUP_SIZE",
+        "SCAN_OP",
+        "SCAN_KIND",
+        "SCAN_TYPE",
+    ];
+    let (name, value) = text.split_once('=').unwrap_or((text, "1"));
+    let name = name.trim();
+    let is_name = name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if !is_name || value.contains(['\n', '\r', '\0']) {
+        Err("must be a macro's name, and may go on with = and a value on one line".into())
+    } else if PROVIDED.contains(&name) || name.starts_with("BENCH_") {
+        Err(format!("{name} is provided for each case, by the axes"))
+    } else {
+        Ok(format!("{name}={}", value.trim()))
+    }
+}
+
 fn seconds(text: &str) -> Result<f64, String> {
     text.trim()
         .parse()
@@ -112,6 +148,7 @@ impl Settings {
     fn with_paths(&self, change: fn(&PathBuf) -> PathBuf) -> Self {
         Self {
             kernel: self.kernel.iter().map(change).collect(),
+            include: self.include.iter().map(change).collect(),
             dxc: self.dxc.as_ref().map(change),
             slangc: self.slangc.as_ref().map(change),
             ..self.clone()
@@ -144,8 +181,8 @@ impl Settings {
             let flag = format!("--{key}");
             match &value {
                 Value::Bool(_) => flags.push(flag),
-                Value::Array(files) if key == "kernel" => {
-                    flags.extend(files.iter().flat_map(|file| [flag.clone(), word(file)]));
+                Value::Array(values) if REPEATED.contains(&key.as_str()) => {
+                    flags.extend(values.iter().flat_map(|value| [flag.clone(), word(value)]));
                 }
                 Value::Array(list) => {
                     flags.extend([flag, list.iter().map(word).collect::<Vec<_>>().join(",")])

@@ -13,8 +13,7 @@ pub struct Trial {
     pub work: Work,
     pub seed_word: u32,
     pub loops: u32,
-    /// In place of the hashed input; for one round only.
-    pub edge: Option<Edge>,
+    pub values: Values,
     /// At device scope: in place of the kernel's own count of workgroups.
     pub groups: Option<u32>,
     /// At device scope: one tile in this many never publishes its total.
@@ -28,15 +27,37 @@ impl Trial {
             work,
             seed_word,
             loops,
-            edge: None,
+            values: Values::Hashed,
             groups: None,
             withhold: None,
         }
     }
 
+    pub fn has_infinities(&self) -> bool {
+        matches!(self.values, Values::Patterns(patterns) if patterns.infinite)
+    }
+
     pub fn element_loops(&self) -> f64 {
         f64::from(self.work.elements) * f64::from(self.loops)
     }
+}
+
+/// The input of a trial. All but the hashed one are for one round only.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Values {
+    Hashed,
+    Edge(Edge),
+    /// The host writes these to the input buffer, and even an inline kernel loads them.
+    Patterns(Patterns),
+}
+
+/// Tiles take the patterns of their operator and type in turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Patterns {
+    /// That of tile 0, or of a whole buffer.
+    pub first: u32,
+    /// Whether these are the ones that need a pipeline that preserves infinities.
+    pub infinite: bool,
 }
 
 /// An edge input: one value everywhere, but for one marked element in each tile.
@@ -67,6 +88,26 @@ pub struct Mismatch {
     pub place: Place,
     pub expected: u64,
     pub actual: u64,
+    /// The name of the pattern that its tile has.
+    pub pattern: Option<&'static str>,
+    /// How many elements are wrong, and of how many that were checked.
+    pub wrong: u64,
+    pub checked: u64,
+}
+
+impl Mismatch {
+    /// Of a compaction's count, if the trial has one and it is wrong.
+    pub fn of_count(trial: &Trial, expected: Option<u32>, actual: u32) -> Option<Self> {
+        Some(Self {
+            trial: *trial,
+            place: Place::Count,
+            expected: expected.filter(|&expected| expected != actual)?.into(),
+            actual: actual.into(),
+            pattern: None,
+            wrong: 1,
+            checked: 1,
+        })
+    }
 }
 
 impl fmt::Display for Mismatch {
@@ -87,16 +128,22 @@ impl fmt::Display for Mismatch {
         if let Some(share) = self.trial.withhold {
             write!(f, ", with 1 total in {share} withheld")?;
         }
-        match (self.trial.edge, self.trial.loops) {
-            (Some(edge), _) => write!(f, ", on the edge input \"{}\"", edge.name),
-            (None, 1) => Ok(()),
-            (None, loops) => write!(f, ", after {loops} rounds"),
+        match (self.trial.values, self.pattern, self.trial.loops) {
+            (Values::Edge(edge), ..) => write!(f, ", on the edge input \"{}\"", edge.name)?,
+            (_, Some(pattern), _) => write!(f, ", on the input \"{pattern}\"")?,
+            (.., 1) => {}
+            (.., loops) => write!(f, ", after {loops} rounds")?,
+        }
+        match (self.place, self.wrong) {
+            (Place::Count, _) => Ok(()),
+            (_, 1) => write!(f, "; 1 of {} elements is wrong", self.checked),
+            (_, wrong) => write!(f, "; {wrong} of {} elements are wrong", self.checked),
         }
     }
 }
 
 /// An element as its type prints it.
-fn show(ty: Type, bits: u64) -> String {
+pub fn show(ty: Type, bits: u64) -> String {
     match ty {
         Type::U32 => format!("{bits} ({bits:#010x})"),
         Type::I32 => format!("{} ({bits:#010x})", bits as i32),

@@ -1,7 +1,8 @@
 //! Why a case can't run here: the device, the compiler or the kernel doesn't offer it.
 
 use super::device::Feature;
-use super::values::Op;
+use super::finding::GaveUp;
+use super::values::{Language, Op};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Unsupported {
@@ -29,8 +30,13 @@ pub enum Unsupported {
     ShadercWideArithmetic,
     #[error("shaderc has no native {0} scan; use DXC")]
     ShadercScan(Op),
-    #[error("a kernel file is HLSL, and is built with --compiler dxc or shaderc")]
-    KernelLanguage,
+    #[error("a kernel file is {}, and is built with --compiler {}", .0.title(), compilers(*.0))]
+    KernelLanguage(Language),
+    /// Holds the flags of its comments.
+    #[error("the kernel says that it handles only {0}")]
+    NotHandled(String),
+    #[error(transparent)]
+    NotSimulated(GaveUp),
 
     #[error("the device has no {0}")]
     Feature(Feature),
@@ -77,6 +83,14 @@ pub enum Unsupported {
     },
     #[error("the dispatch is too short for this device's timestamps; raise --loops")]
     TooShortToTime,
+}
+
+fn compilers(language: Language) -> &'static str {
+    match language {
+        Language::Hlsl => "dxc or shaderc",
+        Language::Glsl => "glsl",
+        Language::Slang => "slang",
+    }
 }
 
 fn either(sizes: &[u32]) -> String {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::finding::GaveUp;
 use super::unsupported::Unsupported;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error, strum::EnumDiscriminants)]
@@ -39,4 +40,6 @@ pub enum Warning {
     RoughLatency,
     #[error("one form was left out; {0}")]
     FormLeftOut(Unsupported),
+    #[error("races and undefined values may have gone unseen: {0}")]
+    NotSimulated(GaveUp),
 }

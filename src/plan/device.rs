@@ -3,6 +3,7 @@
 
 use crate::model::axes::Work;
 use crate::model::case::{Case, Code};
+use crate::model::kernel::KernelInfo;
 use crate::model::limits::Limits;
 use crate::model::settings::{Mode, Settings};
 use crate::model::unsupported::Unsupported;
@@ -16,7 +17,7 @@ pub fn cases(
     work: &Work,
     settings: &Settings,
     limits: &Limits,
-    kernels: &[String],
+    kernels: &[KernelInfo],
     mode: Mode,
     mut work_support: Support,
 ) -> Vec<Case> {
@@ -54,10 +55,10 @@ pub fn cases(
     match mode {
         _ if tune == Tune::Off => keep_first(&mut cases),
         Mode::Compile => keep_first(&mut cases),
-        Mode::Validate => cases.iter_mut().for_each(keep_for_validation),
+        Mode::Validate | Mode::Simulate => cases.iter_mut().for_each(keep_for_validation),
         Mode::Time | Mode::Capture => put_off_followers(&mut cases),
     }
-    for (index, name) in kernels.iter().enumerate() {
+    for (index, KernelInfo { name, .. }) in kernels.iter().enumerate() {
         let code = Code::Custom(index);
         cases.push(Case::new(name.clone(), vec![code], check(code)));
     }

@@ -13,10 +13,11 @@ use crate::error::bad_input;
 use crate::model::axes::{Axes, Work, count_distinct, remove_repeats};
 use crate::model::case::{Case, Code, Group};
 use crate::model::device::{Feature, Kind};
+use crate::model::kernel::KernelInfo;
 use crate::model::limits::Limits;
 use crate::model::settings::{Mode, Settings};
 use crate::model::unsupported::Unsupported;
-use crate::model::values::{Active, Compiler, Scope, Tune, Type, Variant};
+use crate::model::values::{Active, Compiler, Language, Scope, Tune, Type, Variant};
 use crate::workload;
 pub use products::reset_shapes;
 
@@ -41,17 +42,28 @@ pub fn resolve(settings: &Settings, machine: &Machine, mode: Mode) -> Settings {
     if axes.subgroup.is_empty() {
         axes.subgroup = limits.subgroup_sizes();
     }
-    if axes.compiler.is_empty() {
+    let languages: Vec<_> = settings
+        .kernel
+        .iter()
+        .map(|path| Language::of_file(path))
+        .collect();
+    if axes.compiler.is_empty() && (languages.is_empty() || languages.contains(&Language::Hlsl)) {
         axes.compiler
             .push(match machine.missing.get(&Compiler::Dxc) {
                 None => Compiler::Dxc,
                 Some(_) => Compiler::Shaderc,
             });
     }
+    // These languages leave no choice.
+    for compiler in [Compiler::Glsl, Compiler::Slang] {
+        axes.compiler
+            .extend(languages.contains(&compiler.language()).then_some(compiler));
+    }
     axes.remove_repeats();
     remove_repeats(&mut settings.variant);
 
     settings.elements.get_or_insert(match (limits.kind, mode) {
+        (_, Mode::Simulate) => 1 << 12,
         (Kind::Cpu, _) => 1 << 16,
         (_, Mode::Validate) => 1 << 20,
         _ => 1 << 24,
@@ -89,11 +101,11 @@ pub fn count_comparisons(settings: &Settings) -> Result<usize> {
     Ok(comparisons)
 }
 
-/// Every comparison that resolved settings ask for. `kernels` names the user's own variants.
+/// Every comparison that resolved settings ask for.
 pub fn plan(
     settings: &Settings,
     machine: &Machine,
-    kernels: &[String],
+    kernels: &[KernelInfo],
     mode: Mode,
 ) -> Result<Vec<Group>> {
     let mut groups = Vec::new();
@@ -133,7 +145,7 @@ fn cases_of(
     work: &Work,
     settings: &Settings,
     machine: &Machine,
-    kernels: &[String],
+    kernels: &[KernelInfo],
     mode: Mode,
 ) -> Vec<Case> {
     let work_support = check_work(work, machine, mode);
@@ -148,14 +160,17 @@ fn cases_of(
             Variant::Tuned => candidates.extend(tuned(work, machine.limits, settings.tune, mode)),
         }
     }
-    for (index, name) in kernels.iter().enumerate() {
-        candidates.push((name.clone(), vec![Code::Custom(index)]));
+    for (index, kernel) in kernels.iter().enumerate() {
+        candidates.push((kernel.name.clone(), vec![Code::Custom(index)]));
     }
 
     let cases = candidates.into_iter().map(|(name, codes)| {
-        let support = work_support
-            .clone()
-            .and_then(|()| workload::of(work).check_support(codes[0], work, machine.limits));
+        let support = work_support.clone().and_then(|()| match codes[0] {
+            Code::Custom(index) => kernels[index].check_support(work),
+            _ => Ok(()),
+        });
+        let support =
+            support.and_then(|()| workload::of(work).check_support(codes[0], work, machine.limits));
         Case::new(name, codes, support)
     });
     cases.collect()

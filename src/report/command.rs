@@ -40,6 +40,19 @@ pub fn export(file: &str, case: &CaseRecord) -> Vec<String> {
     ]
 }
 
+/// This program with these arguments, in parts that each start at a flag.
+pub fn in_parts(words: &[String]) -> Vec<String> {
+    let mut parts = vec![env!("CARGO_PKG_NAME").to_owned()];
+    for word in words {
+        let quoted = quote(&printable(word));
+        match parts.last_mut() {
+            Some(part) if !word.starts_with("--") => *part += &format!(" {quoted}"),
+            _ => parts.push(quoted),
+        }
+    }
+    parts
+}
+
 /// Parts on as few lines as fit. The shells of Windows don't agree on how to go on to another.
 pub fn wrapped(parts: &[String], indent: usize, width: Width) -> String {
     let mut lines: Vec<String> = Vec::new();

@@ -43,6 +43,9 @@ pub fn of(about: &About) -> Vec<Fact> {
             facts.push(Fact::alert("WARNING", CPU_WARNING.into()));
         }
     }
+    if about.mode == "simulate" {
+        facts.push(Fact::new("Device", "none: the simulator".into()));
+    }
     if !about.tools.is_empty() {
         let tools = about.tools.iter();
         let tools: Vec<_> = tools

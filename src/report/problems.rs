@@ -1,9 +1,12 @@
 //! What went wrong in a run, or may have: warnings, failures and skips.
 
+use std::collections::BTreeMap;
+
+use super::command;
 use super::group::group_by;
 use super::record::CaseRecord;
 use super::results::Results;
-use super::text::{Width, counted};
+use super::text::{Width, counted, listed};
 use crate::model::outcome::{Cause, Status};
 use crate::model::warning::WarningKind;
 
@@ -45,7 +48,10 @@ pub fn render(results: &Results, width: Width) -> String {
         match case.status {
             Status::Pass => {}
             Status::Fail => {
-                text += &(width.wrap("FAIL ", 5, &case.id) + &width.wrap("     ", 5, reason(case)))
+                text += &(width.wrap("FAIL ", 5, &case.id) + &width.wrap("     ", 5, reason(case)));
+                if !case.rerun.is_empty() {
+                    text += &command::wrapped(&command::in_parts(&case.rerun), 5, width);
+                }
             }
             Status::Skipped => skips.push(case),
         }
@@ -71,5 +77,29 @@ pub fn render(results: &Results, width: Width) -> String {
     };
     let cases = counted(results.cases.len(), "case");
     let totals = format!("Of {cases}, {passed} {done}, {failed} failed and {skipped} skipped.");
-    text + &width.wrap("", 0, &totals)
+    text += &width.wrap("", 0, &totals);
+    if results.about.mode == "simulate" {
+        text.extend(widths(&results.cases).map(|line| width.wrap("", 2, &line)));
+    }
+    text
+}
+
+/// For each variant: the widths at which all its cases passed, and those at which any failed.
+fn widths(cases: &[CaseRecord]) -> impl Iterator<Item = String> {
+    let ran = cases.iter().filter(|case| case.status != Status::Skipped);
+    group_by(ran, |case| &case.variant)
+        .into_iter()
+        .map(|alike| {
+            let mut fails = BTreeMap::<u32, bool>::new();
+            for case in &alike {
+                *fails.entry(case.point.subgroup).or_default() |= case.status == Status::Fail;
+            }
+            let verdicts = [(true, "fails"), (false, "is clean")].map(|(failed, verb)| {
+                let lanes = fails.iter().filter(|(_, fails)| **fails == failed);
+                let lanes: Vec<_> = lanes.map(|(lanes, _)| lanes.to_string()).collect();
+                (!lanes.is_empty()).then(|| format!("{verb} at {} lanes", listed(&lanes)))
+            });
+            let verdicts: Vec<_> = verdicts.into_iter().flatten().collect();
+            format!("{} {}.", alike[0].variant, verdicts.join(", and "))
+        })
 }

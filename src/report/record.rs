@@ -27,6 +27,12 @@ pub struct CaseRecord {
     pub cause: Option<Cause>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// In the pass that failed, as far as it was checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wrong_elements: Option<u64>,
+    /// The arguments that run a failed case again.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rerun: Vec<String>,
     /// The tuned form that ran.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub form: Option<String>,
@@ -258,6 +264,11 @@ fn of_case(case: &FinishedCase, speedup: Option<Speedup>) -> CaseRecord {
         status: case.outcome.status(),
         cause: case.outcome.cause(),
         reason: reason(case),
+        wrong_elements: match &case.outcome {
+            Outcome::Wrong { mismatch, .. } => Some(mismatch.wrong),
+            _ => None,
+        },
+        rerun: facts.rerun.clone(),
         form: facts.form.map(|form| form.name()),
         schedule: facts.schedule.map(|schedule| ScheduleRecord {
             algorithm: schedule.algorithm.to_string(),
@@ -297,14 +308,12 @@ fn of_case(case: &FinishedCase, speedup: Option<Speedup>) -> CaseRecord {
     record
 }
 
-fn reason(case: &FinishedCase) -> Option<String> {
+pub fn reason(case: &FinishedCase) -> Option<String> {
     case.outcome.cause()?;
     let mut reason = case.outcome.to_string();
     if let Some(form) = case.facts.form.filter(|_| case.outcome.is_problem()) {
         reason += &format!(" (form {})", form.name());
     }
-    if let Outcome::Wrong { hints, .. } = &case.outcome {
-        reason.extend(hints.iter().map(|hint| format!("; {hint}")));
-    }
+    reason.extend(case.outcome.hints().iter().map(|hint| format!("; {hint}")));
     Some(reason)
 }

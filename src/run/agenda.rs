@@ -12,6 +12,8 @@ use crate::plan::{self, Machine};
 use crate::report::results::{About, Device};
 use crate::shader::toolchain::Tools;
 use crate::shader::user::{self, UserKernel};
+use crate::stop::StopFlag;
+use crate::workload::Recipe;
 
 pub struct Agenda {
     /// With every default resolved.
@@ -20,29 +22,32 @@ pub struct Agenda {
     pub limits: Limits,
     pub kernels: Vec<UserKernel>,
     pub groups: Vec<Group>,
+    pub stop: StopFlag,
 }
 
 impl Agenda {
-    pub fn new(settings: &Settings, mode: Mode, limits: &Limits, tools: &Tools) -> Result<Self> {
+    pub fn new(
+        settings: &Settings,
+        mode: Mode,
+        limits: &Limits,
+        tools: &Tools,
+        stop: &StopFlag,
+    ) -> Result<Self> {
         let _span = tracing::info_span!("plan").entered();
-        let kernels = if settings.debug_info {
-            // Debug information names source files, and a profiler has another working folder.
-            user::load_all(&settings.with_absolute_paths().kernel)?
-        } else {
-            user::load_all(&settings.kernel)?
-        };
-        let names: Vec<_> = kernels.iter().map(|kernel| kernel.name.clone()).collect();
+        let kernels = user::load_all(settings)?;
+        let infos: Vec<_> = kernels.iter().map(|kernel| kernel.info.clone()).collect();
         let machine = Machine {
             limits,
             missing: tools.missing(),
         };
         let settings = plan::resolve(settings, &machine, mode);
         Ok(Self {
-            groups: plan::plan(&settings, &machine, &names, mode)?,
+            groups: plan::plan(&settings, &machine, &infos, mode)?,
             settings,
             mode,
             limits: limits.clone(),
             kernels,
+            stop: stop.clone(),
         })
     }
 
@@ -61,6 +66,14 @@ impl Agenda {
             tools: tools.versions(),
             settings: self.settings.to_map(),
             ..About::default()
+        }
+    }
+
+    pub fn recipe(&self) -> Recipe<'_> {
+        Recipe {
+            kernels: &self.kernels,
+            limits: &self.limits,
+            debug_info: self.settings.debug_info,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -13,17 +14,20 @@ use super::timeline::Purpose;
 use crate::model::axes::Work;
 use crate::model::build::Module;
 use crate::model::device::Quirk;
+use crate::model::finished::FinishedCase;
 use crate::model::limits::Limits;
 use crate::model::outcome::CaseError;
 use crate::model::program::{PipelineId, Program, Ran, Slot, Step};
 use crate::model::readback::{Contents, Readback, Wanted};
+use crate::model::schedule::Schedule;
 use crate::model::settings::Settings;
-use crate::model::trial::{POISON, Trial};
+use crate::model::trial::{POISON, Trial, Values};
 use crate::model::unsupported::Unsupported;
 use crate::model::values::{Input, Op, Scope};
 use crate::shader::builder::Build;
 use crate::shader::job::{Defines, Job};
-use crate::workload::harness::{self, HELPER_WORKGROUP, OUTPUT, Room, SUMS, SUMS_BYTES};
+use crate::shader::spirv;
+use crate::workload::harness::{self, HELPER_WORKGROUP, INPUT, OUTPUT, Room, SUMS, SUMS_BYTES};
 use crate::workload::{self, Kernel};
 
 pub struct Bench<'a> {
@@ -41,6 +45,8 @@ pub struct Bench<'a> {
     helpers: HashMap<(String, Defines), PipelineId>,
     /// The trial whose input was last loaded, and the dispatcher's faults at the time.
     loaded: Option<(Trial, u32)>,
+    /// The modules that broke down in a check, each with the trial.
+    broken: Vec<(Arc<[u32]>, Trial)>,
 }
 
 impl<'a> Bench<'a> {
@@ -63,6 +69,7 @@ impl<'a> Bench<'a> {
             checksum_kernel: Trust::default(),
             helpers: HashMap::new(),
             loaded: None,
+            broken: Vec::new(),
         }
     }
 
@@ -83,9 +90,14 @@ impl<'a> Bench<'a> {
     pub fn clear_state(&self) -> Option<Step> {
         (self.room.state > 0).then_some(Step::Fill {
             buffer: SUMS,
-            bytes: SUMS_BYTES + self.room.state,
+            bytes: self.state_bytes(),
             word: 0,
         })
+    }
+
+    /// The size of the buffer that holds it.
+    pub fn state_bytes(&self) -> u64 {
+        SUMS_BYTES + self.room.state
     }
 
     /// A wrong kernel may have left the state in any shape.
@@ -127,11 +139,42 @@ impl<'a> Bench<'a> {
         Ok(self.dispatcher.run(program, Purpose::Check)?.contents)
     }
 
+    /// The count that the last compaction gave.
+    pub fn read_count(&mut self) -> StepResult<u32> {
+        let count = self.read(Readback {
+            buffer: SUMS,
+            range: 0..4,
+            wanted: Wanted::Bytes,
+        })?;
+        Ok(count
+            .bytes
+            .first_chunk()
+            .copied()
+            .map_or(0, u32::from_le_bytes))
+    }
+
     /// Describes the pipeline of a kernel that does this work.
     pub fn register(&mut self, name: &str, module: &Module, work: &Work) -> PipelineId {
         let size = self.limits.required_size(work.subgroup, work.workgroup);
         self.dispatcher
             .register(name, module, work.workgroup, size.unwrap_or_default())
+    }
+
+    /// The same for a case's kernel, which may have a schedule, and may have to preserve infinities.
+    pub fn register_scan(
+        &mut self,
+        name: &str,
+        module: &Module,
+        work: &Work,
+        schedule: Option<Schedule>,
+        preserves: bool,
+    ) -> PipelineId {
+        let mut module = module.clone();
+        if preserves {
+            module.words = spirv::preserving_infinities(&module.words).into();
+        }
+        let workgroup = schedule.map_or(work.workgroup, |schedule| schedule.workgroup);
+        self.register(name, &module, &Work { workgroup, ..*work })
     }
 
     /// One of the harness's own kernels, which runs at any subgroup size.
@@ -151,6 +194,13 @@ impl<'a> Bench<'a> {
     /// The steps that fill the input buffer for a trial.
     pub fn input_steps(&mut self, trial: &Trial) -> Result<Vec<Step>> {
         let workload = workload::of(&trial.work);
+        if let Values::Patterns(_) = trial.values {
+            return Ok(vec![write_input(workload.input(
+                trial,
+                0,
+                trial.work.tiles(),
+            ))]);
+        }
         let job = workload.input_job(&trial.work, self.builder.tools().preferred());
         Ok(workload.input_steps(trial, self.helper(&job)?, self.limits))
     }
@@ -171,7 +221,9 @@ impl<'a> Bench<'a> {
         }
         let (mut programs, mut purposes): (Vec<_>, Vec<_>) = programs.into_iter().unzip();
         let input = input
-            .filter(|trial| trial.work.input == Input::Buffer)
+            .filter(|trial| {
+                trial.work.input == Input::Buffer || matches!(trial.values, Values::Patterns(_))
+            })
             .map(|trial| (Trial { loops: 1, ..*trial }, self.dispatcher.faults()));
         let Some((trial, _)) = input.filter(|_| input != self.loaded) else {
             return self.dispatcher.run_all(&programs, &purposes, done);
@@ -200,15 +252,54 @@ impl<'a> Bench<'a> {
         trial: &Trial,
         readback: Option<Readback>,
     ) -> StepResult<Contents> {
+        let program = self.check_program(kernel, trial, readback);
+        let mut done = Vec::new();
+        let ran = self.run_on(Some(trial), vec![(program, Purpose::Check)], &mut done);
+        if ran.is_err() {
+            let specs = self.dispatcher.specs(&[kernel.pipeline]);
+            self.broken
+                .extend(specs.into_iter().map(|spec| (spec.words, *trial)));
+        }
+        ran.map(|()| done.pop().unwrap_or_default().contents)
+    }
+
+    /// The same over any input, for a trial on patterns.
+    pub fn execute_on(
+        &mut self,
+        input: &[u8],
+        kernel: Kernel,
+        trial: &Trial,
+        readback: Option<Readback>,
+    ) -> StepResult<Contents> {
+        let mut program = self.check_program(kernel, trial, readback);
+        program.setup.push(write_input(input.into()));
+        self.loaded = None;
+        let mut done = Vec::new();
+        self.run_on(None, vec![(program, Purpose::Check)], &mut done)?;
+        Ok(done.pop().unwrap_or_default().contents)
+    }
+
+    fn check_program(&self, kernel: Kernel, trial: &Trial, readback: Option<Readback>) -> Program {
         let steps = workload::of(&trial.work).steps(trial, kernel, self.limits);
         let tiles = self.guarded_tiles(&trial.work);
         let mut setup = vec![poison(OUTPUT, u64::from(tiles) * trial.work.tile_bytes())];
         setup.extend((trial.work.op == Op::Compact).then(|| poison(SUMS, 4)));
-        let mut program = self.program(setup, steps);
-        program.readback = readback;
-        let mut done = Vec::new();
-        self.run_on(Some(trial), vec![(program, Purpose::Check)], &mut done)?;
-        Ok(done.pop().unwrap_or_default().contents)
+        Program {
+            readback,
+            ..self.program(setup, steps)
+        }
+    }
+
+    /// The trial that a case failed. If it broke down outside a check, in its creation or while it
+    /// was timed, that is the start of its own.
+    pub fn failed_trial(&self, case: &FinishedCase) -> Trial {
+        let words = case.facts.module.as_ref().map(|module| &module.words);
+        let broken = self.broken.iter().find(|broken| Some(&broken.0) == words);
+        let known = case.outcome.trial().or(broken.map(|(_, trial)| trial));
+        known.copied().unwrap_or_else(|| match case.work.scope {
+            Scope::Device => self.trial(&case.work, 1),
+            _ => self.trial(&case.work.prefix(1 << 20), case.facts.loops.max(1)),
+        })
     }
 
     /// A pipeline that doesn't run at the width that it was compiled for would write outside
@@ -249,6 +340,13 @@ pub fn output(wanted: Wanted, range: Range<u64>) -> Readback {
         buffer: OUTPUT,
         range,
         wanted,
+    }
+}
+
+fn write_input(bytes: Vec<u8>) -> Step {
+    Step::Write {
+        buffer: INPUT,
+        bytes,
     }
 }
 

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::agenda::Agenda;
+use super::simulation;
 use crate::error::bad_input;
 use crate::model::axes::Work;
 use crate::model::build::{BuildError, Module};
@@ -11,28 +12,26 @@ use crate::model::finished::Facts;
 use crate::model::outcome::{CaseError, Outcome};
 use crate::shader::builder::Build;
 use crate::shader::inspect;
+use crate::workload;
 use crate::workload::device::forms::usual_groups;
-use crate::workload::{self, Recipe};
 
 /// What came of building one candidate.
 pub struct Built {
     pub code: Code,
     pub module: Result<Module, Outcome>,
+    /// How it went wrong in the simulator, which counts if the device finds nothing.
+    pub suspicion: Option<Outcome>,
     pub facts: Facts,
 }
 
-/// For each group of a batch, and each of its cases, what was built. A case's list is empty only
-/// if all its candidates wait for a schedule to win.
+/// For each group of a batch, and each of its cases, what was built and simulated. A case's list
+/// is empty only if all its candidates wait for a schedule to win.
 pub fn batch(
     builder: &dyn Build,
     agenda: &Agenda,
     groups: &[Group],
 ) -> Result<Vec<Vec<Vec<Built>>>> {
-    let recipe = Recipe {
-        kernels: &agenda.kernels,
-        limits: &agenda.limits,
-        debug_info: agenda.settings.debug_info,
-    };
+    let recipe = agenda.recipe();
     let mut jobs = Vec::new();
     for Group { work, cases } in groups {
         for case in cases {
@@ -42,13 +41,18 @@ pub fn batch(
         }
     }
     let mut modules = builder.build(&jobs)?.into_iter();
-    let mut built = Vec::new();
+    let mut built: Vec<Vec<_>> = Vec::new();
     for Group { work, cases } in groups {
         let cases = cases
             .iter()
             .map(|case| inspect_case(agenda, work, case, &mut modules));
         built.push(cases.collect::<Result<_>>()?);
     }
+    let mut all = Vec::new();
+    for (group, cases) in groups.iter().zip(&mut built) {
+        all.extend(cases.iter_mut().flatten().map(|built| (&group.work, built)));
+    }
+    simulation::run(builder, agenda, all)?;
     Ok(built)
 }
 
@@ -67,6 +71,7 @@ fn inspect_case(
         return Ok(vec![Built {
             code: case.codes[0],
             module: Err(why.clone().into()),
+            suspicion: None,
             facts: blank,
         }]);
     }
@@ -104,6 +109,7 @@ fn inspect_case(
         all.push(Built {
             code,
             module,
+            suspicion: None,
             facts,
         });
     }
@@ -113,7 +119,7 @@ fn inspect_case(
 /// A mistake in a user's kernel is bad input, and ends the run.
 fn refuse_bad_source(error: &BuildError, path: &std::path::Path, id: &str) -> Result<()> {
     let hint = match error {
-        BuildError::Source(diagnostics) if diagnostics.contains("'custom_scan'") => {
+        BuildError::Source(diagnostics) if diagnostics.contains("custom_scan'") => {
             "\nThe file must define `void custom_scan(inout Element items[ITEMS], uint lane)`."
         }
         BuildError::Source(_) | BuildError::ForeignResources(_) => "",

@@ -9,10 +9,9 @@ use super::entry::Candidate;
 use crate::model::axes::Work;
 use crate::model::checksum::Checksum;
 use crate::model::outcome::Outcome;
-use crate::model::readback::{self, Readback, Wanted};
-use crate::model::trial::{Mismatch, Place, Trial};
+use crate::model::readback::{self, Contents, Readback, Wanted};
+use crate::model::trial::{Mismatch, Trial};
 use crate::model::values::Scope;
-use crate::workload::harness::SUMS;
 use crate::workload::{self, Expected};
 
 const CHUNK_BYTES: u64 = 16 << 20;
@@ -63,14 +62,17 @@ pub struct Checker {
 }
 
 impl Checker {
-    /// Every element of the workload's short trials.
+    /// Every element of the workload's short trials. What the simulator got wrong comes last.
     pub fn short(&mut self, bench: &mut Bench, kernel: &Candidate, work: &Work) -> StepResult<()> {
         for trial in
             workload::of(work).short_trials(&bench.trial(work, 1), kernel.kernel(), bench.limits)
         {
             self.whole(bench, kernel, &trial)?;
         }
-        Ok(())
+        kernel
+            .suspicion
+            .clone()
+            .map_or(Ok(()), |outcome| Err(StepError::Kernel(outcome)))
     }
 
     /// Every element of a trial.
@@ -93,9 +95,15 @@ impl Checker {
         kernel: &Candidate,
         trial: &Trial,
     ) -> StepResult<(Checksum, Option<Mismatch>)> {
-        bench.execute(kernel.kernel(), trial, None)?;
+        let Some(kernel) = kernel.kernel_for(trial) else {
+            return Ok(Default::default());
+        };
+        // The first chunk comes with the run, which saves most trials a round trip.
+        let first = self.chunks_to_check(bench, trial).into_iter().next();
+        let readback = first.map(|chunk| chunk.readback(Wanted::Hash, &trial.work));
+        let contents = bench.execute(kernel, trial, readback)?;
         let wrong_count = self.wrong_count(bench, trial)?;
-        let (checksum, mismatch) = self.read_output(bench, trial)?;
+        let (checksum, mismatch) = self.read_output(bench, trial, Some(contents))?;
         Ok((checksum, wrong_count.or(mismatch)))
     }
 
@@ -105,28 +113,52 @@ impl Checker {
         bench: &mut Bench,
         trial: &Trial,
     ) -> StepResult<Option<Mismatch>> {
-        Ok(self.read_output(bench, trial)?.1)
+        Ok(self.read_output(bench, trial, None)?.1)
     }
 
+    /// Those of the output, and then those that must be untouched.
+    fn chunks_to_check(&mut self, bench: &Bench, trial: &Trial) -> Vec<Chunk> {
+        let work = &trial.work;
+        let end = self.kept(trial).unwrap_or(work.tiles());
+        [
+            chunks_of(work, 0..end),
+            chunks_of(work, end..bench.guarded_tiles(work)),
+        ]
+        .concat()
+    }
+
+    /// `first` is what the first chunk holds, if that has been read.
     fn read_output(
         &mut self,
         bench: &mut Bench,
         trial: &Trial,
+        mut first: Option<Contents>,
     ) -> StepResult<(Checksum, Option<Mismatch>)> {
         let work = &trial.work;
         let end = self.kept(trial).unwrap_or(work.tiles());
-        let (mut checksum, mut mismatch) = (Checksum::default(), None);
-        let untouched = chunks_of(work, end..bench.guarded_tiles(work));
-        for chunk in chunks_of(work, 0..end).into_iter().chain(untouched) {
-            let actual = bench.read(chunk.readback(Wanted::Hash, work))?;
+        let (mut checksum, mut mismatch) = (Checksum::default(), None::<Mismatch>);
+        let mut wrong = 0;
+        for chunk in self.chunks_to_check(bench, trial) {
+            let actual = match first.take() {
+                Some(contents) => contents,
+                None => bench.read(chunk.readback(Wanted::Hash, work))?,
+            };
             if chunk.first < end {
                 checksum.append(actual.checksum);
             }
-            if mismatch.is_none() {
-                mismatch = self.compare(bench, trial, chunk, actual.hash)?;
-            }
+            let found = self.compare(bench, trial, chunk, actual.hash)?;
+            wrong += found.as_ref().map_or(0, |found| found.wrong);
+            mismatch = mismatch.or(found);
         }
-        Ok((checksum, mismatch))
+        let checked = u64::from(work.elements).max(wrong);
+        Ok((
+            checksum,
+            mismatch.map(|first| Mismatch {
+                wrong,
+                checked,
+                ..first
+            }),
+        ))
     }
 
     /// The count that a compaction should give.
@@ -143,22 +175,11 @@ impl Checker {
         let Some(expected) = self.kept(trial) else {
             return Ok(None);
         };
-        let count = bench.read(Readback {
-            buffer: SUMS,
-            range: 0..4,
-            wanted: Wanted::Bytes,
-        })?;
-        let actual = count
-            .bytes
-            .first_chunk()
-            .copied()
-            .map_or(0, u32::from_le_bytes);
-        Ok((actual != expected).then_some(Mismatch {
-            trial: *trial,
-            place: Place::Count,
-            expected: expected.into(),
-            actual: actual.into(),
-        }))
+        Ok(Mismatch::of_count(
+            trial,
+            Some(expected),
+            bench.read_count()?,
+        ))
     }
 
     /// Tiles at the start of a trial, at its end, and somewhere between. Returns the checksum

@@ -11,6 +11,7 @@ use crate::model::finished::{Facts, FinishedCase};
 use crate::model::outcome::{Outcome, Status};
 use crate::model::program::PipelineId;
 use crate::model::settings::Mode;
+use crate::model::trial::Trial;
 use crate::model::warning::Warning;
 use crate::workload::Kernel;
 
@@ -20,12 +21,25 @@ pub struct Candidate {
     pub label: String,
     pub module: Module,
     pub pipeline: PipelineId,
+    /// For floats: the same code, in which the driver must preserve infinities.
+    pub preserving: Option<PipelineId>,
+    /// How it went wrong in the simulator, which counts if the device finds nothing.
+    pub suspicion: Option<Outcome>,
     /// Zero until the kernel has been calibrated.
     pub cost: Cost,
     pub facts: Facts,
 }
 
 impl Candidate {
+    /// None if it can't run this trial.
+    pub fn kernel_for(&self, trial: &Trial) -> Option<Kernel> {
+        let mut kernel = self.kernel();
+        if trial.has_infinities() {
+            kernel.pipeline = self.preserving?;
+        }
+        Some(kernel)
+    }
+
     pub fn kernel(&self) -> Kernel {
         Kernel {
             pipeline: self.pipeline,

@@ -1,18 +1,24 @@
 //! Takes each group of a run through the steps of its mode.
 
-use std::path::Path;
+use std::thread;
 
-use anyhow::Result;
+use anyhow::{Context, Result, anyhow};
 
 use super::agenda::Agenda;
 use super::bench::Bench;
 use super::bounds::{self, Harnesses};
+use super::build::Built;
 use super::checker::Checker;
 use super::entry::Entry;
+use super::outputs::Outputs;
 use super::recorder::Recorder;
-use super::{build, frame, pipelines, reference, schedules, search, timing, validate};
+use super::{
+    build, dump, frame, pipelines, reference, reproduce, rerun, schedules, search, timing, validate,
+};
 use crate::model::axes::{Axis, Point, Work};
 use crate::model::case::Group;
+use crate::model::device_info::DeviceInfo;
+use crate::model::finished::FinishedCase;
 use crate::model::notice::{Notice, Notices};
 use crate::model::program::{Frame, PipelineId};
 use crate::model::settings::Mode;
@@ -22,7 +28,8 @@ use crate::model::values::{Scope, Tune};
 pub struct Groups<'a, 'r> {
     pub bench: Bench<'a>,
     pub agenda: &'a Agenda,
-    pub dump: Option<&'a Path>,
+    pub device: &'a DeviceInfo,
+    pub outputs: &'a Outputs,
     pub notices: &'a Notices,
     pub recorder: &'a mut Recorder<'r>,
 }
@@ -34,30 +41,66 @@ impl Groups<'_, '_> {
         let frame = self
             .run_batches(&mut held)
             .and_then(|()| frame::gather(&mut self.bench, &mut held, self.notices));
+        let mut kept = Ok(());
         for (work, entries) in held {
-            self.record(&work, entries);
+            let cases = self.record(&work, entries);
+            if frame.is_ok() {
+                kept = kept.and_then(|()| self.keep_failures(&cases));
+            }
         }
-        frame
+        kept.and(frame)
     }
 
+    /// While nothing is timed, each batch is built as the one before it is checked.
     fn run_batches(&mut self, held: &mut Vec<(Work, Vec<Entry>)>) -> Result<()> {
-        for groups in self.agenda.batches(8) {
+        let (builder, agenda) = (self.bench.builder, self.agenda);
+        let mut batches = agenda.batches(8).into_iter().peekable();
+        // In a pool of its own, a build doesn't hold up the CPU reference.
+        let overlaps = agenda.mode == Mode::Validate && batches.len() > 1;
+        let pool = overlaps.then(|| rayon::ThreadPoolBuilder::new().build());
+        let pool = pool.transpose().context("can't start threads")?;
+        let mut ahead = None;
+        while let Some(groups) = batches.next() {
             self.recorder.progress("building kernels");
-            let built = build::batch(self.bench.builder, self.agenda, groups)?;
-            let mut batch = Vec::new();
-            for (group, built) in groups.iter().zip(built) {
-                batch.push((
-                    group.work,
-                    pipelines::entries(&mut self.bench, group, built),
-                ));
-            }
-            let ran = self.run_batch(groups, &mut batch, held);
-            for (work, entries) in batch {
-                self.record_problems(&work, entries);
-            }
-            ran?;
+            let built = ahead
+                .take()
+                .unwrap_or_else(|| build::batch(builder, agenda, groups));
+            self.recorder.add_reads(builder.take_reads())?;
+            let built = built?;
+            let Some((pool, next)) = pool.as_ref().zip(batches.peek()) else {
+                self.run_built(groups, built, held)?;
+                continue;
+            };
+            ahead = Some(thread::scope(|scope| {
+                let build = || pool.install(|| build::batch(builder, agenda, next));
+                let building = thread::Builder::new().spawn_scoped(scope, build)?;
+                self.run_built(groups, built, held)?;
+                building
+                    .join()
+                    .map_err(|_| anyhow!("a build crashed; this is a bug"))
+            })?);
         }
         Ok(())
+    }
+
+    fn run_built(
+        &mut self,
+        groups: &[Group],
+        built: Vec<Vec<Vec<Built>>>,
+        held: &mut Vec<(Work, Vec<Entry>)>,
+    ) -> Result<()> {
+        let mut batch = Vec::new();
+        for (group, built) in groups.iter().zip(built) {
+            batch.push((
+                group.work,
+                pipelines::entries(&mut self.bench, group, built),
+            ));
+        }
+        let ran = self.run_batch(groups, &mut batch, held);
+        for (work, entries) in batch {
+            self.record_problems(&work, entries);
+        }
+        ran
     }
 
     /// Takes each group out of the batch as it finishes.
@@ -82,7 +125,8 @@ impl Groups<'_, '_> {
                 held.push((work, entries));
             } else {
                 self.bench.dispatcher.release(&pipelines);
-                self.record(&work, entries);
+                let cases = self.record(&work, entries);
+                self.keep_failures(&cases)?;
             }
         }
         harnesses.release(&mut self.bench);
@@ -129,7 +173,7 @@ impl Groups<'_, '_> {
             return Ok(());
         }
         if self.agenda.mode == Mode::Validate {
-            return validate::group(bench, work, entries, self.dump);
+            return validate::group(bench, work, entries, self.outputs.dump.as_deref());
         }
         reference::start(bench)?;
         let checker = &mut Checker::default();
@@ -169,11 +213,11 @@ impl Groups<'_, '_> {
         Ok(())
     }
 
-    fn record(&mut self, work: &Work, entries: Vec<Entry>) {
+    fn record(&mut self, work: &Work, entries: Vec<Entry>) -> Vec<FinishedCase> {
         let cases = entries
             .into_iter()
             .flat_map(|entry| entry.finish(work, self.agenda.mode));
-        self.recorder.add(&cases.collect::<Vec<_>>());
+        self.add(cases.collect())
     }
 
     /// Of a group that didn't finish, keeps what is known to have gone wrong.
@@ -182,6 +226,27 @@ impl Groups<'_, '_> {
             .into_iter()
             .filter(Entry::has_problem)
             .filter_map(|entry| entry.into_worst(work));
-        self.recorder.add(&cases.collect::<Vec<_>>());
+        self.add(cases.collect());
+    }
+
+    fn add(&mut self, mut cases: Vec<FinishedCase>) -> Vec<FinishedCase> {
+        for case in &mut cases {
+            case.facts.rerun = rerun::arguments(self.agenda, case);
+        }
+        self.recorder.add(&cases);
+        cases
+    }
+
+    /// Writes the dumps and the reproducers that were asked for.
+    fn keep_failures(&mut self, cases: &[FinishedCase]) -> Result<()> {
+        for case in cases {
+            if let Some(folder) = &self.outputs.dump {
+                dump::unseen_failure(&self.bench, folder, case)?;
+            }
+            if let Some(folder) = &self.outputs.repro {
+                reproduce::write(&mut self.bench, self.device, folder, case)?;
+            }
+        }
+        Ok(())
     }
 }

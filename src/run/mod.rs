@@ -1,14 +1,15 @@
 //! The one runner behind `--headless`, the dashboard and `--capture`.
 
-mod agenda;
+pub mod agenda;
 mod bench;
 mod bounds;
 mod build;
 mod ceilings;
 mod checker;
 mod checksum;
-pub mod compile;
+pub mod deviceless;
 mod dispatcher;
+mod dump;
 mod entry;
 mod figures;
 mod frame;
@@ -17,9 +18,13 @@ pub mod outputs;
 mod pipelines;
 pub mod recorder;
 mod reference;
+mod reproduce;
+mod rerun;
 pub mod saver;
 mod schedules;
 mod search;
+mod shrink;
+mod simulation;
 mod situations;
 pub mod tally;
 #[cfg(test)]
@@ -53,6 +58,7 @@ pub struct Runner {
     /// With the widths that were counted.
     pub device: DeviceInfo,
     notices: Notices,
+    stop: StopFlag,
     /// The validation layer's errors that earlier runs have answered for.
     past_layer_errors: u64,
 }
@@ -76,6 +82,7 @@ impl Runner {
             builder: Box::new(builder),
             device,
             notices: notices.clone(),
+            stop: stop.clone(),
             past_layer_errors: 0,
         })
     }
@@ -90,9 +97,9 @@ impl Runner {
         observe: Observer<'a>,
     ) -> Result<FinishedRun> {
         let tools = self.builder.tools();
-        let agenda = Agenda::new(settings, mode, &self.device.limits, tools)?;
+        let agenda = Agenda::new(settings, mode, &self.device.limits, tools, &self.stop)?;
         let about = agenda.about(Some(&self.device), tools);
-        let dump = saver.dump.clone();
+        let outputs = saver.outputs.clone();
         let mut recorder = Recorder::new(about, agenda.count_cases(), saver, observe);
 
         let dispatcher = Dispatcher::new(
@@ -103,7 +110,8 @@ impl Runner {
         let groups = Groups {
             bench: Bench::new(dispatcher, &*self.builder, &agenda),
             agenda: &agenda,
-            dump: dump.as_deref(),
+            device: &self.device,
+            outputs: &outputs,
             notices: &self.notices,
             recorder: &mut recorder,
         };

@@ -4,11 +4,16 @@ use anyhow::Result;
 
 use super::bench::Bench;
 use super::build::Built;
+use super::dispatcher::StepError;
 use super::entry::{Candidate, Entry};
 use crate::measure::calibrate::Cost;
 use crate::model::axes::Work;
 use crate::model::case::{Case, Group};
+use crate::model::device::Feature;
+use crate::model::outcome::Outcome;
 use crate::model::program::PipelineId;
+use crate::model::values::{Op, Type};
+use crate::workload::Kernel;
 
 /// The entries of a group, whose pipelines have yet to be created.
 pub fn entries(bench: &mut Bench, group: &Group, built: Vec<Vec<Built>>) -> Vec<Entry> {
@@ -21,7 +26,11 @@ pub fn entries(bench: &mut Bench, group: &Group, built: Vec<Vec<Built>>) -> Vec<
 /// Creates the pipelines of a batch together, on all cores. Even after an error, the entries
 /// hold the faults that were seen.
 pub fn create(bench: &mut Bench, batch: &mut [(Work, Vec<Entry>)]) -> Result<()> {
-    let ids: Vec<_> = batch.iter().flat_map(|(_, entries)| ids(entries)).collect();
+    let all = batch.iter().flat_map(|(_, entries)| candidates(entries));
+    let (mut ids, preserving): (Vec<_>, Vec<_>) =
+        all.map(|it| (it.pipeline, it.preserving)).unzip();
+    // If one of these can't be created, its trial says so.
+    ids.extend(preserving.into_iter().flatten());
     let mut created = Vec::new();
     let ran = bench.dispatcher.create(&ids, &mut created);
     let mut created = created.into_iter();
@@ -36,6 +45,7 @@ pub fn create(bench: &mut Bench, batch: &mut [(Work, Vec<Entry>)]) -> Result<()>
                 }
                 Err(outcome) => {
                     refused.push(candidate.pipeline);
+                    refused.extend(candidate.preserving);
                     entry.add_rejected(outcome, candidate.facts);
                 }
             }
@@ -48,15 +58,30 @@ pub fn create(bench: &mut Bench, batch: &mut [(Work, Vec<Entry>)]) -> Result<()>
 /// Drops the candidates that don't run at the width that they were compiled for.
 pub fn check_widths(bench: &mut Bench, work: &Work, entries: &mut [Entry]) -> Result<()> {
     for entry in entries {
-        entry.try_each(|candidate| bench.check_width(work, candidate.kernel()))?;
+        entry.try_each(|candidate| {
+            let kernel = candidate.kernel();
+            bench.check_width(work, kernel)?;
+            let Some(pipeline) = candidate.preserving else {
+                return Ok(());
+            };
+            match bench.check_width(work, Kernel { pipeline, ..kernel }) {
+                Err(StepError::Kernel(Outcome::Unsupported(_))) => candidate.preserving = None,
+                other => other?,
+            }
+            Ok(())
+        })?;
     }
     Ok(())
 }
 
 /// The pipelines of the candidates in play.
 pub fn ids(entries: &[Entry]) -> Vec<PipelineId> {
-    let candidates = entries.iter().flat_map(|entry| &entry.candidates);
-    candidates.map(|candidate| candidate.pipeline).collect()
+    let pairs = candidates(entries).map(|it| [Some(it.pipeline), it.preserving]);
+    pairs.flatten().flatten().collect()
+}
+
+fn candidates(entries: &[Entry]) -> impl Iterator<Item = &Candidate> {
+    entries.iter().flat_map(|entry| &entry.candidates)
 }
 
 fn register(bench: &mut Bench, work: &Work, case: &Case, built: Vec<Built>) -> Entry {
@@ -65,19 +90,19 @@ fn register(bench: &mut Bench, work: &Work, case: &Case, built: Vec<Built>) -> E
     for Built {
         code,
         module,
+        suspicion,
         facts,
     } in built
     {
-        let shaped = Work {
-            workgroup: code
-                .schedule()
-                .map_or(work.workgroup, |schedule| schedule.workgroup),
-            ..*work
-        };
+        let can_preserve =
+            work.ty == Type::F32 && work.op != Op::Compact && bench.limits.has(Feature::Infinities);
         match module {
             Ok(module) => entry.candidates.push(Candidate {
                 code,
-                pipeline: bench.register(&label, &module, &shaped),
+                pipeline: bench.register_scan(&label, &module, work, code.schedule(), false),
+                preserving: can_preserve
+                    .then(|| bench.register_scan(&label, &module, work, code.schedule(), true)),
+                suspicion,
                 label: label.clone(),
                 module,
                 cost: Cost::default(),

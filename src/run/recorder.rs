@@ -1,5 +1,7 @@
 //! Where finished cases go: into the results, the files, and whoever is watching.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::saver::Saver;
@@ -10,6 +12,7 @@ use crate::model::finished::FinishedCase;
 use crate::model::program::Frame;
 use crate::report::record::{self, CaseRecord};
 use crate::report::results::{About, FORMAT, Results};
+use crate::shader::includes::FileRead;
 
 pub enum Event<'a> {
     /// The run's results so far, which have no cases yet.
@@ -30,6 +33,8 @@ pub struct FinishedRun {
     pub exit: Result<Exit>,
     pub tally: Tally,
     pub frame: Option<Frame>,
+    /// The files that its kernels' builds looked for.
+    pub reads: BTreeSet<FileRead>,
 }
 
 pub struct Recorder<'a> {
@@ -37,6 +42,7 @@ pub struct Recorder<'a> {
     pub tally: Tally,
     saver: &'a mut Saver,
     observe: Observer<'a>,
+    reads: BTreeSet<FileRead>,
     planned: usize,
     done: usize,
 }
@@ -54,6 +60,7 @@ impl<'a> Recorder<'a> {
             tally: Tally::default(),
             saver,
             observe,
+            reads: BTreeSet::new(),
             planned,
             done: 0,
         }
@@ -65,6 +72,15 @@ impl<'a> Recorder<'a> {
             total: self.planned,
             doing,
         });
+    }
+
+    /// Refuses a run that would write over a file that a kernel includes.
+    pub fn add_reads(&mut self, reads: BTreeSet<FileRead>) -> Result<()> {
+        let found = reads.iter().filter(|read| read.was_found());
+        let paths: Vec<_> = found.map(FileRead::path).collect();
+        self.saver.outputs.check_apart_from(&paths)?;
+        self.reads.extend(reads);
+        Ok(())
     }
 
     pub fn advance(&mut self, planned_cases: usize) {
@@ -115,6 +131,7 @@ impl<'a> Recorder<'a> {
             exit,
             tally: self.tally,
             frame,
+            reads: self.reads,
         }
     }
 }

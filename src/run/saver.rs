@@ -18,7 +18,7 @@ pub struct Saver {
     csv: Option<OutputFile>,
     /// Where the JSON can be read back from.
     pub json_file: Option<PathBuf>,
-    pub dump: Option<PathBuf>,
+    pub outputs: Outputs,
     notices: Notices,
     next_checkpoint: Instant,
     has_warned: bool,
@@ -30,7 +30,7 @@ impl Saver {
             json: outputs.json.as_deref().map(OutputFile::new),
             csv: outputs.csv.as_deref().map(OutputFile::new),
             json_file: outputs.json.clone().filter(|path| !files::is_stream(path)),
-            dump: outputs.dump.clone(),
+            outputs: outputs.clone(),
             notices: notices.clone(),
             next_checkpoint: Instant::now(),
             has_warned: false,

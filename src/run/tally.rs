@@ -31,7 +31,10 @@ impl Tally {
         let outcome = &case.outcome;
         match outcome {
             Outcome::Pass => self.passed += 1,
-            Outcome::Wrong { .. } | Outcome::Crashed(_) | Outcome::Hung(_) => self.failed += 1,
+            Outcome::Wrong { .. }
+            | Outcome::Found { .. }
+            | Outcome::Crashed(_)
+            | Outcome::Hung(_) => self.failed += 1,
             Outcome::Error(_) => {
                 self.errors += 1;
                 self.first_error.get_or_insert_with(|| outcome.clone());

@@ -1,20 +1,17 @@
-//! `--validate` for one group, with its dumps.
+//! `--validate` for one group.
 
-use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::bench::Bench;
 use super::checker::{self, Checker};
-use super::dispatcher::StepResult;
+use super::dispatcher::{StepError, StepResult};
 use super::entry::{Candidate, Entry};
-use super::{checksum, watch};
+use super::{checksum, dump, watch};
 use crate::model::axes::Work;
 use crate::model::trial::Trial;
-use crate::model::values::{Active, Scope};
-use crate::workload;
+use crate::model::values::Scope;
 
 /// Every candidate is checked, since a timed run may pick any.
 pub fn group(
@@ -36,9 +33,6 @@ pub fn group(
         watch::calibrate(bench, work, entries)?;
     }
     for entry in entries.iter_mut().filter(|entry| entry.is_live()) {
-        if let Some(folder) = dump {
-            dump_input(folder, &work.id(&entry.variant), &trial)?;
-        }
         // From the last, so that the dump ends up with the first candidate's output, or else
         // with that of the one that failed.
         for index in (0..entry.candidates.len()).rev() {
@@ -62,10 +56,7 @@ fn check(
 ) -> StepResult<()> {
     let (checksum, mismatch) = checker.find_mismatch(bench, kernel, trial)?;
     if let Some(folder) = dump {
-        let mut file = Dump::create(folder, &kernel.label, "output")?;
-        for chunk in checker::chunks(&trial.work) {
-            file.write(&chunk.fetch(bench, &trial.work)?)?;
-        }
+        dump::pass(bench, folder, &kernel.label, trial)?;
     }
     kernel.facts.checksum = Some(checksum);
     kernel.facts.kept = checker.kept(trial);
@@ -73,12 +64,19 @@ fn check(
         bench.distrust_state();
     }
     // A short trial's mismatch explains a fault better, so it comes first.
-    checker.short(bench, kernel, &trial.work)?;
-    match mismatch {
-        Some(mismatch) => Err(checker::wrong(bench, kernel, mismatch)),
-        None if trial.work.scope == Scope::Device => check_again(bench, checker, kernel, trial),
-        None => Ok(()),
+    let mut checked = checker.short(bench, kernel, &trial.work);
+    if checked.is_ok() && mismatch.is_none() && trial.work.scope == Scope::Device {
+        checked = check_again(bench, checker, kernel, trial);
     }
+    if let (Some(folder), Err(StepError::Kernel(outcome))) = (dump, &checked)
+        && let Some(failed) = outcome.trial().filter(|_| outcome.was_seen_on_device())
+    {
+        dump::pass(bench, folder, &kernel.label, failed)?;
+    }
+    checked?;
+    mismatch.map_or(Ok(()), |mismatch| {
+        Err(checker::wrong(bench, kernel, mismatch))
+    })
 }
 
 /// A race between workgroups may show once in many runs. So each of a whole buffer's loops is a
@@ -112,39 +110,4 @@ fn check_again(
         }
     }
     Ok(())
-}
-
-fn dump_input(folder: &Path, id: &str, trial: &Trial) -> Result<()> {
-    let (workload, chunks) = (workload::of(&trial.work), checker::chunks(&trial.work));
-    let mut file = Dump::create(folder, id, "input")?;
-    for chunk in &chunks {
-        file.write(&workload.input(trial, chunk.first, chunk.tiles))?;
-    }
-    if trial.work.active != Active::All {
-        let mut file = Dump::create(folder, id, "active")?;
-        for chunk in &chunks {
-            file.write(&workload.active(trial, chunk.first, chunk.tiles))?;
-        }
-    }
-    Ok(())
-}
-
-struct Dump {
-    file: File,
-    path: PathBuf,
-}
-
-impl Dump {
-    fn create(folder: &Path, id: &str, part: &str) -> Result<Self> {
-        let path = folder.join(format!("{id}.{part}.bin"));
-        let file =
-            File::create(&path).with_context(|| format!("can't write {}", path.display()))?;
-        Ok(Self { file, path })
-    }
-
-    fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.file
-            .write_all(bytes)
-            .with_context(|| format!("can't write {}", self.path.display()))
-    }
 }

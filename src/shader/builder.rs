@@ -1,6 +1,6 @@
 //! Builds jobs on all cores, from the cache or a shared front end where it can.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -11,6 +11,7 @@ use tracing::info_span;
 
 use super::cache::Cache;
 use super::hash::{hashed_module, sha256};
+use super::includes::FileRead;
 use super::job::Job;
 use super::sources::Sources;
 use super::toolchain::{Toolchain, Tools};
@@ -19,14 +20,16 @@ use super::{inspect, resources, spirv};
 use crate::model::build::{BuildError, BuildStats, BuildTotals, Module};
 use crate::model::notice::Notices;
 use crate::model::settings::Settings;
+use crate::model::values::Compiler;
 
 /// Front-end results are kept up to this many words, and then forgotten.
 const KEPT_WORDS: usize = 16 << 20;
 
-/// What a front end gave, which several jobs may share.
-type Legal = Result<Arc<Output>, BuildError>;
+/// What a front end gave and what it read, which several jobs may share.
+type Compiled = Arc<(Output, Vec<FileRead>)>;
+type Legal = Result<Compiled, BuildError>;
 
-pub trait Build {
+pub trait Build: Sync {
     fn tools(&self) -> &Tools;
 
     /// The modules, in the order of the jobs. The outer error is a stop.
@@ -43,6 +46,9 @@ pub trait Build {
 
     /// What [`Self::build`] has built since the last call.
     fn take_totals(&self) -> BuildTotals;
+
+    /// The user's files that builds have looked for since the last call, beside the kernels.
+    fn take_reads(&self) -> BTreeSet<FileRead>;
 }
 
 pub struct Builder {
@@ -50,7 +56,8 @@ pub struct Builder {
     cache: Option<Cache>,
     reuse: bool,
     /// Only whole, successful results go in, and none is ever changed.
-    kept: Mutex<HashMap<String, Arc<Output>>>,
+    kept: Mutex<HashMap<String, Compiled>>,
+    reads: Mutex<BTreeSet<FileRead>>,
     totals: Mutex<BuildTotals>,
 }
 
@@ -114,6 +121,10 @@ impl Build for Builder {
     fn take_totals(&self) -> BuildTotals {
         std::mem::take(&mut self.totals.lock())
     }
+
+    fn take_reads(&self) -> BTreeSet<FileRead> {
+        std::mem::take(&mut self.reads.lock())
+    }
 }
 
 impl Builder {
@@ -131,11 +142,12 @@ impl Builder {
             cache,
             reuse: !settings.no_reuse,
             kept: Mutex::default(),
+            reads: Mutex::default(),
             totals: Mutex::default(),
         })
     }
 
-    /// For each job, a hash of everything that its front end reads.
+    /// For each job, a hash of all that its front end is given.
     fn front_keys(&self, jobs: &[Job]) -> Vec<String> {
         let mut digests = HashMap::<*const Sources, String>::new();
         let mut fingerprints = HashMap::new();
@@ -161,7 +173,8 @@ impl Builder {
                     front.compiler,
                     &front.entry,
                     &front.defines,
-                    front.debug_info
+                    front.debug_info,
+                    &front.kernel
                 )
             ))
         };
@@ -175,22 +188,31 @@ impl Builder {
         shared: &mut Option<Legal>,
     ) -> Result<Module, BuildError> {
         let key = sha256(format!("{front_key} {:?}", job.finish));
-        if let Some(cache) = &self.cache {
+        // slangc doesn't say where it looked in vain, so a new file there would go unnoticed.
+        let can_keep = job.source.compiler != Compiler::Slang || job.source.kernel.is_none();
+        let cache = self.cache.as_ref().filter(|_| can_keep);
+        if let Some(cache) = cache {
             let _span = info_span!("cache", case = job.label).entered();
-            if let Some(module) = cache.get(&key) {
+            if let Some((module, reads)) = cache.get(&key) {
+                self.reads.lock().extend(reads);
                 return Ok(module);
             }
         }
-        if shared.is_none() && self.reuse {
-            *shared = self.kept.lock().get(front_key).cloned().map(Ok);
+        if shared.is_none() && self.reuse && can_keep {
+            let kept = self.kept.lock().get(front_key).cloned();
+            *shared = kept
+                .filter(|kept| kept.1.iter().all(FileRead::is_current))
+                .map(Ok);
         }
         let front_end_shared = shared.is_some();
         let legal = shared
             .get_or_insert_with(|| self.front_end(job, front_key))
             .clone()?;
-        let mut module = self.finish(job, &legal)?;
-        if let Some(cache) = &self.cache {
-            cache.put(&key, &module);
+        let (legal, reads) = &*legal;
+        self.reads.lock().extend(reads.iter().cloned());
+        let mut module = self.finish(job, legal)?;
+        if let Some(cache) = cache {
+            cache.put(&key, &module, reads);
         }
         module.stats.front_end_shared = front_end_shared;
         Ok(module)
@@ -198,13 +220,17 @@ impl Builder {
 
     fn front_end(&self, job: &Job, key: &str) -> Legal {
         let _span = info_span!("front end", case = job.label).entered();
-        let legal = Arc::new(
-            self.toolchain
-                .workers
-                .run(&Stage::FrontEnd(job.source.clone()))?,
-        );
+        let stage = Stage::FrontEnd(job.source.clone());
+        let (output, reads) = self.toolchain.workers.run_reading(&stage)?;
+        self.reads.lock().extend(reads.iter().cloned());
+        let legal = Arc::new((output?, reads));
         let mut kept = self.kept.lock();
-        if kept.values().map(|legal| legal.words.len()).sum::<usize>() > KEPT_WORDS {
+        if kept
+            .values()
+            .map(|legal| legal.0.words.len())
+            .sum::<usize>()
+            > KEPT_WORDS
+        {
             kept.clear();
         }
         kept.insert(key.to_owned(), Arc::clone(&legal));

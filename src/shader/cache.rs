@@ -1,4 +1,4 @@
-//! Finished modules on disk, each in a file named for everything that went into it.
+//! Finished modules on disk, each in a file named for what went into it.
 //!
 //! Entries are replaced atomically and carry their own checksum, so runs need no lock.
 
@@ -12,6 +12,7 @@ use directories::BaseDirs;
 use sha2::{Digest, Sha256};
 
 use super::hash::hashed_module;
+use super::includes::FileRead;
 use crate::files::{self, MIB};
 use crate::model::build::{BuildStats, Module};
 use crate::model::notice::{Notice, Notices};
@@ -46,7 +47,8 @@ impl Cache {
         }
     }
 
-    pub fn get(&self, key: &str) -> Option<Module> {
+    /// With the user's files that it was built from. None if one of those has changed.
+    pub fn get(&self, key: &str) -> Option<(Module, Vec<FileRead>)> {
         let path = self.folder.join(key);
         if fs::metadata(&path).ok()?.len() > self.max_bytes {
             return None;
@@ -60,12 +62,12 @@ impl Cache {
             .write(true)
             .open(&path)
             .and_then(|file| file.set_modified(SystemTime::now()));
-        module
+        module.filter(|(_, reads)| reads.iter().all(FileRead::is_current))
     }
 
-    pub fn put(&self, key: &str, module: &Module) {
+    pub fn put(&self, key: &str, module: &Module, reads: &[FileRead]) {
         self.written.store(true, Ordering::Relaxed);
-        if let Err(error) = self.write(key, module)
+        if let Err(error) = self.write(key, module, reads)
             && !self.broken.swap(true, Ordering::Relaxed)
         {
             self.notices.send(Notice::NoCache {
@@ -75,9 +77,9 @@ impl Cache {
         }
     }
 
-    fn write(&self, key: &str, module: &Module) -> anyhow::Result<()> {
+    fn write(&self, key: &str, module: &Module, reads: &[FileRead]) -> anyhow::Result<()> {
         fs::create_dir_all(&self.folder)?;
-        files::write(&self.folder.join(key), encode(key, module)?)
+        files::write(&self.folder.join(key), encode(key, module, reads)?)
     }
 
     /// Removes the least recently used entries until the rest fit.
@@ -132,25 +134,25 @@ fn checksum(key: &str, payload: &[u8]) -> [u8; 32] {
         .into()
 }
 
-/// The checksum, a line of JSON with the build's statistics, and the SPIR-V.
-fn encode(key: &str, module: &Module) -> serde_json::Result<Vec<u8>> {
-    let mut payload = serde_json::to_vec(&module.stats)?;
+/// The checksum, a line of JSON with the build's statistics and the files that it read, and the SPIR-V.
+fn encode(key: &str, module: &Module, reads: &[FileRead]) -> serde_json::Result<Vec<u8>> {
+    let mut payload = serde_json::to_vec(&(module.stats, reads))?;
     payload.push(b'\n');
     payload.extend(module.bytes());
     Ok([&checksum(key, &payload), payload.as_slice()].concat())
 }
 
 /// None if the entry is damaged.
-fn decode(key: &str, bytes: &[u8]) -> Option<Module> {
+fn decode(key: &str, bytes: &[u8]) -> Option<(Module, Vec<FileRead>)> {
     let (stored, payload) = bytes.split_first_chunk::<32>()?;
     if *stored != checksum(key, payload) {
         return None;
     }
     let end = payload.iter().position(|&byte| byte == b'\n')?;
-    let mut stats: BuildStats = serde_json::from_slice(&payload[..end]).ok()?;
+    let (mut stats, reads): (BuildStats, _) = serde_json::from_slice(&payload[..end]).ok()?;
     stats.cached = true;
     let words = bytemuck::pod_collect_to_vec(&payload[end + 1..]);
-    Some(hashed_module(words, stats))
+    Some((hashed_module(words, stats), reads))
 }
 
 #[cfg(test)]
@@ -165,7 +167,11 @@ mod tests {
         let cache = Cache::new(folder.path().into(), 10_000, Notices::new(drop));
         let keys = ["a", "b", "c"].map(|digit| digit.repeat(64));
         for (key, age) in keys.iter().zip([30, 20, 10]) {
-            cache.put(key, &hashed_module(vec![7; 1000], BuildStats::default()));
+            cache.put(
+                key,
+                &hashed_module(vec![7; 1000], BuildStats::default()),
+                &[],
+            );
             let file = File::options()
                 .write(true)
                 .open(folder.path().join(key))
@@ -174,7 +180,7 @@ mod tests {
                 .unwrap();
         }
         fs::write(folder.path().join("notes.txt"), [0; 20_000]).unwrap();
-        assert_eq!(*cache.get(&keys[0]).unwrap().words, [7; 1000]);
+        assert_eq!(*cache.get(&keys[0]).unwrap().0.words, [7; 1000]);
 
         cache.trim();
         assert_eq!(

@@ -92,15 +92,15 @@ pub fn check_support(module: &[u32], limits: &Limits) -> Result<(), Unsupported>
 /// The features that a module needs, or a capability that the program never enables.
 pub fn needs(module: &[u32]) -> Result<Vec<Feature>, Unsupported> {
     let mut features = Vec::new();
-    let mut wide_types = Vec::new();
+    let mut extended_types = Vec::new();
     for instruction in instructions(module) {
         let first = instruction.operand(0);
-        let wide_scalar = instruction.is(Spv::TypeInt) && instruction.operand(1) == 64;
-        if wide_scalar
-            || instruction.is(Spv::TypeVector) && wide_types.contains(&instruction.operand(1))
+        let is_number = instruction.is(Spv::TypeInt) || instruction.is(Spv::TypeFloat);
+        if is_number && instruction.operand(1) != 32
+            || instruction.is(Spv::TypeVector) && extended_types.contains(&instruction.operand(1))
         {
-            wide_types.push(first);
-        } else if instruction.capability().is_some() && wide_types.contains(&first) {
+            extended_types.push(first);
+        } else if instruction.capability().is_some() && extended_types.contains(&first) {
             features.push(Feature::ExtendedTypes);
         } else if instruction.is(Spv::Capability) {
             features.push(match Capability::from_u32(first) {
@@ -115,6 +115,8 @@ pub fn needs(module: &[u32]) -> Result<Vec<Feature>, Unsupported> {
                 Some(Capability::GroupNonUniformClustered) => Feature::Clustered,
                 Some(Capability::GroupNonUniformQuad) => Feature::Quad,
                 Some(Capability::Int64) => Feature::Int64,
+                Some(Capability::Int16) => Feature::Int16,
+                Some(Capability::Float16) => Feature::Float16,
                 other => {
                     let name = other
                         .map_or_else(|| first.to_string(), |capability| format!("{capability:?}"));

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::includes::KernelFolders;
 use super::sources::{BUILT_IN, Sources};
 use crate::model::values::{Compiler, Op, Scan, Type};
 
@@ -15,8 +16,25 @@ pub struct Source {
     pub compiler: Compiler,
     pub entry: String,
     pub defines: Defines,
-    pub debug_info: bool,
+    pub debug_info: DebugInfo,
     pub sources: Arc<Sources>,
+    /// For a user's kernel. A result then holds only while the files that it read are as they were.
+    pub kernel: Option<KernelFolders>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum DebugInfo {
+    None,
+    /// Names and lines, for the simulator's messages.
+    Lines,
+    /// With the source, for profilers.
+    Full,
+}
+
+impl From<bool> for DebugInfo {
+    fn from(is_wanted: bool) -> Self {
+        if is_wanted { Self::Full } else { Self::None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -62,6 +80,12 @@ pub fn define(name: &str, value: impl ToString) -> (String, String) {
 }
 
 impl Job {
+    /// The same, keeping names and lines.
+    pub fn with_lines(mut self) -> Self {
+        (self.source.debug_info, self.finish.debug_info) = (DebugInfo::Lines, true);
+        self
+    }
+
     /// One of the harness's own kernels, by the stem of its file.
     pub fn helper(compiler: Compiler, name: &str, defines: &[(&str, String)]) -> Self {
         Self {
@@ -73,8 +97,9 @@ impl Job {
                     .iter()
                     .map(|(name, value)| define(name, value))
                     .collect(),
-                debug_info: false,
+                debug_info: DebugInfo::None,
                 sources: Arc::clone(&BUILT_IN),
+                kernel: None,
             },
             finish: Finish {
                 optimize: true,

@@ -2,8 +2,10 @@
 
 pub mod builder;
 mod cache;
+mod copies;
 pub mod front_end;
 mod hash;
+pub mod includes;
 pub mod inspect;
 pub mod job;
 mod optimize;

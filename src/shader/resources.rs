@@ -42,7 +42,7 @@ pub fn foreign(module: &[u32], named: &[u32]) -> Vec<String> {
         let name = name_of(named, variable.operand(1)).unwrap_or_default();
         let [set, binding] = [Decoration::DescriptorSet, Decoration::Binding]
             .map(|kind| decoration(module, variable.operand(1), kind));
-        if BOUND.contains(&(&name, set, binding)) {
+        if BOUND.contains(&(&name, set, binding)) || !is_used(module, variable.operand(1)) {
             continue;
         }
         // Compilers gather plain globals into one block, whose name means nothing to the user.
@@ -56,6 +56,13 @@ pub fn foreign(module: &[u32], named: &[u32]) -> Vec<String> {
         }
     }
     names
+}
+
+/// Without the optimizer, a module may still declare what only the file's own `main` used.
+fn is_used(module: &[u32], variable: u32) -> bool {
+    let mut code = instructions(module).skip_while(|instruction| !instruction.is(Op::Function));
+    // A literal may pass for the id, which errs towards a refusal.
+    code.any(|instruction| !instruction.is(Op::Line) && instruction.0[1..].contains(&variable))
 }
 
 fn decoration(module: &[u32], id: u32, kind: Decoration) -> Option<u32> {

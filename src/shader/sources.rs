@@ -1,11 +1,13 @@
 //! The shader source that is built into the binary.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use crate::model::build::BuildError;
+/// Where a compiler finds the built-in sources.
+pub const LIBRARY_FOLDER: &str = "subgroup-bench";
 
-/// File names and their text: everything that a compile can include.
+/// File names and their text.
 pub type Sources = BTreeMap<String, String>;
 
 macro_rules! embed {
@@ -39,7 +41,8 @@ pub const ONE_SCAN_LAYER: &[(&str, &str)] = embed!("scan":
 );
 
 const HARNESS: &[(&str, &str)] = embed!("harness":
-    "bench.hlsl", "bench_active.hlsli", "bench_constants.hlsli", "bench_input.hlsli",
+    "bench.hlsl", "bench_active.hlsli", "bench_after_kernel.hlsli", "bench_before_kernel.hlsli",
+    "bench_constants.hlsli", "bench_input.hlsli",
     "bench_language.hlsli", "bench_memory.hlsli", "ceiling.hlsl", "checksum.hlsl", "clock.hlsl",
     "device.hlsl", "device_fill.hlsl", "fill.hlsl", "version.hlsl", "width.hlsl"
 );
@@ -53,25 +56,11 @@ pub static BUILT_IN: LazyLock<Arc<Sources>> = LazyLock::new(|| {
     Arc::new(files.map(file).collect())
 });
 
-/// For a compiler that reads files. The working folder is a worker's own to change, and keeps
-/// their names relative.
-pub fn enter_copy_of(sources: &Sources) -> Result<tempfile::TempDir, BuildError> {
-    let enter = || {
-        let folder = tempfile::tempdir()?;
-        for (name, text) in sources {
-            std::fs::write(folder.path().join(name), text)?;
-        }
-        std::env::set_current_dir(&folder).map(|()| folder)
-    };
-    enter().map_err(|error| BuildError::Tool(format!("can't write the sources: {error}")))
-}
-
-/// Finds an include as a compiler spells it, which may be with a folder in front.
-pub fn find<'a>(sources: &'a Sources, include: &str) -> Option<&'a String> {
-    sources.get(
-        include
-            .strip_prefix("./")
-            .or(include.strip_prefix(".\\"))
-            .unwrap_or(include),
-    )
+/// Whether a file that a module's debug information names is one of ours.
+pub fn is_built_in(file: &str) -> bool {
+    let path = Path::new(file.trim_start_matches("./"));
+    let folder = path.parent().and_then(Path::file_name);
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    BUILT_IN.contains_key(&*name)
+        && (name.starts_with("bench") || folder == Some(LIBRARY_FOLDER.as_ref()))
 }

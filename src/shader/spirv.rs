@@ -11,7 +11,7 @@ pub const HEADER_WORDS: usize = 5;
 #[derive(Clone, Copy)]
 pub struct Instruction<'a>(pub &'a [u32]);
 
-impl Instruction<'_> {
+impl<'a> Instruction<'a> {
     pub fn opcode(&self) -> u32 {
         self.0[0] & 0xffff
     }
@@ -20,13 +20,17 @@ impl Instruction<'_> {
         self.opcode() == op as u32
     }
 
-    fn is_in(&self, first: Op, last: Op) -> bool {
+    pub fn is_in(&self, first: Op, last: Op) -> bool {
         (first as u32..=last as u32).contains(&self.opcode())
     }
 
     /// Counts the result's type and id too.
     pub fn operand(&self, index: usize) -> u32 {
         self.0.get(index + 1).copied().unwrap_or(u32::MAX)
+    }
+
+    pub fn operands_from(&self, index: usize) -> &'a [u32] {
+        self.0.get(index + 1..).unwrap_or_default()
     }
 
     pub fn is_arithmetic(&self) -> bool {
@@ -150,10 +154,35 @@ pub fn edit(module: &[u32], finish: &Finish) -> Vec<u32> {
         let mut words = instruction.0.to_vec();
         let local_size = instruction.is(Op::ExecutionMode)
             && instruction.operand(1) == ExecutionMode::LocalSize as u32;
-        if let (Some(workgroup), true, Some(x)) = (finish.workgroup, local_size, words.get_mut(3)) {
-            *x = workgroup;
+        if let (Some(x), true, Some(size)) = (finish.workgroup, local_size, words.get_mut(3..6)) {
+            size.copy_from_slice(&[x, 1, 1]);
         }
         edited.extend(words);
+    }
+    edited
+}
+
+/// The same module, in which a driver must keep `f32` infinities and NaNs as they are.
+pub fn preserving_infinities(module: &[u32]) -> Vec<u32> {
+    let instruction = |op: Op, operands: &[u32]| {
+        [&[(operands.len() as u32 + 1) << 16 | op as u32], operands].concat()
+    };
+    let mut edited: Vec<_> = module.iter().copied().take(HEADER_WORDS).collect();
+    let capability = Capability::SignedZeroInfNanPreserve as u32;
+    edited.extend(instruction(Op::Capability, &[capability]));
+    let name: Vec<u32> = bytemuck::pod_collect_to_vec(b"SPV_KHR_float_controls\0\0");
+    let mut extension = Some(instruction(Op::Extension, &name));
+    for old in instructions(module) {
+        edited.extend(
+            extension
+                .take_if(|_| !old.is(Op::Capability))
+                .unwrap_or_default(),
+        );
+        edited.extend(old.0);
+        if old.is(Op::EntryPoint) {
+            let mode = ExecutionMode::SignedZeroInfNanPreserve as u32;
+            edited.extend(instruction(Op::ExecutionMode, &[old.operand(1), mode, 32]));
+        }
     }
     edited
 }

@@ -1,28 +1,30 @@
-//! A user's kernel file and all that it includes, read once into a snapshot.
-//!
-//! The compilers never touch the disk, so a cache key covers exactly what was compiled.
+//! A user's kernel file: its name, its text, and the comments that say which cases it handles.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use clap::Parser;
 
-use super::sources::{BUILT_IN, LIBRARY, ONE_SCAN_LAYER, Sources};
+use super::includes::{self, ENTRY, KernelFolders};
+use super::job::Defines;
+use super::sources::{BUILT_IN, Sources};
 use crate::error::bad_input;
-use crate::files::{self, MIB};
-use crate::model::values::Variant;
+use crate::files;
+use crate::model::axes::Axes;
+use crate::model::kernel::KernelInfo;
+use crate::model::settings::Settings;
+use crate::model::values::{Language, Variant};
 
-const MAX_BYTES: u64 = 4 * MIB;
-const MAX_FILES: usize = 256;
-/// The name by which the harness includes the kernel.
-const ENTRY: &str = "bench_custom.hlsl";
+const MARKER: &str = "subgroup-bench:";
 
 pub struct UserKernel {
-    /// The variant's name: the file's stem, made safe for ids.
-    pub name: String,
+    pub info: KernelInfo,
     pub path: PathBuf,
+    /// The built-in sources, and its own text. The compilers ask for what it includes.
     pub sources: Arc<Sources>,
+    pub folders: KernelFolders,
+    pub defines: Defines,
 }
 
 /// Whether a name is that of a built-in variant, or of one of its forms.
@@ -30,132 +32,105 @@ pub fn is_built_in(name: &str) -> bool {
     <Variant as clap::ValueEnum>::from_str(name.split('.').next().unwrap_or_default(), true).is_ok()
 }
 
-pub fn load_all(paths: &[PathBuf]) -> Result<Vec<UserKernel>> {
+pub fn load_all(settings: &Settings) -> Result<Vec<UserKernel>> {
+    if let Some(folder) = settings.include.iter().find(|folder| !folder.is_dir()) {
+        let folder = folder.display();
+        return Err(bad_input(format!(
+            "--include {folder}: there is no such folder"
+        )));
+    }
     let mut kernels: Vec<UserKernel> = Vec::new();
-    for path in paths {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let safe = |c: char| {
-            if c.is_alphanumeric() || "-_.".contains(c) {
-                c
-            } else {
-                '_'
-            }
-        };
-        let name: String = stem.chars().take(40).map(safe).collect();
-        let mut snapshot = Snapshot::default();
-        snapshot.read(path)?;
-
+    for path in &settings.kernel {
+        let kernel = load(path, settings)?;
         // Ids are file names, and some file systems ignore case.
-        if is_built_in(&name)
-            || kernels
-                .iter()
-                .any(|other| other.name.to_lowercase() == name.to_lowercase())
-        {
+        let name = &kernel.info.name;
+        let is_alike = |other: &UserKernel| other.info.name.to_lowercase() == name.to_lowercase();
+        if is_built_in(name) || kernels.iter().any(is_alike) {
             return Err(bad_input(format!(
                 "kernel {}: another variant is named {name}; rename the file",
                 path.display()
             )));
         }
-        let mut sources = Sources::clone(&BUILT_IN);
-        sources.extend(snapshot.sources);
-        kernels.push(UserKernel {
-            name,
-            path: path.clone(),
-            sources: Arc::new(sources),
-        });
+        kernels.push(kernel);
     }
     Ok(kernels)
 }
 
-/// The files whose change should rebuild a kernel, even one that can't be read at present.
-pub fn files_of(path: &Path) -> Vec<PathBuf> {
-    let mut snapshot = Snapshot::default();
-    let _unreadable = snapshot.read(path);
-    snapshot
-        .files
-        .into_iter()
-        .map(|(file, _)| file)
-        .chain([path.to_owned()])
-        .collect()
+fn load(path: &Path, settings: &Settings) -> Result<UserKernel> {
+    let text = files::read_text(path, "kernel", includes::MAX_BYTES)?;
+    let info = KernelInfo {
+        name: name_of(path),
+        language: Language::of_file(path),
+        handles: handled_cases(path, &text)?,
+    };
+    let mut sources = Sources::clone(&BUILT_IN);
+    sources.insert(ENTRY.into(), text);
+    let absolute = |path: &Path| path::absolute(path).unwrap_or(path.into()).into_os_string();
+    let defines = settings.define.iter().map(|define| {
+        let (name, value) = define.split_once('=').unwrap_or((define, "1"));
+        (name.to_owned(), value.to_owned())
+    });
+    Ok(UserKernel {
+        info,
+        path: path.into(),
+        sources: Arc::new(sources),
+        folders: KernelFolders {
+            kernel: absolute(path),
+            include: settings.include.iter().map(|it| absolute(it)).collect(),
+            // Debug information names source files, and a profiler has another working folder.
+            shown_from: (!settings.debug_info).then(|| absolute(Path::new("."))),
+        },
+        defines: defines.collect(),
+    })
 }
 
-#[derive(Default)]
-struct Snapshot {
-    sources: Sources,
-    /// Each file read, and its name among the sources.
-    files: Vec<(PathBuf, String)>,
-}
-
-impl Snapshot {
-    /// Adds a file, with its includes pointed at the snapshot. Returns its name there.
-    fn read(&mut self, path: &Path) -> Result<String> {
-        let canonical = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        if let Some((_, name)) = self.files.iter().find(|(file, _)| *file == canonical) {
-            return Ok(name.clone());
+fn name_of(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let safe = |c: char| {
+        if c.is_alphanumeric() || "-_.".contains(c) {
+            c
+        } else {
+            '_'
         }
-        if self.files.len() == MAX_FILES {
-            return Err(bad_input(format!(
-                "kernel {}: more than {MAX_FILES} included files",
-                path.display()
-            )));
-        }
-        let text = files::read_text(path, "kernel", MAX_BYTES)?;
-        let name = match self.files.len() {
-            0 => ENTRY.to_owned(),
-            index => library_name(path, &text).unwrap_or_else(|| format!("user_{index}.hlsli")),
-        };
-        self.files.push((canonical, name.clone()));
-
-        let shown = path.to_string_lossy().replace('\\', "/").replace('"', "'");
-        let mut rewritten = format!("#line 1 \"{shown}\"\n");
-        let mut once = false;
-        for line in text.lines() {
-            let beside =
-                included(line).map(|include| path.with_file_name(include.replace('\\', "/")));
-            match beside.filter(|file| file.is_file()) {
-                Some(file) => {
-                    let rest = line.splitn(3, ['"', '<', '>']).nth(2).unwrap_or_default();
-                    rewritten += &format!("#include \"{}\"{rest}", self.read(&file)?);
-                }
-                // shaderc ignores this pragma, so it becomes a guard.
-                None if directive(line, "pragma").is_some_and(|rest| rest.starts_with("once")) => {
-                    once = true
-                }
-                None => rewritten += line,
-            }
-            rewritten.push('\n');
-        }
-        if once {
-            let guard = format!("BENCH_ONCE_{}", name.replace('.', "_"));
-            rewritten = format!("#ifndef {guard}\n#define {guard}\n{rewritten}#endif\n");
-        }
-        self.sources.insert(name.clone(), rewritten);
-        Ok(name)
+    };
+    let name: String = stem.chars().take(40).map(safe).collect();
+    // `native.comp` is a fair name for a file, and one that HLSL never had.
+    match Language::of_file(path) {
+        Language::Glsl | Language::Slang if is_built_in(&name) => format!("my_{name}"),
+        _ => name,
     }
 }
 
-/// A copy of a library file stands in for the built-in one, so that edits to it take effect.
-fn library_name(path: &Path, text: &str) -> Option<String> {
-    let mut files = LIBRARY.iter().chain(ONE_SCAN_LAYER);
-    let (name, _) = files.find(|(name, _)| path.ends_with(name))?;
-    // A name without the library's prefix may be a file of the user's own, unless it has the guard.
-    let guard = name.replace('.', "_").to_uppercase();
-    (name.starts_with("sgb_") || text.contains(&guard)).then(|| (*name).to_owned())
+#[derive(Parser)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+struct Comment {
+    #[command(flatten)]
+    axes: Axes,
 }
 
-fn directive<'a>(line: &'a str, name: &str) -> Option<&'a str> {
-    Some(
-        line.trim_start()
-            .strip_prefix('#')?
-            .trim_start()
-            .strip_prefix(name)?
-            .trim_start(),
-    )
-}
-
-fn included(line: &str) -> Option<&str> {
-    let (name, _) = directive(line, "include")?
-        .strip_prefix(['"', '<'])?
-        .split_once(['"', '>'])?;
-    Some(name)
+/// From comments such as `// subgroup-bench: --op plus --items 1`.
+fn handled_cases(path: &Path, text: &str) -> Result<Vec<Axes>> {
+    let mut all = Vec::new();
+    for (line, number) in text.lines().zip(1..) {
+        let Some((_, flags)) = line.split_once(MARKER) else {
+            continue;
+        };
+        let flags = flags.split("*/").next().unwrap_or_default().trim();
+        if !flags.starts_with('-') {
+            continue;
+        }
+        let flags = flags.replace(", ", ",");
+        let comment = Comment::try_parse_from(flags.split_whitespace()).map_err(|error| {
+            let error = error.to_string();
+            let lines = error.lines().take_while(|line| !line.is_empty());
+            let why = lines.map(str::trim).collect::<Vec<_>>().join(" ");
+            bad_input(format!(
+                "kernel {}:{number}: a `{MARKER}` comment takes only axes, such as --op plus: {}",
+                path.display(),
+                why.trim_start_matches("error: ")
+            ))
+        })?;
+        all.push(comment.axes);
+    }
+    Ok(all)
 }

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::front_end::{self, Locations};
+use super::includes::FileRead;
 use super::job::{Finish, Source};
 use super::optimize;
 use crate::child::{self, Child, NoReply};
@@ -48,12 +49,14 @@ impl Stage {
         }
     }
 
-    fn run(&self, locations: &Locations) -> Reply {
+    fn run(&self, locations: &Locations, reads: &mut Vec<FileRead>) -> Reply {
         let start = Instant::now();
         let mut output = Output::default();
         match self {
             Self::FrontEnd(source) => {
-                output.words = front_end::of(source.compiler).compile(source, locations)?
+                let words;
+                (words, *reads) = front_end::compile(source, locations);
+                output.words = words?;
             }
             Self::Optimize(module, finish) => output.words = optimize::optimize(module, finish)?,
             Self::Validate(module) => optimize::validate(module)?,
@@ -72,7 +75,10 @@ pub fn serve() -> anyhow::Result<()> {
     // Compilers recurse deeply, and a main thread on Windows has 1 MiB of stack.
     let thread = std::thread::Builder::new()
         .stack_size(64 << 20)
-        .spawn(move || stage.run(&locations))?;
+        .spawn(move || {
+            let mut reads = Vec::new();
+            (stage.run(&locations, &mut reads), reads)
+        })?;
     let reply = thread
         .join()
         .map_err(|_| anyhow::anyhow!("the compiler's bindings failed"))?;
@@ -92,6 +98,11 @@ pub struct Workers {
 impl Workers {
     /// A stop makes this fail too, so callers look at the flag before they report an error.
     pub fn run(&self, stage: &Stage) -> Reply {
+        self.run_reading(stage)?.0
+    }
+
+    /// With the user's files that the stage looked for, whether it failed or not.
+    pub fn run_reading(&self, stage: &Stage) -> Result<(Reply, Vec<FileRead>), BuildError> {
         let tool = stage.tool().to_owned();
         let stopped = BuildError::Tool(Stopped.to_string());
         if self.stop.is_raised() {
@@ -101,7 +112,7 @@ impl Workers {
             .start(stage)
             .map_err(|error| BuildError::Tool(format!("{tool} can't be started: {error}")))?;
         match worker.receive(&mut self.timeout.clone(), &self.stop) {
-            Ok(reply) => reply,
+            Ok(reply) => Ok(reply),
             Err(NoReply::Stopped) => Err(stopped),
             Err(NoReply::Died(how)) => Err(BuildError::Crashed { tool, how }),
             Err(NoReply::TimedOut) => {
@@ -111,7 +122,7 @@ impl Workers {
         }
     }
 
-    fn start(&self, stage: &Stage) -> io::Result<Child<Reply>> {
+    fn start(&self, stage: &Stage) -> io::Result<Child<(Reply, Vec<FileRead>)>> {
         let mut command = child::command(ROLE)?;
         // A profiler that is injected into this process has no business in a compiler.
         command

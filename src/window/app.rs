@@ -40,7 +40,7 @@ pub struct App<'a> {
     engine: Option<Engine>,
     screen: Option<Screen>,
     trigger: Option<RenderDocTrigger>,
-    _watcher: Watcher,
+    watcher: Watcher,
     running: bool,
     /// The run that starts once the engine is free.
     next: Option<Mode>,
@@ -63,7 +63,7 @@ impl<'a> App<'a> {
                 .renderdoc_frame
                 .map(RenderDocTrigger::new)
                 .transpose()?,
-            _watcher: Watcher::start(kernels, interrupt, post.clone())?,
+            watcher: Watcher::start(kernels, interrupt, post.clone())?,
             dashboard: Dashboard::new(request.settings.clone()),
             next: Some(if request.capture {
                 Mode::Capture
@@ -142,6 +142,7 @@ impl<'a> App<'a> {
                     .unwrap_or_else(|error| self.fail(error));
             }
             Message::EngineGone | Message::Interrupted => self.closing = true,
+            Message::FilesRead(reads) => self.watcher.add(reads),
             Message::KernelChanged => {
                 let frames =
                     self.request.capture || self.screen.as_ref().is_some_and(Screen::shows_frames);

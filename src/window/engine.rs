@@ -157,6 +157,7 @@ impl Worker {
             Ok(run) => run,
             Err(error) => return self.end(Err(error), None, None),
         };
+        self.reporter.post.send(Message::FilesRead(run.reads));
         let mut exit = run.exit;
         let has_cases = !run.results.cases.is_empty();
         if has_cases {

@@ -1,11 +1,13 @@
 //! What the window's other threads tell its event loop.
 
+use std::collections::BTreeSet;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use winit::event_loop::EventLoopProxy;
 
 use super::dashboard::Update;
 use crate::model::program::Frame;
+use crate::shader::includes::FileRead;
 
 pub enum Message {
     Update(Update),
@@ -16,6 +18,8 @@ pub enum Message {
     },
     /// Nothing can run on this machine. Joining the engine says why.
     EngineGone,
+    /// The files that a run's builds looked for.
+    FilesRead(BTreeSet<FileRead>),
     KernelChanged,
     Interrupted,
 }

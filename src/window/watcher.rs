@@ -1,65 +1,86 @@
 //! The thread that watches for Ctrl-C, and for changes to kernel files.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::Result;
 
 use super::message::{Message, Post};
-use crate::shader::user;
+use crate::shader::includes::FileRead;
 use crate::stop::StopFlag;
 
 const WATCH_EVERY: Duration = Duration::from_millis(200);
 
 /// Dropping it ends the thread.
 pub struct Watcher {
-    _alive: Sender<()>,
+    reads: Sender<BTreeSet<FileRead>>,
 }
 
 impl Watcher {
     pub fn start(kernels: Vec<PathBuf>, interrupt: StopFlag, post: Post) -> Result<Self> {
-        let (alive, dropped) = mpsc::channel();
+        let (reads, received) = mpsc::channel();
         thread::Builder::new()
             .name("watcher".into())
-            .spawn(move || watch(&kernels, &interrupt, &dropped, &post))?;
-        Ok(Self { _alive: alive })
+            .spawn(move || watch(kernels, &interrupt, &received, &post))?;
+        Ok(Self { reads })
+    }
+
+    /// Watches the files that a run's builds looked for, too.
+    pub fn add(&self, reads: BTreeSet<FileRead>) {
+        let _ = self.reads.send(reads);
     }
 }
 
 /// Polls, which works on every file system, and for editors that save by renaming.
-fn watch(kernels: &[PathBuf], interrupt: &StopFlag, dropped: &Receiver<()>, post: &Post) {
-    let mut files = files_of(kernels);
+fn watch(
+    mut files: Vec<PathBuf>,
+    interrupt: &StopFlag,
+    reads: &Receiver<BTreeSet<FileRead>>,
+    post: &Post,
+) {
     let mut built = stamps(&files);
     let mut last = built.clone();
-    while dropped.recv_timeout(WATCH_EVERY) == Err(RecvTimeoutError::Timeout) {
+    loop {
+        match reads.recv_timeout(WATCH_EVERY) {
+            Err(RecvTimeoutError::Disconnected) => return,
+            Err(RecvTimeoutError::Timeout) => {}
+            Ok(reads) => {
+                for read in reads {
+                    if !files.iter().any(|file| file == read.path()) {
+                        files.push(read.path().into());
+                        // One that has changed since it was read gets a stamp that no file has.
+                        let now = stamp(read.path());
+                        built.push(if read.is_current() {
+                            now
+                        } else {
+                            Some((u64::MAX, UNIX_EPOCH))
+                        });
+                    }
+                }
+            }
+        }
         if interrupt.is_raised() {
             return post.send(Message::Interrupted);
         }
         let now = stamps(&files);
         // Only once the files hold still, so that half a save is never compiled.
         if now != built && now == last {
-            files = files_of(kernels);
-            built = stamps(&files);
+            built = now.clone();
             post.send(Message::KernelChanged);
         }
         last = now;
     }
 }
 
-fn files_of(kernels: &[PathBuf]) -> Vec<PathBuf> {
-    kernels
-        .iter()
-        .flat_map(|path| user::files_of(path))
-        .collect()
+fn stamps(files: &[PathBuf]) -> Vec<Option<(u64, SystemTime)>> {
+    files.iter().map(|file| stamp(file)).collect()
 }
 
-/// Each file's size and time, if it is there.
-fn stamps(files: &[PathBuf]) -> Vec<Option<(u64, SystemTime)>> {
-    let stamps = files.iter().map(|file| {
-        let metadata = file.metadata().ok()?;
-        Some((metadata.len(), metadata.modified().ok()?))
-    });
-    stamps.collect()
+/// A file's size and time, if it is there.
+fn stamp(file: &Path) -> Option<(u64, SystemTime)> {
+    let metadata = file.metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
 }

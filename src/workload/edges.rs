@@ -1,7 +1,7 @@
 //! Edge inputs: one value everywhere, but for a marked element.
 
+use super::elements::neutral;
 use super::input::{all_ones, float};
-use super::operator::identity;
 use crate::model::trial::Edge;
 use crate::model::values::{Op, Type};
 
@@ -12,10 +12,8 @@ pub fn of(op: Op, ty: Type) -> [Edge; 4] {
         marked,
         first_mark: 0,
     };
-    let (ones, neutral) = (all_ones(ty), identity(op, ty));
+    let (ones, neutral) = (all_ones(ty), neutral(op, ty));
     if ty == Type::F32 {
-        // Vulkan lets a driver assume that no input is infinite.
-        let neutral = float(f32::from_bits(neutral as u32).clamp(f32::MIN, f32::MAX));
         return [
             edge("all zeros", 0, 0),
             edge("all ones", float(1.0), float(1.0)),

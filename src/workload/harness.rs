@@ -2,7 +2,7 @@
 
 use crate::model::limits::Limits;
 use crate::model::program::{BufferSpec, PipelineId, Slot, Step};
-use crate::model::trial::Edge;
+use crate::model::trial::Values;
 
 pub const INPUT: Slot = 0;
 pub const OUTPUT: Slot = 1;
@@ -81,15 +81,23 @@ impl Constants {
     pub const MODE_EDGE: u32 = 1;
     pub const MODE_LANES: u32 = 2;
     pub const MODE_ALONE: u32 = 3;
+    pub const MODE_LOADED: u32 = 4;
 
-    pub fn with_edge(self, edge: Option<Edge>) -> Self {
-        edge.map_or(self, |edge| Self {
-            mode: Self::MODE_EDGE,
-            background: edge.background,
-            marked: edge.marked,
-            first_mark: edge.first_mark,
-            ..self
-        })
+    pub fn with_values(self, values: Values) -> Self {
+        match values {
+            Values::Hashed => self,
+            Values::Edge(edge) => Self {
+                mode: Self::MODE_EDGE,
+                background: edge.background,
+                marked: edge.marked,
+                first_mark: edge.first_mark,
+                ..self
+            },
+            Values::Patterns(_) => Self {
+                mode: Self::MODE_LOADED,
+                ..self
+            },
+        }
     }
 
     /// Runs `groups` workgroups, folded into a grid that the device takes.

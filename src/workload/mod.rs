@@ -3,11 +3,12 @@
 
 pub mod device;
 mod edges;
-mod elements;
+pub mod elements;
 pub mod harness;
 mod input;
 mod library;
 mod operator;
+mod patterns;
 mod tile;
 
 use crate::model::axes::Work;
@@ -108,14 +109,21 @@ pub trait Workload: Sync {
     /// Small trials that find most faults, those that explain a fault best coming first.
     fn short_trials(&self, trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Trial>;
 
+    /// Fewer and smaller ones, which a CPU can run lane by lane.
+    fn simulated_trials(&self, trial: &Trial, kernel: Kernel) -> Vec<Trial>;
+
     /// The input of whole tiles, as it lies in memory.
     fn input(&self, trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8>;
 
     /// One byte for each element of whole tiles: 1 if its lane takes part.
     fn active(&self, trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8>;
 
+    /// The output of one round over any input of the trial's length, and a compaction's count.
+    fn scanned(&self, trial: &Trial, input: &[u8]) -> (Vec<u8>, Option<u32>);
+
     fn expected(&self, trial: &Trial) -> Box<dyn Expected>;
 
+    /// The first wrong element, with the count of all that are.
     fn first_mismatch(
         &self,
         trial: &Trial,

@@ -32,7 +32,7 @@ pub fn create(
         required.required_subgroup_size = size;
         stage = stage.push_next(&mut required);
     }
-    if can_require_full_subgroups(gpu, spec) {
+    if gpu.adapter.info.can_require_full_subgroups(spec) {
         stage = stage.flags(vk::PipelineShaderStageCreateFlags::REQUIRE_FULL_SUBGROUPS);
     }
     let mut info = vk::ComputePipelineCreateInfo::default()
@@ -60,13 +60,6 @@ pub fn create(
         report.statistics = statistics(gpu, *pipeline);
     }
     Ok((pipeline, report))
-}
-
-fn can_require_full_subgroups(gpu: &Gpu, spec: &PipelineSpec) -> bool {
-    let device = &gpu.adapter.info;
-    let default = device.limits.widths.iter().find(|width| width.default);
-    let size = spec.subgroup_size.or(default.map(|width| width.reported));
-    device.full_subgroups && size.is_some_and(|size| spec.workgroup.is_multiple_of(size))
 }
 
 fn statistics(gpu: &Gpu, pipeline: vk::Pipeline) -> BTreeMap<String, u64> {

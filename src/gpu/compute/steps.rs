@@ -10,6 +10,9 @@ use crate::gpu::device::{Owned, PUSH_CONSTANT_BYTES};
 use crate::gpu::error::{Doing, VkResult};
 use crate::model::program::{PipelineId, Step};
 
+/// What one `vkCmdUpdateBuffer` takes.
+const MAX_UPDATE_BYTES: usize = 1 << 16;
+
 pub type Pipelines = HashMap<PipelineId, Owned<vk::Pipeline>>;
 
 pub struct StepRecorder<'a> {
@@ -93,6 +96,14 @@ impl<'a> StepRecorder<'a> {
                     let buffer = self.bindings.buffer(buffer, bytes)?;
                     // SAFETY: the command buffer is recording, and the range is in the buffer.
                     unsafe { device.cmd_fill_buffer(commands, buffer, 0, bytes, word) }
+                }
+                Step::Write { buffer, bytes } => {
+                    let buffer = self.bindings.buffer(*buffer, bytes.len() as u64)?;
+                    let offsets = (0..).step_by(MAX_UPDATE_BYTES);
+                    for (offset, part) in offsets.zip(bytes.chunks(MAX_UPDATE_BYTES)) {
+                        // SAFETY: the command buffer is recording, and the range is in the buffer.
+                        unsafe { device.cmd_update_buffer(commands, buffer, offset, part) }
+                    }
                 }
                 &Step::Copy { from, to, bytes } => {
                     let from = self.bindings.buffer(from, bytes)?;

@@ -1,6 +1,7 @@
 //! A fake compiler and a fake GPU, into whose kernels a test plants faults.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::governor::Governor;
@@ -12,14 +13,16 @@ use crate::model::device::Kind;
 use crate::model::notice::{Notice, Notices};
 use crate::model::program::PipelineSpec;
 use crate::model::settings::Mode;
-use crate::model::trial::{Edge, Trial};
+use crate::model::trial::{Edge, Patterns, Trial, Values};
 use crate::run::outputs::Outputs;
 use crate::run::recorder::FinishedRun;
 use crate::run::saver::Saver;
 use crate::run::{Runner, reference};
 use crate::shader::builder::Build;
+use crate::shader::includes::FileRead;
 use crate::shader::job::Job;
 use crate::shader::toolchain::Tools;
+use crate::stop::StopFlag;
 use crate::workload::harness::{Constants, INPUT, OUTPUT, SUMS};
 use crate::{testing, workload};
 
@@ -98,6 +101,10 @@ impl Build for FakeCompiler {
     fn take_totals(&self) -> BuildTotals {
         BuildTotals::default()
     }
+
+    fn take_reads(&self) -> BTreeSet<FileRead> {
+        BTreeSet::new()
+    }
 }
 
 #[derive(Default)]
@@ -148,6 +155,7 @@ impl FakeGpu {
             builder: Box::new(compiler),
             device,
             notices: Notices::new(move |notice| sender.send(notice).unwrap()),
+            stop: StopFlag::default(),
             past_layer_errors: 0,
         };
         let settings = testing::settings(&format!("--workgroup 32 --elements 512 {flags}"));
@@ -270,7 +278,14 @@ fn trial_of(constants: &Constants, elements: u32) -> Trial {
         first_mark: constants.first_mark,
     };
     Trial {
-        edge: (constants.mode == Constants::MODE_EDGE).then_some(edge),
+        values: match constants.mode {
+            Constants::MODE_EDGE => Values::Edge(edge),
+            Constants::MODE_LOADED => Values::Patterns(Patterns {
+                first: 0,
+                infinite: false,
+            }),
+            _ => Values::Hashed,
+        },
         ..Trial::plain(work, constants.seed, constants.loops)
     }
 }

@@ -4,14 +4,12 @@ use hassle_rs::{Dxc, DxcIncludeHandler, HassleError};
 
 use super::{FrontEnd, Locations};
 use crate::model::build::BuildError;
-use crate::shader::job::Source;
-use crate::shader::sources::{self, Sources};
-
-struct Includes<'a>(&'a Sources);
+use crate::shader::includes::Includes;
+use crate::shader::job::{DebugInfo, Source};
 
 impl DxcIncludeHandler for Includes<'_> {
     fn load_source(&mut self, filename: String) -> Option<String> {
-        sources::find(self.0, &filename).cloned()
+        self.load(&filename)
     }
 }
 
@@ -30,52 +28,91 @@ impl FrontEnd for DxcFrontEnd {
         "DXC"
     }
 
-    fn compile(&self, job: &Source, locations: &Locations) -> Result<Vec<u32>, BuildError> {
-        // Declared first, and so dropped last: the rest lives in its library.
-        let dxc = Dxc::new(Some(locations.dxc.clone())).map_err(tool_error)?;
-        let compiler = dxc.create_compiler().map_err(tool_error)?;
-        let blobs = dxc.create_library().map_err(tool_error)?;
-        let source = job.sources.get(&job.entry).map_or("", String::as_str);
-        let blob = blobs
-            .create_blob_with_encoding_from_str(source)
-            .map_err(tool_error)?;
-
-        // Optimizing is spirv-opt's job. DXC still legalizes at -O0.
-        let mut arguments = vec![
-            "-spirv",
-            "-fspv-target-env=vulkan1.1",
-            "-O0",
-            "-no-warnings",
-        ];
-        arguments.extend(job.debug_info.then_some("-fspv-debug=vulkan-with-source"));
-        // For debug information, DXC reads each file from the disk, past the include handler.
-        let on_disk = job.debug_info.then(|| sources::enter_copy_of(&job.sources));
-        let _on_disk = on_disk.transpose()?;
-        let defines: Vec<_> = job
-            .defines
-            .iter()
-            .map(|(name, value)| (name.as_str(), Some(value.as_str())))
-            .collect();
-        let mut includes = Includes(&job.sources);
-        match compiler.compile(
-            &blob,
-            &job.entry,
-            "main",
-            "cs_6_0",
-            &arguments,
-            Some(&mut includes),
-            &defines,
-        ) {
-            Ok(result) => Ok(result.get_result().map_err(tool_error)?.to_vec()),
-            // Read only after a failure: hassle-rs makes a null slice of an empty error blob.
-            Err((result, _)) => {
-                let errors = result.get_error_buffer().map_err(tool_error)?;
-                Err(BuildError::Source(
-                    blobs
-                        .get_blob_as_string(&errors.into())
-                        .map_err(tool_error)?,
-                ))
+    fn compile(
+        &self,
+        job: &Source,
+        includes: &mut Includes,
+        locations: &Locations,
+    ) -> Result<Vec<u32>, BuildError> {
+        match compile(job, includes, locations, &[]) {
+            // The flag also turns `half` and the `min16` types into 16-bit ones, so it is given
+            // only to a kernel that needs it.
+            Err(BuildError::Source(errors)) if errors.contains("16_t") => {
+                compile(job, includes, locations, &["-enable-16bit-types"])
             }
+            other => other,
+        }
+    }
+}
+
+/// DXC converts file names by the locale `en_US.UTF-8`, or where a machine lacks that, by the
+/// process's. In the C locale, it garbles any that isn't ASCII.
+#[cfg(unix)]
+#[allow(unsafe_code, reason = "DXC reads the C library's locale")]
+fn use_utf8_names() {
+    // SAFETY: the name is a C string, and no other thread of a worker uses the locale.
+    unsafe { nix::libc::setlocale(nix::libc::LC_ALL, c"C.UTF-8".as_ptr()) };
+}
+
+fn compile(
+    job: &Source,
+    includes: &mut Includes,
+    locations: &Locations,
+    extra: &[&str],
+) -> Result<Vec<u32>, BuildError> {
+    #[cfg(unix)]
+    use_utf8_names();
+    // Declared first, and so dropped last: the rest lives in its library.
+    let dxc = Dxc::new(Some(locations.dxc.clone())).map_err(tool_error)?;
+    let compiler = dxc.create_compiler().map_err(tool_error)?;
+    let blobs = dxc.create_library().map_err(tool_error)?;
+    let source = job.sources.get(&job.entry).map_or("", String::as_str);
+    let blob = blobs
+        .create_blob_with_encoding_from_str(source)
+        .map_err(tool_error)?;
+
+    // Optimizing is spirv-opt's job. DXC still legalizes at -O0.
+    let mut arguments = vec![
+        "-spirv",
+        "-fspv-target-env=vulkan1.1",
+        "-O0",
+        "-no-warnings",
+    ];
+    arguments.extend(extra);
+    let folders = includes.search_path();
+    arguments.extend(folders.iter().flat_map(|folder| ["-I", folder]));
+    arguments.extend(match job.debug_info {
+        DebugInfo::None => None,
+        DebugInfo::Lines => Some("-fspv-debug=line"),
+        DebugInfo::Full => Some("-fspv-debug=vulkan-with-source"),
+    });
+    // For debug information, DXC reads each file from the disk, past the include handler.
+    let on_disk = (job.debug_info != DebugInfo::None).then(|| includes.enter_copy());
+    let _on_disk = on_disk.transpose()?;
+    let defines: Vec<_> = job
+        .defines
+        .iter()
+        .map(|(name, value)| (name.as_str(), Some(value.as_str())))
+        .collect();
+    let profile = if extra.is_empty() { "cs_6_0" } else { "cs_6_2" };
+    match compiler.compile(
+        &blob,
+        &job.entry,
+        "main",
+        profile,
+        &arguments,
+        Some(includes),
+        &defines,
+    ) {
+        Ok(result) => Ok(result.get_result().map_err(tool_error)?.to_vec()),
+        // Read only after a failure: hassle-rs makes a null slice of an empty error blob.
+        Err((result, _)) => {
+            let errors = result.get_error_buffer().map_err(tool_error)?;
+            Err(BuildError::Source(
+                blobs
+                    .get_blob_as_string(&errors.into())
+                    .map_err(tool_error)?,
+            ))
         }
     }
 }

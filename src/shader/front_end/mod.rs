@@ -8,9 +8,13 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::includes::{FileRead, Includes};
 use super::job::Source;
 use crate::model::build::BuildError;
 use crate::model::values::Compiler;
+
+const MAX_ERROR_LINES: usize = 15;
+const MAX_ERROR_COLUMNS: usize = 300;
 
 /// Where the compilers that are not linked in were found.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,7 +28,47 @@ pub trait FrontEnd {
     fn name(&self) -> &'static str;
 
     /// Called in a worker process, so it may crash, hang or change the working folder.
-    fn compile(&self, source: &Source, locations: &Locations) -> Result<Vec<u32>, BuildError>;
+    fn compile(
+        &self,
+        source: &Source,
+        includes: &mut Includes,
+        locations: &Locations,
+    ) -> Result<Vec<u32>, BuildError>;
+}
+
+/// The module or the first errors, and the user's files that the compiler looked for.
+pub fn compile(
+    source: &Source,
+    locations: &Locations,
+) -> (Result<Vec<u32>, BuildError>, Vec<FileRead>) {
+    let mut includes = Includes::new(source);
+    let mut result = of(source.compiler).compile(source, &mut includes, locations);
+    while includes.take_new_copies() {
+        result = of(source.compiler).compile(source, &mut includes, locations);
+    }
+    let result = match (includes.problem.take(), result) {
+        (Some(errors), _) | (_, Err(BuildError::Source(errors))) => {
+            Err(BuildError::Source(first_errors(&errors)))
+        }
+        (None, other) => other,
+    };
+    (result, includes.reads())
+}
+
+/// One mistake can set off thousands more, and a line of a macro can be pages long.
+fn first_errors(errors: &str) -> String {
+    let lines = errors.trim_end_matches('\0').trim_end().lines();
+    // The way through the harness is no help, and files that include each other repeat it.
+    let mut lines = lines.filter(|line| !line.starts_with("In file included from"));
+    let mut text = String::new();
+    for line in lines.by_ref().take(MAX_ERROR_LINES) {
+        text.extend(line.chars().take(MAX_ERROR_COLUMNS));
+        text += line.chars().nth(MAX_ERROR_COLUMNS).map_or("\n", |_| "…\n");
+    }
+    match lines.count() {
+        0 => text,
+        more => format!("{text}(and {more} more lines)"),
+    }
 }
 
 pub fn of(compiler: Compiler) -> &'static dyn FrontEnd {

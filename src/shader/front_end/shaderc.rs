@@ -1,14 +1,17 @@
 //! The shaderc front end, for HLSL and for GLSL.
 
+use std::cell::RefCell;
+
 use shaderc::{
     CompileOptions, EnvVersion, GlslProfile, ResolvedInclude, ShaderKind, SourceLanguage, TargetEnv,
 };
 
+use super::dxc::DxcFrontEnd;
 use super::{FrontEnd, Locations};
 use crate::model::build::BuildError;
 use crate::model::values::Compiler;
-use crate::shader::job::Source;
-use crate::shader::sources;
+use crate::shader::includes::Includes;
+use crate::shader::job::{DebugInfo, Source};
 
 pub const VERSION: &str = env!("SHADERC_VERSION");
 
@@ -19,46 +22,99 @@ impl FrontEnd for ShadercFrontEnd {
         "shaderc"
     }
 
-    fn compile(&self, job: &Source, _: &Locations) -> Result<Vec<u32>, BuildError> {
-        let failure = |error| match error {
-            shaderc::Error::CompilationError(_, text) => BuildError::Source(text),
-            other => BuildError::Tool(other.to_string()),
-        };
-        let compiler = shaderc::Compiler::new().map_err(failure)?;
-        let mut options = CompileOptions::new().map_err(failure)?;
-        if job.compiler == Compiler::Glsl {
-            // The harness is HLSL too, and so can't start with `#version`.
-            options.set_forced_version_profile(450, GlslProfile::Core);
-        } else {
-            options.set_source_language(SourceLanguage::HLSL);
+    fn compile(
+        &self,
+        job: &Source,
+        includes: &mut Includes,
+        locations: &Locations,
+    ) -> Result<Vec<u32>, BuildError> {
+        let module = compile(job, includes)?;
+        if job.kernel.is_some() && job.compiler == Compiler::Shaderc {
+            check_declarations(job, includes, locations)?;
         }
-        // For 1.2, some versions emit a BufferBlock decoration that is invalid there.
-        options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_1 as u32);
-        options.set_suppress_warnings();
-        if job.debug_info {
-            options.set_generate_debug_info();
-        }
-        for (name, value) in &job.defines {
-            options.add_macro_definition(name, Some(value));
-        }
-        options.set_include_callback(
-            |name, _, _, depth| match sources::find(&job.sources, name) {
-                Some(_) if depth > 200 => Err("includes nest too deeply".into()),
-                Some(text) => Ok(ResolvedInclude {
-                    resolved_name: name.to_owned(),
-                    content: text.clone(),
-                }),
-                None => Err(format!("'{name}' file not found")),
-            },
-        );
-        let source = job.sources.get(&job.entry).map_or("", String::as_str);
-        let module = compiler.compile_into_spirv(
-            source,
-            ShaderKind::Compute,
-            &job.entry,
-            "main",
-            Some(&options),
-        );
-        Ok(module.map_err(failure)?.as_binary().to_vec())
+        Ok(module)
     }
+}
+
+/// glslang's HLSL takes `uint a b = 1;` for two variables, and so misses a stray word or a missing
+/// semicolon. DXC, where it loads, is asked about that one mistake.
+fn check_declarations(
+    job: &Source,
+    includes: &mut Includes,
+    locations: &Locations,
+) -> Result<(), BuildError> {
+    let Err(BuildError::Source(errors)) = DxcFrontEnd.compile(job, includes, locations) else {
+        return Ok(());
+    };
+    let first = errors.lines().find(|line| line.contains("error: "));
+    match first.filter(|line| {
+        line.contains("expected ';' at end of decl")
+            || line.contains("expected ';' after top level")
+    }) {
+        Some(line) => Err(BuildError::Source(format!(
+            "{line} (shaderc misses this, and DXC found it)"
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// Beside the file that includes it, and then along the search path.
+fn resolve(includes: &mut Includes, name: &str, from: &str) -> Option<ResolvedInclude> {
+    let mut folders = vec![
+        from.rsplit_once('/')
+            .map_or(".", |(folder, _)| folder)
+            .to_owned(),
+    ];
+    folders.extend(includes.search_path());
+    folders.into_iter().find_map(|folder| {
+        let path = std::path::Path::new(&folder).join(name);
+        let resolved_name = path.to_string_lossy().replace('\\', "/");
+        let content = includes.load(&resolved_name)?;
+        Some(ResolvedInclude {
+            resolved_name,
+            content,
+        })
+    })
+}
+
+fn compile(job: &Source, includes: &mut Includes) -> Result<Vec<u32>, BuildError> {
+    let includes = RefCell::new(includes);
+    let failure = |error| match error {
+        shaderc::Error::CompilationError(_, text) => BuildError::Source(text),
+        other => BuildError::Tool(other.to_string()),
+    };
+    let compiler = shaderc::Compiler::new().map_err(failure)?;
+    let mut options = CompileOptions::new().map_err(failure)?;
+    if job.compiler == Compiler::Glsl {
+        // The harness is HLSL too, and so can't start with `#version`.
+        let version = if job.kernel.is_some() { 460 } else { 450 };
+        options.set_forced_version_profile(version, GlslProfile::Core);
+    } else {
+        options.set_source_language(SourceLanguage::HLSL);
+    }
+    // For 1.2, some versions emit a BufferBlock decoration that is invalid there.
+    options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_1 as u32);
+    options.set_suppress_warnings();
+    if job.debug_info != DebugInfo::None {
+        options.set_generate_debug_info();
+    }
+    for (name, value) in &job.defines {
+        options.add_macro_definition(name, Some(value));
+    }
+    options.set_include_callback(|name, _, from, depth| {
+        if depth > 200 {
+            return Err("includes nest too deeply".into());
+        }
+        let found = resolve(&mut includes.borrow_mut(), name, from);
+        found.ok_or_else(|| format!("'{name}' file not found"))
+    });
+    let source = job.sources.get(&job.entry).map_or("", String::as_str);
+    let module = compiler.compile_into_spirv(
+        source,
+        ShaderKind::Compute,
+        &job.entry,
+        "main",
+        Some(&options),
+    );
+    Ok(module.map_err(failure)?.as_binary().to_vec())
 }

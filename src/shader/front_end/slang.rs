@@ -6,11 +6,14 @@ use std::process::{Command, Output};
 use rspirv::spirv::{Op, SourceLanguage};
 
 use super::{FrontEnd, Locations};
+use crate::files;
 use crate::model::build::BuildError;
-use crate::shader::job::Source;
-use crate::shader::{sources, spirv};
+use crate::shader::includes::{ENTRY, Includes, KernelFolders};
+use crate::shader::job::{DebugInfo, Source};
+use crate::shader::spirv;
 
 const MODULE: &str = "module.spv";
+const FILES_READ: &str = "module.d";
 
 pub struct SlangFrontEnd;
 
@@ -19,16 +22,30 @@ impl FrontEnd for SlangFrontEnd {
         "slangc"
     }
 
-    fn compile(&self, job: &Source, locations: &Locations) -> Result<Vec<u32>, BuildError> {
-        let _on_disk = sources::enter_copy_of(&job.sources)?;
+    fn compile(
+        &self,
+        job: &Source,
+        includes: &mut Includes,
+        locations: &Locations,
+    ) -> Result<Vec<u32>, BuildError> {
+        let _on_disk = includes.enter_copy()?;
+        if let Some(own) = &job.kernel {
+            // slangc reads the disk, and looks for what a file includes beside the file itself.
+            let path = own.kernel.to_string_lossy().replace('\\', "/");
+            std::fs::write(ENTRY, format!("#include \"{path}\"\n"))
+                .map_err(|error| BuildError::Tool(format!("can't write the sources: {error}")))?;
+        }
         let mut arguments = vec!["-lang", "slang", &job.entry, "-o", MODULE];
         arguments.extend(["-entry", "main", "-stage", "compute"]);
         // Optimizing is spirv-opt's job.
         arguments.extend(["-target", "spirv", "-profile", "spirv_1_3", "-O0"]);
         // The harness and its defines leave names undefined, which would bury an error in warnings.
         arguments.extend(["-warnings-disable", "15205,15401,41012"]);
+        arguments.extend(["-depfile", FILES_READ]);
+        let folders = includes.search_path();
+        arguments.extend(folders.iter().flat_map(|folder| ["-I", folder]));
         // Older SPIRV-Tools refuse the types that -g2 adds.
-        if job.debug_info {
+        if job.debug_info != DebugInfo::None {
             arguments.extend(["-g1", "-debug-info-include-source"]);
         }
         let defines = job.defines.iter();
@@ -41,6 +58,15 @@ impl FrontEnd for SlangFrontEnd {
         if output.status.code().is_none() {
             let (tool, how) = (self.name().into(), output.status.to_string());
             return Err(BuildError::Crashed { tool, how });
+        }
+        let rule = std::fs::read_to_string(FILES_READ).unwrap_or_default();
+        let own = std::env::current_dir().unwrap_or_default();
+        for file in shlex::split(&rule).into_iter().flatten().skip(1) {
+            let is_kernel =
+                |kernel: &KernelFolders| files::is_same(kernel.kernel.as_ref(), file.as_ref());
+            if !Path::new(&file).starts_with(&own) && !job.kernel.as_ref().is_some_and(is_kernel) {
+                includes.load(&file);
+            }
         }
         match std::fs::read(MODULE) {
             Ok(bytes) if output.status.success() => {

@@ -2,12 +2,17 @@
 //!
 //! And, or and mul have a tile's shapes, with their rare elements spread over the whole length.
 
-use crate::model::trial::Trial;
+use crate::model::trial::{Trial, Values};
 use crate::model::values::{Op, Type};
 use crate::workload::input::{Shaper, float, hash};
+use crate::workload::patterns;
 
 /// The elements from `first` on.
 pub fn elements(trial: &Trial, first: u32, count: u32) -> Vec<u64> {
+    if let Values::Patterns(patterns) = trial.values {
+        let all = patterns::elements(trial, patterns, 0, trial.work.elements);
+        return all[first as usize..][..count as usize].into();
+    }
     let shaper = Shaper::of_buffer(&trial.work);
     (first..first + count)
         .map(|index| element(trial, &shaper, index))
@@ -17,7 +22,7 @@ pub fn elements(trial: &Trial, first: u32, count: u32) -> Vec<u64> {
 #[inline]
 fn element(trial: &Trial, shaper: &Shaper, index: u32) -> u64 {
     let key = hash(trial.seed_word, index);
-    let Some(edge) = trial.edge else {
+    let Values::Edge(edge) = trial.values else {
         return shape(trial, shaper, key, index);
     };
     let value = if index == edge.first_mark {

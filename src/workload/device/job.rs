@@ -84,8 +84,9 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
             compiler: work.compiler,
             entry: "device.hlsl".into(),
             defines,
-            debug_info: recipe.debug_info,
+            debug_info: recipe.debug_info.into(),
             sources: Arc::clone(&BUILT_IN),
+            kernel: None,
         },
         finish: Finish {
             optimize: work.optimize == Optimize::On,

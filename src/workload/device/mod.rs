@@ -107,12 +107,21 @@ impl Workload for DeviceScans {
         schedule.map_or(Vec::new(), |schedule| trials::short(trial, schedule))
     }
 
+    fn simulated_trials(&self, trial: &Trial, kernel: Kernel) -> Vec<Trial> {
+        let schedule = kernel.launch.map(|(schedule, _)| schedule);
+        schedule.map_or(Vec::new(), |schedule| trials::simulated(trial, schedule))
+    }
+
     fn input(&self, trial: &Trial, first: u32, elements: u32) -> Vec<u8> {
         reference::input(trial, first, elements)
     }
 
     fn active(&self, _: &Trial, _: u32, elements: u32) -> Vec<u8> {
         vec![1; elements as usize]
+    }
+
+    fn scanned(&self, trial: &Trial, input: &[u8]) -> (Vec<u8>, Option<u32>) {
+        reference::scanned(trial, input)
     }
 
     fn expected(&self, trial: &Trial) -> Box<dyn Expected> {

@@ -3,9 +3,10 @@
 use rayon::prelude::*;
 
 use super::input;
+use crate::model::axes::Work;
 use crate::model::trial::{Mismatch, Place, Trial};
 use crate::model::values::{Op, Scan, Type};
-use crate::workload::{Expected, elements, operator};
+use crate::workload::{Expected, elements, operator, patterns};
 
 const BLOCK: u32 = 1 << 16;
 
@@ -31,6 +32,25 @@ fn to_bytes(ty: Type, values: &[u64]) -> Vec<u8> {
 
 pub fn input(trial: &Trial, first: u32, count: u32) -> Vec<u8> {
     to_bytes(trial.work.ty, &input::elements(trial, first, count))
+}
+
+pub fn scanned(trial: &Trial, input: &[u8]) -> (Vec<u8>, Option<u32>) {
+    let Work {
+        op,
+        ty,
+        scan,
+        elements: count,
+        ..
+    } = trial.work;
+    let mut values: Vec<_> = (0..count).map(|at| elements::load(ty, input, at)).collect();
+    if op != Op::Compact {
+        operator::scan(op, ty, scan, &mut values);
+        return (to_bytes(ty, &values), None);
+    }
+    values.retain(|value| value & 1 == 1);
+    let kept = values.len() as u32;
+    values.resize(count as usize, elements::poison(ty));
+    (to_bytes(ty, &values), Some(kept))
 }
 
 impl Output {
@@ -113,7 +133,9 @@ pub fn first_mismatch(
     actual: &[u8],
 ) -> Option<Mismatch> {
     let ty = trial.work.ty;
-    (0..(expected.len() as u64 / ty.bytes()) as u32).find_map(|offset| {
+    let wrong = elements::count_wrong(ty, expected, actual)?;
+    let checked = expected.len() as u64 / ty.bytes();
+    (0..checked as u32).find_map(|offset| {
         let [expected, actual] = [expected, actual].map(|bytes| elements::load(ty, bytes, offset));
         let place = match first + offset {
             index if expected == elements::poison(ty) => Place::PastEnd(index),
@@ -124,6 +146,9 @@ pub fn first_mismatch(
             place,
             expected,
             actual,
+            pattern: patterns::name(trial, 0),
+            wrong,
+            checked,
         })
     })
 }

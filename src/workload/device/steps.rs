@@ -131,5 +131,5 @@ pub fn fill(trial: &Trial) -> harness::Constants {
         loops: trial.work.elements,
         ..harness::Constants::default()
     };
-    plain.with_edge(trial.edge)
+    plain.with_values(trial.values)
 }

@@ -3,9 +3,9 @@
 
 use crate::model::axes::Work;
 use crate::model::schedule::{Algorithm, Schedule};
-use crate::model::trial::{Edge, Trial};
+use crate::model::trial::{Edge, Patterns, Trial, Values};
 use crate::model::values::Op;
-use crate::workload::edges;
+use crate::workload::{edges, patterns};
 
 /// More than one line of the state has.
 const MANY_TILES: u32 = 37;
@@ -17,7 +17,7 @@ pub fn longest(schedule: Schedule) -> u32 {
 pub fn short(plain: &Trial, schedule: Schedule) -> Vec<Trial> {
     let tile = schedule.tile_size();
     let mut trials = Vec::new();
-    let mut add = |elements, edge, groups, withhold| {
+    let mut add = |elements, values, groups, withhold| {
         trials.push(Trial {
             work: Work {
                 elements,
@@ -26,7 +26,7 @@ pub fn short(plain: &Trial, schedule: Schedule) -> Vec<Trial> {
             // Another input each time, so that a total left over from the last one is wrong.
             seed_word: plain.seed_word.wrapping_add(trials.len() as u32),
             loops: 1,
-            edge,
+            values,
             groups,
             withhold,
         });
@@ -34,23 +34,48 @@ pub fn short(plain: &Trial, schedule: Schedule) -> Vec<Trial> {
     // A short pass after a long one must clear all that the long one used.
     let long = longest(schedule);
     for elements in [1, tile - 1, tile, tile + 1, long, 2 * tile + 2, long] {
-        add(elements, None, None, None);
+        add(elements, Values::Hashed, None, None);
     }
     if schedule.algorithm != Algorithm::Direct {
         // Many tiles for each workgroup, and more workgroups than tiles.
-        add(long, None, Some(1), None);
-        add(long, None, Some(3), None);
-        add(2 * tile, None, Some(5), None);
+        add(long, Values::Hashed, Some(1), None);
+        add(long, Values::Hashed, Some(3), None);
+        add(2 * tile, Values::Hashed, Some(5), None);
     }
     if schedule.algorithm != Algorithm::TwoPass {
-        add(long, None, Some(3), Some(2));
+        add(long, Values::Hashed, Some(3), Some(2));
     }
     for edge in edges_of(&plain.work) {
         // The last element of a tile, whose total alone carries it on.
         let first_mark = 2 * tile - 1;
-        add(3 * tile + 1, Some(Edge { first_mark, ..edge }), None, None);
+        add(
+            3 * tile + 1,
+            Values::Edge(Edge { first_mark, ..edge }),
+            None,
+            None,
+        );
+    }
+    for infinite in [false, true] {
+        for first in 0..patterns::all(plain.work.op, plain.work.ty, infinite).len() as u32 {
+            let values = Values::Patterns(Patterns { first, infinite });
+            add(tile + tile / 2 + 1, values, None, None);
+        }
     }
     trials
+}
+
+/// A few tiles and a part: as they come, with one workgroup, and with totals withheld.
+pub fn simulated(plain: &Trial, schedule: Schedule) -> Vec<Trial> {
+    let few = Trial {
+        work: Work {
+            elements: 3 * schedule.tile_size() + 3,
+            ..plain.work
+        },
+        loops: 1,
+        ..*plain
+    };
+    let (groups, withhold) = (Some(1), Some(2));
+    vec![few, Trial { groups, ..few }, Trial { withhold, ..few }]
 }
 
 fn edges_of(work: &Work) -> Vec<Edge> {

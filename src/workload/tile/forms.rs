@@ -6,7 +6,7 @@ use crate::model::device::Feature;
 use crate::model::form::{Across, Form, Lanes, Order};
 use crate::model::limits::Limits;
 use crate::model::unsupported::Unsupported;
-use crate::model::values::{Active, Compiler, Language, Op, Scan, Scope, Type};
+use crate::model::values::{Active, Compiler, Op, Scan, Scope, Type};
 
 const SPARSE_NEEDS: [Feature; 2] = [Feature::Shuffle, Feature::Ballot];
 
@@ -43,9 +43,6 @@ pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Uns
                 Some(Across::Tree | Across::Rake) => limits.require(&[Feature::Shuffle]),
                 Some(Across::Native) => check_arithmetic(Scan::Reduce, work, limits),
             }
-        }
-        Code::Custom(_) if work.compiler.language() != Language::Hlsl => {
-            Err(Unsupported::KernelLanguage)
         }
         // What a user's kernel needs is known once it is compiled.
         Code::Custom(_) | Code::Scheduled(..) => Ok(()),

@@ -34,14 +34,27 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
         define("BENCH_UNROLL", work.unroll()),
         define("BENCH_UNROLLED", constant("SCAN_TIMES", work.unroll())),
     ]);
+    if let Some(kernel) = user {
+        // The kernel can't change these by mistake; see bench_after_kernel.hlsli.
+        defines.extend([
+            define("BENCH_OP", constant("SCAN", work.op)),
+            define("BENCH_KIND", constant("SCAN", work.scan)),
+            define("BENCH_TYPE", constant("SCAN", work.ty)),
+            define("BENCH_ITEMS", work.items),
+            define("BENCH_SUBGROUP_SIZE", work.subgroup),
+            define("BENCH_WORKGROUP_SIZE", work.workgroup),
+        ]);
+        defines.extend(kernel.defines.iter().cloned());
+    }
     Job {
         label,
         source: Source {
             compiler: work.compiler,
             entry: "bench.hlsl".into(),
             defines,
-            debug_info: recipe.debug_info,
+            debug_info: recipe.debug_info.into(),
             sources: Arc::clone(user.map_or(&BUILT_IN, |kernel| &kernel.sources)),
+            kernel: user.map(|kernel| kernel.folders.clone()),
         },
         finish: Finish {
             optimize: work.optimize == Optimize::On,

@@ -2,13 +2,13 @@
 
 mod active;
 mod ceiling;
-mod edges;
 pub(super) mod forms;
 mod job;
 mod reference;
 mod steps;
 #[cfg(test)]
 mod tests;
+mod trials;
 
 use super::harness::Room;
 use super::{Expected, Kernel, Recipe, Workload, library};
@@ -27,9 +27,6 @@ use crate::model::unsupported::Unsupported;
 use crate::model::values::{Compiler, Input, Scan};
 use crate::shader::job::{Defines, Job};
 use crate::shader::{inspect, spirv};
-
-/// What a short trial covers.
-const SHORT_ELEMENTS: u32 = 1 << 18;
 
 pub struct TileScans;
 
@@ -65,13 +62,14 @@ impl Workload for TileScans {
             Mode::Time => group.work.filling(limits.uncached_bytes()),
             _ => group.work,
         };
+        let patterns = trials::pattern_work(&work).bytes();
+        let output = work.bytes().max(patterns);
         Room {
-            input: if work.input == Input::Buffer {
-                work.bytes()
-            } else {
-                0
+            input: match work.input {
+                Input::Buffer => output,
+                Input::Inline => patterns,
             },
-            output: work.bytes(),
+            output,
             state: 0,
         }
     }
@@ -108,21 +106,12 @@ impl Workload for TileScans {
         vec![steps::lane_probe(trial).dispatch(kernel.pipeline, limits)]
     }
 
-    /// One round, whose mismatch points at the faulty lane; the edge inputs; and enough rounds
-    /// to go through both the unrolled loop and its remainder.
     fn short_trials(&self, trial: &Trial, _: Kernel, _: &Limits) -> Vec<Trial> {
-        let one_round = Trial {
-            work: trial.work.prefix(SHORT_ELEMENTS),
-            loops: 1,
-            ..*trial
-        };
-        let mut trials = vec![one_round];
-        trials.extend(edges::trials(trial));
-        trials.push(Trial {
-            loops: trial.work.round_copies(),
-            ..one_round
-        });
-        trials
+        trials::short(trial)
+    }
+
+    fn simulated_trials(&self, trial: &Trial, _: Kernel) -> Vec<Trial> {
+        trials::simulated(trial)
     }
 
     fn input(&self, trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8> {
@@ -131,6 +120,10 @@ impl Workload for TileScans {
 
     fn active(&self, trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8> {
         reference::active(trial, first_tile, tiles)
+    }
+
+    fn scanned(&self, trial: &Trial, input: &[u8]) -> (Vec<u8>, Option<u32>) {
+        (reference::scanned(trial, input), None)
     }
 
     fn expected(&self, trial: &Trial) -> Box<dyn Expected> {
@@ -152,6 +145,10 @@ impl Workload for TileScans {
         // The short trials pass before a longer one is blamed, so its length is the suspect.
         if limits.has_quirk(Quirk::LoopsAreCutShort) && trial.loops > trial.work.round_copies() {
             hints.push(Hint::LoopsCutShort);
+        }
+        // One round is tried first, so it was right.
+        if code.is_custom() && trial.loops > 1 {
+            hints.push(Hint::LaterRound);
         }
         let has_inclusive_scan = spirv::instructions(&module.words)
             .any(|instruction| instruction.scan_kind() == Some(Scan::Inclusive));

@@ -4,11 +4,11 @@ use rayon::prelude::*;
 
 use super::active;
 use crate::model::axes::Work;
-use crate::model::trial::{Mismatch, Place, Trial};
+use crate::model::trial::{Mismatch, Place, Trial, Values};
 use crate::model::values::Active;
 use crate::workload::elements::{self, load, store};
 use crate::workload::input::{self, Shaper};
-use crate::workload::{Expected, operator};
+use crate::workload::{Expected, operator, patterns};
 
 /// Each tile's output follows from the trial alone.
 impl Expected for Trial {
@@ -56,22 +56,49 @@ pub fn offsets(work: &Work) -> Vec<u32> {
 pub fn tile(trial: &Trial, tile: u32, offsets: &[u32], rounds: u32) -> Vec<u64> {
     let work = &trial.work;
     let shaper = Shaper::new(work, tile);
-    let mut values = vec![trial.edge.map_or(0, |edge| edge.background); offsets.len()];
     let mut keys = Vec::new();
-    if let Some(edge) = trial.edge {
-        let mark = edge.first_mark + tile;
-        values[(mark % work.lanes() * work.items + mark % work.items) as usize] = edge.marked;
-    } else {
-        let first = tile * work.tile_size();
-        keys.extend(
-            offsets
-                .iter()
-                .map(|offset| input::hash(trial.seed_word, first + offset)),
-        );
-        for ((value, &key), position) in values.iter_mut().zip(&keys).zip(0..) {
-            *value = shaper.shape(key, position);
+    let values = match trial.values {
+        Values::Hashed => {
+            let first = tile * work.tile_size();
+            let key = |offset| input::hash(trial.seed_word, first + offset);
+            keys.extend(offsets.iter().map(key));
+            let shaped = keys.iter().zip(0..);
+            shaped.map(|(&key, at)| shaper.shape(key, at)).collect()
+        }
+        Values::Edge(edge) => {
+            let (mut values, mark) = (vec![edge.background; offsets.len()], edge.first_mark + tile);
+            values[(mark % work.lanes() * work.items + mark % work.items) as usize] = edge.marked;
+            values
+        }
+        Values::Patterns(patterns) => patterns::elements(trial, patterns, tile, work.tile_size()),
+    };
+    after_rounds(trial, tile, values, keys, rounds)
+}
+
+/// One round over whole tiles of any input.
+pub fn scanned(trial: &Trial, input: &[u8]) -> Vec<u8> {
+    let (ty, offsets) = (trial.work.ty, offsets(&trial.work));
+    let mut bytes = input.to_vec();
+    for (tile, memory) in (0..).zip(bytes.chunks_mut(trial.work.tile_bytes() as usize)) {
+        let values = offsets.iter().map(|&at| load(ty, memory, at)).collect();
+        let values = after_rounds(trial, tile, values, Vec::new(), 1);
+        for (value, &offset) in values.into_iter().zip(&offsets) {
+            store(ty, memory, offset, value);
         }
     }
+    bytes
+}
+
+/// Only rounds after the first need the keys.
+fn after_rounds(
+    trial: &Trial,
+    tile: u32,
+    mut values: Vec<u64>,
+    mut keys: Vec<u32>,
+    rounds: u32,
+) -> Vec<u64> {
+    let work = &trial.work;
+    let shaper = Shaper::new(work, tile);
     if work.active == Active::All || rounds == 0 {
         scan_rounds(work, &shaper, &mut values, &mut keys, 0.., rounds);
         return values;
@@ -139,10 +166,9 @@ pub fn first_mismatch(
     expected: &[u8],
     actual: &[u8],
 ) -> Option<Mismatch> {
-    if expected == actual {
-        return None;
-    }
     let work = &trial.work;
+    let wrong = elements::count_wrong(work.ty, expected, actual)?;
+    let checked = expected.len() as u64 / work.ty.bytes();
     let offsets = offsets(work);
     let tile_bytes = work.tile_bytes() as usize;
     let tiles = expected.chunks(tile_bytes).zip(actual.chunks(tile_bytes));
@@ -157,6 +183,9 @@ pub fn first_mismatch(
                     place: Place::InTile { tile, lane, item },
                     expected,
                     actual,
+                    pattern: patterns::name(trial, tile),
+                    wrong,
+                    checked,
                 });
             }
         }

@@ -21,7 +21,7 @@ pub fn scan(trial: &Trial) -> Constants {
     if work.elements < work.workgroup * work.items {
         constants.mode = Constants::MODE_ALONE;
     }
-    constants.with_edge(trial.edge)
+    constants.with_values(trial.values)
 }
 
 pub fn fill(trial: &Trial) -> Constants {

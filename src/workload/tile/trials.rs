@@ -1,10 +1,77 @@
-//! The trials on edge inputs, which mark one element in each tile.
+//! The short trials of a tile scan, and those that are simulated.
 
-use crate::model::trial::{Edge, Trial};
-use crate::workload::edges;
+use crate::model::axes::Work;
+use crate::model::trial::{Edge, Patterns, Trial, Values};
+use crate::workload::{edges, patterns};
+
+/// What a short trial on the hashed input covers.
+const SHORT_ELEMENTS: u32 = 1 << 18;
+/// Each pattern gets several tiles, or one of the largest.
+const PATTERN_TILES: u32 = 64;
+const FEWEST_PATTERN_TILES: u32 = 8;
+const PATTERN_ELEMENTS: u32 = 1 << 15;
+
+/// One round, whose mismatch points at the faulty lane; the edge inputs and the patterns; and
+/// enough rounds to go through both the unrolled loop and its remainder.
+pub fn short(plain: &Trial) -> Vec<Trial> {
+    let one_round = Trial {
+        work: plain.work.prefix(SHORT_ELEMENTS),
+        loops: 1,
+        ..*plain
+    };
+    let mut trials = vec![one_round];
+    trials.extend(on_edges(plain));
+    trials.extend(on_patterns(plain));
+    trials.push(Trial {
+        loops: plain.work.round_copies(),
+        ..one_round
+    });
+    trials
+}
+
+/// The same kinds, over a few tiles. Three rounds are enough for one to meet the last but one.
+pub fn simulated(plain: &Trial) -> Vec<Trial> {
+    let few = Trial {
+        work: with_tiles(&plain.work, 2),
+        loops: 1,
+        ..*plain
+    };
+    let mut trials = vec![few, Trial { loops: 3, ..few }];
+    let edges = edges::of(few.work.op, few.work.ty).map(Values::Edge);
+    trials.extend(edges.map(|values| Trial { values, ..few }));
+    trials
+}
+
+/// Whole workgroups with at least so many tiles.
+fn with_tiles(work: &Work, tiles: u32) -> Work {
+    Work {
+        elements: (tiles * work.tile_size()).next_multiple_of(work.workgroup * work.items),
+        ..*work
+    }
+}
+
+/// The work of a trial on patterns, whatever the run's own length.
+pub fn pattern_work(work: &Work) -> Work {
+    let tiles = PATTERN_ELEMENTS / work.tile_size();
+    with_tiles(work, tiles.clamp(FEWEST_PATTERN_TILES, PATTERN_TILES))
+}
+
+fn on_patterns(plain: &Trial) -> Vec<Trial> {
+    let work = pattern_work(&plain.work);
+    let kinds = [false, true].into_iter();
+    kinds
+        .filter(|&infinite| !patterns::all(work.op, work.ty, infinite).is_empty())
+        .map(|infinite| Trial {
+            work,
+            loops: 1,
+            values: Values::Patterns(Patterns { first: 0, infinite }),
+            ..*plain
+        })
+        .collect()
+}
 
 /// Every edge input, each in as many trials as it takes to mark every lane of a tile.
-pub fn trials(plain: &Trial) -> Vec<Trial> {
+pub fn on_edges(plain: &Trial) -> Vec<Trial> {
     let whole = &plain.work;
     let mut trials = Vec::new();
     for edge in edges::of(whole.op, whole.ty) {
@@ -18,7 +85,7 @@ pub fn trials(plain: &Trial) -> Vec<Trial> {
             trials.push(Trial {
                 work,
                 loops: 1,
-                edge: Some(Edge { first_mark, ..edge }),
+                values: Values::Edge(Edge { first_mark, ..edge }),
                 ..*plain
             });
         }

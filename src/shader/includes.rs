@@ -1,0 +1,226 @@
+//! Answers a compiler that asks for a file, and keeps track of what it was told.
+//!
+//! The compiler sees the harness's entry and the kernel in its working folder, and the other
+//! built-in sources in [`LIBRARY_FOLDER`] under that. A user's files have their absolute paths.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::copies::Copies;
+use super::hash::sha256;
+use super::job::Source;
+use super::sources::LIBRARY_FOLDER;
+use crate::files::{self, MIB};
+use crate::model::build::BuildError;
+use crate::model::values::Compiler;
+
+pub const MAX_BYTES: u64 = 4 * MIB;
+/// The name by which the harness includes the kernel.
+pub const ENTRY: &str = "bench_custom.hlsl";
+
+/// Absolute paths. They aren't `PathBuf`, which can be sent to a worker only if it is Unicode.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct KernelFolders {
+    pub kernel: OsString,
+    pub include: Vec<OsString>,
+    /// Messages give paths from here, where they can.
+    pub shown_from: Option<OsString>,
+}
+
+/// A file that a build looked for.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct FileRead {
+    path: OsString,
+    /// Of its text; None if it had none.
+    hash: Option<String>,
+}
+
+impl FileRead {
+    pub fn path(&self) -> &Path {
+        self.path.as_ref()
+    }
+
+    pub fn was_found(&self) -> bool {
+        self.hash.is_some()
+    }
+
+    pub fn is_current(&self) -> bool {
+        read(self.path()).and_then(Result::ok).map(sha256) == self.hash
+    }
+}
+
+fn read(path: &Path) -> Option<anyhow::Result<String>> {
+    path.is_file()
+        .then(|| files::read_text(path, "included file", MAX_BYTES))
+}
+
+pub struct Includes<'a> {
+    source: &'a Source,
+    /// Each is read once, so that a second compile sees the same.
+    texts: BTreeMap<PathBuf, Option<String>>,
+    /// The folders of the user's files that were found, in order.
+    visited: Vec<PathBuf>,
+    copies: Copies,
+    /// Why a file that is there can't be used.
+    pub problem: Option<String>,
+}
+
+impl<'a> Includes<'a> {
+    pub fn new(source: &'a Source) -> Self {
+        Self {
+            source,
+            texts: BTreeMap::new(),
+            visited: Vec::new(),
+            copies: Copies::default(),
+            problem: None,
+        }
+    }
+
+    /// Where a compiler should look, after the folder of the file that includes.
+    pub fn search_path(&self) -> Vec<String> {
+        let mut folders = Vec::new();
+        if let Some(own) = &self.source.kernel {
+            folders.push(files::folder_of(own.kernel.as_ref()));
+            folders.extend(own.include.iter().map(Path::new));
+        }
+        folders.push(LIBRARY_FOLDER.as_ref());
+        let names = folders.into_iter().map(Path::to_string_lossy);
+        names.map(String::from).collect()
+    }
+
+    pub fn reads(&self) -> Vec<FileRead> {
+        let reads = self.texts.iter().map(|(path, text)| FileRead {
+            path: path.into(),
+            hash: text.as_ref().map(sha256),
+        });
+        reads.collect()
+    }
+
+    /// Whether the last compile came upon edited copies of the library, and so must be done again.
+    pub fn take_new_copies(&mut self) -> bool {
+        self.copies.start_over()
+    }
+
+    /// The text of one of the paths that a compiler tries.
+    pub fn load(&mut self, path: &str) -> Option<String> {
+        let path = path.replace('\\', "/");
+        let path = path.trim_start_matches("./");
+        if let Some(name) = path
+            .strip_prefix(LIBRARY_FOLDER)
+            .and_then(|it| it.strip_prefix('/'))
+        {
+            // It is the last place tried. DXC looks beside every file that is open, so all do.
+            return self.built_in(name).or_else(|| {
+                let folders = self.visited.clone();
+                let mut paths = folders.iter().rev().map(|folder| folder.join(name));
+                paths.find_map(|path| self.users_file(&path))
+            });
+        }
+        match &self.source.kernel {
+            Some(own) if path == ENTRY => {
+                let (path, text) = (own.kernel.as_ref(), self.source.sources.get(ENTRY)?);
+                self.problem = self.problem.take().or(self.copies.check_kernel(path, text));
+                Some(self.prepared(path, text))
+            }
+            Some(_) if Path::new(path).is_absolute() => self.users_file(path.as_ref()),
+            _ => None,
+        }
+    }
+
+    fn built_in(&mut self, name: &str) -> Option<String> {
+        let text = self.source.sources.get(name).filter(|_| name != ENTRY)?;
+        self.copies.note_included(name);
+        Some(match self.copies.of(name) {
+            Some((path, text)) => self.prepared(path, text),
+            None => text.clone(),
+        })
+    }
+
+    fn text_of(&mut self, path: &Path) -> Option<String> {
+        let text = self.texts.entry(path.into()).or_insert_with(|| {
+            let refuse = |error: anyhow::Error| self.problem = Some(error.to_string());
+            read(path)?.map_err(refuse).ok()
+        });
+        text.clone()
+    }
+
+    fn users_file(&mut self, path: &Path) -> Option<String> {
+        let text = self.text_of(path)?;
+        self.visited.push(files::folder_of(path).into());
+        let mut copies = std::mem::take(&mut self.copies);
+        let unedited = copies.consider(path, &text, |sibling| self.text_of(sibling));
+        self.copies = copies;
+        match unedited {
+            Ok(Some(name)) => Some(format!("#line 1 \"{LIBRARY_FOLDER}/{name}\"\n{text}")),
+            Ok(None) => Some(self.prepared(path, &text)),
+            Err(problem) => {
+                self.problem = Some(problem);
+                None
+            }
+        }
+    }
+
+    /// A user's file, under its own name and with what a compiler would stumble on put right.
+    fn prepared(&self, path: &Path, text: &str) -> String {
+        let own = self.source.kernel.as_ref();
+        let from = own.and_then(|own| own.shown_from.as_ref());
+        let shown = from.and_then(|from| path.strip_prefix(from).ok());
+        let shown = shown.unwrap_or(path).to_string_lossy();
+        let shown = shown.replace('\\', "/").replace(['"', '\n'], "'");
+        // shaderc ignores the pragma, and DXC goes by how a path is spelled.
+        let identity = fs::canonicalize(path).unwrap_or(path.into());
+        let guard = format!(
+            "BENCH_ONCE_{}",
+            sha256(identity.as_os_str().as_encoded_bytes())
+        );
+        let mut prepared = format!("#ifndef {guard}\n#line 1 \"{shown}\"\n");
+        for line in text.lines() {
+            let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '#');
+            let directive = words.find(|word| word.contains('#')).map(|first| {
+                let mut words = [first.trim_start_matches('#')].into_iter().chain(words);
+                let mut next = || words.find(|word| !word.is_empty());
+                (next(), next())
+            });
+            prepared += &match directive {
+                Some((Some("pragma"), Some("once"))) => line
+                    .replacen("pragma", "define", 1)
+                    .replacen("once", &guard, 1),
+                // Only the first file may have one.
+                Some((Some("version"), _)) if self.source.compiler == Compiler::Glsl => {
+                    line.replacen("version", "pragma version", 1)
+                }
+                _ => line.to_owned(),
+            };
+            prepared.push('\n');
+        }
+        prepared + "\n#endif\n"
+    }
+
+    /// For a compiler that reads files. The working folder is a worker's own to change, and keeps
+    /// their names relative.
+    pub fn enter_copy(&self) -> Result<tempfile::TempDir, BuildError> {
+        let source = self.source;
+        let enter = || {
+            let folder = tempfile::tempdir()?;
+            let library = folder.path().join(LIBRARY_FOLDER);
+            fs::create_dir(&library)?;
+            for (name, text) in source.sources.iter() {
+                if *name == source.entry || name == ENTRY {
+                    fs::write(folder.path().join(name), text)?;
+                } else {
+                    let copy = self
+                        .copies
+                        .of(name)
+                        .map(|(path, text)| self.prepared(path, text));
+                    fs::write(library.join(name), copy.as_ref().unwrap_or(text))?;
+                }
+            }
+            std::env::set_current_dir(&folder).map(|()| folder)
+        };
+        enter().map_err(|error| BuildError::Tool(format!("can't write the sources: {error}")))
+    }
+}

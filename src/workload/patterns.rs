@@ -1,0 +1,250 @@
+//! Inputs that the host makes up, for the faults that the timed input is too tame to show.
+//!
+//! Every `f32` result is still exact in any order, over any subset of the elements, and is never
+//! subnormal. So outputs are compared exactly.
+
+use fastrand::Rng;
+
+use super::input::{all_ones, float};
+use crate::model::trial::{Patterns, Trial, Values};
+use crate::model::values::{Op, Type};
+
+#[derive(Clone, Copy)]
+pub struct Pattern {
+    name: &'static str,
+    make: fn(&mut Maker) -> Vec<u64>,
+}
+
+/// Makes the elements of one scan, in its order.
+struct Maker {
+    rng: Rng,
+    op: Op,
+    ty: Type,
+    length: usize,
+}
+
+const fn pattern(name: &'static str, make: fn(&mut Maker) -> Vec<u64>) -> Pattern {
+    Pattern { name, make }
+}
+
+const SUMS: &[Pattern] = &[
+    pattern("24 significant bits", |maker| maker.terms(0)),
+    pattern("fractions", |maker| maker.terms(-26)),
+    pattern("tiny numbers", |maker| maker.terms(-126)),
+    pattern("huge numbers", |maker| maker.terms(104)),
+];
+const PRODUCTS: &[Pattern] = &[
+    pattern("24 significant bits", |maker| maker.factors(1, 0)),
+    pattern("two long factors", |maker| maker.factors(2, 0)),
+    pattern("many short factors", |maker| maker.factors(8, 0)),
+    pattern("tiny numbers", |maker| maker.factors(3, -100)),
+    pattern("huge numbers", |maker| maker.factors(3, 100)),
+];
+/// These make ranks, not elements. The last two are for `u64` alone.
+const ORDERS: &[Pattern] = &[
+    pattern("near ties", Maker::near_ties),
+    pattern("close records", |maker| {
+        let mut ranks = maker.near_ties();
+        ranks.sort_unstable();
+        ranks
+    }),
+    pattern("records of every size", |maker| {
+        let mut ranks = maker.each(|maker| maker.near(maker.middle()));
+        ranks.extend(maker.each(Maker::any));
+        maker.rng.shuffle(&mut ranks);
+        ranks.truncate(maker.length);
+        ranks.sort_unstable();
+        ranks
+    }),
+    pattern("any bits", |maker| maker.each(Maker::any)),
+    pattern("either side of the sign bit", |maker| {
+        maker.each(|maker| maker.near(maker.middle()))
+    }),
+    pattern("close to the identity", |maker| {
+        maker.each(|maker| maker.any() >> 8)
+    }),
+    pattern("tied high words", |maker| {
+        let high = maker.any() << 32;
+        maker.each(|maker| high | maker.near(1 << 31) & 0xffff_ffff)
+    }),
+    pattern("tied low words", |maker| {
+        let low = maker.any() >> 32;
+        maker.each(|maker| maker.near(1 << 31) << 32 | low)
+    }),
+];
+const WORDS: &[Pattern] = &[
+    pattern("any bits", |maker| maker.each(Maker::any)),
+    pattern("small numbers", |maker| maker.each(|maker| maker.near(0))),
+    pattern("round numbers", |maker| {
+        maker.each(|maker| maker.any() << maker.shift() & all_ones(maker.ty))
+    }),
+    pattern("words at their limits", |maker| {
+        maker.each(|maker| (maker.limit() << 32 | maker.limit()) & all_ones(maker.ty))
+    }),
+];
+const INFINITIES: &[Pattern] = &[pattern("infinities", Maker::infinities)];
+
+pub fn all(op: Op, ty: Type, infinite: bool) -> &'static [Pattern] {
+    match (op, ty) {
+        // It only moves its elements, and its own input has every bit in use.
+        (Op::Compact, _) => &[],
+        (_, Type::F32) if infinite => INFINITIES,
+        _ if infinite => &[],
+        (Op::Min | Op::Max, Type::U64) => ORDERS,
+        (Op::Min | Op::Max, _) => &ORDERS[..ORDERS.len() - 2],
+        (Op::Mul, Type::F32) => PRODUCTS,
+        (_, Type::F32) => SUMS,
+        _ => WORDS,
+    }
+}
+
+/// That of a tile's pattern, if the trial has patterns.
+pub fn name(trial: &Trial, tile: u32) -> Option<&'static str> {
+    let Values::Patterns(patterns) = trial.values else {
+        return None;
+    };
+    Some(of_tile(trial.work.op, trial.work.ty, patterns, tile).name)
+}
+
+fn of_tile(op: Op, ty: Type, patterns: Patterns, tile: u32) -> Pattern {
+    let all = all(op, ty, patterns.infinite);
+    all[(patterns.first + tile) as usize % all.len()]
+}
+
+/// The elements of one tile, in the order of its scan.
+pub fn elements(trial: &Trial, patterns: Patterns, tile: u32, length: u32) -> Vec<u64> {
+    let (op, ty) = (trial.work.op, trial.work.ty);
+    let mut maker = Maker {
+        rng: Rng::with_seed(u64::from(trial.seed_word) << 32 | u64::from(tile)),
+        op,
+        ty,
+        length: length as usize,
+    };
+    let made = (of_tile(op, ty, patterns, tile).make)(&mut maker);
+    match op {
+        Op::Min | Op::Max if !patterns.infinite => {
+            made.into_iter().map(|rank| maker.ranked(rank)).collect()
+        }
+        _ => made,
+    }
+}
+
+impl Maker {
+    fn each(&mut self, mut element: impl FnMut(&mut Self) -> u64) -> Vec<u64> {
+        (0..self.length).map(|_| element(self)).collect()
+    }
+
+    /// Often the first, from which a value has the furthest to go.
+    fn place(&mut self) -> usize {
+        match self.rng.u32(..4) {
+            0 => 0,
+            _ => self.rng.usize(..self.length),
+        }
+    }
+
+    fn any(&mut self) -> u64 {
+        self.rng.u64(..) & all_ones(self.ty)
+    }
+
+    fn shift(&mut self) -> u32 {
+        self.rng.u32(..8 * self.ty.bytes() as u32)
+    }
+
+    fn middle(&self) -> u64 {
+        all_ones(self.ty) / 2 + 1
+    }
+
+    /// Above or below, by any order of magnitude.
+    fn near(&mut self, center: u64) -> u64 {
+        let distance = self.any() >> 1 >> self.shift();
+        let sign = if self.rng.bool() { 1 } else { u64::MAX };
+        center.wrapping_add(distance.wrapping_mul(sign)) & all_ones(self.ty)
+    }
+
+    fn limit(&mut self) -> u64 {
+        [0, 1, 0x7fff_ffff, 0x8000_0000, 0xffff_ffff][self.rng.usize(..5)]
+    }
+
+    /// Ranks that differ in their low bits alone.
+    fn near_ties(&mut self) -> Vec<u64> {
+        let (common, bits) = (self.any(), self.rng.u32(1..=8) << self.rng.u32(..2));
+        self.each(|maker| common ^ maker.any() & ((1 << bits) - 1))
+    }
+
+    /// The higher the rank, the likelier the element is to be the min or max.
+    fn ranked(&self, rank: u64) -> u64 {
+        let rank = match self.op {
+            Op::Min => rank ^ all_ones(self.ty),
+            _ => rank,
+        };
+        match self.ty {
+            Type::U32 | Type::U64 => rank,
+            Type::I32 => rank ^ self.middle(),
+            Type::F32 => {
+                let (is_positive, bits) = (rank >= self.middle(), rank as u32);
+                let size = if is_positive { bits } else { !bits } & 0x7fff_ffff;
+                let (least, most) = (f32::MIN_POSITIVE.to_bits(), f32::MAX.to_bits());
+                // Past either end, the fraction is kept and the exponent is that end's.
+                let exponent = (size >> 23).clamp(least >> 23, most >> 23);
+                u64::from(u32::from(!is_positive) << 31 | exponent << 23 | size & 0x7f_ffff)
+            }
+        }
+    }
+
+    /// Multiples of 2^`exponent` whose sizes add up to less than 2^24 of them. Either one has 24
+    /// bits, or all share them.
+    fn terms(&mut self, exponent: i32) -> Vec<u64> {
+        let (has_long_term, has_signs) = (self.rng.u32(..4) > 0, self.rng.bool());
+        let shared = if has_long_term { 1 << 22 } else { 1 << 24 };
+        let most = ((shared - 1) / self.length) as u64;
+        let mut units = self.each(|maker| maker.rng.u64(..=most));
+        if has_long_term {
+            let place = self.place();
+            units[place] = self.rng.u64(1 << 23..3 << 22) | 1;
+        }
+        let term = |units: u64| {
+            let sign = if has_signs && units > 0 && self.rng.bool() {
+                -1.0
+            } else {
+                1.0
+            };
+            float((sign * units as f64 * 2f64.powi(exponent)) as f32)
+        };
+        units.into_iter().map(term).collect()
+    }
+
+    /// ±1, but for some odd factors that share 24 bits. The first is scaled by 2^`exponent`.
+    fn factors(&mut self, count: u32, exponent: i32) -> Vec<u64> {
+        let mut factors = self.each(|maker| float(if maker.rng.bool() { 1.0 } else { -1.0 }));
+        let bits = 24 / count;
+        for index in 0..count {
+            let odd = self.rng.u32(1 << (bits - 1)..1 << bits) | 1;
+            let scale = if index == 0 { exponent } else { 0 } - self.rng.i32(0..2);
+            let place = self.place();
+            factors[place] = float(odd as f32 * 2f32.powi(1 - bits as i32) * 2f32.powi(scale));
+        }
+        factors
+    }
+
+    /// One or two among ordinary numbers, which never make a NaN. A min or max gets only the one
+    /// that wins, since it may start from the furthest finite value.
+    fn infinities(&mut self) -> Vec<u64> {
+        let mut elements = match self.op {
+            Op::Mul => self.factors(2, 0),
+            _ => self.terms(0),
+        };
+        let infinity = match self.op {
+            Op::Min => f32::NEG_INFINITY,
+            Op::Plus | Op::Mul if self.rng.bool() => f32::NEG_INFINITY,
+            _ => f32::INFINITY,
+        };
+        let places = match self.rng.u32(..3) {
+            0 => [self.length - 1; 2],
+            _ => [self.place(), self.rng.usize(..self.length)],
+        };
+        for place in places {
+            elements[place] = float(infinity);
+        }
+        elements
+    }
+}
