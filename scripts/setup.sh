@@ -113,12 +113,12 @@ fetch_current_layer() {
 set_up_tests() {
   set_up_program
   if is_debian; then
-    local packages=(mesa-vulkan-drivers vulkan-validationlayers xvfb xdotool unzip)
+    local packages=(mesa-vulkan-drivers vulkan-validationlayers libvulkan-dev xvfb xdotool unzip)
     command -v renderdoccmd >/dev/null || packages+=(renderdoccmd)
     python3 -m pip --version >/dev/null 2>&1 || packages+=(python3-pip)
     install_packages "${packages[@]}"
   else
-    require "The tests need lavapipe, the Vulkan validation layer, Xvfb, xdotool, RenderDoc, pip and unzip." \
+    require "The tests need lavapipe, the Vulkan headers and validation layer, Xvfb, xdotool, RenderDoc, pip and unzip." \
       Xvfb xdotool renderdoccmd python3 unzip
   fi
   fetch_test_dxc

@@ -85,7 +85,9 @@ pub enum Source {
     Unwritten(String),
     #[error("uses a variable that was never set")]
     Unset,
-    #[error("divides by zero, shifts by a whole word or more, or converts a number out of range")]
+    #[error("shifts a word by its whole width or more")]
+    Shift,
+    #[error("divides by zero, or converts a float that is out of an integer's range")]
     Arithmetic,
 }
 

@@ -8,6 +8,7 @@ use super::build::BuildError;
 use super::finding::Finding;
 use super::trial::{Mismatch, Trial};
 use super::unsupported::Unsupported;
+use super::values::Compiler;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Outcome {
@@ -73,6 +74,8 @@ pub enum Hint {
     LoopsCutShort,
     #[strum(to_string = "unlike DXC, shaderc makes WavePrefixSum and WavePrefixProduct inclusive")]
     ShadercPrefix,
+    #[strum(to_string = "unlike DXC, shaderc works out both sides of ?:, && and ||")]
+    ShadercBothSides,
     #[strum(
         to_string = "this shows only after several rounds, so look for a missing barrier between \
                      one call and the next, or for a value left over from the last"
@@ -139,6 +142,12 @@ impl Outcome {
             Self::Wrong { hints, .. } => hints,
             // One round is simulated first, so it was clean.
             Self::Found { trial, .. } if trial.loops > 1 => &[Hint::LaterRound],
+            Self::Found { finding, trial }
+                if trial.work.compiler == Compiler::Shaderc
+                    && matches!(**finding, Finding::Overrun { .. }) =>
+            {
+                &[Hint::ShadercBothSides]
+            }
             _ => &[],
         }
     }

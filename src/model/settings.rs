@@ -111,8 +111,9 @@ fn define(text: &str) -> Result<String, String> {
     ];
     let (name, value) = text.split_once('=').unwrap_or((text, "1"));
     let name = name.trim();
-    let is_name = name.starts_with(|c: char| !c.is_ascii_digit())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let word = name.split('(').next().unwrap_or_default();
+    let is_name = word.starts_with(|c: char| !c.is_ascii_digit())
+        && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     if !is_name || value.contains(['\n', '\r', '\0']) {
         Err("must be a macro's name, and may go on with = and a value on one line".into())
     } else if PROVIDED.contains(&name) || name.starts_with("BENCH_") {

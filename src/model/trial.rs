@@ -33,6 +33,10 @@ impl Trial {
         }
     }
 
+    pub fn has_patterns(&self) -> bool {
+        matches!(self.values, Values::Patterns(_))
+    }
+
     pub fn has_infinities(&self) -> bool {
         matches!(self.values, Values::Patterns(patterns) if patterns.infinite)
     }

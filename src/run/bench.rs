@@ -21,7 +21,7 @@ use crate::model::program::{PipelineId, Program, Ran, Slot, Step};
 use crate::model::readback::{Contents, Readback, Wanted};
 use crate::model::schedule::Schedule;
 use crate::model::settings::Settings;
-use crate::model::trial::{POISON, Trial, Values};
+use crate::model::trial::{POISON, Trial};
 use crate::model::unsupported::Unsupported;
 use crate::model::values::{Input, Op, Scope};
 use crate::shader::builder::Build;
@@ -194,7 +194,7 @@ impl<'a> Bench<'a> {
     /// The steps that fill the input buffer for a trial.
     pub fn input_steps(&mut self, trial: &Trial) -> Result<Vec<Step>> {
         let workload = workload::of(&trial.work);
-        if let Values::Patterns(_) = trial.values {
+        if trial.has_patterns() {
             return Ok(vec![write_input(workload.input(
                 trial,
                 0,
@@ -221,9 +221,7 @@ impl<'a> Bench<'a> {
         }
         let (mut programs, mut purposes): (Vec<_>, Vec<_>) = programs.into_iter().unzip();
         let input = input
-            .filter(|trial| {
-                trial.work.input == Input::Buffer || matches!(trial.values, Values::Patterns(_))
-            })
+            .filter(|trial| trial.work.input == Input::Buffer || trial.has_patterns())
             .map(|trial| (Trial { loops: 1, ..*trial }, self.dispatcher.faults()));
         let Some((trial, _)) = input.filter(|_| input != self.loaded) else {
             return self.dispatcher.run_all(&programs, &purposes, done);

@@ -13,11 +13,10 @@ use crate::model::finding::{Finding, GaveUp};
 use crate::model::outcome::{Hint, Outcome};
 use crate::model::program::{PipelineId, Step};
 use crate::model::settings::Mode;
-use crate::model::trial::{Mismatch, POISON, Trial, Values};
+use crate::model::trial::{Mismatch, POISON, Trial};
 use crate::model::unsupported::Unsupported;
 use crate::model::warning::Warning;
 use crate::shader::builder::Build;
-use crate::shader::job::DebugInfo;
 use crate::simulate::{Dispatch, Halt, Options, Simulator};
 use crate::stop::Stopped;
 use crate::workload::harness::{self, OUTPUT, SUMS, SUMS_BYTES};
@@ -109,20 +108,17 @@ impl Simulation<'_> {
         }
     }
 
-    /// With no device to follow, `simulate` adds the patterns, and last the run's own trial.
+    /// The patterns come late, since they are the longest. `simulate` ends with the run's own trial.
     fn trials(&self) -> Vec<Trial> {
         let (workload, settings) = (workload::of(self.work), &self.agenda.settings);
         let plain = Trial::plain(*self.work, harness::seed_word(settings.seed()), 1);
         let mut trials = workload.simulated_trials(&plain, self.kernel());
-        if self.agenda.mode == Mode::Simulate {
-            let short = workload.short_trials(&plain, self.kernel(), &self.agenda.limits);
-            let has_patterns = |trial: &Trial| matches!(trial.values, Values::Patterns(_));
-            trials.extend(short.into_iter().filter(has_patterns));
-            trials.push(Trial {
-                loops: self.built.facts.loops,
-                ..plain
-            });
-        }
+        let short = workload.short_trials(&plain, self.kernel(), &self.agenda.limits);
+        trials.extend(short.into_iter().filter(Trial::has_patterns));
+        trials.extend((self.agenda.mode == Mode::Simulate).then_some(Trial {
+            loops: self.built.facts.loops,
+            ..plain
+        }));
         trials
     }
 
@@ -134,7 +130,7 @@ impl Simulation<'_> {
             interleaved: !self.built.code.is_custom(),
             budget: match self.agenda.mode {
                 Mode::Simulate => THOROUGH * PATIENCE,
-                _ => 2 * PATIENCE,
+                _ => PATIENCE,
             },
             patience: PATIENCE,
             longest_loop: self.work.tile_size().max(1024),
@@ -198,21 +194,22 @@ impl Simulation<'_> {
         Ok(wrong_count.or_else(wrong))
     }
 
-    /// The same finding in a build that has names and lines, if it shows there too.
+    /// The same finding in a build that has names and lines, if it shows there too. The optimizer
+    /// drops the names of local variables, so it is first left out.
     fn explained(&mut self, finding: &Finding, trial: &Trial) -> Result<Option<Box<Finding>>> {
         let (recipe, label) = (self.agenda.recipe(), self.work.id("lines"));
         let job = workload::of(self.work).job(&recipe, self.work, self.built.code, label);
-        if job.source.debug_info != DebugInfo::None {
-            return Ok(None);
-        }
-        let Some(Ok(module)) = self.builder.build_helpers(&[job.with_lines()])?.pop() else {
-            return Ok(None);
-        };
-        Ok(match self.run_trials(&module.words, &[*trial]) {
-            Err(Stop::Halted(Halt::Found(again), _)) => {
-                Some(again).filter(|again| discriminant(&**again) == discriminant(finding))
+        for optimize in [false, true] {
+            let mut job = job.clone().with_lines();
+            job.finish.optimize = optimize;
+            if let Some(Ok(module)) = self.builder.build_helpers(&[job])?.pop()
+                && let Err(Stop::Halted(Halt::Found(again), _)) =
+                    self.run_trials(&module.words, &[*trial])
+                && discriminant(&*again) == discriminant(finding)
+            {
+                return Ok(Some(again));
             }
-            _ => None,
-        })
+        }
+        Ok(None)
     }
 }

@@ -177,7 +177,7 @@ impl<'a> Includes<'a> {
             "BENCH_ONCE_{}",
             sha256(identity.as_os_str().as_encoded_bytes())
         );
-        let mut prepared = format!("#ifndef {guard}\n#line 1 \"{shown}\"\n");
+        let mut prepared = format!("#line 1 \"{shown}\"\n");
         for line in text.lines() {
             let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '#');
             let directive = words.find(|word| word.contains('#')).map(|first| {
@@ -197,7 +197,10 @@ impl<'a> Includes<'a> {
             };
             prepared.push('\n');
         }
-        prepared + "\n#endif\n"
+        if prepared.contains(&guard) {
+            prepared = format!("#ifndef {guard}\n{prepared}\n#endif\n");
+        }
+        prepared
     }
 
     /// For a compiler that reads files. The working folder is a worker's own to change, and keeps

@@ -112,6 +112,7 @@ struct Comment {
 fn handled_cases(path: &Path, text: &str) -> Result<Vec<Axes>> {
     let mut all = Vec::new();
     for (line, number) in text.lines().zip(1..) {
+        let line = line.to_lowercase();
         let Some((_, flags)) = line.split_once(MARKER) else {
             continue;
         };

@@ -48,13 +48,16 @@ impl Formula {
         let all = ones(self.widths.result);
         let mut value = match self.rule.0([a.bits, b.bits, c.bits], self.widths) {
             Some(bits) => Value::of(bits & all),
+            None if matches!(self.rule.1, Spread::Moved) => {
+                Value::garbage(self.widths.result, who, Cause::Shift)
+            }
             None => Value::garbage(self.widths.result, who, Cause::Arithmetic),
         };
         if a.undefined | b.undefined | c.undefined != 0 {
             let (undefined, cause) = self.spread(operands);
             if undefined & all != 0 {
                 value.undefined |= undefined & all;
-                value.origin = cause.origin;
+                value.origin = cause.origin.used_by(who);
             }
         }
         value
@@ -292,8 +295,7 @@ fn on_floats(op: Op) -> Option<Function> {
     })
 }
 
-/// The same for GLSL.std.450. Functions that a device only approximates, such as `exp`, are left
-/// out: the simulator's result would say nothing of the device's.
+/// The same for GLSL.std.450. What a device may approximate is correctly rounded here.
 pub fn of_extended(op: Std) -> Option<Rule> {
     let function: Function = match op {
         Std::UMin => UNSIGNED_MIN.0,
@@ -319,6 +321,17 @@ pub fn of_extended(op: Std) -> Option<Rule> {
         Std::Fract => floats!(|a| a - a.floor()),
         Std::Fma => floats!(|a, b, c| a.mul_add(b, c)),
         Std::FMix => floats!(|a, b, share| a * (1.0 - share) + b * share),
+        Std::Sqrt => floats!(|a| a.sqrt()),
+        Std::InverseSqrt => floats!(|a| a.sqrt().recip()),
+        Std::Exp => floats!(|a| a.exp()),
+        Std::Exp2 => floats!(|a| a.exp2()),
+        Std::Log => floats!(|a| a.ln()),
+        Std::Log2 => floats!(|a| a.log2()),
+        Std::Pow => floats!(|a, b| a.powf(b)),
+        Std::Ldexp => |[a, exponent, _], widths| {
+            let scale = f64::from(exponent as i32).exp2();
+            Some(float_bits(float(a, widths.operand) * scale, widths.result))
+        },
         Std::Step => floats!(|edge, a| f64::from(a >= edge)),
         _ => return None,
     };

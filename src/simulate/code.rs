@@ -97,8 +97,6 @@ pub struct Branch {
     pub selector: Register,
     pub cases: Vec<(u64, EdgeId)>,
     pub default: EdgeId,
-    /// Where its ways meet again, unless one leaves or repeats a loop.
-    pub merge: Option<EdgeId>,
 }
 
 pub struct Variable {

@@ -30,10 +30,6 @@ impl Lanes {
         self.0 >> lane & 1 == 1
     }
 
-    pub fn overlaps(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
@@ -113,7 +109,10 @@ fn shuffled(
     let source = subgroup.get(source, lane);
     let garbage = |cause| Value::garbage(width, subgroup.who(lane), cause);
     if !source.is_defined() {
-        garbage(Cause::Unset).tainted(source.origin)
+        Value {
+            origin: source.origin,
+            ..garbage(Cause::Unset)
+        }
     } else if source.bits >= subgroup.width.into() {
         let shown = (source.bits as i32).clamp(i16::MIN.into(), i16::MAX.into());
         garbage(Cause::MissingLane(shown as i16))

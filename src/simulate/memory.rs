@@ -78,7 +78,7 @@ impl Workgroup<'_, '_> {
         for index in &place.indices {
             let value = subgroup.get(index.register, lane);
             if !value.is_defined() {
-                return Err(self.undefined(value.origin, Effect::Index));
+                return Err(self.undefined(value.origin.used_by(subgroup.who(lane)), Effect::Index));
             }
             let words = || self.words(variable.space).len() as u32;
             let length = index.length.unwrap_or_else(|| words() / index.stride);
@@ -146,7 +146,10 @@ impl Workgroup<'_, '_> {
     ) -> Result<(), Halt> {
         let (who, doubt) = (subgroup.who(lane), subgroup.doubt_of(lane));
         match (self.code.variables[place.variable].space, doubt) {
-            (Space::Registers, Some(doubt)) => subgroup.set(at, lane, value.tainted(doubt)),
+            (Space::Registers, Some(doubt)) => {
+                let old = self.read(subgroup, lane, place, at, Access::Read)?;
+                subgroup.set(at, lane, value.or(&old, doubt));
+            }
             (Space::Registers, None) => subgroup.set(at, lane, value),
             (_, Some(doubt)) => return Err(self.undefined(doubt, Effect::Branch)),
             (Space::Shared, _) => (self.shared.write(at, who, access, value))

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use super::Halt;
-use super::code::{Branch, Code, Edge, Register, Step};
+use super::arithmetic::Formula;
+use super::code::{Branch, Code, Edge, EdgeId, Register, Step};
 use super::lanes::{self, Lanes};
 use super::value::{Origin, Value, Who};
 use super::workgroup::Workgroup;
@@ -28,11 +29,12 @@ pub struct Subgroup {
     copied: Vec<Value>,
 }
 
-/// Lanes that branched on an undefined value. What they work out before they come to the merge is
-/// undefined too, which is harmless if it is thrown away.
+/// A lane that branched on an undefined value, and so goes every way. Where its ways meet, what they
+/// disagree on is undefined. That is harmless if it is thrown away.
 struct Doubt {
-    lanes: Lanes,
-    merge: usize,
+    lane: u32,
+    /// The step after the branch.
+    step: usize,
     origin: Origin,
 }
 
@@ -99,14 +101,14 @@ impl Subgroup {
 
     /// What made it doubtful that this lane should be here.
     pub fn doubt_of(&self, lane: u32) -> Option<Origin> {
-        let doubt = self.doubts.iter().find(|doubt| doubt.lanes.has(lane))?;
+        let doubt = self.doubts.iter().find(|doubt| doubt.lane == lane)?;
         Some(doubt.origin)
     }
 
     /// For a step that other invocations would see.
     pub fn must_be_sure(&self, group: &Workgroup) -> Result<(), Halt> {
         let mut doubts = self.doubts.iter();
-        match doubts.find(|doubt| doubt.lanes.overlaps(self.active)) {
+        match doubts.find(|doubt| self.active.has(doubt.lane)) {
             Some(doubt) => Err(group.undefined(doubt.origin, Effect::Branch)),
             None => Ok(()),
         }
@@ -132,12 +134,7 @@ impl Subgroup {
                 to,
                 formula,
                 operands,
-            } => {
-                for lane in self.active {
-                    let operands = operands.map(|register| self.get(register, lane));
-                    self.set(*to, lane, formula.apply(operands, self.who(lane)));
-                }
-            }
+            } => self.compute(*to, formula, *operands),
             Step::Shuffle { .. } | Step::Fold { .. } => {
                 self.must_be_sure(group)?;
                 lanes::exchange(self, step);
@@ -169,7 +166,7 @@ impl Subgroup {
             }
             Step::Line(line) => self.line = *line,
             Step::Jump(edge) => {
-                self.follow(&group.code.edges[*edge], self.active);
+                self.follow(*edge, self.active, group)?;
                 self.go_on();
             }
             Step::Branch(branch) => self.branch(branch, group)?,
@@ -185,60 +182,90 @@ impl Subgroup {
         Ok(None)
     }
 
-    fn branch(&mut self, branch: &Branch, group: &Workgroup) -> Result<(), Halt> {
-        let edges = &group.code.edges;
-        for lane in self.active {
-            let selector = *self.get(branch.selector, lane);
-            if !selector.is_defined() {
-                let merge = branch
-                    .merge
-                    .ok_or_else(|| group.undefined(selector.origin, Effect::Branch))?;
-                self.doubts.push(Doubt {
-                    lanes: Lanes::only(lane),
-                    merge: edges[merge].step,
-                    origin: selector.origin,
-                });
+    /// Most of the time goes here. A result's register is always after its operands'.
+    fn compute(&mut self, to: Register, formula: &Formula, operands: [Register; 3]) {
+        let (width, first) = (self.width as usize, self.who(0));
+        let is_full = self.active == Lanes::first(self.width);
+        let (before, results) = self.registers.split_at_mut(to as usize * width);
+        let [a, b, c] = operands.map(|register| &before[register as usize * width..][..width]);
+        for (lane, result) in results[..width].iter_mut().enumerate() {
+            if is_full || self.active.has(lane as u32) {
+                let invocation = first.invocation + lane as u16;
+                *result = formula.apply(
+                    [&a[lane], &b[lane], &c[lane]],
+                    Who {
+                        invocation,
+                        ..first
+                    },
+                );
             }
         }
-        let mut rest = self.active;
+    }
+
+    fn branch(&mut self, branch: &Branch, group: &Workgroup) -> Result<(), Halt> {
+        let mut doubtful = Lanes::default();
+        for lane in self.active {
+            let selector = self.get(branch.selector, lane);
+            if !selector.is_defined() {
+                let (step, origin) = (self.step, selector.origin.used_by(self.who(lane)));
+                self.doubts.push(Doubt { lane, step, origin });
+                doubtful = doubtful.with(Lanes::only(lane));
+            }
+        }
+        let mut rest = self.active.without(doubtful);
         for &(value, edge) in &branch.cases {
             let is_taken = |&lane: &u32| self.get(branch.selector, lane).bits == value;
             let taken = rest.filter(is_taken).collect();
-            self.follow(&edges[edge], taken);
             rest = rest.without(taken);
+            self.follow(edge, taken.with(doubtful), group)?;
         }
-        self.follow(&edges[branch.default], rest);
+        self.follow(branch.default, rest.with(doubtful), group)?;
         self.go_on();
         Ok(())
     }
 
     /// Leaves these lanes waiting at the end of an edge.
-    fn follow(&mut self, edge: &Edge, lanes: Lanes) {
+    fn follow(&mut self, edge: EdgeId, lanes: Lanes, group: &Workgroup) -> Result<(), Halt> {
+        let edge = &group.code.edges[edge];
         if lanes.is_empty() {
-            return;
+            return Ok(());
         }
-        let mut copied = std::mem::take(&mut self.copied);
-        for lane in lanes {
-            let doubt = self.doubt_of(lane);
-            copied.clear();
-            copied.extend(edge.copies.iter().map(|&(_, from)| *self.get(from, lane)));
-            for (&(to, _), &value) in edge.copies.iter().zip(&copied) {
-                self.set(to, lane, doubt.map_or(value, |doubt| value.tainted(doubt)));
-            }
+        // No lane can both leave a loop and go round it.
+        let goes_back = |doubt: &&Doubt| edge.step < doubt.step && lanes.has(doubt.lane);
+        if let Some(doubt) = self.doubts.iter().find(goes_back) {
+            return Err(group.undefined(doubt.origin, Effect::Branch));
         }
-        self.copied = copied;
-        self.doubts
-            .retain(|doubt| edge.step < doubt.merge || !doubt.lanes.overlaps(lanes));
         let place = self
             .waiting
             .binary_search_by_key(&Reverse(edge.step), |&(step, _)| Reverse(step));
-        match place {
-            Ok(index) => self.waiting[index].1 = self.waiting[index].1.with(lanes),
-            Err(index) => self.waiting.insert(index, (edge.step, lanes)),
+        let place = place.unwrap_or_else(|place| {
+            self.waiting.insert(place, (edge.step, Lanes::default()));
+            place
+        });
+        let earlier = self.waiting[place].1;
+        self.waiting[place].1 = earlier.with(lanes);
+        if !edge.copies.is_empty() {
+            lanes.for_each(|lane| self.copy(edge, lane, earlier.has(lane)));
         }
+        Ok(())
+    }
+
+    fn copy(&mut self, edge: &Edge, lane: u32, came_another_way: bool) {
+        let doubt = self.doubt_of(lane).filter(|_| came_another_way);
+        let mut copied = std::mem::take(&mut self.copied);
+        copied.extend(edge.copies.iter().map(|&(_, from)| *self.get(from, lane)));
+        for (&(to, _), value) in edge.copies.iter().zip(copied.drain(..)) {
+            let either = |doubt| value.or(self.get(to, lane), doubt);
+            self.set(to, lane, doubt.map_or(value, either));
+        }
+        self.copied = copied;
     }
 
     fn go_on(&mut self) {
         (self.step, self.active) = self.waiting.pop().unwrap_or_default();
+        let (active, waiting) = (self.active, &self.waiting);
+        self.doubts.retain(|&Doubt { lane, .. }| {
+            !active.has(lane) || waiting.iter().any(|(_, lanes)| lanes.has(lane))
+        });
     }
 }

@@ -37,6 +37,7 @@ pub enum Cause {
     Unwritten(u16),
     #[default]
     Unset,
+    Shift,
     Arithmetic,
 }
 
@@ -47,6 +48,7 @@ impl Cause {
             Self::MissingLane(lane) => Source::MissingLane(lane.into()),
             Self::Unwritten(variable) => Source::Unwritten(name_of(variable.into())),
             Self::Unset => Source::Unset,
+            Self::Shift => Source::Shift,
             Self::Arithmetic => Source::Arithmetic,
         }
     }
@@ -77,12 +79,22 @@ impl Value {
         self.undefined == 0
     }
 
-    /// The same bits, of which none can be relied on.
-    pub fn tainted(self, origin: Origin) -> Self {
+    /// One or the other, as an undefined value from `origin` decides.
+    pub fn or(self, other: &Self, origin: Origin) -> Self {
         Self {
-            undefined: u64::MAX,
+            undefined: self.undefined | other.undefined | (self.bits ^ other.bits),
             origin,
             ..self
+        }
+    }
+}
+
+impl Origin {
+    /// A variable that was never set has no line of its own, and takes that of its first use.
+    pub fn used_by(self, who: Who) -> Self {
+        match (self.cause, self.who.line) {
+            (Cause::Unset, 0) => Self { who, ..self },
+            _ => self,
         }
     }
 }

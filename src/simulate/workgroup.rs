@@ -145,7 +145,7 @@ impl<'a, 'd> Workgroup<'a, 'd> {
 
     /// `passes` are those that an invocation has made so far in each loop.
     pub fn check_time(&self, who: Who, passes: &[u32]) -> Result<(), Halt> {
-        if self.work > self.options.patience {
+        if self.work > self.options.patience.min(self.options.budget) {
             let is_endless = |&(&passes, &longest): &(&u32, &u32)| {
                 passes > self.options.longest_loop.max(longest.saturating_mul(2))
             };

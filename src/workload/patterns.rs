@@ -32,6 +32,7 @@ const SUMS: &[Pattern] = &[
     pattern("fractions", |maker| maker.terms(-26)),
     pattern("tiny numbers", |maker| maker.terms(-126)),
     pattern("huge numbers", |maker| maker.terms(104)),
+    pattern("zeros, and terms that cancel", Maker::cancelling),
 ];
 const PRODUCTS: &[Pattern] = &[
     pattern("24 significant bits", |maker| maker.factors(1, 0)),
@@ -39,6 +40,10 @@ const PRODUCTS: &[Pattern] = &[
     pattern("many short factors", |maker| maker.factors(8, 0)),
     pattern("tiny numbers", |maker| maker.factors(3, -100)),
     pattern("huge numbers", |maker| maker.factors(3, 100)),
+    pattern("a zero among others", |maker| {
+        let factors = maker.factors(3, 0);
+        maker.among(factors, 0)
+    }),
 ];
 /// These make ranks, not elements. The last two are for `u64` alone.
 const ORDERS: &[Pattern] = &[
@@ -63,6 +68,21 @@ const ORDERS: &[Pattern] = &[
     pattern("close to the identity", |maker| {
         maker.each(|maker| maker.any() >> 8)
     }),
+    pattern("the identity among others", |maker| maker.among_any(0)),
+    pattern("an extreme among others", |maker| {
+        maker.among_any(all_ones(maker.ty))
+    }),
+    pattern("the middle among others", |maker| {
+        // For floats and signed integers these are the zeros, or 0 and -1.
+        let middle = maker.middle() - maker.rng.u64(..2);
+        let side = if maker.rng.u32(..4) == 0 {
+            maker.middle()
+        } else {
+            0
+        };
+        let ranks = maker.each(|maker| maker.any() >> 1 | side);
+        maker.among(ranks, middle)
+    }),
     pattern("tied high words", |maker| {
         let high = maker.any() << 32;
         maker.each(|maker| high | maker.near(1 << 31) & 0xffff_ffff)
@@ -77,6 +97,10 @@ const WORDS: &[Pattern] = &[
     pattern("small numbers", |maker| maker.each(|maker| maker.near(0))),
     pattern("round numbers", |maker| {
         maker.each(|maker| maker.any() << maker.shift() & all_ones(maker.ty))
+    }),
+    pattern("0, 1 or all ones among others", |maker| {
+        let special = [0, 1, all_ones(maker.ty)][maker.rng.usize(..3)];
+        maker.among_any(special)
     }),
     pattern("words at their limits", |maker| {
         maker.each(|maker| (maker.limit() << 32 | maker.limit()) & all_ones(maker.ty))
@@ -142,6 +166,17 @@ impl Maker {
         }
     }
 
+    fn among(&mut self, mut elements: Vec<u64>, special: u64) -> Vec<u64> {
+        let place = self.place();
+        elements[place] = special;
+        elements
+    }
+
+    fn among_any(&mut self, special: u64) -> Vec<u64> {
+        let elements = self.each(Self::any);
+        self.among(elements, special)
+    }
+
     fn any(&mut self) -> u64 {
         self.rng.u64(..) & all_ones(self.ty)
     }
@@ -185,7 +220,7 @@ impl Maker {
                 let size = if is_positive { bits } else { !bits } & 0x7fff_ffff;
                 let (least, most) = (f32::MIN_POSITIVE.to_bits(), f32::MAX.to_bits());
                 // Past either end, the fraction is kept and the exponent is that end's.
-                let exponent = (size >> 23).clamp(least >> 23, most >> 23);
+                let exponent = (size >> 23).clamp(least >> 23, most >> 23) * u32::from(size > 0);
                 u64::from(u32::from(!is_positive) << 31 | exponent << 23 | size & 0x7f_ffff)
             }
         }
@@ -211,6 +246,16 @@ impl Maker {
             float((sign * units as f64 * 2f64.powi(exponent)) as f32)
         };
         units.into_iter().map(term).collect()
+    }
+
+    /// Every other term is 0, or takes back the one before it.
+    fn cancelling(&mut self) -> Vec<u64> {
+        let most = (((1 << 24) - 1) / self.length) as i32;
+        let mut terms = self.each(|maker| float(maker.rng.i32(-most..=most) as f32));
+        for [first, second] in terms.as_chunks_mut().0 {
+            *second = if self.rng.bool() { *first ^ 1 << 31 } else { 0 };
+        }
+        terms
     }
 
     /// ±1, but for some odd factors that share 24 bits. The first is scaled by 2^`exponent`.

@@ -7,9 +7,32 @@ use crate::model::build::BuildError;
 use crate::shader::includes::Includes;
 use crate::shader::job::{DebugInfo, Source};
 
-impl DxcIncludeHandler for Includes<'_> {
+/// DXC garbles an argument that isn't ASCII, so it knows each folder of the search path by a name
+/// that is.
+struct Handler<'i, 's>(&'i mut Includes<'s>);
+
+fn in_ascii(folder: &str) -> String {
+    let spelled = folder.chars().map(|letter| match letter {
+        '\\' => "/".into(),
+        _ if letter.is_ascii() => letter.to_string(),
+        _ => format!("%{:x}", u32::from(letter)),
+    });
+    spelled.collect()
+}
+
+impl DxcIncludeHandler for Handler<'_, '_> {
     fn load_source(&mut self, filename: String) -> Option<String> {
-        self.load(&filename)
+        let (filename, folders) = (filename.replace('\\', "/"), self.0.search_path());
+        let renamed = folders.into_iter().filter(|folder| !folder.is_ascii());
+        let real = renamed
+            .filter_map(|folder| {
+                Some(format!(
+                    "{folder}{}",
+                    filename.strip_prefix(&in_ascii(&folder))?
+                ))
+            })
+            .min_by_key(String::len);
+        self.0.load(&real.unwrap_or(filename))
     }
 }
 
@@ -79,7 +102,11 @@ fn compile(
         "-no-warnings",
     ];
     arguments.extend(extra);
-    let folders = includes.search_path();
+    let folders: Vec<_> = includes
+        .search_path()
+        .iter()
+        .map(|it| in_ascii(it))
+        .collect();
     arguments.extend(folders.iter().flat_map(|folder| ["-I", folder]));
     arguments.extend(match job.debug_info {
         DebugInfo::None => None,
@@ -101,7 +128,7 @@ fn compile(
         "main",
         profile,
         &arguments,
-        Some(includes),
+        Some(&mut Handler(includes)),
         &defines,
     ) {
         Ok(result) => Ok(result.get_result().map_err(tool_error)?.to_vec()),

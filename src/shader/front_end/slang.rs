@@ -86,7 +86,12 @@ pub fn version(slangc: &Path) -> Result<String, BuildError> {
 }
 
 fn run(slangc: &Path, arguments: &[&str]) -> Result<Output, BuildError> {
-    let output = Command::new(slangc).args(arguments).output();
+    // It starts by unpacking its core module, which takes a third less time in large pages.
+    let pages = "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x4000000";
+    let output = Command::new(slangc)
+        .args(arguments)
+        .env("GLIBC_TUNABLES", pages)
+        .output();
     output.map_err(|error| BuildError::Tool(error.to_string()))
 }
 

@@ -87,11 +87,19 @@ impl Decoder<'_> {
     pub fn access_chain(&mut self, instruction: Instruction) -> Decoded<()> {
         let mut pointer = self.pointer(instruction.operand(2))?;
         for &index in instruction.operands_from(3) {
-            let types = &self.module.types;
-            match types.part(pointer.ty, self.literal(index), pointer.layout)? {
+            let (types, known) = (&self.module.types, self.literal(index));
+            match types.part(pointer.ty, known.clone(), pointer.layout)? {
                 Part::Member { ty, offset } => {
                     pointer.ty = ty;
                     pointer.place.offset += offset;
+                }
+                Part::Element {
+                    ty,
+                    stride,
+                    length: Some(length),
+                } if known.is_ok_and(|known| known < length) => {
+                    pointer.ty = ty;
+                    pointer.place.offset += self.literal(index)? * stride;
                 }
                 Part::Element { ty, stride, length } => {
                     pointer.ty = ty;

@@ -60,9 +60,8 @@ impl Decoder<'_> {
         call.starts.insert(label, self.code.steps.len());
         let left = call.loop_merges.get(&label);
         self.code.steps.extend(left.copied().map(Step::LeaveLoop));
-        let mut merge = None;
         for &instruction in call.function.block(label) {
-            match self.control(call, label, instruction, &mut merge) {
+            match self.control(call, label, instruction) {
                 Err(GaveUp::Unknown(what)) => {
                     self.code.steps.push(Step::Unknown(what.clone()));
                     let why = GaveUp::Unknown(what);
@@ -77,20 +76,10 @@ impl Decoder<'_> {
         Ok(())
     }
 
-    fn control(
-        &mut self,
-        call: &mut Call,
-        label: Id,
-        instruction: Instruction,
-        merge: &mut Option<EdgeId>,
-    ) -> Decoded<()> {
+    fn control(&mut self, call: &mut Call, label: Id, instruction: Instruction) -> Decoded<()> {
         let [first, second, third] = [0, 1, 2].map(|index| instruction.operand(index));
         let step = match Op::from_u32(instruction.opcode()) {
-            Some(Op::SelectionMerge) => {
-                // No lane takes this edge, which only tells where the block is.
-                *merge = Some(self.edge(call, Id::MAX, Some(first)));
-                return Ok(());
-            }
+            Some(Op::SelectionMerge) => return Ok(()),
             Some(Op::LoopMerge) => {
                 call.loop_merges.insert(first, self.code.loops);
                 self.code.loops += 1;
@@ -101,7 +90,6 @@ impl Decoder<'_> {
                 selector: self.scalar(first)?,
                 cases: vec![(0, self.edge(call, label, Some(third)))],
                 default: self.edge(call, label, Some(second)),
-                merge: *merge,
             }),
             Some(Op::Switch) if self.width_of(first)? <= 32 => {
                 let cases = instruction.operands_from(2).as_chunks().0.iter();
@@ -111,7 +99,6 @@ impl Decoder<'_> {
                         .map(|&[value, to]| (value.into(), self.edge(call, label, Some(to))))
                         .collect(),
                     default: self.edge(call, label, Some(second)),
-                    merge: *merge,
                 })
             }
             Some(Op::Return) => Step::Jump(self.edge(call, label, None)),

@@ -30,6 +30,10 @@ impl Decoder<'_> {
                     );
                 }
             }
+            Op::SpecConstantOp => {
+                let plain = [&[third, first, second], instruction.operands_from(3)].concat();
+                self.instruction(Instruction(&plain))?;
+            }
             Op::Variable => self.variable(instruction)?,
             Op::AccessChain | Op::InBoundsAccessChain => self.access_chain(instruction)?,
             Op::CopyObject if self.pointers.contains_key(&third) => {

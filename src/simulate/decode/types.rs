@@ -88,7 +88,9 @@ impl Types {
             Some(Op::TypeVector | Op::TypeMatrix) => Ok(Type::List(second, Some(third))),
             Some(Op::TypeArray) => match self.lengths.get(&third) {
                 Some(&length) => Ok(Type::List(second, Some(length))),
-                None => Err(GaveUp::Unknown("OpSpecConstantOp".into())),
+                None => Err(GaveUp::Unknown(
+                    "lengths that are worked out from specialization constants".into(),
+                )),
             },
             Some(Op::TypeRuntimeArray) => Ok(Type::List(second, None)),
             Some(Op::TypeStruct) => Ok(Type::Struct(instruction.operands_from(1).into())),

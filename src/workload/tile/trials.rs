@@ -6,9 +6,9 @@ use crate::workload::{edges, patterns};
 
 /// What a short trial on the hashed input covers.
 const SHORT_ELEMENTS: u32 = 1 << 18;
-/// Each pattern gets several tiles, or one of the largest.
-const PATTERN_TILES: u32 = 64;
-const FEWEST_PATTERN_TILES: u32 = 8;
+/// Each pattern gets a dozen tiles or more, or two of the largest.
+const PATTERN_TILES: u32 = 128;
+const FEWEST_PATTERN_TILES: u32 = 24;
 const PATTERN_ELEMENTS: u32 = 1 << 15;
 
 /// One round, whose mismatch points at the faulty lane; the edge inputs and the patterns; and
@@ -71,7 +71,7 @@ fn on_patterns(plain: &Trial) -> Vec<Trial> {
 }
 
 /// Every edge input, each in as many trials as it takes to mark every lane of a tile.
-pub fn on_edges(plain: &Trial) -> Vec<Trial> {
+fn on_edges(plain: &Trial) -> Vec<Trial> {
     let whole = &plain.work;
     let mut trials = Vec::new();
     for edge in edges::of(whole.op, whole.ty) {
