@@ -23,7 +23,7 @@ pub enum Feature {
     Quad,
     #[strum(to_string = "64-bit integers")]
     Int64,
-    #[strum(to_string = "16-bit or 64-bit subgroup operations")]
+    #[strum(to_string = "64-bit subgroup operations, nor 16-bit ones")]
     ExtendedTypes,
     #[strum(to_string = "16-bit integers")]
     Int16,

@@ -18,6 +18,8 @@ struct Call<'a> {
     starts: HashMap<Id, usize>,
     /// Edges that wait for their blocks to be placed: from one, and to another or else the caller.
     edges: Vec<(EdgeId, Id, Option<Id>)>,
+    /// The edges of two-way branches, each with the condition and its value there.
+    conditions: Vec<(EdgeId, Register, bool)>,
     /// The loop that each block is the merge of.
     loop_merges: HashMap<Id, usize>,
 }
@@ -41,6 +43,7 @@ impl Decoder<'_> {
             result: result.into(),
             starts: HashMap::new(),
             edges: Vec::new(),
+            conditions: Vec::new(),
             loop_merges: HashMap::new(),
         };
         for label in function.structured_order() {
@@ -51,6 +54,9 @@ impl Decoder<'_> {
                 None => self.code.edges[edge].step = self.code.steps.len(),
                 Some(to) => self.code.edges[edge] = self.edge_into(&call, from, to)?,
             }
+        }
+        for &(edge, condition, holds) in &call.conditions {
+            self.assume(edge, condition, holds);
         }
         self.calls.remove(&id);
         Ok(())
@@ -86,11 +92,17 @@ impl Decoder<'_> {
                 Step::Pass(self.code.loops - 1)
             }
             Some(Op::Branch) => Step::Jump(self.edge(call, label, Some(first))),
-            Some(Op::BranchConditional) => Step::Branch(Branch {
-                selector: self.scalar(first)?,
-                cases: vec![(0, self.edge(call, label, Some(third)))],
-                default: self.edge(call, label, Some(second)),
-            }),
+            Some(Op::BranchConditional) => {
+                let selector = self.scalar(first)?;
+                let [yes, no] = [second, third].map(|to| self.edge(call, label, Some(to)));
+                call.conditions
+                    .extend([(yes, selector, true), (no, selector, false)]);
+                Step::Branch(Branch {
+                    selector,
+                    cases: vec![(0, no)],
+                    default: yes,
+                })
+            }
             Some(Op::Switch) if self.width_of(first)? <= 32 => {
                 let cases = instruction.operands_from(2).as_chunks().0.iter();
                 Step::Branch(Branch {
@@ -119,6 +131,19 @@ impl Decoder<'_> {
         call.edges.push((self.code.edges.len(), from, to));
         self.code.edges.push(Edge::default());
         self.code.edges.len() - 1
+    }
+
+    /// Even an undefined condition is known on each of its edges. `&&` and `||` pass it on there.
+    fn assume(&mut self, edge: EdgeId, condition: Register, holds: bool) {
+        let [same, opposite] = [holds, !holds].map(|value| self.constant(value.into()));
+        let negated = self.negations.get(&condition);
+        for (_, from) in &mut self.code.edges[edge].copies {
+            if *from == condition {
+                *from = same;
+            } else if Some(&*from) == negated {
+                *from = opposite;
+            }
+        }
     }
 
     fn edge_into(&self, call: &Call, from: Id, to: Id) -> Decoded<Edge> {

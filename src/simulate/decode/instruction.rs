@@ -52,6 +52,10 @@ impl Decoder<'_> {
                 if self.module.relaxed.contains(&second) && op != Op::Phi {
                     scalars = self.relaxed(first, &scalars)?;
                 }
+                if op == Op::LogicalNot {
+                    self.negations
+                        .extend(scalars.iter().copied().zip(self.value(third)?));
+                }
                 self.define(second, first, scalars);
             }
         }

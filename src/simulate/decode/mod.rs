@@ -39,6 +39,8 @@ struct Decoder<'a> {
     constants: HashMap<u64, Register>,
     /// The other way round.
     known: HashMap<Register, u64>,
+    /// For each result of a logical not, its operand.
+    negations: HashMap<Register, Register>,
     lane: Register,
     /// Why an id has no meaning here.
     failed: HashMap<Id, GaveUp>,
@@ -60,6 +62,7 @@ pub fn module(words: &[u32], width: u32) -> Decoded<Code> {
         pointers: HashMap::new(),
         constants: HashMap::new(),
         known: HashMap::new(),
+        negations: HashMap::new(),
         lane: ZERO,
         failed: HashMap::new(),
         calls: HashSet::new(),

@@ -170,7 +170,7 @@ fn a_mismatch_names_its_place_and_both_values() {
         "{text}"
     );
     assert!(
-        text.ends_with("actual 3735928559 (0xdeadbeef), never written"),
+        text.ends_with("actual 3735928559 (0xdeadbeef), never written; 1 of 256 elements is wrong"),
         "{text}"
     );
     assert_eq!(
