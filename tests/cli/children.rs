@@ -10,7 +10,7 @@ use crate::support::*;
 
 /// A dispatch that would outlast the test's patience, with no timeout to end it.
 pub const RUNAWAY: &str = "--op plus --scan inclusive --items 1 --variant native --elements 2^25 \
-    --kernel runaway.hlsl --device-timeout 86400";
+    --kernel runaway.hlsl --no-simulate --device-timeout 86400";
 
 #[test]
 fn any_signal_ends_a_runaway_dispatch_and_leaves_no_process() {

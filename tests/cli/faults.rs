@@ -78,7 +78,7 @@ fn a_kernel_that_runs_away_costs_its_own_case() {
     sandbox.write("a_runaway.hlsl", runaway());
     sandbox.write("b_right.hlsl", kernel("", ""));
     let flags = "--validate --op plus --scan inclusive --items 1 --variant native --elements 2^22 \
-        --kernel a_runaway.hlsl --kernel b_right.hlsl --device-timeout 5 --json run.json";
+        --kernel a_runaway.hlsl --kernel b_right.hlsl --no-simulate --device-timeout 5 --json run.json";
     sandbox.run(flags).exits(1);
     assert_eq!(outcomes(&sandbox), "pass hung pass");
 }
@@ -107,7 +107,7 @@ fn a_kernel_that_crashes_lavapipe_fails_alone() {
     let flags = TWO.replace("1,2", "2,1");
     sandbox
         .run(&format!(
-            "--headless {flags} --variant native --kernel wild.hlsl"
+            "--headless {flags} --variant native --kernel wild.hlsl --no-simulate"
         ))
         .exits(1)
         .says("-wild the driver crashed");

@@ -169,7 +169,6 @@ impl Sandbox {
             .with("VK_ICD_FILENAMES", driver.display())
             .with("VK_DRIVER_FILES", driver.display())
             .with("LP_NATIVE_VECTOR_WIDTH", 256)
-            .with("SUBGROUP_BENCH_SLANGC", slangc().display())
             .with(
                 "SUBGROUP_BENCH_DXC",
                 if dxc().exists() {
@@ -282,6 +281,16 @@ impl Sandbox {
                     .map(|word| word.replace("%20", " ")),
             )
             .current_dir(self.folder.path());
+        // Every run asks slangc for its version, which takes longer than most of them do.
+        let needs_slang = arguments.contains("slang") || arguments.starts_with("devices");
+        command.env(
+            "SUBGROUP_BENCH_SLANGC",
+            if needs_slang {
+                slangc()
+            } else {
+                "absent".into()
+            },
+        );
         command
             .env_remove("COLUMNS")
             .env_remove("DISPLAY")

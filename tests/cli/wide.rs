@@ -1,145 +1,152 @@
-//! The real shaders at widths that lavapipe doesn't have, in the interpreter.
+//! The library in the simulator: no false alarm at any width, and the output that lavapipe gives.
 
-use serde_json::Value;
+use std::collections::BTreeSet;
 
-use crate::interpreter::{self, GARBAGE};
 use crate::own_kernels::kernel;
 use crate::support::*;
 
-/// Whether a module gives the documented output, by the documented rule between rounds.
-fn is_right(case: &Value, module: &[u32], loops: u32) -> bool {
-    let (subgroup, workgroup) = (number(case, "subgroup"), number(case, "workgroup"));
-    let mut rng = fastrand::Rng::with_seed(1);
-    let input: Vec<_> = (0..workgroup * number(case, "items"))
-        .map(|_| rng.u32(..))
-        .collect();
-    let constants = [0, 0, 0, 0, 0, 0, 0, loops, 1, 1, 1, workgroup as u32];
-    let module = rspirv::dr::load_words(module).unwrap();
-    let output = interpreter::run(&module, subgroup, workgroup, &constants, &input);
-    // A lane that left has stored nothing, and counts as zeros.
-    let has_left = |&result: &u32| case["active"] != "all" && result == GARBAGE;
-    let scan = |values: &[u32]| {
-        let pairs = values.iter().zip(&output);
-        let kept = pairs.map(|(&value, result)| if has_left(result) { 0 } else { value });
-        plain_scan(case, &kept.collect::<Vec<_>>())
-    };
-    let (mut keys, mut expected) = (input.clone(), scan(&input));
-    for _ in 1..loops {
-        let straight = case["op"] == "plus" && case["scan"] == "inclusive";
-        keys = keys
-            .iter()
-            .zip(expected)
-            .map(|(key, result)| {
-                if straight {
-                    result
-                } else {
-                    key.rotate_right(1).wrapping_add(result)
-                }
-            })
-            .collect();
-        expected = scan(&keys);
-    }
-    let mut pairs = output.iter().zip(&expected);
-    output.iter().filter(|result| has_left(result)).count() < output.len() * 3 / 4
-        && pairs.all(|(result, expected)| has_left(result) || result == expected)
-}
-
-/// The ids of the cases that come out wrong.
-fn wrong_cases(sandbox: &Sandbox, flags: &str) -> Vec<String> {
+/// Returns the forms that ran.
+fn is_clean(sandbox: &Sandbox, flags: &str) -> BTreeSet<String> {
     sandbox
-        .run(&format!("compile --out out --json build.json {flags}"))
-        .exits(0)
-        .says("0 skipped");
-    let wrong = |case: &Value| {
-        !is_right(
-            case,
-            &sandbox.words(&format!("out/{}.spv", text(case, "id"))),
-            11,
-        )
-    };
-    sandbox
-        .cases("build.json")
-        .iter()
-        .filter(|case| wrong(case))
-        .map(|case| text(case, "id").to_owned())
-        .collect()
+        .run(&format!("simulate --json run.json --elements 1 {flags}"))
+        .exits(0);
+    let mut forms = BTreeSet::new();
+    for case in sandbox.cases("run.json") {
+        assert!(!text(&case, "reason").contains("simulat"), "{case}");
+        if case["status"] == "pass" {
+            forms.insert(format!("{} {}", text(&case, "form"), case["subgroup"]));
+        }
+    }
+    forms
 }
 
-#[test]
-fn every_op_kind_and_variant_at_64_and_128_lanes() {
-    for axes in [
-        "--subgroup 128 --items 1",
-        "--subgroup 64 --items 3 --scope workgroup --workgroup 320",
-    ] {
-        assert_eq!(
-            wrong_cases(
-                &Sandbox::new(),
-                &format!("{axes} --compiler {}", compilers())
-            ),
-            [""; 0]
-        );
+fn assert_at_every_width(forms: &BTreeSet<String>, names: &[&str]) {
+    for name in names {
+        for width in [4, 8, 16, 32, 64, 128] {
+            let form = format!("{name} {width}");
+            assert!(forms.contains(&form), "no {form} in {forms:?}");
+        }
     }
 }
 
-#[test]
-fn every_tuned_form_at_64_and_128_lanes() {
-    for axes in [
-        "--subgroup 64 --op plus --scan inclusive --items 17",
-        "--subgroup 128 --op ballot --scan exclusive --items 2 --scope workgroup --workgroup 640 --layout vector",
-    ] {
-        assert_eq!(
-            wrong_cases(
-                &Sandbox::new(),
-                &format!("{axes} --variant tuned --tune all")
-            ),
-            [""; 0]
-        );
-    }
-}
+const TUNED: &str = "--variant tuned --tune all";
 
 #[test]
-fn inactive_lanes_and_ordered_accesses_at_32_to_128_lanes() {
-    let some = "--active return,tail --items 2 --variant native,emulated --workgroup 512";
-    let ordered = "--layout ordered --items 3,8,20 --variant tuned --workgroup 256";
-    for axes in [
-        format!("{some} --subgroup 64,128 --scan exclusive,reduce"),
-        format!("{ordered} --subgroup 32,64,128 --op plus --scan inclusive"),
-    ] {
-        assert_eq!(wrong_cases(&Sandbox::new(), &axes), [""; 0]);
-    }
-}
-
-#[test]
-fn a_scan_that_is_not_told_the_width_at_32_to_128_lanes() {
+fn every_form_over_a_subgroup_at_every_width() {
     let sandbox = Sandbox::new();
+    let mut forms = BTreeSet::new();
+    for axes in [
+        "--op plus --scan exclusive --items 16",
+        "--op ballot --scan inclusive --items 1",
+        "--op ballot --scan exclusive --items 2 --active branch",
+    ] {
+        forms.extend(is_clean(
+            &sandbox,
+            &format!("{TUNED} {axes} --workgroup 128"),
+        ));
+    }
+    let names = [
+        "predicated.pairs",
+        "masked.balanced",
+        "select.scan_first",
+        "native.total_first",
+        "ballots",
+        "sparse.total_first",
+    ];
+    assert_at_every_width(&forms, &names);
+}
+
+#[test]
+fn every_form_over_a_workgroup_at_every_width() {
+    let axes = "--scope workgroup --workgroup 384 --op plus --scan inclusive --items 1";
+    let forms = is_clean(&Sandbox::new(), &format!("{TUNED} {axes}"));
+    assert_at_every_width(&forms, &["predicated.rake", "masked.tree", "native.native"]);
+}
+
+#[test]
+fn every_algorithm_over_a_whole_buffer_at_every_width() {
+    let axes = "--scope device --op plus,compact --scan inclusive --items 4 --workgroup 256";
+    let forms = is_clean(&Sandbox::new(), &format!("--variant tuned {axes}"));
+    assert_at_every_width(&forms, &["direct.w256.i4.predicated"]);
+}
+
+#[test]
+fn native_emulated_and_the_starter_at_every_width() {
+    let sandbox = Sandbox::new();
+    sandbox.run("init .").exits(0);
+    let axes = "--op max --type f32 --scan exclusive,reduce --items 2 --workgroup 128";
+    let flags = format!("{axes} --variant native,emulated --kernel my_scan.hlsl");
+    sandbox
+        .run(&format!("simulate {flags}"))
+        .exits(0)
+        .says("my_scan is clean at 4, 8, 16, 32, 64 and 128 lanes.")
+        .says("0 skipped");
+}
+
+#[test]
+fn a_seeded_sample_of_every_axis_at_widths_that_lavapipe_lacks() {
+    let axes = "--config validation --subgroup 32,64,128 --layout strided,vector,ordered \
+                --input buffer,inline --optimize on,off --tune off --variant emulated,tuned";
+    let sandbox = Sandbox::new();
+    is_clean(
+        &sandbox,
+        &format!("{axes} --compiler {} --sample 10", all_compilers()),
+    );
+    let some = "--scope subgroup --active branch,return,tail --sample 6";
+    is_clean(
+        &sandbox,
+        &format!("{axes} {some} --compiler {}", compilers()),
+    );
+}
+
+#[test]
+fn the_most_items_and_a_scan_that_is_not_told_the_width() {
+    let sandbox = Sandbox::new();
+    let axes = "--op plus --scan inclusive --subgroup 128 --workgroup 128";
+    is_clean(
+        &sandbox,
+        &format!("{axes} --items 63,64 --variant tuned --tune off"),
+    );
     sandbox.write("any.hlsl", include_str!("../data/any_lanes.hlsl"));
     let axes = "--op plus --scan inclusive --items 1 --active all,return --subgroup 32,64,128";
-    let flags = format!("{axes} --workgroup 512 --variant native --kernel any.hlsl");
-    assert_eq!(wrong_cases(&sandbox, &flags), [""; 0]);
-}
-
-#[test]
-fn the_most_items() {
-    let flags = format!(
-        "--subgroup 128 --workgroup 128 --op plus --scan exclusive --items 63,64 --variant tuned --compiler {}",
-        compilers()
-    );
-    assert_eq!(wrong_cases(&Sandbox::new(), &flags), [""; 0]);
+    is_clean(&sandbox, &format!("{axes} --kernel any.hlsl"));
 }
 
 #[test]
 fn a_kernel_that_assumes_32_lanes_is_caught() {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "narrow.hlsl",
-        kernel("", "").replace("scan_lane(lane,", "scan_lane(lane & 31,"),
-    );
-    let wrong = wrong_cases(
-        &sandbox,
-        "--subgroup 32,64 --op plus --scan inclusive --items 1 --variant native --kernel narrow.hlsl",
-    );
-    assert!(
-        matches!(&wrong[..], [id] if id.contains("-s64-") && id.ends_with("narrow")),
-        "{wrong:?}"
-    );
+    let narrow = kernel("", "").replace("scan_lane(lane,", "scan_lane(lane & 31,");
+    sandbox.write("narrow.hlsl", narrow);
+    sandbox
+        .run("simulate --op plus --scan inclusive --items 1 --kernel narrow.hlsl")
+        .exits(1)
+        .says("narrow fails at 64 and 128 lanes, and is clean at 4, 8, 16 and 32 lanes.");
+}
+
+/// Of each case that ran, right or wrong.
+fn checksums(sandbox: &Sandbox, command: &str) -> Vec<(String, String)> {
+    sandbox.run(&format!("{command} --json run.json"));
+    let cases = sandbox.cases("run.json");
+    let ran = cases.iter().filter(|case| case["status"] != "skipped");
+    ran.map(|case| (text(case, "id").into(), text(case, "checksum").into()))
+        .collect()
+}
+
+#[test]
+fn the_simulators_output_is_lavapipes() {
+    for lanes in [4, 8, 16] {
+        let sandbox = Sandbox::new().with("LP_NATIVE_VECTOR_WIDTH", 32 * lanes);
+        sandbox.write("mix.comp", include_str!("../data/instructions.comp"));
+        let library = format!("--config validation --sample 3 --seed {lanes} --loops 3 --tune off");
+        let mix = "--kernel mix.comp --op plus --scan inclusive --items 8 --variant native";
+        for axes in [&library, mix] {
+            let flags = format!("{axes} --subgroup {lanes} --workgroup 32 --elements 1024");
+            let simulated = checksums(&sandbox, &format!("simulate {flags}"));
+            assert!(simulated.len() > 1 && simulated.iter().all(|(_, sum)| !sum.is_empty()));
+            assert_eq!(
+                simulated,
+                checksums(&sandbox, &format!("--validate {flags}"))
+            );
+        }
+    }
 }

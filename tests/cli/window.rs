@@ -235,7 +235,7 @@ fn a_crash_costs_one_case_in_the_dashboard_and_in_a_capture() {
         return;
     };
     sandbox.write("wild.hlsl", wild_write());
-    let flags = format!("{ONE} --variant native --kernel wild.hlsl --loops 2");
+    let flags = format!("{ONE} --variant native --kernel wild.hlsl --no-simulate --loops 2");
     sandbox
         .run(&format!("--capture {flags} --frames 5"))
         .exits(1)

@@ -1,0 +1,146 @@
+//! Small faults planted in the starter kernel, under every operator and type. The device's checks
+//! must catch each one, with no help from the simulator.
+
+use crate::support::*;
+
+const STARTER: &str = include_str!("../../shaders/starter.hlsl");
+const HELPERS: &str = "
+#if SCAN_TYPE == SCAN_F32
+#define CLEARED(value, bits) asfloat(asuint(value) & ~(bits))
+#else
+#define CLEARED(value, bits) ((value) & ~scan_element(bits))
+#endif
+#define WINS(a, b) (SCAN_OP == SCAN_MAX ? (a) > (b) : (a) < (b))
+#define HIGH(value) uint((value) >> 32)
+#define JOINED(high, low) (scan_element(high) << 32 | scan_element(low))
+Element combined(Element a, Element b) { return SCAN_COMBINE(a, b); }
+Element loaded(Element a, uint lane) { return a; }
+Element shuffled(Element a) { return a; }
+";
+
+const COMBINE: &str = "return SCAN_COMBINE(a, b);";
+const LOAD: &str = "uint lane) { return a;";
+const SHUFFLE: &str = "shuffled(Element a) { return a;";
+const TAKES: &str = "lane >= (1u << step)";
+
+const INTEGERS: &str = "--type u32,i32,u64";
+const FLOATS: &str = "--type f32";
+
+/// A name, the cases that it is a fault in, and the text that it replaces with other text. The seed
+/// fills in a `LANE`, a `STEP` that this lane takes part in, and a `BIT`.
+#[rustfmt::skip]
+const FAULTS: &[(&str, &str, &str, &str)] = &[
+    ("skips_a_step", "", TAKES, "lane >= (1u << step) && !(lane == LANE && step == STEP)"),
+    ("off_by_one", "", TAKES, "lane > (1u << step)"),
+    ("stops_early", "", "step < SCAN_STEPS", "step < SCAN_STEPS - 1"),
+    ("drops_an_item", "", "total = combined(total, items[i]);", "if (lane != LANE || i != STEP % 2) total = combined(total, items[i]);"),
+    ("other_identity", "", "lane == 0, SCAN_IDENTITY", "lane == 0, scan_element(2u)"),
+    ("loses_a_bit", "", SHUFFLE, "shuffled(Element a) { return CLEARED(a, SCAN_OP == SCAN_BALLOT ? 2u : 1u << BIT);"),
+    ("zero_is_one", "", LOAD, "uint lane) { return a == 0 ? scan_element(1u) : a;"),
+
+    ("bfloat16", FLOATS, LOAD, "uint lane) { return CLEARED(a, 0xffffu);"),
+    ("one_bit_short", FLOATS, LOAD, "uint lane) { return CLEARED(a, 1u);"),
+    ("half_shuffles", FLOATS, SHUFFLE, "shuffled(Element a) { return f16tof32(f32tof16(a));"),
+    ("whole_numbers", FLOATS, LOAD, "uint lane) { return trunc(a * 4) / 4;"),
+    ("flushes_tiny", FLOATS, LOAD, "uint lane) { return abs(a) < 1e-25 ? 0 : a;"),
+    ("clamps_huge", FLOATS, LOAD, "uint lane) { return isinf(a) ? a : clamp(a, -1e25, 1e25);"),
+    ("clamps_infinity", FLOATS, LOAD, "uint lane) { return isinf(a) ? asfloat(asuint(a) - 1) : a;"),
+    ("masks_by_product", "--type f32 --op plus", "SCAN_SELECT(lane >= (1u << step), combined(below, total), total)", "total + WaveReadLaneAt(total, (lane - (1u << step)) % 8) * float(lane >= (1u << step))"),
+    ("floats_as_ints", "--type f32 --op min,max", COMBINE, "return WINS(asint(a), asint(b)) ? a : b;"),
+
+    ("ties_ignore_a_bit", "--op min,max", COMBINE, "return WINS(CLEARED(a, 1u), CLEARED(b, 1u)) ? a : b;"),
+    ("compares_as_floats", "--op min,max --type u32,i32,u64", COMBINE, "return WINS(float(a), float(b)) ? a : b;"),
+    ("subtracts_to_compare", "--op min,max --type u32,i32", COMBINE, "return WINS(int(a - b), 0) ? a : b;"),
+    ("other_signedness", "--op min,max --type u32,i32", COMBINE, "return WINS(a ^ Element(1u << 31), b ^ Element(1u << 31)) ? a : b;"),
+    ("zero_is_nothing", "--op min,max", COMBINE, "return a == 0 ? b : b == 0 ? a : SCAN_OP == SCAN_MAX && SCAN_TYPE != SCAN_F32 ? max(a + 1, b + 1) - 1 : SCAN_COMBINE(a, b);"),
+    ("min_by_negation", "--op min --type u32,i32,u64", COMBINE, "return 0 - max(0 - a, 0 - b);"),
+    ("zero_factor_is_nothing", "--op mul", COMBINE, "return a == 0 ? b : b == 0 ? a : a * b;"),
+    ("signed_low_word", "--op min,max --type u64", COMBINE, "return (HIGH(a) == HIGH(b) ? WINS(int(a), int(b)) : WINS(a, b)) ? a : b;"),
+    ("signed_high_word", "--op min,max --type u64", COMBINE, "return WINS(int64_t(a), int64_t(b)) ? a : b;"),
+    ("high_word_alone", "--op min,max --type u64", COMBINE, "return WINS(HIGH(a), HIGH(b)) ? a : b;"),
+    ("word_by_word", "--op plus,mul,min,max --type u64", COMBINE, "return JOINED(uint(SCAN_COMBINE(a >> 32, b >> 32)), uint(SCAN_COMBINE(a & 0xffffffffu, b & 0xffffffffu)));"),
+    ("low_word_shuffled", "--op plus,mul,min,max,and,or,xor --type u64", SHUFFLE, "shuffled(Element a) { return scan_element(uint(a));"),
+    ("carries_on_a_tie", "--op plus --type u64", COMBINE, "return JOINED(HIGH(a) + HIGH(b) + uint(uint(a + b) <= uint(a) && a != 0 && b != 0), uint(a + b));"),
+
+    ("odd_factors_only", "--op mul --type u32,i32,u64", LOAD, "uint lane) { return a == 0 ? a : a | 1;"),
+    ("saturates", "--op plus --type u32,u64", COMBINE, "return a + b < a ? ~scan_element(0u) : a + b;"),
+    ("adds_for_or", "--op or,xor --type u32,i32,u64", COMBINE, "return a + b;"),
+    ("min_for_and", "--op and --type u32,i32,u64", COMBINE, "return a < b ? a : b;"),
+    ("any_bit_votes", "--op ballot --type u32,i32,u64", LOAD, "uint lane) { return scan_element(uint(a != 0));"),
+    ("top_bit_lost", INTEGERS, LOAD, "uint lane) { return lane == LANE ? CLEARED(a, SCAN_OP == SCAN_BALLOT ? 1u : 1u << 31) : a;"),
+];
+
+/// The starter, with a place for each kind of fault.
+fn right_kernel() -> String {
+    let (head, body) = STARTER.split_once("// Scans lane 0's").unwrap();
+    let body = body
+        .replace("SCAN_COMBINE(", "combined(")
+        .replace(
+            "scan_shuffle_up(total, 1u << step, lane)",
+            "shuffled(scan_shuffle_up(total, 1u << step, lane))",
+        )
+        .replace(
+            "#if SCAN_OP == SCAN_BALLOT",
+            "items[i] = loaded(items[i], lane);\n#if SCAN_OP == SCAN_BALLOT",
+        );
+    format!("{head}{HELPERS}//{body}")
+}
+
+/// Returns how many mutants ran.
+fn catch_all(ty: &str, seed: u64) -> usize {
+    let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(seed));
+    let right = right_kernel();
+    sandbox.write("right.hlsl", &right);
+    let mut kernels = String::from("--kernel right.hlsl");
+    for &(name, cases, old, new) in FAULTS {
+        if cases.contains("--type") && !cases.contains(ty) {
+            continue;
+        }
+        assert!(right.contains(old), "{name}");
+        // The last lane's total is never used.
+        let lane = rng.u32(1..7);
+        let new = new
+            .replace("LANE", &lane.to_string())
+            .replace("STEP ", &format!("{} ", rng.u32(..=lane.ilog2())))
+            .replace("STEP)", &format!("{})", rng.u32(..=lane.ilog2())))
+            .replace("BIT", &rng.u32(..23).to_string());
+        let mutant = format!(
+            "// subgroup-bench: --items 2 {cases}\n{}",
+            right.replace(old, &new)
+        );
+        sandbox.write(&format!("{name}.hlsl"), mutant);
+        kernels += &format!(" --kernel {name}.hlsl");
+    }
+    let scan = ["inclusive", "exclusive"][seed as usize % 2];
+    let axes =
+        format!("--op plus,ballot,mul,min,max,and,or,xor --type {ty} --scan {scan} --items 2");
+    let flags = "--workgroup 8 --elements 256 --variant native --no-simulate --json run.json";
+    sandbox
+        .run(&format!(
+            "--validate {axes} --seed {seed} {flags} {kernels}"
+        ))
+        .exits(1);
+
+    let mut mutants = 0;
+    for case in sandbox.cases("run.json") {
+        match (text(&case, "variant"), text(&case, "cause")) {
+            (_, "unsupported") | ("native" | "right", "") => {}
+            ("native" | "right", _) => panic!("{case}"),
+            (_, "wrong") => mutants += 1,
+            _ => panic!("a mutant survived: {case}"),
+        }
+    }
+    mutants
+}
+
+#[test]
+fn every_planted_fault_is_caught() {
+    if !have("DXC", dxc().exists()) {
+        return;
+    }
+    let types = ["u32", "i32", "f32", "u64"].into_iter().zip(1..);
+    let mutants: usize = types.map(|(ty, seed)| catch_all(ty, seed)).sum();
+    let count = format!("{mutants} faults of {} kinds", FAULTS.len());
+    let manual = include_str!("../../docs/checking.md").replace('\n', " ");
+    assert!(manual.contains(&count), "the manual must say: {count}");
+}
