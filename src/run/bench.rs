@@ -22,7 +22,6 @@ use crate::model::readback::{Contents, Readback, Wanted};
 use crate::model::schedule::Schedule;
 use crate::model::settings::Settings;
 use crate::model::trial::{POISON, Trial};
-use crate::model::unsupported::Unsupported;
 use crate::model::values::{Input, Op, Scope};
 use crate::shader::builder::Build;
 use crate::shader::job::{Defines, Job};
@@ -299,38 +298,6 @@ impl<'a> Bench<'a> {
             _ => self.trial(&case.work.prefix(1 << 20), case.facts.loops.max(1)),
         })
     }
-
-    /// A pipeline that doesn't run at the width that it was compiled for would write outside
-    /// its tiles, so this comes before any scan.
-    pub fn check_width(&mut self, work: &Work, kernel: Kernel) -> StepResult<()> {
-        let workgroup = kernel
-            .launch
-            .map_or(work.workgroup, |(schedule, _)| schedule.workgroup);
-        let bytes = u64::from(workgroup) * 16;
-        let probe = workload::of(work).lane_probe(&self.trial(work, 1), kernel, self.limits);
-        let mut program = self.program(vec![poison(OUTPUT, bytes)], probe);
-        program.readback = Some(output(Wanted::Bytes, 0..bytes));
-        let ran = self.dispatcher.run(program, Purpose::Probe)?;
-
-        let mut lanes: Vec<u32> = bytemuck::pod_collect_to_vec(&ran.contents.bytes);
-        lanes.retain(|&word| word != POISON);
-        lanes.sort_unstable();
-        let counts: Vec<_> = lanes.chunk_by(u32::eq).map(<[u32]>::len).collect();
-        // A kernel that does nothing right must not pass for one of another width.
-        if lanes.last().map(|&last| last as usize + 1) != Some(counts.len()) {
-            return Err(StepError::kernel(CaseError::NoLanes));
-        }
-        if counts.len() != work.subgroup as usize {
-            return Err(StepError::kernel(Unsupported::OtherWidth {
-                runs: counts.len(),
-                wanted: work.subgroup,
-            }));
-        }
-        if counts.iter().any(|&count| count != counts[0]) {
-            return Err(StepError::kernel(Unsupported::PartlyEmptySubgroups));
-        }
-        Ok(())
-    }
 }
 
 pub fn output(wanted: Wanted, range: Range<u64>) -> Readback {
@@ -348,7 +315,7 @@ fn write_input(bytes: Vec<u8>) -> Step {
     }
 }
 
-fn poison(buffer: Slot, bytes: u64) -> Step {
+pub fn poison(buffer: Slot, bytes: u64) -> Step {
     Step::Fill {
         buffer,
         bytes,

@@ -8,8 +8,8 @@ use super::bench::Bench;
 use super::ceilings;
 use super::dispatcher::{StepError, StepResult};
 use super::entry::Entry;
-use super::reference;
 use super::watch::Watch;
+use super::{probe, reference};
 use crate::measure::stats;
 use crate::model::axes::Work;
 use crate::model::outcome::{CaseError, Outcome};
@@ -62,7 +62,7 @@ impl Harnesses {
             return Ok(None);
         };
         let pipeline = pipeline.map_err(StepError::Kernel)?;
-        match bench.check_width(&trial.work, pipeline.into()) {
+        match probe::check_width(bench, &trial.work, pipeline.into()) {
             Err(StepError::Kernel(Outcome::Unsupported(_))) => return Ok(None),
             other => other?,
         }

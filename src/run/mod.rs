@@ -16,6 +16,7 @@ mod frame;
 mod groups;
 pub mod outputs;
 mod pipelines;
+mod probe;
 pub mod recorder;
 mod reference;
 mod reproduce;

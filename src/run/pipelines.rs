@@ -6,6 +6,7 @@ use super::bench::Bench;
 use super::build::Built;
 use super::dispatcher::StepError;
 use super::entry::{Candidate, Entry};
+use super::probe;
 use crate::measure::calibrate::Cost;
 use crate::model::axes::Work;
 use crate::model::case::{Case, Group};
@@ -60,11 +61,11 @@ pub fn check_widths(bench: &mut Bench, work: &Work, entries: &mut [Entry]) -> Re
     for entry in entries {
         entry.try_each(|candidate| {
             let kernel = candidate.kernel();
-            bench.check_width(work, kernel)?;
+            probe::check_width(bench, work, kernel)?;
             let Some(pipeline) = candidate.preserving else {
                 return Ok(());
             };
-            match bench.check_width(work, Kernel { pipeline, ..kernel }) {
+            match probe::check_width(bench, work, Kernel { pipeline, ..kernel }) {
                 Err(StepError::Kernel(Outcome::Unsupported(_))) => candidate.preserving = None,
                 other => other?,
             }

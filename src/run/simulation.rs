@@ -133,7 +133,11 @@ impl Simulation<'_> {
                 _ => PATIENCE,
             },
             patience: PATIENCE,
-            longest_loop: self.work.tile_size().max(1024),
+            // The harness has a loop of its own, over the rounds.
+            longest_loop: trials
+                .iter()
+                .map(|trial| trial.loops)
+                .fold(self.work.tile_size().max(1024), u32::max),
             stop: self.agenda.stop.clone(),
         };
         let mut simulator = Simulator::new(module, options);

@@ -63,8 +63,13 @@ fn check(
     if mismatch.is_some() {
         bench.distrust_state();
     }
-    // A short trial's mismatch explains a fault better, so it comes first.
+    // A short trial's mismatch explains a fault better, so it comes first. The simulator's is last.
     let mut checked = checker.short(bench, kernel, &trial.work);
+    if mismatch.is_some()
+        && matches!(&checked, Err(StepError::Kernel(outcome)) if Some(outcome) == kernel.suspicion.as_ref())
+    {
+        checked = Ok(());
+    }
     if checked.is_ok() && mismatch.is_none() && trial.work.scope == Scope::Device {
         checked = check_again(bench, checker, kernel, trial);
     }

@@ -32,6 +32,15 @@ fn has_guard(text: &str, header: &str) -> bool {
         && text.contains(&format!("#define {}", guard_of(header)))
 }
 
+/// Of a file with a header's name. One without the library's prefix may be the user's own.
+fn is_copy(text: &str, header: &str) -> bool {
+    if has_guard(&BUILT_IN[header], header) {
+        has_guard(text, header)
+    } else {
+        header.starts_with("sgb_") || text.contains("SCAN_KIND")
+    }
+}
+
 /// Editors change white space by themselves.
 fn holds_unedited(text: &str, header: &str) -> bool {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
@@ -105,11 +114,8 @@ impl Copies {
         }
         for other in headers().filter(|&other| other != header) {
             let sibling = path.with_file_name(other);
-            // A name without the library's prefix may be a file of the user's own.
-            let is_copy =
-                |text: &String| has_guard(text, other) == has_guard(&BUILT_IN[other], other);
             if !self.edited.contains_key(other)
-                && let Some(text) = read(&sibling).filter(is_copy)
+                && let Some(text) = read(&sibling).filter(|text| is_copy(text, other))
                 && !is_unedited(&text, other)
             {
                 self.add(other, sibling, text);

@@ -5,7 +5,7 @@
 
 use rspirv::spirv::BuiltIn;
 
-use super::arithmetic::Formula;
+use super::formula::Formula;
 use super::value::Value;
 
 /// Holds one scalar for each lane.

@@ -1,7 +1,7 @@
 //! Sets of lanes, and the steps that pass values between them.
 
-use super::arithmetic::Formula;
 use super::code::{Register, Span, Step};
+use super::formula::Formula;
 use super::subgroup::Subgroup;
 use super::value::{Cause, Value};
 

@@ -1,8 +1,9 @@
 //! Loads, stores and atomics, each checked against the bounds of every array on its way.
 
 use super::Halt;
-use super::arithmetic::{Formula, signed};
+use super::arithmetic::signed;
 use super::code::{Place, Register, Space};
+use super::formula::Formula;
 use super::races::Touch;
 use super::subgroup::Subgroup;
 use super::value::{Cause, Value, Who, ones};

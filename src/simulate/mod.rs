@@ -7,6 +7,7 @@
 mod arithmetic;
 mod code;
 mod decode;
+mod formula;
 mod lanes;
 mod memory;
 mod races;
@@ -55,6 +56,8 @@ pub struct Simulator {
     code: Code,
     options: Options,
     subgroups: Vec<Subgroup>,
+    /// The most passes that each loop has ended with.
+    longest: Vec<u32>,
     rng: fastrand::Rng,
 }
 
@@ -80,6 +83,7 @@ impl Simulator {
             .map(|index| Subgroup::new(&code, index, options.width))
             .collect();
         Ok(Self {
+            longest: vec![0; code.loops],
             code,
             options,
             subgroups,
@@ -91,7 +95,13 @@ impl Simulator {
     pub fn dispatch(&mut self, mut dispatch: Dispatch) -> Result<(), Halt> {
         let [columns, rows] = dispatch.groups;
         for id in (0..rows).flat_map(|y| (0..columns).map(move |x| [x, y])) {
-            let mut workgroup = Workgroup::new(&self.code, &self.options, &mut dispatch, id);
+            let mut workgroup = Workgroup::new(
+                &self.code,
+                &self.options,
+                &mut dispatch,
+                id,
+                &mut self.longest,
+            );
             workgroup.run(&mut self.subgroups, &mut self.rng)?;
             self.options.budget -= workgroup.work;
         }

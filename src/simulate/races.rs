@@ -35,6 +35,8 @@ pub struct Cell {
 struct Clock {
     /// For each subgroup: its accesses before this time are in order with this one's next.
     seen: Vec<u32>,
+    /// Barriers that only these of its lanes came to, each with its last time.
+    partial: Vec<(Lanes, u32)>,
     /// The time of its last memory barrier.
     fenced: u32,
     has_unfenced_write: bool,
@@ -76,12 +78,19 @@ impl Shared {
     }
 
     /// A barrier orders a write only if a memory barrier comes with it, or before it.
-    pub fn subgroup_barrier(&mut self, subgroup: u32) {
+    pub fn subgroup_barrier(&mut self, subgroup: u32, lanes: Lanes) {
         self.now += 1;
         if let Some(clock) = self.clocks.get_mut(subgroup as usize)
             && !clock.has_unfenced_write
         {
-            clock.seen[subgroup as usize] = self.now;
+            clock
+                .partial
+                .retain(|(earlier, _)| !earlier.without(lanes).is_empty());
+            if lanes == Lanes::first(self.width) {
+                clock.seen[subgroup as usize] = self.now;
+            } else {
+                clock.partial.push((lanes, self.now));
+            }
         }
     }
 
@@ -101,11 +110,21 @@ impl Shared {
         time < self.all_seen.max(clock.seen[subgroup as usize])
     }
 
+    /// Whether both have been at a barrier of their subgroup since, if not with all its lanes.
+    fn have_met(&self, earlier: &Touch, who: Who) -> bool {
+        let subgroup = self.subgroup_of(who);
+        let [a, b] = [earlier.who, who].map(|who| u32::from(who.invocation) % self.width);
+        let mut barriers = self.clocks[subgroup as usize].partial.iter();
+        subgroup == self.subgroup_of(earlier.who)
+            && barriers.any(|&(lanes, time)| earlier.time < time && lanes.has(a) && lanes.has(b))
+    }
+
     fn races(&self, earlier: &Touch, who: Who, access: Access) -> bool {
         let is_atomic = |access| matches!(access, Access::AtomicRead | Access::AtomicWrite);
         !(is_atomic(earlier.access) && is_atomic(access)
             || earlier.who.invocation == who.invocation
-            || self.has_seen(who, self.subgroup_of(earlier.who), earlier.time))
+            || self.has_seen(who, self.subgroup_of(earlier.who), earlier.time)
+            || self.have_met(earlier, who))
     }
 
     /// None if nothing was ever written. An error holds the access that this one races with.

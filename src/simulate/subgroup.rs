@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::Halt;
-use super::arithmetic::Formula;
 use super::code::{Branch, Code, Edge, EdgeId, Register, Step};
+use super::formula::Formula;
 use super::lanes::{self, Lanes};
 use super::value::{Origin, Value, Who};
 use super::workgroup::Workgroup;
@@ -149,7 +149,7 @@ impl Subgroup {
             } => group.update(self, *to, place, formula.as_ref(), *operands)?,
             Step::Declare(variable) => group.declare(self, *variable),
             Step::Fence => group.shared.fence(self.index),
-            Step::SubgroupBarrier => group.shared.subgroup_barrier(self.index),
+            Step::SubgroupBarrier => group.shared.subgroup_barrier(self.index, self.active),
             Step::WorkgroupBarrier => {
                 self.must_be_sure(group)?;
                 return Ok(Some(Pause::AtBarrier));

@@ -19,7 +19,7 @@ pub struct Workgroup<'a, 'd> {
     /// In steps of one lane.
     pub work: u64,
     /// The most passes that each loop has ended with.
-    longest: Vec<u32>,
+    longest: &'a mut [u32],
 }
 
 impl<'a, 'd> Workgroup<'a, 'd> {
@@ -28,6 +28,7 @@ impl<'a, 'd> Workgroup<'a, 'd> {
         options: &'a Options,
         dispatch: &'a mut Dispatch<'d>,
         id: [u32; 2],
+        longest: &'a mut [u32],
     ) -> Self {
         let subgroups = code.invocations / options.width;
         Self {
@@ -37,7 +38,7 @@ impl<'a, 'd> Workgroup<'a, 'd> {
             id,
             shared: Shared::new(code.shared_cells, subgroups, options.width),
             work: 0,
-            longest: vec![0; code.loops],
+            longest,
         }
     }
 
@@ -149,7 +150,7 @@ impl<'a, 'd> Workgroup<'a, 'd> {
             let is_endless = |&(&passes, &longest): &(&u32, &u32)| {
                 passes > self.options.longest_loop.max(longest.saturating_mul(2))
             };
-            if let Some((&passes, _)) = passes.iter().zip(&self.longest).find(is_endless) {
+            if let Some((&passes, _)) = passes.iter().zip(&*self.longest).find(is_endless) {
                 let site = self.site(who);
                 return Err(Finding::Endless { site, passes }.into());
             }

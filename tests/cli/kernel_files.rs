@@ -180,6 +180,21 @@ fn an_edited_copy_of_a_header_is_never_ignored() {
             .exits(2)
             .says("SCAN_LANE_HLSLI");
     }
+    if have("slangc", slangc().exists()) {
+        sandbox.write("it's/my_lane.hlsli", &edited);
+        sandbox.write(
+            "it's/renamed.slang",
+            starter.replace("scan_lane.hlsli", "my_lane.hlsli"),
+        );
+        sandbox.write("pasted.slang", sandbox.read("pasted.hlsl"));
+        sandbox
+            .run(&format!("{FLAGS} --kernel it's/renamed.slang"))
+            .exits(1);
+        sandbox
+            .run(&format!("{FLAGS} --kernel pasted.slang"))
+            .exits(2)
+            .says("SCAN_LANE_HLSLI");
+    }
 }
 
 #[test]

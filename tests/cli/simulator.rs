@@ -207,3 +207,38 @@ fn an_unknown_instruction_is_a_notice_and_never_a_silent_pass() {
         .exits(3)
         .says("doesn't know the function Sin");
 }
+
+#[test]
+fn a_subgroup_barrier_orders_only_the_lanes_that_come_to_it() {
+    let sandbox = Sandbox::new();
+    let source = |condition| {
+        let body = format!(
+            "uint own = gl_LocalInvocationIndex, sum = subgroupInclusiveAdd(items[0]);\n\
+             room[own] = sum;\nif ({condition}) subgroupBarrier();\n\
+             uint last = subgroupBallotFindMSB(subgroupBallot(true));\n\
+             items[0] = sum + room[own - lane + last] - subgroupShuffle(sum, last);\nsubgroupBarrier();"
+        );
+        kernel("shared uint room[WORKGROUP_SIZE];", &body)
+    };
+    let flags = format!("simulate {AXES} --subgroup 8 --active all,branch,tail --kernel mine.comp");
+    sandbox.write("mine.comp", source("true"));
+    sandbox.run(&flags).exits(0);
+    sandbox.write("mine.comp", source("subgroupElect()"));
+    sandbox
+        .run(&flags)
+        .exits(1)
+        .says("0 passed")
+        .says("a race on `room[");
+}
+
+#[test]
+fn a_long_loop_is_not_an_endless_one() {
+    let sandbox = Sandbox::new();
+    let body = "for (uint step = 0u; step < 30000u * bench.one; ++step) items[0] += step & (1u - bench.one);\n\
+                items[0] = subgroupInclusiveAdd(items[0]);";
+    sandbox.write("long.comp", kernel("", body));
+    let ran = validate(&sandbox, "--kernel long.comp").says("too long to simulate");
+    assert!(!ran.out.contains("endless"), "{}", ran.out);
+    let rounds = "--subgroup 8 --variant emulated --loops 60000";
+    sandbox.run(&format!("simulate {AXES} {rounds}")).exits(0);
+}

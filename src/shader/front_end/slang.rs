@@ -8,7 +8,7 @@ use rspirv::spirv::{Op, SourceLanguage};
 use super::{FrontEnd, Locations};
 use crate::files;
 use crate::model::build::BuildError;
-use crate::shader::includes::{ENTRY, Includes, KernelFolders};
+use crate::shader::includes::{ENTRY, Includes};
 use crate::shader::job::{DebugInfo, Source};
 use crate::shader::spirv;
 
@@ -59,20 +59,33 @@ impl FrontEnd for SlangFrontEnd {
             let (tool, how) = (self.name().into(), output.status.to_string());
             return Err(BuildError::Crashed { tool, how });
         }
-        let rule = std::fs::read_to_string(FILES_READ).unwrap_or_default();
-        let own = std::env::current_dir().unwrap_or_default();
-        for file in shlex::split(&rule).into_iter().flatten().skip(1) {
-            let is_kernel =
-                |kernel: &KernelFolders| files::is_same(kernel.kernel.as_ref(), file.as_ref());
-            if !Path::new(&file).starts_with(&own) && !job.kernel.as_ref().is_some_and(is_kernel) {
-                includes.load(&file);
-            }
-        }
+        note_files_read(job, includes);
         match std::fs::read(MODULE) {
             Ok(bytes) if output.status.success() => {
                 Ok(without_language(&bytemuck::pod_collect_to_vec(&bytes)))
             }
             _ => Err(BuildError::Source(printed(&output))),
+        }
+    }
+}
+
+/// Asks for each file that slangc has read, as the other compilers do while they run.
+fn note_files_read(job: &Source, includes: &mut Includes) {
+    let (Some(own), Ok(folder)) = (&job.kernel, std::env::current_dir()) else {
+        return;
+    };
+    // A rule for Make has a shell's backslashes, and no quotes.
+    let rule = std::fs::read_to_string(FILES_READ).unwrap_or_default();
+    let rule = rule
+        .replace('\'', "\\'")
+        .replace('"', "\\\"")
+        .replace("$$", "$");
+    for file in shlex::split(&rule).into_iter().flatten().skip(1) {
+        let path = Path::new(&file);
+        if files::is_same(own.kernel.as_ref(), path) {
+            includes.load(ENTRY);
+        } else if !path.ends_with(ENTRY) {
+            includes.load(&path.strip_prefix(&folder).unwrap_or(path).to_string_lossy());
         }
     }
 }

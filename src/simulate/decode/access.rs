@@ -6,8 +6,9 @@ use super::types::{Layout, Part};
 use super::{Decoded, Decoder, Id, ZERO, unknown};
 use crate::model::finding::GaveUp;
 use crate::shader::spirv::Instruction;
-use crate::simulate::arithmetic::{self, Formula, Widths};
+use crate::simulate::arithmetic;
 use crate::simulate::code::{Index, Place, Register, Space, Step, Variable};
+use crate::simulate::formula::{Formula, Widths};
 
 /// Vulkan's shaders can't choose between variables, so only its indices are left to the run.
 #[derive(Clone)]

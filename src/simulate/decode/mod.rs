@@ -2,6 +2,7 @@
 //! so it counts only if it is reached.
 
 mod access;
+mod composite;
 mod declarations;
 mod flow;
 mod instruction;
@@ -12,8 +13,8 @@ use std::collections::{HashMap, HashSet};
 
 use rspirv::spirv::Op;
 
-use super::arithmetic::{Formula, Rule, Widths};
 use super::code::{Code, Register, Step};
+use super::formula::{Formula, Rule, Widths};
 use super::value::Value;
 use crate::model::finding::GaveUp;
 use crate::shader::spirv::Instruction;

@@ -4,8 +4,9 @@ use rspirv::spirv::{GroupOperation, Op};
 
 use super::{Decoded, Decoder, Id, ZERO, unknown};
 use crate::shader::spirv::Instruction;
-use crate::simulate::arithmetic::{self as rules, Formula, Rule, Spread, Widths};
+use crate::simulate::arithmetic as rules;
 use crate::simulate::code::{Register, Span, Step};
+use crate::simulate::formula::{Formula, Rule, Spread, Widths};
 use crate::simulate::value::ones;
 
 /// A lane's predicate as its bit in one word of a ballot.
