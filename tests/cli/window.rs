@@ -86,9 +86,15 @@ fn the_dashboard_gives_headless_results_reruns_a_saved_kernel_and_then_rests() {
         std::mem::replace(&mut presents, sandbox.calls("present")) == presents
     });
 
-    sandbox.write("mine.hlsl", kernel("", "items[0] += lane / 7;"));
+    sandbox.write("last.h", "#define LAST 7");
+    let source = kernel("", "items[0] += lane / LAST;");
+    sandbox.write("mine.hlsl", format!("#include \"last.h\"\n{source}"));
     wait_for("the rerun", || {
         sandbox.read("out.txt").contains("lane 7, item 0")
+    });
+    sandbox.write("last.h", "#define LAST 6");
+    wait_for("the rerun for an included file", || {
+        sandbox.read("out.txt").contains("lane 6, item 0")
     });
     running.signal(Signal::SIGTERM);
     sandbox.finish(running).exits(130);
