@@ -19,6 +19,7 @@ use crate::model::warning::Warning;
 use crate::shader::builder::Build;
 use crate::simulate::{Dispatch, Halt, Options, Simulator};
 use crate::stop::Stopped;
+use crate::workload::device::steps::state_bytes;
 use crate::workload::harness::{self, OUTPUT, SUMS, SUMS_BYTES};
 use crate::workload::{self, Kernel};
 
@@ -26,8 +27,6 @@ use crate::workload::{self, Kernel};
 const PATIENCE: u64 = 100_000_000;
 /// `simulate` has nothing else to do, and so takes this many times as long.
 const THOROUGH: u64 = 50;
-/// Room for the totals of a whole buffer's tiles.
-const STATE_BYTES: u64 = 1 << 16;
 
 /// Why a kernel's trials didn't all pass.
 enum Stop {
@@ -167,11 +166,10 @@ impl Simulation<'_> {
         }
         let input: Vec<u32> = bytemuck::pod_collect_to_vec(&workload.input(trial, 0, tiles));
         let output = vec![POISON; input.len()];
-        let mut buffers = [
-            input,
-            output,
-            vec![0; (SUMS_BYTES + STATE_BYTES) as usize / 4],
-        ];
+        let state = self.built.facts.schedule.map_or(0, |schedule| {
+            state_bytes(self.work, schedule, trial.work.elements)
+        });
+        let mut buffers = [input, output, vec![0; (SUMS_BYTES + state) as usize / 4]];
         for step in workload.steps(trial, self.kernel(), &self.agenda.limits) {
             if let Step::Dispatch {
                 constants, groups, ..

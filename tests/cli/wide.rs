@@ -150,3 +150,14 @@ fn the_simulators_output_is_lavapipes() {
         }
     }
 }
+
+#[test]
+fn a_whole_buffer_of_many_tiles_has_room_for_their_totals() {
+    let shape = "--subgroup 4 --workgroup 4 --items 1 --elements 2^16 --variant emulated";
+    Sandbox::new()
+        .run(&format!(
+            "simulate --scope device --op plus --scan inclusive {shape}"
+        ))
+        .exits(0)
+        .says("1 passed");
+}
