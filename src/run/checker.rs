@@ -62,17 +62,14 @@ pub struct Checker {
 }
 
 impl Checker {
-    /// Every element of the workload's short trials. What the simulator got wrong comes last.
+    /// Every element of the workload's short trials.
     pub fn short(&mut self, bench: &mut Bench, kernel: &Candidate, work: &Work) -> StepResult<()> {
         for trial in
             workload::of(work).short_trials(&bench.trial(work, 1), kernel.kernel(), bench.limits)
         {
             self.whole(bench, kernel, &trial)?;
         }
-        kernel
-            .suspicion
-            .clone()
-            .map_or(Ok(()), |outcome| Err(StepError::Kernel(outcome)))
+        Ok(())
     }
 
     /// Every element of a trial.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::dispatcher::StepResult;
+use super::dispatcher::{StepError, StepResult};
 use crate::measure::calibrate::Cost;
 use crate::model::axes::Work;
 use crate::model::build::Module;
@@ -31,6 +31,12 @@ pub struct Candidate {
 }
 
 impl Candidate {
+    /// For once the device has found nothing wrong.
+    pub fn check_suspicion(&self) -> StepResult<()> {
+        let suspicion = self.suspicion.clone();
+        suspicion.map_or(Ok(()), |outcome| Err(StepError::Kernel(outcome)))
+    }
+
     /// None if it can't run this trial.
     pub fn kernel_for(&self, trial: &Trial) -> Option<Kernel> {
         let mut kernel = self.kernel();

@@ -22,7 +22,10 @@ pub fn prepare(
     entries: &mut [Entry],
 ) -> Result<()> {
     for entry in entries.iter_mut() {
-        entry.try_each(|kernel| checker.short(bench, kernel, work))?;
+        entry.try_each(|kernel| {
+            checker.short(bench, kernel, work)?;
+            kernel.check_suspicion()
+        })?;
     }
     watch::calibrate(bench, work, entries)
 }

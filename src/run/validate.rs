@@ -63,25 +63,21 @@ fn check(
     if mismatch.is_some() {
         bench.distrust_state();
     }
-    // A short trial's mismatch explains a fault better, so it comes first. The simulator's is last.
+    // A short trial's mismatch explains a fault better, so it comes first.
     let mut checked = checker.short(bench, kernel, &trial.work);
-    if mismatch.is_some()
-        && matches!(&checked, Err(StepError::Kernel(outcome)) if Some(outcome) == kernel.suspicion.as_ref())
-    {
-        checked = Ok(());
-    }
     if checked.is_ok() && mismatch.is_none() && trial.work.scope == Scope::Device {
         checked = check_again(bench, checker, kernel, trial);
     }
     if let (Some(folder), Err(StepError::Kernel(outcome))) = (dump, &checked)
-        && let Some(failed) = outcome.trial().filter(|_| outcome.was_seen_on_device())
+        && let Some(failed) = outcome.trial()
     {
         dump::pass(bench, folder, &kernel.label, failed)?;
     }
     checked?;
-    mismatch.map_or(Ok(()), |mismatch| {
-        Err(checker::wrong(bench, kernel, mismatch))
-    })
+    match mismatch {
+        Some(mismatch) => Err(checker::wrong(bench, kernel, mismatch)),
+        None => kernel.check_suspicion(),
+    }
 }
 
 /// A race between workgroups may show once in many runs. So each of a whole buffer's loops is a
