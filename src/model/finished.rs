@@ -38,3 +38,10 @@ pub struct Facts {
     /// The arguments that run a failed case again.
     pub rerun: Vec<String>,
 }
+
+impl Facts {
+    /// At device scope: its schedule, and its count of workgroups.
+    pub fn launch(&self) -> Option<(Schedule, u32)> {
+        self.schedule.map(|schedule| (schedule, self.groups))
+    }
+}

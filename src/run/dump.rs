@@ -61,8 +61,7 @@ fn write(
     let failure = || format!("can't write {}", path.display());
     let mut file = File::create(&path).with_context(failure)?;
     for chunk in checker::chunks(&trial.work) {
-        let written: Result<()> = file.write_all(&bytes_of(chunk)?).with_context(failure);
-        written?;
+        file.write_all(&bytes_of(chunk)?).with_context(failure)?;
     }
     Ok(())
 }

@@ -49,10 +49,7 @@ impl Candidate {
     pub fn kernel(&self) -> Kernel {
         Kernel {
             pipeline: self.pipeline,
-            launch: self
-                .facts
-                .schedule
-                .map(|schedule| (schedule, self.facts.groups)),
+            launch: self.facts.launch(),
         }
     }
 }

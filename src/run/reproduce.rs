@@ -43,7 +43,7 @@ pub fn write(
     );
     let kernel = Kernel {
         pipeline,
-        launch: facts.schedule.map(|schedule| (schedule, facts.groups)),
+        launch: facts.launch(),
     };
     // A kernel that may bring the device down is never run again.
     let sample = match &case.outcome {

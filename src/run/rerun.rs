@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 
 use super::agenda::Agenda;
-use crate::model::axes::{Axes, SEARCHED};
+use crate::model::axes::Axes;
 use crate::model::finished::FinishedCase;
 use crate::model::outcome::{Outcome, Status};
 use crate::model::settings::{Mode, Settings};
@@ -63,8 +63,6 @@ fn axes_of(case: &FinishedCase) -> Axes {
     if let Some(schedule) = case.facts.schedule {
         (axes.items, axes.workgroup) = (vec![schedule.items], vec![schedule.workgroup]);
     }
-    axes.items.retain(|&items| items != SEARCHED);
-    axes.workgroup.retain(|&workgroup| workgroup != SEARCHED);
     axes
 }
 

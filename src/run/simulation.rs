@@ -100,10 +100,9 @@ impl Simulation<'_> {
     }
 
     fn kernel(&self) -> Kernel {
-        let facts = &self.built.facts;
         Kernel {
             pipeline: PipelineId(0),
-            launch: facts.schedule.map(|schedule| (schedule, facts.groups)),
+            launch: self.built.facts.launch(),
         }
     }
 

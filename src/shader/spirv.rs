@@ -112,6 +112,10 @@ pub fn instructions(module: &[u32]) -> impl Iterator<Item = Instruction<'_>> {
     })
 }
 
+pub fn encode(op: Op, operands: &[u32]) -> Vec<u32> {
+    [&[(operands.len() as u32 + 1) << 16 | op as u32], operands].concat()
+}
+
 pub fn size(module: &[u32]) -> Size {
     Size {
         instructions: instructions(module).count() as u64,
@@ -136,7 +140,7 @@ pub fn edit(module: &[u32], finish: &Finish) -> Vec<u32> {
     edited.extend(
         needed
             .iter()
-            .flat_map(|&capability| [2 << 16 | Op::Capability as u32, capability]),
+            .flat_map(|&capability| encode(Op::Capability, &[capability])),
     );
     for instruction in instructions(module) {
         let first = instruction.operand(0);
@@ -164,14 +168,11 @@ pub fn edit(module: &[u32], finish: &Finish) -> Vec<u32> {
 
 /// The same module, in which a driver must keep `f32` infinities and NaNs as they are.
 pub fn preserving_infinities(module: &[u32]) -> Vec<u32> {
-    let instruction = |op: Op, operands: &[u32]| {
-        [&[(operands.len() as u32 + 1) << 16 | op as u32], operands].concat()
-    };
     let mut edited: Vec<_> = module.iter().copied().take(HEADER_WORDS).collect();
     let capability = Capability::SignedZeroInfNanPreserve as u32;
-    edited.extend(instruction(Op::Capability, &[capability]));
+    edited.extend(encode(Op::Capability, &[capability]));
     let name: Vec<u32> = bytemuck::pod_collect_to_vec(b"SPV_KHR_float_controls\0\0");
-    let mut extension = Some(instruction(Op::Extension, &name));
+    let mut extension = Some(encode(Op::Extension, &name));
     for old in instructions(module) {
         edited.extend(
             extension
@@ -181,7 +182,7 @@ pub fn preserving_infinities(module: &[u32]) -> Vec<u32> {
         edited.extend(old.0);
         if old.is(Op::EntryPoint) {
             let mode = ExecutionMode::SignedZeroInfNanPreserve as u32;
-            edited.extend(instruction(Op::ExecutionMode, &[old.operand(1), mode, 32]));
+            edited.extend(encode(Op::ExecutionMode, &[old.operand(1), mode, 32]));
         }
     }
     edited

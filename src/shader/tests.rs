@@ -4,14 +4,12 @@ use rspirv::spirv::{Capability, GroupOperation, Op as Spv};
 
 use super::inspect::{broken_promise, needs};
 use super::job::{Finish, Promise};
-use super::spirv::edit;
+use super::spirv::{edit, encode};
 use crate::model::device::Feature;
 use crate::model::values::{Op, Scan, Type};
 
 fn module(instructions: &[(Spv, &[u32])]) -> Vec<u32> {
-    let words = |&(op, operands): &(Spv, &[u32])| {
-        [&[(operands.len() as u32 + 1) << 16 | op as u32], operands].concat()
-    };
+    let words = |&(op, operands): &(Spv, &[u32])| encode(op, operands);
     [
         vec![0x0723_0203, 0x1_0300, 0, 100, 0],
         instructions.iter().flat_map(words).collect(),

@@ -1,6 +1,6 @@
 //! Sets of lanes, and the steps that pass values between them.
 
-use super::code::{Register, Span, Step};
+use super::code::{Register, Span};
 use super::formula::Formula;
 use super::subgroup::Subgroup;
 use super::value::{Cause, Value};
@@ -62,40 +62,37 @@ impl FromIterator<u32> for Lanes {
     }
 }
 
-pub fn exchange(subgroup: &mut Subgroup, step: &Step) {
-    match *step {
-        Step::Shuffle {
-            to,
-            value,
-            source,
-            width,
-        } => {
-            for lane in subgroup.active {
-                let read = shuffled(subgroup, lane, value, source, width);
-                subgroup.set(to, lane, read);
-            }
-        }
-        Step::Fold {
-            to,
-            value,
-            ref formula,
-            identity,
-            span,
-        } => {
-            let size = match span {
-                Span::Clusters(size) => size.clamp(1, subgroup.width),
-                _ => subgroup.width,
-            };
-            let mut rest = subgroup.active;
-            while !rest.is_empty() {
-                let end = (rest.lowest() / size + 1) * size;
-                let later = rest.without(Lanes::first(end.min(subgroup.width)));
-                let cluster = rest.without(later);
-                fold(subgroup, cluster, [to, value], formula, identity, span);
-                rest = later;
-            }
-        }
-        _ => {}
+pub fn shuffle(
+    subgroup: &mut Subgroup,
+    to: Register,
+    value: Register,
+    source: Register,
+    width: u32,
+) {
+    for lane in subgroup.active {
+        let read = shuffled(subgroup, lane, value, source, width);
+        subgroup.set(to, lane, read);
+    }
+}
+
+pub fn fold(
+    subgroup: &mut Subgroup,
+    registers: [Register; 2],
+    formula: &Formula,
+    identity: u64,
+    span: Span,
+) {
+    let size = match span {
+        Span::Clusters(size) => size.clamp(1, subgroup.width),
+        _ => subgroup.width,
+    };
+    let mut rest = subgroup.active;
+    while !rest.is_empty() {
+        let end = (rest.lowest() / size + 1) * size;
+        let later = rest.without(Lanes::first(end.min(subgroup.width)));
+        let cluster = rest.without(later);
+        fold_cluster(subgroup, cluster, registers, formula, identity, span);
+        rest = later;
     }
 }
 
@@ -123,7 +120,7 @@ fn shuffled(
     }
 }
 
-fn fold(
+fn fold_cluster(
     subgroup: &mut Subgroup,
     lanes: Lanes,
     [to, value]: [Register; 2],

@@ -38,7 +38,6 @@ impl From<Finding> for Halt {
     }
 }
 
-#[derive(Clone)]
 pub struct Options {
     pub width: u32,
     /// Deal the invocations out to subgroups in turn, as Vulkan allows and no driver is known to.

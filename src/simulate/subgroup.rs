@@ -135,9 +135,24 @@ impl Subgroup {
                 formula,
                 operands,
             } => self.compute(*to, formula, *operands),
-            Step::Shuffle { .. } | Step::Fold { .. } => {
+            &Step::Shuffle {
+                to,
+                value,
+                source,
+                width,
+            } => {
                 self.must_be_sure(group)?;
-                lanes::exchange(self, step);
+                lanes::shuffle(self, to, value, source, width);
+            }
+            &Step::Fold {
+                to,
+                value,
+                ref formula,
+                identity,
+                span,
+            } => {
+                self.must_be_sure(group)?;
+                lanes::fold(self, [to, value], formula, identity, span);
             }
             Step::Load(to, place) => group.load(self, *to, place)?,
             Step::Store(from, place) => group.store(self, *from, place)?,
