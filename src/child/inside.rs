@@ -26,6 +26,8 @@ impl Replies {
 pub fn connect<Request: DeserializeOwned + Send + 'static>()
 -> io::Result<(Receiver<Request>, Replies)> {
     let (request_pipe, reply_pipe) = take_pipes()?;
+    #[cfg(windows)]
+    tie_children_to_this_process().map_err(io::Error::other)?;
     let (received, requests) = mpsc::channel();
     thread::Builder::new().spawn(move || {
         let mut pipe = BufReader::new(request_pipe);
@@ -60,6 +62,16 @@ fn take_pipes() -> io::Result<(File, File)> {
     let requests = io::stdout().as_handle().try_clone_to_owned()?;
     let replies = io::stdin().as_handle().try_clone_to_owned()?;
     Ok((requests.into(), replies.into()))
+}
+
+/// Windows has no groups to kill. It ends a job's processes when the job's last handle closes.
+#[cfg(windows)]
+fn tie_children_to_this_process() -> Result<(), win32job::JobError> {
+    let mut limits = win32job::ExtendedLimitInfo::new();
+    let job = win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close())?;
+    job.assign_current_process()?;
+    std::mem::forget(job);
+    Ok(())
 }
 
 /// Ends this process and the group that it leads, without the exit handlers of a stuck driver.

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Write};
 use std::process::{self, Command, Stdio};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError};
 use std::thread;
 use std::time::Duration;
 
@@ -104,6 +104,11 @@ impl<Reply: DeserializeOwned + Send + 'static> Child<Reply> {
             thread::Builder::new().spawn(move || (&*pipe).write_all(&bytes))?;
         }
         Ok(())
+    }
+
+    /// Whether it is alive, for one that owes no reply.
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.replies.try_recv(), Err(TryRecvError::Empty))
     }
 
     /// Waits for the next reply, and takes the wait off `left`. Without one, the process is ended.

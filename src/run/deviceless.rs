@@ -24,7 +24,7 @@ pub fn run<'a>(
     let about = agenda.about(None, builder.tools());
     let mut recorder = Recorder::new(about, agenda.count_cases(), saver, observe);
     let ran = run_batches(builder, agenda, folder, &mut recorder);
-    recorder.results.about.build = builder.take_totals();
+    recorder.results.about.build = builder.finish_run();
     recorder.finish(ran.map(|()| None))
 }
 

@@ -119,7 +119,7 @@ impl Runner {
         let ran = groups.run();
         self.executor.close();
 
-        recorder.results.about.build = self.builder.take_totals();
+        recorder.results.about.build = self.builder.finish_run();
         recorder.tally.layer_errors = self.notices.layer_errors() - self.past_layer_errors;
         self.past_layer_errors += recorder.tally.layer_errors;
         Ok(recorder.finish(ran))

@@ -44,8 +44,8 @@ pub trait Build: Sync {
         module.map_err(|error| anyhow::anyhow!("can't build the {} kernel: {error}", job.label))
     }
 
-    /// What [`Self::build`] has built since the last call.
-    fn take_totals(&self) -> BuildTotals;
+    /// Ends the workers, and says what [`Self::build`] has built since the last call.
+    fn finish_run(&self) -> BuildTotals;
 
     /// The user's files that builds have looked for since the last call, beside the kernels.
     fn take_reads(&self) -> BTreeSet<FileRead>;
@@ -118,7 +118,8 @@ impl Build for Builder {
         Ok(modules)
     }
 
-    fn take_totals(&self) -> BuildTotals {
+    fn finish_run(&self) -> BuildTotals {
+        self.toolchain.workers.end_idle();
         std::mem::take(&mut self.totals.lock())
     }
 

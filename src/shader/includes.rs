@@ -14,6 +14,7 @@ use super::copies::Copies;
 use super::hash::sha256;
 use super::job::Source;
 use super::sources::LIBRARY_FOLDER;
+use super::working_folder::WorkingFolder;
 use crate::files::{self, MIB};
 use crate::model::build::BuildError;
 use crate::model::values::Compiler;
@@ -205,7 +206,7 @@ impl<'a> Includes<'a> {
 
     /// For a compiler that reads files. The working folder is a worker's own to change, and keeps
     /// their names relative.
-    pub fn enter_copy(&self) -> Result<tempfile::TempDir, BuildError> {
+    pub fn enter_copy(&self) -> Result<WorkingFolder, BuildError> {
         let source = self.source;
         let enter = || {
             let folder = tempfile::tempdir()?;
@@ -222,7 +223,7 @@ impl<'a> Includes<'a> {
                     fs::write(library.join(name), copy.as_ref().unwrap_or(text))?;
                 }
             }
-            std::env::set_current_dir(&folder).map(|()| folder)
+            WorkingFolder::enter(folder)
         };
         enter().map_err(|error| BuildError::Tool(format!("can't write the sources: {error}")))
     }

@@ -17,3 +17,5 @@ mod tests;
 pub mod toolchain;
 pub mod user;
 pub mod worker;
+mod workers;
+mod working_folder;

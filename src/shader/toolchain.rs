@@ -11,7 +11,8 @@ use anyhow::Result;
 use super::front_end::{Locations, shaderc};
 use super::job::Job;
 use super::spirv;
-use super::worker::{Stage, Workers};
+use super::worker::Stage;
+use super::workers::Workers;
 use crate::model::build::BuildError;
 use crate::model::notice::{Notice, Notices};
 use crate::model::settings::Settings;
@@ -88,6 +89,7 @@ impl Toolchain {
             search_path,
             timeout,
             stop: stop.clone(),
+            idle: Default::default(),
         };
 
         let probes = Workers {

@@ -26,7 +26,7 @@ fn any_signal_ends_a_runaway_dispatch_and_leaves_no_process() {
         let running = sandbox.start(&format!("--validate {RUNAWAY}"));
         // The first is the probe of its width.
         wait_for("the dispatch", || sandbox.calls("submit target") == 2);
-        assert_eq!(sandbox.processes().len(), 2);
+        assert!(sandbox.processes().len() >= 2);
         running.signal(signal);
         let ran = sandbox.finish(running);
         assert_eq!(ran.status, status);
@@ -35,21 +35,18 @@ fn any_signal_ends_a_runaway_dispatch_and_leaves_no_process() {
     }
 }
 
+/// A sandbox in which this script stands in for one of the tools.
+fn with_tool(name: &str, script: &str) -> Sandbox {
+    let (sandbox, file) = (Sandbox::new(), format!("bin/{name}"));
+    sandbox.write(&file, format!("#!/bin/sh\n{script}\n"));
+    fs::set_permissions(sandbox.path(&file), PermissionsExt::from_mode(0o755)).unwrap();
+    let (own, others) = (sandbox.path("bin"), std::env::var("PATH").unwrap());
+    sandbox.with("PATH", format!("{}:{others}", own.display()))
+}
+
 #[test]
 fn a_stuck_compiler_ends_with_a_killed_program() {
-    let sandbox = Sandbox::new();
-    sandbox.write("bin/spirv-val", "#!/bin/sh\ntouch stuck\nexec sleep 600\n");
-    fs::set_permissions(
-        sandbox.path("bin/spirv-val"),
-        PermissionsExt::from_mode(0o755),
-    )
-    .unwrap();
-    let path = format!(
-        "{}:{}",
-        sandbox.path("bin").display(),
-        std::env::var("PATH").unwrap()
-    );
-    let sandbox = sandbox.with("PATH", path);
+    let sandbox = with_tool("spirv-val", "touch stuck\nexec sleep 600");
     let running = sandbox.start("compile --subgroup 32 --out out");
     wait_for("the tool", || sandbox.path("stuck").exists());
     assert!(sandbox.processes().len() >= 3);
@@ -58,22 +55,47 @@ fn a_stuck_compiler_ends_with_a_killed_program() {
 }
 
 #[test]
-fn lines_from_an_injected_tool_spoil_nothing() {
-    let sandbox = Sandbox::new().with_fake_driver("chatty");
-    // An audit library enters every process, as a profiler does, and prints before `main`.
-    let tool = "#include <unistd.h>\n\
-                unsigned la_version(unsigned version) {\n\
-                write(1, \"injected\\n\", 9); write(2, \"injected\\n\", 9); return version; }";
-    sandbox.write("tool.c", tool);
-    assert!(
-        sandbox
-            .program("cc", "-shared -fPIC -w tool.c -o tool.so")
-            .status()
-            .unwrap()
-            .success()
-    );
+fn no_temporary_file_is_left_by_debug_information_or_by_a_tool_that_hangs() {
+    let sandbox = with_tool("spirv-val", "[ $1 = --version ] || exec sleep 600");
+    fs::create_dir(sandbox.path("tmp")).unwrap();
+    let folder = sandbox.path("tmp");
+    let sandbox = sandbox.with("TMPDIR", folder.display());
+    let flags = "--variant native --subgroup 32 --debug-info --no-cache --compile-timeout 3";
+    let ran = sandbox.run(&format!("compile {ONE} {flags} --out out"));
+    ran.exits(3).says("spirv-val");
+    assert_eq!(fs::read_dir(folder).unwrap().count(), 0);
+}
+
+/// An audit library enters every process, as a profiler does, and runs `code` before `main`.
+fn with_injected_tool(sandbox: Sandbox, code: &str) -> Sandbox {
+    let head = "#include <fcntl.h>\n#include <unistd.h>\nunsigned la_version(unsigned version)";
+    sandbox.write("tool.c", format!("{head} {{ {code} return version; }}"));
+    let mut compiler = sandbox.program("cc", "-shared -fPIC -w tool.c -o tool.so");
+    assert!(compiler.status().unwrap().success());
     let library = sandbox.path("tool.so");
-    let sandbox = sandbox.with("LD_AUDIT", library.display());
+    sandbox.with("LD_AUDIT", library.display())
+}
+
+#[test]
+fn one_worker_for_each_thread_builds_every_kernel() {
+    let log_arguments = r#"char line[4096];
+        int length = read(open("/proc/self/cmdline", O_RDONLY), line, sizeof line);
+        write(open("started.log", O_WRONLY | O_CREAT | O_APPEND, 0600), line, length);"#;
+    let sandbox = with_injected_tool(Sandbox::new(), log_arguments).with("RAYON_NUM_THREADS", 2);
+    let flags = "--op plus --items 1 --subgroup 32 --no-cache --out out --compiler";
+    let ran = sandbox.run(&format!("compile {flags} {}", compilers()));
+    ran.exits(0).says("0 from the cache");
+    let workers = sandbox
+        .read("started.log")
+        .matches("--shader-worker")
+        .count();
+    assert!((1..=2).contains(&workers), "{workers}");
+}
+
+#[test]
+fn lines_from_an_injected_tool_spoil_nothing() {
+    let print = r#"write(1, "injected\n", 9); write(2, "injected\n", 9);"#;
+    let sandbox = with_injected_tool(Sandbox::new().with_fake_driver("chatty"), print);
     let ran = sandbox
         .run(&format!("--validate {ONE} --no-cache --json run.json"))
         .exits(0)

@@ -98,7 +98,7 @@ impl Build for FakeCompiler {
         self.build(jobs)
     }
 
-    fn take_totals(&self) -> BuildTotals {
+    fn finish_run(&self) -> BuildTotals {
         BuildTotals::default()
     }
 

@@ -1,5 +1,7 @@
 //! The DXC front end. It runs in a worker process, since DXC can crash or hang.
 
+use std::sync::OnceLock;
+
 use hassle_rs::{Dxc, DxcIncludeHandler, HassleError};
 
 use super::{FrontEnd, Locations};
@@ -77,16 +79,24 @@ fn use_utf8_names() {
     unsafe { nix::libc::setlocale(nix::libc::LC_ALL, c"C.UTF-8".as_ptr()) };
 }
 
+/// The library stays loaded for the life of the worker.
+fn library(locations: &Locations) -> Result<&'static Dxc, BuildError> {
+    static LOADED: OnceLock<Result<Dxc, BuildError>> = OnceLock::new();
+    let loaded = LOADED.get_or_init(|| {
+        #[cfg(unix)]
+        use_utf8_names();
+        Dxc::new(Some(locations.dxc.clone())).map_err(tool_error)
+    });
+    loaded.as_ref().map_err(Clone::clone)
+}
+
 fn compile(
     job: &Source,
     includes: &mut Includes,
     locations: &Locations,
     extra: &[&str],
 ) -> Result<Vec<u32>, BuildError> {
-    #[cfg(unix)]
-    use_utf8_names();
-    // Declared first, and so dropped last: the rest lives in its library.
-    let dxc = Dxc::new(Some(locations.dxc.clone())).map_err(tool_error)?;
+    let dxc = library(locations)?;
     let compiler = dxc.create_compiler().map_err(tool_error)?;
     let blobs = dxc.create_library().map_err(tool_error)?;
     let source = job.sources.get(&job.entry).map_or("", String::as_str);

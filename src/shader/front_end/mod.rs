@@ -27,7 +27,7 @@ pub trait FrontEnd {
     /// For messages.
     fn name(&self) -> &'static str;
 
-    /// Called in a worker process, so it may crash, hang or change the working folder.
+    /// Called in a worker process, so it may crash or hang.
     fn compile(
         &self,
         source: &Source,

@@ -1,6 +1,7 @@
 //! The shaderc front end, for HLSL and for GLSL.
 
 use std::cell::RefCell;
+use std::sync::LazyLock;
 
 use shaderc::{
     CompileOptions, EnvVersion, GlslProfile, ResolvedInclude, ShaderKind, SourceLanguage, TargetEnv,
@@ -14,6 +15,10 @@ use crate::shader::includes::Includes;
 use crate::shader::job::{DebugInfo, Source};
 
 pub const VERSION: &str = env!("SHADERC_VERSION");
+
+/// glslang keeps its tables of built-ins while any compiler exists.
+static COMPILER: LazyLock<shaderc::Result<shaderc::Compiler>> =
+    LazyLock::new(shaderc::Compiler::new);
 
 pub struct ShadercFrontEnd;
 
@@ -83,7 +88,8 @@ fn compile(job: &Source, includes: &mut Includes) -> Result<Vec<u32>, BuildError
         shaderc::Error::CompilationError(_, text) => BuildError::Source(text),
         other => BuildError::Tool(other.to_string()),
     };
-    let compiler = shaderc::Compiler::new().map_err(failure)?;
+    let compiler = COMPILER.as_ref();
+    let compiler = compiler.map_err(|error| BuildError::Tool(error.to_string()))?;
     let mut options = CompileOptions::new().map_err(failure)?;
     if job.compiler == Compiler::Glsl {
         // The harness is HLSL too, and so can't start with `#version`.
