@@ -138,6 +138,20 @@ impl<Reply: DeserializeOwned + Send + 'static> Child<Reply> {
 }
 
 impl<Reply> Child<Reply> {
+    /// Gives a process that has been asked to end this long to do so. Returns its last replies.
+    pub fn let_end(mut self, patience: Duration, stop: &StopFlag) -> Vec<Reply> {
+        let mut left = patience;
+        while let Some(process) = &mut self.process
+            && !left.is_zero()
+            && !stop.is_raised()
+            && matches!(process.wait_timeout(POLL), Ok(None))
+        {
+            left = left.saturating_sub(POLL);
+        }
+        self.end();
+        std::iter::from_fn(|| self.replies.recv_timeout(5 * POLL).ok()).collect()
+    }
+
     /// Kills the process unless it has ended already, and says how it ended.
     fn end(&mut self) -> String {
         let Some(mut process) = self.process.take() else {

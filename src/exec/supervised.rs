@@ -211,11 +211,18 @@ impl Executor for Supervised {
         }
     }
 
-    /// Lets the child end by itself, so that layers and profilers in it see the device go.
+    /// Lets the child end by itself, since a profiler in it saves its data as the process exits.
     fn close(&mut self) {
-        // It ends without a reply, and every result is in by now, so no fault here matters.
-        let _ = self.call(&Request::Close, CLOSE_TIMEOUT);
-        self.child = None;
+        // Every result is in by now, so no fault here matters.
+        let _ = self.send(&Request::Close);
+        let Some(child) = self.child.take() else {
+            return;
+        };
+        for reply in child.let_end(CLOSE_TIMEOUT, &self.stop) {
+            if let Reply::Layer(message) = reply {
+                self.note_layer_message(message);
+            }
+        }
     }
 
     fn create_pipelines(&mut self, specs: &[PipelineSpec]) -> Result<Vec<Created>, Fault> {

@@ -122,9 +122,9 @@ impl Recorder<'_> {
         }
     }
 
-    /// Records commands under a label that profilers show.
+    /// Records commands under a label that profilers show, unless its name is empty.
     pub fn labelled<T>(&self, name: &str, record: impl FnOnce() -> T) -> T {
-        let Some(debug_utils) = &self.gpu.debug_utils else {
+        let Some(debug_utils) = self.gpu.debug_utils.as_ref().filter(|_| !name.is_empty()) else {
             return record();
         };
         let name = CString::new(name).unwrap_or_default();

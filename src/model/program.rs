@@ -82,6 +82,8 @@ pub struct Program {
     /// These have finished before the timed steps start.
     pub setup: Vec<Step>,
     pub timed: Vec<Step>,
+    /// What a profiler shows the timed steps as; empty for no label.
+    pub label: String,
     pub readback: Option<Readback>,
 }
 

@@ -152,8 +152,7 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Collector {
                 }
                 (format!("{kind} {case}"), kind, CPU, tid)
             }
-            None if kind == "sample" => (case.to_owned(), "gpu", GPU, 1),
-            None => (format!("{case} ({kind})"), "gpu", GPU, 1),
+            None => (fields.text("label").to_owned(), "gpu", GPU, 1),
         };
         log.push(json!({
             "ph": "X", "name": name, "cat": category, "pid": pid, "tid": tid,

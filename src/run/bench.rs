@@ -127,6 +127,7 @@ impl<'a> Bench<'a> {
             buffers: harness::buffers(self.room),
             setup,
             timed,
+            label: String::new(),
             readback: None,
         }
     }

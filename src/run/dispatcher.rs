@@ -224,22 +224,23 @@ impl<'a> Dispatcher<'a> {
         purposes: &[Purpose],
         done: &mut Vec<Ran>,
     ) -> StepResult<()> {
-        let mut labels = Vec::new();
-        for (program, &purpose) in programs.iter().zip(purposes) {
+        let (mut programs, mut names) = (programs.to_vec(), Vec::new());
+        for (program, &purpose) in programs.iter_mut().zip(purposes) {
             if !program.timed.is_empty() {
                 let spec = program
                     .pipelines()
                     .first()
                     .and_then(|id| self.specs.get(id));
                 self.last_name = spec.map_or("copy", |spec| &spec.name).to_owned();
+                program.label = purpose.label(&self.last_name);
             }
-            labels.push((program, purpose, self.last_name.clone()));
+            names.push((purpose, self.last_name.clone()));
         }
-        let mut labels = labels.into_iter();
+        let mut described = programs.iter().zip(names);
         let mut timeline = std::mem::take(&mut self.timeline);
         let ran = self.call(|executor| {
-            executor.run(programs, &mut |ran| {
-                if let Some((program, purpose, name)) = labels.next() {
+            executor.run(&programs, &mut |ran| {
+                if let Some((program, (purpose, name))) = described.next() {
                     timeline.add(program, purpose, &name, &ran);
                 }
                 done.push(ran);

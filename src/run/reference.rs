@@ -52,7 +52,8 @@ pub fn start(bench: &mut Bench) -> Result<()> {
         Ok(clock) => {
             // On a CPU, it would only take cores from the host's work.
             if !is_cpu {
-                let filler = program(bench, clock.loops_of(FILLER_READINGS));
+                let mut filler = program(bench, clock.loops_of(FILLER_READINGS));
+                filler.label = "clock (filler)".into();
                 bench.dispatcher.keep_busy(Some(filler));
             }
             bench.reference.clock = Some(clock);

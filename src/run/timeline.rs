@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use crate::model::program::{Program, Ran};
 
-/// What a dispatch is for, as traces show it.
+/// What a dispatch is for, as traces and profilers show it.
 #[derive(Clone, Copy, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Purpose {
@@ -19,6 +19,16 @@ pub enum Purpose {
     Clock,
     /// It was timed while the device was slow.
     Discarded,
+}
+
+impl Purpose {
+    /// A case's bare id stands for the samples behind its median, and for nothing else.
+    pub fn label(self, case: &str) -> String {
+        match self {
+            Self::Sample => case.to_owned(),
+            _ => format!("{case} ({})", <&str>::from(self)),
+        }
+    }
 }
 
 struct Dispatch {
@@ -64,6 +74,7 @@ impl Timeline {
     pub fn flush(&mut self) {
         for dispatch in self.held.drain(..) {
             tracing::info!(
+                label = dispatch.purpose.label(&dispatch.case),
                 case = dispatch.case,
                 kind = <&str>::from(dispatch.purpose),
                 ns = dispatch.ns,

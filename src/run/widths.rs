@@ -79,6 +79,7 @@ fn count_lanes(
         buffers: harness::buffers(harness::Room::default()),
         setup: Vec::new(),
         timed: vec![constants.dispatch(pipeline, limits)],
+        label: String::new(),
         readback: Some(bench::output(Wanted::Bytes, 0..u64::from(workgroup) * 4)),
     };
     let bytes = dispatcher.run(program, Purpose::Probe)?.contents.bytes;

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
 
 use nix::sys::signal::Signal;
 
@@ -66,13 +67,17 @@ fn no_temporary_file_is_left_by_debug_information_or_by_a_tool_that_hangs() {
     assert_eq!(fs::read_dir(folder).unwrap().count(), 0);
 }
 
+fn compile_library(sandbox: &Sandbox, source: &str) -> PathBuf {
+    sandbox.write("tool.c", source);
+    let mut compiler = sandbox.program("cc", "-shared -fPIC -w tool.c -o tool.so");
+    assert!(compiler.status().unwrap().success());
+    sandbox.path("tool.so")
+}
+
 /// An audit library enters every process, as a profiler does, and runs `code` before `main`.
 fn with_injected_tool(sandbox: Sandbox, code: &str) -> Sandbox {
     let head = "#include <fcntl.h>\n#include <unistd.h>\nunsigned la_version(unsigned version)";
-    sandbox.write("tool.c", format!("{head} {{ {code} return version; }}"));
-    let mut compiler = sandbox.program("cc", "-shared -fPIC -w tool.c -o tool.so");
-    assert!(compiler.status().unwrap().success());
-    let library = sandbox.path("tool.so");
+    let library = compile_library(&sandbox, &format!("{head} {{ {code} return version; }}"));
     sandbox.with("LD_AUDIT", library.display())
 }
 
@@ -102,4 +107,20 @@ fn lines_from_an_injected_tool_spoil_nothing() {
         .says("3 passed");
     assert!(ran.err.contains("a layer's line") && !ran.out.contains("a layer's line"));
     assert!(text(&sandbox.json("run.json")["tools"], "spirv-tools").starts_with('v'));
+}
+
+#[test]
+fn a_tool_in_the_devices_process_gets_to_save_its_data_at_exit() {
+    let sandbox = Sandbox::new();
+    let tool = r#"#include <stdio.h>
+        #include <unistd.h>
+        __attribute__((destructor)) void save() {
+            usleep(300000);
+            fputs("saved\n", fopen("saved.log", "a"));
+        }"#;
+    let library = compile_library(&sandbox, tool);
+    let sandbox = sandbox.with("LD_PRELOAD", library.display());
+    sandbox.run(&format!("--validate {ONE}")).exits(0);
+    // The program and the device's process. A preloaded tool enters no compiler.
+    assert_eq!(sandbox.read("saved.log"), "saved\nsaved\n");
 }

@@ -182,3 +182,22 @@ fn a_trace_has_cpu_spans_and_a_gpu_track_on_one_clock() {
             .any(|event| text(event, "name").ends_with("(warm-up)"))
     );
 }
+
+#[test]
+fn a_cases_id_labels_its_samples_and_every_other_dispatch_says_what_it_is_for() {
+    let sandbox = Sandbox::new().with_fake_driver("log-labels");
+    let flags = "--max-time 0.01 --json run.json --trace trace.json";
+    sandbox.run(&format!("--headless {ONE} {flags}")).exits(0);
+    let trace = sandbox.json("trace.json");
+    let events = trace["traceEvents"].as_array().unwrap();
+    let named = |name: &str| events.iter().filter(|event| event["name"] == name).count();
+    for case in sandbox.cases("run.json") {
+        let (id, samples) = (text(&case, "id"), case["samples_ns"].as_array().unwrap());
+        // A dispatch has its label before it is known to have run at a low clock.
+        let at_most = samples.len() + named(&format!("{id} (discarded)"));
+        assert!((samples.len()..=at_most).contains(&sandbox.calls(&format!("label {id}"))));
+        for purpose in ["check", "warm-up", "latency", "once"] {
+            assert!(sandbox.calls(&format!("label {id} ({purpose})")) > 0);
+        }
+    }
+}

@@ -215,6 +215,16 @@ hooks! {
         real()
     }
 
+    fn vkCmdBeginDebugUtilsLabelEXT(
+        commands: vk::CommandBuffer,
+        label: *const vk::DebugUtilsLabelEXT<'static>,
+    ) {
+        if on("log-labels") {
+            log(&format!("label {}", CStr::from_ptr((*label).p_label_name).to_str().unwrap()));
+        }
+        real()
+    }
+
     fn vkCmdBindPipeline(
         commands: vk::CommandBuffer,
         point: vk::PipelineBindPoint,

@@ -100,11 +100,12 @@ impl Compute {
             if let Some(first) = program.timed.first() {
                 steps.prepare(first)?;
             }
+            let work = || steps.record(&program.timed);
             match &self.timer {
-                Some(timer) => timer.bracket(recorder, || steps.record(&program.timed)),
+                Some(timer) => timer.bracket(recorder, &program.label, work),
                 None => {
                     recorder.barrier();
-                    steps.record(&program.timed)
+                    recorder.labelled(&program.label, work)
                 }
             }
         })?;

@@ -48,31 +48,33 @@ impl Timer {
     }
 
     /// Both timestamps are at the end of the pipe. A timestamp holds nothing back, so the
-    /// barrier before it is what keeps earlier work out of the interval.
+    /// barrier before it is what keeps earlier work out of the interval. The label goes around
+    /// both, so that what a profiler adds for it stays out too.
     pub fn bracket(
         &self,
         recorder: &Recorder,
+        label: &str,
         work: impl FnOnce() -> VkResult<()>,
     ) -> VkResult<()> {
-        let (device, stage) = (&self.gpu.raw, vk::PipelineStageFlags::BOTTOM_OF_PIPE);
+        let (device, limits) = (&self.gpu.raw, &self.gpu.adapter.info.limits);
         // SAFETY: the buffer is recording, and the pool has these two queries.
-        unsafe {
-            device.cmd_reset_query_pool(recorder.raw, *self.pool, 0, 2);
-            recorder.barrier();
-            device.cmd_write_timestamp(recorder.raw, stage, *self.pool, 0);
-            if self
-                .gpu
-                .adapter
-                .info
-                .limits
-                .has_quirk(Quirk::TimestampsWaitForBarrier)
-            {
+        unsafe { device.cmd_reset_query_pool(recorder.raw, *self.pool, 0, 2) };
+        recorder.barrier();
+        recorder.labelled(label, || {
+            self.stamp(recorder, 0);
+            if limits.has_quirk(Quirk::TimestampsWaitForBarrier) {
                 recorder.barrier();
             }
             work()?;
-            device.cmd_write_timestamp(recorder.raw, stage, *self.pool, 1);
-        }
-        Ok(())
+            self.stamp(recorder, 1);
+            Ok(())
+        })
+    }
+
+    fn stamp(&self, recorder: &Recorder, query: u32) {
+        let (device, stage) = (&self.gpu.raw, vk::PipelineStageFlags::BOTTOM_OF_PIPE);
+        // SAFETY: the buffer is recording, and the query has been reset.
+        unsafe { device.cmd_write_timestamp(recorder.raw, stage, *self.pool, query) };
     }
 
     /// The time of the bracket that has just run.
