@@ -174,6 +174,8 @@ impl Executor for Fake {
         }
     }
 
+    fn read_timestamp_period(&mut self) {}
+
     fn take_layer_error(&mut self) -> Option<String> {
         self.script.borrow_mut().take_layer_error()
     }

@@ -47,6 +47,9 @@ pub trait Executor {
     /// clocks stay up. That ends with the device, with None, or after a few seconds of waiting.
     fn keep_busy(&mut self, filler: Option<&Program>);
 
+    /// Asks the driver again how long a tick is. Times go by that until the next call.
+    fn read_timestamp_period(&mut self);
+
     /// The first error that the validation layer has reported since this was last called.
     fn take_layer_error(&mut self) -> Option<String>;
 }

@@ -28,6 +28,8 @@ pub enum Request {
     Run(Vec<Program>),
     /// Gets no reply.
     KeepBusy(Option<Program>),
+    /// Gets no reply.
+    ReadTimestampPeriod,
     /// The child destroys the device, and ends.
     Close,
 }

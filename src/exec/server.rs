@@ -56,6 +56,10 @@ pub fn serve() -> Result<()> {
                 filler = program;
                 Ok(())
             }
+            Request::ReadTimestampPeriod => {
+                compute.read_timestamp_period();
+                Ok(())
+            }
             Request::Run(programs) => programs
                 .iter()
                 .try_for_each(|program| run(&mut compute, program, &replies)),

@@ -273,6 +273,13 @@ impl Executor for Supervised {
         }
     }
 
+    fn read_timestamp_period(&mut self) {
+        // If the process is gone, the next request finds out, and its successor reads the period.
+        if let Some(child) = &self.child {
+            let _ = child.send(&Request::ReadTimestampPeriod);
+        }
+    }
+
     fn take_layer_error(&mut self) -> Option<String> {
         self.layer_error.take()
     }

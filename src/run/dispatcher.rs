@@ -132,6 +132,10 @@ impl<'a> Dispatcher<'a> {
         (self.filler, self.has_filler) = (filler, false);
     }
 
+    pub fn read_timestamp_period(&mut self) {
+        self.executor.read_timestamp_period();
+    }
+
     fn is_ready(&self, program: &Program) -> bool {
         let pipelines = program.pipelines();
         pipelines.iter().all(|id| self.created.contains(id))

@@ -172,6 +172,8 @@ impl Groups<'_, '_> {
         if !has_followers && !entries.iter().any(Entry::is_live) {
             return Ok(());
         }
+        // Once for a comparison, so that all its samples are in one unit.
+        bench.dispatcher.read_timestamp_period();
         if self.agenda.mode == Mode::Validate {
             return validate::group(bench, work, entries, self.outputs.dump.as_deref());
         }

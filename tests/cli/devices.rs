@@ -74,6 +74,20 @@ fn a_wrong_timestamp_period_gives_no_number() {
 }
 
 #[test]
+fn the_timestamp_period_is_read_again_for_each_comparison() {
+    // It is forty times too long when the device is opened.
+    let sandbox = faked("changing-period").with("FAKE_TARGET", "-native");
+    let flags = "--scan inclusive --items 1 --elements 4096 --variant native --loops 200";
+    let reads = ["plus", "plus,min,max"].map(|ops| {
+        sandbox.write("calls.log", "");
+        let ran = sandbox.run(&format!("--headless --op {ops} {flags} --max-time 0.01"));
+        ran.exits(0).says("0 failed and 0 skipped");
+        sandbox.calls("period")
+    });
+    assert_eq!(reads[1], reads[0] + 2);
+}
+
+#[test]
 fn a_small_portable_vulkan_1_1_device_with_a_compute_queue_and_a_folded_grid() {
     let sandbox =
         faked("vulkan=1,portability,compute-only,minimum-limits,groups=7,timestamp-bits=36");

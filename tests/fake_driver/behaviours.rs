@@ -56,7 +56,10 @@ hooks! {
         if let Some(groups) = setting("groups") {
             out.limits.max_compute_work_group_count[0] = groups;
         }
-        if on("wrong-period") {
+        if on("changing-period") {
+            log("period");
+        }
+        if on("wrong-period") || on("changing-period") && !was_logged("target named") {
             out.limits.timestamp_period *= 40.0;
         }
     }

@@ -66,6 +66,12 @@ impl Compute {
         self.pipelines.retain(|id, _| !ids.contains(id));
     }
 
+    pub fn read_timestamp_period(&mut self) {
+        if let Some(timer) = &mut self.timer {
+            timer.read_period();
+        }
+    }
+
     /// Makes these the buffers, unless they are already.
     pub fn allocate(&mut self, specs: &[BufferSpec]) -> VkResult<()> {
         // The old ones go first, to make room.

@@ -47,6 +47,16 @@ impl Timer {
         }))
     }
 
+    /// MoltenVK works the period out as it goes, on GPUs that aren't Apple's.
+    pub fn read_period(&mut self) {
+        let (vulkan, device) = (&self.gpu.instance.raw, self.gpu.adapter.raw);
+        // SAFETY: the device came from this instance.
+        let limits = unsafe { vulkan.get_physical_device_properties(device) }.limits;
+        if limits.timestamp_period > 0.0 {
+            self.ticks.period_ns = limits.timestamp_period.into();
+        }
+    }
+
     /// Both timestamps are at the end of the pipe. A timestamp holds nothing back, so the
     /// barrier before it is what keeps earlier work out of the interval. The label goes around
     /// both, so that what a profiler adds for it stays out too.
