@@ -7,6 +7,7 @@ use ash::{ext, khr, vk};
 
 use super::choice;
 use super::error::Doing;
+use super::extensions::{self, Offered};
 use super::instance::Instance;
 use super::names::text;
 use super::properties::Properties;
@@ -23,20 +24,20 @@ pub struct Adapter {
     pub(super) queue_family: u32,
     pub(super) ticks: Option<Ticks>,
     pub(super) extensions: Vec<&'static CStr>,
+    /// Enabled with those above.
+    pub(super) extras: Vec<Offered>,
     pub(super) size_control: bool,
     pub(super) statistics: bool,
     pub(super) max_storage_images: u32,
     pub(super) max_texture_side: u32,
 }
 
-const OPTIONAL_EXTENSIONS: [&CStr; 8] = [
+const OPTIONAL_EXTENSIONS: [&CStr; 6] = [
     ext::subgroup_size_control::NAME,
     ext::calibrated_timestamps::NAME,
     khr::shader_subgroup_extended_types::NAME,
-    khr::shader_float_controls::NAME,
     khr::shader_float16_int8::NAME,
     khr::pipeline_executable_properties::NAME,
-    khr::shader_non_semantic_info::NAME,
     // A device that offers this one requires it.
     khr::portability_subset::NAME,
 ];
@@ -82,6 +83,7 @@ fn describe(
     let device = Properties::of(instance, raw)?;
     let family = queue_family(&device, surface, raw);
     let ticks = family.and_then(|family| ticks(&device, family));
+    let (for_shaders, extras) = extensions::for_shaders(instance, &device);
     let info = DeviceInfo {
         id: DeviceId {
             name: text(device.core.device_name_as_c_str()),
@@ -92,7 +94,7 @@ fn describe(
         device_id: device.core.device_id,
         driver_version: device.core.driver_version,
         api_version: dotted(device.core.api_version),
-        limits: limits(&device, ticks.is_some()),
+        limits: limits(&device, ticks.is_some(), for_shaders),
         problem: problem(&device, family.is_some(), surface.is_some()),
         full_subgroups: device.size_control.compute_full_subgroups == vk::TRUE,
     };
@@ -105,6 +107,7 @@ fn describe(
         queue_family: family.unwrap_or(0),
         ticks,
         extensions,
+        extras,
         size_control: has_size_control(&device),
         statistics: device.statistics.pipeline_executable_info == vk::TRUE,
         max_storage_images: device.core.limits.max_per_stage_descriptor_storage_images,
@@ -168,12 +171,13 @@ fn has_size_control(device: &Properties) -> bool {
         && stages.contains(vk::ShaderStageFlags::COMPUTE)
 }
 
-fn limits(device: &Properties, timestamps: bool) -> Limits {
+fn limits(device: &Properties, timestamps: bool, extensions: Vec<String>) -> Limits {
     let limits = &device.core.limits;
     let [groups_x, groups_y, _] = limits.max_compute_work_group_count;
     Limits {
         widths: widths(device),
         features: subgroup_features(device),
+        extensions: Some(extensions),
         max_workgroup: limits
             .max_compute_work_group_invocations
             .min(limits.max_compute_work_group_size[0]),

@@ -12,6 +12,7 @@ use parking_lot::Mutex;
 
 use super::adapter::Adapter;
 use super::error::{Doing, VkResult};
+use super::extensions::Offered;
 use super::instance::Instance;
 use crate::model::device::Feature;
 use crate::stop::StopFlag;
@@ -57,11 +58,10 @@ impl Gpu {
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(adapter.queue_family)
             .queue_priorities(&[1.0])];
-        let extensions: Vec<_> = adapter
-            .extensions
-            .iter()
-            .map(|name| name.as_ptr())
-            .collect();
+        let extras = adapter.extras.iter();
+        let mut extra_features: Vec<_> = extras.clone().filter_map(Offered::features).collect();
+        let names = extras.map(|extra| &extra.name).chain(&adapter.extensions);
+        let extensions: Vec<_> = names.map(|name| name.as_ptr()).collect();
         let features = vk::PhysicalDeviceFeatures::default()
             .shader_int64(limits.has(Feature::Int64))
             .shader_int16(limits.has(Feature::Int16));
@@ -89,6 +89,9 @@ impl Gpu {
         }
         if adapter.statistics {
             info = info.push_next(&mut statistics);
+        }
+        for features in &mut extra_features {
+            info = info.push_next(features);
         }
         // SAFETY: only what the adapter offers is enabled, and `info`'s targets outlive the call.
         let raw = unsafe { instance.raw.create_device(adapter.raw, &info, None) }

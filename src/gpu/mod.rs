@@ -9,6 +9,7 @@ mod commands;
 pub mod compute;
 pub mod device;
 pub mod error;
+mod extensions;
 pub mod instance;
 mod names;
 pub mod present;

@@ -11,6 +11,7 @@ use super::names::offers;
 /// A structure that the device doesn't know is all zeros.
 #[derive(Default)]
 pub struct Properties {
+    pub raw: vk::PhysicalDevice,
     pub core: vk::PhysicalDeviceProperties,
     /// The lower of the device's Vulkan version and the instance's.
     pub version: u32,
@@ -33,6 +34,7 @@ pub struct Properties {
 impl Properties {
     pub fn of(instance: &Instance, device: vk::PhysicalDevice) -> Result<Self, VulkanError> {
         let (vulkan, mut all) = (&instance.raw, Self::default());
+        all.raw = device;
         // SAFETY: the device came from this instance.
         unsafe {
             all.core = vulkan.get_physical_device_properties(device);

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::device::{Feature, Kind, Quirk, Width};
+use super::extension::Extension;
 use super::unsupported::Unsupported;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -11,6 +12,8 @@ pub struct Limits {
     pub kind: Kind,
     pub widths: Vec<Width>,
     pub features: Vec<Feature>,
+    /// The SPIR-V extensions that are enabled. None stands for all.
+    pub extensions: Option<Vec<String>>,
     pub quirks: Vec<Quirk>,
     pub max_workgroup: u32,
     /// Subgroups in a workgroup whose subgroup size is held.
@@ -36,6 +39,7 @@ impl Limits {
             kind: Kind::Other,
             widths: widths.collect(),
             features: Feature::VARIANTS.to_vec(),
+            extensions: None,
             quirks: Vec::new(),
             max_workgroup: u32::MAX,
             max_held_subgroups: u32::MAX,
@@ -76,6 +80,18 @@ impl Limits {
         match features.iter().find(|&&feature| !self.has(feature)) {
             Some(&missing) => Err(Unsupported::Feature(missing)),
             None => Ok(()),
+        }
+    }
+
+    pub fn require_extension(&self, spirv: &str) -> Result<(), Unsupported> {
+        match &self.extensions {
+            Some(enabled) if !enabled.iter().any(|name| name == spirv) => {
+                Err(match Extension::named(spirv) {
+                    Some(known) => Unsupported::Extension(known.spirv, known.vulkan),
+                    None => Unsupported::UnknownExtension(spirv.to_owned()),
+                })
+            }
+            _ => Ok(()),
         }
     }
 

@@ -7,6 +7,7 @@ pub mod checksum;
 pub mod count;
 pub mod device;
 pub mod device_info;
+pub mod extension;
 pub mod finding;
 pub mod finished;
 pub mod form;

@@ -1,5 +1,7 @@
 //! Why a case can't run here: the device, the compiler or the kernel doesn't offer it.
 
+use std::ffi::CStr;
+
 use super::device::Feature;
 use super::finding::GaveUp;
 use super::values::{Language, Op};
@@ -42,6 +44,10 @@ pub enum Unsupported {
     Feature(Feature),
     #[error("the kernel needs the SPIR-V capability {0}, which is not enabled")]
     Capability(String),
+    #[error("the kernel needs {}, and the device has no {}", .0, .1.to_string_lossy())]
+    Extension(&'static str, &'static CStr),
+    #[error("the kernel needs the SPIR-V extension {0}, which is not enabled")]
+    UnknownExtension(String),
     #[error("the kernel needs {bytes} bytes of shared memory, and the device has {limit}")]
     SharedMemory { bytes: u64, limit: u64 },
     #[error("the device has no timestamps; --validate still works")]

@@ -1,8 +1,19 @@
 //! case.h: all that repro.c needs to know of one case.
 
 use super::Reproducer;
+use crate::model::extension::Extension;
 use crate::model::program::Step;
 use crate::model::values::Type;
+use crate::shader::inspect;
+
+fn extensions(module: &[u32]) -> String {
+    let known = inspect::extensions(module).filter_map(|name| Extension::named(&name));
+    let entries = known.map(|extension| {
+        let (name, features) = (extension.vulkan, extension.features.unwrap_or(0));
+        format!("{{\"{}\", {features}}},", name.to_string_lossy())
+    });
+    entries.collect()
+}
 
 pub fn render(repro: &Reproducer) -> String {
     let (device, sample, ty) = (repro.device, &repro.sample, repro.case.work.ty);
@@ -53,6 +64,11 @@ pub fn render(repro: &Reproducer) -> String {
         text += &format!("#define CASE_{name} {value}u{note}\n");
     }
     text += &format!("#define CASE_COUNT {}u\n", sample.kept.unwrap_or(0));
+    text += "\n// What the module's extensions take: a name, and the sType of its features or 0.\n";
+    text += &format!(
+        "#define CASE_EXTENSIONS {}\n",
+        extensions(&repro.pipeline.words)
+    );
     text += "\n// With a barrier between each two: the workgroups, and the push constants.\n";
     text += "#define CASE_DISPATCHES { \\\n";
     for step in &repro.steps {

@@ -95,18 +95,21 @@ static Gpu OpenDevice(VkPhysicalDevice physical) {
   while (gpu.family < count && !(families[gpu.family].queueFlags & VK_QUEUE_COMPUTE_BIT)) ++gpu.family;
   if (gpu.family == count) GiveUp("the device has no", "compute queue");
 
-  VkPhysicalDeviceSubgroupSizeControlFeaturesEXT sizes = {
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES_EXT};
-  VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures types = {
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES};
-  VkPhysicalDeviceShaderFloat16Int8Features halves = {
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES};
+  // Each of these structures holds one or two features.
+  struct {
+    VkStructureType type;
+    void* next;
+    VkBool32 values[2];
+  } links[kMaxExtensions] = {0};
   const struct {
     const char* name;
-    void* features;
-  } wanted[] = {{"VK_EXT_subgroup_size_control", &sizes}, {"VK_KHR_shader_subgroup_extended_types", &types},
-                {"VK_KHR_shader_float16_int8", &halves},  {"VK_KHR_shader_float_controls", NULL},
-                {"VK_KHR_shader_non_semantic_info", NULL}};
+    int features;
+  } wanted[] = {
+      {"VK_EXT_subgroup_size_control", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES_EXT},
+      {"VK_KHR_shader_subgroup_extended_types",
+       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES},
+      {"VK_KHR_shader_float16_int8", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES},
+      CASE_EXTENSIONS};
   enum { kWanted = sizeof wanted / sizeof *wanted };
 
   static VkExtensionProperties offered[kMaxExtensions];
@@ -120,10 +123,10 @@ static Gpu OpenDevice(VkPhysicalDevice physical) {
     while (place < count && strcmp(offered[place].extensionName, wanted[index].name)) ++place;
     if (place == count) continue;
     enabled[enabled_count++] = wanted[index].name;
-    VkBaseOutStructure* link = wanted[index].features;
-    if (!link) continue;
-    link->pNext = features.pNext;
-    features.pNext = link;
+    if (!wanted[index].features) continue;
+    links[index].type = (VkStructureType)wanted[index].features;
+    links[index].next = features.pNext;
+    features.pNext = &links[index];
   }
   vkGetPhysicalDeviceFeatures2(physical, &features);
   // Robust access, above all, would change the driver's code.

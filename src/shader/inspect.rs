@@ -4,8 +4,9 @@ use rspirv::spirv::{BuiltIn, Capability, Op as Spv, Scope};
 
 use super::job::Promise;
 use super::resources;
-use super::spirv::instructions;
+use super::spirv::{self, instructions};
 use crate::model::device::Feature;
+use crate::model::extension::Extension;
 use crate::model::limits::Limits;
 use crate::model::unsupported::Unsupported;
 use crate::model::values::{Op, Scan, Type};
@@ -81,12 +82,24 @@ fn other_than_shuffles(module: &[u32], also: Option<Capability>) -> Option<Strin
 
 /// Whether a device can run a module.
 pub fn check_support(module: &[u32], limits: &Limits) -> Result<(), Unsupported> {
+    extensions(module).try_for_each(|name| limits.require_extension(&name))?;
     limits.require(&needs(module)?)?;
     let (bytes, limit) = (resources::shared_bytes(module), limits.max_shared_bytes);
     if bytes > limit {
         return Err(Unsupported::SharedMemory { bytes, limit });
     }
     Ok(())
+}
+
+/// The SPIR-V extensions that a module declares.
+pub fn extensions(module: &[u32]) -> impl Iterator<Item = String> {
+    let declared = instructions(module).filter(|instruction| instruction.is(Spv::Extension));
+    declared.map(|instruction| spirv::text(instruction.operands_from(0)))
+}
+
+fn comes_with_an_extension(capability: Capability, module: &[u32]) -> bool {
+    let mut known = extensions(module).filter_map(|name| Extension::named(&name));
+    known.any(|extension| extension.capabilities.contains(&capability))
 }
 
 /// The features that a module needs, or a capability that the program never enables.
@@ -117,6 +130,7 @@ pub fn needs(module: &[u32]) -> Result<Vec<Feature>, Unsupported> {
                 Some(Capability::Int64) => Feature::Int64,
                 Some(Capability::Int16) => Feature::Int16,
                 Some(Capability::Float16) => Feature::Float16,
+                Some(other) if comes_with_an_extension(other, module) => continue,
                 other => {
                     let name = other
                         .map_or_else(|| first.to_string(), |capability| format!("{capability:?}"));

@@ -13,7 +13,7 @@ fn failed(sandbox: &Sandbox) -> Value {
 }
 
 /// Builds the reproducer in a folder, and runs it there under the validation layer.
-fn reproduce(sandbox: &Sandbox, folder: &str) -> Ran {
+pub fn reproduce(sandbox: &Sandbox, folder: &str) -> Ran {
     let run = |program: &str, arguments| {
         let mut command = sandbox.program(program, arguments);
         command.current_dir(sandbox.path(folder));

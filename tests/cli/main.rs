@@ -18,6 +18,7 @@ mod devices;
 mod display;
 mod engine;
 mod export;
+mod extensions;
 mod failures;
 mod faults;
 mod inputs;
