@@ -73,9 +73,9 @@ pub enum Command {
         #[arg(long, value_name = "PATH")]
         slangc: Option<PathBuf>,
     },
-    /// Build the cases' SPIR-V, with sizes and times; with --subgroup it needs no device
+    /// Build the cases' SPIR-V and pipelines, and run none; with --subgroup it needs no device
     Compile {
-        /// The folder for the <id>.spv files
+        /// The folder for each <id>.spv, and <id>.isa.txt where the driver gives its ISA
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
         #[command(flatten)]

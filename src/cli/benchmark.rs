@@ -9,20 +9,22 @@ use super::args::{Cli, Selection};
 use crate::error::{Exit, bad_input, is_success};
 use crate::exec::supervised::{GpuLock, Supervised};
 use crate::model::limits::Limits;
-use crate::model::notice::Notices;
+use crate::model::notice::{Notice, Notices};
 use crate::model::settings::{Mode, Settings};
 use crate::model::values::Scope;
 use crate::report::results::Results;
 use crate::report::text::Width;
 use crate::report::trace::Trace;
 use crate::report::{build, terminal};
+use crate::run::Runner;
 use crate::run::agenda::Agenda;
+use crate::run::driver::Driver;
+use crate::run::offline::Offline;
 use crate::run::recorder::{Event, FinishedRun};
 use crate::run::saver::Saver;
-use crate::run::{Runner, deviceless};
 use crate::shader::builder::{Build, Builder};
 use crate::shader::toolchain::Toolchain;
-use crate::stop::StopFlag;
+use crate::stop::{StopFlag, Stopped};
 use crate::{console, files, plan, window};
 
 /// `timeout` signals a program and then its group, which is one request to stop and not two.
@@ -84,16 +86,30 @@ impl Surroundings {
         exit.and_then(|exit| saved.map(|()| exit))
     }
 
+    fn executor(&self, settings: &Settings) -> Supervised {
+        let (device, lock) = (settings.wanted_device(), GpuLock::default());
+        Supervised::new(device, settings, lock, &self.interrupt, &self.notices)
+    }
+
     fn start_runner(&self, settings: &Settings) -> Result<Runner> {
-        let (stop, notices) = (&self.interrupt, &self.notices);
-        let executor = Supervised::new(
-            settings.wanted_device(),
-            settings,
-            GpuLock::default(),
-            stop,
-            notices,
-        );
-        Runner::start(Box::new(executor), settings, stop, notices)
+        let executor = Box::new(self.executor(settings));
+        Runner::start(executor, settings, &self.interrupt, &self.notices)
+    }
+
+    /// With `--subgroup`, `compile` does without one that can't be opened.
+    fn open_driver(&self, settings: &Settings) -> Result<Option<Driver>> {
+        let executor = Box::new(self.executor(settings).with_isa(true));
+        match Driver::open(executor, settings, &self.notices) {
+            Ok(driver) => Ok(Some(driver)),
+            Err(error) if error.is::<Stopped>() => Err(error),
+            Err(error) if settings.axes.subgroup.is_empty() => {
+                Err(error.context("without --subgroup, compile needs a device"))
+            }
+            Err(error) => {
+                self.notices.send(Notice::NoDevice(format!("{error:#}")));
+                Ok(None)
+            }
+        }
     }
 }
 
@@ -159,18 +175,18 @@ fn run_in(surroundings: &Surroundings, cli: &Cli) -> Result<Exit> {
 }
 
 /// `compile`, which has a folder for its modules, or `simulate`.
-pub fn without_device(selection: &Selection, folder: Option<&Path>) -> Result<Exit> {
+pub fn offline(selection: &Selection, folder: Option<&Path>) -> Result<Exit> {
     if selection.outputs.repro.is_some() {
         return Err(bad_input(
             "--repro needs a run on a device, such as --validate",
         ));
     }
     let surroundings = Surroundings::set_up(selection, false)?;
-    let exit = without_device_in(&surroundings, selection, folder);
+    let exit = offline_in(&surroundings, selection, folder);
     surroundings.finish(exit)
 }
 
-fn without_device_in(
+fn offline_in(
     surroundings: &Surroundings,
     selection: &Selection,
     folder: Option<&Path>,
@@ -180,42 +196,37 @@ fn without_device_in(
     } = selection;
     let mode = folder.map_or(Mode::Simulate, |_| Mode::Compile);
     folder.map(files::make_folder).transpose()?;
-    let (builder, limits) = target(surroundings, settings, mode)?;
-    let agenda = Agenda::new(
-        settings,
-        mode,
-        &limits,
-        builder.tools(),
-        &surroundings.interrupt,
-    )?;
-    let saver = &mut Saver::new(outputs, &surroundings.notices);
-    let finished = deviceless::run(&*builder, &agenda, folder, saver, &mut show_progress);
+    let Surroundings {
+        interrupt, notices, ..
+    } = surroundings;
+    let mut driver = match mode {
+        Mode::Compile => surroundings.open_driver(settings)?,
+        _ => None,
+    };
+    let toolchain = Toolchain::find(settings, interrupt, notices)?;
+    let builder = Builder::new(toolchain, settings, notices)?;
+    let limits = match (&settings.axes.subgroup[..], &mut driver) {
+        ([], Some(driver)) => {
+            driver.count_lanes(&builder)?;
+            driver.device.limits.clone()
+        }
+        ([], None) => Limits::unlimited(&[4, 8, 16, 32, 64, 128]),
+        // Then the modules are the same on every machine.
+        (given, _) => Limits::unlimited(given),
+    };
+    let offline = Offline {
+        builder: &builder,
+        agenda: &Agenda::new(settings, mode, &limits, builder.tools(), interrupt)?,
+        driver,
+        folder,
+    };
+    let saver = &mut Saver::new(outputs, notices);
+    let finished = offline.run(saver, &mut show_progress);
     let render = |results: &Results, width| match mode {
         Mode::Compile => build::render(results, width),
         _ => terminal::render(results, width, false, None),
     };
     print(finished, render, saver)
-}
-
-/// The compilers, and the limits to build for.
-fn target(
-    surroundings: &Surroundings,
-    settings: &Settings,
-    mode: Mode,
-) -> Result<(Box<dyn Build>, Limits)> {
-    let widths = match (&settings.axes.subgroup[..], mode) {
-        ([], Mode::Simulate) => &[4, 8, 16, 32, 64, 128],
-        ([], _) => {
-            let runner = surroundings
-                .start_runner(settings)
-                .context("without --subgroup, compile needs a device")?;
-            return Ok((runner.builder, runner.device.limits));
-        }
-        (given, _) => given,
-    };
-    let toolchain = Toolchain::find(settings, &surroundings.interrupt, &surroundings.notices)?;
-    let builder = Builder::new(toolchain, settings, &surroundings.notices)?;
-    Ok((Box::new(builder), Limits::unlimited(widths)))
 }
 
 fn show_progress(event: Event) {

@@ -116,10 +116,8 @@ pub fn run(words: Vec<OsString>) -> Result<Exit> {
     let cli = parse(words)?;
     match &cli.command {
         None => benchmark::run(&cli),
-        Some(Command::Compile { out, selection }) => {
-            benchmark::without_device(selection, Some(out))
-        }
-        Some(Command::Simulate { selection }) => benchmark::without_device(selection, None),
+        Some(Command::Compile { out, selection }) => benchmark::offline(selection, Some(out)),
+        Some(Command::Simulate { selection }) => benchmark::offline(selection, None),
         Some(Command::Devices { dxc, slangc }) => devices::list(&Settings {
             dxc: dxc.clone(),
             slangc: slangc.clone(),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Created, Fault};
 use crate::model::device_info::{DeviceInfo, WantedDevice};
 use crate::model::notice::LayerMessage;
-use crate::model::program::{PipelineId, PipelineSpec, Program, Ran};
+use crate::model::program::{Extras, PipelineId, PipelineSpec, Program, Ran};
 
 /// The argument of the child process.
 pub const ROLE: &str = "--device-worker";
@@ -14,7 +14,7 @@ pub const ROLE: &str = "--device-worker";
 pub struct Opening {
     pub device: WantedDevice,
     pub validation_layer: bool,
-    pub for_trace: bool,
+    pub extras: Extras,
 }
 
 #[derive(Serialize, Deserialize)]

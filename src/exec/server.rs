@@ -126,7 +126,7 @@ fn open(opening: &Opening, replies: &Replies) -> Result<Compute> {
     let instance = Instance::new(layer, None)?;
     let adapter = adapter::find(&instance, None, &opening.device)?;
     let gpu = Gpu::open(&instance, adapter, Patience::Endless)?;
-    let compute = Compute::new(&gpu, opening.for_trace)?;
+    let compute = Compute::new(&gpu, opening.extras);
     replies.send(&Reply::Opened(gpu.adapter.info.clone()));
     Ok(compute)
 }

@@ -15,7 +15,7 @@ use crate::model::device::Kind;
 use crate::model::device_info::{DeviceInfo, WantedDevice};
 use crate::model::notice::{LayerMessage, Notice, Notices};
 use crate::model::outcome::Crash;
-use crate::model::program::{PipelineId, PipelineSpec, Program, Ran};
+use crate::model::program::{Extras, PipelineId, PipelineSpec, Program, Ran};
 use crate::model::readback::{Readback, Wanted};
 use crate::model::settings::Settings;
 use crate::stop::{StopFlag, Stopped};
@@ -67,7 +67,10 @@ impl Supervised {
             opening: Opening {
                 device,
                 validation_layer: settings.validation_layer,
-                for_trace: tracing::enabled!(tracing::Level::INFO),
+                extras: Extras {
+                    clock: tracing::enabled!(tracing::Level::INFO),
+                    isa: false,
+                },
             },
             timeout: settings.device_timeout.map(Duration::from_secs_f64),
             gpu_lock,
@@ -79,6 +82,12 @@ impl Supervised {
             layer_error: None,
             shown: HashSet::new(),
         }
+    }
+
+    /// Has each pipeline's report hold its machine code, where the driver gives that.
+    pub fn with_isa(mut self, isa: bool) -> Self {
+        self.opening.extras.isa = isa;
+        self
     }
 
     fn start(&mut self) -> Result<DeviceInfo> {

@@ -23,13 +23,13 @@ pub enum Feature {
     Quad,
     #[strum(to_string = "64-bit integers")]
     Int64,
-    #[strum(to_string = "64-bit subgroup operations, nor 16-bit ones")]
+    #[strum(to_string = "64-bit and 16-bit subgroup operations")]
     ExtendedTypes,
     #[strum(to_string = "16-bit integers")]
     Int16,
     #[strum(to_string = "16-bit floats")]
     Float16,
-    #[strum(to_string = "way to preserve infinities")]
+    #[strum(to_string = "preservation of infinities")]
     Infinities,
 }
 

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde::{Deserialize, Serialize};
 
 use super::outcome::Outcome;
+use super::unsupported::Unsupported;
 
 pub const CPU_WARNING: &str = "This device is a CPU. Its timings say nothing about any GPU.";
 pub const NARROW_THE_FRAME: &str =
@@ -18,6 +19,16 @@ pub enum Notice {
     CpuDevice(String),
     #[error("the driver reports subgroups of {reported} lanes, but runs {runs}")]
     OtherWidth { reported: u32, runs: u32 },
+    #[error("The device runs nothing, so its subgroup sizes are those that it reports.")]
+    WidthsNotCounted,
+    /// Holds why there is none.
+    #[error("With no device, there are no pipelines: {0}")]
+    NoDevice(String),
+    #[error(
+        "No pipeline for {kernels} kernel{}: {why}.",
+        if *.kernels == 1 { "" } else { "s" }
+    )]
+    NoPipelines { kernels: usize, why: Unsupported },
     #[error("the device's ceilings couldn't be measured: {0}")]
     NoCeilings(Outcome),
     #[error("the device's speed can't be followed, so timings may be at any clock: {0}")]
@@ -76,7 +87,12 @@ impl Notice {
     pub fn is_warning(&self) -> bool {
         !matches!(
             self,
-            Self::Printed(_) | Self::FrameLength { .. } | Self::Reproducer(_)
+            Self::Printed(_)
+                | Self::WidthsNotCounted
+                | Self::NoDevice(_)
+                | Self::NoPipelines { .. }
+                | Self::FrameLength { .. }
+                | Self::Reproducer(_)
         )
     }
 }

@@ -22,12 +22,23 @@ pub struct PipelineSpec {
     pub subgroup_size: Option<u32>,
 }
 
+/// What a device can tell besides its results, at some cost.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Extras {
+    /// For traces: how long ago each run began, by the device's clock.
+    pub clock: bool,
+    /// Each pipeline's machine code.
+    pub isa: bool,
+}
+
 /// What creating a pipeline showed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct PipelineReport {
     pub creation_ns: u64,
     /// Such as the register count, under the driver's own names.
     pub statistics: BTreeMap<String, u64>,
+    /// The machine code as text, if it was asked for and the driver gives it.
+    pub isa: Option<Arc<str>>,
     /// For traces: the thread that made it, and how long before the report that began.
     pub thread: usize,
     pub ago_ns: u64,

@@ -164,7 +164,7 @@ fn a_missing_feature_skips_only_what_needs_it() {
     assert_eq!(
         fates(&without(&[Feature::ExtendedTypes]), "--type u64"),
         [
-            "the device has no 64-bit subgroup operations, nor 16-bit ones",
+            "the device has no 64-bit and 16-bit subgroup operations",
             "runs",
             "runs"
         ]

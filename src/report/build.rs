@@ -24,6 +24,10 @@ pub fn render(results: &Results, width: Width) -> String {
                 + &fitted(&rows, &axes, width, each_kernel),
         );
     }
+    if results.cases.iter().any(|case| case.pipeline_ms.is_some()) {
+        let title = "Pipelines: the time in ms, and the driver's statistics; --json has them all";
+        parts.push(width.wrap("", 0, title) + &fitted(&rows, &axes, width, each_pipeline));
+    }
     parts.extend([
         growth(&results.cases, &axes, width),
         problems::render(results, width) + &width.wrap("", 0, &totals(&results.about.build)),
@@ -73,6 +77,28 @@ fn each_kernel(rows: &[&Row], axes: &[Axis]) -> Grid {
                     .or(build.front_end_shared.then_some("shared")),
             ),
         ]);
+        grid.push(cells);
+    }
+    grid
+}
+
+fn each_pipeline(rows: &[&Row], axes: &[Axis]) -> Grid {
+    type Statistic = (&'static str, fn(&CaseRecord) -> Option<u64>);
+    let mut statistics: Vec<Statistic> = vec![
+        ("registers", CaseRecord::registers),
+        ("instructions", CaseRecord::machine_instructions),
+        ("code bytes", CaseRecord::code_bytes),
+    ];
+    let cases = rows.iter().flat_map(|row| &row.cases);
+    statistics.retain(|(_, of)| cases.clone().any(|case| of(case).is_some()));
+    let mut headings = vec!["variant", "time"];
+    headings.extend(statistics.iter().map(|(name, _)| name));
+    let mut grid = Grid::new(axes, &headings);
+    for case in cases {
+        let Some(ms) = case.pipeline_ms else { continue };
+        let mut cells = case.point.values(axes);
+        cells.extend([case.variant.clone(), format!("{ms:.0}")]);
+        cells.extend(statistics.iter().map(|(_, of)| optional(of(case))));
         grid.push(cells);
     }
     grid

@@ -39,7 +39,7 @@ pub fn of(about: &About) -> Vec<Fact> {
     if let Some(device) = &about.device {
         let name = format!("{} ({}), {}", device.name, device.kind, device.driver);
         facts.push(Fact::new("Device", name));
-        if device.is_cpu() {
+        if device.is_cpu() && about.mode != "compile" {
             facts.push(Fact::alert("WARNING", CPU_WARNING.into()));
         }
     }

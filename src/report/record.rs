@@ -208,6 +208,10 @@ impl CaseRecord {
         self.statistic(&["Register Count", "VGPRs", "numUsedVgprs", "Number of GPRs"])
     }
 
+    pub fn machine_instructions(&self) -> Option<u64> {
+        self.statistic(&["Instructions", "Instruction Count"])
+    }
+
     pub fn code_bytes(&self) -> Option<u64> {
         self.statistic(&["Binary Size", "Code size"])
     }

@@ -7,8 +7,7 @@ use anyhow::Result;
 use super::saver::Saver;
 use super::tally::Tally;
 use crate::error::{Exit, is_success};
-use crate::model::build::Module;
-use crate::model::finished::FinishedCase;
+use crate::model::finished::{Facts, FinishedCase};
 use crate::model::program::Frame;
 use crate::report::record::{self, CaseRecord};
 use crate::report::results::{About, FORMAT, Results};
@@ -22,7 +21,7 @@ pub enum Event<'a> {
         total: usize,
         doing: &'a str,
     },
-    Case(&'a CaseRecord, Option<&'a Module>),
+    Case(&'a CaseRecord, &'a Facts),
 }
 
 pub type Observer<'a> = &'a mut dyn FnMut(Event);
@@ -103,7 +102,7 @@ impl<'a> Recorder<'a> {
     pub fn add(&mut self, cases: &[FinishedCase]) {
         for (case, record) in cases.iter().zip(record::of_group(cases)) {
             self.tally.add(case);
-            (self.observe)(Event::Case(&record, case.facts.module.as_ref()));
+            (self.observe)(Event::Case(&record, &case.facts));
             self.results.cases.push(record);
         }
         self.saver.checkpoint(&self.results);

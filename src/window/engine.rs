@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 use anyhow::{Result, anyhow};
 use parking_lot::Mutex;
 
-use super::dashboard::{Machine, Update};
+use super::dashboard::{Listings, Machine, Update};
 use super::message::{Message, Post};
 use super::request::Request;
 use crate::console;
@@ -67,7 +67,8 @@ impl Engine {
             gpu_lock,
             &stop,
             &notices,
-        );
+        )
+        .with_isa(!request.capture);
         let flag = stop.clone();
         let thread = thread::Builder::new()
             .name("runner".into())
@@ -217,10 +218,13 @@ impl Reporter {
             }),
             _ if mode == Mode::Capture => {}
             Event::Started(results) => self.post.update(Update::Started(Box::new(results.clone()))),
-            Event::Case(record, module) => {
-                let words = module.map(|module| Arc::clone(&module.words));
+            Event::Case(record, facts) => {
+                let code = Listings {
+                    spirv: facts.module.as_ref().map(|it| Arc::clone(&it.words)),
+                    isa: facts.pipeline.as_ref().and_then(|it| it.isa.clone()),
+                };
                 self.post
-                    .update(Update::Case(Box::new(record.clone()), words));
+                    .update(Update::Case(Box::new(record.clone()), code));
             }
         }
     }

@@ -2,9 +2,9 @@
 
 mod bindings;
 mod buffer;
+mod executable;
 mod pipeline;
 mod steps;
-
 mod timer;
 
 use std::ops::Range;
@@ -18,7 +18,7 @@ use super::commands::{Commands, Recorder};
 use super::device::Gpu;
 use super::error::{Doing, VkResult};
 use crate::model::program::{
-    BufferSpec, Elapsed, PipelineId, PipelineReport, PipelineSpec, Program, Ran, Slot, Step,
+    BufferSpec, Elapsed, Extras, PipelineId, PipelineReport, PipelineSpec, Program, Ran, Slot, Step,
 };
 use bindings::Bindings;
 use steps::{Pipelines, StepRecorder};
@@ -26,30 +26,32 @@ use timer::Timer;
 
 pub struct Compute {
     pub(super) gpu: Arc<Gpu>,
-    commands: Commands,
-    timer: Option<Timer>,
+    extras: Extras,
     pipelines: Pipelines,
+    /// Made with the first buffers: a driver with no GPU behind it has only pipelines.
+    commands: Option<Commands>,
+    timer: Option<Timer>,
     bindings: Option<Bindings>,
 }
 
 impl Compute {
-    /// With `for_trace`, each run also asks the device's clock how long ago it began.
-    pub fn new(gpu: &Arc<Gpu>, for_trace: bool) -> VkResult<Self> {
-        Ok(Self {
+    pub fn new(gpu: &Arc<Gpu>, extras: Extras) -> Self {
+        Self {
             gpu: Arc::clone(gpu),
-            commands: Commands::new(gpu)?,
-            timer: Timer::new(gpu, for_trace)?,
+            extras,
             pipelines: Pipelines::new(),
+            commands: None,
+            timer: None,
             bindings: None,
-        })
+        }
     }
 
     /// Creates pipelines on all cores.
     pub fn create_pipelines(&mut self, specs: &[PipelineSpec]) -> Vec<VkResult<PipelineReport>> {
-        let gpu = &self.gpu;
+        let (gpu, with_isa) = (&self.gpu, self.extras.isa);
         let created: Vec<_> = specs
             .par_iter()
-            .map(|spec| (Instant::now(), pipeline::create(gpu, spec)))
+            .map(|spec| (Instant::now(), pipeline::create(gpu, spec, with_isa)))
             .collect();
         let mut reports = Vec::new();
         for (spec, (start, created)) in specs.iter().zip(created) {
@@ -74,6 +76,10 @@ impl Compute {
 
     /// Makes these the buffers, unless they are already.
     pub fn allocate(&mut self, specs: &[BufferSpec]) -> VkResult<()> {
+        if self.commands.is_none() {
+            self.timer = Timer::new(&self.gpu, self.extras.clock)?;
+            self.commands = Some(Commands::new(&self.gpu)?);
+        }
         // The old ones go first, to make room.
         self.bindings.take_if(|bindings| bindings.specs != specs);
         if self.bindings.is_none() {
@@ -100,7 +106,7 @@ impl Compute {
     fn submit(&mut self, program: &Program) -> VkResult<Elapsed> {
         let bindings = allocated(self.bindings.as_ref())?;
         let start = Instant::now();
-        self.commands.run(|recorder| {
+        allocated(self.commands.as_mut())?.run(|recorder| {
             let mut steps = StepRecorder::new(recorder, bindings, &self.pipelines);
             steps.record(&program.setup)?;
             if let Some(first) = program.timed.first() {
@@ -135,7 +141,7 @@ impl Compute {
             let region = vk::BufferCopy::default()
                 .src_offset(start)
                 .size((range.end - start).min(readback.size));
-            self.commands.run(|recorder| {
+            allocated(self.commands.as_mut())?.run(|recorder| {
                 // SAFETY: the buffer is recording, and the region is inside both buffers.
                 unsafe {
                     recorder
@@ -162,8 +168,7 @@ impl Compute {
     }
 }
 
-fn allocated<T>(bindings: Option<T>) -> VkResult<T> {
-    bindings
-        .ok_or(vk::Result::ERROR_UNKNOWN)
+fn allocated<T>(made: Option<T>) -> VkResult<T> {
+    made.ok_or(vk::Result::ERROR_UNKNOWN)
         .doing("use buffers before a program has made them")
 }

@@ -1,19 +1,19 @@
-//! Compute pipelines, and what the driver says about the code that it made.
+//! Compute pipelines.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
-use ash::{khr, vk};
+use ash::vk;
 
+use super::executable::Executable;
 use crate::gpu::device::{Gpu, Owned};
 use crate::gpu::error::{Doing, VkResult};
-use crate::gpu::names::text;
 use crate::model::program::{PipelineReport, PipelineSpec};
 
 pub fn create(
     gpu: &Arc<Gpu>,
     spec: &PipelineSpec,
+    with_isa: bool,
 ) -> VkResult<(Owned<vk::Pipeline>, PipelineReport)> {
     let (start, doing) = (Instant::now(), "create the pipeline");
     let info = vk::ShaderModuleCreateInfo::default().code(&spec.words);
@@ -39,7 +39,11 @@ pub fn create(
         .stage(stage)
         .layout(gpu.pipeline_layout);
     if gpu.adapter.statistics {
-        info = info.flags(vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR);
+        // Vulkan promises that neither flag changes the code.
+        info.flags = vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR;
+        if with_isa {
+            info.flags |= vk::PipelineCreateFlags::CAPTURE_INTERNAL_REPRESENTATIONS_KHR;
+        }
     }
     // SAFETY: the planner keeps the workgroup and the required size within the device's limits.
     let made = unsafe {
@@ -56,41 +60,9 @@ pub fn create(
         thread: rayon::current_thread_index().unwrap_or(0),
         ..PipelineReport::default()
     };
-    if gpu.adapter.statistics {
-        report.statistics = statistics(gpu, *pipeline);
+    if let Some(executable) = Executable::of(gpu, &pipeline) {
+        report.statistics = executable.statistics();
+        report.isa = with_isa.then(|| executable.isa()).flatten();
     }
     Ok((pipeline, report))
-}
-
-fn statistics(gpu: &Gpu, pipeline: vk::Pipeline) -> BTreeMap<String, u64> {
-    let loader = khr::pipeline_executable_properties::Device::new(&gpu.instance.raw, &gpu.raw);
-    let whole = vk::PipelineInfoKHR::default().pipeline(pipeline);
-    let first = vk::PipelineExecutableInfoKHR::default().pipeline(pipeline);
-    // SAFETY: the feature is enabled, the pipeline captured its statistics and has an
-    // executable, and each union is read as the format beside it says.
-    unsafe {
-        if loader
-            .get_pipeline_executable_properties(&whole)
-            .unwrap_or_default()
-            .is_empty()
-        {
-            return BTreeMap::new();
-        }
-        let read = |statistic: &vk::PipelineExecutableStatisticKHR| {
-            let value = match statistic.format {
-                vk::PipelineExecutableStatisticFormatKHR::UINT64 => statistic.value.u64,
-                vk::PipelineExecutableStatisticFormatKHR::INT64 => {
-                    statistic.value.i64.try_into().ok()?
-                }
-                _ => return None,
-            };
-            Some((text(statistic.name_as_c_str()), value))
-        };
-        loader
-            .get_pipeline_executable_statistics(&first)
-            .unwrap_or_default()
-            .iter()
-            .filter_map(read)
-            .collect()
-    }
 }

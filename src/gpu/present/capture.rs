@@ -10,7 +10,7 @@ use super::swapchain::{Image, Swapchain, WHOLE_IMAGE};
 use crate::gpu::commands::Recorder;
 use crate::gpu::compute::Compute;
 use crate::gpu::device::{Gpu, IMAGE_BINDING};
-use crate::model::program::{Frame, Step};
+use crate::model::program::{Extras, Frame, Step};
 
 pub struct CaptureFrame {
     compute: Compute,
@@ -20,7 +20,7 @@ pub struct CaptureFrame {
 impl CaptureFrame {
     /// Creates the pipelines and runs the program once, so that the first frame finds all warm.
     pub fn new(gpu: &Arc<Gpu>, frame: &Frame) -> Result<Self> {
-        let mut compute = Compute::new(gpu, false)?;
+        let mut compute = Compute::new(gpu, Extras::default());
         for created in compute.create_pipelines(&frame.pipelines) {
             created?;
         }

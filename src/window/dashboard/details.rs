@@ -1,4 +1,4 @@
-//! One case: its statistics, its samples and its SPIR-V.
+//! One case: its statistics, its samples, its SPIR-V and its ISA.
 
 use std::sync::Arc;
 
@@ -18,59 +18,77 @@ enum Tab {
     Statistics,
     Samples,
     Spirv,
+    Isa,
+}
+
+/// A case's code, as far as it got.
+#[derive(Clone)]
+pub struct Listings {
+    pub spirv: Option<Arc<[u32]>>,
+    pub isa: Option<Arc<str>>,
+}
+
+impl Listings {
+    pub fn bytes(&self) -> usize {
+        self.spirv.as_deref().map_or(0, size_of_val) + self.isa.as_deref().map_or(0, str::len)
+    }
 }
 
 #[derive(Default)]
 pub struct Details {
     tab: Tab,
-    /// The last module that was disassembled, and its lines.
-    listing: Option<(Arc<[u32]>, Vec<String>)>,
+    /// The last module that was disassembled, and its text.
+    disassembly: Option<(Arc<[u32]>, String)>,
 }
 
 impl Details {
-    pub fn show(&mut self, ui: &mut Ui, case: &CaseRecord, module: Option<&Arc<[u32]>>) {
+    pub fn show(&mut self, ui: &mut Ui, case: &CaseRecord, code: Option<&Listings>) {
         ui.horizontal(|ui| {
             for (tab, name) in [
                 (Tab::Statistics, "Statistics"),
                 (Tab::Samples, "Samples"),
                 (Tab::Spirv, "SPIR-V"),
+                (Tab::Isa, "ISA"),
             ] {
                 ui.selectable_value(&mut self.tab, tab, name);
             }
         });
         ui.add(Label::new(RichText::new(&case.id).size(11.0).weak()).truncate());
-        match (self.tab, module) {
-            (Tab::Statistics, _) => statistics(ui, case),
-            (Tab::Samples, _) => samples(ui, case),
-            (Tab::Spirv, Some(module)) => self.disassembly(ui, module),
-            (Tab::Spirv, None) => {
-                drop(ui.weak("No SPIR-V is held for this case. The compile command writes it."))
+        let module = code.and_then(|code| code.spirv.as_ref());
+        match (self.tab, module, code.and_then(|code| code.isa.as_ref())) {
+            (Tab::Statistics, ..) => statistics(ui, case),
+            (Tab::Samples, ..) => samples(ui, case),
+            (Tab::Spirv, Some(module), _) => listing(ui, "spirv", self.disassemble(module)),
+            (Tab::Isa, _, Some(isa)) => listing(ui, "isa", isa),
+            (Tab::Isa, Some(_), None) if case.pipeline_ms.is_some() => {
+                ui.weak("This driver gives no ISA. RADV does.");
+            }
+            (Tab::Spirv | Tab::Isa, ..) => {
+                ui.weak("None is held for this case. The compile command writes it.");
             }
         }
     }
 
-    fn disassembly(&mut self, ui: &mut Ui, module: &Arc<[u32]>) {
-        self.listing
-            .take_if(|(listed, _)| !Arc::ptr_eq(listed, module));
-        let (_, lines) = self.listing.get_or_insert_with(|| {
-            let text = spirv::disassemble(module);
-            (Arc::clone(module), text.lines().map(Into::into).collect())
-        });
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let height = ui.text_style_height(&TextStyle::Monospace);
-        ScrollArea::both()
-            .id_salt("spirv")
-            .auto_shrink(false)
-            .show_rows(ui, height, lines.len(), |ui, visible| {
-                for line in &lines[visible] {
-                    ui.add(
-                        Label::new(RichText::new(line).monospace())
-                            .extend()
-                            .selectable(true),
-                    );
-                }
-            });
+    fn disassemble(&mut self, module: &Arc<[u32]>) -> &str {
+        let last = &mut self.disassembly;
+        last.take_if(|(listed, _)| !Arc::ptr_eq(listed, module));
+        &last
+            .get_or_insert_with(|| (Arc::clone(module), spirv::disassemble(module)))
+            .1
     }
+}
+
+fn listing(ui: &mut Ui, id: &str, text: &str) {
+    let lines: Vec<_> = text.lines().collect();
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let height = ui.text_style_height(&TextStyle::Monospace);
+    let area = ScrollArea::both().id_salt(id).auto_shrink(false);
+    area.show_rows(ui, height, lines.len(), |ui, visible| {
+        for &line in &lines[visible] {
+            let label = Label::new(RichText::new(line).monospace());
+            ui.add(label.extend().selectable(true));
+        }
+    });
 }
 
 fn facts(case: &CaseRecord) -> Vec<(&str, String)> {

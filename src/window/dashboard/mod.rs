@@ -16,7 +16,6 @@ mod warnings;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use egui::{CentralPanel, Panel, ScrollArea, Ui};
 
@@ -29,14 +28,15 @@ use crate::report::record::CaseRecord;
 use crate::report::results::Results;
 use crate::report::situation::{self, Situation};
 use crate::shader::toolchain::Tools;
+pub use details::Listings;
 pub use saved_runs::Browse;
 pub use theme::style;
 
 /// Below this width the controls fold away, and below the next the panes stack.
 const NARROW: f32 = 900.0;
 const STACKED: f32 = 700.0;
-/// SPIR-V is kept for disassembly up to this many words.
-const KEPT_WORDS: usize = 32 << 20;
+/// A run's SPIR-V and ISA are kept up to this many bytes.
+const KEPT_BYTES: usize = 128 << 20;
 
 pub struct Machine {
     pub device: DeviceInfo,
@@ -55,7 +55,7 @@ pub enum Update {
         total: usize,
         doing: String,
     },
-    Case(Box<CaseRecord>, Option<Arc<[u32]>>),
+    Case(Box<CaseRecord>, Listings),
     /// Without results, those from before the run stay.
     Ended {
         results: Option<Box<Results>>,
@@ -73,8 +73,8 @@ pub enum Action {
 #[derive(Default)]
 struct Run {
     results: Results,
-    modules: HashMap<String, Arc<[u32]>>,
-    words: usize,
+    listings: HashMap<String, Listings>,
+    bytes: usize,
 }
 
 #[derive(Default)]
@@ -138,7 +138,7 @@ impl Dashboard {
             Update::Progress { done, total, doing } => {
                 self.progress = Some((done as f32 / total.max(1) as f32, doing))
             }
-            Update::Case(record, module) => {
+            Update::Case(record, listings) => {
                 if let Some(results) = self.starting.take() {
                     self.last_good = Some(std::mem::replace(
                         &mut self.shown,
@@ -149,9 +149,9 @@ impl Dashboard {
                     ));
                     self.error = None;
                 }
-                if let Some(module) = module.filter(|_| self.shown.words < KEPT_WORDS) {
-                    self.shown.words += module.len();
-                    self.shown.modules.insert(record.id.clone(), module);
+                if self.shown.bytes < KEPT_BYTES {
+                    self.shown.bytes += listings.bytes();
+                    self.shown.listings.insert(record.id.clone(), listings);
                 }
                 self.shown.results.cases.push(*record);
                 self.stale = true;
@@ -264,7 +264,7 @@ impl Dashboard {
                     clicked = self.table.show(ui, &case.id).or(clicked.take());
                 } else {
                     self.details
-                        .show(ui, case, self.shown.modules.get(&case.id));
+                        .show(ui, case, self.shown.listings.get(&case.id));
                 }
             });
         });

@@ -47,8 +47,11 @@ fn beginning(cases: usize) -> impl Iterator<Item = Update> {
         total: 12,
         doing: "building kernels".into(),
     };
-    let module: Arc<[u32]> = [0x0723_0203, 0x1_0300, 0, 1, 0, 0x2_0011, 1].into();
-    let case = move |case| Update::Case(Box::new(case), Some(Arc::clone(&module)));
+    let code = Listings {
+        spirv: Some([0x0723_0203, 0x1_0300, 0, 1, 0, 0x2_0011, 1].into()),
+        isa: Some("BB0:\n\ts_endpgm\n".into()),
+    };
+    let case = move |case| Update::Case(Box::new(case), code.clone());
     [started, progress]
         .into_iter()
         .chain(saved_run().cases.into_iter().take(cases).map(case))
@@ -169,6 +172,8 @@ fn clicking_a_case_shows_its_details() {
     ui.get_all_by_label("SPIR-V").next().unwrap().click();
     ui.run();
     assert!(shows(&ui, "OpCapability Shader"));
+    click(&mut ui, "ISA");
+    assert!(shows(&ui, "s_endpgm") && !shows(&ui, "OpCapability Shader"));
 }
 
 #[test]

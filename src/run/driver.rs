@@ -1,0 +1,94 @@
+//! A driver's own compiler, which `compile` has create pipelines that never run.
+
+use anyhow::Result;
+
+use super::dispatcher::Dispatcher;
+use super::widths;
+use crate::exec::Executor;
+use crate::model::device_info::DeviceInfo;
+use crate::model::finished::FinishedCase;
+use crate::model::notice::{Notice, Notices};
+use crate::model::outcome::Outcome;
+use crate::model::settings::Settings;
+use crate::model::unsupported::Unsupported;
+use crate::shader::builder::Build;
+use crate::shader::inspect;
+use crate::stop::Stopped;
+
+pub struct Driver {
+    executor: Box<dyn Executor>,
+    pub device: DeviceInfo,
+    heeds_layer: bool,
+    notices: Notices,
+    /// Why the device can't take each kernel that got no pipeline.
+    left_out: Vec<Unsupported>,
+}
+
+impl Driver {
+    pub fn open(
+        mut executor: Box<dyn Executor>,
+        settings: &Settings,
+        notices: &Notices,
+    ) -> Result<Self> {
+        Ok(Self {
+            device: executor.open()?,
+            executor,
+            heeds_layer: settings.validation_layer,
+            notices: notices.clone(),
+            left_out: Vec::new(),
+        })
+    }
+
+    /// A driver with no GPU behind it runs nothing, and is taken at its word.
+    pub fn count_lanes(&mut self, builder: &dyn Build) -> Result<()> {
+        match widths::count(&mut *self.executor, &self.device, builder, &self.notices) {
+            Ok(widths) => self.device.limits.widths = widths,
+            Err(error) if error.is::<Stopped>() => return Err(error),
+            Err(_) => self.notices.send(Notice::WidthsNotCounted),
+        }
+        Ok(())
+    }
+
+    /// Gives each case that was built its pipeline's report, or what went wrong in the driver.
+    pub fn create(&mut self, cases: &mut [FinishedCase]) -> Result<()> {
+        let limits = &self.device.limits;
+        let mut dispatcher = Dispatcher::new(&mut *self.executor, self.heeds_layer, &self.notices);
+        let (mut ids, mut taken) = (Vec::new(), Vec::new());
+        for case in cases {
+            let (Outcome::Pass, Some(module)) = (&case.outcome, &case.facts.module) else {
+                continue;
+            };
+            let workgroup = (case.facts.schedule).map_or(case.work.workgroup, |it| it.workgroup);
+            let size = inspect::check_support(&module.words, limits)
+                .and_then(|()| limits.required_size(case.work.subgroup, workgroup));
+            match size {
+                Ok(size) => {
+                    let id = case.work.id(&case.variant);
+                    ids.push(dispatcher.register(&id, module, workgroup, size));
+                    taken.push(case);
+                }
+                Err(why) => self.left_out.push(why),
+            }
+        }
+        let mut created = Vec::new();
+        let ran = dispatcher.create(&ids, &mut created);
+        dispatcher.release(&ids);
+        for (case, created) in taken.into_iter().zip(created) {
+            match created {
+                Ok(report) => case.facts.pipeline = Some(report),
+                Err(outcome) => case.outcome = outcome,
+            }
+        }
+        ran
+    }
+
+    /// Returns the errors that the validation layer has reported.
+    pub fn close(mut self) -> u64 {
+        self.executor.close();
+        if let Some(why) = self.left_out.first().cloned() {
+            let kernels = self.left_out.len();
+            self.notices.send(Notice::NoPipelines { kernels, why });
+        }
+        self.notices.layer_errors()
+    }
+}

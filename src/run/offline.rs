@@ -1,0 +1,91 @@
+//! The runs that dispatch no scan: `compile` and `simulate`.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::agenda::Agenda;
+use super::build::{self, Built};
+use super::driver::Driver;
+use super::recorder::{FinishedRun, Observer, Recorder};
+use super::rerun;
+use super::saver::Saver;
+use crate::files;
+use crate::model::case::Group;
+use crate::model::finished::FinishedCase;
+use crate::model::outcome::Outcome;
+use crate::shader::builder::Build;
+
+pub struct Offline<'a> {
+    pub builder: &'a dyn Build,
+    pub agenda: &'a Agenda,
+    /// Creates the pipelines.
+    pub driver: Option<Driver>,
+    /// Gets the modules, and their ISA.
+    pub folder: Option<&'a Path>,
+}
+
+impl Offline<'_> {
+    pub fn run<'a>(mut self, saver: &'a mut Saver, observe: Observer<'a>) -> FinishedRun {
+        let device = self.driver.as_ref().map(|driver| &driver.device);
+        let about = self.agenda.about(device, self.builder.tools());
+        let mut recorder = Recorder::new(about, self.agenda.count_cases(), saver, observe);
+        let mut batches = self.agenda.batches(32).into_iter();
+        let ran = batches.try_for_each(|batch| self.run_batch(batch, &mut recorder));
+        recorder.tally.layer_errors = self.driver.map_or(0, Driver::close);
+        recorder.results.about.build = self.builder.finish_run();
+        recorder.finish(ran.map(|()| None))
+    }
+
+    fn run_batch(&mut self, batch: &[Group], recorder: &mut Recorder) -> Result<()> {
+        recorder.progress("building kernels");
+        let built = build::batch(self.builder, self.agenda, batch);
+        recorder.add_reads(self.builder.take_reads())?;
+        let groups = batch.iter().zip(built?);
+        let mut cases: Vec<_> = groups
+            .flat_map(|(group, built)| cases_of(group, built))
+            .collect();
+        for case in cases.iter().filter(|case| case.outcome == Outcome::Pass) {
+            self.write(case, "spv", case.facts.module.as_ref().map(|it| it.bytes()))?;
+        }
+        if let Some(driver) = &mut self.driver {
+            driver.create(&mut cases)?;
+        }
+        for case in &mut cases {
+            let isa = case
+                .facts
+                .pipeline
+                .as_ref()
+                .and_then(|it| it.isa.as_deref());
+            self.write(case, "isa.txt", isa.map(str::as_bytes))?;
+            case.facts.rerun = rerun::arguments(self.agenda, case);
+        }
+        recorder.advance(cases.len());
+        for comparison in cases.chunk_by(|a, b| a.work == b.work) {
+            recorder.add(comparison);
+        }
+        Ok(())
+    }
+
+    fn write(&self, case: &FinishedCase, extension: &str, bytes: Option<&[u8]>) -> Result<()> {
+        let Some((folder, bytes)) = self.folder.zip(bytes) else {
+            return Ok(());
+        };
+        let id = case.work.id(&case.variant);
+        files::write(&folder.join(format!("{id}.{extension}")), bytes)
+    }
+}
+
+fn cases_of(group: &Group, built: Vec<Vec<Built>>) -> impl Iterator<Item = FinishedCase> {
+    group.cases.iter().zip(built).filter_map(|(case, built)| {
+        // A case vouches for all its forms: the first, among the worst.
+        let cause = |built: &Built| built.module.as_ref().err()?.cause();
+        let built = built.into_iter().rev().max_by_key(cause)?;
+        Some(FinishedCase {
+            work: group.work,
+            variant: case.name.clone(),
+            outcome: built.module.err().unwrap_or(Outcome::Pass),
+            facts: built.facts,
+        })
+    })
+}
