@@ -106,20 +106,22 @@ fetch_current_layer() {
     say "installing a current validation layer into $tools/layer"
     micromamba create --quiet --yes -p "$tools/layer" -c conda-forge 'vulkan-validation-layers>=1.4.313' >&2
   else
-    say "without micromamba, the tests use this system's validation layer"
+    say "without micromamba, some tests fail unless this system's validation layer is 1.4.313 or newer"
   fi
 }
 
 set_up_tests() {
   set_up_program
   if is_debian; then
-    local packages=(mesa-vulkan-drivers vulkan-validationlayers libvulkan-dev xvfb xdotool unzip)
+    local packages=(mesa-vulkan-drivers vulkan-validationlayers libvulkan-dev xvfb xdotool weston unzip)
     command -v renderdoccmd >/dev/null || packages+=(renderdoccmd)
     python3 -m pip --version >/dev/null 2>&1 || packages+=(python3-pip)
+    # It holds SwiftShader. Ubuntu has no such package, and Chrome's own copy does as well.
+    grep -qx ID=debian /etc/os-release && packages+=(chromium-common)
     install_packages "${packages[@]}"
   else
-    require "The tests need lavapipe, the Vulkan headers and validation layer, Xvfb, xdotool, RenderDoc, pip and unzip." \
-      Xvfb xdotool renderdoccmd python3 unzip
+    require "The tests need lavapipe, RADV, Chromium's SwiftShader, the Vulkan headers and validation layer,
+  Xvfb, xdotool, weston, RenderDoc, pip and unzip." Xvfb xdotool weston renderdoccmd python3 unzip
   fi
   fetch_test_dxc
   fetch_test_slang

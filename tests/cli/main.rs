@@ -33,5 +33,6 @@ mod resources;
 mod simulator;
 mod support;
 mod timing;
+mod vendors;
 mod wide;
 mod window;

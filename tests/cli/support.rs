@@ -78,17 +78,23 @@ pub fn compilers() -> &'static str {
     }
 }
 
-fn lavapipe() -> PathBuf {
-    let drivers = fs::read_dir("/usr/share/vulkan/icd.d")
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let mut ours = drivers.filter(|path| {
-        path.to_string_lossy().contains("lvp_icd") && !path.to_string_lossy().contains("i686")
-    });
-    ours.next()
-        .unwrap_or_else(|| panic!("lavapipe is missing; scripts/test installs it"))
+/// The manifest of one of Mesa's drivers, such as `lvp` or `radeon`.
+pub fn mesa_driver(name: &str) -> PathBuf {
+    let folder = Path::new("/usr/share/vulkan/icd.d");
+    let for_one_arch = folder.join(format!("{name}_icd.{}.json", env::consts::ARCH));
+    match for_one_arch.exists() {
+        true => for_one_arch,
+        false => folder.join(format!("{name}_icd.json")),
+    }
+}
+
+/// Layers before 1.4.313 miss the reuse of present semaphores.
+fn current_layer_in(prefix: &Path) -> Option<Value> {
+    let path = prefix.join("share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json");
+    let manifest: Value = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
+    let version = manifest["layer"]["api_version"].as_str()?.split('.');
+    let version: Vec<u32> = version.map(|part| part.parse().unwrap()).collect();
+    (version >= vec![1, 4, 313]).then_some(manifest)
 }
 
 pub fn wait_for(what: &str, mut is_done: impl FnMut() -> bool) {
@@ -164,10 +170,13 @@ impl Sandbox {
             folder: tempfile::tempdir().unwrap(),
             variables: Vec::new(),
         };
-        let driver = lavapipe();
+        let lavapipe = mesa_driver("lvp");
+        assert!(
+            lavapipe.exists(),
+            "lavapipe is missing; scripts/test installs it"
+        );
         sandbox
-            .with("VK_ICD_FILENAMES", driver.display())
-            .with("VK_DRIVER_FILES", driver.display())
+            .with_driver(&lavapipe)
             .with("LP_NATIVE_VECTOR_WIDTH", 256)
             .with(
                 "SUBGROUP_BENCH_DXC",
@@ -191,26 +200,28 @@ impl Sandbox {
         self
     }
 
-    /// Under a current validation layer if there is one, and else the system's.
+    pub fn with_driver(self, manifest: &Path) -> Self {
+        self.with("VK_ICD_FILENAMES", manifest.display())
+            .with("VK_DRIVER_FILES", manifest.display())
+    }
+
+    /// Under a current validation layer: the one that scripts/test fetched, or the system's.
     pub fn with_current_layer(self) -> Self {
-        let Ok(manifest) = fs::read_to_string(
-            tools().join("layer/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json"),
-        ) else {
-            return self;
+        // Without this, current layers miss a hazard between two dispatches.
+        let heuristic = "VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC";
+        let sandbox = self.with(heuristic, true);
+        let Some(mut manifest) = current_layer_in(&tools().join("layer")) else {
+            let is_current = current_layer_in(Path::new("/usr")).is_some();
+            have("a validation layer of 1.4.313 or newer", is_current);
+            return sandbox;
         };
-        let mut manifest: Value = serde_json::from_str(&manifest).unwrap();
         let libraries = tools().join("layer/lib");
         manifest["layer"]["library_path"] = libraries
             .join("libVkLayer_khronos_validation.so")
             .to_str()
             .into();
-        self.write("layers/validation.json", manifest.to_string());
-        let folder = self.path("layers");
-        // Without this, current layers miss a hazard between two dispatches.
-        let sandbox = self.with(
-            "VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC",
-            true,
-        );
+        sandbox.write("layers/validation.json", manifest.to_string());
+        let folder = sandbox.path("layers");
         // The layer needs a newer C++ runtime than the system's, and only one can be loaded.
         sandbox
             .with("VK_LAYER_PATH", folder.display())
