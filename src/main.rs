@@ -1,6 +1,7 @@
 //! On this GPU and this driver, which subgroup scan should I ship, and is it even correct?
 //! docs/architecture.md has the map of the modules.
 
+mod capture;
 mod child;
 mod cli;
 mod console;

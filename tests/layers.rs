@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each module of the crate, and the others that it may use. All may use [`BASE`].
-const LAYERS: [(&str, &[&str]); 14] = [
+const LAYERS: [(&str, &[&str]); 15] = [
     ("console", &[]),
     ("child", &[]),
     ("gpu", &[]),
@@ -18,6 +18,7 @@ const LAYERS: [(&str, &[&str]); 14] = [
     ("workload", &["shader"]),
     ("plan", &["workload"]),
     ("report", &["measure"]),
+    ("capture", &["gpu", "report"]),
     ("export", &["report", "shader", "workload"]),
     ("repro", &["report", "shader", "workload"]),
     (
@@ -29,8 +30,8 @@ const LAYERS: [(&str, &[&str]); 14] = [
     (
         "window",
         &[
-            "child", "console", "exec", "export", "gpu", "measure", "plan", "report", "run",
-            "shader",
+            "capture", "child", "console", "exec", "export", "gpu", "measure", "plan", "report",
+            "run", "shader",
         ],
     ),
 ];

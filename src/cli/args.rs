@@ -39,8 +39,8 @@ pub struct Cli {
     /// Check every element against the CPU, and time nothing; implies --headless
     #[arg(long)]
     pub validate: bool,
-    /// Present bare frames of labelled dispatches, for a profiler
-    #[arg(long, conflicts_with_all = ["headless", "validate"])]
+    /// Repeat a frame of labelled dispatches for a profiler, in a window or with --headless
+    #[arg(long, conflicts_with = "validate")]
     pub capture: bool,
     /// Print each case's intervals and ceilings, and each winner's export command and defines
     #[arg(long)]

@@ -6,6 +6,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::args::{Cli, Selection};
+use crate::capture::headless::Headless;
+use crate::capture::recipes;
+use crate::capture::renderdoc::Trigger;
 use crate::error::{Exit, bad_input, is_success};
 use crate::exec::supervised::{GpuLock, Supervised};
 use crate::model::limits::Limits;
@@ -16,12 +19,12 @@ use crate::report::results::Results;
 use crate::report::text::Width;
 use crate::report::trace::Trace;
 use crate::report::{build, terminal};
-use crate::run::Runner;
 use crate::run::agenda::Agenda;
 use crate::run::driver::Driver;
 use crate::run::offline::Offline;
 use crate::run::recorder::{Event, FinishedRun};
 use crate::run::saver::Saver;
+use crate::run::{Runner, tally};
 use crate::shader::builder::{Build, Builder};
 use crate::shader::toolchain::Toolchain;
 use crate::stop::{StopFlag, Stopped};
@@ -156,22 +159,53 @@ fn run_in(surroundings: &Surroundings, cli: &Cli) -> Result<Exit> {
                 });
                 return window::run(display, request, leave);
             }
-            Err(error) if cli.capture => return Err(error.context("--capture needs a display")),
+            Err(error) if cli.capture => {
+                return Err(error.context("--capture needs a display, or --headless"));
+            }
             Err(error) => console::note(format_args!("No display ({error}), so running headless.")),
         }
     }
-    let mode = if cli.validate {
-        Mode::Validate
-    } else {
-        Mode::Time
+    headless(surroundings, cli)
+}
+
+fn headless(surroundings: &Surroundings, cli: &Cli) -> Result<Exit> {
+    let Selection {
+        settings, outputs, ..
+    } = &cli.selection;
+    let mode = match (cli.validate, cli.capture) {
+        (true, _) => Mode::Validate,
+        (_, true) => Mode::Capture,
+        _ => Mode::Time,
     };
+    let captured = cli.window.renderdoc_frame.filter(|_| cli.capture);
+    let trigger = captured.map(Trigger::new).transpose()?;
     let mut runner = surroundings.start_runner(settings)?;
     let saver = &mut Saver::new(outputs, &surroundings.notices);
-    let finished = runner.run(settings, mode, saver, &mut show_progress)?;
-    let file = saver.json_file.clone();
-    let render =
-        |results: &Results, width| terminal::render(results, width, cli.details, file.as_deref());
-    print(finished, render, saver)
+    let mut finished = runner.run(settings, mode, saver, &mut show_progress)?;
+    let (frame, file) = (finished.frame.take(), saver.json_file.as_deref());
+    let mut exit = print(finished, |results, width| {
+        terminal::render(results, width, cli.details, file)
+    });
+    if let Some(frame) = frame {
+        console::note(recipes::describe(settings, true));
+        if cli.window.frames.is_none() {
+            console::note("Submitting frames until Ctrl-C.");
+        }
+        let frames = Headless {
+            device: runner.device.id,
+            validation_layer: settings.validation_layer,
+            count: cli.window.frames,
+            trigger,
+            interrupt: &surroundings.interrupt,
+            notices: &surroundings.notices,
+        };
+        exit = frames.run(&frame).and(exit);
+        if is_success(&exit) {
+            exit = tally::check_layer(surroundings.notices.layer_errors()).and(exit);
+        }
+    }
+    saver.finish(is_success(&exit));
+    exit
 }
 
 /// `compile`, which has a folder for its modules, or `simulate`.
@@ -226,7 +260,9 @@ fn offline_in(
         Mode::Compile => build::render(results, width),
         _ => terminal::render(results, width, false, None),
     };
-    print(finished, render, saver)
+    let exit = print(finished, render);
+    saver.finish(is_success(&exit));
+    exit
 }
 
 fn show_progress(event: Event) {
@@ -236,17 +272,12 @@ fn show_progress(event: Event) {
 }
 
 /// Prints what finished, whether or not an error ended the run.
-fn print(
-    run: FinishedRun,
-    render: impl Fn(&Results, Width) -> String,
-    saver: &mut Saver,
-) -> Result<Exit> {
+fn print(run: FinishedRun, render: impl Fn(&Results, Width) -> String) -> Result<Exit> {
     console::end_progress();
     let mut exit = run.exit;
     if !run.results.cases.is_empty() {
         let width = Width::of(console::columns());
         exit = console::print(render(&run.results, width)).and(exit);
     }
-    saver.finish(is_success(&exit));
     exit
 }

@@ -26,10 +26,19 @@ pub struct Adapter {
     pub(super) extensions: Vec<&'static CStr>,
     /// Enabled with those above.
     pub(super) extras: Vec<Offered>,
+    frame_boundary: Option<Offered>,
     pub(super) size_control: bool,
     pub(super) statistics: bool,
     pub(super) max_storage_images: u32,
     pub(super) max_texture_side: u32,
+}
+
+impl Adapter {
+    /// Only for frames with no window: a tool that sees it enabled may stop counting presents.
+    pub fn with_frame_boundaries(mut self) -> Self {
+        self.extras.extend(self.frame_boundary.take());
+        self
+    }
 }
 
 const OPTIONAL_EXTENSIONS: [&CStr; 6] = [
@@ -108,6 +117,12 @@ fn describe(
         ticks,
         extensions,
         extras,
+        frame_boundary: Offered::find(
+            instance,
+            &device,
+            ext::frame_boundary::NAME,
+            Some(vk::StructureType::PHYSICAL_DEVICE_FRAME_BOUNDARY_FEATURES_EXT),
+        ),
         size_control: has_size_control(&device),
         statistics: device.statistics.pipeline_executable_info == vk::TRUE,
         max_storage_images: device.core.limits.max_per_stage_descriptor_storage_images,

@@ -1,12 +1,21 @@
 //! Recording one command buffer, submitting it, and waiting for it.
 
-use std::ffi::CString;
+use std::ffi::{CStr, CString};
 use std::sync::Arc;
 
 use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
 
 use super::device::{Gpu, Owned};
 use super::error::{Doing, VkResult, VulkanError};
+
+/// What goes with the commands.
+#[derive(Default)]
+pub struct Submission<'a> {
+    pub wait: &'a [vk::Semaphore],
+    pub signal: &'a [vk::Semaphore],
+    /// The number of the frame that they end, where no present does.
+    pub ends_frame: Option<u64>,
+}
 
 pub struct Commands {
     gpu: Arc<Gpu>,
@@ -44,17 +53,16 @@ impl Commands {
 
     /// Runs commands after all earlier work, and waits for them.
     pub fn run(&mut self, record: impl FnOnce(&Recorder) -> VkResult<()>) -> VkResult<()> {
-        self.run_between(&[], &[], |recorder| {
+        self.submit(Submission::default(), |recorder| {
             recorder.barrier();
             record(recorder)
         })
     }
 
-    /// Runs commands between semaphores, and waits for them.
-    pub fn run_between<E: From<VulkanError>>(
+    /// Runs commands, and waits for them.
+    pub fn submit<E: From<VulkanError>>(
         &mut self,
-        wait: &[vk::Semaphore],
-        signal: &[vk::Semaphore],
+        with: Submission,
         record: impl FnOnce(&Recorder) -> Result<(), E>,
     ) -> Result<(), E> {
         let (device, doing) = (&self.gpu.raw, "run commands");
@@ -78,12 +86,20 @@ impl Commands {
             raw: self.buffer,
         })?;
 
-        let (buffers, stages) = ([self.buffer], vec![Stage::ALL_COMMANDS; wait.len()]);
-        let submit = vk::SubmitInfo::default()
+        let (buffers, stages) = ([self.buffer], vec![Stage::ALL_COMMANDS; with.wait.len()]);
+        let mut submit = vk::SubmitInfo::default()
             .command_buffers(&buffers)
-            .wait_semaphores(wait)
+            .wait_semaphores(with.wait)
             .wait_dst_stage_mask(&stages)
-            .signal_semaphores(signal);
+            .signal_semaphores(with.signal);
+        let mut boundary =
+            vk::FrameBoundaryEXT::default().flags(vk::FrameBoundaryFlagsEXT::FRAME_END);
+        if let Some(frame) = with.ends_frame
+            && self.gpu.has_extension(ash::ext::frame_boundary::NAME)
+        {
+            boundary.frame_id = frame;
+            submit = submit.push_next(&mut boundary);
+        }
         // SAFETY: the queue is locked, and what was recorded is borrowed until this returns.
         unsafe {
             device.end_command_buffer(self.buffer).doing(doing)?;
@@ -119,6 +135,15 @@ impl Recorder<'_> {
                 &[],
                 &[],
             )
+        }
+    }
+
+    /// Leaves a label at this point.
+    pub fn mark(&self, name: &CStr) {
+        if let Some(debug_utils) = &self.gpu.debug_utils {
+            let label = vk::DebugUtilsLabelEXT::default().label_name(name);
+            // SAFETY: the buffer is recording.
+            unsafe { debug_utils.cmd_insert_debug_utils_label(self.raw, &label) };
         }
     }
 

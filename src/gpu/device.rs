@@ -14,7 +14,7 @@ use super::adapter::Adapter;
 use super::error::{Doing, VkResult};
 use super::extensions::Offered;
 use super::instance::Instance;
-use crate::model::device::Feature;
+use crate::model::device::{Feature, Kind};
 use crate::stop::StopFlag;
 
 /// The most buffers that a program can have. Every device can bind four.
@@ -32,6 +32,16 @@ pub enum Patience {
     Endless,
     /// When the flag is raised, or after this long.
     Until(StopFlag, Duration),
+}
+
+impl Patience {
+    pub fn for_frames(adapter: &Adapter, interrupt: &StopFlag) -> Self {
+        let longest_frame = match adapter.info.limits.kind {
+            Kind::Cpu => 3600,
+            _ => 60,
+        };
+        Self::Until(interrupt.clone(), Duration::from_secs(longest_frame))
+    }
 }
 
 pub struct Gpu {
@@ -155,7 +165,8 @@ impl Gpu {
     }
 
     pub(super) fn has_extension(&self, name: &CStr) -> bool {
-        self.adapter.extensions.contains(&name)
+        let mut extras = self.adapter.extras.iter();
+        self.adapter.extensions.contains(&name) || extras.any(|extra| extra.name == name)
     }
 
     /// Waits for a submission. If it is given up on, the device counts as hung from then on.

@@ -9,12 +9,17 @@ use winit::raw_window_handle::RawDisplayHandle;
 
 use super::error::Doing;
 use super::names::offers;
-use crate::model::notice::LayerMessage;
+use crate::model::notice::{LayerMessage, Notice, Notices};
 
 const LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
 /// Gets the validation layer's messages, on the thread that made the call.
 pub type LayerSink = Box<dyn Fn(LayerMessage) + Send + Sync>;
+
+pub fn sink_to(notices: &Notices) -> LayerSink {
+    let notices = notices.clone();
+    Box::new(move |message| notices.send(Notice::Layer(message)))
+}
 
 pub struct Instance {
     pub(super) raw: ash::Instance,

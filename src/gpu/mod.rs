@@ -10,6 +10,7 @@ pub mod compute;
 pub mod device;
 pub mod error;
 mod extensions;
+pub mod frames;
 pub mod instance;
 mod names;
 pub mod present;

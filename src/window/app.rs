@@ -17,10 +17,11 @@ use super::dialog;
 use super::ending::{self, Leave};
 use super::engine::Engine;
 use super::message::{Message, Post};
-use super::profilers::{self, RenderDocTrigger};
 use super::request::Request;
 use super::screen::Screen;
 use super::watcher::Watcher;
+use crate::capture::recipes;
+use crate::capture::renderdoc::Trigger;
 use crate::console;
 use crate::exec::supervised::GpuLock;
 use crate::gpu::present::presenter::Shown;
@@ -39,7 +40,7 @@ pub struct App<'a> {
     dashboard: Dashboard,
     engine: Option<Engine>,
     screen: Option<Screen>,
-    trigger: Option<RenderDocTrigger>,
+    trigger: Option<Trigger>,
     watcher: Watcher,
     running: bool,
     /// The run that starts once the engine is free.
@@ -61,7 +62,7 @@ impl<'a> App<'a> {
             trigger: request
                 .options
                 .renderdoc_frame
-                .map(RenderDocTrigger::new)
+                .map(Trigger::new)
                 .transpose()?,
             watcher: Watcher::start(kernels, interrupt, post.clone())?,
             dashboard: Dashboard::new(request.settings.clone()),
@@ -159,7 +160,7 @@ impl<'a> App<'a> {
         };
         if frame.is_some() {
             screen.show(frame)?;
-            console::note(profilers::recipes(&self.dashboard.settings));
+            console::note(recipes::describe(&self.dashboard.settings, false));
         } else if screen.shows_frames() {
             if let Some(error) = error {
                 console::warn(format_args!("still showing the last good frames: {error}"));

@@ -6,7 +6,6 @@ pub mod dialog;
 mod ending;
 mod engine;
 mod message;
-mod profilers;
 mod request;
 mod screen;
 mod watcher;

@@ -6,9 +6,9 @@ use crate::run::outputs::Outputs;
 use crate::stop::StopFlag;
 
 #[derive(Clone, Debug, clap::Args)]
-#[command(next_help_heading = "Window")]
+#[command(next_help_heading = "Window and frames")]
 pub struct WindowOptions {
-    /// Close the window after this many presents
+    /// End after this many presents, or frames of --capture --headless
     #[arg(long, value_name = "N", value_parser = count::within::<1, { u32::MAX }>)]
     pub frames: Option<u32>,
     /// Use X11 or Xwayland even where Wayland is on offer, as most profilers need

@@ -16,14 +16,13 @@ use crate::exec::supervised::GpuLock;
 use crate::gpu::adapter;
 use crate::gpu::device::{Gpu, Patience};
 use crate::gpu::error::VulkanError;
-use crate::gpu::instance::{Instance, LayerSink};
-use crate::gpu::present::capture::CaptureFrame;
+use crate::gpu::frames::Frames;
+use crate::gpu::instance::{self, Instance};
 use crate::gpu::present::painter::Painter;
 use crate::gpu::present::presenter::{Presenter, Shown};
 use crate::gpu::surface::Surface;
-use crate::model::device::Kind;
 use crate::model::device_info::{DeviceId, WantedDevice};
-use crate::model::notice::{Notice, Notices};
+use crate::model::notice::Notices;
 use crate::model::program::Frame;
 use crate::stop::StopFlag;
 
@@ -37,7 +36,7 @@ const REOPEN_PAUSES: u32 = 3;
 /// Everything that belongs to the window's device.
 struct Canvas {
     /// Shown in place of the dashboard while there is one.
-    frame: Option<CaptureFrame>,
+    frame: Option<Frames>,
     /// None under `--capture`, so that a profiler sees no drawing resource at all.
     ui: Option<(egui_winit::State, Painter)>,
     presenter: Presenter,
@@ -54,15 +53,8 @@ impl Canvas {
     ) -> Result<Self> {
         let surface = Surface::new(instance, window)?;
         let adapter = adapter::find(instance, Some(&surface), wanted)?;
-        let longest_frame = Duration::from_secs(match adapter.info.limits.kind {
-            Kind::Cpu => 3600,
-            _ => 60,
-        });
-        let gpu = Gpu::open(
-            instance,
-            adapter,
-            Patience::Until(interrupt.clone(), longest_frame),
-        )?;
+        let patience = Patience::for_frames(&adapter, interrupt);
+        let gpu = Gpu::open(instance, adapter, patience)?;
         let presenter = Presenter::new(&gpu, surface)?;
         let mut ui = None;
         if with_ui {
@@ -119,10 +111,9 @@ impl Screen {
                 .create_window(attributes)
                 .context("can't open a window")?,
         );
-        let layer = settings.validation_layer.then(|| -> LayerSink {
-            let notices = notices.clone();
-            Box::new(move |message| notices.send(Notice::Layer(message)))
-        });
+        let layer = settings
+            .validation_layer
+            .then(|| instance::sink_to(notices));
         let instance = Instance::new(layer, Some(window.display_handle()?.as_raw()))?;
         let canvas = Canvas::open(
             &instance,
@@ -200,7 +191,7 @@ impl Screen {
             self.window.set_title(TITLE);
             return Ok(());
         };
-        canvas.frame = Some(CaptureFrame::new(&canvas.gpu, &frame)?);
+        canvas.frame = Some(Frames::new(&canvas.gpu, &frame)?);
         let back = match canvas.ui {
             Some(_) => "Esc returns to the dashboard",
             None => "Esc closes",

@@ -4,11 +4,11 @@ use crate::display::with_display;
 use crate::support::*;
 
 #[test]
-fn capture_needs_a_display() {
+fn capture_needs_a_display_or_headless() {
     Sandbox::new()
         .run("--capture")
         .exits(3)
-        .says("--capture needs a display");
+        .says("--capture needs a display, or --headless");
 }
 
 #[test]
@@ -33,19 +33,73 @@ fn views_are_written_once_for_each_swapchain_after_every_pipeline_is_built() {
 }
 
 #[test]
+fn headless_frames_end_with_a_boundary_where_the_driver_offers_one() {
+    let flags = format!("--capture --headless {ONE} --loops 2 --frames 3");
+    for (behaviours, ends) in [("log-labels,frame-boundary", 3), ("log-labels", 0)] {
+        let sandbox = Sandbox::new().with_fake_driver(behaviours);
+        sandbox
+            .run(&flags)
+            .exits(0)
+            .says("nsys profile")
+            .says("--capture --headless --op plus");
+        let log = sandbox.read("calls.log");
+        let seen: Vec<_> = log
+            .lines()
+            .filter(|line| line.starts_with("end of frame"))
+            .collect();
+        assert_eq!(
+            seen,
+            ["end of frame 1", "end of frame 2", "end of frame 3"][..ends]
+        );
+        assert_eq!(sandbox.calls("frame boundaries"), ends.min(1));
+        // One more warms the pipelines.
+        assert_eq!(sandbox.calls("label subgroup-bench"), 4);
+    }
+    let sandbox = Sandbox::new().with_current_layer();
+    sandbox.run(&format!("{flags} --validation-layer")).exits(0);
+}
+
+#[test]
+fn headless_frames_go_on_until_they_are_interrupted_or_the_device_is_lost() {
+    let flags = format!("--capture --headless {ONE} --loops 2 --json run.json");
+    let sandbox = Sandbox::new().with_fake_driver("frame-boundary");
+    let running = sandbox.start(&flags);
+    wait_for("frames", || sandbox.calls("end of frame 20") == 1);
+    running.signal(nix::sys::signal::Signal::SIGINT);
+    sandbox.finish(running).exits(130).says("until Ctrl-C");
+    assert_eq!(sandbox.cases("run.json").len(), 3);
+
+    let sandbox = Sandbox::new().with_fake_driver("frame-boundary,lose-frames");
+    sandbox.write("run.json", "a baseline");
+    sandbox.run(&flags).exits(3).says("DEVICE_LOST");
+    assert_eq!(sandbox.read("run.previous.json"), "a baseline");
+}
+
+#[test]
 fn renderdoc_sees_one_labelled_dispatch_for_each_case_and_a_present() {
-    let Some((sandbox, _server)) = with_display(Sandbox::new())
-        .filter(|_| have("RenderDoc", on_path("renderdoccmd").is_some()))
-    else {
+    if let Some((sandbox, _server)) = with_display(Sandbox::new()) {
+        check_renderdoc_capture(&sandbox, "", 1);
+    }
+}
+
+#[test]
+fn renderdoc_sees_the_same_frame_with_no_window() {
+    check_renderdoc_capture(&Sandbox::new(), "--headless", 0);
+}
+
+fn check_renderdoc_capture(sandbox: &Sandbox, mode: &str, presents: usize) {
+    if !have("RenderDoc", on_path("renderdoccmd").is_some()) {
         return;
-    };
-    let flags = "--capture --op plus --scan inclusive --items 1,2 --elements 4096 --loops 2 \
-                 --renderdoc-frame 30 --frames 33";
+    }
+    let flags = &format!(
+        "--capture {mode} --op plus --scan inclusive --items 1,2 --elements 4096 --loops 2 \
+         --renderdoc-frame 30 --frames 33"
+    );
     sandbox.run(flags).exits(3).says("started from RenderDoc");
     let mut capture = sandbox.program("renderdoccmd", "capture -w -d . -c scans");
     capture
         .arg(env!("CARGO_BIN_EXE_subgroup-bench"))
-        .args(flags.split(' '))
+        .args(flags.split_whitespace())
         .args(["--json", "run.json"]);
     sandbox.finish(sandbox.spawn(capture)).exits(0);
     let file = std::fs::read_dir(sandbox.path(""))
@@ -105,7 +159,7 @@ fn renderdoc_sees_one_labelled_dispatch_for_each_case_and_a_present() {
             "vkCmdPipelineBarrier"
         ]
         .map(count),
-        [1, 1, 6],
+        [presents, 1, 6],
         "{calls:?}"
     );
     assert_eq!(

@@ -1,7 +1,7 @@
 //! What each hooked Vulkan call does differently.
 
 use std::collections::BTreeSet;
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, c_char, c_void};
 use std::mem::transmute;
 use std::sync::{Mutex, OnceLock};
 
@@ -11,6 +11,7 @@ use crate::script::{is_target, log, on, setting, was_logged};
 use crate::{REAL, hooks, real_function};
 
 const PORTABILITY: &CStr = ash::khr::portability_subset::NAME;
+const FRAME_BOUNDARY: &CStr = ash::ext::frame_boundary::NAME;
 
 /// The shader modules and pipelines that are targets.
 static TARGETS: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
@@ -31,6 +32,15 @@ fn hoard_memory() {
             return;
         }
         std::mem::forget(std::hint::black_box(block));
+    }
+}
+
+/// The structure of one type in a chain.
+unsafe fn in_chain<'a, T: vk::TaggedStructure>(chain: *const c_void) -> Option<&'a mut T> {
+    let next = chain.cast::<vk::BaseOutStructure>().cast_mut();
+    match next.as_ref()? {
+        base if base.s_type == T::STRUCTURE_TYPE => next.cast::<T>().as_mut(),
+        base => in_chain(base.p_next.cast()),
     }
 }
 
@@ -69,19 +79,24 @@ hooks! {
         out: *mut vk::PhysicalDeviceProperties2<'static>,
     ) {
         real();
-        let mut next = (*out).p_next.cast::<vk::BaseOutStructure>();
-        while !next.is_null() {
-            if (*next).s_type == vk::StructureType::PHYSICAL_DEVICE_SUBGROUP_PROPERTIES {
-                let subgroup = &mut *next.cast::<vk::PhysicalDeviceSubgroupProperties>();
-                if let Some(width) = setting("reported-width") {
-                    subgroup.subgroup_size = width;
-                }
-                if on("plain-shuffles") {
-                    subgroup.supported_operations =
-                        vk::SubgroupFeatureFlags::BASIC | vk::SubgroupFeatureFlags::SHUFFLE;
-                }
+        if let Some(subgroup) = in_chain::<vk::PhysicalDeviceSubgroupProperties>((*out).p_next) {
+            if let Some(width) = setting("reported-width") {
+                subgroup.subgroup_size = width;
             }
-            next = (*next).p_next;
+            if on("plain-shuffles") {
+                subgroup.supported_operations =
+                    vk::SubgroupFeatureFlags::BASIC | vk::SubgroupFeatureFlags::SHUFFLE;
+            }
+        }
+    }
+
+    fn vkGetPhysicalDeviceFeatures2(
+        device: vk::PhysicalDevice,
+        out: *mut vk::PhysicalDeviceFeatures2<'static>,
+    ) {
+        real();
+        if let Some(it) = in_chain::<vk::PhysicalDeviceFrameBoundaryFeaturesEXT>((*out).p_next) {
+            it.frame_boundary = vk::TRUE;
         }
     }
 
@@ -92,12 +107,15 @@ hooks! {
         out: *mut vk::ExtensionProperties,
     ) -> vk::Result {
         let result = real();
-        if out.is_null() || !on("portability") {
-            return result;
-        }
+        let instead = match () {
+            () if out.is_null() => return result,
+            () if on("portability") => PORTABILITY,
+            () if on("frame-boundary") => FRAME_BOUNDARY,
+            () => return result,
+        };
         for extension in std::slice::from_raw_parts_mut(out, *count as usize) {
             if extension.extension_name_as_c_str() == Ok(ash::ext::subgroup_size_control::NAME) {
-                *extension = extension.extension_name(PORTABILITY).unwrap();
+                *extension = extension.extension_name(instead).unwrap();
             }
         }
         result
@@ -112,14 +130,22 @@ hooks! {
         if on("stay-lost") && was_logged("lost") {
             return vk::Result::ERROR_INITIALIZATION_FAILED;
         }
-        if on("portability") {
-            (*info).enabled_extension_count -= 1;
-            // It must be enabled, and lavapipe must not see it. It comes last without a window.
-            let last = (*info).enabled_extension_count as usize;
-            if CStr::from_ptr(*(*info).pp_enabled_extension_names.add(last)) != PORTABILITY {
-                return vk::Result::ERROR_VALIDATION_FAILED_EXT;
-            }
+        let count = (*info).enabled_extension_count as usize;
+        let mut names = std::slice::from_raw_parts((*info).pp_enabled_extension_names, count).to_vec();
+        let mut take = |name| {
+            let index = names.iter().position(|&other| CStr::from_ptr(other) == name);
+            index.map(|index| names.remove(index)).is_some()
+        };
+        // Lavapipe must see neither. A device that offers the first requires it.
+        if take(PORTABILITY) != on("portability") {
+            return vk::Result::ERROR_VALIDATION_FAILED_EXT;
         }
+        let feature = in_chain::<vk::PhysicalDeviceFrameBoundaryFeaturesEXT>((*info).p_next);
+        if take(FRAME_BOUNDARY) && feature.is_some_and(|it| it.frame_boundary == vk::TRUE) {
+            log("frame boundaries");
+        }
+        (*info).enabled_extension_count = names.len() as u32;
+        (*info).pp_enabled_extension_names = names.as_ptr();
         real()
     }
 
@@ -157,6 +183,13 @@ hooks! {
         fence: vk::Fence,
     ) -> vk::Result {
         log("submit");
+        let boundary = submits.as_ref().and_then(|it| in_chain::<vk::FrameBoundaryEXT>(it.p_next));
+        if let Some(boundary) = boundary.filter(|it| it.flags == vk::FrameBoundaryFlagsEXT::FRAME_END) {
+            log(&format!("end of frame {}", boundary.frame_id));
+            if on("lose-frames") {
+                return vk::Result::ERROR_DEVICE_LOST;
+            }
+        }
         if BOUND.lock().unwrap().is_some() {
             log("submit target");
         }
@@ -245,7 +278,7 @@ hooks! {
         stages: vk::ShaderStageFlags,
         offset: u32,
         size: u32,
-        values: *const std::ffi::c_void,
+        values: *const c_void,
     ) {
         if strikes("upset-layer") {
             // The layout has no range for this stage. The driver doesn't mind.

@@ -1,6 +1,4 @@
-//! The frame that a profiler captures: a program's timed steps, and nothing else.
-
-use std::sync::Arc;
+//! Capture frames in a window.
 
 use anyhow::Result;
 use ash::vk;
@@ -8,36 +6,16 @@ use ash::vk;
 use super::presenter::{Content, Presenter, Shown};
 use super::swapchain::{Image, Swapchain, WHOLE_IMAGE};
 use crate::gpu::commands::Recorder;
-use crate::gpu::compute::Compute;
-use crate::gpu::device::{Gpu, IMAGE_BINDING};
-use crate::model::program::{Extras, Frame, Step};
+use crate::gpu::device::IMAGE_BINDING;
+use crate::gpu::frames::Frames;
 
-pub struct CaptureFrame {
-    compute: Compute,
-    steps: Vec<Step>,
-}
-
-impl CaptureFrame {
-    /// Creates the pipelines and runs the program once, so that the first frame finds all warm.
-    pub fn new(gpu: &Arc<Gpu>, frame: &Frame) -> Result<Self> {
-        let mut compute = Compute::new(gpu, Extras::default());
-        for created in compute.create_pipelines(&frame.pipelines) {
-            created?;
-        }
-        compute.run(&frame.program)?;
-
-        Ok(Self {
-            compute,
-            steps: frame.program.timed.clone(),
-        })
-    }
-
+impl Frames {
     pub fn present(&mut self, presenter: &mut Presenter) -> Result<Shown> {
         presenter.present(self)
     }
 }
 
-impl Content for CaptureFrame {
+impl Content for Frames {
     const STORAGE: bool = true;
 
     /// The only descriptor write after set-up. No kernel reads or writes these images.
@@ -96,6 +74,6 @@ impl Content for CaptureFrame {
                 )
             };
         }
-        Ok(self.compute.record(recorder, &self.steps)?)
+        Ok(Frames::record(self, recorder)?)
     }
 }

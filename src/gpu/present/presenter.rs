@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use ash::vk;
 
 use super::swapchain::{self, Image, Swapchain};
-use crate::gpu::commands::{Commands, Recorder};
+use crate::gpu::commands::{Commands, Recorder, Submission};
 use crate::gpu::device::{Gpu, Owned};
 use crate::gpu::error::Doing;
 use crate::gpu::surface::Surface;
@@ -137,10 +137,14 @@ impl Presenter {
             .get_mut(index as usize)
             .context("the driver gave an image that isn't in the swapchain")?;
         let rendered = [*image.rendered];
-        self.commands
-            .run_between(&[*self.acquired], &rendered, |recorder| {
-                content.record(recorder, index as usize, image, extent)
-            })?;
+        let submission = Submission {
+            wait: &[*self.acquired],
+            signal: &rendered,
+            ends_frame: None,
+        };
+        self.commands.submit(submission, |recorder| {
+            content.record(recorder, index as usize, image, extent)
+        })?;
         image.presented_before = true;
 
         let (chains, indices) = ([chain.raw], [index]);
