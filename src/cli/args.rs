@@ -20,6 +20,7 @@ Examples:
   subgroup-bench --headless --validate               Check every element against the CPU
   subgroup-bench --headless --op plus --items 4,32   Narrow or widen the axes
   subgroup-bench --capture --op plus --items 4       Present frames for Nsight Graphics
+  subgroup-bench --capture --from run.json           The same, with just what won in a saved run
   subgroup-bench export run.json --name offsets      Write the winner as a header for your shader
   subgroup-bench init my-scan                        Get the scan library and a starter kernel
   subgroup-bench simulate --kernel my_scan.hlsl      Check your kernel at widths that you don't own
@@ -42,6 +43,9 @@ pub struct Cli {
     /// Repeat a frame of labelled dispatches for a profiler, in a window or with --headless
     #[arg(long, conflicts_with = "validate")]
     pub capture: bool,
+    /// With --capture, take a saved run's cases, forms and loops; the axes narrow them
+    #[arg(long, value_name = "RUN.json")]
+    pub from: Option<PathBuf>,
     /// Print each case's intervals and ceilings, and each winner's export command and defines
     #[arg(long)]
     pub details: bool,

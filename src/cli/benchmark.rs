@@ -57,7 +57,7 @@ impl Surroundings {
         if settings.withhold.is_some() && !(validates && has_buffers) {
             return Err(bad_input("--withhold needs --validate and --scope device"));
         }
-        if !settings.axes.size.is_empty() && !has_buffers {
+        if !settings.axes.size.is_empty() && !has_buffers && settings.from.is_none() {
             return Err(bad_input(
                 "--size needs --scope device; the other scopes take --elements",
             ));
@@ -66,6 +66,7 @@ impl Surroundings {
         let inputs: Vec<_> = config
             .iter()
             .chain(&settings.kernel)
+            .chain(settings.from.as_ref().map(|run| &run.path))
             .map(PathBuf::as_path)
             .collect();
         outputs.check(&inputs)?;

@@ -59,6 +59,25 @@ pub fn load(path: &Path) -> Result<Flags> {
     }
 }
 
+/// The settings of a results file.
+pub fn from_saved(settings: serde_json::Map<String, serde_json::Value>) -> Result<Flags, String> {
+    let mut flags = Flags::new();
+    for (long, arg) in known_keys() {
+        let value = match settings.get(&long) {
+            None => continue,
+            // TOML's integers stop short of a seed's range.
+            Some(serde_json::Value::Number(number)) => Value::String(number.to_string()),
+            Some(other) => Value::try_from(other).map_err(|why| format!("`{long}`: {why}"))?,
+        };
+        let words = words(&arg, &long, &value, Path::new(""));
+        flags.insert(
+            long.clone(),
+            words.map_err(|why| format!("`{long}`: {why}"))?,
+        );
+    }
+    Ok(flags)
+}
+
 fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> &'a str {
     let word: String = word.chars().take(64).collect::<String>().to_lowercase();
     known

@@ -4,6 +4,7 @@ mod args;
 mod benchmark;
 mod config;
 mod devices;
+mod from;
 mod init;
 mod saved;
 
@@ -14,7 +15,7 @@ use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::console;
-use crate::error::Exit;
+use crate::error::{Exit, bad_input};
 use crate::model::axes::AXES;
 use crate::model::settings::Settings;
 use crate::model::values::Scope;
@@ -23,8 +24,24 @@ use args::{Cli, Command};
 
 const MODES: [&str; 3] = ["headless", "validate", "capture"];
 
-/// The command line, over its config file, over the default preset.
-fn parse(mut words: Vec<OsString>) -> Result<Cli> {
+/// The command line, over its config file, over the default preset or a saved run.
+fn parse(words: Vec<OsString>) -> Result<Cli> {
+    let (mut cli, chosen) = parse_over(config::defaults()?, words.clone())?;
+    let Some(path) = &cli.from else {
+        defer_to_kernels(&mut cli, &chosen)?;
+        return Ok(cli);
+    };
+    if !cli.capture {
+        return Err(bad_input("--from needs --capture"));
+    }
+    let (run, flags) = from::load(path, &chosen)?;
+    let (mut cli, _) = parse_over(flags, words)?;
+    cli.selection.settings.from = Some(run);
+    Ok(cli)
+}
+
+/// Also returns the flags that the command line or its config file gave.
+fn parse_over(mut flags: config::Flags, mut words: Vec<OsString>) -> Result<(Cli, Vec<String>)> {
     let mut command = Cli::command();
     let matches = command
         .try_get_matches_from_mut(&words)
@@ -34,9 +51,8 @@ fn parse(mut words: Vec<OsString>) -> Result<Cli> {
         Some((name @ ("compile" | "simulate" | "compare" | "export"), given)) => {
             (command.find_subcommand(name).unwrap_or(&command), given)
         }
-        Some(_) => return Ok(Cli::from_arg_matches(&matches)?),
+        Some(_) => return Ok((Cli::from_arg_matches(&matches)?, Vec::new())),
     };
-    let mut flags = config::defaults()?;
     let mut chosen = Vec::new();
     if let Some(path) = given.get_one::<std::path::PathBuf>("config") {
         let from_file = config::load(path)?;
@@ -63,8 +79,11 @@ fn parse(mut words: Vec<OsString>) -> Result<Cli> {
             _ => long != "capture",
         });
     }
-    // A sweep in the file gives way to a length on the command line, or to scopes that have none.
     let is_typed = |long| typed.iter().any(|arg| arg.get_long() == Some(long));
+    if !is_typed("capture") && flags.get("capture").is_none_or(Vec::is_empty) {
+        flags.remove("from");
+    }
+    // A sweep in the file gives way to a length on the command line, or to scopes that have none.
     let mut scopes = given.try_get_many("scope").into_iter().flatten().flatten();
     if is_typed("elements")
         || is_typed("scope") && !scopes.any(|scope: &Scope| *scope == Scope::Device)
@@ -80,9 +99,8 @@ fn parse(mut words: Vec<OsString>) -> Result<Cli> {
         .position(|word| word == "--")
         .unwrap_or(words.len());
     words.splice(end_of_flags..end_of_flags, from_files);
-    let mut cli = Cli::try_parse_from(words).unwrap_or_else(|error| error.exit());
-    defer_to_kernels(&mut cli, &chosen)?;
-    Ok(cli)
+    let cli = Cli::try_parse_from(words).unwrap_or_else(|error| error.exit());
+    Ok((cli, chosen))
 }
 
 /// Kernel files have their say on what the user has not `chosen`.

@@ -3,15 +3,11 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use clap::ValueEnum;
 
 use crate::error::bad_input;
-use crate::model::axes::{MAX_ITEMS, MAX_WORKGROUP, Work};
+use crate::model::axes::Work;
 use crate::model::case::Code;
-use crate::model::form::Form;
 use crate::model::outcome::Status;
-use crate::model::schedule::{Algorithm, Schedule};
-use crate::model::values::{Op, Scan, Scope, Variant};
 use crate::report::answer;
 use crate::report::record::CaseRecord;
 use crate::report::results::Results;
@@ -51,14 +47,8 @@ impl<'a> Picked<'a> {
             }
             Status::Pass => {}
         }
-        let unknown = || "is of a kind that this version doesn't have".to_owned();
-        let work = case
-            .point
-            .to_work(case.point.size.max(1))
-            .ok_or_else(unknown)?;
-        let code = code_of(case)
-            .filter(|&code| is_possible(code, &work))
-            .ok_or_else(unknown)?;
+        let known = case.work().and_then(|work| Some((work, case.code(&work)?)));
+        let (work, code) = known.ok_or("is of a kind that this version doesn't have")?;
         Ok(Self { case, work, code })
     }
 
@@ -67,38 +57,6 @@ impl<'a> Picked<'a> {
         let mut defines = self.case.defines.iter();
         !defines.any(|define| define == "SCAN_SHUFFLE_UP=0")
     }
-}
-
-fn code_of(case: &CaseRecord) -> Option<Code> {
-    let variant = case.variant.split('.').next()?;
-    Some(
-        match (Variant::from_str(variant, false).ok()?, &case.schedule) {
-            (Variant::Tuned, _) => Code::Tuned(Form::from_name(case.form.as_ref()?)?),
-            (variant, Some(saved)) => {
-                let schedule = Schedule {
-                    algorithm: saved.algorithm.parse().ok()?,
-                    workgroup: saved.workgroup,
-                    items: saved.items,
-                };
-                Code::Scheduled(variant, schedule)
-            }
-            (Variant::Native, None) => Code::Native,
-            (Variant::Emulated, None) => Code::Emulated,
-        },
-    )
-}
-
-/// Whether a run could have given this pair.
-fn is_possible(code: Code, work: &Work) -> bool {
-    let Some(schedule) = code.schedule() else {
-        return work.scope != Scope::Device && work.op != Op::Compact;
-    };
-    work.scope == Scope::Device
-        && (1..=MAX_ITEMS).contains(&schedule.items)
-        && (1..=MAX_WORKGROUP).contains(&schedule.workgroup)
-        && schedule.workgroup.is_multiple_of(work.subgroup)
-        && (work.scan != Scan::Reduce || schedule.algorithm == Algorithm::TwoPass)
-        && (work.op != Op::Compact || work.scan == Scan::Exclusive)
 }
 
 fn winners(results: &Results) -> Vec<CaseRecord> {

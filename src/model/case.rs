@@ -2,6 +2,7 @@
 
 use super::axes::Work;
 use super::form::Form;
+use super::saved::SavedCase;
 use super::schedule::Schedule;
 use super::unsupported::Unsupported;
 use super::values::Variant;
@@ -57,6 +58,8 @@ pub struct Case {
     /// How many of them are built from the start. The others are built only if their schedule wins.
     pub early: usize,
     pub support: Result<(), Unsupported>,
+    /// The case of an earlier run that this one repeats.
+    pub saved: Option<SavedCase>,
 }
 
 impl Case {
@@ -66,6 +69,7 @@ impl Case {
             early: codes.len(),
             codes,
             support,
+            saved: None,
         }
     }
 
@@ -91,5 +95,7 @@ impl Case {
 #[derive(Clone, Debug)]
 pub struct Group {
     pub work: Work,
+    /// None where they are calibrated.
+    pub loops: Option<u32>,
     pub cases: Vec<Case>,
 }

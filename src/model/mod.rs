@@ -17,6 +17,7 @@ pub mod notice;
 pub mod outcome;
 pub mod program;
 pub mod readback;
+pub mod saved;
 pub mod schedule;
 pub mod settings;
 pub mod timing;

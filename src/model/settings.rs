@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::axes::{Axes, MAX_ELEMENTS};
 use super::count;
 use super::device_info::WantedDevice;
+use super::saved::SavedRun;
 use super::values::{Tune, Variant};
 
 pub const MAX_LOOPS: u32 = 1 << 30;
@@ -34,6 +35,9 @@ pub struct Settings {
     /// How lanes are combined [default: all]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     pub variant: Vec<Variant>,
+    /// With one, the run is its cases, and the axes only narrow them.
+    #[arg(skip)]
+    pub from: Option<SavedRun>,
 
     /// Your own scan, in HLSL, GLSL or Slang, run as one more variant (repeatable)
     #[arg(long, value_name = "FILE", help_heading = "Your kernels")]
@@ -148,6 +152,10 @@ impl Settings {
 
     fn with_paths(&self, change: fn(&PathBuf) -> PathBuf) -> Self {
         Self {
+            from: self.from.clone().map(|run| SavedRun {
+                path: change(&run.path),
+                ..run
+            }),
             kernel: self.kernel.iter().map(change).collect(),
             include: self.include.iter().map(change).collect(),
             dxc: self.dxc.as_ref().map(change),

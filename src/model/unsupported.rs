@@ -14,6 +14,8 @@ pub enum Unsupported {
     PartOfWorkgroup,
     #[error("this form needs every lane to be active")]
     NeedsEveryLane,
+    #[error("this version has no such form for this work")]
+    NoSuchForm,
     #[error("compact needs --scope device")]
     CompactsWholeBuffers,
     #[error("a scan over a whole buffer loads its input; --input inline is for the other scopes")]

@@ -42,4 +42,9 @@ pub enum Warning {
     FormLeftOut(Unsupported),
     #[error("races and undefined values may have gone unseen: {0}")]
     NotSimulated(GaveUp),
+    #[error(
+        "its SPIR-V is not what the saved run had: the source, a compiler, the device's features \
+         or --debug-info differ"
+    )]
+    NotAsSaved,
 }

@@ -2,6 +2,7 @@
 
 mod device;
 mod products;
+mod saved;
 #[cfg(test)]
 mod tests;
 
@@ -34,6 +35,11 @@ pub struct Machine<'a> {
 pub fn resolve(settings: &Settings, machine: &Machine, mode: Mode) -> Settings {
     let limits = machine.limits;
     let mut settings = settings.clone();
+    settings.seed = Some(settings.seed());
+    if settings.from.is_some() {
+        (settings.tune, settings.sample) = (None, None);
+        return settings;
+    }
     let axes = &mut settings.axes;
     // At device scope they are searched for, and so stay unset.
     if !axes.scope.contains(&Scope::Device) {
@@ -73,7 +79,6 @@ pub fn resolve(settings: &Settings, machine: &Machine, mode: Mode) -> Settings {
         Kind::Cpu => Tune::Off,
         _ => Tune::Search,
     });
-    settings.seed = Some(settings.seed());
     settings
 }
 
@@ -108,6 +113,9 @@ pub fn plan(
     kernels: &[KernelInfo],
     mode: Mode,
 ) -> Result<Vec<Group>> {
+    if let Some(run) = &settings.from {
+        return saved::groups(run, settings, machine, kernels);
+    }
     let mut groups = Vec::new();
     let products = products::of(settings, machine.limits);
     let mut planned = HashSet::new();
@@ -118,7 +126,11 @@ pub fn plan(
             continue;
         };
         let cases = cases_of(&work, settings, machine, kernels, mode);
-        groups.push(Group { work, cases });
+        groups.push(Group {
+            work,
+            loops: settings.loops,
+            cases,
+        });
     }
     let cases = groups.iter().map(|group| group.cases.len()).sum();
     if cases > MAX_CASES {
@@ -165,15 +177,23 @@ fn cases_of(
     }
 
     let cases = candidates.into_iter().map(|(name, codes)| {
-        let support = work_support.clone().and_then(|()| match codes[0] {
-            Code::Custom(index) => kernels[index].check_support(work),
-            _ => Ok(()),
-        });
-        let support =
-            support.and_then(|()| workload::of(work).check_support(codes[0], work, machine.limits));
+        let support = work_support.clone();
+        let support = support.and_then(|()| check_code(codes[0], work, machine.limits, kernels));
         Case::new(name, codes, support)
     });
     cases.collect()
+}
+
+fn check_code(
+    code: Code,
+    work: &Work,
+    limits: &Limits,
+    kernels: &[KernelInfo],
+) -> Result<(), Unsupported> {
+    if let Code::Custom(index) = code {
+        kernels[index].check_support(work)?;
+    }
+    workload::of(work).check_support(code, work, limits)
 }
 
 /// The name and the candidates of each tuned case.

@@ -266,7 +266,7 @@ proptest! {
         let join = |values: Vec<u32>, scale: u32| values.iter().map(|value| (value * scale).to_string()).collect::<Vec<_>>().join(",");
         let flags = format!("--items {} --workgroup {} --elements {elements} --optimize on,off --scope subgroup,workgroup --tune all", join(items, 1), join(workgroup, 8));
         let mut ids = HashSet::new();
-        for Group { work, cases } in plan_for(&Limits::unlimited(&[8, 64]), &flags, Mode::Time) {
+        for Group { work, cases, .. } in plan_for(&Limits::unlimited(&[8, 64]), &flags, Mode::Time) {
             prop_assert!(work.elements >= elements && work.elements - elements < work.workgroup * work.items);
             prop_assert_eq!(work.groups() * work.workgroup * work.items, work.elements);
             for case in cases {
@@ -299,7 +299,7 @@ fn a_whole_buffer_keeps_its_length_and_has_one_compaction() {
         ["plus-inclusive", "plus-reduce", "compact-exclusive"].map(id)
     );
     assert!(buffers.iter().all(|group| group.work.elements == 1001));
-    for Group { work, cases } in tiles {
+    for Group { work, cases, .. } in tiles {
         assert_eq!((work.elements, work.workgroup, work.size), (1024, 256, 0));
         let refusal = (work.op == Op::Compact).then_some(Unsupported::CompactsWholeBuffers);
         assert!(

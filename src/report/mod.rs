@@ -13,6 +13,7 @@ mod group;
 pub mod html;
 pub mod output_file;
 pub mod problems;
+mod recall;
 pub mod record;
 pub mod results;
 pub mod rows;

@@ -34,6 +34,8 @@ pub struct Bench<'a> {
     pub builder: &'a dyn Build,
     pub settings: &'a Settings,
     pub limits: &'a Limits,
+    /// Those of the group in hand; None where they are calibrated.
+    pub loops: Option<u32>,
     pub rng: fastrand::Rng,
     pub reference: Reference,
     pub checksum_kernel: Trust,
@@ -61,6 +63,7 @@ impl<'a> Bench<'a> {
             builder,
             settings: &agenda.settings,
             limits: &agenda.limits,
+            loops: None,
             rng: fastrand::Rng::with_seed(agenda.settings.seed()),
             room,
             cleared: None,

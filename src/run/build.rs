@@ -5,15 +5,15 @@ use anyhow::Result;
 use super::agenda::Agenda;
 use super::simulation;
 use crate::error::bad_input;
-use crate::model::axes::Work;
 use crate::model::build::{BuildError, Module};
 use crate::model::case::{Case, Code, Group};
 use crate::model::finished::Facts;
 use crate::model::outcome::{CaseError, Outcome};
+use crate::model::warning::Warning;
 use crate::shader::builder::Build;
 use crate::shader::inspect;
 use crate::workload;
-use crate::workload::device::forms::usual_groups;
+use crate::workload::device::forms::{nearest_groups, usual_groups};
 
 /// What came of building one candidate.
 pub struct Built {
@@ -33,7 +33,7 @@ pub fn batch(
 ) -> Result<Vec<Vec<Vec<Built>>>> {
     let recipe = agenda.recipe();
     let mut jobs = Vec::new();
-    for Group { work, cases } in groups {
+    for Group { work, cases, .. } in groups {
         for case in cases {
             for &code in case.runnable() {
                 jobs.push(workload::of(work).job(&recipe, work, code, work.id(&case.name)));
@@ -42,10 +42,11 @@ pub fn batch(
     }
     let mut modules = builder.build(&jobs)?.into_iter();
     let mut built: Vec<Vec<_>> = Vec::new();
-    for Group { work, cases } in groups {
-        let cases = cases
+    for group in groups {
+        let cases = group
+            .cases
             .iter()
-            .map(|case| inspect_case(agenda, work, case, &mut modules));
+            .map(|case| inspect_case(agenda, group, case, &mut modules));
         built.push(cases.collect::<Result<_>>()?);
     }
     let mut all = Vec::new();
@@ -59,12 +60,12 @@ pub fn batch(
 /// Takes this case's modules from the front of `modules`.
 fn inspect_case(
     agenda: &Agenda,
-    work: &Work,
+    Group { work, loops, .. }: &Group,
     case: &Case,
     modules: impl Iterator<Item = Result<Module, BuildError>>,
 ) -> Result<Vec<Built>> {
     let blank = Facts {
-        loops: agenda.settings.loops.unwrap_or(1),
+        loops: loops.unwrap_or(1),
         ..Facts::default()
     };
     if let Err(why) = &case.support {
@@ -80,9 +81,10 @@ fn inspect_case(
         let mut facts = Facts {
             form: code.form(),
             schedule: code.schedule(),
-            groups: code
-                .schedule()
-                .map_or(0, |schedule| usual_groups(work, schedule, &agenda.limits)),
+            groups: code.schedule().map_or(0, |schedule| match &case.saved {
+                Some(saved) => nearest_groups(saved.groups, work, schedule, &agenda.limits),
+                None => usual_groups(work, schedule, &agenda.limits),
+            }),
             ..blank.clone()
         };
         let module = match module {
@@ -94,6 +96,10 @@ fn inspect_case(
                 }
                 facts.defines = workload::of(work).defines(work, code, &agenda.limits);
                 facts.module = Some(module.clone());
+                let saved = case.saved.as_ref().and_then(|it| it.spirv_sha256.as_ref());
+                if saved.is_some_and(|saved| *saved != module.sha256) {
+                    facts.warnings.push(Warning::NotAsSaved);
+                }
                 match inspect::check_support(&module.words, &agenda.limits) {
                     Ok(()) => Ok(module),
                     Err(why) => Err(why.into()),

@@ -29,7 +29,8 @@ pub fn gather(
     if kernels.is_empty() {
         return Ok(None);
     }
-    while bench.settings.loops.is_none()
+    let is_calibrated = bench.settings.loops.is_none() && bench.settings.from.is_none();
+    while is_calibrated
         && length_ns(&kernels) > BUDGET_NS
         && kernels.iter().any(|kernel| kernel.facts.loops > 1)
     {

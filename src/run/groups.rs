@@ -153,6 +153,7 @@ impl Groups<'_, '_> {
         created: &mut Vec<PipelineId>,
     ) -> Result<()> {
         let (work, bench) = (&group.work, &mut self.bench);
+        bench.loops = group.loops;
         let has_followers = group.cases.iter().any(|case| case.early == 0);
         if !has_followers && !entries.iter().any(Entry::is_live) {
             return Ok(());
@@ -180,7 +181,8 @@ impl Groups<'_, '_> {
         reference::start(bench)?;
         let checker = &mut Checker::default();
         search::prepare(bench, checker, work, entries)?;
-        if work.scope == Scope::Device && self.agenda.settings.tune != Some(Tune::Off) {
+        let searches = matches!(self.agenda.settings.tune, Some(Tune::Search | Tune::All));
+        if work.scope == Scope::Device && searches {
             let winner = schedules::search(bench, work, entries)?;
             let followers = schedules::Followers {
                 agenda: self.agenda,

@@ -100,6 +100,12 @@ impl Runner {
     ) -> Result<FinishedRun> {
         let tools = self.builder.tools();
         let agenda = Agenda::new(settings, mode, &self.device.limits, tools, &self.stop)?;
+        if let Some(saved) = &settings.from
+            && saved.device != self.device.id.name
+        {
+            self.notices
+                .send(Notice::SavedElsewhere(saved.device.clone()));
+        }
         let about = agenda.about(Some(&self.device), tools);
         let outputs = saver.outputs.clone();
         let mut recorder = Recorder::new(about, agenda.count_cases(), saver, observe);

@@ -45,7 +45,7 @@ pub fn arguments(agenda: &Agenda, case: &FinishedCase) -> Vec<String> {
         settings.variant.extend(Variant::from_str(name, false));
         // Only this way is every form checked.
         let has_forms = case.facts.form.is_some() || case.facts.schedule.is_some();
-        settings.tune = run.tune.filter(|_| has_forms);
+        settings.tune = run.tune.or(Some(Tune::All)).filter(|_| has_forms);
         if case.facts.schedule.is_some() && settings.tune == Some(Tune::Search) {
             settings.tune = Some(Tune::All);
         }

@@ -192,7 +192,11 @@ impl Followers<'_> {
             }
         }
 
-        let groups = [Group { work, cases }];
+        let groups = [Group {
+            work,
+            loops: self.group.loops,
+            cases,
+        }];
         let built = build::batch(bench.builder, self.agenda, &groups)?.remove(0);
         let mut batch = [(work, pipelines::entries(bench, &groups[0], built))];
         pipelines::create(bench, &mut batch)?;

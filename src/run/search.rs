@@ -57,7 +57,6 @@ pub fn choose(
 fn loops_for<'a>(bench: &Bench, work: &Work, kernels: impl Iterator<Item = &'a Candidate>) -> u32 {
     let costs: Vec<_> = kernels.map(|kernel| kernel.cost).collect();
     bench
-        .settings
         .loops
         .unwrap_or_else(|| common_loops(&costs, bench.max_loops_of(work)))
 }

@@ -77,7 +77,7 @@ fn measure(mut situations: Situations, trial: &Trial) -> Result<Vec<Measured>, B
     let readings = [Some(&repeated), alone, once].map(|sampled| sampled?.reading);
     let speeds = readings.iter().flatten().map(|read| read.adds_per_second);
     let clock = reference::share_of_best(situations.bench, speeds.reduce(f64::min));
-    let is_calibrated = situations.bench.settings.loops.is_none() && latency.is_some();
+    let is_calibrated = situations.bench.loops.is_none() && latency.is_some();
 
     let mut all = Vec::new();
     for (index, kernel) in situations.kernels.iter().enumerate() {

@@ -20,7 +20,7 @@ pub fn group(
     entries: &mut [Entry],
     dump: Option<&Path>,
 ) -> Result<()> {
-    let loops = bench.settings.loops.unwrap_or(1);
+    let loops = bench.loops.unwrap_or(1);
     let trial = match work.scope {
         Scope::Device => Trial {
             withhold: bench.settings.withhold,
@@ -91,7 +91,7 @@ fn check_again(
     kernel: &Candidate,
     trial: &Trial,
 ) -> StepResult<()> {
-    let runs = bench.settings.loops.filter(|&loops| loops > 1).unwrap_or(0) as usize;
+    let runs = bench.loops.filter(|&loops| loops > 1).unwrap_or(0) as usize;
     let mut right = [None; 3];
     let in_turn = (0..right.len()).cycle().take(runs / 2);
     for input in std::iter::repeat_n(0, runs).chain(in_turn) {

@@ -165,7 +165,7 @@ impl Stopwatch for Watch<'_, '_> {
 
 /// Finds each candidate's cost, and drops those that `--loops` would take near a watchdog.
 pub fn calibrate(bench: &mut Bench, work: &Work, entries: &mut [Entry]) -> Result<()> {
-    let loops = bench.settings.loops;
+    let loops = bench.loops;
     let most = loops.unwrap_or(bench.max_loops_of(work));
     for entry in entries {
         entry.try_each(|candidate| {

@@ -12,6 +12,7 @@ mod buffer_exports;
 mod buffers;
 mod builds;
 mod capture;
+mod capture_from;
 mod children;
 mod compare;
 mod devices;

@@ -174,6 +174,10 @@ pub fn usual_groups(work: &Work, schedule: Schedule, limits: &Limits) -> u32 {
         Kind::Cpu => 1 << 10,
         _ => 1 << 16,
     };
+    nearest_groups(invocations / schedule.workgroup, work, schedule, limits)
+}
+
+pub fn nearest_groups(wanted: u32, work: &Work, schedule: Schedule, limits: &Limits) -> u32 {
     let counts = group_counts(work, schedule, limits);
-    (invocations / schedule.workgroup).clamp(*counts.start(), *counts.end())
+    wanted.clamp(*counts.start(), *counts.end())
 }
