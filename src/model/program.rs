@@ -135,6 +135,7 @@ pub struct Ran {
 
 /// What a profiler captures: the program's set-up runs once, and its timed steps every frame.
 pub struct Frame {
+    pub cases: usize,
     pub pipelines: Vec<PipelineSpec>,
     pub program: Program,
 }

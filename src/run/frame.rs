@@ -9,7 +9,7 @@ use crate::measure::calibrate::WATCHDOG_NS;
 use crate::model::axes::Work;
 use crate::model::device::Kind;
 use crate::model::notice::{NARROW_THE_FRAME, Notice, Notices};
-use crate::model::program::{Frame, Step};
+use crate::model::program::{Frame, Program, Step};
 use crate::model::values::Input;
 use crate::workload;
 
@@ -49,14 +49,20 @@ pub fn gather(
             ns / 1e9
         )));
     }
+    let cases = kernels.len();
     notices.send(Notice::FrameLength {
-        cases: kernels.len(),
+        cases,
         ms: ns / 1e6,
     });
     if ns > 2.0 * BUDGET_NS {
         notices.send(Notice::LongFrame);
     }
-    frame(bench, groups).map(Some)
+    let program = program(bench, groups)?;
+    Ok(Some(Frame {
+        cases,
+        pipelines: bench.dispatcher.specs(&program.pipelines()),
+        program,
+    }))
 }
 
 fn length_ns(kernels: &[&mut Candidate]) -> f64 {
@@ -66,7 +72,7 @@ fn length_ns(kernels: &[&mut Candidate]) -> f64 {
         .sum()
 }
 
-fn frame(bench: &mut Bench, groups: &[(Work, Vec<Entry>)]) -> Result<Frame> {
+fn program(bench: &mut Bench, groups: &[(Work, Vec<Entry>)]) -> Result<Program> {
     let mut comparisons = Vec::new();
     // One input serves every case, so that the frame needs no fill between them.
     let mut largest_input: Option<&Work> = None;
@@ -100,9 +106,5 @@ fn frame(bench: &mut Bench, groups: &[(Work, Vec<Entry>)]) -> Result<Frame> {
         name: "subgroup-bench".into(),
         steps: comparisons,
     };
-    let program = bench.program(setup, vec![all]);
-    Ok(Frame {
-        pipelines: bench.dispatcher.specs(&program.pipelines()),
-        program,
-    })
+    Ok(bench.program(setup, vec![all]))
 }

@@ -45,6 +45,8 @@ pub struct App<'a> {
     running: bool,
     /// The run that starts once the engine is free.
     next: Option<Mode>,
+    /// Whether capture frames are shown, or are being prepared.
+    wants_frames: bool,
     presented: u32,
     redraw_at: Option<Instant>,
     closing: bool,
@@ -71,6 +73,7 @@ impl<'a> App<'a> {
             } else {
                 Mode::Time
             }),
+            wants_frames: request.capture,
             notices,
             request,
             post,
@@ -118,6 +121,7 @@ impl<'a> App<'a> {
             Action::Stop => None,
             Action::OpenDialog(purpose) => return self.open_dialog(purpose),
         };
+        self.wants_frames = self.next == Some(Mode::Capture);
         if let Some(engine) = &self.engine
             && self.running
         {
@@ -136,7 +140,14 @@ impl<'a> App<'a> {
 
     fn receive(&mut self, message: Message) {
         match message {
-            Message::Update(update) => self.dashboard.apply(update),
+            Message::Update(update) => {
+                if let (Update::Progress { done, total, .. }, Some(screen)) =
+                    (&update, &self.screen)
+                {
+                    screen.show_progress(*done, *total);
+                }
+                self.dashboard.apply(update);
+            }
             Message::Ended { frame, error } => {
                 self.running = false;
                 self.show_frame(frame, error)
@@ -144,11 +155,8 @@ impl<'a> App<'a> {
             }
             Message::EngineGone | Message::Interrupted => self.closing = true,
             Message::FilesRead(reads) => self.watcher.add(reads),
-            Message::KernelChanged => {
-                let frames =
-                    self.request.capture || self.screen.as_ref().is_some_and(Screen::shows_frames);
-                self.act(Action::Run(if frames { Mode::Capture } else { Mode::Time }));
-            }
+            Message::KernelChanged if self.wants_frames => self.act(Action::Run(Mode::Capture)),
+            Message::KernelChanged => self.act(Action::Run(Mode::Time)),
         }
         self.redraw_in(PACE);
     }
@@ -158,18 +166,29 @@ impl<'a> App<'a> {
         let Some(screen) = self.screen.as_mut().filter(|_| !self.closing) else {
             return Ok(());
         };
-        if frame.is_some() {
+        if frame.is_some() && self.wants_frames {
             screen.show(frame)?;
             console::note(recipes::describe(&self.dashboard.settings, false));
         } else if screen.shows_frames() {
             if let Some(error) = error {
                 console::warn(format_args!("still showing the last good frames: {error}"));
             }
-        } else if self.request.capture && self.next.is_none() {
+        } else if self.next.is_none() {
+            self.wants_frames = false;
             // With no dashboard, there is nothing to show.
-            self.closing = true;
+            self.closing = self.request.capture;
         }
         Ok(())
+    }
+
+    /// Ends the frames, or their preparation.
+    fn leave_frames(&mut self) {
+        self.act(Action::Stop);
+        self.closing |= self.request.capture;
+        if let Some(Err(error)) = self.screen.as_mut().map(|screen| screen.show(None)) {
+            self.fail(error);
+        }
+        self.redraw_in(Duration::ZERO);
     }
 
     fn draw(&mut self) -> Result<()> {
@@ -268,11 +287,7 @@ impl ApplicationHandler for App<'_> {
         match &event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.closing = true,
             WindowEvent::RedrawRequested => self.draw().unwrap_or_else(|error| self.recover(error)),
-            event if is_escape(event) && screen.shows_frames() => {
-                self.closing |= self.request.capture;
-                screen.show(None).unwrap_or_else(|error| self.fail(error));
-                self.redraw_in(Duration::ZERO);
-            }
+            event if is_escape(event) && self.wants_frames => self.leave_frames(),
             event if screen.handle(event) => self.redraw_in(Duration::ZERO),
             _ => {}
         }

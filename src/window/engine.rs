@@ -208,14 +208,13 @@ struct Reporter {
 impl Reporter {
     fn pass_on(&self, event: Event, mode: Mode) {
         match event {
-            Event::Progress { done, total, doing } if self.prints_progress => {
-                console::progress(done, total, doing)
+            Event::Progress { done, total, doing } => {
+                if self.prints_progress {
+                    console::progress(done, total, doing);
+                }
+                let doing = doing.to_owned();
+                self.post.update(Update::Progress { done, total, doing });
             }
-            Event::Progress { done, total, doing } => self.post.update(Update::Progress {
-                done,
-                total,
-                doing: doing.to_owned(),
-            }),
             _ if mode == Mode::Capture => {}
             Event::Started(results) => self.post.update(Update::Started(Box::new(results.clone()))),
             Event::Case(record, facts) => {

@@ -1,6 +1,7 @@
 //! The window: the dashboard, or bare frames for a profiler.
 
 mod app;
+mod canvas;
 mod dashboard;
 pub mod dialog;
 mod ending;
@@ -8,6 +9,7 @@ mod engine;
 mod message;
 mod request;
 mod screen;
+mod still;
 mod watcher;
 #[cfg(all(unix, not(target_vendor = "apple")))]
 mod x11;

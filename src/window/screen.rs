@@ -1,31 +1,30 @@
-//! The window with its device, and the two things that it can show.
+//! The window, and the two things that it can show.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
-use winit::raw_window_handle::HasDisplayHandle;
+use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::Window;
 
-use super::dashboard::{self, Dashboard};
+use super::canvas::Canvas;
+use super::dashboard::Dashboard;
 use super::request::Request;
+use super::still::Still;
 use crate::exec::supervised::GpuLock;
-use crate::gpu::adapter;
-use crate::gpu::device::{Gpu, Patience};
 use crate::gpu::error::VulkanError;
 use crate::gpu::frames::Frames;
 use crate::gpu::instance::{self, Instance};
-use crate::gpu::present::painter::Painter;
-use crate::gpu::present::presenter::{Presenter, Shown};
-use crate::gpu::surface::Surface;
+use crate::gpu::present::presenter::Shown;
 use crate::model::device_info::{DeviceId, WantedDevice};
 use crate::model::notice::Notices;
 use crate::model::program::Frame;
 use crate::stop::StopFlag;
 
+/// Also the window's class on X11, and its app id on Wayland.
 const TITLE: &str = "subgroup-bench";
 /// How long a frame waits for a sample to end before the event loop gets a turn.
 const LOCK_WAIT: Duration = Duration::from_millis(50);
@@ -33,58 +32,17 @@ const MAX_LOSSES: u32 = 3;
 /// A GPU that is being reset takes a few seconds to come back.
 const REOPEN_PAUSES: u32 = 3;
 
-/// Everything that belongs to the window's device.
-struct Canvas {
-    /// Shown in place of the dashboard while there is one.
-    frame: Option<Frames>,
-    /// None under `--capture`, so that a profiler sees no drawing resource at all.
-    ui: Option<(egui_winit::State, Painter)>,
-    presenter: Presenter,
-    gpu: Arc<Gpu>,
-}
-
-impl Canvas {
-    fn open(
-        instance: &Arc<Instance>,
-        window: &Arc<Window>,
-        wanted: &WantedDevice,
-        with_ui: bool,
-        interrupt: &StopFlag,
-    ) -> Result<Self> {
-        let surface = Surface::new(instance, window)?;
-        let adapter = adapter::find(instance, Some(&surface), wanted)?;
-        let patience = Patience::for_frames(&adapter, interrupt);
-        let gpu = Gpu::open(instance, adapter, patience)?;
-        let presenter = Presenter::new(&gpu, surface)?;
-        let mut ui = None;
-        if with_ui {
-            let painter = Painter::new(&presenter)?;
-            let context = egui::Context::default();
-            dashboard::style(&context);
-            let input = egui_winit::State::new(
-                context,
-                egui::ViewportId::ROOT,
-                window,
-                Some(window.scale_factor() as f32),
-                window.theme(),
-                Some(painter.max_texture_side()),
-            );
-            ui = Some((input, painter));
-        }
-        Ok(Self {
-            frame: None,
-            ui,
-            presenter,
-            gpu,
-        })
-    }
-}
-
 pub struct Screen {
     canvas: Canvas,
     instance: Arc<Instance>,
     gpu_lock: GpuLock,
     interrupt: StopFlag,
+    has_dashboard: bool,
+    is_wayland: bool,
+    /// In each capture frame.
+    cases: Option<usize>,
+    /// The size and the scale that the still picture was laid out for.
+    still_for: Option<(PhysicalSize<u32>, f64)>,
     /// Times in a row that the device was lost with no frame shown.
     losses: u32,
     pub window: Arc<Window>,
@@ -97,36 +55,35 @@ impl Screen {
         gpu_lock: GpuLock,
         notices: &Notices,
     ) -> Result<Self> {
-        let (settings, with_ui) = (request.settings, !request.capture);
-        let size = if with_ui {
-            LogicalSize::new(1280, 720)
-        } else {
-            LogicalSize::new(640, 360)
+        let (settings, has_dashboard) = (request.settings, !request.capture);
+        let size = match has_dashboard {
+            true => LogicalSize::new(1280, 720),
+            false => LogicalSize::new(640, 360),
         };
         let attributes = Window::default_attributes()
             .with_title(TITLE)
             .with_inner_size(size);
-        let window = Arc::new(
-            event_loop
-                .create_window(attributes)
-                .context("can't open a window")?,
+        #[cfg(all(unix, not(target_vendor = "apple")))]
+        let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(
+            attributes, TITLE, TITLE,
         );
+        let window = event_loop.create_window(attributes);
+        let window = Arc::new(window.context("can't open a window")?);
         let layer = settings
             .validation_layer
             .then(|| instance::sink_to(notices));
-        let instance = Instance::new(layer, Some(window.display_handle()?.as_raw()))?;
-        let canvas = Canvas::open(
-            &instance,
-            &window,
-            &settings.wanted_device(),
-            with_ui,
-            request.interrupt,
-        )?;
+        let display = window.display_handle()?.as_raw();
+        let instance = Instance::new(layer, Some(display))?;
+        let wanted = settings.wanted_device();
         Ok(Self {
-            canvas,
+            canvas: Canvas::open(&instance, &window, &wanted, request.interrupt)?,
             instance,
             gpu_lock,
             interrupt: request.interrupt.clone(),
+            has_dashboard,
+            is_wayland: matches!(display, RawDisplayHandle::Wayland(_)),
+            cases: None,
+            still_for: None,
             losses: 0,
             window,
         })
@@ -142,33 +99,22 @@ impl Screen {
 
     pub fn reopen(self) -> Result<Self> {
         let wanted = WantedDevice::Exactly(self.device());
-        let old_context = self
-            .canvas
-            .ui
-            .as_ref()
-            .map(|(input, _)| input.egui_ctx().clone());
+        let theme = self.canvas.input.egui_ctx().theme();
         // A window can have only one swapchain.
         drop(self.canvas);
         let mut pauses = REOPEN_PAUSES;
         let canvas = loop {
-            match Canvas::open(
-                &self.instance,
-                &self.window,
-                &wanted,
-                old_context.is_some(),
-                &self.interrupt,
-            ) {
+            match Canvas::open(&self.instance, &self.window, &wanted, &self.interrupt) {
                 Err(_) if pauses > 0 => self.interrupt.sleep(Duration::from_secs(1))?,
                 other => break other?,
             }
             pauses -= 1;
         };
         // A new context uploads its fonts again. It takes over the user's choice of theme.
-        if let Some((old, (input, _))) = old_context.zip(canvas.ui.as_ref()) {
-            input.egui_ctx().set_theme(old.theme());
-        }
+        canvas.input.egui_ctx().set_theme(theme);
         Ok(Self {
             canvas,
+            still_for: None,
             losses: self.losses + 1,
             ..self
         })
@@ -179,67 +125,96 @@ impl Screen {
     }
 
     pub fn shows_frames(&self) -> bool {
-        self.canvas.frame.is_some()
+        self.canvas.frames.is_some()
+    }
+
+    fn way_out(&self) -> &'static str {
+        match self.has_dashboard {
+            true => "Esc returns to the dashboard",
+            false => "Esc closes",
+        }
     }
 
     /// Shows capture frames, or with none, the dashboard.
     pub fn show(&mut self, frame: Option<Frame>) -> Result<()> {
-        let canvas = &mut self.canvas;
-        canvas.frame = None;
-        canvas.presenter.reset();
+        (self.canvas.frames, self.still_for) = (None, None);
+        self.cases = frame.as_ref().map(|frame| frame.cases);
+        self.canvas.presenter.reset();
         let Some(frame) = frame else {
             self.window.set_title(TITLE);
             return Ok(());
         };
-        canvas.frame = Some(Frames::new(&canvas.gpu, &frame)?);
-        let back = match canvas.ui {
-            Some(_) => "Esc returns to the dashboard",
-            None => "Esc closes",
-        };
-        self.window.set_title(&format!(
-            "{TITLE}: capture frames, blank on purpose; {back}"
-        ));
+        self.canvas.frames = Some(Frames::new(&self.canvas.gpu, &frame)?);
+        let title = format!("{TITLE}: capture frames; {}", self.way_out());
+        self.window.set_title(&title);
         Ok(())
+    }
+
+    /// Without a dashboard, only the title can tell it.
+    pub fn show_progress(&self, done: usize, total: usize) {
+        if !self.has_dashboard && !self.shows_frames() {
+            let title = format!("{TITLE}: preparing, {done} of {total}; {}", self.way_out());
+            self.window.set_title(&title);
+        }
     }
 
     /// Returns whether the event calls for a redraw.
     pub fn handle(&mut self, event: &WindowEvent) -> bool {
-        let is_wanted =
-            !self.shows_frames() || matches!(event, WindowEvent::ScaleFactorChanged { .. });
-        match &mut self.canvas.ui {
-            Some((input, _)) if is_wanted => input.on_window_event(&self.window, event).repaint,
-            _ => false,
-        }
+        let takes_input = self.has_dashboard && !self.shows_frames();
+        (takes_input
+            || matches!(
+                event,
+                WindowEvent::ScaleFactorChanged { .. } | WindowEvent::Resized(_)
+            ))
+            && self
+                .canvas
+                .input
+                .on_window_event(&self.window, event)
+                .repaint
     }
 
-    /// Presents a frame, if there is anything to show yet. Also returns how soon the next is due.
+    /// Presents a frame, if there is any to count yet. Also returns how soon the next is due.
     pub fn draw(&mut self, dashboard: &mut Dashboard) -> Result<Option<(Shown, Duration)>> {
-        let canvas = &mut self.canvas;
-        if let Some(frame) = &mut canvas.frame {
-            let shown = match self.gpu_lock.try_lock_for(LOCK_WAIT) {
-                Some(_held) => frame.present(&mut canvas.presenter)?,
-                None => Shown::Busy,
-            };
-            return Ok(Some((shown, Duration::ZERO)));
-        }
-        let Some((input, painter)) = &mut canvas.ui else {
+        let mut delay = Duration::ZERO;
+        if self.shows_frames() {
+            self.update_still();
+        } else if self.has_dashboard {
+            // It takes its input even while it can't draw, so that Stop always works.
+            delay = self.canvas.lay_out(&self.window, |ui| dashboard.show(ui));
+        } else {
+            // A profiler counts every present, but Wayland shows no window before the first.
+            if self.is_wayland && self.update_still() && self.present()? != Shown::Yes {
+                self.still_for = None;
+            }
             return Ok(None);
+        }
+        Ok(Some((self.present()?, delay)))
+    }
+
+    /// Returns whether it had to be laid out afresh.
+    fn update_still(&mut self) -> bool {
+        let shape = (self.window.inner_size(), self.window.scale_factor());
+        if self.still_for.replace(shape) == Some(shape) {
+            return false;
+        }
+        let still = Still {
+            cases: self.cases,
+            device: &self.device().name,
+            way_out: self.way_out(),
         };
-        // The dashboard takes its input even while it can't draw, so that Stop always works.
-        let context = input.egui_ctx().clone();
-        let output = context.run_ui(input.take_egui_input(&self.window), |ui| dashboard.show(ui));
-        input.handle_platform_output(&self.window, output.platform_output);
-        let viewport = output.viewport_output.get(&egui::ViewportId::ROOT);
-        let delay = viewport.map_or(Duration::MAX, |root| root.repaint_delay);
-        let primitives = context.tessellate(output.shapes, output.pixels_per_point);
-        painter.set(output.textures_delta, primitives, output.pixels_per_point);
+        self.canvas.lay_out(&self.window, |ui| still.show(ui));
+        self.canvas.presenter.reset();
+        true
+    }
+
+    fn present(&mut self) -> Result<Shown> {
         let shown = match self.gpu_lock.try_lock_for(LOCK_WAIT) {
-            Some(_held) => painter.paint(&mut canvas.presenter)?,
+            Some(_held) => self.canvas.present()?,
             None => Shown::Busy,
         };
         if shown == Shown::Yes {
             self.losses = 0;
         }
-        Ok(Some((shown, delay)))
+        Ok(shown)
     }
 }

@@ -200,6 +200,11 @@ impl Sandbox {
         self
     }
 
+    pub fn variable(&self, name: &str) -> Option<&str> {
+        let (_, value) = self.variables.iter().rfind(|(other, _)| other == name)?;
+        Some(value)
+    }
+
     pub fn with_driver(self, manifest: &Path) -> Self {
         self.with("VK_ICD_FILENAMES", manifest.display())
             .with("VK_DRIVER_FILES", manifest.display())

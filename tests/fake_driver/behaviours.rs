@@ -272,6 +272,11 @@ hooks! {
         real()
     }
 
+    fn vkCmdEndRenderPass(commands: vk::CommandBuffer) {
+        log("draw");
+        real()
+    }
+
     fn vkCmdPushConstants(
         commands: vk::CommandBuffer,
         layout: vk::PipelineLayout,

@@ -1,26 +1,33 @@
-//! Capture frames in a window.
+//! Capture frames in a window. Each image is painted once, and later frames are bare.
 
 use anyhow::Result;
 use ash::vk;
 
+use super::painter::Painter;
 use super::presenter::{Content, Presenter, Shown};
-use super::swapchain::{Image, Swapchain, WHOLE_IMAGE};
+use super::swapchain::{Image, ImageUse, Swapchain};
 use crate::gpu::commands::Recorder;
 use crate::gpu::device::IMAGE_BINDING;
 use crate::gpu::frames::Frames;
 
-impl Frames {
-    pub fn present(&mut self, presenter: &mut Presenter) -> Result<Shown> {
-        presenter.present(self)
+pub struct Captured<'a> {
+    pub frames: &'a Frames,
+    /// Has the still picture.
+    pub painter: &'a mut Painter,
+}
+
+impl Captured<'_> {
+    pub fn present(mut self, presenter: &mut Presenter) -> Result<Shown> {
+        presenter.present(&mut self)
     }
 }
 
-impl Content for Frames {
-    const STORAGE: bool = true;
+impl Content for Captured<'_> {
+    const USE: ImageUse = ImageUse::Still;
 
     /// The only descriptor write after set-up. No kernel reads or writes these images.
     fn attach(&mut self, chain: &Swapchain) -> Result<()> {
-        let gpu = &self.compute.gpu;
+        let gpu = &self.frames.compute.gpu;
         if chain.is_storage {
             let describe = |image: &Image| {
                 vk::DescriptorImageInfo::default()
@@ -36,44 +43,30 @@ impl Content for Frames {
                 .map(describe)
                 .collect();
             let write = vk::WriteDescriptorSet::default()
-                .dst_set(self.compute.descriptor_set()?)
+                .dst_set(self.frames.compute.descriptor_set()?)
                 .dst_binding(IMAGE_BINDING)
                 .descriptor_type(vk::DescriptorType::STORAGE_IMAGE)
                 .image_info(&views);
             // SAFETY: no submission is using the set, and the views have storage usage.
             unsafe { gpu.raw.update_descriptor_sets(&[write], &[]) };
         }
-        Ok(())
+        self.painter.attach(chain)
+    }
+
+    fn upload(&mut self, queue: vk::Queue, pool: vk::CommandPool) -> Result<()> {
+        self.painter.upload(queue, pool)
     }
 
     fn record(
         &mut self,
         recorder: &Recorder,
-        _: usize,
+        index: usize,
         image: &Image,
-        _: vk::Extent2D,
+        extent: vk::Extent2D,
     ) -> Result<()> {
         if !image.presented_before {
-            let to_present = vk::ImageMemoryBarrier::default()
-                .image(image.raw)
-                .new_layout(vk::ImageLayout::PRESENT_SRC_KHR)
-                .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-                .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-                .subresource_range(WHOLE_IMAGE);
-            let all = vk::PipelineStageFlags::ALL_COMMANDS;
-            // SAFETY: the buffer is recording, and the image has been acquired.
-            unsafe {
-                recorder.gpu.raw.cmd_pipeline_barrier(
-                    recorder.raw,
-                    all,
-                    all,
-                    Default::default(),
-                    &[],
-                    &[],
-                    &[to_present],
-                )
-            };
+            self.painter.record(recorder, index, image, extent)?;
         }
-        Ok(Frames::record(self, recorder)?)
+        Ok(self.frames.record(recorder)?)
     }
 }

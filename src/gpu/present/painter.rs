@@ -7,7 +7,7 @@ use ash::vk;
 use egui_ash_renderer::{Options, RenderMode, Renderer};
 
 use super::presenter::{Content, Presenter, Shown};
-use super::swapchain::{Image, Swapchain};
+use super::swapchain::{Image, ImageUse, Swapchain};
 use crate::gpu::commands::Recorder;
 use crate::gpu::device::{Gpu, Owned};
 use crate::gpu::error::Doing;
@@ -109,7 +109,7 @@ impl Painter {
 }
 
 impl Content for Painter {
-    const STORAGE: bool = false;
+    const USE: ImageUse = ImageUse::Drawn;
 
     fn attach(&mut self, chain: &Swapchain) -> Result<()> {
         self.framebuffers.clear();
@@ -172,7 +172,7 @@ impl Content for Painter {
         );
         // SAFETY: ends the pass above.
         unsafe { self.gpu.raw.cmd_end_render_pass(recorder.raw) };
-        drawn.context("can't draw the dashboard")
+        drawn.context("can't draw")
     }
 }
 

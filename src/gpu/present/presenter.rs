@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use ash::vk;
 
-use super::swapchain::{self, Image, Swapchain};
+use super::swapchain::{self, Image, ImageUse, Swapchain};
 use crate::gpu::commands::{Commands, Recorder, Submission};
 use crate::gpu::device::{Gpu, Owned};
 use crate::gpu::error::Doing;
@@ -26,14 +26,11 @@ pub enum Shown {
 
 /// What goes into a frame.
 pub(super) trait Content {
-    /// Whether it wants the images as storage images, where the surface allows that.
-    const STORAGE: bool;
+    const USE: ImageUse;
     /// Called once for each swapchain, before the first frame with it.
     fn attach(&mut self, chain: &Swapchain) -> Result<()>;
     /// Work that needs the queue, before the frame's own commands.
-    fn upload(&mut self, _queue: vk::Queue, _pool: vk::CommandPool) -> Result<()> {
-        Ok(())
-    }
+    fn upload(&mut self, queue: vk::Queue, pool: vk::CommandPool) -> Result<()>;
     fn record(
         &mut self,
         recorder: &Recorder,
@@ -102,7 +99,7 @@ impl Presenter {
         let size = self.surface.window.inner_size().into();
         if self.made_for != Some(size) {
             self.chain = None;
-            self.chain = Swapchain::new(&gpu, &self.surface, self.format, size, C::STORAGE)?;
+            self.chain = Swapchain::new(&gpu, &self.surface, self.format, size, C::USE)?;
             self.made_for = self
                 .chain
                 .as_ref()

@@ -8,8 +8,15 @@ use crate::gpu::device::{Gpu, Owned};
 use crate::gpu::error::{Doing, VkResult};
 use crate::gpu::surface::Surface;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum ImageUse {
+    /// Drawn afresh for each frame.
+    Drawn,
+    /// Drawn once, so covered parts must last too; and storage images, if the surface allows that.
+    Still,
+}
+
 pub struct Image {
-    pub raw: vk::Image,
     pub view: Owned<vk::ImageView>,
     /// One for each image: a present is only known to be done with its semaphore once that
     /// image has been acquired again.
@@ -26,7 +33,7 @@ pub struct Swapchain {
     gpu: Arc<Gpu>,
 }
 
-pub const WHOLE_IMAGE: vk::ImageSubresourceRange = vk::ImageSubresourceRange {
+const WHOLE_IMAGE: vk::ImageSubresourceRange = vk::ImageSubresourceRange {
     aspect_mask: vk::ImageAspectFlags::COLOR,
     base_mip_level: 0,
     level_count: 1,
@@ -66,7 +73,7 @@ impl Swapchain {
         surface: &Surface,
         format: vk::SurfaceFormatKHR,
         size: [u32; 2],
-        storage: bool,
+        image_use: ImageUse,
     ) -> VkResult<Option<Self>> {
         let doing = "make a swapchain";
         // SAFETY: the surface and the device are alive, and belong to one instance.
@@ -85,7 +92,7 @@ impl Swapchain {
         let Some(extent) = extent(&offer, size) else {
             return Ok(None);
         };
-        let is_storage = storage
+        let is_storage = image_use == ImageUse::Still
             && offer
                 .supported_usage_flags
                 .contains(vk::ImageUsageFlags::STORAGE)
@@ -116,7 +123,7 @@ impl Swapchain {
                 alphas & alphas.wrapping_neg(),
             ))
             .present_mode(vk::PresentModeKHR::FIFO)
-            .clipped(true);
+            .clipped(image_use == ImageUse::Drawn);
         let loader = khr::swapchain::Device::new(&gpu.instance.raw, &gpu.raw);
         // SAFETY: every value in `info` is one that the surface offers.
         let raw = match unsafe { loader.create_swapchain(&info, None) } {
@@ -144,7 +151,6 @@ impl Swapchain {
                 ash::Device::destroy_image_view,
             );
             chain.images.push(Image {
-                raw: image,
                 view,
                 rendered: semaphore(gpu)?,
                 presented_before: false,
