@@ -1,6 +1,7 @@
 //! Completes the link against a distribution's shaderc, and records its version.
 //!
 //! Debian's `libshaderc_combined.a`, despite its name, leaves out glslang and SPIRV-Tools.
+//! Those are archives on some distributions, and shared libraries on others.
 //! The Vulkan SDK's archive and a build from source hold everything, and need nothing here.
 
 use std::env;
@@ -65,13 +66,20 @@ fn main() -> std::io::Result<()> {
         "/* libshaderc_combined.a has it all */\n",
     )?;
     println!("cargo:rustc-link-search=native={}", own.display());
-    // The linker takes from these archives only what is still missing.
+    // The linker takes from these only what is still missing.
     println!("cargo:rustc-link-arg=-Wl,--start-group");
+    let mut has_shared = false;
     for name in COMPANIONS {
-        let archive = folder.join(format!("lib{name}.a"));
+        let [archive, shared] = ["a", "so"].map(|kind| folder.join(format!("lib{name}.{kind}")));
         if archive.exists() {
             println!("cargo:rustc-link-arg={}", archive.display());
+        } else if shared.exists() {
+            println!("cargo:rustc-link-arg={}", shared.display());
+            has_shared = true;
         }
+    }
+    if has_shared && !folder.to_string_lossy().starts_with("/usr/lib") {
+        println!("cargo:rustc-link-arg=-Wl,-rpath,{}", folder.display());
     }
     for argument in ["-Wl,--end-group", "-lstdc++", "-lm", "-lgcc_s", "-lc"] {
         println!("cargo:rustc-link-arg={argument}");
