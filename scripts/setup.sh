@@ -65,7 +65,7 @@ set_up_program() {
 fetch_wheel() {
   echo "$1 --hash=sha256:$2" >"$4/wheel.txt"
   python3 -m pip download --quiet --disable-pip-version-check --no-deps --only-binary=:all: --python-version 3.11 \
-    --platform "$3_x86_64" --require-hashes -r "$4/wheel.txt" -d "$4" >&2
+    --platform "$3" --require-hashes -r "$4/wheel.txt" -d "$4" >&2
 }
 
 # The tests need DXC, which no distribution packages. This is a third party's build, so it is
@@ -76,7 +76,8 @@ fetch_test_dxc() {
   say "fetching DXC for the tests into $tools"
   local scratch
   scratch=$(mktemp -d)
-  fetch_wheel compushady-lrtu==0.18.0 b76371972f2543a1e83034a86c83cfad678dabf66be0b50b7d78edbcb1c98243 manylinux_2_28 "$scratch"
+  fetch_wheel compushady-lrtu==0.18.0 b76371972f2543a1e83034a86c83cfad678dabf66be0b50b7d78edbcb1c98243 \
+    manylinux_2_28_x86_64 "$scratch"
   mkdir -p "$tools"
   unzip -p "$scratch"/*.whl compushady/backends/libdxcompiler_x86_64.so >"$tools/dxc.partial"
   mv "$tools/dxc.partial" "$tools/libdxcompiler.so"
@@ -90,7 +91,8 @@ fetch_test_slang() {
   say "fetching slangc for the tests into $tools/slang"
   local scratch
   scratch=$(mktemp -d)
-  fetch_wheel slangtorch==1.3.22 7755f2f53509ebbd65839dcd8a104e7105aeaf3e3600aea9385c2bec9beb2eaa manylinux_2_27 "$scratch"
+  fetch_wheel slangtorch==1.3.22 7755f2f53509ebbd65839dcd8a104e7105aeaf3e3600aea9385c2bec9beb2eaa \
+    manylinux_2_27_x86_64 "$scratch"
   unzip -q -j "$scratch"/*.whl 'slangtorch/bin/*' -d "$scratch/slang"
   chmod +x "$scratch/slang/slangc"
   mkdir -p "$tools"

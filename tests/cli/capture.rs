@@ -41,7 +41,7 @@ fn headless_frames_end_with_a_boundary_where_the_driver_offers_one() {
             .run(&flags)
             .exits(0)
             .says("nsys profile")
-            .says("--capture --headless --op plus");
+            .says("--capture --headless --scope");
         let log = sandbox.read("calls.log");
         let seen: Vec<_> = log
             .lines()
