@@ -20,12 +20,18 @@ const COMPANIONS: [&str; 9] = [
     "SPIRV-Tools",
 ];
 
+fn is_for_linux() -> bool {
+    env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux")
+}
+
 /// The folder that shaderc-sys takes its library from, in its order of preference.
 fn library_folder() -> Option<PathBuf> {
     let named = env::var_os("SHADERC_LIB_DIR").map(PathBuf::from);
     let sdk = || env::var_os("VULKAN_SDK").map(|sdk| Path::new(&sdk).join("lib"));
     let system = || {
-        let arch = env::var("CARGO_CFG_TARGET_ARCH").ok()?;
+        let arch = env::var("CARGO_CFG_TARGET_ARCH")
+            .ok()
+            .filter(|_| is_for_linux())?;
         let multiarch = format!("/usr/lib/{arch}-linux-gnu");
         [multiarch.as_str(), "/usr/lib64", "/usr/lib"]
             .into_iter()
@@ -54,8 +60,9 @@ fn main() -> std::io::Result<()> {
         version.as_deref().unwrap_or("(version unknown)")
     );
 
-    let linux = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux");
-    let Some(folder) = folder.filter(|f| linux && f.join("libshaderc_combined.a").exists()) else {
+    let Some(folder) =
+        folder.filter(|f| is_for_linux() && f.join("libshaderc_combined.a").exists())
+    else {
         return Ok(());
     };
     // pkg-config makes shaderc-sys ask for `-lshaderc` beside the archive, and Debian's shared

@@ -26,8 +26,12 @@ def profile(arguments: Sequence[str], name: Path) -> tuple[Json, dict[str, float
 
 def row(name: str, timed: Json, labels: dict[str, float]) -> list[str]:
     cases = [case for case in timed["cases"] if case["status"] == "pass"]
-    gaps = [labels[case["id"]] / case["median_ns"] - 1 for case in cases if case["id"] in labels]
-    return [name, f"{len(gaps)} of {len(cases)}", f"{min(gaps):+.2%} to {max(gaps):+.2%}" if gaps else ""]
+    pairs = [(labels[case["id"]], case["median_ns"]) for case in cases if case["id"] in labels]
+    if not pairs:
+        sys.exit(f"{name}: Nsight Systems lists no case")
+    shares, gaps = [theirs / ours - 1 for theirs, ours in pairs], [(theirs - ours) / 1e3 for theirs, ours in pairs]
+    spans = [f"{min(shares):+.2%} to {max(shares):+.2%}", f"{min(gaps):+.1f} to {max(gaps):+.1f}"]
+    return [name, f"{len(pairs)} of {len(cases)}", *spans]
 
 
 def measure(flags: Sequence[str], folder: Path) -> None:
@@ -38,8 +42,9 @@ def measure(flags: Sequence[str], folder: Path) -> None:
     capture = ["--capture", "--headless", "--from", str(saved), "--frames"]
     _, in_frames = profile([*capture, "50"], folder / "frames")
     rows = [row("Timed, against itself", timed, labels), row("Frames, against the saved run", plain, in_frames)]
-    print_table(["Run", "Labels found", "Nsight Systems over our median"], rows)
-    print(f"A capture of one frame from the saved run takes {run([*capture, '1'], folder / 'one.json')['wall_s']:.1f} s\n")
+    print_table(["Run", "Labels found", "Over our median", "In microseconds"], rows)
+    seconds = run([*capture, "1"], folder / "one.json")["wall_s"]
+    print(f"A capture of one frame from the saved run takes {seconds:.1f} s\n")
 
 
 def default(folder: Path) -> None:

@@ -194,6 +194,11 @@ impl Gpu {
         }
     }
 
+    pub(super) fn wait_until_idle(&self) -> VkResult<()> {
+        // SAFETY: the queue is locked.
+        unsafe { self.raw.queue_wait_idle(*self.queue.lock()) }.doing("finish a frame")
+    }
+
     pub(super) fn is_hung(&self) -> bool {
         self.hung.load(Ordering::Relaxed)
     }

@@ -48,7 +48,9 @@ impl Frames {
         self.commands.submit(submission, |recorder| {
             self.compute.record(recorder, &self.steps)?;
             recorder.mark(END_LABEL);
-            Ok(())
-        })
+            VkResult::Ok(())
+        })?;
+        // Nsight Systems takes this as its cue to collect the times of earlier frames.
+        self.compute.gpu.wait_until_idle()
     }
 }

@@ -80,10 +80,12 @@ fn program(bench: &mut Bench, groups: &[(Work, Vec<Entry>)]) -> Result<Program> 
         let mut steps = Vec::new();
         for kernel in entries.iter().filter_map(|entry| entry.candidates.first()) {
             let trial = bench.trial(work, kernel.facts.loops);
-            steps.push(Step::Barrier);
+            let mut scan = workload::of(work).steps(&trial, kernel.kernel(), bench.limits);
+            // Without a barrier inside it, Nsight Systems ends a label as its dispatch starts.
+            scan.push(Step::Barrier);
             steps.push(Step::Labelled {
                 name: kernel.label.clone(),
-                steps: workload::of(work).steps(&trial, kernel.kernel(), bench.limits),
+                steps: scan,
             });
         }
         if steps.is_empty() {

@@ -5,7 +5,7 @@ use egui::{CentralPanel, RichText, Ui};
 use crate::report::text::counted;
 
 /// The height of its text at the usual size of the window.
-const HEIGHT: f32 = 200.0;
+const HEIGHT: f32 = 170.0;
 
 pub struct Still<'a> {
     /// In each frame; None while they are being prepared.

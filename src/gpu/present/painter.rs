@@ -98,7 +98,8 @@ impl Painter {
     /// Returns once the GPU has nothing left to do for the frame.
     pub fn paint(&mut self, presenter: &mut Presenter) -> Result<Shown> {
         let shown = presenter.present(self)?;
-        presenter.wait_until_idle()?;
+        // A present may leave the GPU work, such as a copy to another GPU's display.
+        self.gpu.wait_until_idle()?;
         if shown == Shown::Yes {
             for id in std::mem::take(&mut self.textures.free) {
                 self.renderer.free_texture(id)?;

@@ -86,13 +86,6 @@ impl Presenter {
         self.made_for = None;
     }
 
-    /// Waits for what a present left the GPU to do, such as a copy to another GPU's display.
-    pub fn wait_until_idle(&self) -> Result<()> {
-        // SAFETY: the queue is locked.
-        let waited = unsafe { self.gpu.raw.queue_wait_idle(*self.gpu.queue.lock()) };
-        Ok(waited.doing("finish a frame")?)
-    }
-
     pub(super) fn present<C: Content>(&mut self, content: &mut C) -> Result<Shown> {
         let _span = tracing::info_span!("present").entered();
         let gpu = Arc::clone(&self.gpu);
