@@ -3,7 +3,7 @@
 use crate::failures::reproduce;
 use crate::support::*;
 
-const FLAGS: &str = "--validate --kernel mine.comp --variant native --validation-layer --no-simulate \
+const FLAGS: &str = "--validate --kernel mine.comp --variant native --validation-layer \
                      --json run.json";
 
 /// A right scan, which `last` may then spoil.
@@ -45,4 +45,13 @@ fn an_extension_that_the_device_lacks_is_a_skip_that_names_it() {
         .exits(3)
         .says("needs SPV_AMD_shader_trinary_minmax")
         .says("the device has no VK_AMD_shader_trinary_minmax");
+}
+
+#[test]
+fn the_simulator_takes_no_other_sets_functions_for_the_standard_ones() {
+    let last = "items[0] = min3(items[0], items[0] | lane, items[0] | items[1]);";
+    with_kernel("GL_AMD_shader_trinary_minmax", last)
+        .run(&format!("simulate --kernel mine.comp {ONE} --subgroup 8"))
+        .exits(3)
+        .says("the simulator doesn't know the functions of SPV_AMD_shader_trinary_minmax");
 }

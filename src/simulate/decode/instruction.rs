@@ -31,6 +31,10 @@ impl Decoder<'_> {
                     );
                 }
             }
+            Op::ExtInst if set.is_none_or(|set| set != "GLSL.std.450") => {
+                let set = set.map_or("another set", String::as_str);
+                return Err(GaveUp::Unknown(format!("the functions of {set}")));
+            }
             Op::SpecConstantOp => {
                 let plain = [&[third, first, second], instruction.operands_from(3)].concat();
                 self.instruction(Instruction(&plain))?;
