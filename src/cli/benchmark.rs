@@ -110,7 +110,10 @@ impl Surroundings {
                 Err(error.context("without --subgroup, compile needs a device"))
             }
             Err(error) => {
-                self.notices.send(Notice::NoDevice(format!("{error:#}")));
+                self.notices.send(Notice::NoDevice {
+                    why: format!("{error:#}"),
+                    was_named: settings.device.is_some(),
+                });
                 Ok(None)
             }
         }

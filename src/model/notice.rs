@@ -21,9 +21,8 @@ pub enum Notice {
     OtherWidth { reported: u32, runs: u32 },
     #[error("The device runs nothing, so its subgroup sizes are those that it reports.")]
     WidthsNotCounted,
-    /// Holds why there is none.
-    #[error("With no device, there are no pipelines: {0}")]
-    NoDevice(String),
+    #[error("With no device, there are no pipelines: {why}")]
+    NoDevice { why: String, was_named: bool },
     #[error(
         "No pipeline for {kernels} kernel{}: {why}.",
         if *.kernels == 1 { "" } else { "s" }
@@ -92,7 +91,10 @@ impl Notice {
             self,
             Self::Printed(_)
                 | Self::WidthsNotCounted
-                | Self::NoDevice(_)
+                | Self::NoDevice {
+                    was_named: false,
+                    ..
+                }
                 | Self::NoPipelines { .. }
                 | Self::FrameLength { .. }
                 | Self::Reproducer(_)

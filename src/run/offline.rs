@@ -1,8 +1,9 @@
 //! The runs that dispatch no scan: `compile` and `simulate`.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::agenda::Agenda;
 use super::build::{self, Built};
@@ -15,6 +16,8 @@ use crate::model::case::Group;
 use crate::model::finished::FinishedCase;
 use crate::model::outcome::Outcome;
 use crate::shader::builder::Build;
+
+const ISA: &str = "isa.txt";
 
 pub struct Offline<'a> {
     pub builder: &'a dyn Build,
@@ -46,18 +49,16 @@ impl Offline<'_> {
             .flat_map(|(group, built)| cases_of(group, built))
             .collect();
         for case in cases.iter().filter(|case| case.outcome == Outcome::Pass) {
-            self.write(case, "spv", case.facts.module.as_ref().map(|it| it.bytes()))?;
+            self.write_module(case)?;
         }
         if let Some(driver) = &mut self.driver {
             driver.create(&mut cases)?;
         }
         for case in &mut cases {
-            let isa = case
-                .facts
-                .pipeline
-                .as_ref()
-                .and_then(|it| it.isa.as_deref());
-            self.write(case, "isa.txt", isa.map(str::as_bytes))?;
+            let isa = case.facts.pipeline.as_ref().and_then(|it| it.isa.as_ref());
+            if let Some((path, isa)) = self.path(case, ISA).zip(isa) {
+                files::write(&path, isa.as_bytes())?;
+            }
             case.facts.rerun = rerun::arguments(self.agenda, case);
         }
         recorder.advance(cases.len());
@@ -67,12 +68,21 @@ impl Offline<'_> {
         Ok(())
     }
 
-    fn write(&self, case: &FinishedCase, extension: &str, bytes: Option<&[u8]>) -> Result<()> {
-        let Some((folder, bytes)) = self.folder.zip(bytes) else {
+    fn path(&self, case: &FinishedCase, extension: &str) -> Option<PathBuf> {
+        let id = case.work.id(&case.variant);
+        Some(self.folder?.join(format!("{id}.{extension}")))
+    }
+
+    /// The ISA of the module that it replaces goes with that module.
+    fn write_module(&self, case: &FinishedCase) -> Result<()> {
+        let Some((path, module)) = self.path(case, "spv").zip(case.facts.module.as_ref()) else {
             return Ok(());
         };
-        let id = case.work.id(&case.variant);
-        files::write(&folder.join(format!("{id}.{extension}")), bytes)
+        files::write(&path, module.bytes())?;
+        match self.path(case, ISA).filter(|isa| isa.is_file()) {
+            Some(isa) => fs::remove_file(&isa).context(format!("can't replace {}", isa.display())),
+            None => Ok(()),
+        }
     }
 }
 

@@ -72,6 +72,11 @@ fn compile_shows_what_native_and_emulated_become() {
     let isa = |index: usize| sandbox.read(&format!("out/{}.isa.txt", text(&cases[index], "id")));
     assert!(isa(0).contains("row_shr") && !isa(0).contains("ds_bpermute"));
     assert!(isa(1).contains("ds_bpermute"));
+
+    let flags = "--variant native --subgroup 64 --debug-info --device absent";
+    let ran = sandbox.run(&format!("compile {ONE} {flags} --out out"));
+    ran.exits(0).says("warning: With no device");
+    assert!(isa(0).is_empty() && !isa(1).is_empty());
 }
 
 #[test]
