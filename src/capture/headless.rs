@@ -23,12 +23,12 @@ pub struct Headless<'a> {
 }
 
 impl Headless<'_> {
+    /// An interrupt is one way to end them, and no error.
     pub fn run(self, frame: &Frame) -> Result<()> {
         let interrupt = self.interrupt;
         let ran = self.submit(frame);
-        // A frame that is cut short by Ctrl-C fails in its own way.
-        interrupt.check()?;
-        ran
+        // A frame that is cut short fails in its own way.
+        if interrupt.is_raised() { Ok(()) } else { ran }
     }
 
     fn submit(mut self, frame: &Frame) -> Result<()> {

@@ -209,7 +209,10 @@ fn headless(surroundings: &Surroundings, cli: &Cli) -> Result<Exit> {
         }
     }
     saver.finish(is_success(&exit));
-    exit
+    match exit {
+        Ok(_) if cli.capture && surroundings.interrupt.is_raised() => Ok(Exit::Interrupted),
+        other => other,
+    }
 }
 
 /// `compile`, which has a folder for its modules, or `simulate`.

@@ -3,15 +3,17 @@
 use std::path::Path;
 
 use anyhow::Result;
+use serde_json::{Map, Value};
 
 use super::config::{self, Flags};
 use crate::error::bad_input;
 use crate::model::outcome::Status;
 use crate::model::saved::{SavedCase, SavedRun};
-use crate::model::settings::{MAX_LOOPS, Mode};
+use crate::model::settings::{MAX_LOOPS, Mode, REPEATED};
 use crate::report::record::CaseRecord;
 use crate::report::results::Results;
 use crate::report::text::printable;
+use crate::shader::user;
 
 /// Paths to programs are not among them: a file from someone else must not choose what is run.
 const TAKEN: [&str; 6] = [
@@ -26,23 +28,9 @@ const TAKEN: [&str; 6] = [
 /// The run, and the flags to start from. `chosen` has those that the user gave.
 pub fn load(path: &Path, chosen: &[String]) -> Result<(SavedRun, Flags)> {
     let results: Results = Results::load(path)?;
-    let is_chosen = |name: &str| chosen.iter().any(|chosen| chosen == name);
-    let mut passed = results.cases.iter().filter(|it| it.status == Status::Pass);
-    let takes_kernels =
-        !is_chosen("kernel") && !is_chosen("variant") && passed.any(CaseRecord::is_custom);
     let read = || {
         let cases = passed_cases(&results)?;
-        let mut settings = results.about.settings.clone();
-        settings.retain(|key, _| TAKEN.contains(&key.as_str()));
-        if !takes_kernels {
-            settings.remove("kernel");
-        }
-        if !takes_kernels && !is_chosen("kernel") {
-            settings.retain(|key, _| key != "include" && key != "define");
-        }
-        if let Some(kernels) = settings.get("kernel").and_then(|it| it.as_array()) {
-            check_kernels(kernels)?;
-        }
+        let settings = taken_settings(&results, &cases, chosen)?;
         Ok((cases, config::from_saved(settings)?))
     };
     let (cases, flags) = read().map_err(|why: String| {
@@ -51,7 +39,10 @@ pub fn load(path: &Path, chosen: &[String]) -> Result<(SavedRun, Flags)> {
             path.display()
         )))
     })?;
-    let device = results.about.device.map(|device| printable(&device.name));
+    let device = results
+        .about
+        .device
+        .map(|it| printable(&format!("{}, {}", it.name, it.driver)));
     let run = SavedRun {
         path: path.into(),
         device: device.unwrap_or_default(),
@@ -60,15 +51,36 @@ pub fn load(path: &Path, chosen: &[String]) -> Result<(SavedRun, Flags)> {
     Ok((run, flags))
 }
 
-fn check_kernels(kernels: &[serde_json::Value]) -> Result<(), String> {
-    let mut paths = kernels.iter().filter_map(|path| path.as_str());
-    match paths.find(|path| !Path::new(path).exists()) {
-        None => Ok(()),
-        Some(path) => Err(format!(
-            "it ran the kernel file {path}, which isn't there from this folder; give its path \
-             with --kernel, or choose built-in scans alone with --variant"
-        )),
+fn taken_settings(
+    results: &Results,
+    cases: &[SavedCase],
+    chosen: &[String],
+) -> Result<Map<String, Value>, String> {
+    let is_chosen = |name: &str| chosen.iter().any(|chosen| chosen == name);
+    let mut settings = results.about.settings.clone();
+    settings.retain(|key, _| TAKEN.contains(&key.as_str()) && !is_chosen(key));
+    let mut has_kernels = is_chosen("kernel");
+    if let Some(Value::Array(kernels)) = settings.get_mut("kernel") {
+        kernels.retain(|path| {
+            let name = user::name_of(Path::new(path.as_str().unwrap_or_default()));
+            !is_chosen("variant") && cases.iter().any(|case| case.variant == name)
+        });
+        has_kernels = !kernels.is_empty();
     }
+    if !has_kernels {
+        settings.retain(|key, _| !REPEATED.contains(&key.as_str()));
+    }
+    for flag in ["kernel", "include"] {
+        let paths = settings.get(flag).and_then(Value::as_array);
+        let mut paths = paths.into_iter().flatten().filter_map(Value::as_str);
+        if let Some(path) = paths.find(|path| !Path::new(path).exists()) {
+            return Err(format!(
+                "its --{flag} {path} isn't there from this folder; give --{flag} yourself, or \
+                 choose built-in scans alone with --variant"
+            ));
+        }
+    }
+    Ok(settings)
 }
 
 fn passed_cases(results: &Results) -> Result<Vec<SavedCase>, String> {
@@ -87,9 +99,7 @@ fn passed_cases(results: &Results) -> Result<Vec<SavedCase>, String> {
     let passed = results.cases.iter().filter(|it| it.status == Status::Pass);
     let recall = |case: &CaseRecord| {
         let id = &case.id;
-        saved_case(case).ok_or(format!(
-            "case {id} is of a kind that this version doesn't have"
-        ))
+        saved_case(case).ok_or(format!("case {id} has values that this version can't run"))
     };
     passed.map(recall).collect()
 }

@@ -22,8 +22,6 @@ use crate::model::values::Scope;
 use crate::shader::user;
 use args::{Cli, Command};
 
-const MODES: [&str; 3] = ["headless", "validate", "capture"];
-
 /// The command line, over its config file, over the default preset or a saved run.
 fn parse(words: Vec<OsString>) -> Result<Cli> {
     let (mut cli, chosen) = parse_over(config::defaults()?, words.clone())?;
@@ -68,20 +66,13 @@ fn parse_over(mut flags: config::Flags, mut words: Vec<OsString>) -> Result<(Cli
             .filter_map(|arg| arg.get_long())
             .map(String::from),
     );
-    // A mode on the command line wins over one in the file that it would conflict with.
-    for mode in typed
-        .iter()
-        .filter_map(|arg| arg.get_long())
-        .filter(|long| MODES.contains(long))
-    {
-        flags.retain(|long, _| match mode {
-            "capture" => !MODES.contains(&long.as_str()),
-            _ => long != "capture",
-        });
-    }
+    // A mode on the command line replaces the file's. Frames with no window are a mode of their own.
     let is_typed = |long| typed.iter().any(|arg| arg.get_long() == Some(long));
-    if !is_typed("capture") && flags.get("capture").is_none_or(Vec::is_empty) {
-        flags.remove("from");
+    let file_captures = flags.get("capture").is_some_and(|words| !words.is_empty());
+    if is_typed("capture") {
+        flags.retain(|long, _| long != "validate" && (long != "headless" || file_captures));
+    } else if is_typed("headless") || is_typed("validate") || !file_captures {
+        flags.retain(|long, _| long != "capture" && long != "from");
     }
     // A sweep in the file gives way to a length on the command line, or to scopes that have none.
     let mut scopes = given.try_get_many("scope").into_iter().flatten().flatten();

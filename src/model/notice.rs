@@ -57,8 +57,7 @@ pub enum Notice {
         if *.cases == 1 { "" } else { "s" }
     )]
     FrameLength { cases: usize, ms: f64 },
-    /// Holds that device's name.
-    #[error("these forms and loops were chosen on another device, {0}")]
+    #[error("these forms and loops were chosen on another device or driver: {0}")]
     SavedElsewhere(String),
     #[error("Nsight Graphics cuts a trace at 1 s. {NARROW_THE_FRAME}")]
     LongFrame,

@@ -12,6 +12,7 @@ use super::case::Code;
 #[serde(transparent)]
 pub struct SavedRun {
     pub path: PathBuf,
+    /// Its name and its driver.
     #[serde(skip)]
     pub device: String,
     /// Those that passed.

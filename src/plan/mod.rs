@@ -37,7 +37,7 @@ pub fn resolve(settings: &Settings, machine: &Machine, mode: Mode) -> Settings {
     let mut settings = settings.clone();
     settings.seed = Some(settings.seed());
     if settings.from.is_some() {
-        (settings.tune, settings.sample) = (None, None);
+        settings.tune = None;
         return settings;
     }
     let axes = &mut settings.axes;

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Machine, check_code, check_work};
+use super::{Machine, check_code, check_work, sample};
 use crate::error::bad_input;
 use crate::model::axes::Work;
 use crate::model::case::{Case, Code, Group};
@@ -24,10 +24,8 @@ pub fn groups(
     kernels: &[KernelInfo],
 ) -> Result<Vec<Group>> {
     let path = run.path.display();
-    let is_saved = |kernel: &KernelInfo| run.cases.iter().any(|case| case.variant == kernel.name);
-    if let Some(KernelInfo { name, .. }) = kernels.first()
-        && !kernels.iter().any(is_saved)
-    {
+    let is_saved = |kernel: &&KernelInfo| run.cases.iter().any(|case| case.variant == kernel.name);
+    if let Some(KernelInfo { name, .. }) = kernels.iter().find(|kernel| !is_saved(kernel)) {
         return Err(bad_input(format!(
             "no kernel named {name} passed in {path}"
         )));
@@ -47,6 +45,10 @@ pub fn groups(
         }
         let cases = alike.iter().filter_map(|saved| {
             let code = code_of(saved, settings, kernels)?;
+            settings
+                .axes
+                .admits(&as_scheduled(&work, code))
+                .then_some(())?;
             let support = (work_support.clone())
                 .and_then(|()| check_known(code, &work))
                 .and_then(|()| check_code(code, &work, machine.limits, kernels));
@@ -66,13 +68,25 @@ pub fn groups(
         let why = format!("no case that passed in {path} has the values that you gave");
         return Err(bad_input(why));
     }
-    Ok(groups)
+    let drawn = sample(settings, groups.len());
+    Ok(drawn
+        .into_iter()
+        .map(|index| groups[index].clone())
+        .collect())
+}
+
+/// With the items and the workgroup that a search chose.
+fn as_scheduled(work: &Work, code: Code) -> Work {
+    code.schedule().map_or(*work, |schedule| Work {
+        items: schedule.items,
+        workgroup: schedule.workgroup,
+        ..*work
+    })
 }
 
 /// `--elements` changes the length of a tile scan. That of a whole buffer is one of its axes.
 fn work_of(SavedCase { work, .. }: &SavedCase, settings: &Settings) -> Option<Work> {
     let elements = match settings.elements {
-        _ if !settings.axes.admits(work) => return None,
         None => work.elements,
         Some(given) if work.scope == Scope::Device => (given == work.size).then_some(given)?,
         Some(given) => given.next_multiple_of(work.workgroup * work.items),
@@ -92,10 +106,7 @@ fn code_of(saved: &SavedCase, settings: &Settings, kernels: &[KernelInfo]) -> Op
 /// Whether a search could have chosen this code: the library promises nothing of any other.
 fn check_known(code: Code, work: &Work) -> Result<(), Unsupported> {
     let limits = Limits::unlimited(&[work.subgroup]);
-    let mut work = *work;
-    if let Some(schedule) = code.schedule() {
-        (work.items, work.workgroup) = (schedule.items, schedule.workgroup);
-    }
+    let work = as_scheduled(work, code);
     let is_known = match code {
         Code::Tuned(form) => workload::of(&work).forms(&work, &limits).contains(&form),
         Code::Scheduled(_, schedule) => forms::schedules(&work, &limits).contains(&schedule),

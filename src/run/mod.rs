@@ -101,7 +101,7 @@ impl Runner {
         let tools = self.builder.tools();
         let agenda = Agenda::new(settings, mode, &self.device.limits, tools, &self.stop)?;
         if let Some(saved) = &settings.from
-            && saved.device != self.device.id.name
+            && saved.device != format!("{}, {}", self.device.id.name, self.device.id.driver)
         {
             self.notices
                 .send(Notice::SavedElsewhere(saved.device.clone()));

@@ -84,7 +84,7 @@ fn load(path: &Path, settings: &Settings) -> Result<UserKernel> {
     })
 }
 
-fn name_of(path: &Path) -> String {
+pub fn name_of(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let safe = |c: char| {
         if c.is_alphanumeric() || "-_.".contains(c) {

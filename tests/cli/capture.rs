@@ -66,7 +66,8 @@ fn headless_frames_go_on_until_they_are_interrupted_or_the_device_is_lost() {
     let running = sandbox.start(&flags);
     wait_for("frames", || sandbox.calls("end of frame 20") == 1);
     running.signal(nix::sys::signal::Signal::SIGINT);
-    sandbox.finish(running).exits(130).says("until Ctrl-C");
+    let ran = sandbox.finish(running).exits(130).says("until Ctrl-C");
+    assert!(!ran.err.contains("error"), "{}", ran.err);
     assert_eq!(sandbox.cases("run.json").len(), 3);
 
     let sandbox = Sandbox::new().with_fake_driver("frame-boundary,lose-frames");

@@ -49,6 +49,14 @@ fn the_frames_hold_just_what_won_and_nothing_is_searched() {
         assert_eq!(build["kernels"], build["from_cache"]);
         // The others count the lanes, fill the input, follow the clock and take checksums.
         assert!(number(build, "kernels") <= saved.len() + 4, "{build}");
+
+        let last = &sandbox.cases("run.json")[5];
+        let items = &last.get("schedule").unwrap_or(last)["items"];
+        sandbox.run(&format!("{FROM} --items {items}")).exits(0);
+        assert_eq!(
+            sandbox.cases("frames.json").last().unwrap()["id"],
+            last["id"]
+        );
     }
 }
 
@@ -57,7 +65,12 @@ fn flags_narrow_a_saved_run_and_its_kernel_files_come_along() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.hlsl", kernel("items[0] += ZERO;", ""));
     let axes = "--items 1,2 --elements 4096 --loops 3 --kernel mine.hlsl --define ZERO=0";
-    sandbox.run(&format!("{TIME} {axes}")).exits(0);
+    // One that failed is not needed again.
+    sandbox.write("wrong.hlsl", kernel("items[0]++;", ""));
+    sandbox
+        .run(&format!("{TIME} {axes} --kernel wrong.hlsl"))
+        .exits(1);
+    std::fs::remove_file(sandbox.path("wrong.hlsl")).unwrap();
     let framed = |flags: &str| -> Vec<_> {
         sandbox.run(&format!("{FROM} {flags}")).exits(0);
         let describe = |case: &Value| {
@@ -74,6 +87,7 @@ fn flags_narrow_a_saved_run_and_its_kernel_files_come_along() {
         framed("--variant tuned --loops 2 --elements 600"),
         ["tuned 1 2 768", "tuned 2 2 1024"]
     );
+    assert_eq!(framed("--sample 1").len(), 4);
     let fails = |flags: &str, words| drop(sandbox.run(flags).exits(2).says(words));
     fails(
         &format!("{FROM} --items 4"),
@@ -86,7 +100,7 @@ fn flags_narrow_a_saved_run_and_its_kernel_files_come_along() {
     );
     sandbox.write("other.hlsl", kernel("", ""));
     fails(
-        &format!("{FROM} --kernel other.hlsl"),
+        &format!("{FROM} --kernel mine.hlsl --kernel other.hlsl"),
         "no kernel named other passed",
     );
 
@@ -95,7 +109,7 @@ fn flags_narrow_a_saved_run_and_its_kernel_files_come_along() {
     ran.exits(0)
         .says("-mine: its SPIR-V is not what the saved run had");
     std::fs::remove_file(sandbox.path("mine.hlsl")).unwrap();
-    fails(FROM, "it ran the kernel file mine.hlsl, which isn't there");
+    fails(FROM, "its --kernel mine.hlsl isn't there");
 
     // A config file's `from` goes with its `capture`.
     sandbox.write(
@@ -103,7 +117,7 @@ fn flags_narrow_a_saved_run_and_its_kernel_files_come_along() {
         "capture = true\nheadless = true\nframes = 1\nfrom = 'run.json'",
     );
     sandbox
-        .run("--config c.toml --variant native")
+        .run("--config c.toml --capture --variant native")
         .exits(0)
         .says("Each frame holds 2 cases");
     sandbox
@@ -134,7 +148,7 @@ fn a_file_that_no_run_could_have_saved_is_refused_or_skipped() {
         sandbox
             .run(FROM)
             .exits(2)
-            .says("is of a kind that this version doesn't have");
+            .says("has values that this version can't run");
     }
     edit(&sandbox, run.clone(), |run| {
         run["cases"][0]["form"] = "ballots.pairs".into()
@@ -159,7 +173,7 @@ fn a_file_that_no_run_could_have_saved_is_refused_or_skipped() {
     let ran = sandbox
         .run(FROM)
         .exits(0)
-        .says("chosen on another device, Another GPU");
+        .says("chosen on another device or driver: Another GPU");
     assert!(!ran.err.contains("planted"));
 }
 
