@@ -31,7 +31,7 @@ pub fn with_display(sandbox: Sandbox) -> Option<(Sandbox, Running)> {
     Some((sandbox.with("DISPLAY", display), server))
 }
 
-/// The same with weston.
+/// The same with weston. It draws nothing, since its pixman renderer crashes: see docs/results.md.
 pub fn with_wayland(sandbox: Sandbox) -> Option<(Sandbox, Running)> {
     if !have("weston", on_path("weston").is_some()) {
         return None;
@@ -39,7 +39,7 @@ pub fn with_wayland(sandbox: Sandbox) -> Option<(Sandbox, Running)> {
     let folder = sandbox.path("runtime");
     DirBuilder::new().mode(0o700).create(&folder).unwrap();
     let server = Command::new("weston")
-        .args("--backend=headless-backend.so --use-pixman --no-config --socket=test".split(' '))
+        .args("--backend=headless-backend.so --no-config --socket=test".split(' '))
         .env("XDG_RUNTIME_DIR", &folder)
         .stdout(Stdio::null())
         .stderr(Stdio::null())
