@@ -34,11 +34,14 @@ impl Listings {
     }
 }
 
+/// The code that was last listed, and its lines.
+type Listed<T> = Option<(Arc<T>, Vec<String>)>;
+
 #[derive(Default)]
 pub struct Details {
     tab: Tab,
-    /// The last module that was disassembled, and its text.
-    disassembly: Option<(Arc<[u32]>, String)>,
+    spirv: Listed<[u32]>,
+    isa: Listed<str>,
 }
 
 impl Details {
@@ -58,8 +61,14 @@ impl Details {
         match (self.tab, module, code.and_then(|code| code.isa.as_ref())) {
             (Tab::Statistics, ..) => statistics(ui, case),
             (Tab::Samples, ..) => samples(ui, case),
-            (Tab::Spirv, Some(module), _) => listing(ui, "spirv", self.disassemble(module)),
-            (Tab::Isa, _, Some(isa)) => listing(ui, "isa", isa),
+            (Tab::Spirv, Some(module), _) => listing(
+                ui,
+                "spirv",
+                lines(&mut self.spirv, module, spirv::disassemble),
+            ),
+            (Tab::Isa, _, Some(isa)) => {
+                listing(ui, "isa", lines(&mut self.isa, isa, str::to_owned))
+            }
             (Tab::Isa, Some(_), None) if case.pipeline_ms.is_some() => {
                 ui.weak("This driver gives no ISA. RADV does.");
             }
@@ -68,23 +77,27 @@ impl Details {
             }
         }
     }
-
-    fn disassemble(&mut self, module: &Arc<[u32]>) -> &str {
-        let last = &mut self.disassembly;
-        last.take_if(|(listed, _)| !Arc::ptr_eq(listed, module));
-        &last
-            .get_or_insert_with(|| (Arc::clone(module), spirv::disassemble(module)))
-            .1
-    }
 }
 
-fn listing(ui: &mut Ui, id: &str, text: &str) {
-    let lines: Vec<_> = text.lines().collect();
+fn lines<'a, T: ?Sized>(
+    last: &'a mut Listed<T>,
+    code: &Arc<T>,
+    to_text: fn(&T) -> String,
+) -> &'a [String] {
+    last.take_if(|(listed, _)| !Arc::ptr_eq(listed, code));
+    let (_, lines) = last.get_or_insert_with(|| {
+        let lines = to_text(code).lines().map(Into::into).collect();
+        (Arc::clone(code), lines)
+    });
+    lines
+}
+
+fn listing(ui: &mut Ui, id: &str, lines: &[String]) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let height = ui.text_style_height(&TextStyle::Monospace);
     let area = ScrollArea::both().id_salt(id).auto_shrink(false);
     area.show_rows(ui, height, lines.len(), |ui, visible| {
-        for &line in &lines[visible] {
+        for line in &lines[visible] {
             let label = Label::new(RichText::new(line).monospace());
             ui.add(label.extend().selectable(true));
         }
