@@ -11,6 +11,7 @@ use crate::capture::recipes;
 use crate::capture::renderdoc::Trigger;
 use crate::error::{Exit, bad_input, is_success};
 use crate::exec::supervised::{GpuLock, Supervised};
+use crate::model::axes::SUBGROUP_SIZES;
 use crate::model::limits::Limits;
 use crate::model::notice::{Notice, Notices};
 use crate::model::settings::{Mode, Settings};
@@ -251,7 +252,7 @@ fn offline_in(
             driver.count_lanes(&builder)?;
             driver.device.limits.clone()
         }
-        ([], None) => Limits::unlimited(&[4, 8, 16, 32, 64, 128]),
+        ([], None) => Limits::unlimited(&SUBGROUP_SIZES),
         // Then the modules are the same on every machine.
         (given, _) => Limits::unlimited(given),
     };

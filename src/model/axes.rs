@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::count;
 use super::values::{Active, AxisValue, Compiler, Input, Layout, Op, Optimize, Scan, Scope, Type};
 
+pub const SUBGROUP_SIZES: [u32; 6] = [4, 8, 16, 32, 64, 128];
 pub const MAX_ITEMS: u32 = 64;
 pub const MAX_WORKGROUP: u32 = 4096;
 pub const MAX_ELEMENTS: u32 = 1 << 30;

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 
 use super::record::CaseRecord;
-use crate::model::axes::{MAX_ELEMENTS, MAX_ITEMS, MAX_WORKGROUP, SEARCHED, Work};
+use crate::model::axes::{MAX_ELEMENTS, MAX_ITEMS, MAX_WORKGROUP, SEARCHED, SUBGROUP_SIZES, Work};
 use crate::model::case::Code;
 use crate::model::form::Form;
 use crate::model::schedule::{Algorithm, Schedule};
@@ -15,7 +15,7 @@ impl CaseRecord {
         let work = self.point.to_work(self.elements.try_into().ok()?)?;
         let has_shape = work.items <= MAX_ITEMS
             && work.workgroup <= MAX_WORKGROUP
-            && [4, 8, 16, 32, 64, 128].contains(&work.subgroup);
+            && SUBGROUP_SIZES.contains(&work.subgroup);
         (has_shape && has_length(&work)).then_some(work)
     }
 
