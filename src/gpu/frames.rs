@@ -12,6 +12,8 @@ use crate::model::program::{Extras, Frame, Step};
 const END_LABEL: &std::ffi::CStr = c"vr-marker,frame_end,type,application";
 
 pub struct Frames {
+    /// In each frame.
+    pub cases: usize,
     pub(super) compute: Compute,
     steps: Vec<Step>,
     commands: Commands,
@@ -27,6 +29,7 @@ impl Frames {
         }
         compute.run(&frame.program)?;
         Ok(Self {
+            cases: frame.cases,
             compute,
             steps: frame.program.timed.clone(),
             commands: Commands::new(gpu)?,

@@ -39,8 +39,6 @@ pub struct Screen {
     interrupt: StopFlag,
     has_dashboard: bool,
     is_wayland: bool,
-    /// In each capture frame.
-    cases: Option<usize>,
     /// The size and the scale that the still picture was laid out for.
     still_for: Option<(PhysicalSize<u32>, f64)>,
     /// Times in a row that the device was lost with no frame shown.
@@ -82,7 +80,6 @@ impl Screen {
             interrupt: request.interrupt.clone(),
             has_dashboard,
             is_wayland: matches!(display, RawDisplayHandle::Wayland(_)),
-            cases: None,
             still_for: None,
             losses: 0,
             window,
@@ -138,7 +135,6 @@ impl Screen {
     /// Shows capture frames, or with none, the dashboard.
     pub fn show(&mut self, frame: Option<Frame>) -> Result<()> {
         (self.canvas.frames, self.still_for) = (None, None);
-        self.cases = frame.as_ref().map(|frame| frame.cases);
         self.canvas.presenter.reset();
         let Some(frame) = frame else {
             self.window.set_title(TITLE);
@@ -198,7 +194,7 @@ impl Screen {
             return false;
         }
         let still = Still {
-            cases: self.cases,
+            cases: self.canvas.frames.as_ref().map(|frames| frames.cases),
             device: &self.device().name,
             way_out: self.way_out(),
         };
