@@ -20,6 +20,11 @@ fn with_kernel(extension: &str, last: &str) -> Sandbox {
     sandbox
 }
 
+fn with_amd_kernel() -> Sandbox {
+    let last = "items[0] = min3(items[0], items[0] | lane, items[0] | items[1]);";
+    with_kernel("GL_AMD_shader_trinary_minmax", last)
+}
+
 #[test]
 fn an_extension_that_the_device_has_is_enabled() {
     let last = "if (anyInvocationARB(lane > 200)) items[0] = 0;";
@@ -39,8 +44,7 @@ fn a_reproducer_enables_it_too() {
 
 #[test]
 fn an_extension_that_the_device_lacks_is_a_skip_that_names_it() {
-    let last = "items[0] = min3(items[0], items[0] | lane, items[0] | items[1]);";
-    with_kernel("GL_AMD_shader_trinary_minmax", last)
+    with_amd_kernel()
         .run(&format!("{FLAGS} {ONE}"))
         .exits(3)
         .says("needs SPV_AMD_shader_trinary_minmax")
@@ -49,8 +53,7 @@ fn an_extension_that_the_device_lacks_is_a_skip_that_names_it() {
 
 #[test]
 fn the_simulator_takes_no_other_sets_functions_for_the_standard_ones() {
-    let last = "items[0] = min3(items[0], items[0] | lane, items[0] | items[1]);";
-    with_kernel("GL_AMD_shader_trinary_minmax", last)
+    with_amd_kernel()
         .run(&format!("simulate --kernel mine.comp {ONE} --subgroup 8"))
         .exits(3)
         .says("the simulator doesn't know the functions of SPV_AMD_shader_trinary_minmax");
