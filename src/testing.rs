@@ -8,6 +8,7 @@ use crate::model::axes::Work;
 use crate::model::device::Kind;
 use crate::model::device_info::{DeviceId, DeviceInfo};
 use crate::model::limits::Limits;
+use crate::model::outcome::Status;
 use crate::model::settings::Settings;
 use crate::model::values::{Active, Compiler, Input, Layout, Op, Optimize, Scan, Scope, Type};
 use crate::report::results::Results;
@@ -94,4 +95,27 @@ pub fn saved_run() -> Results {
 /// Part of a real run on an H100, with latency, once and the clock.
 pub fn situations_run() -> Results {
     Results::from_json(&include_bytes!("../tests/data/situations.json")[..]).unwrap()
+}
+
+/// The same, with emulated wrong at one item.
+pub fn failing_run() -> Results {
+    let mut run = situations_run();
+    let case = &mut run.cases[1];
+    (case.status, case.samples_ns) = (Status::Fail, Vec::new());
+    case.reason = Some("tile 0, lane 3, item 0: expected 1, actual 2".into());
+    case.rerun = vec!["--validate".into(), "--variant".into(), "emulated".into()];
+    run
+}
+
+/// A run as it would be on a GPU of 64 lanes that repeats scans at half the speed.
+pub fn on_another_gpu(mut run: Results) -> Results {
+    let device = run.about.device.as_mut().unwrap();
+    (device.name, device.driver) = ("Other GPU".into(), "Other 1.0".into());
+    for case in &mut run.cases {
+        case.id = case.id.replace("-s32", "-s64");
+        case.point.subgroup = 64;
+        case.samples_ns.iter_mut().for_each(|ns| *ns *= 2);
+        case.latency.as_mut().unwrap().elements *= 2;
+    }
+    run
 }

@@ -53,11 +53,13 @@ pub fn report(paths: &[PathBuf], page: &Path) -> Result<Exit> {
         .iter()
         .map(|path| Results::load(path))
         .collect::<Result<Vec<_>>>()?;
+    // A page gets posted, so it names folders only where the files' names are alike.
     let names = paths.iter().map(|path| {
-        path.file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
+        let alike = paths.iter().filter(|it| it.file_name() == path.file_name());
+        match alike.count() {
+            1 => files::name_of(path),
+            _ => path.display().to_string(),
+        }
     });
     files::write(page, html::render(&names.zip(&runs).collect::<Vec<_>>()))?;
     console::note(format_args!("Wrote {}", page.display()));

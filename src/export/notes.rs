@@ -1,6 +1,6 @@
 //! What an exported scan says of itself: where it won, and what it needs.
 
-use time::OffsetDateTime;
+use crate::report::facts;
 
 use super::Picked;
 use crate::model::axes::{Axis, Work};
@@ -41,10 +41,7 @@ pub fn of(results: &Results, picked: &Picked, language: Language) -> Vec<(&'stat
 
 fn provenance(results: &Results, picked: &Picked, what: &[Axis]) -> Vec<(&'static str, String)> {
     let (about, case) = (&results.about, picked.case);
-    let seconds = i64::try_from(about.started_unix).ok();
-    let time = seconds.and_then(|seconds| OffsetDateTime::from_unix_timestamp(seconds).ok());
-    let date = time.map_or("an unknown date".into(), |time| time.date().to_string());
-    let when = format!("{date}, in subgroup-bench {}", about.version);
+    let when = facts::when(about);
     let Some(device) = &about.device else {
         return vec![("Built", format!("on {when}, and never run."))];
     };
@@ -56,11 +53,14 @@ fn provenance(results: &Results, picked: &Picked, what: &[Axis]) -> Vec<(&'stati
     let mut notes = match answer {
         Some(answer) if answer.case.id == case.id => {
             let label = if answer.is_clear { "Won" } else { "Led" };
-            vec![(label, format!("{place}.")), ("Verdict", answer.advice)]
+            vec![
+                (label, format!("{place}.")),
+                ("Verdict", answer.advice.sentence),
+            ]
         }
         Some(answer) if case.speed().is_some() => vec![
             ("Timed", format!("{place}, and did not win.")),
-            ("Verdict", answer.advice),
+            ("Verdict", answer.advice.sentence),
         ],
         _ if about.mode == Mode::Capture.to_string() => vec![("Ran", format!("{place}."))],
         _ => vec![("Checked", format!("{place}, and not timed."))],

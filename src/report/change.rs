@@ -1,7 +1,8 @@
 //! How a case's speed changed between two runs, and whether the kernel or the device did it.
 
 use super::record::CaseRecord;
-use crate::measure::stats::{Ratio, Speed, Verdict};
+use super::situation::Situation;
+use crate::measure::stats::{Ratio, Speed, THRESHOLD, Verdict};
 use crate::model::timing::Reading;
 
 /// Runs differ by more than a run's own samples do: by at least this share, or by this many
@@ -73,6 +74,24 @@ pub struct Change {
 }
 
 impl Change {
+    /// Latencies compare only between tiles of one size. So do the buffers that are scanned
+    /// once, unless each was sized for another device's caches.
+    pub fn of(
+        old: &CaseRecord,
+        new: &CaseRecord,
+        situation: Situation,
+        is_same_device: bool,
+    ) -> Option<Self> {
+        let elements = |case| situation.own_figure(case).map(|figure| figure.elements);
+        let rate = |case| match situation.own_figure(case) {
+            Some(_) => Some(Rate::of(case)?.with_speed(situation.speed(case)?)),
+            None => situation.speed(case).and(Rate::of(case)),
+        };
+        let change = Self::between(&rate(old)?, &rate(new)?, THRESHOLD, is_same_device);
+        let any_size_will_do = situation == Situation::Once && !is_same_device;
+        (any_size_will_do || elements(old) == elements(new)).then_some(change)
+    }
+
     pub fn between(old: &Rate, new: &Rate, threshold: f64, is_same_device: bool) -> Self {
         let references = old.reference.zip(new.reference).filter(|_| is_same_device);
         let device = references.map(|(old, new)| new.adds_per_second / old.adds_per_second);

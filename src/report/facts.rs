@@ -1,13 +1,17 @@
 //! What a run was made on and of, for the top of each view.
 
+use time::OffsetDateTime;
+
 use super::record::CaseRecord;
 use super::results::{About, Results};
+use super::sweep;
 use super::text::{self, Width, counted};
 use crate::model::axes::{self, AXES, Axis, Point};
 use crate::model::count;
 use crate::model::notice::CPU_WARNING;
 use crate::model::outcome::Status;
 use crate::model::timing::{Ceilings, if_low};
+use crate::model::values::{AxisValue, Compiler};
 
 /// One line about a run's set-up.
 pub struct Fact {
@@ -79,6 +83,25 @@ pub fn of(about: &About) -> Vec<Fact> {
         facts.push(Fact::alert("Partial", line.into()));
     }
     facts
+}
+
+/// Such as `2026-03-14, in subgroup-bench 0.1.0`.
+pub fn when(about: &About) -> String {
+    let seconds = i64::try_from(about.started_unix).ok();
+    let time = seconds.and_then(|seconds| OffsetDateTime::from_unix_timestamp(seconds).ok());
+    let date = time.map_or("an unknown date".into(), |time| time.date().to_string());
+    format!("{date}, in subgroup-bench {}", about.version)
+}
+
+/// Those that the run used, with their versions.
+pub fn compilers(results: &Results) -> String {
+    let used = sweep::values_on(Axis::Compiler, results).into_iter();
+    let version = |name: &str| text::optional(results.about.tools.get(name));
+    let named = used.map(|name| match Compiler::from_saved(&name.as_str().into()) {
+        Some(Compiler::Glsl) => format!("GLSL by shaderc {}", version("shaderc")),
+        _ => format!("{name} {}", version(&name)),
+    });
+    named.collect::<Vec<_>>().join(", ").trim().into()
 }
 
 /// Of a sweep of sizes, only those of the largest. The table has the copy at each.

@@ -3,11 +3,12 @@
 pub mod answer;
 pub mod build;
 pub mod change;
-pub mod charts;
+pub mod chart;
 pub mod command;
 pub mod compare;
 pub mod csv;
-mod facts;
+pub mod difference;
+pub mod facts;
 pub mod grid;
 mod group;
 pub mod html;
@@ -18,6 +19,7 @@ pub mod record;
 pub mod results;
 pub mod rows;
 pub mod situation;
+pub mod sweep;
 pub mod table;
 pub mod terminal;
 #[cfg(test)]

@@ -36,6 +36,42 @@ pub fn warnings(cases: &[CaseRecord]) -> Vec<String> {
     lines.collect()
 }
 
+/// One variant's failures.
+pub struct Failure {
+    /// Such as `my_scan is wrong in 2 of its 3 cases`.
+    pub headline: String,
+    /// The first one's, which names its first wrong element.
+    pub reason: String,
+    pub first: CaseRecord,
+}
+
+pub fn failures(cases: &[CaseRecord]) -> Vec<Failure> {
+    let ran = cases.iter().filter(|case| case.status != Status::Skipped);
+    let variants = group_by(ran, |case| &case.variant).into_iter();
+    variants.filter_map(|ran| failure(&ran)).collect()
+}
+
+fn failure(ran: &[&CaseRecord]) -> Option<Failure> {
+    let mut failed = ran.iter().filter(|case| case.status == Status::Fail);
+    let first = *failed.next()?;
+    let verb = match first.cause() {
+        _ if failed.clone().any(|case| case.cause() != first.cause()) => "fails",
+        Some(Cause::Crashed) => "crashes the driver",
+        Some(Cause::Hung) => "hangs",
+        Some(Cause::Undefined) => "has undefined behaviour",
+        _ => "is wrong",
+    };
+    let share = match (failed.count() + 1, ran.len()) {
+        (_, 1) => String::new(),
+        (failed, all) => format!(" in {failed} of its {all} cases"),
+    };
+    Some(Failure {
+        headline: format!("{} {verb}{share}", first.variant),
+        reason: reason(first).into(),
+        first: first.clone(),
+    })
+}
+
 fn reason(case: &CaseRecord) -> &str {
     case.reason.as_deref().unwrap_or_default()
 }

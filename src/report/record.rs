@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::rows::NATIVE;
+use super::text::counted;
 use crate::measure::stats::{Ratio, Speed, Summary, THRESHOLD};
 use crate::model::axes::Point;
 use crate::model::build::BuildStats;
 use crate::model::finished::FinishedCase;
 use crate::model::outcome::{Cause, Outcome, Status};
 use crate::model::timing::{self, Bound, Figure, Reading, Stop};
-use crate::model::values::Variant;
 use crate::model::warning::{Warning, WarningKind};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -107,11 +108,7 @@ pub struct ScheduleRecord {
 impl ScheduleRecord {
     /// Such as `pipelined, 152 workgroups of 512 x 32 items`.
     pub fn describe(&self) -> String {
-        let groups = format!(
-            "{} workgroup{}",
-            self.groups,
-            if self.groups == 1 { "" } else { "s" }
-        );
+        let groups = counted(self.groups as usize, "workgroup");
         format!(
             "{}, {groups} of {} x {} items",
             self.algorithm, self.workgroup, self.items
@@ -239,10 +236,9 @@ pub fn of_group(cases: &[FinishedCase]) -> Vec<CaseRecord> {
 
 /// What ratios are taken against: native, or else the first variant with a time.
 pub fn baseline<T>(timed: &[T], variant: impl Fn(&T) -> &String) -> Option<&T> {
-    let native = Variant::Native.to_string();
     timed
         .iter()
-        .find(|case| *variant(case) == native)
+        .find(|case| *variant(case) == NATIVE)
         .or(timed.first())
 }
 

@@ -7,8 +7,9 @@ use super::situation::Situation;
 use crate::measure::stats::{Ratio, Speed};
 use crate::model::axes::{AXES, Axis, Point};
 
+pub const NATIVE: &str = "native";
 /// From the least code to ship to the most.
-pub const BUILT_IN: [&str; 3] = ["native", "emulated", "tuned"];
+pub const BUILT_IN: [&str; 3] = [NATIVE, "emulated", "tuned"];
 
 /// The axes on which the points are not all alike.
 pub fn varying<'a>(points: impl IntoIterator<Item = &'a Point>) -> Vec<Axis> {
@@ -79,16 +80,17 @@ impl<'a> Row<'a> {
         record::baseline(&self.timed, |case| &case.variant).copied()
     }
 
-    /// A case's ratio to the baseline, unless it is the baseline.
+    /// The baseline, unless that is this case.
+    pub fn baseline_for(&self, case: &CaseRecord) -> Option<&'a CaseRecord> {
+        self.baseline().filter(|baseline| baseline.id != case.id)
+    }
+
     pub fn speedup(&self, case: &CaseRecord, situation: Situation) -> Option<Ratio> {
-        let baseline = self.baseline().filter(|baseline| baseline.id != case.id)?;
-        situation.ratio(case, baseline)
+        situation.ratio(case, self.baseline_for(case)?)
     }
 
     pub fn fastest(&self, situation: Situation) -> Option<&'a CaseRecord> {
-        let speeds = self.timed.iter();
-        let speeds = speeds.filter_map(|&case| Some((case, situation.speed(case)?.value)));
-        Some(speeds.max_by(|a, b| a.1.total_cmp(&b.1))?.0)
+        situation.fastest(self.timed.iter().copied())
     }
 
     pub fn case_of(&self, variant: &str) -> Option<&'a CaseRecord> {

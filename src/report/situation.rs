@@ -90,13 +90,21 @@ impl Situation {
         }
     }
 
+    /// The main situations have none: they are read from the case's samples.
+    pub fn own_figure(self, case: &CaseRecord) -> Option<Figure> {
+        match self {
+            Self::Repeated | Self::Buffer => None,
+            Self::Latency => case.latency,
+            Self::Once => case.once,
+        }
+    }
+
     /// Elements a second.
     pub fn speed(self, case: &CaseRecord) -> Option<Speed> {
         let main = case.speed()?;
         match self {
             Self::Repeated | Self::Buffer => (self == Self::main_of(&case.point)).then_some(main),
-            Self::Latency => speed_of(&case.latency?),
-            Self::Once => speed_of(&case.once?),
+            Self::Latency | Self::Once => speed_of(&self.own_figure(case)?),
         }
     }
 
@@ -119,6 +127,20 @@ impl Situation {
 
     pub fn cell(self, case: &CaseRecord) -> String {
         text::optional(self.shown(case).map(|shown| text::number(shown.value)))
+    }
+
+    pub fn fastest<'a>(
+        self,
+        cases: impl Iterator<Item = &'a CaseRecord>,
+    ) -> Option<&'a CaseRecord> {
+        let speeds = cases.filter_map(|case| Some((case, self.speed(case)?.value)));
+        Some(speeds.max_by(|a, b| a.1.total_cmp(&b.1))?.0)
+    }
+
+    /// The figure with its unit, such as `85.4 ns`.
+    pub fn figure(self, case: &CaseRecord) -> Option<String> {
+        let number = text::number(self.shown(case)?.value);
+        Some(format!("{number} {}", self.unit()))
     }
 
     /// How many times as fast `new` is as `old`.

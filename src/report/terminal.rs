@@ -69,7 +69,7 @@ fn what_to_ship(results: &Results, width: Width, details: bool, file: Option<&Pa
         text += &width.wrap("", 2, &question.name);
         for answer in &question.answers {
             let lead = format!(" {:>widest$}  ", answer.items);
-            text += &width.wrap(&lead, lead.len(), &answer.advice);
+            text += &width.wrap(&lead, lead.len(), &answer.advice.sentence);
             let is_brief = questions.len() == 1 && !answer.case.point.is_whole_buffer();
             if !answer.defines.is_empty() && (details || is_brief) {
                 text += &width.wrap(&" ".repeat(lead.len()), lead.len(), &answer.defines);

@@ -233,15 +233,6 @@ fn the_sheet_and_the_page_have_every_situation() {
 }
 
 #[test]
-fn bars_at_a_low_clock_are_pale_and_keep_their_colour() {
-    let mut run = situations_run();
-    run.cases[0].set_clock(Some(0.7));
-    let page = html::render(&[(String::new(), &run)]);
-    assert_eq!(page.matches("<rect class=\"c0 marked\"").count(), 3);
-    assert!(page.contains("(at a low clock, 70%)") && page.contains("70% of its best"));
-}
-
-#[test]
 fn a_file_with_only_the_core_fields_opens_and_a_newer_format_is_named() {
     let core = r#"{"format": 1, "device": {"name": "x", "driver": "y", "type": "discrete"}, "added_later": 1,
         "cases": [{"id": "a", "op": "later", "elements": 1000, "loops": 2, "status": "pass", "samples_ns": [500]}]}"#;
@@ -267,11 +258,7 @@ fn names_stay_text_in_a_spreadsheet_and_in_the_page() {
     let sheet = String::from_utf8(csv::render(&run).unwrap()).unwrap();
     assert!(sheet.contains(",'=1+1,") && sheet.lines().count() == run.cases.len() + 1);
     let page = html::render(&[("<b>.json".into(), &run)]);
-    assert!(
-        page.contains("&lt;script&gt;")
-            && page.contains("<svg")
-            && page.contains("class=\"ceiling\" points")
-    );
+    assert!(page.contains("&lt;script&gt;") && page.contains("<svg"));
     assert!(
         ["<script", "<img", "<b>.json", "http"]
             .iter()
@@ -318,7 +305,7 @@ proptest! {
         (case.variant, (case.elements, case.loops, case.point.items)) = (name, work);
         case.samples_ns = samples;
         prop_assert_eq!(&parse(&run.to_json().unwrap()).unwrap(), &run);
-        let shown = terminal::render(&run, Width::USUAL, false, None) + &html::render(&[(String::new(), &run)]) + &compared(&run, &run, true).1;
+        let shown = terminal::render(&run, Width::USUAL, false, None) + &html::render(&[(String::new(), &run), (String::new(), &saved_run()), (String::new(), &run)]) + &compared(&run, &run, true).1;
         prop_assert!(!shown.contains("NaN") && !terminal::render(&run, Width::USUAL, false, None).contains('\x1b'));
     }
 }

@@ -41,6 +41,15 @@ pub fn giga(per_second: f64) -> String {
     number(per_second / 1e9)
 }
 
+/// Such as `2.92x`.
+pub fn times(ratio: f64) -> String {
+    match ratio {
+        ..0.01 => "<0.01x".into(),
+        10.0.. => format!("{}x", number(ratio)),
+        _ => format!("{ratio:.2}x"),
+    }
+}
+
 pub fn interval(ratio: &Ratio) -> String {
     format!("{:.2}x ({:.2}-{:.2})", ratio.value, ratio.low, ratio.high)
 }

@@ -161,9 +161,7 @@ fn the_variants_are_timed_on_the_winning_schedule_under_the_validation_layer() {
     }
     sandbox.run("report run.json --out run.html").exits(0);
     let page = sandbox.read("run.html");
-    assert!(
-        page.contains("Throughput against elements") && page.contains("polyline class=\"ceiling\"")
-    );
+    assert!(page.contains("% of a copy's speed") && page.contains("ceiling against elements"));
     sandbox.run("compare run.json run.json").exits(0);
 }
 

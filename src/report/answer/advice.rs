@@ -4,41 +4,76 @@ use super::choice::{self, Choice};
 use crate::measure::stats::{Ratio, Verdict};
 use crate::model::axes::Axis;
 use crate::report::record::CaseRecord;
-use crate::report::rows::Row;
+use crate::report::rows::{NATIVE, Row};
 use crate::report::situation::Situation;
-use crate::report::text::{clock_mark, counted, listed, number};
+use crate::report::text::{clock_mark, counted, listed, number, percent};
 
-const NATIVE: &str = "native";
+#[derive(Default)]
+pub struct Advice {
+    /// Such as `ship tuned`.
+    pub headline: String,
+    /// What neither the headline nor the margins tell.
+    pub remarks: Vec<String>,
+    /// All of it, with the margins.
+    pub sentence: String,
+}
+
+impl Advice {
+    fn new(headline: String) -> Self {
+        Self {
+            sentence: headline.clone(),
+            headline,
+            ..Self::default()
+        }
+    }
+
+    fn add(&mut self, remark: String) {
+        self.sentence += &format!("; {remark}");
+        self.remarks.push(remark);
+    }
+}
 
 /// `open` are the axes that there was a choice of, and `left_out` the rows at a low clock.
-pub fn of(choice: &Choice, open: &[Axis], left_out: &[&Row]) -> String {
+pub fn of(choice: &Choice, open: &[Axis], left_out: &[&Row]) -> Advice {
     let variant = &choice.case.variant;
     let what = match choice.case.point.describe(open).as_str() {
         "" => variant.clone(),
         place => format!("{variant} with {place}"),
     };
     let all = choice.situations();
-    let mut clauses = if choice.others().next().is_none() {
-        match choice.runner_up {
-            None => vec![format!("{what} has no other variant to compare with")],
-            Some(_) => vec![format!("ship {what}")],
-        }
+    let mut advice = if choice.others().next().is_none() {
+        Advice::new(match choice.runner_up {
+            None => format!("{what} has no other variant to compare with"),
+            Some(_) => format!("ship {what}"),
+        })
     } else if variant == NATIVE && all.iter().all(|&each| native_will_do(choice, each)) {
         let tie = near_tie(choice, &all);
-        vec![format!("{what} will do: nothing is faster{tie}")]
+        let mut advice = Advice::new(format!("{what} will do"));
+        advice.sentence += &format!(": nothing is faster{tie}");
+        advice
     } else {
         for_each_situation(choice, &what)
     };
-    clauses.extend(schedule(choice.case));
-    clauses.extend(own_against_built_in(choice));
-    clauses.extend(against_runner_up(choice, open));
-    let advice = clauses.join("; ") + &clock_mark(choice.row.low_clock());
+    let remarks = [
+        schedule(choice.case),
+        own_against_built_in(choice),
+        against_runner_up(choice, open),
+    ];
+    for remark in remarks.into_iter().flatten() {
+        advice.add(remark);
+    }
+    if let clock @ Some(_) = choice.row.low_clock() {
+        advice.sentence += &clock_mark(clock);
+        let remark = format!("timed at a low clock, {}", percent(clock));
+        advice.remarks.push(remark);
+    }
     let which = match left_out {
         [] => return advice,
         [only] => only.point().describe(open),
         _ => counted(left_out.len(), "other row"),
     };
-    format!("{advice}; not compared, for a low clock: {which}")
+    advice.add(format!("not compared, for a low clock: {which}"));
+    advice
 }
 
 /// Such as `pipelined, 152 workgroups of 512 x 32 items: 720 us`.
@@ -47,9 +82,9 @@ fn schedule(case: &CaseRecord) -> Option<String> {
     Some(format!("{}: {time} us", case.schedule.as_ref()?.describe()))
 }
 
-/// Clauses that mention each situation once: as a margin, as one that another variant wins, or
-/// as one where the choice doesn't matter.
-fn for_each_situation(choice: &Choice, what: &str) -> Vec<String> {
+/// Mentions each situation once: as a margin, as one that another variant wins, or as one where
+/// the choice doesn't matter.
+fn for_each_situation(choice: &Choice, what: &str) -> Advice {
     let (mut won, mut lost, mut indifferent) = (Vec::new(), Vec::new(), Vec::new());
     for situation in choice.situations() {
         if let Some(clause) = exception(choice, situation) {
@@ -60,17 +95,23 @@ fn for_each_situation(choice: &Choice, what: &str) -> Vec<String> {
             won.push(situation);
         }
     }
-    let mut clauses = vec![headline(choice, what, &won)];
-    clauses.extend(lost);
+    let mut advice = Advice::new(headline(choice, what));
+    let margins = rival(choice).map(|rival| margins(choice, rival, &rival.variant, &won));
+    if let Some(margins) = margins.filter(|margins| !margins.is_empty()) {
+        advice.sentence += &format!(": {margins}");
+    }
+    for clause in lost {
+        advice.add(clause);
+    }
     if !indifferent.is_empty() {
         let phrases: Vec<_> = indifferent
             .iter()
             .map(|&each| phrase(choice, each))
             .collect();
         let tie = near_tie(choice, &indifferent);
-        clauses.push(format!("native will do {}{tie}", listed(&phrases)));
+        advice.sentence += &format!("; native will do {}{tie}", listed(&phrases));
     }
-    clauses
+    advice
 }
 
 fn phrase(choice: &Choice, situation: Situation) -> &'static str {
@@ -90,7 +131,7 @@ fn against_native(choice: &Choice, situation: Situation) -> Option<Vec<Ratio>> {
     others.map(|other| situation.ratio(other, native)).collect()
 }
 
-fn native_will_do(choice: &Choice, situation: Situation) -> bool {
+pub fn native_will_do(choice: &Choice, situation: Situation) -> bool {
     against_native(choice, situation).is_some_and(|ratios| {
         let mut verdicts = ratios.iter().map(|ratio| ratio.verdict);
         verdicts.all(|verdict| matches!(verdict, Verdict::Same | Verdict::Slower))
@@ -114,27 +155,20 @@ fn near_tie(choice: &Choice, situations: &[Situation]) -> &'static str {
 
 /// What the pick is first set against: the baseline, or the runner-up if it is the baseline.
 fn rival<'a>(choice: &Choice<'a>) -> Option<&'a CaseRecord> {
-    let baseline = choice.row.baseline();
-    baseline
-        .filter(|baseline| baseline.id != choice.case.id)
-        .or_else(|| choice::leader(choice.others()))
+    let baseline = choice.row.baseline_for(choice.case);
+    baseline.or_else(|| choice::leader(choice.others()))
 }
 
-fn headline(choice: &Choice, what: &str, situations: &[Situation]) -> String {
+fn headline(choice: &Choice, what: &str) -> String {
     let doubts: Vec<_> = choice
         .others()
         .filter(|other| choice.may_lose_to(other))
         .collect();
-    let mut headline = match doubts.as_slice() {
+    match doubts.as_slice() {
         [] => format!("ship {what}"),
         [other] => format!("too noisy to rule out {}; {what} leads", other.variant),
         _ => format!("too noisy to name a winner; {what} leads"),
-    };
-    let margins = rival(choice).map(|rival| margins(choice, rival, &rival.variant, situations));
-    if let Some(margins) = margins.filter(|margins| !margins.is_empty()) {
-        headline += &format!(": {margins}");
     }
-    headline
 }
 
 /// Such as `2.92x native's speed repeated, 2.07x in latency, a tie scanned once`.

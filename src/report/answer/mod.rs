@@ -2,6 +2,7 @@
 
 mod advice;
 mod choice;
+mod margin;
 #[cfg(test)]
 mod tests;
 
@@ -12,7 +13,9 @@ use super::record::CaseRecord;
 use super::rows::{self, Row};
 use crate::model::axes::{self, Axis, Point};
 use crate::model::values::{Active, Input, Layout, Optimize, Scan, Scope};
+use advice::Advice;
 use choice::Choice;
+pub use margin::Margin;
 
 /// What a user has no choice about, besides the items or the length.
 pub const QUESTION: [Axis; 5] = [Axis::Scope, Axis::Op, Axis::Scan, Axis::Type, Axis::Active];
@@ -29,7 +32,8 @@ pub struct Question {
 pub struct Answer {
     /// Such as `4 items` or `2^20 elements`.
     pub items: String,
-    pub advice: String,
+    pub advice: Advice,
+    pub margins: Vec<Margin>,
     /// False where noise leaves it open that another variant is better.
     pub is_clear: bool,
     /// Compiler flags; empty for a user's own kernel.
@@ -58,6 +62,15 @@ pub fn questions(cases: &[CaseRecord]) -> Vec<Question> {
     questions
 }
 
+/// A question in full, such as `plus, inclusive, u32, subgroup scope`.
+pub fn title(point: &Point) -> String {
+    let mut axes = vec![Axis::Op, Axis::Scan, Axis::Type, Axis::Scope];
+    if point.active != Active::All.to_string() {
+        axes.push(Axis::Active);
+    }
+    point.describe(&axes)
+}
+
 /// The axes on which there was a choice for scans like this one.
 fn open_axes(cases: &[CaseRecord], point: &Point) -> Vec<Axis> {
     let points = cases.iter().map(|case| &case.point);
@@ -81,6 +94,7 @@ fn answer(mut rows: Vec<Row>, open: &[Axis]) -> Option<Answer> {
     Some(Answer {
         items: case.point.describe(&[case.point.swept_axis()]),
         advice: advice::of(&choice, open, &marked),
+        margins: margin::all(&choice),
         is_clear: !choice.others().any(|other| choice.may_lose_to(other)),
         defines: defines.collect::<Vec<_>>().join(" "),
         case: case.clone(),

@@ -29,7 +29,7 @@ fn row(others: &[(&str, [f64; 3])]) -> Vec<CaseRecord> {
 
 fn advice(cases: &[CaseRecord]) -> Vec<String> {
     let answers = questions(cases).swap_remove(0).answers;
-    answers.into_iter().map(|answer| answer.advice).collect()
+    answers.into_iter().map(|it| it.advice.sentence).collect()
 }
 
 #[test]
@@ -62,6 +62,32 @@ fn the_advice_covers_each_situation() {
         ),
     ] {
         assert_eq!(advice(&row(&[("tuned", tuned)])), [expected]);
+    }
+}
+
+#[test]
+fn the_headline_the_margins_and_the_remarks_tell_what_the_sentence_does() {
+    for (tuned, headline, margins, remarks) in [
+        (
+            [1.7, 0.9, 1.0],
+            "ship tuned",
+            "1.70 vs native, 0.90 native will do, 1.00 native will do",
+            "native is 1.11x as fast in latency",
+        ),
+        (
+            [1.0, 0.5, 1.02],
+            "native will do",
+            "1.00 tie with tuned, 2.00 vs tuned, 0.98 near tie with tuned",
+            "",
+        ),
+    ] {
+        let all = questions(&row(&[("tuned", tuned)]));
+        let answer = &all[0].answers[0];
+        let found = answer.margins.iter();
+        let found = found.map(|it| format!("{:.2} {}", it.ratio.unwrap().value, it.words));
+        assert_eq!(found.collect::<Vec<_>>().join(", "), margins);
+        assert_eq!(answer.advice.headline, headline);
+        assert_eq!(answer.advice.remarks.concat(), remarks);
     }
 }
 

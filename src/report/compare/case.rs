@@ -10,7 +10,7 @@ use crate::model::outcome::{Cause, Status};
 use crate::report::change::Rate;
 use crate::report::record::CaseRecord;
 use crate::report::results::HasId;
-use crate::report::situation::Situation;
+use crate::report::situation::{SITUATIONS, Situation};
 
 #[derive(Deserialize)]
 #[serde(from = "CaseRecord")]
@@ -62,12 +62,9 @@ impl From<CaseRecord> for Brief {
 }
 
 fn other_speeds(case: &CaseRecord) -> Box<[(Situation, u64, Speed)]> {
-    let figures = [
-        (Situation::Latency, case.latency),
-        (Situation::Once, case.once),
-    ];
-    let speeds = figures.into_iter().filter_map(|(situation, figure)| {
-        Some((situation, figure?.elements, situation.speed(case)?))
+    let speeds = SITUATIONS.into_iter().filter_map(|situation| {
+        let elements = situation.own_figure(case)?.elements;
+        Some((situation, elements, situation.speed(case)?))
     });
     speeds.collect()
 }

@@ -96,7 +96,8 @@ fn show_answers<'a>(
                             clicked = Some(answer);
                         }
                         ui.add(
-                            Label::new(RichText::new(&answer.advice).size(14.0).strong()).wrap(),
+                            Label::new(RichText::new(&answer.advice.sentence).size(14.0).strong())
+                                .wrap(),
                         );
                         ui.end_row();
                     }

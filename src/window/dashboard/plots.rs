@@ -12,7 +12,7 @@ use crate::report::record::CaseRecord;
 use crate::report::results::Results;
 use crate::report::rows::{self, Row};
 use crate::report::situation::Situation;
-use crate::report::{charts, text};
+use crate::report::{chart, text};
 
 /// The share of the space between two rows that their bars fill.
 const GROUP_WIDTH: f64 = 0.86;
@@ -48,8 +48,7 @@ fn firm_mark(value: f64) -> GridMark {
 /// A plot that only shows: dragging or scrolling over it moves the page, as users expect.
 /// Its scale runs from zero to `top`.
 pub fn still(ui: &Ui, id: &'static str, height: f32, top: f64) -> Plot<'static> {
-    let mut ticks = charts::ticks(top);
-    ticks.retain(|&tick| tick <= top);
+    let ticks = chart::ticks(top);
     Plot::new(id)
         .include_y(0.0)
         .include_y(top)
