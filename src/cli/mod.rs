@@ -16,7 +16,6 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::console;
 use crate::error::{Exit, bad_input};
-use crate::model::axes::AXES;
 use crate::model::settings::Settings;
 use crate::model::values::Scope;
 use crate::shader::user;
@@ -112,12 +111,7 @@ fn defer_to_kernels(cli: &mut Cli, chosen: &[String]) -> Result<()> {
     if simulates && is_open("variant") {
         settings.variant.clear();
     }
-    if kernels.iter().all(|kernel| !kernel.info.handles.is_empty()) {
-        let handled: Vec<_> = kernels.into_iter().flat_map(|it| it.info.handles).collect();
-        for &axis in AXES.iter().filter(|&&axis| is_open(axis.into())) {
-            settings.axes.set_to_union(axis, &handled);
-        }
-    }
+    user::set_to_handled(&mut settings.axes, &kernels, |axis| is_open(axis.into()));
     Ok(())
 }
 

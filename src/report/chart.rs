@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::change::Change;
 use super::situation::{self, Situation};
@@ -118,9 +118,12 @@ impl Chart {
         figures.map(|figure| figure.high).fold(0.0, f64::max)
     }
 
-    /// Empty for a situation that has no ceiling.
+    pub fn has_ceiling(&self) -> bool {
+        self.bars().any(|bar| bar.of_ceiling.is_some())
+    }
+
     pub fn against_ceiling(&self) -> Vec<Series<'_>> {
-        let mut lines = indexmap::IndexMap::<_, Vec<_>>::new();
+        let mut lines = IndexMap::<_, Vec<_>>::new();
         for (index, step) in self.steps.iter().enumerate() {
             for bar in &step.bars {
                 if let Some(percent) = bar.of_ceiling {

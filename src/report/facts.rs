@@ -73,16 +73,17 @@ pub fn of(about: &About) -> Vec<Fact> {
         line += &text::clock_mark(if_low(clock));
         facts.push(Fact::new("Ceilings", line));
     }
-    if about.layer_errors > 0 {
-        let errors = counted(about.layer_errors as usize, "error");
-        let line = format!("The validation layer reported {errors}.");
-        facts.push(Fact::alert("Layer", line));
-    }
+    facts.extend(layer_errors(about).map(|line| Fact::alert("Layer", line)));
     if about.partial {
         let line = "The run ended before its last case.";
         facts.push(Fact::alert("Partial", line.into()));
     }
     facts
+}
+
+pub fn layer_errors(about: &About) -> Option<String> {
+    let errors = counted(about.layer_errors as usize, "error");
+    (about.layer_errors > 0).then(|| format!("The validation layer reported {errors}."))
 }
 
 /// Such as `2026-03-14, in subgroup-bench 0.1.0`.

@@ -4,7 +4,7 @@ use super::grid::HasPoint;
 use super::group::group_by;
 use super::record::{self, CaseRecord};
 use super::situation::Situation;
-use crate::measure::stats::{Ratio, Speed};
+use crate::measure::stats::Ratio;
 use crate::model::axes::{AXES, Axis, Point};
 
 pub const NATIVE: &str = "native";
@@ -96,18 +96,6 @@ impl<'a> Row<'a> {
     pub fn case_of(&self, variant: &str) -> Option<&'a CaseRecord> {
         let mut cases = self.cases.iter().copied();
         cases.find(|case| case.variant == variant)
-    }
-
-    /// Each variant's figure, in the situation's unit.
-    pub fn shown(&self, situation: Situation) -> Vec<(&'a CaseRecord, Speed)> {
-        let timed = self.timed.iter();
-        timed
-            .filter_map(|&case| Some((case, situation.shown(case)?)))
-            .collect()
-    }
-
-    pub fn shown_for(&self, variant: &str, situation: Situation) -> Option<f64> {
-        Some(situation.shown(self.case_of(variant)?)?.value)
     }
 
     /// In G/s, the ceiling over the fastest variant, which is the one to judge the rest by.

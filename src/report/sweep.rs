@@ -40,6 +40,14 @@ impl<'a> Sweep<'a> {
         is_timed.then_some(Self { rows, about })
     }
 
+    /// The one that holds this point, if it has a timing.
+    pub fn around(point: &Point, results: &'a Results) -> Option<Self> {
+        let wanted = key(point, &[]);
+        let mut rows = rows::rows(&results.cases);
+        rows.retain(|row| key(row.point(), &[]) == wanted);
+        Self::new(rows, results)
+    }
+
     pub fn point(&self) -> &'a Point {
         self.rows[0].point()
     }

@@ -1,5 +1,6 @@
 //! Numbers and paragraphs as plain text or Markdown.
 
+use super::change::Change;
 use super::record::CaseRecord;
 use crate::measure::stats::Ratio;
 
@@ -54,12 +55,19 @@ pub fn interval(ratio: &Ratio) -> String {
     format!("{:.2}x ({:.2}-{:.2})", ratio.value, ratio.low, ratio.high)
 }
 
-pub fn ratio(ratio: &Ratio) -> String {
-    if ratio.near_tie {
-        format!("{} near tie", interval(ratio))
-    } else {
-        format!("{} {}", interval(ratio), ratio.verdict)
+pub fn verdict(ratio: &Ratio) -> String {
+    match ratio.near_tie {
+        true => "near tie".into(),
+        false => ratio.verdict.to_string(),
     }
+}
+
+pub fn ratio(ratio: &Ratio) -> String {
+    format!("{} {}", interval(ratio), verdict(ratio))
+}
+
+pub fn change(change: &Change) -> String {
+    format!("{} {}", interval(&change.ratio), change.finding)
 }
 
 /// A share as `98%`, or nothing.

@@ -11,7 +11,7 @@ use super::job::Defines;
 use super::sources::{BUILT_IN, Sources};
 use crate::error::bad_input;
 use crate::files;
-use crate::model::axes::Axes;
+use crate::model::axes::{AXES, Axes, Axis};
 use crate::model::kernel::KernelInfo;
 use crate::model::settings::Settings;
 use crate::model::values::{Language, Variant};
@@ -54,6 +54,17 @@ pub fn load_all(settings: &Settings) -> Result<Vec<UserKernel>> {
         kernels.push(kernel);
     }
     Ok(kernels)
+}
+
+/// Gives each open axis the values that the kernels handle, if every one of them says.
+pub fn set_to_handled(axes: &mut Axes, kernels: &[UserKernel], is_open: impl Fn(Axis) -> bool) {
+    if kernels.iter().all(|kernel| !kernel.info.handles.is_empty()) {
+        let handled = kernels.iter().flat_map(|it| it.info.handles.clone());
+        let handled: Vec<_> = handled.collect();
+        for &axis in AXES.iter().filter(|&&axis| is_open(axis)) {
+            axes.set_to_union(axis, &handled);
+        }
+    }
 }
 
 fn load(path: &Path, settings: &Settings) -> Result<UserKernel> {

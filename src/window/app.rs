@@ -12,7 +12,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::keyboard::{Key, NamedKey};
 use winit::window::WindowId;
 
-use super::dashboard::{Action, Browse, Dashboard, Update};
+use super::dashboard::{Action, Dashboard, FileTask, Update};
 use super::dialog;
 use super::ending::{self, Leave};
 use super::engine::Engine;
@@ -119,7 +119,7 @@ impl<'a> App<'a> {
         self.next = match action {
             Action::Run(mode) => Some(mode),
             Action::Stop => None,
-            Action::OpenDialog(purpose) => return self.open_dialog(purpose),
+            Action::OpenDialog(task) => return self.open_dialog(task),
         };
         self.wants_frames = self.next == Some(Mode::Capture);
         if let Some(engine) = &self.engine
@@ -129,12 +129,12 @@ impl<'a> App<'a> {
         }
     }
 
-    fn open_dialog(&mut self, purpose: Browse) {
+    fn open_dialog(&mut self, task: FileTask) {
         let post = self.post.clone();
         let waiting = thread::Builder::new()
-            .spawn(move || post.update(Update::DialogClosed(purpose, dialog::ask(purpose))));
+            .spawn(move || post.update(Update::DialogClosed(task, dialog::ask(task))));
         if waiting.is_err() {
-            self.dashboard.apply(Update::DialogClosed(purpose, None));
+            self.dashboard.apply(Update::DialogClosed(task, None));
         }
     }
 
@@ -216,8 +216,18 @@ impl<'a> App<'a> {
                 });
             }
         }
+        Ok(())
+    }
+
+    /// Does what a click, or a dialog that has closed, asks for.
+    fn follow_dashboard(&mut self) -> Result<()> {
         if let Some(action) = self.dashboard.action.take() {
             self.act(action);
+        }
+        let kernels = &self.dashboard.settings.kernel;
+        if *kernels != self.watcher.kernels {
+            let (interrupt, post) = (self.request.interrupt.clone(), self.post.clone());
+            self.watcher = Watcher::start(kernels.clone(), interrupt, post)?;
         }
         Ok(())
     }
@@ -297,6 +307,8 @@ impl ApplicationHandler for App<'_> {
         while let Ok(message) = self.messages.try_recv() {
             self.receive(message);
         }
+        self.follow_dashboard()
+            .unwrap_or_else(|error| self.fail(error));
         if self.closing {
             return event_loop.exit();
         }

@@ -16,16 +16,18 @@ const WATCH_EVERY: Duration = Duration::from_millis(200);
 
 /// Dropping it ends the thread.
 pub struct Watcher {
+    pub kernels: Vec<PathBuf>,
     reads: Sender<BTreeSet<FileRead>>,
 }
 
 impl Watcher {
     pub fn start(kernels: Vec<PathBuf>, interrupt: StopFlag, post: Post) -> Result<Self> {
         let (reads, received) = mpsc::channel();
+        let files = kernels.clone();
         thread::Builder::new()
             .name("watcher".into())
-            .spawn(move || watch(kernels, &interrupt, &received, &post))?;
-        Ok(Self { reads })
+            .spawn(move || watch(files, &interrupt, &received, &post))?;
+        Ok(Self { kernels, reads })
     }
 
     /// Watches the files that a run's builds looked for, too.

@@ -97,7 +97,7 @@ fn card(page: &Page, card: &Card, alike: &[Card], variants: &[&str]) -> Markup {
                         (svg::bars(chart, variants, top(chart), card.runs.len() > 1))
                     }
                 }
-                @for chart in card.charts.iter().filter(|it| !it.against_ceiling().is_empty()) {
+                @for chart in card.charts.iter().filter(|it| it.has_ceiling()) {
                     figure {
                         figcaption { b { (chart.situation) } ", % of " (chart.ceiling_name()) }
                         (svg::against_ceiling(chart, variants, &card.runs))

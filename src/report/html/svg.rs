@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::{letter, signed};
 use crate::report::chart::{self, Bar, Chart};
 use crate::report::rows::colour_index;
-use crate::report::text::{interval, number, round_number};
+use crate::report::text::{self, number, round_number};
 
 const WIDTH: f64 = 310.0;
 /// An average letter of a label.
@@ -78,7 +78,7 @@ impl Track {
                 @if let Some(change) = bar.change {
                     @let (class, ratio) = signed(&change.ratio);
                     tspan class=(class) dx="7" {
-                        (ratio) title { (interval(&change.ratio)) " " (change.finding) }
+                        (ratio) title { (text::change(&change)) }
                     }
                 }
             }

@@ -3,23 +3,56 @@
 use std::collections::BTreeSet;
 
 use clap::ValueEnum;
-use egui::{Button, ComboBox, DragValue, RichText, Ui};
+use egui::{ComboBox, DragValue, RichText, Ui};
 
-use super::Machine;
+use super::{Dashboard, Machine, widgets};
 use crate::model::axes::{self, AXES, Axis, SEARCHED_NAME, Visitor};
 use crate::model::count;
 use crate::model::device::Kind;
 use crate::model::settings::{MAX_LOOPS, Settings};
 use crate::model::values::{AxisValue, Compiler, Scope, Tune, Variant};
-use crate::plan;
+use crate::report::command;
+use crate::{files, plan};
 
 /// The axes that people change most. The rest follow in the table's order.
 const FIRST: [Axis; 3] = [Axis::Op, Axis::Scan, Axis::Items];
 
-pub fn show(ui: &mut Ui, settings: &mut Settings, machine: Option<&Machine>) {
-    let Some(machine) = machine else { return };
+pub fn show(ui: &mut Ui, dashboard: &mut Dashboard) {
+    let Some(machine) = &dashboard.machine else {
+        return;
+    };
+    if dashboard.runs.shown.file.is_some() {
+        ui.weak(format!("For a new run, on {}:", machine.device.id.name));
+    }
     ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
-    ui.spacing_mut().button_padding.x = 4.0;
+    ui.spacing_mut().button_padding = egui::vec2(4.0, 2.0);
+    kernels(ui, &mut dashboard.settings);
+    axis_rows(ui, &mut dashboard.settings, machine);
+    ui.separator();
+    work_rows(ui, &mut dashboard.settings, machine);
+    let copy = ui.button("Copy command");
+    let hint = "Copy the command line that runs these cases";
+    if copy.on_hover_text(hint).clicked() {
+        let flags = ["--headless".to_owned()].into_iter();
+        let line = command::line(flags.chain(dashboard.settings.to_flags()));
+        ui.ctx().copy_text(line);
+        dashboard.outcome = Some(Ok("Copied the command line".into()));
+    }
+}
+
+fn kernels(ui: &mut Ui, settings: &mut Settings) {
+    settings.kernel.retain(|path| {
+        let mut is_kept = true;
+        row(ui, "Kernel", |ui| {
+            let name = ui.label(files::name_of(path));
+            name.on_hover_text(format!("{} reruns on save", path.display()));
+            is_kept = !ui.button("Remove").clicked();
+        });
+        is_kept
+    });
+}
+
+fn axis_rows(ui: &mut Ui, settings: &mut Settings, machine: &Machine) {
     let had_buffers = settings.axes.scope.contains(&Scope::Device);
     for axis in FIRST {
         settings.axes.visit(
@@ -58,10 +91,14 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, machine: Option<&Machine>) {
     if settings.axes.scope.contains(&Scope::Device) != had_buffers {
         plan::reset_shapes(&mut settings.axes, &machine.device.limits);
     }
-    ui.separator();
+}
+
+fn work_rows(ui: &mut Ui, settings: &mut Settings, machine: &Machine) {
     row(ui, "Tuned form", |ui| {
         for &tune in Tune::value_variants() {
-            ui.selectable_value(&mut settings.tune, Some(tune), tune.to_string());
+            if widgets::option(ui, settings.tune == Some(tune), &tune.to_string()) {
+                settings.tune = Some(tune);
+            }
         }
     });
     row(ui, "Elements", |ui| {
@@ -87,12 +124,6 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, machine: Option<&Machine>) {
             ui.add(DragValue::new(loops).range(1..=MAX_LOOPS));
         }
     });
-    for kernel in &settings.kernel {
-        let name = kernel.file_name().unwrap_or_default().to_string_lossy();
-        row(ui, "Kernel", |ui| {
-            drop(ui.label(format!("{name} reruns on save")))
-        });
-    }
 }
 
 fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
@@ -106,7 +137,7 @@ fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
         label.label(RichText::new(name).weak().size(11.5));
         ui.horizontal_wrapped(contents);
     });
-    ui.add_space(5.0);
+    ui.add_space(3.0);
 }
 
 struct AxisRow<'a> {
@@ -148,15 +179,12 @@ fn toggles<T: AxisValue>(
 ) {
     let values: BTreeSet<_> = usual.iter().chain(chosen.iter()).copied().collect();
     row(ui, name, |ui| {
-        if none.is_some_and(|none| {
-            ui.add(Button::selectable(chosen.is_empty(), none))
-                .clicked()
-        }) {
+        if none.is_some_and(|none| widgets::option(ui, chosen.is_empty(), none)) {
             chosen.clear();
         }
         for value in values {
             let on = chosen.contains(&value);
-            if !ui.add(Button::selectable(on, value.label())).clicked() {
+            if !widgets::option(ui, on, &value.label()) {
                 continue;
             }
             if !on {

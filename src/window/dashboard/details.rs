@@ -1,11 +1,11 @@
 //! One case: its statistics, its samples, its SPIR-V and its ISA.
 
-use std::sync::Arc;
-
-use egui::{Grid, Label, RichText, ScrollArea, TextStyle, Ui};
+use egui::{Grid, Label, RichText, ScrollArea, Ui};
 use egui_plot::{HLine, Points};
 
-use super::plots;
+use super::code::CodePane;
+use super::runs::Listings;
+use super::{plots, widgets};
 use crate::model::count;
 use crate::model::timing::Stop;
 use crate::report::record::CaseRecord;
@@ -21,87 +21,50 @@ enum Tab {
     Isa,
 }
 
-/// A case's code, as far as it got.
-#[derive(Clone)]
-pub struct Listings {
-    pub spirv: Option<Arc<[u32]>>,
-    pub isa: Option<Arc<str>>,
-}
-
-impl Listings {
-    pub fn bytes(&self) -> usize {
-        self.spirv.as_deref().map_or(0, size_of_val) + self.isa.as_deref().map_or(0, str::len)
-    }
-}
-
-/// The code that was last listed, and its lines.
-type Listed<T> = Option<(Arc<T>, Vec<String>)>;
+const TABS: [(Tab, &str); 4] = [
+    (Tab::Statistics, "Statistics"),
+    (Tab::Samples, "Samples"),
+    (Tab::Spirv, "SPIR-V"),
+    (Tab::Isa, "ISA"),
+];
 
 #[derive(Default)]
 pub struct Details {
+    /// Whether it takes the place of the other panes.
+    pub is_enlarged: bool,
     tab: Tab,
-    spirv: Listed<[u32]>,
-    isa: Listed<str>,
+    spirv: CodePane<[u32]>,
+    isa: CodePane<str>,
 }
 
 impl Details {
     pub fn show(&mut self, ui: &mut Ui, case: &CaseRecord, code: Option<&Listings>) {
-        ui.horizontal(|ui| {
-            for (tab, name) in [
-                (Tab::Statistics, "Statistics"),
-                (Tab::Samples, "Samples"),
-                (Tab::Spirv, "SPIR-V"),
-                (Tab::Isa, "ISA"),
-            ] {
-                ui.selectable_value(&mut self.tab, tab, name);
-            }
+        let resize = |ui: &mut Ui, details: &mut Self| {
+            let name = if details.is_enlarged {
+                "Shrink"
+            } else {
+                "Enlarge"
+            };
+            details.is_enlarged ^= ui.button(name).clicked();
+        };
+        widgets::split_line(ui, self, resize, |ui, details| {
+            widgets::tabs(ui, &mut details.tab, &TABS)
         });
-        ui.add(Label::new(RichText::new(&case.id).size(11.0).weak()).truncate());
+        widgets::one_line(ui, RichText::new(&case.id).size(11.0).weak());
         let module = code.and_then(|code| code.spirv.as_ref());
         match (self.tab, module, code.and_then(|code| code.isa.as_ref())) {
             (Tab::Statistics, ..) => statistics(ui, case),
             (Tab::Samples, ..) => samples(ui, case),
-            (Tab::Spirv, Some(module), _) => listing(
-                ui,
-                "spirv",
-                lines(&mut self.spirv, module, spirv::disassemble),
-            ),
-            (Tab::Isa, _, Some(isa)) => {
-                listing(ui, "isa", lines(&mut self.isa, isa, str::to_owned))
-            }
+            (Tab::Spirv, Some(module), _) => self.spirv.show(ui, module, spirv::disassemble),
+            (Tab::Isa, _, Some(isa)) => self.isa.show(ui, isa, str::to_owned),
             (Tab::Isa, Some(_), None) if case.pipeline_ms.is_some() => {
                 ui.weak("This driver gives no ISA. RADV does.");
             }
             (Tab::Spirv | Tab::Isa, ..) => {
-                ui.weak("None is held for this case. The compile command writes it.");
+                ui.weak("None is held for this case, and a saved run has none. The compile command writes it.");
             }
         }
     }
-}
-
-fn lines<'a, T: ?Sized>(
-    last: &'a mut Listed<T>,
-    code: &Arc<T>,
-    to_text: fn(&T) -> String,
-) -> &'a [String] {
-    last.take_if(|(listed, _)| !Arc::ptr_eq(listed, code));
-    let (_, lines) = last.get_or_insert_with(|| {
-        let lines = to_text(code).lines().map(Into::into).collect();
-        (Arc::clone(code), lines)
-    });
-    lines
-}
-
-fn listing(ui: &mut Ui, id: &str, lines: &[String]) {
-    ui.spacing_mut().item_spacing.y = 0.0;
-    let height = ui.text_style_height(&TextStyle::Monospace);
-    let area = ScrollArea::both().id_salt(id).auto_shrink(false);
-    area.show_rows(ui, height, lines.len(), |ui, visible| {
-        for line in &lines[visible] {
-            let label = Label::new(RichText::new(line).monospace());
-            ui.add(label.extend().selectable(true));
-        }
-    });
 }
 
 fn facts(case: &CaseRecord) -> Vec<(&str, String)> {
@@ -128,6 +91,10 @@ fn facts(case: &CaseRecord) -> Vec<(&str, String)> {
             _ => "the time limit",
         };
         facts.push(("Samples", format!("{}, until {until}", times.count)));
+    }
+    if let Some(speedup) = &case.speedup {
+        let ratio = text::ratio(&speedup.ratio);
+        facts.push(("Ratio", format!("{ratio}, vs {}", speedup.over)));
     }
     if let Some(latency) = case.latency {
         let ([low, high], ns) = (latency.interval_ns, latency.median_ns);
@@ -175,6 +142,7 @@ fn facts(case: &CaseRecord) -> Vec<(&str, String)> {
 fn statistics(ui: &mut Ui, case: &CaseRecord) {
     ScrollArea::vertical()
         .id_salt("statistics")
+        .min_scrolled_height(0.0)
         .auto_shrink(false)
         .show(ui, |ui| {
             if let Some(reason) = &case.reason {
@@ -212,7 +180,9 @@ fn samples(ui: &mut Ui, case: &CaseRecord) {
         .collect();
     let (ink, grey) = (ui.visuals().text_color(), ui.visuals().weak_text_color());
     let slowest = points.iter().map(|&[_, ms]| ms).fold(0.0, f64::max);
-    plots::still(ui, "samples", ui.available_height(), slowest * 1.1)
+    plots::still(ui, slowest * 1.1)
+        .include_x(0.0)
+        .include_x(points.len() as f64 + 1.0)
         .x_axis_formatter(|_, _| String::new())
         .x_axis_label("ms for each sample, and the median")
         .show(ui, |plot| {

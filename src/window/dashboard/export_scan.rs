@@ -4,20 +4,20 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
-use egui::{Button, Grid, Label, TextEdit, Ui};
+use egui::{Label, RichText, TextEdit, Ui};
 
-use super::saved_runs::menu;
+use super::path_field::{self, Entered, PathField};
+use super::{Dashboard, FileTask, widgets};
 use crate::export::{self, Picked};
 use crate::model::values::Language;
 use crate::report::record::CaseRecord;
 use crate::report::results::Results;
 
-/// In points.
-const WIDTH: f32 = 320.0;
+const USUAL_FOLDER: &str = "shaders";
 
 pub struct ExportScan {
     pub name: String,
-    pub folder: String,
+    pub folder: PathField,
     language: Language,
     /// The id of the case that was last exported, and how that went.
     outcome: Option<(String, Result<String>)>,
@@ -27,30 +27,25 @@ impl Default for ExportScan {
     fn default() -> Self {
         Self {
             name: "my_scan".into(),
-            folder: "shaders".into(),
+            folder: PathField::default(),
             language: Language::Hlsl,
             outcome: None,
         }
     }
 }
 
-impl ExportScan {
-    pub fn show(&mut self, ui: &mut Ui, results: &Results, case: &CaseRecord) {
-        menu(ui, "Export…", |ui| {
-            ui.set_width(WIDTH);
-            ui.add(Label::new(egui::RichText::new(&case.id).size(11.0).weak()).wrap());
-            Grid::new("export").show(ui, |ui| self.fields(ui));
-            ui.add_space(4.0);
-            let button = Button::new("Write the files").fill(ui.visuals().selection.bg_fill);
-            // In a row of its own, a menu doesn't stretch it.
-            let row = ui.horizontal(|ui| {
-                ui.spacing_mut().button_padding = egui::vec2(10.0, 4.0);
-                ui.add(button)
-            });
-            if row.inner.clicked() {
-                self.outcome = Some((case.id.clone(), self.write(results, case)));
+impl Dashboard {
+    pub(super) fn show_export(&mut self, ui: &mut Ui, case: &CaseRecord) {
+        widgets::menu(ui, widgets::primary("Export…"), |ui| {
+            match self.export.form(ui, case) {
+                Some(Entered::Browse) => self.ask_for_dialog(FileTask::ChooseExportFolder),
+                Some(Entered::Path(folder)) => {
+                    let written = self.export.write(&self.runs.shown.results, case, &folder);
+                    self.export.outcome = Some((case.id.clone(), written));
+                }
+                None => {}
             }
-            match self.outcome.as_ref().filter(|(id, _)| *id == case.id) {
+            match self.export.outcome.as_ref().filter(|it| it.0 == case.id) {
                 Some((_, Ok(done))) => drop(ui.label(done)),
                 Some((_, Err(error))) => {
                     ui.colored_label(ui.visuals().error_fg_color, format!("{error:#}"));
@@ -59,29 +54,26 @@ impl ExportScan {
             }
         });
     }
+}
 
-    fn fields(&mut self, ui: &mut Ui) {
-        for (label, text) in [("Name", &mut self.name), ("Folder", &mut self.folder)] {
-            ui.weak(label);
-            ui.add_sized([WIDTH - 70.0, 20.0], TextEdit::singleline(text));
-            ui.end_row();
-        }
-        ui.weak("Language");
-        ui.horizontal(|ui| {
-            for &language in Language::value_variants() {
-                ui.selectable_value(&mut self.language, language, language.title());
-            }
-        });
-        ui.end_row();
+impl ExportScan {
+    fn form(&mut self, ui: &mut Ui, case: &CaseRecord) -> Option<Entered> {
+        ui.add(Label::new(RichText::new(&case.id).size(11.0).weak()).wrap());
+        let languages = Language::value_variants().iter();
+        let languages: Vec<_> = languages.map(|&it| (it, it.title())).collect();
+        ui.horizontal(|ui| widgets::tabs(ui, &mut self.language, &languages));
+        ui.weak("The name that its files and functions start with");
+        let name = ui.add(TextEdit::singleline(&mut self.name).desired_width(f32::INFINITY));
+        let is_entered = path_field::is_submitted(ui, &name);
+        ui.weak("The folder");
+        let entered = self.folder.show(ui, "Write the files", USUAL_FOLDER);
+        entered.or(is_entered.then(|| Entered::Path(self.folder.path(USUAL_FOLDER))))
     }
 
-    fn write(&self, results: &Results, case: &CaseRecord) -> Result<String> {
-        let name = self
-            .name
-            .trim()
-            .parse()
-            .map_err(|why: String| anyhow!(why))?;
-        let folder = std::path::absolute(Path::new(".").join(self.folder.trim()))?;
+    fn write(&self, results: &Results, case: &CaseRecord, folder: &Path) -> Result<String> {
+        let name = self.name.trim().parse();
+        let name = name.map_err(|why: String| anyhow!(why))?;
+        let folder = std::path::absolute(folder)?;
         let picked = Picked::from(results, Some(&case.id))?;
         let [scan, _] = export::write(results, &picked, &name, self.language, &folder)?;
         Ok(format!(

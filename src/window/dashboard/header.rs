@@ -1,81 +1,70 @@
-//! The top of the window: what is being measured, and the buttons that act on a run.
+//! The top of the window: what the results are of, and the buttons that act on a run.
 
-use egui::{Button, ProgressBar, RichText, Theme, Ui};
+use egui::{Button, RichText, Ui};
 
+use super::widgets::{self, one_line};
 use super::{Action, Dashboard};
-use crate::model::device::Kind;
 use crate::model::notice::CPU_WARNING;
-use crate::model::outcome::Status;
 use crate::model::settings::Mode;
-use crate::report::command;
+use crate::report::results::Device;
 
-/// Returns whether the user folded or unfolded the controls.
-pub fn show(ui: &mut Ui, dashboard: &mut Dashboard, controls_open: &mut bool) -> bool {
-    // Each label moves to the next line whole.
-    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-    ui.horizontal_wrapped(|ui| {
-        let Some(machine) = &dashboard.machine else {
-            ui.heading("Opening the device…");
-            return;
-        };
-        let device = &machine.device;
-        ui.label(RichText::new(&device.id.name).heading().strong());
-        let widths: Vec<_> = device
-            .limits
-            .subgroup_sizes()
-            .iter()
-            .map(u32::to_string)
-            .collect();
-        let mut compilers = Vec::new();
-        for (name, version) in machine.tools.versions() {
-            if dashboard
-                .settings
-                .axes
-                .compiler
-                .iter()
-                .any(|compiler| compiler.to_string() == name)
-            {
-                compilers.push(format!("{name} {version}"));
-            }
+/// It has two lines, whatever they hold, so that nothing under it ever moves.
+pub fn show(ui: &mut Ui, dashboard: &mut Dashboard, controls_open: bool) {
+    title(ui, dashboard);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 6.0;
+        let cases = ui.add(Button::new("Cases").selected(controls_open));
+        if cases.on_hover_text("Show or hide the axes").clicked() {
+            dashboard.controls_open = Some(!controls_open);
         }
-        ui.weak(format!(
-            "{}  ·  {} lanes, counted  ·  {}",
-            device.id.driver,
-            widths.join(", "),
-            compilers.join(", ")
-        ));
-        if device.limits.kind == Kind::Cpu {
+        actions(ui, dashboard);
+        ui.separator();
+        dashboard.show_file_menus(ui);
+    });
+}
+
+/// The shown run's device, which a saved run brings with it; or else the one that will run.
+fn title(ui: &mut Ui, dashboard: &Dashboard) {
+    let shown = &dashboard.runs.shown;
+    let own = dashboard.machine.as_ref().map(|it| Device::of(&it.device));
+    let device = match shown.file {
+        Some(_) => shown.results.about.device.clone(),
+        None => own,
+    };
+    let mut facts = Vec::new();
+    if let Some(device) = &device {
+        let widths: Vec<_> = device.subgroup_sizes.iter().map(u32::to_string).collect();
+        facts.push(device.driver.clone());
+        facts.extend((!widths.is_empty()).then(|| format!("{} lanes", widths.join(", "))));
+    }
+    facts.push(dashboard.view.compilers.clone());
+    facts.extend(shown.file.iter().map(|name| format!("from {name}")));
+    facts.retain(|fact| !fact.is_empty());
+    let name = match (&device, &shown.file) {
+        (Some(device), _) => &device.name,
+        (None, Some(_)) => "No device",
+        (None, None) => "Opening the device…",
+    };
+    let warning = |ui: &mut Ui, _: &mut ()| {
+        ui.set_min_height(22.0);
+        if device.as_ref().is_some_and(Device::is_cpu) {
             ui.colored_label(ui.visuals().warn_fg_color, format!("⚠ {CPU_WARNING}"));
         }
+    };
+    widgets::split_line(ui, &mut (), warning, |ui, _| {
+        one_line(ui, RichText::new(name).heading().strong());
+        one_line(ui, RichText::new(facts.join("  ·  ")).weak());
     });
-    ui.horizontal_wrapped(|ui| {
-        let toggled = ui
-            .toggle_value(controls_open, "Cases")
-            .on_hover_text("Show or hide the axes")
-            .changed();
-        actions(ui, dashboard);
-        let (name, other) = if ui.visuals().dark_mode {
-            ("Light", Theme::Light)
-        } else {
-            ("Dark", Theme::Dark)
-        };
-        if ui.button(name).clicked() {
-            ui.ctx().set_theme(other);
-        }
-        status(ui, dashboard);
-        toggled
-    })
-    .inner
 }
 
 fn actions(ui: &mut Ui, dashboard: &mut Dashboard) {
-    let (ready, running) = (dashboard.machine.is_some(), dashboard.progress.is_some());
+    let (ready, running) = (dashboard.is_ready(), dashboard.progress.is_some());
     let buttons = [
         (
             "Run",
             !running,
             Action::Run(Mode::Time),
-            "Time the selected cases",
+            "Time the selected cases on this machine",
         ),
         (
             "Stop",
@@ -91,71 +80,9 @@ fn actions(ui: &mut Ui, dashboard: &mut Dashboard) {
         ),
     ];
     for (name, enabled, action, hint) in buttons {
-        if ui
-            .add_enabled(ready && enabled, Button::new(name))
-            .on_hover_text(hint)
-            .clicked()
-        {
+        let button = ui.add_enabled(ready && enabled, Button::new(name));
+        if button.on_hover_text(hint).clicked() {
             dashboard.action = Some(action);
         }
-    }
-    ui.separator();
-    let results = &dashboard.shown.results;
-    if dashboard
-        .saved_runs
-        .show(ui, results, &mut dashboard.baseline)
-    {
-        dashboard.stale = true;
-        ui.ctx().request_repaint();
-    }
-    if let Some(purpose) = dashboard.saved_runs.wants_dialog.take() {
-        dashboard.action = Some(Action::OpenDialog(purpose));
-    }
-    if ui
-        .button("Copy command")
-        .on_hover_text("Copy the command line that repeats this selection")
-        .clicked()
-    {
-        let flags = ["--headless".to_owned()]
-            .into_iter()
-            .chain(dashboard.settings.to_flags());
-        ui.ctx().copy_text(command::line(flags));
-        dashboard.saved_runs.outcome = Some(Ok("Copied the command line".into()));
-    }
-}
-
-fn status(ui: &mut Ui, dashboard: &Dashboard) {
-    let results = &dashboard.shown.results;
-    if let Some((share, doing)) = &dashboard.progress {
-        ui.add(
-            ProgressBar::new(*share)
-                .desired_width(120.0)
-                .desired_height(8.0),
-        );
-        ui.weak(doing);
-    } else if !results.cases.is_empty() {
-        let [passed, failed, skipped] =
-            [Status::Pass, Status::Fail, Status::Skipped].map(|status| results.count(status));
-        let early = if results.about.partial {
-            "Stopped early: "
-        } else {
-            ""
-        };
-        let colour = if failed > 0 {
-            ui.visuals().error_fg_color
-        } else {
-            ui.visuals().weak_text_color()
-        };
-        ui.colored_label(
-            colour,
-            format!("{early}{passed} passed, {failed} failed, {skipped} skipped"),
-        );
-    }
-    match &dashboard.saved_runs.outcome {
-        Some(Ok(done)) => drop(ui.add(egui::Label::new(done).wrap())),
-        Some(Err(why)) => drop(
-            ui.add(egui::Label::new(RichText::new(why).color(ui.visuals().error_fg_color)).wrap()),
-        ),
-        None => {}
     }
 }

@@ -1,99 +1,20 @@
 //! Every case, in a table that sorts by any column.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
 
 use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2};
 use egui_extras::{TableBuilder, TableRow};
 
-use crate::measure::stats::{Ratio, THRESHOLD};
-use crate::model::axes::Axis;
-use crate::model::count;
+use super::runs::Runs;
+use super::table_lines::{self, Cell, Line};
+use super::widgets::{self, LETTER};
 use crate::model::outcome::Cause;
-use crate::report::change::{Change, Rate};
-use crate::report::record::CaseRecord;
-use crate::report::results::Results;
-use crate::report::rows::{self};
-use crate::report::situation::{SITUATIONS, Situation};
-use crate::report::table::versus;
-use crate::report::text::{self, optional};
+use crate::report::situation::Situation;
+use crate::report::text;
 
 const ROW_HEIGHT: f32 = 19.0;
-/// Wide enough for an average letter of the body font.
-const LETTER: f32 = 6.4;
-
-struct Cell {
-    text: String,
-    /// What it sorts by, if not by its text.
-    number: Option<f64>,
-}
-
-impl Cell {
-    fn new(text: Option<impl ToString>, number: Option<f64>) -> Self {
-        Self {
-            text: optional(text),
-            number,
-        }
-    }
-
-    fn ratio(ratio: Option<Ratio>) -> Self {
-        Self::new(
-            ratio.as_ref().map(text::ratio),
-            ratio.map(|ratio| ratio.value),
-        )
-    }
-
-    fn change(change: Option<Change>) -> Self {
-        let words =
-            |change: Change| format!("{} {}", text::interval(&change.ratio), change.finding);
-        Self::new(change.map(words), change.map(|change| change.ratio.value))
-    }
-}
-
-struct Line {
-    id: String,
-    cause: Option<Cause>,
-    cells: Vec<Cell>,
-}
-
-impl Line {
-    fn of(case: &CaseRecord, ratio: Option<Ratio>, change: Option<Change>, axes: &[Axis]) -> Self {
-        let mut cells = Vec::new();
-        for value in case.point.values(axes) {
-            cells.push(Cell::new(
-                Some(&value),
-                count::parse(&value).ok().map(|count| count as f64),
-            ));
-        }
-        let status = match case.cause() {
-            None | Some(Cause::Unsupported) => case.status.to_string(),
-            Some(cause) => cause.to_string(),
-        };
-        cells.extend([
-            Cell::new(Some(&case.variant), None),
-            Cell::new(Some(status), None),
-        ]);
-        for situation in SITUATIONS {
-            let figure = situation.shown(case).map(|shown| shown.value);
-            cells.push(Cell::new(
-                figure.map(|figure| format!("{} {}", text::number(figure), situation.unit())),
-                figure,
-            ));
-        }
-        cells.extend([
-            Cell::ratio(ratio),
-            Cell::change(change),
-            Cell::new(Some(text::ceiling(case)), case.ceiling_share()),
-            Cell::new(Some(text::percent(case.low_clock())), case.low_clock()),
-            Cell::new(case.reason.as_deref().map(text::printable), None),
-        ]);
-        Self {
-            id: case.id.clone(),
-            cause: case.cause(),
-            cells,
-        }
-    }
-}
+/// A ratio and its sign.
+const RATIO_LETTERS: usize = 8;
 
 struct Column {
     name: String,
@@ -106,13 +27,15 @@ struct Column {
 impl Column {
     /// None if no line has anything in it.
     fn of(name: String, cell: usize, lines: &[Line]) -> Option<Self> {
-        let texts = lines.iter().map(|line| &line.cells[cell].text);
-        let filled: Vec<_> = texts.filter(|text| !text.is_empty()).collect();
-        let longest = filled.iter().map(|text| text.chars().count()).max()?;
+        let cells = lines.iter().map(|line| &line.cells[cell]);
+        let filled: Vec<_> = cells.filter(|cell| !cell.text.is_empty()).collect();
+        let letters =
+            |cell: &&Cell| cell.text.chars().count() + cell.ratio.map_or(0, |_| RATIO_LETTERS);
+        let longest = filled.iter().map(letters).max()?;
         Some(Self {
             // With room for the arrow.
-            width: longest.max(name.len() + 2) as f32 * LETTER + 4.0,
-            is_numeric: filled.iter().all(|text| starts_with_number(text)),
+            width: longest.max(name.len() + 1) as f32 * LETTER + 4.0,
+            is_numeric: filled.iter().all(|cell| starts_with_number(&cell.text)),
             name,
             cell,
         })
@@ -147,33 +70,14 @@ pub struct Table {
     columns: Vec<Column>,
     lines: Vec<Line>,
     sort: Option<Sort>,
+    /// The id of the case that was last brought into view.
+    scrolled_to: String,
 }
 
 impl Table {
-    pub fn fill(&mut self, results: &Results, baseline: Option<&Results>, situation: Situation) {
-        let (axes, rows) = (results.varying_axes(), rows::rows(&results.cases));
-        let old_cases = baseline.iter().flat_map(|old| &old.cases);
-        let old: HashMap<_, _> = old_cases.map(|case| (&case.id, case)).collect();
-        let is_same_device = baseline.is_some_and(|old| old.about.has_device_of(&results.about));
-        self.lines.clear();
-        for row in &rows {
-            for case in &row.cases {
-                let old = old.get(&case.id).and_then(|old| Rate::of(old));
-                let change = old
-                    .zip(Rate::of(case))
-                    .map(|(old, new)| Change::between(&old, &new, THRESHOLD, is_same_device));
-                // Only the main figure is compared between runs.
-                let change = change.filter(|_| situation == Situation::main_of(&case.point));
-                let ratio = row.speedup(case, situation);
-                self.lines.push(Line::of(case, ratio, change, &axes));
-            }
-        }
-
-        let mut names: Vec<_> = axes.iter().map(Axis::to_string).collect();
-        names.extend(["variant", "status"].map(String::from));
-        names.extend(SITUATIONS.map(|each| each.to_string()));
-        names.push(format!("{}, {situation}", versus(&rows)));
-        names.extend(["vs baseline", "ceiling", "clock", "reason"].map(String::from));
+    pub fn fill(&mut self, runs: &Runs, situation: Situation) {
+        let (names, lines) = table_lines::of(runs, situation);
+        self.lines = lines;
         let columns = names
             .into_iter()
             .zip(0..)
@@ -223,6 +127,13 @@ impl Table {
                     egui_extras::Column::exact(column.width)
                 };
                 table = table.column(size.clip(false));
+            }
+            if self.scrolled_to != selected {
+                self.scrolled_to = selected.into();
+                let index = self.lines.iter().position(|line| line.id == selected);
+                table = table
+                    .scroll_to_row(index.unwrap_or(0), None)
+                    .animate_scrolling(false);
             }
             let table = table.header(ROW_HEIGHT, |mut row| sort = self.show_header(&mut row));
             table.body(|body| {
@@ -278,8 +189,13 @@ impl Table {
                     Some(Cause::Error) => ui.visuals().warn_fg_color,
                     Some(_) => ui.visuals().error_fg_color,
                 };
-                let text = RichText::new(&line.cells[column.cell].text).color(colour);
-                ui.add(Label::new(text).extend());
+                let cell = &line.cells[column.cell];
+                let label = |ui: &mut Ui, text: RichText| ui.add(Label::new(text).extend());
+                match &cell.ratio {
+                    Some(ratio) => label(ui, widgets::ratio(ui, ratio, &cell.text))
+                        .on_hover_text(text::interval(ratio)),
+                    None => label(ui, RichText::new(&cell.text).color(colour)),
+                };
             });
         }
     }

@@ -1,5 +1,8 @@
 //! Clicks through the dashboard, with the test in the engine's place.
 
+mod files;
+mod panes;
+
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
@@ -7,7 +10,7 @@ use super::*;
 use crate::model::device::Kind;
 use crate::model::values::Op;
 use crate::model::warning::{Warning, WarningKind};
-use crate::testing::{device, saved_run, settings, situations_run};
+use crate::testing::{device, saved_run, settings};
 
 type Ui = Harness<'static, Dashboard>;
 
@@ -49,10 +52,10 @@ fn beginning(cases: usize) -> impl Iterator<Item = Update> {
     };
     let code = Listings {
         spirv: Some([0x0723_0203, 0x1_0300, 0, 1, 0, 0x2_0011, 1].into()),
-        isa: Some("BB0:\n\ts_endpgm\n".into()),
+        isa: Some(format!("BB0:\n{}\ts_endpgm\n", "\tv_add_u32\n".repeat(200)).into()),
     };
     let case = move |case| Update::Case(Box::new(case), code.clone());
-    [started, progress]
+    [Update::Starting, started, progress]
         .into_iter()
         .chain(saved_run().cases.into_iter().take(cases).map(case))
 }
@@ -67,6 +70,42 @@ fn finished() -> Ui {
         }]),
     );
     ui
+}
+
+fn showing(results: Results) -> Ui {
+    let mut ui = opened(Kind::Discrete);
+    let (results, error) = (Some(Box::new(results)), None);
+    tell(
+        &mut ui,
+        [Update::Starting, Update::Ended { results, error }],
+    );
+    ui
+}
+
+/// Presses a button that copies.
+fn copied_by(ui: &mut Ui, label: &str) -> String {
+    ui.get_by_label(label).click();
+    let mut commands = (0..4).flat_map(|_| {
+        ui.step();
+        ui.output().platform_output.commands.clone()
+    });
+    let Some(egui::OutputCommand::CopyText(text)) = commands.next() else {
+        panic!("nothing was copied")
+    };
+    text
+}
+
+/// Types into the field that has the focus, in place of what it holds.
+fn type_text(ui: &mut Ui, text: impl ToString) {
+    ui.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
+    ui.event(egui::Event::Text(text.to_string()));
+    ui.run();
+}
+
+fn enter(ui: &mut Ui) -> Option<Action> {
+    ui.key_press(egui::Key::Enter);
+    ui.run();
+    ui.state_mut().action.take()
 }
 
 fn click(ui: &mut Ui, label: &str) -> Option<Action> {
@@ -87,8 +126,8 @@ fn run_and_stop_take_turns_and_results_fill_in() {
         (None, Some(Action::Run(Mode::Time)))
     );
     tell(&mut ui, beginning(3));
-    assert!(shows(&ui, "building kernels") && shows(&ui, "ship emulated"));
-    assert_eq!(ui.query_all_by_label("pass").count(), 3);
+    assert!(shows(&ui, "building kernels") && shows(&ui, "Ship emulated"));
+    assert!(shows(&ui, "tuned") && !shows(&ui, "4 items"));
     assert_eq!(
         (click(&mut ui, "Run"), click(&mut ui, "Stop")),
         (None, Some(Action::Stop))
@@ -143,74 +182,6 @@ fn the_table_sorts_by_number_both_ways() {
 }
 
 #[test]
-fn each_situation_has_its_figures_and_each_count_of_items_its_advice() {
-    let mut ui = opened(Kind::Discrete);
-    let results = Some(Box::new(situations_run()));
-    tell(
-        &mut ui,
-        [Update::Ended {
-            results,
-            error: None,
-        }],
-    );
-    assert!(shows(&ui, "85.4") && shows(&ui, "2.92x (") && !shows(&ui, "1.94x ("));
-    ui.get_all_by_label("latency").next().unwrap().click();
-    ui.run();
-    assert!(shows(&ui, "lower is better") && shows(&ui, "1.94x (") && !shows(&ui, "2.92x ("));
-
-    assert!(shows(&ui, "native will do scanned once") && shows(&ui, "-DITEMS=1 "));
-    click(&mut ui, "16 items");
-    assert!(shows(&ui, "-DITEMS=16 ") && shows(&ui, "memory order"));
-}
-
-#[test]
-fn clicking_a_case_shows_its_details() {
-    let mut ui = finished();
-    ui.get_all_by_label("pass").last().unwrap().click();
-    ui.run();
-    assert!(shows(&ui, &saved_run().cases[11].id) && shows(&ui, "Register Count"));
-    ui.get_all_by_label("SPIR-V").next().unwrap().click();
-    ui.run();
-    assert!(shows(&ui, "OpCapability Shader"));
-    click(&mut ui, "ISA");
-    assert!(shows(&ui, "s_endpgm") && !shows(&ui, "OpCapability Shader"));
-}
-
-#[test]
-fn saved_runs_are_written_never_overwrite_and_load_back_as_a_baseline() {
-    let (mut ui, folder) = (finished(), tempfile::tempdir().unwrap());
-    let path = |name: &str| folder.path().join(name);
-    ui.state_mut().saved_runs.name = path("run").display().to_string();
-    for format in ["JSON", "CSV", "HTML report", "JSON"] {
-        click(&mut ui, "Save…");
-        click(&mut ui, format);
-    }
-    assert_eq!(<Results>::load(&path("run-2.json")).unwrap(), saved_run());
-    assert_eq!(
-        std::fs::read_to_string(path("run.csv"))
-            .unwrap()
-            .lines()
-            .count(),
-        13
-    );
-    assert!(
-        std::fs::read_to_string(path("run.html"))
-            .unwrap()
-            .contains("<svg")
-    );
-
-    for (name, outcome) in [
-        ("run.csv", "not what --json writes"),
-        ("run.json", "vs baseline"),
-    ] {
-        ui.state_mut().saved_runs.baseline_path = path(name).display().to_string();
-        click(&mut ui, "Baseline…");
-        click(&mut ui, "Load");
-        assert!(shows(&ui, outcome), "{outcome}");
-    }
-}
-
-#[test]
 fn the_copied_command_repeats_the_controls() {
     let mut ui = opened(Kind::Discrete);
     for toggle in ["xor", "plus", "xor"] {
@@ -221,14 +192,7 @@ fn the_copied_command_repeats_the_controls() {
         [Op::Xor],
         "the last value stays on"
     );
-    ui.get_by_label("Copy command").click();
-    let mut copied = (0..4).flat_map(|_| {
-        ui.step();
-        ui.output().platform_output.commands.clone()
-    });
-    let Some(egui::OutputCommand::CopyText(line)) = copied.next() else {
-        panic!("nothing was copied")
-    };
+    let line = copied_by(&mut ui, "Copy command");
     assert!(
         line.starts_with("subgroup-bench --headless --scope subgroup --op xor --scan inclusive "),
         "{line}"
@@ -273,57 +237,13 @@ fn every_warning_is_shown_and_those_of_a_run_go_with_the_next() {
             },
         ],
     );
-    for text in [
-        "3 warnings",
-        "but runs 8",
-        "damaged cache",
-        "drifted by +5.0%",
-    ] {
+    assert!(shows(&ui, "drifted by +5.0%"), "the first needs no click");
+    click(&mut ui, "⚠ 3 warnings");
+    for text in ["but runs 8", "damaged cache"] {
         assert!(shows(&ui, text), "{text}");
     }
     tell(&mut ui, [Update::Starting]);
     assert!(shows(&ui, "but runs 8") && !shows(&ui, "damaged cache"));
-}
-
-#[test]
-fn dialogs_choose_the_folder_to_save_in_and_the_baseline() {
-    let (mut ui, folder) = (finished(), tempfile::tempdir().unwrap());
-    click(&mut ui, "Save…");
-    let asked = click(&mut ui, "Choose a folder…");
-    assert_eq!(asked, Some(Action::OpenDialog(Browse::SaveFolder)));
-    assert_eq!(click(&mut ui, "Choose a folder…"), None, "one is open");
-    tell(
-        &mut ui,
-        [Update::DialogClosed(
-            Browse::SaveFolder,
-            Some(folder.path().into()),
-        )],
-    );
-    click(&mut ui, "JSON");
-
-    let saved = folder.path().join("subgroup-bench.json");
-    for (chosen, shown) in [(None, "type the path"), (Some(saved), "vs baseline")] {
-        click(&mut ui, "Baseline…");
-        let asked = click(&mut ui, "Choose a file…");
-        assert_eq!(asked, Some(Action::OpenDialog(Browse::Baseline)));
-        tell(&mut ui, [Update::DialogClosed(Browse::Baseline, chosen)]);
-        assert!(shows(&ui, shown), "{shown}");
-    }
-}
-
-#[test]
-fn the_export_button_writes_the_advised_scan_and_names_a_bad_name() {
-    let (mut ui, folder) = (finished(), tempfile::tempdir().unwrap());
-    ui.state_mut().export.folder = folder.path().display().to_string();
-    ui.state_mut().export.name = "my scan".into();
-    for label in ["Export…", "GLSL", "Write the files"] {
-        click(&mut ui, label);
-    }
-    assert!(shows(&ui, "ASCII letter"));
-    ui.state_mut().export.name = "offsets".into();
-    click(&mut ui, "Write the files");
-    let header = std::fs::read_to_string(folder.path().join("offsets.glsl")).unwrap();
-    assert!(header.contains("// Won") && shows(&ui, "offsets.glsl"));
 }
 
 #[test]

@@ -1,0 +1,165 @@
+//! What the dashboard does with a path, whether it was typed, chosen or dropped.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Dashboard, RunFile};
+use crate::files;
+use crate::model::settings::Mode;
+use crate::model::values::Scope;
+use crate::report::{csv, html};
+use crate::shader::user;
+
+const USUAL_NAME: &str = "subgroup-bench";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FileTask {
+    OpenRun,
+    OpenKernel,
+    Baseline,
+    Save(Format),
+    ChooseExportFolder,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Format {
+    #[default]
+    Json,
+    Csv,
+    Html,
+}
+
+pub const FORMATS: [Format; 3] = [Format::Json, Format::Csv, Format::Html];
+
+impl Format {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Json => "JSON",
+            Self::Csv => "CSV",
+            Self::Html => "HTML report",
+        }
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Json => "json",
+            Self::Csv => "csv",
+            Self::Html => "html",
+        }
+    }
+
+    pub fn usual_file(self) -> String {
+        format!("{USUAL_NAME}.{}", self.extension())
+    }
+
+    fn of_file(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        let mut formats = FORMATS.into_iter();
+        formats.find(|format| extension.eq_ignore_ascii_case(format.extension()))
+    }
+}
+
+impl Dashboard {
+    pub(super) fn ask_for_dialog(&mut self, task: FileTask) {
+        if std::mem::replace(&mut self.menus.is_dialog_open, true) {
+            self.outcome = Some(Ok("A file dialog is already open".into()));
+        } else {
+            self.action = Some(Action::OpenDialog(task));
+        }
+    }
+
+    pub(super) fn dialog_closed(&mut self, task: FileTask, path: Option<PathBuf>) {
+        self.menus.is_dialog_open = false;
+        match path {
+            Some(path) => self.perform(task, &path, true),
+            None => {
+                let hint = "Nothing was chosen; if no dialog opened, type the path";
+                self.outcome = Some(Ok(hint.into()));
+            }
+        }
+    }
+
+    pub(super) fn take_dropped_file(&mut self, ui: &egui::Ui) {
+        let dropped = ui.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()));
+        let Some(path) = dropped else { return };
+        let task = match Format::of_file(&path) {
+            None => FileTask::OpenKernel,
+            Some(_) if self.runs.shown.results.cases.is_empty() => FileTask::OpenRun,
+            Some(_) => FileTask::Baseline,
+        };
+        self.perform(task, &path, false);
+    }
+
+    /// A dialog has asked before it names a file to replace.
+    pub(super) fn perform(&mut self, task: FileTask, path: &Path, is_from_dialog: bool) {
+        let done = match task {
+            FileTask::OpenRun => RunFile::load(path).map(|file| self.open(file)),
+            FileTask::Baseline => RunFile::load(path).map(|file| self.set_baseline(Some(file))),
+            FileTask::OpenKernel => self.add_kernel(path),
+            FileTask::ChooseExportFolder => {
+                self.export.folder.text = path.display().to_string();
+                Ok(())
+            }
+            FileTask::Save(format) => {
+                let saved = self.save(format, path, is_from_dialog);
+                return self.report(saved.map(|path| format!("Saved {}", path.display())));
+            }
+        };
+        self.outcome = done.err().map(|error| Err(format!("{error:#}")));
+    }
+
+    fn report(&mut self, outcome: Result<String>) {
+        self.outcome = Some(outcome.map_err(|error| format!("{error:#}")));
+    }
+
+    /// It replaces a kernel of the same name, and its comments choose the cases.
+    fn add_kernel(&mut self, path: &Path) -> Result<()> {
+        let mut settings = self.settings.clone();
+        let name = user::name_of(path);
+        settings.kernel.retain(|other| user::name_of(other) != name);
+        settings.kernel.push(path.into());
+        let kernels = user::load_all(&settings)?;
+        user::set_to_handled(&mut settings.axes, &kernels, |_| true);
+        if !settings.axes.scope.contains(&Scope::Device) {
+            settings.axes.size.clear();
+        }
+        self.settings = settings;
+        self.fill_in_defaults();
+        self.action = Some(Action::Run(Mode::Time));
+        Ok(())
+    }
+
+    /// The path's own extension, if it has one of ours, wins over the chosen format.
+    fn save(&self, chosen: Format, path: &Path, may_replace: bool) -> Result<PathBuf> {
+        let unused = |stem: &Path, format: Format| {
+            let path = files::unused_path(stem, format.extension().as_ref());
+            (path, format)
+        };
+        let (path, format) = match Format::of_file(path) {
+            _ if path.is_dir() => unused(&path.join(USUAL_NAME), chosen),
+            Some(format) if may_replace => (path.into(), format),
+            Some(format) => unused(&path.with_extension(""), format),
+            None => unused(path, chosen),
+        };
+        files::check_writable(&path)?;
+        files::write(&path, self.render(format)?)?;
+        Ok(std::path::absolute(&path).unwrap_or(path))
+    }
+
+    fn render(&self, format: Format) -> Result<Vec<u8>> {
+        let shown = &self.runs.shown;
+        match format {
+            Format::Json => Ok(shown.results.to_json()?.into()),
+            Format::Csv => csv::render(&shown.results),
+            Format::Html => {
+                let baseline = self.runs.baseline.iter();
+                let mut runs: Vec<_> = baseline.map(|it| (it.name.clone(), &it.results)).collect();
+                let name = shown.file.as_deref().unwrap_or("this run");
+                runs.push((name.into(), &shown.results));
+                Ok(html::render(&runs).into())
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The charts of the selected case's sweep, and what they share.
+
+mod bars;
+mod ceiling;
+
+use egui::{Color32, RichText, Ui};
+use egui_plot::{GridMark, Plot};
+
+use super::view::Focus;
+use super::widgets::{self, one_line};
+use crate::report::chart::{self, Chart};
+use crate::report::situation::Situation;
+use crate::report::text;
+
+pub struct Names<'a> {
+    /// Of the sweep.
+    pub title: &'a str,
+    pub variants: Vec<&'a str>,
+    pub baseline: Option<&'a str>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Shown<'a> {
+    Bars(&'a Chart),
+    Ceiling(&'a Chart),
+}
+
+/// The bars of the chosen situation or of them all, and then the ceiling.
+pub fn on_show(focus: &Focus, chosen: Situation, has_room_for_all: bool) -> Vec<Shown<'_>> {
+    let bars = focus.charts.iter();
+    let bars = bars.filter(|chart| has_room_for_all || chart.situation == chosen);
+    let ceilings = focus.charts.iter().filter(|chart| chart.has_ceiling());
+    let ceilings = ceilings.map(Shown::Ceiling);
+    bars.map(Shown::Bars).chain(ceilings).collect()
+}
+
+impl Shown<'_> {
+    /// Bars need more width than lines do.
+    pub fn share_of_row(&self) -> f32 {
+        match self {
+            Self::Bars(_) => 1.5,
+            Self::Ceiling(_) => 1.0,
+        }
+    }
+
+    /// Fills the height. Returns the id of a case that was clicked.
+    pub fn show(self, ui: &mut Ui, names: &Names) -> Option<String> {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.spacing_mut().interact_size.y = 15.0;
+        match self {
+            Self::Bars(chart) => bars::show(ui, chart, names),
+            Self::Ceiling(chart) => {
+                ceiling::show(ui, chart, names);
+                None
+            }
+        }
+    }
+}
+
+/// Which figure of which cases a chart shows, and its key.
+fn caption(ui: &mut Ui, chart: &Chart, scale: &str, names: &Names, key: &[(Color32, String)]) {
+    ui.horizontal(|ui| {
+        ui.strong(chart.situation.to_string());
+        one_line(ui, RichText::new(scale).weak());
+    });
+    let small = |text: &str| RichText::new(text).size(11.5);
+    let room = ui.available_width() * 0.6;
+    let fitting = key.iter().scan(0.0, |width, entry| {
+        *width += (entry.1.len() + 2) as f32 * widgets::LETTER * 0.85;
+        (*width <= room).then_some(entry)
+    });
+    let fitting: Vec<_> = fitting.collect();
+    let key = |ui: &mut Ui, _: &mut ()| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        for (colour, name) in fitting.into_iter().rev() {
+            ui.label(small(name).weak());
+            ui.label(small("⏹").color(*colour));
+            ui.add_space(4.0);
+        }
+    };
+    widgets::split_line(ui, &mut (), key, |ui, _| {
+        one_line(ui, small(names.title).weak());
+    });
+}
+
+/// A grid mark that is always drawn: marks fade as their step shrinks, so it claims a large one.
+fn firm_mark(value: f64) -> GridMark {
+    GridMark {
+        value,
+        step_size: 1e6,
+    }
+}
+
+/// A plot that fills the height and only shows: dragging or scrolling over it moves the page, as
+/// users expect. Its scale runs from zero to `top`.
+pub fn still<'a>(ui: &Ui, top: f64) -> Plot<'a> {
+    let ticks = chart::ticks(top);
+    // On a low chart their labels would touch.
+    let every = 1 + usize::from(ui.available_height() < 25.0 * ticks.len() as f32);
+    let ticks: Vec<_> = ticks.into_iter().step_by(every).collect();
+    Plot::new("plot")
+        .include_y(0.0)
+        .include_y(top)
+        .set_margin_fraction(egui::Vec2::ZERO)
+        .y_grid_spacer(move |_| ticks.iter().copied().map(firm_mark).collect())
+        .y_axis_formatter(|mark, _| text::round_number(mark.value))
+        .grid_color(ui.visuals().widgets.noninteractive.bg_stroke.color)
+        .height(ui.available_height())
+        .min_size(egui::Vec2::splat(32.0))
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .show_background(false)
+        .show_crosshair(false)
+        .show_grid([false, true])
+        .y_axis_min_width(30.0)
+}
+
+/// The same, with each step of a chart at its index.
+fn over_steps<'a>(ui: &Ui, chart: &'a Chart, top: f64) -> Plot<'a> {
+    let count = chart.steps.len();
+    let longest = chart.steps.iter().map(|step| step.name.len()).max();
+    let has_room = ui.available_width() / count as f32 > longest.unwrap_or(0) as f32 * 8.0;
+    still(ui, top)
+        .include_x(-0.5)
+        .include_x(count as f64 - 0.5)
+        .x_grid_spacer(move |_| (0..count).map(|index| firm_mark(index as f64)).collect())
+        .x_axis_formatter(move |mark, _| {
+            let step = chart.steps.get(mark.value as usize);
+            text::optional(step.map(|it| if has_room { &it.name } else { &it.value }))
+        })
+        .show_x(false)
+        .show_y(false)
+}

@@ -1,0 +1,120 @@
+//! What the table holds: a line of cells for each case.
+
+use super::runs::Runs;
+use crate::measure::stats::Ratio;
+use crate::model::axes::Axis;
+use crate::model::count;
+use crate::model::outcome::Cause;
+use crate::report::change::Change;
+use crate::report::record::CaseRecord;
+use crate::report::rows;
+use crate::report::situation::{SITUATIONS, Situation};
+use crate::report::sweep::Counterparts;
+use crate::report::table::versus;
+use crate::report::text::{self, optional};
+
+#[derive(Default)]
+pub struct Cell {
+    /// With a ratio, the words that follow it.
+    pub text: String,
+    /// What it sorts by, if not by its text.
+    pub number: Option<f64>,
+    pub ratio: Option<Ratio>,
+}
+
+impl Cell {
+    fn new(text: Option<impl ToString>, number: Option<f64>) -> Self {
+        Self {
+            text: optional(text),
+            number,
+            ratio: None,
+        }
+    }
+
+    fn ratio(ratio: Ratio, words: String) -> Self {
+        Self {
+            text: words,
+            number: Some(ratio.value),
+            ratio: Some(ratio),
+        }
+    }
+
+    fn figure(case: &CaseRecord, situation: Situation) -> Self {
+        let value = situation.shown(case).map(|shown| shown.value);
+        Self::new(situation.figure(case), value)
+    }
+}
+
+pub struct Line {
+    pub id: String,
+    pub cause: Option<Cause>,
+    pub cells: Vec<Cell>,
+}
+
+/// The columns' names, and the lines. The chosen situation and its ratios come first, so that
+/// they are in view however narrow the table is.
+pub fn of(runs: &Runs, situation: Situation) -> (Vec<String>, Vec<Line>) {
+    let results = &runs.shown.results;
+    let (axes, rows) = (results.varying_axes(), rows::rows(&results.cases));
+    let baseline = runs.baseline.as_ref();
+    let counterparts = baseline.map(|old| Counterparts::new(results, &old.results));
+    let mut lines = Vec::new();
+    for row in &rows {
+        let old = counterparts.as_ref().and_then(|all| all.of(row.point()));
+        for case in &row.cases {
+            let change = old.and_then(|old| old.change_to(case, &results.about, situation));
+            let ratio = row.speedup(case, situation);
+            lines.push(line(case, &axes, situation, ratio, change));
+        }
+    }
+    let mut names: Vec<_> = axes.iter().map(Axis::to_string).collect();
+    names.extend(["variant".into(), "status".into(), situation.to_string()]);
+    names.extend([versus(&rows), "vs baseline".into()]);
+    names.extend(others(situation).map(|each| each.to_string()));
+    names.extend(["ceiling", "clock", "reason"].map(String::from));
+    (names, lines)
+}
+
+fn others(chosen: Situation) -> impl Iterator<Item = Situation> {
+    SITUATIONS.into_iter().filter(move |&each| each != chosen)
+}
+
+fn line(
+    case: &CaseRecord,
+    axes: &[Axis],
+    situation: Situation,
+    ratio: Option<Ratio>,
+    change: Option<Change>,
+) -> Line {
+    let mut cells = Vec::new();
+    for value in case.point.values(axes) {
+        let number = count::parse(&value).ok().map(|count| count as f64);
+        cells.push(Cell::new(Some(&value), number));
+    }
+    // A figure says that its case passed.
+    let status = match case.cause() {
+        None if case.speed().is_some() => None,
+        None | Some(Cause::Unsupported) => Some(case.status.to_string()),
+        Some(cause) => Some(format!("✖ {cause}")),
+    };
+    let ratio = ratio.map(|ratio| Cell::ratio(ratio, text::verdict(&ratio)));
+    let change = change.map(|it| Cell::ratio(it.ratio, it.finding.to_string()));
+    cells.extend([
+        Cell::new(Some(&case.variant), None),
+        Cell::new(status, None),
+        Cell::figure(case, situation),
+        ratio.unwrap_or_default(),
+        change.unwrap_or_default(),
+    ]);
+    cells.extend(others(situation).map(|each| Cell::figure(case, each)));
+    cells.extend([
+        Cell::new(Some(text::ceiling(case)), case.ceiling_share()),
+        Cell::new(Some(text::percent(case.low_clock())), case.low_clock()),
+        Cell::new(case.reason.as_deref().map(text::printable), None),
+    ]);
+    Line {
+        id: case.id.clone(),
+        cause: case.cause(),
+        cells,
+    }
+}
