@@ -17,6 +17,7 @@ const EXAMPLES: &str = "\
 Examples:
   subgroup-bench                                     Open the dashboard and run the default cases
   subgroup-bench --headless --json run.json          Time them in the terminal, and save the run
+  subgroup-bench --open run.json                     Look at that run in the dashboard, anywhere
   subgroup-bench --headless --validate               Check every element against the CPU
   subgroup-bench --headless --op plus --items 4,32   Narrow or widen the axes
   subgroup-bench --capture --op plus --items 4       Present frames for Nsight Graphics

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::args::{Cli, Selection};
+use super::saved;
 use crate::capture::headless::Headless;
 use crate::capture::recipes;
 use crate::capture::renderdoc::Trigger;
@@ -29,6 +30,7 @@ use crate::run::{Runner, tally};
 use crate::shader::builder::{Build, Builder};
 use crate::shader::toolchain::Toolchain;
 use crate::stop::{StopFlag, Stopped};
+use crate::window::RunFile;
 use crate::{console, files, plan, window};
 
 /// `timeout` signals a program and then its group, which is one request to stop and not two.
@@ -45,7 +47,7 @@ struct Surroundings {
 
 impl Surroundings {
     /// First refuses what is already known to be bad.
-    fn set_up(selection: &Selection, validates: bool) -> Result<Self> {
+    fn set_up(selection: &Selection, validates: bool, saved_runs: &[&PathBuf]) -> Result<Self> {
         let Selection {
             settings,
             outputs,
@@ -67,6 +69,7 @@ impl Surroundings {
         let inputs: Vec<_> = config
             .iter()
             .chain(&settings.kernel)
+            .chain(saved_runs.iter().copied())
             .chain(settings.from.as_ref().map(|run| &run.path))
             .map(PathBuf::as_path)
             .collect();
@@ -137,7 +140,8 @@ fn catch_interrupts() -> StopFlag {
 }
 
 pub fn run(cli: &Cli) -> Result<Exit> {
-    let surroundings = Surroundings::set_up(&cli.selection, cli.validate)?;
+    let saved_runs: Vec<_> = cli.window.open.iter().chain(&cli.window.baseline).collect();
+    let surroundings = Surroundings::set_up(&cli.selection, cli.validate, &saved_runs)?;
     let exit = run_in(&surroundings, cli);
     surroundings.finish(exit)
 }
@@ -146,11 +150,15 @@ fn run_in(surroundings: &Surroundings, cli: &Cli) -> Result<Exit> {
     let Selection {
         settings, outputs, ..
     } = &cli.selection;
+    let load = |path: &Option<PathBuf>| path.as_deref().map(RunFile::load).transpose();
+    let (opened, baseline) = (load(&cli.window.open)?, load(&cli.window.baseline)?);
     if !cli.headless && !cli.validate {
         match window::connect(&cli.window) {
             Ok(display) => {
                 let request = window::Request {
                     options: &cli.window,
+                    opened,
+                    baseline,
                     capture: cli.capture,
                     details: cli.details,
                     settings,
@@ -170,7 +178,13 @@ fn run_in(surroundings: &Surroundings, cli: &Cli) -> Result<Exit> {
             Err(error) => console::note(format_args!("No display ({error}), so running headless.")),
         }
     }
-    headless(surroundings, cli)
+    if baseline.is_some() {
+        console::note("Only the dashboard shows --baseline. Try `compare OLD.json NEW.json`.");
+    }
+    match opened {
+        Some(file) => saved::print(&file.results, cli),
+        None => headless(surroundings, cli),
+    }
 }
 
 fn headless(surroundings: &Surroundings, cli: &Cli) -> Result<Exit> {
@@ -223,7 +237,7 @@ pub fn offline(selection: &Selection, folder: Option<&Path>) -> Result<Exit> {
             "--repro needs a run on a device, such as --validate",
         ));
     }
-    let surroundings = Surroundings::set_up(selection, false)?;
+    let surroundings = Surroundings::set_up(selection, false, &[])?;
     let exit = offline_in(&surroundings, selection, folder);
     surroundings.finish(exit)
 }

@@ -1,16 +1,18 @@
-//! The commands that work from saved runs: `compare`, `report` and `export`.
+//! The commands that work from saved runs: `compare`, `report`, `export`, and `--open` with no window.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::args::{CompareArgs, ExportArgs};
+use super::args::{Cli, CompareArgs, ExportArgs};
 use crate::error::{Exit, bad_input};
 use crate::export::{self, Picked};
+use crate::model::settings::Mode;
 use crate::report::compare::{self, Comparison};
-use crate::report::html;
 use crate::report::results::Results;
 use crate::report::text::Width;
+use crate::report::{build, html, terminal};
+use crate::run::outputs::Outputs;
 use crate::{console, files};
 
 pub fn compare(args: &CompareArgs) -> Result<Exit> {
@@ -63,6 +65,21 @@ pub fn report(paths: &[PathBuf], page: &Path) -> Result<Exit> {
     });
     files::write(page, html::render(&names.zip(&runs).collect::<Vec<_>>()))?;
     console::note(format_args!("Wrote {}", page.display()));
+    Ok(Exit::Success)
+}
+
+/// As the run itself was printed.
+pub fn print(results: &Results, cli: &Cli) -> Result<Exit> {
+    if cli.selection.outputs != Outputs::default() {
+        return Err(bad_input(
+            "with no window, --open runs nothing, so it has no --json, --csv, --trace or --repro to write",
+        ));
+    }
+    let (width, file) = (Width::of(console::columns()), cli.window.open.as_deref());
+    console::print(match results.about.is(Mode::Compile) {
+        true => build::render(results, width),
+        false => terminal::render(results, width, cli.details, file),
+    })?;
     Ok(Exit::Success)
 }
 

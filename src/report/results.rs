@@ -16,6 +16,7 @@ use crate::model::build::BuildTotals;
 use crate::model::device::Kind;
 use crate::model::device_info::DeviceInfo;
 use crate::model::outcome::Status;
+use crate::model::settings::Mode;
 use crate::model::timing::Ceilings;
 
 pub const FORMAT: u32 = 1;
@@ -44,7 +45,7 @@ fn known_format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Er
 #[serde(default)]
 pub struct About {
     pub version: String,
-    /// `time`, `validate`, `capture` or `compile`.
+    /// `time`, `validate`, `capture`, `compile` or `simulate`.
     pub mode: String,
     /// True from the start of a run until its last case is done.
     pub partial: bool,
@@ -66,6 +67,10 @@ pub struct About {
 }
 
 impl About {
+    pub fn is(&self, mode: Mode) -> bool {
+        self.mode == mode.to_string()
+    }
+
     /// Whether both ran on one model of device, whatever the driver.
     pub fn has_device_of(&self, other: &Self) -> bool {
         let devices = self.device.as_ref().zip(other.device.as_ref());

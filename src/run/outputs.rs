@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::error::bad_input;
 use crate::files;
 
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Files")]
 pub struct Outputs {
     /// Write the results, with raw samples, as JSON

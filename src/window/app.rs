@@ -55,11 +55,21 @@ pub struct App<'a> {
 }
 
 impl<'a> App<'a> {
-    pub fn new(request: Request<'a>, wake: EventLoopProxy<()>, leave: Leave) -> Result<Self> {
+    pub fn new(mut request: Request<'a>, wake: EventLoopProxy<()>, leave: Leave) -> Result<Self> {
         let (post, messages) = Post::new(wake);
         let notices = printed_and_posted(post.clone());
         ending::set_up(leave, request.interrupt, &notices);
         let (kernels, interrupt) = (request.settings.kernel.clone(), request.interrupt.clone());
+        let mut dashboard = Dashboard::new(request.settings.clone());
+        dashboard.set_baseline(request.baseline.take());
+        let next = match request.opened.take() {
+            Some(file) => {
+                dashboard.open(file);
+                None
+            }
+            None if request.capture => Some(Mode::Capture),
+            None => Some(Mode::Time),
+        };
         Ok(Self {
             trigger: request
                 .options
@@ -67,12 +77,8 @@ impl<'a> App<'a> {
                 .map(Trigger::new)
                 .transpose()?,
             watcher: Watcher::start(kernels, interrupt, post.clone())?,
-            dashboard: Dashboard::new(request.settings.clone()),
-            next: Some(if request.capture {
-                Mode::Capture
-            } else {
-                Mode::Time
-            }),
+            dashboard,
+            next,
             wants_frames: request.capture,
             notices,
             request,
@@ -153,12 +159,26 @@ impl<'a> App<'a> {
                 self.show_frame(frame, error)
                     .unwrap_or_else(|error| self.fail(error));
             }
-            Message::EngineGone | Message::Interrupted => self.closing = true,
+            Message::EngineGone => self.go_on_without_engine(),
+            Message::Interrupted => self.closing = true,
             Message::FilesRead(reads) => self.watcher.add(reads),
             Message::KernelChanged if self.wants_frames => self.act(Action::Run(Mode::Capture)),
             Message::KernelChanged => self.act(Action::Run(Mode::Time)),
         }
         self.redraw_in(PACE);
+    }
+
+    /// A saved run can be looked at on a machine that can't make one.
+    fn go_on_without_engine(&mut self) {
+        let only_looks = self.request.options.open.is_some() && !self.dashboard.is_ready();
+        let engine = self.engine.as_ref().filter(|_| only_looks);
+        match engine.map(|engine| engine.finish(false)) {
+            Some(Err(error)) => {
+                console::warn(format_args!("no new run can be made here: {error:#}"));
+                self.dashboard.apply(Update::CantRun(format!("{error:#}")));
+            }
+            _ => self.closing = true,
+        }
     }
 
     /// Acts on the end of a run, which has a frame if it was a capture in which a case passed.

@@ -18,6 +18,7 @@ use anyhow::{Result, anyhow};
 use winit::event_loop::EventLoop;
 
 use crate::error::Exit;
+pub use dashboard::RunFile;
 pub use request::{Request, WindowOptions};
 
 /// A connection to the window system. Its event says that a message is waiting.

@@ -1,5 +1,8 @@
 //! What the window is opened for.
 
+use std::path::PathBuf;
+
+use super::dashboard::RunFile;
 use crate::model::count;
 use crate::model::settings::Settings;
 use crate::run::outputs::Outputs;
@@ -8,6 +11,12 @@ use crate::stop::StopFlag;
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Window and frames")]
 pub struct WindowOptions {
+    /// Show a saved run, from any machine, and run nothing; with no window, print it
+    #[arg(long, value_name = "RUN.json", conflicts_with_all = ["capture", "validate"])]
+    pub open: Option<PathBuf>,
+    /// A saved run for the dashboard to compare with
+    #[arg(long, value_name = "RUN.json")]
+    pub baseline: Option<PathBuf>,
     /// End after this many presents, or frames of --capture --headless
     #[arg(long, value_name = "N", value_parser = count::within::<1, { u32::MAX }>)]
     pub frames: Option<u32>,
@@ -21,6 +30,9 @@ pub struct WindowOptions {
 
 pub struct Request<'a> {
     pub options: &'a WindowOptions,
+    /// The files of `--open` and `--baseline`, until the dashboard takes them.
+    pub opened: Option<RunFile>,
+    pub baseline: Option<RunFile>,
     pub capture: bool,
     /// Whether the terminal gets the detailed tables.
     pub details: bool,

@@ -27,6 +27,7 @@ mod kernel_files;
 mod kernels;
 mod library;
 mod mutants;
+mod opening;
 mod outputs;
 mod own_kernels;
 mod released;

@@ -18,6 +18,9 @@ use crate::{files, plan};
 const FIRST: [Axis; 3] = [Axis::Op, Axis::Scan, Axis::Items];
 
 pub fn show(ui: &mut Ui, dashboard: &mut Dashboard) {
+    if let Some(why) = &dashboard.why_no_runs {
+        ui.label(format!("No new run can be made here: {why}"));
+    }
     let Some(machine) = &dashboard.machine else {
         return;
     };
@@ -128,7 +131,7 @@ fn work_rows(ui: &mut Ui, settings: &mut Settings, machine: &Machine) {
 
 fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     ui.horizontal_top(|ui| {
-        let (place, _) = ui.allocate_exact_size(egui::vec2(60.0, 18.0), egui::Sense::hover());
+        let (place, _) = ui.allocate_exact_size(egui::vec2(63.0, 18.0), egui::Sense::hover());
         let mut label = ui.new_child(
             egui::UiBuilder::new()
                 .max_rect(place)

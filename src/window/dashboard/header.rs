@@ -81,7 +81,9 @@ fn actions(ui: &mut Ui, dashboard: &mut Dashboard) {
     ];
     for (name, enabled, action, hint) in buttons {
         let button = ui.add_enabled(ready && enabled, Button::new(name));
-        if button.on_hover_text(hint).clicked() {
+        let why_not = dashboard.why_no_runs.as_deref().unwrap_or(hint);
+        let button = button.on_hover_text(hint).on_disabled_hover_text(why_not);
+        if button.clicked() {
             dashboard.action = Some(action);
         }
     }

@@ -43,6 +43,8 @@ pub struct Machine {
 
 pub enum Update {
     Ready(Box<Machine>),
+    /// In place of `Ready`, with the reason.
+    CantRun(String),
     Notice(Box<Notice>),
     DialogClosed(FileTask, Option<PathBuf>),
     /// A run of the selected cases has been asked for.
@@ -74,6 +76,7 @@ pub struct Dashboard {
     pub settings: Settings,
     pub action: Option<Action>,
     machine: Option<Machine>,
+    why_no_runs: Option<String>,
     /// The share that is done, and what is being done.
     progress: Option<(f32, String)>,
     run_error: Option<String>,
@@ -108,6 +111,7 @@ impl Dashboard {
                 self.machine = Some(*machine);
                 self.fill_in_defaults();
             }
+            Update::CantRun(why) => self.why_no_runs = Some(why),
             Update::Notice(notice) => self.warnings.add(&notice),
             Update::DialogClosed(task, path) => self.dialog_closed(task, path),
             Update::Starting => {
