@@ -93,8 +93,8 @@ fn facts(case: &CaseRecord) -> Vec<(&str, String)> {
         facts.push(("Samples", format!("{}, until {until}", times.count)));
     }
     if let Some(speedup) = &case.speedup {
-        let ratio = text::ratio(&speedup.ratio);
-        facts.push(("Ratio", format!("{ratio}, vs {}", speedup.over)));
+        let ratio = text::interval(&speedup.ratio);
+        facts.push(("Ratio", format!("{ratio} vs {}", speedup.over)));
     }
     if let Some(latency) = case.latency {
         let ([low, high], ns) = (latency.interval_ns, latency.median_ns);

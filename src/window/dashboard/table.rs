@@ -34,7 +34,7 @@ impl Column {
         let longest = filled.iter().map(letters).max()?;
         Some(Self {
             // With room for the arrow.
-            width: longest.max(name.len() + 1) as f32 * LETTER + 4.0,
+            width: longest.max(name.len() + 1) as f32 * LETTER + 8.0,
             is_numeric: filled.iter().all(|cell| starts_with_number(&cell.text)),
             name,
             cell,
@@ -113,7 +113,8 @@ impl Table {
     pub fn show(&mut self, ui: &mut Ui, selected: &str) -> Option<String> {
         let (mut clicked, mut sort) = (None, None);
         ScrollArea::horizontal().id_salt("columns").show(ui, |ui| {
-            ui.spacing_mut().item_spacing = vec2(12.0, 0.0);
+            let gap = (ui.available_width() / 45.0 - 5.0).clamp(9.0, 26.0);
+            ui.spacing_mut().item_spacing = vec2(gap.round(), 0.0);
             let below_header = ui.cursor().top() + ROW_HEIGHT;
             let mut table = TableBuilder::new(ui)
                 .sense(Sense::click())

@@ -191,7 +191,9 @@ impl Tile<'_> {
         let change = |ui: &mut Ui, _: &mut ()| {
             if let Some((change, name)) = self.change {
                 let hint = format!("{} against {name}", text::change(&change));
-                let ratio = widgets::ratio(ui, &change.ratio, "vs base").size(11.5);
+                let is_wide = ui.available_width() > 200.0;
+                let words = if is_wide { "vs baseline" } else { "vs base" };
+                let ratio = widgets::ratio(ui, &change.ratio, words).size(11.5);
                 ui.label(ratio).on_hover_text(hint);
             }
         };

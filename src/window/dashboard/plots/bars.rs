@@ -1,7 +1,7 @@
 //! One situation's figures, as a bar for each case.
 
 use egui::{Align2, Color32, RichText, Stroke, Ui};
-use egui_plot::{BarChart, Line, PlotPoint, PlotUi, Text};
+use egui_plot::{BarChart, Line, LineStyle, PlotPoint, PlotUi, Text};
 
 use super::{Names, caption, over_steps};
 use crate::measure::stats::Speed;
@@ -44,6 +44,7 @@ struct Pen<'a> {
     variants: &'a [&'a str],
     ink: Color32,
     grey: Color32,
+    red: Color32,
     /// None if the bars are too narrow for their figures.
     font_size: Option<f32>,
     has_baseline: bool,
@@ -78,17 +79,14 @@ impl Slot<'_> {
         let span = [if pen.has_baseline { 0.2 } else { 0.06 }, 0.94];
         let middle = self.at((span[0] + span[1]) / 2.0);
         let Some(figure) = bar.figure else {
-            self.fill(plot, span, pen.top, theme::FAILURE);
-            let word = pen.font_size.map_or("✖", |_| "✖\nFAIL");
-            let word = RichText::new(word).size(11.0).color(Color32::WHITE);
-            return plot.text(Text::new("", PlotPoint::new(middle, pen.top / 2.0), word));
+            return self.draw_failure(plot, span, pen);
         };
         let mut colour = theme::colour(&bar.variant, pen.variants);
         if bar.has_low_clock {
             colour = colour.gamma_multiply(MARKED_OPACITY);
         }
         self.fill(plot, span, figure.value, colour);
-        self.draw_interval(plot, span[1], &figure, pen.ink);
+        self.draw_interval(plot, span[1], &figure, pen);
         if let Some(size) = pen.font_size {
             let number = RichText::new(text::number(figure.value));
             let place = PlotPoint::new(middle, figure.value);
@@ -97,11 +95,33 @@ impl Slot<'_> {
         }
     }
 
+    /// An outline, which can't be taken for a tall bar.
+    fn draw_failure(&self, plot: &mut PlotUi, span: [f64; 2], pen: &Pen) {
+        let ([left, right], top) = (span.map(|share| self.at(share)), pen.top);
+        self.fill(plot, span, top, pen.red.gamma_multiply(0.12));
+        let outline = vec![[left, 0.0], [left, top], [right, top], [right, 0.0]];
+        plot.line(
+            Line::new("", outline)
+                .color(pen.red)
+                .style(LineStyle::dashed_dense()),
+        );
+        let word = RichText::new(pen.font_size.map_or("✖", |_| "FAIL"));
+        let word = word.size(pen.font_size.unwrap_or(11.0)).color(pen.red);
+        plot.text(Text::new(
+            "",
+            PlotPoint::new((left + right) / 2.0, top / 2.0),
+            word,
+        ));
+    }
+
     /// At the bar's edge, where it crosses no figure.
-    fn draw_interval(&self, plot: &mut PlotUi, share: f64, figure: &Speed, ink: Color32) {
-        let x = self.at(share);
-        let ends = vec![[x, figure.low], [x, figure.high]];
-        plot.line(Line::new("", ends).color(ink).width(1.5));
+    fn draw_interval(&self, plot: &mut PlotUi, share: f64, figure: &Speed, pen: &Pen) {
+        // A shorter one would be a speck.
+        if figure.high - figure.low > pen.top / 100.0 {
+            let x = self.at(share);
+            let ends = vec![[x, figure.low], [x, figure.high]];
+            plot.line(Line::new("", ends).color(pen.ink).width(1.5));
+        }
     }
 }
 
@@ -133,6 +153,7 @@ pub fn show(ui: &mut Ui, chart: &Chart, names: &Names) -> Option<String> {
         variants: &names.variants,
         ink: ui.visuals().text_color(),
         grey,
+        red: ui.visuals().error_fg_color,
         font_size: font_size(chart, &slots, f64::from(ui.available_width()) - AXES),
         has_baseline,
         top: chart.top(),

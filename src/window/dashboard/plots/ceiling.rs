@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, chart: &Chart, names: &Names) {
     let lines = chart.against_ceiling();
     let mut scale = format!("% of {}", chart.ceiling_name());
     if lines.iter().any(|line| line.run == BASELINE) {
-        scale += "; baseline dotted";
+        scale += "; base dotted";
     }
     caption(ui, chart, &scale, names, &[]);
 

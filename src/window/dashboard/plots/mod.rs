@@ -12,6 +12,9 @@ use crate::report::chart::{self, Chart};
 use crate::report::situation::Situation;
 use crate::report::text;
 
+/// The palette repeats after this many, and the pointer names any bar.
+const MAX_KEYS: usize = 7;
+
 pub struct Names<'a> {
     /// Of the sweep.
     pub title: &'a str,
@@ -38,7 +41,7 @@ impl Shown<'_> {
     /// Bars need more width than lines do.
     pub fn share_of_row(&self) -> f32 {
         match self {
-            Self::Bars(_) => 1.5,
+            Self::Bars(_) => 1.35,
             Self::Ceiling(_) => 1.0,
         }
     }
@@ -64,23 +67,27 @@ fn caption(ui: &mut Ui, chart: &Chart, scale: &str, names: &Names, key: &[(Color
         one_line(ui, RichText::new(scale).weak());
     });
     let small = |text: &str| RichText::new(text).size(11.5);
-    let room = ui.available_width() * 0.6;
-    let fitting = key.iter().scan(0.0, |width, entry| {
-        *width += (entry.1.len() + 2) as f32 * widgets::LETTER * 0.85;
-        (*width <= room).then_some(entry)
-    });
-    let fitting: Vec<_> = fitting.collect();
-    let key = |ui: &mut Ui, _: &mut ()| {
-        ui.spacing_mut().item_spacing.x = 3.0;
-        for (colour, name) in fitting.into_iter().rev() {
-            ui.label(small(name).weak());
-            ui.label(small("⏹").color(*colour));
-            ui.add_space(4.0);
-        }
-    };
-    widgets::split_line(ui, &mut (), key, |ui, _| {
+    let key = &key[..key.len().min(MAX_KEYS)];
+    let letters: usize = key.iter().map(|(_, name)| name.len() + 3).sum();
+    let width = |letters: usize| letters as f32 * widgets::LETTER * 0.88;
+    let fits = width(letters + names.title.len()) < ui.available_width();
+    if !fits {
         one_line(ui, small(names.title).weak());
-    });
+    }
+    if fits || !key.is_empty() {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            if fits {
+                ui.label(small(names.title).weak());
+                ui.add_space((ui.available_size_before_wrap().x - width(letters)).max(0.0));
+            }
+            for (colour, name) in key {
+                ui.label(small("⏹").color(*colour));
+                ui.label(small(&format!("{name} ")).weak());
+            }
+        });
+    }
 }
 
 /// A grid mark that is always drawn: marks fade as their step shrinks, so it claims a large one.
