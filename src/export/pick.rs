@@ -52,10 +52,11 @@ impl<'a> Picked<'a> {
         Ok(Self { case, work, code })
     }
 
-    /// Whether the device that it ran on had relative shuffles.
+    /// Whether the device that it ran on had relative shuffles. The define starts with `SGB` at
+    /// device scope, and with `SCAN` below it.
     pub fn has_shuffle_up(&self) -> bool {
         let mut defines = self.case.defines.iter();
-        !defines.any(|define| define == "SCAN_SHUFFLE_UP=0")
+        !defines.any(|define| define.ends_with("_SHUFFLE_UP=0"))
     }
 }
 

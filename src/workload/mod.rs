@@ -73,7 +73,8 @@ pub trait Workload: Sync {
 
     fn job(&self, recipe: &Recipe, work: &Work, code: Code, label: String) -> Job;
 
-    /// `NAME=VALUE` for each define that selects this code from the library's one-scan layer.
+    /// `NAME=VALUE` for each define that selects this code: from the one-scan headers, or at
+    /// device scope from sgb_scan.h.
     fn defines(&self, work: &Work, code: Code, limits: &Limits) -> Vec<String>;
 
     /// The settings of sgb_scan.h that the kernel of a built-in code is compiled with.

@@ -277,3 +277,21 @@ fn direct_and_two_pass_round_floats_alike_every_time() {
         assert!(host.scan(&floats).0 == first, "{algorithm}");
     }
 }
+
+#[test]
+fn an_export_from_a_device_without_relative_shuffles_does_without_them_at_every_scope() {
+    let sandbox = Sandbox::new().with_fake_driver("plain-shuffles");
+    let cases = "--op plus --scan inclusive --items 8 --workgroup 32 --variant tuned --tune off";
+    let flags = format!("{cases} --scope subgroup,workgroup,device --elements 1000");
+    sandbox
+        .run(&format!("--validate {flags} --json run.json"))
+        .exits(0)
+        .says("3 passed");
+    for case in sandbox.cases("run.json") {
+        let (id, scope) = (text(&case, "id"), text(&case, "scope"));
+        let command = format!("export run.json --case {id} --lang hlsl --out {scope}");
+        sandbox.run(&command).exits(0);
+        let header = sandbox.read(&format!("{scope}/my_scan.hlsli"));
+        assert!(header.contains("#define SGB_SHUFFLE_UP 0\n"), "{scope}");
+    }
+}
