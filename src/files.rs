@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -60,6 +61,12 @@ impl Read for Limited {
         }
         self.bytes.read(buffer)
     }
+}
+
+/// A file's size and time, if it is there.
+pub fn stamp(path: &Path) -> Option<(u64, Option<SystemTime>)> {
+    let file = path.metadata().ok()?;
+    Some((file.len(), file.modified().ok()))
 }
 
 /// Without its folder.

@@ -39,10 +39,7 @@ pub fn load(path: &Path, chosen: &[String]) -> Result<(SavedRun, Flags)> {
             path.display()
         )))
     })?;
-    let device = results
-        .about
-        .device
-        .map(|it| printable(&format!("{}, {}", it.name, it.driver)));
+    let device = results.about.device.map(|it| it.label());
     let run = SavedRun {
         path: path.into(),
         device: device.unwrap_or_default(),
@@ -85,10 +82,7 @@ fn taken_settings(
 
 fn passed_cases(results: &Results) -> Result<Vec<SavedCase>, String> {
     let mode = &results.about.mode;
-    if ![Mode::Time, Mode::Capture]
-        .iter()
-        .any(|it| it.to_string() == *mode)
-    {
+    if !results.about.is(Mode::Time) && !results.about.is(Mode::Capture) {
         return Err(format!(
             "a run of `{mode}` chooses no forms or loops; save one with --headless --json"
         ));

@@ -32,8 +32,8 @@ const CPU_BYTES_PER_SECOND: u64 = 4 << 20;
 const SETUP_TIMEOUT: Duration = Duration::from_secs(120);
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(10);
 /// A GPU that is being reset takes a few seconds to come back.
-const REOPEN_TRIES: u32 = 4;
-const REOPEN_PAUSE: Duration = Duration::from_secs(1);
+pub const REOPEN_TRIES: u32 = 4;
+pub const REOPEN_PAUSE: Duration = Duration::from_secs(1);
 
 /// Held by whoever is using the GPU, so that drawing can't fall inside a sample. It is fair,
 /// so that a run can't starve the window.

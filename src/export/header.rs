@@ -35,9 +35,9 @@ pub fn text(results: &Results, picked: &Picked, name: &Name, language: Language)
         text.extend(wrapped.lines().map(|line| format!("// {line}\n")));
     }
     text += &usage(work, name);
-    let (items, workgroup) = schedule.map_or((work.items, work.workgroup), |schedule| {
-        (schedule.items, schedule.workgroup)
-    });
+    let Work {
+        items, workgroup, ..
+    } = work.scheduled(schedule);
     let sizes = optional(schedule.map(|schedule| recipe::defines(picked, schedule, name)));
     text += &format!(
         "#ifndef SGB_EXPORTED_{name}\n#define SGB_EXPORTED_{name}\n\n\

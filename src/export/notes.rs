@@ -62,7 +62,7 @@ fn provenance(results: &Results, picked: &Picked, what: &[Axis]) -> Vec<(&'stati
             ("Timed", format!("{place}, and did not win.")),
             ("Verdict", answer.advice.sentence),
         ],
-        _ if about.mode == Mode::Capture.to_string() => vec![("Ran", format!("{place}."))],
+        _ if about.is(Mode::Capture) => vec![("Ran", format!("{place}."))],
         _ => vec![("Checked", format!("{place}, and not timed."))],
     };
     if device.is_cpu() && case.speed().is_some() {
@@ -73,9 +73,7 @@ fn provenance(results: &Results, picked: &Picked, what: &[Axis]) -> Vec<(&'stati
 
 fn needs(picked: &Picked) -> String {
     let Picked { case, work, code } = picked;
-    let workgroup = code
-        .schedule()
-        .map_or(work.workgroup, |schedule| schedule.workgroup);
+    let workgroup = work.scheduled(code.schedule()).workgroup;
     let arithmetic = if uses_arithmetic(picked) {
         "arithmetic, "
     } else {

@@ -209,7 +209,7 @@ axes! {
 fn subgroup_size(text: &str) -> Result<u32, String> {
     count::within::<4, 128>(text)
         .ok()
-        .filter(|size| size.is_power_of_two())
+        .filter(|size| SUBGROUP_SIZES.contains(size))
         .ok_or_else(|| "must be 4, 8, 16, 32, 64 or 128".into())
 }
 

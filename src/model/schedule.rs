@@ -1,5 +1,7 @@
 //! How a scan over a whole buffer is shared out. shaders/scan/sgb_device.h has the algorithms.
 
+use super::axes::Work;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum Algorithm {
@@ -14,6 +16,17 @@ pub struct Schedule {
     pub algorithm: Algorithm,
     pub workgroup: u32,
     pub items: u32,
+}
+
+impl Work {
+    /// With the items and the workgroup that a search chose, if there was one.
+    pub fn scheduled(&self, schedule: Option<Schedule>) -> Self {
+        schedule.map_or(*self, |schedule| Self {
+            items: schedule.items,
+            workgroup: schedule.workgroup,
+            ..*self
+        })
+    }
 }
 
 impl Schedule {

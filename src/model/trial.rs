@@ -74,6 +74,17 @@ pub struct Edge {
     pub first_mark: u32,
 }
 
+impl Edge {
+    pub fn new(name: &'static str, background: u64, marked: u64) -> Self {
+        Self {
+            name,
+            background,
+            marked,
+            first_mark: 0,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Place {
     #[error("tile {tile}, lane {lane}, item {item}")]

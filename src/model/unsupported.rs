@@ -10,7 +10,9 @@ use super::values::{Language, Op};
 pub enum Unsupported {
     #[error("{0} is not defined for f32")]
     NotForFloats(Op),
-    #[error("a workgroup scan needs every lane; --active is for subgroup scope")]
+    #[error(
+        "a scan of a workgroup or a whole buffer needs every lane; --active is for subgroup scope"
+    )]
     PartOfWorkgroup,
     #[error("this form needs every lane to be active")]
     NeedsEveryLane,

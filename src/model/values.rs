@@ -143,3 +143,10 @@ impl Type {
         matches!(self, Self::U32 | Self::I32)
     }
 }
+
+impl Variant {
+    /// Of a case's variant such as `tuned` or `tuned.masked`. None for a kernel file's.
+    pub fn of_name(name: &str) -> Option<Self> {
+        clap::ValueEnum::from_str(name.split('.').next()?, false).ok()
+    }
+}

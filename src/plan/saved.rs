@@ -47,7 +47,7 @@ pub fn groups(
             let code = code_of(saved, settings, kernels)?;
             settings
                 .axes
-                .admits(&as_scheduled(&work, code))
+                .admits(&work.scheduled(code.schedule()))
                 .then_some(())?;
             let support = (work_support.clone())
                 .and_then(|()| check_known(code, &work))
@@ -75,15 +75,6 @@ pub fn groups(
         .collect())
 }
 
-/// With the items and the workgroup that a search chose.
-fn as_scheduled(work: &Work, code: Code) -> Work {
-    code.schedule().map_or(*work, |schedule| Work {
-        items: schedule.items,
-        workgroup: schedule.workgroup,
-        ..*work
-    })
-}
-
 /// `--elements` changes the length of a tile scan. That of a whole buffer is one of its axes.
 fn work_of(SavedCase { work, .. }: &SavedCase, settings: &Settings) -> Option<Work> {
     let elements = match settings.elements {
@@ -106,7 +97,7 @@ fn code_of(saved: &SavedCase, settings: &Settings, kernels: &[KernelInfo]) -> Op
 /// Whether a search could have chosen this code: the library promises nothing of any other.
 fn check_known(code: Code, work: &Work) -> Result<(), Unsupported> {
     let limits = Limits::unlimited(&[work.subgroup]);
-    let work = as_scheduled(work, code);
+    let work = work.scheduled(code.schedule());
     let is_known = match code {
         Code::Tuned(form) => workload::of(&work).forms(&work, &limits).contains(&form),
         Code::Scheduled(_, schedule) => forms::schedules(&work, &limits).contains(&schedule),

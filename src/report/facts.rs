@@ -10,6 +10,7 @@ use crate::model::axes::{self, AXES, Axis, Point};
 use crate::model::count;
 use crate::model::notice::CPU_WARNING;
 use crate::model::outcome::Status;
+use crate::model::settings::Mode;
 use crate::model::timing::{Ceilings, if_low};
 use crate::model::values::{AxisValue, Compiler};
 
@@ -43,11 +44,11 @@ pub fn of(about: &About) -> Vec<Fact> {
     if let Some(device) = &about.device {
         let name = format!("{} ({}), {}", device.name, device.kind, device.driver);
         facts.push(Fact::new("Device", name));
-        if device.is_cpu() && about.mode != "compile" {
+        if device.is_cpu() && !about.is(Mode::Compile) {
             facts.push(Fact::alert("WARNING", CPU_WARNING.into()));
         }
     }
-    if about.mode == "simulate" {
+    if about.is(Mode::Simulate) {
         facts.push(Fact::new("Device", "none: the simulator".into()));
     }
     if !about.tools.is_empty() {

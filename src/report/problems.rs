@@ -8,6 +8,7 @@ use super::record::CaseRecord;
 use super::results::Results;
 use super::text::{Width, counted, listed};
 use crate::model::outcome::{Cause, Status};
+use crate::model::settings::Mode;
 use crate::model::warning::WarningKind;
 
 /// One line for each kind of warning, with the first case that has it, or the lowest clock.
@@ -106,7 +107,7 @@ pub fn render(results: &Results, width: Width) -> String {
     }
     let [passed, failed, skipped] =
         [Status::Pass, Status::Fail, Status::Skipped].map(|status| results.count(status));
-    let done = if results.about.mode == "compile" {
+    let done = if results.about.is(Mode::Compile) {
         "built"
     } else {
         "passed"
@@ -114,7 +115,7 @@ pub fn render(results: &Results, width: Width) -> String {
     let cases = counted(results.cases.len(), "case");
     let totals = format!("Of {cases}, {passed} {done}, {failed} failed and {skipped} skipped.");
     text += &width.wrap("", 0, &totals);
-    if results.about.mode == "simulate" {
+    if results.about.is(Mode::Simulate) {
         text.extend(widths(&results.cases).map(|line| width.wrap("", 2, &line)));
     }
     text

@@ -1,7 +1,5 @@
 //! From a saved case back to the work and the code that it ran. A file may have been edited.
 
-use clap::ValueEnum;
-
 use super::record::CaseRecord;
 use crate::model::axes::{MAX_ELEMENTS, MAX_ITEMS, MAX_WORKGROUP, SEARCHED, SUBGROUP_SIZES, Work};
 use crate::model::case::Code;
@@ -21,8 +19,7 @@ impl CaseRecord {
 
     /// None for a kernel file, and for code that no run of this version could have had.
     pub fn code(&self, work: &Work) -> Option<Code> {
-        let variant = self.variant.split('.').next()?;
-        let code = match (Variant::from_str(variant, false).ok()?, &self.schedule) {
+        let code = match (Variant::of_name(&self.variant)?, &self.schedule) {
             (Variant::Tuned, _) => Code::Tuned(Form::from_name(self.form.as_ref()?)?),
             (variant, Some(saved)) => {
                 let schedule = Schedule {

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::record::CaseRecord;
+use super::text::printable;
 use crate::error::bad_input;
 use crate::files::{self, MIB};
 use crate::model::axes::Axis;
@@ -103,6 +104,11 @@ impl Device {
             api_version: device.api_version.clone(),
             subgroup_sizes: device.limits.subgroup_sizes(),
         }
+    }
+
+    /// Its name and its driver.
+    pub fn label(&self) -> String {
+        printable(&format!("{}, {}", self.name, self.driver))
     }
 
     pub fn is_cpu(&self) -> bool {

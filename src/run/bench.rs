@@ -176,8 +176,7 @@ impl<'a> Bench<'a> {
         if preserves {
             module.words = spirv::preserving_infinities(&module.words).into();
         }
-        let workgroup = schedule.map_or(work.workgroup, |schedule| schedule.workgroup);
-        self.register(name, &module, &Work { workgroup, ..*work })
+        self.register(name, &module, &work.scheduled(schedule))
     }
 
     /// One of the harness's own kernels, which runs at any subgroup size.

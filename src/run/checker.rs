@@ -64,9 +64,7 @@ pub struct Checker {
 impl Checker {
     /// Every element of the workload's short trials.
     pub fn short(&mut self, bench: &mut Bench, kernel: &Candidate, work: &Work) -> StepResult<()> {
-        for trial in
-            workload::of(work).short_trials(&bench.trial(work, 1), kernel.kernel(), bench.limits)
-        {
+        for trial in workload::of(work).short_trials(&bench.trial(work, 1), kernel.kernel()) {
             self.whole(bench, kernel, &trial)?;
         }
         Ok(())

@@ -58,7 +58,7 @@ impl Driver {
             let (Outcome::Pass, Some(module)) = (&case.outcome, &case.facts.module) else {
                 continue;
             };
-            let workgroup = (case.facts.schedule).map_or(case.work.workgroup, |it| it.workgroup);
+            let workgroup = case.work.scheduled(case.facts.schedule).workgroup;
             let size = inspect::check_support(&module.words, limits)
                 .and_then(|()| limits.required_size(case.work.subgroup, workgroup));
             match size {

@@ -44,6 +44,7 @@ use crate::model::device::Kind;
 use crate::model::device_info::DeviceInfo;
 use crate::model::notice::{Notice, Notices};
 use crate::model::settings::{Mode, Settings};
+use crate::report::results::Device;
 use crate::shader::builder::{Build, Builder};
 use crate::shader::toolchain::Toolchain;
 use crate::stop::StopFlag;
@@ -101,7 +102,7 @@ impl Runner {
         let tools = self.builder.tools();
         let agenda = Agenda::new(settings, mode, &self.device.limits, tools, &self.stop)?;
         if let Some(saved) = &settings.from
-            && saved.device != format!("{}, {}", self.device.id.name, self.device.id.driver)
+            && saved.device != Device::of(&self.device).label()
         {
             self.notices
                 .send(Notice::SavedElsewhere(saved.device.clone()));

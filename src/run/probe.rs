@@ -14,9 +14,8 @@ use crate::workload::{self, Kernel};
 /// A pipeline that doesn't run at the width that it was compiled for would write outside
 /// its tiles, so this comes before any scan.
 pub fn check_width(bench: &mut Bench, work: &Work, kernel: Kernel) -> StepResult<()> {
-    let workgroup = kernel
-        .launch
-        .map_or(work.workgroup, |(schedule, _)| schedule.workgroup);
+    let schedule = kernel.launch.map(|(schedule, _)| schedule);
+    let workgroup = work.scheduled(schedule).workgroup;
     let bytes = u64::from(workgroup) * 16;
     let probe = workload::of(work).lane_probe(&bench.trial(work, 1), kernel, bench.limits);
     let mut program = bench.program(vec![bench::poison(OUTPUT, bytes)], probe);

@@ -1,7 +1,5 @@
 //! The command that runs one failed case again.
 
-use clap::ValueEnum;
-
 use super::agenda::Agenda;
 use crate::model::axes::Axes;
 use crate::model::finished::FinishedCase;
@@ -41,8 +39,7 @@ pub fn arguments(agenda: &Agenda, case: &FinishedCase) -> Vec<String> {
             .variant
             .extend((agenda.mode != Mode::Simulate).then_some(Variant::Native));
     } else {
-        let name = case.variant.split('.').next().unwrap_or_default();
-        settings.variant.extend(Variant::from_str(name, false));
+        settings.variant.extend(Variant::of_name(&case.variant));
         // Only this way is every form checked.
         let has_forms = case.facts.form.is_some() || case.facts.schedule.is_some();
         settings.tune = run.tune.or(Some(Tune::All)).filter(|_| has_forms);

@@ -111,7 +111,7 @@ impl Simulation<'_> {
         let (workload, settings) = (workload::of(self.work), &self.agenda.settings);
         let plain = Trial::plain(*self.work, harness::seed_word(settings.seed()), 1);
         let mut trials = workload.simulated_trials(&plain, self.kernel());
-        let short = workload.short_trials(&plain, self.kernel(), &self.agenda.limits);
+        let short = workload.short_trials(&plain, self.kernel());
         trials.extend(short.into_iter().filter(Trial::has_patterns));
         trials.extend((self.agenda.mode == Mode::Simulate).then_some(Trial {
             loops: self.built.facts.loops,

@@ -6,6 +6,7 @@ use super::bench;
 use super::dispatcher::{Dispatcher, StepResult};
 use super::timeline::Purpose;
 use crate::exec::Executor;
+use crate::model::axes::SUBGROUP_SIZES;
 use crate::model::device::{Feature, Width};
 use crate::model::device_info::DeviceInfo;
 use crate::model::limits::Limits;
@@ -38,7 +39,7 @@ pub fn count(
         if runs != reported {
             notices.send(Notice::OtherWidth { reported, runs });
         }
-        let is_usable = runs.is_power_of_two() && (4..=INVOCATIONS).contains(&runs);
+        let is_usable = SUBGROUP_SIZES.contains(&runs);
         if is_usable && counted.iter().all(|other| other.runs != runs) {
             counted.push(Width { runs, ..width });
         }

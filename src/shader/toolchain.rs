@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::env;
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -13,6 +13,7 @@ use super::job::Job;
 use super::spirv;
 use super::worker::Stage;
 use super::workers::Workers;
+use crate::files::stamp;
 use crate::model::build::BuildError;
 use crate::model::notice::{Notice, Notices};
 use crate::model::settings::Settings;
@@ -161,11 +162,6 @@ fn locate(file_name: &str, named: Option<&Path>, folders: &[PathBuf]) -> PathBuf
             files.find(|file| file.exists()).unwrap_or(file_name.into())
         }
     }
-}
-
-fn stamp(path: &Path) -> Option<(u64, Option<SystemTime>)> {
-    let file = path.metadata().ok()?;
-    Some((file.len(), file.modified().ok()))
 }
 
 fn dxc_version(workers: &Workers) -> Result<String, String> {

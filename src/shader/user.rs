@@ -29,7 +29,7 @@ pub struct UserKernel {
 
 /// Whether a name is that of a built-in variant, or of one of its forms.
 pub fn is_built_in(name: &str) -> bool {
-    <Variant as clap::ValueEnum>::from_str(name.split('.').next().unwrap_or_default(), true).is_ok()
+    Variant::of_name(&name.to_lowercase()).is_some()
 }
 
 pub fn load_all(settings: &Settings) -> Result<Vec<UserKernel>> {

@@ -14,7 +14,7 @@ use super::canvas::Canvas;
 use super::dashboard::Dashboard;
 use super::request::Request;
 use super::still::Still;
-use crate::exec::supervised::GpuLock;
+use crate::exec::supervised::{GpuLock, REOPEN_PAUSE, REOPEN_TRIES};
 use crate::gpu::error::VulkanError;
 use crate::gpu::frames::Frames;
 use crate::gpu::instance::{self, Instance};
@@ -29,8 +29,6 @@ const TITLE: &str = "subgroup-bench";
 /// How long a frame waits for a sample to end before the event loop gets a turn.
 const LOCK_WAIT: Duration = Duration::from_millis(50);
 const MAX_LOSSES: u32 = 3;
-/// A GPU that is being reset takes a few seconds to come back.
-const REOPEN_PAUSES: u32 = 3;
 
 pub struct Screen {
     canvas: Canvas,
@@ -99,10 +97,10 @@ impl Screen {
         let theme = self.canvas.input.egui_ctx().theme();
         // A window can have only one swapchain.
         drop(self.canvas);
-        let mut pauses = REOPEN_PAUSES;
+        let mut pauses = REOPEN_TRIES - 1;
         let canvas = loop {
             match Canvas::open(&self.instance, &self.window, &wanted, &self.interrupt) {
-                Err(_) if pauses > 0 => self.interrupt.sleep(Duration::from_secs(1))?,
+                Err(_) if pauses > 0 => self.interrupt.sleep(REOPEN_PAUSE)?,
                 other => break other?,
             }
             pauses -= 1;

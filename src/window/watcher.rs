@@ -1,14 +1,15 @@
 //! The thread that watches for Ctrl-C, and for changes to kernel files.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
 use super::message::{Message, Post};
+use crate::files::stamp;
 use crate::shader::includes::FileRead;
 use crate::stop::StopFlag;
 
@@ -58,7 +59,7 @@ fn watch(
                         built.push(if read.is_current() {
                             now
                         } else {
-                            Some((u64::MAX, UNIX_EPOCH))
+                            Some((u64::MAX, None))
                         });
                     }
                 }
@@ -77,12 +78,6 @@ fn watch(
     }
 }
 
-fn stamps(files: &[PathBuf]) -> Vec<Option<(u64, SystemTime)>> {
+fn stamps(files: &[PathBuf]) -> Vec<Option<(u64, Option<SystemTime>)>> {
     files.iter().map(|file| stamp(file)).collect()
-}
-
-/// A file's size and time, if it is there.
-fn stamp(file: &Path) -> Option<(u64, SystemTime)> {
-    let metadata = file.metadata().ok()?;
-    Some((metadata.len(), metadata.modified().ok()?))
 }

@@ -6,28 +6,22 @@ use crate::model::trial::Edge;
 use crate::model::values::{Op, Type};
 
 pub fn of(op: Op, ty: Type) -> [Edge; 4] {
-    let edge = |name, background, marked| Edge {
-        name,
-        background,
-        marked,
-        first_mark: 0,
-    };
     let (ones, neutral) = (all_ones(ty), neutral(op, ty));
     if ty == Type::F32 {
         return [
-            edge("all zeros", 0, 0),
-            edge("all ones", float(1.0), float(1.0)),
+            Edge::new("all zeros", 0, 0),
+            Edge::new("all ones", float(1.0), float(1.0)),
             // 2^60 absorbs the ones in any order, and subtracting it doesn't bring them back.
-            edge("one huge value", float(1.0), float((1u64 << 60) as f32)),
-            edge("a single set lane", neutral, float(-3.0)),
+            Edge::new("one huge value", float(1.0), float((1u64 << 60) as f32)),
+            Edge::new("a single set lane", neutral, float(-3.0)),
         ];
     }
     [
-        edge("all zeros", 0, 0),
-        edge("all ones", ones, ones),
+        Edge::new("all zeros", 0, 0),
+        Edge::new("all ones", ones, ones),
         // Either side of the sign bit: sums and products wrap, and the two orders disagree.
-        edge("wrap-around", ones >> 1, (ones >> 1) + 2),
-        edge(
+        Edge::new("wrap-around", ones >> 1, (ones >> 1) + 2),
+        Edge::new(
             "a single set lane",
             neutral,
             neutral ^ (0x5555_5555_5555_5555 & ones) | u64::from(op == Op::Mul),

@@ -48,17 +48,19 @@ impl Shaper {
     pub fn new(work: &Work, tile: u32) -> Self {
         let (size, odd) = (work.tile_size(), tile & 1);
         Self {
-            op: work.op,
-            ty: work.ty,
-            rare: u32::MAX / size * (size / 2).min(16),
             noise_shift: odd * work.lanes().ilog2(),
             slope: odd * (SIGN / size),
+            ..Self::level(work, size)
         }
     }
 
     /// For a whole buffer as one tile.
     pub fn of_buffer(work: &Work) -> Self {
-        let size = work.elements;
+        Self::level(work, work.elements)
+    }
+
+    /// For a tile of this size with no slope.
+    fn level(work: &Work, size: u32) -> Self {
         Self {
             op: work.op,
             ty: work.ty,

@@ -21,7 +21,10 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 fn main() -> Result<()> {
     let arguments: Vec<_> = env::args().skip(1).collect();
     let [module, input, output, groups, count, rest @ ..] = arguments.as_slice() else {
-        return Err("usage: run_shader MODULE.spv INPUT.bin OUTPUT.bin GROUPS COUNT".into());
+        return Err(
+            "usage: run_shader MODULE.spv INPUT.bin OUTPUT.bin GROUPS COUNT [PHASE MORE.bin...]"
+                .into(),
+        );
     };
     let entry = unsafe { Entry::load()? };
     let device = open(&entry)?;

@@ -82,16 +82,10 @@ fn edges_of(work: &Work) -> Vec<Edge> {
     if work.op != Op::Compact {
         return edges::of(work.op, work.ty).into();
     }
-    let edge = |name, background, marked| Edge {
-        name,
-        background,
-        marked,
-        first_mark: 0,
-    };
     vec![
-        edge("none kept", 0, 0),
-        edge("all kept", 1, 1),
-        edge("one kept", 0, 1),
-        edge("all but one kept", 1, 0),
+        Edge::new("none kept", 0, 0),
+        Edge::new("all kept", 1, 1),
+        Edge::new("one kept", 0, 1),
+        Edge::new("all but one kept", 1, 0),
     ]
 }
