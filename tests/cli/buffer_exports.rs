@@ -280,7 +280,7 @@ fn direct_and_two_pass_round_floats_alike_every_time() {
 
 #[test]
 fn an_export_from_a_device_without_relative_shuffles_does_without_them_at_every_scope() {
-    let sandbox = Sandbox::new().with_fake_driver("plain-shuffles");
+    let sandbox = Sandbox::new().with_fake_driver("no-relative-shuffles");
     let cases = "--op plus --scan inclusive --items 8 --workgroup 32 --variant tuned --tune off";
     let flags = format!("{cases} --scope subgroup,workgroup,device --elements 1000");
     sandbox

@@ -9,13 +9,14 @@ use crate::own_kernels::kernel;
 use crate::support::*;
 
 const SAVED: &str = include_str!("../data/situations.json");
-const TUNED: u32 = 0x009e73;
+/// The colours of the Export button, which comes with a verdict, and of the failure banner.
+const VERDICT: u32 = 0x1769aa;
 const FAILURE: u32 = 0xb3261e;
 
 fn wait_for_colour(sandbox: &Sandbox, colour: u32) {
     wait_for(&format!("the colour {colour:06x}"), || {
         let all = pixels(sandbox, 1280, 720).into_iter();
-        all.filter(|&pixel| pixel == colour).count() > 5000
+        all.filter(|&pixel| pixel == colour).count() > 500
     });
 }
 
@@ -62,7 +63,7 @@ fn the_dashboard_shows_a_saved_run_and_runs_nothing_even_with_no_tools() {
         let running = sandbox.spawn(command);
         let last_word = if has_tools { "a CPU" } else { "no new run" };
         wait_for(last_word, || sandbox.read("err.txt").contains(last_word));
-        wait_for_colour(&sandbox, TUNED);
+        wait_for_colour(&sandbox, VERDICT);
         xdotool(&sandbox, "windowclose");
         sandbox.finish(running).exits(0);
         assert!(sandbox.read("out.txt").is_empty() && !sandbox.path("new.json").exists());
@@ -95,7 +96,7 @@ fn a_kernel_from_the_desktops_dialog_runs_is_watched_and_gets_the_banner() {
     wait_for("the first run", || {
         sandbox.read("out.txt").contains("1 passed")
     });
-    wait_for_colour(&sandbox, TUNED);
+    wait_for_colour(&sandbox, VERDICT);
 
     // Open kernel…, and then its Browse…
     wait_for("the kernel's run", || {

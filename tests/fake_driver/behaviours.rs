@@ -83,6 +83,9 @@ hooks! {
             if let Some(width) = setting("reported-width") {
                 subgroup.subgroup_size = width;
             }
+            if on("no-relative-shuffles") {
+                subgroup.supported_operations &= !vk::SubgroupFeatureFlags::SHUFFLE_RELATIVE;
+            }
             if on("plain-shuffles") {
                 subgroup.supported_operations =
                     vk::SubgroupFeatureFlags::BASIC | vk::SubgroupFeatureFlags::SHUFFLE;
