@@ -27,7 +27,7 @@ impl Advice {
         }
     }
 
-    fn add(&mut self, remark: String) {
+    pub fn add(&mut self, remark: String) {
         self.sentence += &format!("; {remark}");
         self.remarks.push(remark);
     }

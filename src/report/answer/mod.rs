@@ -6,12 +6,15 @@ mod margin;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashSet;
+
 use indexmap::IndexSet;
 
 use super::group::group_by;
 use super::record::CaseRecord;
 use super::rows::{self, Row};
 use crate::model::axes::{self, Axis, Point};
+use crate::model::outcome::Status;
 use crate::model::values::{Active, Input, Layout, Optimize, Scan, Scope};
 use advice::Advice;
 use choice::Choice;
@@ -34,7 +37,8 @@ pub struct Answer {
     pub items: String,
     pub advice: Advice,
     pub margins: Vec<Margin>,
-    /// False where noise leaves it open that another variant is better.
+    /// False where noise leaves it open that another variant is better, or where this one
+    /// fails another case.
     pub is_clear: bool,
     /// Compiler flags; empty for a user's own kernel.
     pub defines: String,
@@ -50,13 +54,16 @@ pub fn questions(cases: &[CaseRecord]) -> Vec<Question> {
         .collect();
     let mut timed = rows::rows(cases);
     timed.retain(|row| !row.timed.is_empty());
+    let failed = cases.iter().filter(|case| case.status == Status::Fail);
+    let failing: HashSet<_> = failed.map(|case| &case.variant).collect();
     let mut questions = Vec::new();
     for mut rows in group_by(timed, |row| row.point().values(&QUESTION)) {
         let name = rows[0].point().describe(&named);
         let open = open_axes(cases, rows[0].point());
         rows.sort_by_key(|row| row.point().swept_value());
         let each = group_by(rows, |row| row.point().swept_value()).into_iter();
-        let answers = each.filter_map(|rows| answer(rows, &open)).collect();
+        let answers = each.filter_map(|rows| answer(rows, &open, &failing));
+        let answers = answers.collect();
         questions.push(Question { name, answers });
     }
     questions
@@ -80,7 +87,7 @@ fn open_axes(cases: &[CaseRecord], point: &Point) -> Vec<Axis> {
 }
 
 /// A row at a low clock is set against no other. If all are, the answer is about the first.
-fn answer(mut rows: Vec<Row>, open: &[Axis]) -> Option<Answer> {
+fn answer(mut rows: Vec<Row>, open: &[Axis], failing: &HashSet<&String>) -> Option<Answer> {
     let nearest = rows.iter().map(|row| distance(row.point())).min();
     rows.retain(|row| Some(distance(row.point())) == nearest);
     let (mut held, mut marked): (Vec<_>, Vec<_>) =
@@ -91,11 +98,16 @@ fn answer(mut rows: Vec<Row>, open: &[Axis]) -> Option<Answer> {
     let choice = Choice::among(&held)?;
     let case = choice.case;
     let defines = case.defines.iter().map(|define| format!("-D{define}"));
+    let mut advice = advice::of(&choice, open, &marked);
+    let fails_elsewhere = failing.contains(&case.variant);
+    if fails_elsewhere {
+        advice.add(format!("but {} fails elsewhere in this run", case.variant));
+    }
     Some(Answer {
         items: case.point.describe(&[case.point.swept_axis()]),
-        advice: advice::of(&choice, open, &marked),
+        advice,
         margins: margin::all(&choice),
-        is_clear: !choice.others().any(|other| choice.may_lose_to(other)),
+        is_clear: !fails_elsewhere && !choice.others().any(|other| choice.may_lose_to(other)),
         defines: defines.collect::<Vec<_>>().join(" "),
         case: case.clone(),
     })

@@ -115,6 +115,15 @@ fn noise_names_no_winner_and_never_says_that_native_will_do() {
     );
 }
 
+#[test]
+fn a_winner_that_fails_another_case_is_not_advised_without_a_word() {
+    let mut cases = two_rows(|case| case.point.items = 16);
+    cases[3].status = Status::Fail;
+    let answers = questions(&cases).swap_remove(0).answers;
+    assert!(advice(&cases)[0].ends_with("; but tuned fails elsewhere in this run"));
+    assert!(!answers[0].is_clear && answers[1].is_clear);
+}
+
 /// Two rows that differ in one way. Tuned is fastest in the second.
 fn two_rows(differ: impl Fn(&mut CaseRecord)) -> Vec<CaseRecord> {
     let mut second = row(&[("tuned", [3.0; 3])]);
