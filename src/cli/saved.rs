@@ -63,7 +63,9 @@ pub fn report(paths: &[PathBuf], page: &Path) -> Result<Exit> {
             _ => path.display().to_string(),
         }
     });
-    files::write(page, html::render(&names.zip(&runs).collect::<Vec<_>>()))?;
+    let names: Vec<_> = names.collect();
+    let named = names.iter().map(|name| Some(name.as_str())).zip(&runs);
+    files::write(page, html::render(&named.collect::<Vec<_>>()))?;
     console::note(format_args!("Wrote {}", page.display()));
     Ok(Exit::Success)
 }
@@ -86,7 +88,7 @@ pub fn print(results: &Results, cli: &Cli) -> Result<Exit> {
 pub fn export(args: &ExportArgs) -> Result<Exit> {
     let results = Results::load(&args.run)?;
     let picked = Picked::from(&results, args.case.as_deref())?;
-    let language = args.lang.unwrap_or(picked.work.compiler.language());
+    let language = args.lang.unwrap_or(picked.case.language());
     let [scan, example] = export::write(&results, &picked, &args.name, language, &args.out)?;
     console::print(format_args!(
         "Wrote {}, the library that it includes, and {}.\n\

@@ -43,7 +43,7 @@ macro_rules! axes {
         $axis:ident($name:literal, $label:literal, $phrase:ident) $field:ident: $ty:ident
             $(= $before:literal)?;
     )+) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
         #[derive(strum::EnumString, strum::IntoStaticStr)]
         pub enum Axis {
             $(#[strum(to_string = $name)] $axis),+

@@ -126,18 +126,23 @@ impl Chart {
         let mut lines = IndexMap::<_, Vec<_>>::new();
         for (index, step) in self.steps.iter().enumerate() {
             for bar in &step.bars {
-                if let Some(percent) = bar.of_ceiling {
-                    let points = lines.entry((bar.variant.as_str(), bar.run)).or_default();
-                    points.push([index as f64, percent]);
-                }
+                let points = lines.entry((bar.variant.as_str(), bar.run)).or_default();
+                points.push(bar.of_ceiling.map(|percent| [index as f64, percent]));
             }
         }
-        let series = lines.into_iter().map(|((variant, run), points)| Series {
-            variant,
-            run,
-            points,
-        });
-        series.collect()
+        let mut all = Vec::new();
+        for ((variant, run), points) in lines {
+            // No line runs through a case that failed.
+            for unbroken in points.split(Option::is_none).filter(|it| !it.is_empty()) {
+                let points = unbroken.iter().flatten().copied().collect();
+                all.push(Series {
+                    variant,
+                    run,
+                    points,
+                });
+            }
+        }
+        all
     }
 
     /// The percentage that the scale of [`Self::against_ceiling`] must reach.

@@ -2,7 +2,6 @@
 
 use super::record::CaseRecord;
 use super::text::{Width, printable};
-use crate::model::values::{AxisValue, Compiler, Language};
 
 /// This program with these arguments.
 pub fn line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
@@ -27,8 +26,7 @@ pub fn quote(word: &str) -> String {
 
 /// The command that exports a case of the run in `file`, in parts that a line may break between.
 pub fn export(file: &str, case: &CaseRecord) -> Vec<String> {
-    let compiler = Compiler::from_saved(&case.point.compiler);
-    let language = compiler.map_or(Language::Hlsl, Compiler::language);
+    let language = case.language();
     // Or it would be read as a flag.
     let here = if file.starts_with('-') { "./" } else { "" };
     vec![

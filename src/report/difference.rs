@@ -1,10 +1,13 @@
 //! How some runs differ in what they ran on.
 
+use std::collections::HashSet;
+
+use super::answer::QUESTION;
 use super::facts;
-use super::results::Results;
-use super::sweep;
+use super::results::{About, Results};
+use super::sweep::{self, Sweep};
 use super::text::listed;
-use crate::model::axes::Axis;
+use crate::model::axes::{Axis, Point};
 
 #[derive(Default)]
 pub struct Difference {
@@ -17,23 +20,46 @@ pub struct Difference {
 }
 
 impl Difference {
-    pub fn between(runs: &[&Results]) -> Self {
+    /// By the questions that all of them answer, if there are any.
+    pub fn of_runs(runs: &[&Results]) -> Self {
+        let questions = |run: &&Results| run.points().map(|it| it.values(&QUESTION)).collect();
+        let each = runs.iter().map(questions);
+        let shared: Option<HashSet<_>> = each.reduce(|all, own| &all & &own);
+        let shared = shared.unwrap_or_default();
+        let counts = |it: &&Point| shared.is_empty() || shared.contains(&it.values(&QUESTION));
+        let sides = runs.iter();
+        let sides = sides.map(|run| (&run.about, run.points().filter(counts).collect()));
+        Self::between(&sides.collect::<Vec<_>>())
+    }
+
+    pub fn of_sweeps<'a>(sweeps: impl IntoIterator<Item = &'a Sweep<'a>>) -> Self {
+        let sides = sweeps.into_iter().map(|it| (it.about, vec![it.point()]));
+        Self::between(&sides.collect::<Vec<_>>())
+    }
+
+    fn between(sides: &[(&About, Vec<&Point>)]) -> Self {
         let mut difference = Self {
-            values: vec![Vec::new(); runs.len()],
+            values: vec![Vec::new(); sides.len()],
             ..Self::default()
         };
-        let devices = runs.iter().map(|run| run.about.device.clone());
+        let devices = sides.iter().map(|(about, _)| about.device.clone());
         let devices = devices.map(Option::unwrap_or_default);
         let (names, drivers) = devices.map(|it| (it.name, it.driver)).unzip();
-        let compilers = runs.iter().map(|run| facts::compilers(run)).collect();
+        let compilers = sides.iter();
+        let compilers =
+            compilers.map(|(about, points)| facts::compilers(about, points.iter().copied()));
+        let compilers = compilers.collect();
         for (aspect, values) in [("GPU", names), ("driver", drivers), ("compiler", compilers)] {
             let common = difference.add(aspect, values);
             difference.common.extend(common.filter(|it| !it.is_empty()));
         }
-        for axis in sweep::choices() {
-            if axis != Axis::Compiler {
-                let values = runs.iter().map(|run| values_in_words(axis, run));
-                difference.add(axis.into(), values.collect());
+        let choices = sides.iter().map(|it| sweep::choices(it.1.iter().copied()));
+        let choices: Vec<_> = choices.collect();
+        for &axis in choices.iter().take(1).flat_map(|it| it.keys()) {
+            if axis != Axis::Compiler && choices.iter().all(|it| !it[&axis].is_empty()) {
+                let values = choices.iter().map(|it| Vec::from_iter(it[&axis].clone()));
+                let words = values.map(|values| format!("{axis} {}", values.join("/")));
+                difference.add(axis.into(), words.collect());
             }
         }
         difference
@@ -60,12 +86,7 @@ impl Difference {
     }
 
     /// What sets one run apart. Empty if nothing does.
-    pub fn label(&self, run: usize) -> String {
-        self.values[run].join(", ")
+    pub fn label(&self, place: usize) -> String {
+        self.values[place].join(", ")
     }
-}
-
-fn values_in_words(axis: Axis, run: &Results) -> String {
-    let values = Vec::from_iter(sweep::values_on(axis, run));
-    format!("{axis} {}", values.join("/"))
 }

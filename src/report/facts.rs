@@ -1,10 +1,11 @@
 //! What a run was made on and of, for the top of each view.
 
+use std::collections::BTreeSet;
+
 use time::OffsetDateTime;
 
 use super::record::CaseRecord;
 use super::results::{About, Results};
-use super::sweep;
 use super::text::{self, Width, counted};
 use crate::model::axes::{self, AXES, Axis, Point};
 use crate::model::count;
@@ -95,14 +96,16 @@ pub fn when(about: &About) -> String {
     format!("{date}, in subgroup-bench {}", about.version)
 }
 
-/// Those that the run used, with their versions.
-pub fn compilers(results: &Results) -> String {
-    let used = sweep::values_on(Axis::Compiler, results).into_iter();
-    let version = |name: &str| text::optional(results.about.tools.get(name));
-    let named = used.map(|name| match Compiler::from_saved(&name.as_str().into()) {
-        Some(Compiler::Glsl) => format!("GLSL by shaderc {}", version("shaderc")),
-        _ => format!("{name} {}", version(&name)),
-    });
+/// Those of these points, with their versions.
+pub fn compilers<'a>(about: &About, points: impl Iterator<Item = &'a Point>) -> String {
+    let used: BTreeSet<_> = points.map(|point| &point.compiler).collect();
+    let version = |name: &str| text::optional(about.tools.get(name));
+    let named = used
+        .into_iter()
+        .map(|name| match Compiler::from_saved(name) {
+            Some(Compiler::Glsl) => format!("GLSL by shaderc {}", version("shaderc")),
+            _ => format!("{name} {}", version(name)),
+        });
     named.collect::<Vec<_>>().join(", ").trim().into()
 }
 

@@ -107,11 +107,7 @@ pub fn render(results: &Results, width: Width) -> String {
     }
     let [passed, failed, skipped] =
         [Status::Pass, Status::Fail, Status::Skipped].map(|status| results.count(status));
-    let done = if results.about.is(Mode::Compile) {
-        "built"
-    } else {
-        "passed"
-    };
+    let done = results.about.word_for_pass();
     let cases = counted(results.cases.len(), "case");
     let totals = format!("Of {cases}, {passed} {done}, {failed} failed and {skipped} skipped.");
     text += &width.wrap("", 0, &totals);

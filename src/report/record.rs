@@ -12,6 +12,7 @@ use crate::model::build::BuildStats;
 use crate::model::finished::FinishedCase;
 use crate::model::outcome::{Cause, Outcome, Status};
 use crate::model::timing::{self, Bound, Figure, Reading, Stop};
+use crate::model::values::{AxisValue, Compiler, Language};
 use crate::model::warning::{Warning, WarningKind};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -191,6 +192,11 @@ impl CaseRecord {
     /// Whether its scan comes from a user's file, and not from the library.
     pub fn is_custom(&self) -> bool {
         self.defines.is_empty()
+    }
+
+    /// The one that it ran in.
+    pub fn language(&self) -> Language {
+        Compiler::from_saved(&self.point.compiler).map_or(Language::Hlsl, Compiler::language)
     }
 
     /// Drivers name their statistics as they like. These are NVIDIA's, AMD's and Mesa's names.

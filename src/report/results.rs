@@ -12,7 +12,7 @@ use super::record::CaseRecord;
 use super::text::printable;
 use crate::error::bad_input;
 use crate::files::{self, MIB};
-use crate::model::axes::Axis;
+use crate::model::axes::{Axis, Point};
 use crate::model::build::BuildTotals;
 use crate::model::device::Kind;
 use crate::model::device_info::DeviceInfo;
@@ -72,6 +72,15 @@ impl About {
         self.mode == mode.to_string()
     }
 
+    /// What became of a case with the status `pass`.
+    pub fn word_for_pass(&self) -> &'static str {
+        if self.is(Mode::Compile) {
+            "built"
+        } else {
+            "passed"
+        }
+    }
+
     /// Whether both ran on one model of device, whatever the driver.
     pub fn has_device_of(&self, other: &Self) -> bool {
         let devices = self.device.as_ref().zip(other.device.as_ref());
@@ -117,8 +126,12 @@ impl Device {
 }
 
 impl Results {
+    pub fn points(&self) -> impl Iterator<Item = &Point> {
+        self.cases.iter().map(|case| &case.point)
+    }
+
     pub fn varying_axes(&self) -> Vec<Axis> {
-        super::rows::varying(self.cases.iter().map(|case| &case.point))
+        super::rows::varying(self.points())
     }
 
     pub fn count(&self, status: Status) -> usize {

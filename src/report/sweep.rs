@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use indexmap::IndexMap;
+
 use super::answer::QUESTION;
 use super::change::Change;
 use super::group::group_by;
@@ -65,35 +67,52 @@ impl<'a> Sweep<'a> {
     }
 }
 
-/// The axes on which a run may differ from another, and still do the same job.
-pub fn choices() -> Vec<Axis> {
-    axes::without(AXES, &[&QUESTION[..], &[Axis::Items, Axis::Size]].concat())
-}
-
-pub fn values_on(axis: Axis, results: &Results) -> BTreeSet<String> {
-    let cases = results.cases.iter();
-    cases.map(|case| case.point.value(axis)).collect()
+/// The axes on which these points could differ from others, and still do the same job, each with
+/// its values.
+pub fn choices<'a>(
+    points: impl IntoIterator<Item = &'a Point>,
+) -> IndexMap<Axis, BTreeSet<String>> {
+    let open = axes::without(AXES, &[&QUESTION[..], &[Axis::Size]].concat());
+    let mut all: IndexMap<_, _> = open.into_iter().map(|it| (it, BTreeSet::new())).collect();
+    for point in points {
+        for (&axis, values) in &mut all {
+            values.extend((axis != point.swept_axis()).then(|| point.value(axis)));
+        }
+    }
+    all
 }
 
 /// Another run's sweeps, by the points of this one. An axis on which the two runs share no value
 /// is left out of the match, so that another GPU or compiler still compares.
 pub struct Counterparts<'a> {
-    free: Vec<Axis>,
+    /// For tiles, and for whole buffers.
+    free: [Vec<Axis>; 2],
     sweeps: HashMap<Vec<String>, Sweep<'a>>,
 }
 
 impl<'a> Counterparts<'a> {
     pub fn new(own: &Results, other: &'a Results) -> Self {
-        let mut free = choices();
-        free.retain(|&axis| values_on(axis, own).is_disjoint(&values_on(axis, other)));
-        let mut sweeps = HashMap::new();
+        let free = [false, true].map(|is_buffer| {
+            let [mut own, other] = [own, other]
+                .map(|run| choices(run.points().filter(|it| it.is_whole_buffer() == is_buffer)));
+            own.retain(|axis, values| values.is_disjoint(&other[axis]));
+            own.into_keys().collect()
+        });
+        let sweeps = HashMap::new();
+        let mut counterparts = Self { free, sweeps };
         for sweep in all(other) {
-            sweeps.entry(key(sweep.point(), &free)).or_insert(sweep);
+            let key = counterparts.key(sweep.point());
+            counterparts.sweeps.entry(key).or_insert(sweep);
         }
-        Self { free, sweeps }
+        counterparts
     }
 
+    fn key(&self, point: &Point) -> Vec<String> {
+        key(point, &self.free[usize::from(point.is_whole_buffer())])
+    }
+
+    /// The first, if there are several.
     pub fn of(&self, point: &Point) -> Option<&Sweep<'a>> {
-        self.sweeps.get(&key(point, &self.free))
+        self.sweeps.get(&self.key(point))
     }
 }

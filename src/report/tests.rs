@@ -11,6 +11,9 @@ use crate::model::outcome::Status;
 use crate::model::timing::Reading;
 use crate::testing::{saved_run, seeded, situations_run};
 
+/// A real run on an H100, with whole buffers, inactive lanes, skips and a kernel file that fails.
+const BUFFERS: &str = include_str!("../../tests/data/format-1-buffers.json");
+
 fn assert_fits(text: &str, width: Width) {
     for line in text.lines() {
         assert!(line.chars().count() <= width.0, "too wide: {line}");
@@ -186,15 +189,37 @@ fn a_saved_format_1_file_opens_whole() {
     for text in [
         include_str!("../../tests/data/format-1.json"),
         include_str!("../../tests/data/situations.json"),
+        BUFFERS,
     ] {
         let mut on_disk: serde_json::Value = serde_json::from_str(text).unwrap();
-        // Both are from before those axes.
+        // The first two are from before those axes.
         for case in on_disk["cases"].as_array_mut().unwrap() {
-            case["active"] = "all".into();
-            case["size"] = 0.into();
+            let case = case.as_object_mut().unwrap();
+            case.entry("active").or_insert("all".into());
+            case.entry("size").or_insert(0.into());
         }
         assert_eq!(serde_json::to_value(parse(text).unwrap()).unwrap(), on_disk);
     }
+}
+
+#[test]
+fn a_saved_run_with_buffers_and_failures_keeps_its_meaning() {
+    let run = parse(BUFFERS).unwrap();
+    let terminal = terminal::render(&run, Width(1000), false, None);
+    for text in [terminal, html::render(&[(None, &run)])] {
+        for words in [
+            "pipelined, ",
+            "some lanes (return)",
+            "lane 0, item 1: expected",
+        ] {
+            assert!(text.contains(words), "{words} in {text}");
+        }
+    }
+    assert!(
+        compared(&run, &run, false)
+            .1
+            .contains("0 slower, 0 faster, 8 the same")
+    );
 }
 
 #[test]
@@ -222,7 +247,7 @@ fn the_sheet_and_the_page_have_every_situation() {
         let cell: f64 = row[column].parse().unwrap();
         assert!((cell / value - 1.0).abs() < 1e-5, "{column}");
     }
-    let page = html::render(&[(String::new(), &run)]);
+    let page = html::render(&[(None, &run)]);
     for figure in [">6,496<", ">85.4<", ">230<"] {
         assert_eq!(
             page.matches(figure).count(),
@@ -257,7 +282,7 @@ fn names_stay_text_in_a_spreadsheet_and_in_the_page() {
     run.about.device.as_mut().unwrap().name = "\"><img src=x>".into();
     let sheet = String::from_utf8(csv::render(&run).unwrap()).unwrap();
     assert!(sheet.contains(",'=1+1,") && sheet.lines().count() == run.cases.len() + 1);
-    let page = html::render(&[("<b>.json".into(), &run)]);
+    let page = html::render(&[(Some("<b>.json"), &run)]);
     assert!(page.contains("&lt;script&gt;") && page.contains("<svg"));
     assert!(
         ["<script", "<img", "<b>.json", "http"]
@@ -305,7 +330,7 @@ proptest! {
         (case.variant, (case.elements, case.loops, case.point.items)) = (name, work);
         case.samples_ns = samples;
         prop_assert_eq!(&parse(&run.to_json().unwrap()).unwrap(), &run);
-        let shown = terminal::render(&run, Width::USUAL, false, None) + &html::render(&[(String::new(), &run), (String::new(), &saved_run()), (String::new(), &run)]) + &compared(&run, &run, true).1;
+        let shown = terminal::render(&run, Width::USUAL, false, None) + &html::render(&[(None, &run), (None, &saved_run()), (None, &run)]) + &compared(&run, &run, true).1;
         prop_assert!(!shown.contains("NaN") && !terminal::render(&run, Width::USUAL, false, None).contains('\x1b'));
     }
 }

@@ -162,8 +162,13 @@ impl<'a> App<'a> {
             Message::EngineGone => self.go_on_without_engine(),
             Message::Interrupted => self.closing = true,
             Message::FilesRead(reads) => self.watcher.add(reads),
-            Message::KernelChanged if self.wants_frames => self.act(Action::Run(Mode::Capture)),
-            Message::KernelChanged => self.act(Action::Run(Mode::Time)),
+            Message::KernelChanged => {
+                self.dashboard.apply(Update::KernelChanged);
+                self.act(Action::Run(match self.wants_frames {
+                    true => Mode::Capture,
+                    false => Mode::Time,
+                }));
+            }
         }
         self.redraw_in(PACE);
     }

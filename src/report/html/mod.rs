@@ -15,9 +15,10 @@ use super::results::Results;
 
 use super::{command, facts, problems, text};
 use crate::measure::stats::{Ratio, Verdict};
+use crate::model::settings::Mode;
 
-/// A run, and the name of the file that it came from.
-pub type Run<'a> = (String, &'a Results);
+/// A run, and the name of the file that it came from, if it did.
+pub type Run<'a> = (Option<&'a str>, &'a Results);
 
 struct Page<'a> {
     runs: &'a [Run<'a>],
@@ -26,7 +27,7 @@ struct Page<'a> {
 
 pub fn render(runs: &[Run]) -> String {
     let all: Vec<_> = runs.iter().map(|&(_, results)| results).collect();
-    let difference = Difference::between(&all);
+    let difference = Difference::of_runs(&all);
     let page = Page { runs, difference };
     let mut cases = all.iter().flat_map(|results| &results.cases);
     let has_timings = cases.any(|case| case.speed().is_some());
@@ -76,6 +77,9 @@ impl Page<'_> {
         };
         match has_timings {
             true => format!("What to ship {place}"),
+            false if self.runs.iter().all(|run| run.1.about.is(Mode::Compile)) => {
+                format!("Scans built {place}, and not run")
+            }
             false => format!("Scans checked {place}"),
         }
     }
@@ -101,9 +105,13 @@ impl Page<'_> {
         html! { @if self.has_several() { b.badge { (letter(run)) } } }
     }
 
-    /// Its letter, what sets it apart, and its file.
     fn name(&self, run: usize) -> Markup {
-        let (label, file) = (self.difference.label(run), &self.runs[run].0);
+        self.labelled(run, &self.difference.label(run))
+    }
+
+    /// Its letter, what sets it apart, and its file.
+    fn labelled(&self, run: usize, label: &str) -> Markup {
+        let file = self.runs[run].0.unwrap_or("this run");
         html! {
             (self.badge(run))
             @if label.is_empty() { span { (file) } } @else { span { (label) " " small { (file) } } }

@@ -50,7 +50,10 @@ fn every_case(results: &Results) -> Markup {
     let rows = rows::rows(&results.cases);
     let (axes, versus) = (results.varying_axes(), table::versus(&rows));
     let rows: Vec<_> = rows.iter().collect();
-    let grid = table::detailed(&rows, &axes, &SITUATIONS, &versus).without_empty_columns();
+    let grid = match rows.iter().any(|row| !row.timed.is_empty()) {
+        true => table::detailed(&rows, &axes, &SITUATIONS, &versus).without_empty_columns(),
+        false => table::statuses(&rows, &axes, &rows::variants(&results.cases)),
+    };
     let numeric: Vec<_> = (0..grid.columns.len())
         .map(|column| grid.is_numeric(column))
         .collect();

@@ -8,6 +8,7 @@ use super::{Page, letter, svg};
 use crate::model::axes;
 use crate::report::answer::{self, QUESTION};
 use crate::report::chart::{self, Chart, Layer};
+use crate::report::difference::Difference;
 use crate::report::group::group_by;
 use crate::report::rows;
 use crate::report::sweep::{self, Counterparts};
@@ -17,6 +18,7 @@ struct Card {
     /// Its values on the other axes that vary.
     subtitle: String,
     runs: Vec<usize>,
+    difference: Difference,
     charts: Vec<Chart>,
 }
 
@@ -67,6 +69,7 @@ fn cards(page: &Page) -> Vec<Card> {
                 title: answer::title(point),
                 subtitle: point.describe(&axes::without(&varying, &[point.swept_axis()])),
                 runs: layers.iter().map(|&(run, _)| run).collect(),
+                difference: Difference::of_sweeps(layers.iter().map(|&(_, sweep)| sweep)),
                 charts: chart::all(&layers),
             });
         }
@@ -86,7 +89,9 @@ fn card(page: &Page, card: &Card, alike: &[Card], variants: &[&str]) -> Markup {
             h3 { (card.title) " " small { (card.subtitle) } }
             @if page.has_several() {
                 ul.runs.inline {
-                    @for &run in &card.runs { li { (page.name(run)) } }
+                    @for (place, &run) in card.runs.iter().enumerate() {
+                        li { (page.labelled(run, &card.difference.label(place))) }
+                    }
                     @if card.runs.len() > 1 { li.soft { "Ratios are of speed, to " (letter(card.runs[0])) } }
                 }
             }

@@ -3,7 +3,7 @@ use crate::model::outcome::Status;
 use crate::testing::{failing_run, on_another_gpu, saved_run, situations_run};
 
 fn page_of(runs: &[&Results]) -> String {
-    let names = ["a.json", "b.json", "c.json"].map(String::from);
+    let names = ["a.json", "b.json", "c.json"].map(Some);
     render(
         &names
             .into_iter()
@@ -37,6 +37,15 @@ fn the_answer_comes_first_and_a_failure_before_it() {
     ]
     .map(|text| page.find(text).unwrap_or_else(|| panic!("no {text}")));
     assert!(places.is_sorted(), "{places:?}");
+
+    let mut gap = situations_run();
+    gap.cases[4].status = Status::Fail;
+    let lines = |run| page_of(&[run]).matches("<polyline").count();
+    assert_eq!(
+        lines(&gap),
+        lines(&situations_run()) + 1,
+        "none crosses a failure"
+    );
 }
 
 #[test]
@@ -69,6 +78,15 @@ fn a_sweep_with_no_like_in_the_first_run_gets_its_own_card() {
     assert_eq!(page.matches("card sweep").count(), 6);
     assert_eq!(page.matches("Ratios are").count(), 1);
     assert!(page.contains(">12,054</text>"), "items that one run lacks");
+}
+
+#[test]
+fn a_card_names_the_part_of_a_run_that_it_holds() {
+    let mut both = situations_run();
+    both.cases.extend(through_shaderc().cases);
+    let page = page_of(&[&on_another_gpu(situations_run()), &both]);
+    let (_, cards) = page.split_once("card sweep").unwrap();
+    assert!(cards.contains("NVIDIA 580.178.04, subgroup 32 <small>b.json"));
 }
 
 #[test]

@@ -20,7 +20,7 @@ pub fn render(page: &Page) -> Markup {
     }
     let mut needs = answer::needs(lines.iter().map(|(_, answer)| answer));
     if lines.iter().any(|(_, answer)| !answer.case.is_custom()) {
-        needs += " Open a line for the command that exports it.";
+        needs += " Open a line for the command that exports it, from the run's folder.";
     }
     let key = situation::timed_in(lines.iter().map(|(_, answer)| &answer.case));
     let questions = group_by(lines, |(_, answer)| answer.case.point.values(&QUESTION));
@@ -50,9 +50,7 @@ fn question(page: &Page, mut lines: Vec<Line>) -> Markup {
 
 /// The whole sentence, the export command and the defines fold away under it.
 fn advice(page: &Page, (run, answer): &Line, situations: &[Situation]) -> Markup {
-    let name = &page.runs[*run].0;
-    // A run from the dashboard has a title in place of a file's name.
-    let file = if name.contains('.') { name } else { "RUN.json" };
+    let file = page.runs[*run].0.unwrap_or("RUN.json");
     html! {
         details {
             summary.line {

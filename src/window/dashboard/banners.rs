@@ -97,7 +97,7 @@ pub fn stale(ui: &mut Ui, flags: &[String]) -> bool {
     theme::banner(theme::caution(ui)).show(ui, |ui| {
         widgets::split_line(ui, &mut is_asked, button, |ui, _| {
             let changed = text::listed(flags);
-            let words = format!("Stale: these results are from before you changed {changed}.");
+            let words = format!("Stale: these results are from before a change of {changed}.");
             one_line(ui, RichText::new(words).color(ui.visuals().warn_fg_color));
         });
     });

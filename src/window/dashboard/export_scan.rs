@@ -18,9 +18,10 @@ const USUAL_FOLDER: &str = "shaders";
 pub struct ExportScan {
     pub name: String,
     pub folder: PathField,
-    language: Language,
+    /// Until one is chosen, it is the case's own.
+    language: Option<Language>,
     /// The id of the case that was last exported, and how that went.
-    outcome: Option<(String, Result<String>)>,
+    pub outcome: Option<(String, Result<String>)>,
 }
 
 impl Default for ExportScan {
@@ -28,7 +29,7 @@ impl Default for ExportScan {
         Self {
             name: "my_scan".into(),
             folder: PathField::default(),
-            language: Language::Hlsl,
+            language: None,
             outcome: None,
         }
     }
@@ -57,11 +58,19 @@ impl Dashboard {
 }
 
 impl ExportScan {
+    fn language_for(&self, case: &CaseRecord) -> Language {
+        self.language.unwrap_or(case.language())
+    }
+
     fn form(&mut self, ui: &mut Ui, case: &CaseRecord) -> Option<Entered> {
         ui.add(Label::new(RichText::new(&case.id).size(11.0).weak()).wrap());
         let languages = Language::value_variants().iter();
         let languages: Vec<_> = languages.map(|&it| (it, it.title())).collect();
-        ui.horizontal(|ui| widgets::tabs(ui, &mut self.language, &languages));
+        let mut language = self.language_for(case);
+        ui.horizontal(|ui| widgets::tabs(ui, &mut language, &languages));
+        if language != self.language_for(case) {
+            self.language = Some(language);
+        }
         ui.weak("The name that its files and functions start with");
         let name = ui.add(TextEdit::singleline(&mut self.name).desired_width(f32::INFINITY));
         let is_entered = path_field::is_submitted(ui, &name);
@@ -75,7 +84,8 @@ impl ExportScan {
         let name = name.map_err(|why: String| anyhow!(why))?;
         let folder = std::path::absolute(folder)?;
         let picked = Picked::from(results, Some(&case.id))?;
-        let [scan, _] = export::write(results, &picked, &name, self.language, &folder)?;
+        let language = self.language_for(case);
+        let [scan, _] = export::write(results, &picked, &name, language, &folder)?;
         Ok(format!(
             "Wrote {}, with an example beside it",
             scan.display()

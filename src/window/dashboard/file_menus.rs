@@ -44,7 +44,9 @@ impl Dashboard {
             ui.set_max_width(WIDEST_NAME.min(ui.available_width()));
             widgets::menu(ui, button.truncate(), |ui| self.baseline_menu(ui));
         });
-        widgets::one_line(ui, RichText::new(&self.view.baseline_label).weak());
+        if let Some(focus) = &self.view.focus {
+            widgets::one_line(ui, RichText::new(&focus.baseline_label).weak());
+        }
     }
 
     fn save_menu(&mut self, ui: &mut Ui) {

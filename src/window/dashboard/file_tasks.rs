@@ -155,9 +155,8 @@ impl Dashboard {
             Format::Csv => csv::render(&shown.results),
             Format::Html => {
                 let baseline = self.runs.baseline.iter();
-                let mut runs: Vec<_> = baseline.map(|it| (it.name.clone(), &it.results)).collect();
-                let name = shown.file.as_deref().unwrap_or("this run");
-                runs.push((name.into(), &shown.results));
+                let mut runs: Vec<_> = baseline.map(|it| (Some(&*it.name), &it.results)).collect();
+                runs.push((shown.file.as_deref(), &shown.results));
                 Ok(html::render(&runs).into())
             }
         }

@@ -28,6 +28,9 @@ pub enum Tab {
 impl Dashboard {
     pub fn show(&mut self, ui: &mut Ui) {
         self.take_dropped_file(ui);
+        if self.runs.has_changed {
+            self.export.outcome = None;
+        }
         if self.view.refresh(&mut self.runs) {
             self.table.fill(&self.runs, self.view.situation);
         }

@@ -47,6 +47,8 @@ pub enum Update {
     CantRun(String),
     Notice(Box<Notice>),
     DialogClosed(FileTask, Option<PathBuf>),
+    /// A kernel file, or one that it includes, has been saved.
+    KernelChanged,
     /// A run of the selected cases has been asked for.
     Starting,
     Started(Box<Results>),
@@ -114,6 +116,7 @@ impl Dashboard {
             Update::CantRun(why) => self.why_no_runs = Some(why),
             Update::Notice(notice) => self.warnings.add(&notice),
             Update::DialogClosed(task, path) => self.dialog_closed(task, path),
+            Update::KernelChanged => self.runs.outdate_kernels(),
             Update::Starting => {
                 self.warnings.start_run();
                 self.runs.expect(&self.settings);

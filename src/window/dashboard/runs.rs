@@ -56,6 +56,7 @@ pub struct Run {
     bytes: usize,
     /// What the controls selected, if it was made here.
     settings: Option<Settings>,
+    has_old_kernels: bool,
 }
 
 #[derive(Default)]
@@ -129,6 +130,12 @@ impl Runs {
         (self.baseline, self.has_changed) = (baseline, true);
     }
 
+    pub fn outdate_kernels(&mut self) {
+        for run in self.last_good.iter_mut().chain([&mut self.shown]) {
+            run.has_old_kernels = true;
+        }
+    }
+
     /// The flags in which the controls no longer select what the shown run was made with.
     pub fn stale_flags(&self, settings: &Settings) -> Vec<String> {
         let Some(before) = &self.shown.settings else {
@@ -136,10 +143,10 @@ impl Runs {
         };
         let (before, now) = (values_by_flag(before), values_by_flag(settings));
         let flags: BTreeSet<_> = before.keys().chain(now.keys()).collect();
-        let changed = flags
-            .into_iter()
-            .filter(|&it| before.get(it) != now.get(it));
-        changed.cloned().collect()
+        let has_changed = |flag: &&String| {
+            before.get(*flag) != now.get(*flag) || *flag == "kernel" && self.shown.has_old_kernels
+        };
+        flags.into_iter().filter(has_changed).cloned().collect()
     }
 }
 

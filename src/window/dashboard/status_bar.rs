@@ -99,7 +99,8 @@ fn progress_or_totals(ui: &mut Ui, dashboard: &Dashboard) {
             (false, _) => ("", ui.visuals().error_fg_color),
             (true, _) => ("Stopped early: ", ui.visuals().warn_fg_color),
         };
-        let totals = format!("{early}{passed} passed, {failed} failed, {skipped} skipped");
+        let done = results.about.word_for_pass();
+        let totals = format!("{early}{passed} {done}, {failed} failed, {skipped} skipped");
         ui.colored_label(colour, totals);
     }
 }

@@ -7,6 +7,7 @@ use crate::model::count;
 use crate::model::outcome::Cause;
 use crate::report::change::Change;
 use crate::report::record::CaseRecord;
+use crate::report::results::About;
 use crate::report::rows;
 use crate::report::situation::{SITUATIONS, Situation};
 use crate::report::sweep::Counterparts;
@@ -39,6 +40,10 @@ impl Cell {
         }
     }
 
+    fn share(share: Option<f64>) -> Self {
+        Self::new(Some(text::percent(share)), share)
+    }
+
     fn figure(case: &CaseRecord, situation: Situation) -> Self {
         let value = situation.shown(case).map(|shown| shown.value);
         Self::new(situation.figure(case), value)
@@ -64,14 +69,25 @@ pub fn of(runs: &Runs, situation: Situation) -> (Vec<String>, Vec<Line>) {
         for case in &row.cases {
             let change = old.and_then(|old| old.change_to(case, &results.about, situation));
             let ratio = row.speedup(case, situation);
-            lines.push(line(case, &axes, situation, ratio, change));
+            lines.push(line(case, &results.about, &axes, situation, ratio, change));
         }
     }
     let mut names: Vec<_> = axes.iter().map(Axis::to_string).collect();
     names.extend(["variant".into(), "status".into(), situation.to_string()]);
     names.extend([versus(&rows), "vs baseline".into()]);
     names.extend(others(situation).map(|each| each.to_string()));
-    names.extend(["ceiling", "clock", "reason"].map(String::from));
+    names.extend(
+        [
+            "time",
+            "ceiling",
+            "harness",
+            "registers",
+            "form",
+            "clock",
+            "reason",
+        ]
+        .map(String::from),
+    );
     (names, lines)
 }
 
@@ -81,6 +97,7 @@ fn others(chosen: Situation) -> impl Iterator<Item = Situation> {
 
 fn line(
     case: &CaseRecord,
+    about: &About,
     axes: &[Axis],
     situation: Situation,
     ratio: Option<Ratio>,
@@ -94,7 +111,8 @@ fn line(
     // A figure says that its case passed.
     let status = match case.cause() {
         None if case.speed().is_some() => None,
-        None | Some(Cause::Unsupported) => Some(case.status.to_string()),
+        None => Some(about.word_for_pass().into()),
+        Some(Cause::Unsupported) => Some(case.status.to_string()),
         Some(cause) => Some(format!("✖ {cause}")),
     };
     let ratio = ratio.map(|ratio| Cell::ratio(ratio, text::verdict(&ratio)));
@@ -107,9 +125,14 @@ fn line(
         change.unwrap_or_default(),
     ]);
     cells.extend(others(situation).map(|each| Cell::figure(case, each)));
+    let (time, registers) = (case.microseconds(), case.registers());
     cells.extend([
+        Cell::new(time.map(|time| text::number(time) + " us"), time),
         Cell::new(Some(text::ceiling(case)), case.ceiling_share()),
-        Cell::new(Some(text::percent(case.low_clock())), case.low_clock()),
+        Cell::share(case.harness_share()),
+        Cell::new(registers, registers.map(|count| count as f64)),
+        Cell::new(case.form.as_ref(), None),
+        Cell::share(case.low_clock()),
         Cell::new(case.reason.as_deref().map(text::printable), None),
     ]);
     Line {

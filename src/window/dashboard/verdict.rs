@@ -12,6 +12,8 @@ use crate::report::text;
 /// The share of the card's width that three tiles take, and the most that one does.
 const TILES: f32 = 0.64;
 const WIDEST_TILE: f32 = 290.0;
+/// In a narrower card the tiles go under the advice.
+const LEAST_SIDE_BY_SIDE: f32 = 700.0;
 
 impl Dashboard {
     pub(super) fn show_verdict(&mut self, ui: &mut Ui, focus: &Focus, is_roomy: bool) {
@@ -38,8 +40,14 @@ impl Dashboard {
 
     fn show_answer(&mut self, ui: &mut Ui, focus: &Focus, answer: &Answer, is_roomy: bool) {
         let (width, gap) = (ui.available_width(), ui.spacing().item_spacing.x);
-        let tile_width = (width * TILES / 3.0).min(WIDEST_TILE).floor();
-        let rest = width - (tile_width + gap) * answer.margins.len() as f32;
+        let is_stacked = width < LEAST_SIDE_BY_SIDE;
+        let share = if is_stacked {
+            width - 2.0 * gap
+        } else {
+            width * TILES
+        };
+        let tile_width = (share / 3.0).min(WIDEST_TILE).floor();
+        let rest = width - (tile_width + gap) * 3.0;
         let large = (width / 48.0).clamp(19.0, 30.0);
         let column = |ui: &mut Ui, width: f32, contents: &mut dyn FnMut(&mut Ui)| {
             ui.allocate_ui_with_layout(vec2(width, 0.0), Layout::top_down(Align::Min), |ui| {
@@ -47,8 +55,13 @@ impl Dashboard {
                 contents(ui)
             });
         };
+        if is_stacked {
+            column(ui, width, &mut |ui| self.show_advice(ui, answer, large));
+        }
         ui.horizontal_top(|ui| {
-            column(ui, rest, &mut |ui| self.show_advice(ui, answer, large));
+            if !is_stacked {
+                column(ui, rest, &mut |ui| self.show_advice(ui, answer, large));
+            }
             for (margin, &change) in answer.margins.iter().zip(&focus.changes) {
                 let baseline = self.runs.baseline.as_ref().map(|file| file.name.as_str());
                 let tile = Tile {
@@ -67,8 +80,7 @@ impl Dashboard {
         ui.spacing_mut().item_spacing.y = 2.0;
         let lines = if is_roomy { 2 } else { 1 };
         if !answer.advice.remarks.is_empty() {
-            let remarks = capitalized(&answer.advice.remarks.join("; "));
-            widgets::clamped(ui, RichText::new(remarks + "."), 2);
+            widgets::clamped(ui, RichText::new(answer.advice.remarks.join("; ")), 2);
         }
         let needs = RichText::new(answer::needs([answer]));
         widgets::clamped(ui, needs.size(11.5).weak(), lines);
@@ -76,7 +88,7 @@ impl Dashboard {
 
     fn show_advice(&mut self, ui: &mut Ui, answer: &Answer, large: f32) {
         ui.spacing_mut().item_spacing.y = 4.0;
-        let headline = RichText::new(capitalized(&answer.advice.headline));
+        let headline = RichText::new(headline(answer));
         let fits = headline.text().len() as f32 * large * 0.5 < ui.available_width();
         let headline = headline.size(if fits { large } else { 15.0 });
         let headline = match answer.is_clear {
@@ -102,15 +114,13 @@ impl Dashboard {
     }
 }
 
-/// A variant's name keeps its case.
-fn capitalized(words: &str) -> String {
-    match ["ship ", "too ", "timed ", "not ", "it "]
-        .iter()
-        .any(|it| words.starts_with(it))
-    {
-        true => words[..1].to_uppercase() + &words[1..],
-        false => words.into(),
+/// With a capital, unless it starts with the variant's name.
+fn headline(answer: &Answer) -> String {
+    let mut words = answer.advice.headline.clone();
+    if !words.starts_with(&answer.case.variant) {
+        words[..1].make_ascii_uppercase();
     }
+    words
 }
 
 /// Offers the other questions, and the other counts of items. Returns one that was turned to.
@@ -179,7 +189,11 @@ impl Tile<'_> {
             ratio,
             words,
         } = self.margin;
-        let figure = |ui: &mut Ui, _: &mut ()| drop(ui.label(&self.figure));
+        let figure = |ui: &mut Ui, _: &mut ()| {
+            if ui.available_width() > 125.0 {
+                ui.label(&self.figure);
+            }
+        };
         widgets::split_line(ui, &mut (), figure, |ui, _| {
             one_line(ui, RichText::new(situation.to_string()).strong());
         });

@@ -11,7 +11,7 @@ use crate::report::record::CaseRecord;
 use crate::report::results::Results;
 use crate::report::situation::{self, Situation};
 use crate::report::sweep::{Counterparts, Sweep};
-use crate::report::{facts, rows};
+use crate::report::{facts, rows, text};
 
 /// The numbers of the runs in a chart.
 pub const BASELINE: usize = 0;
@@ -24,8 +24,6 @@ pub struct View {
     pub warnings: Vec<String>,
     pub variants: Vec<String>,
     pub compilers: String,
-    /// What the baseline ran on, where the shown run didn't.
-    pub baseline_label: String,
     /// None while there are no cases.
     pub focus: Option<Focus>,
     /// The one that the charts and the ratios show.
@@ -42,6 +40,8 @@ pub struct Focus {
     /// Such as `plus, inclusive, u32, subgroup scope, shaderc`.
     pub title: String,
     pub charts: Vec<Chart>,
+    /// How the baseline's sweep differs from this one, or that it has none.
+    pub baseline_label: String,
     /// Its places in the questions, and in that one's answers.
     pub answer: Option<(usize, usize)>,
     /// The advised case against the baseline, for each of its margins.
@@ -81,10 +81,7 @@ impl View {
         self.warnings = problems::warnings(&results.cases);
         let variants = rows::variants(&results.cases);
         self.variants = variants.into_iter().map(String::from).collect();
-        self.compilers = facts::compilers(results);
-        let baseline = runs.baseline.iter().filter(|_| !results.cases.is_empty());
-        let differences = baseline.map(|old| Difference::between(&[&old.results, results]));
-        self.baseline_label = differences.map(|it| it.label(BASELINE)).collect();
+        self.compilers = facts::compilers(&results.about, results.points());
     }
 
     fn focus_on_selected(&self, runs: &Runs) -> Option<Focus> {
@@ -97,9 +94,14 @@ impl View {
         let baseline = runs.baseline.as_ref();
         let counterparts = baseline.map(|old| Counterparts::new(results, &old.results));
         let old_sweep = |case: &CaseRecord| counterparts.as_ref()?.of(&case.point);
-        let charts = Sweep::around(&case.point, results).map(|sweep| {
+        let sweep = Sweep::around(&case.point, results);
+        let baseline_label = match old_sweep(case).zip(sweep.as_ref()) {
+            Some((old, new)) => Difference::of_sweeps([old, new]).label(BASELINE),
+            None => text::optional(baseline.map(|_| "has no timing of this scan")),
+        };
+        let charts = sweep.as_ref().map(|sweep| {
             let old = old_sweep(case).map(|old| (BASELINE, old));
-            chart::all(&Vec::from_iter(old.into_iter().chain([(SHOWN, &sweep)])))
+            chart::all(&Vec::from_iter(old.into_iter().chain([(SHOWN, sweep)])))
         });
         let place = self.place_of_answer(case);
         let answer = place.map(|(question, answer)| &self.questions[question].answers[answer]);
@@ -112,6 +114,7 @@ impl View {
             case: case.clone(),
             title: title(case, results),
             charts: charts.unwrap_or_default(),
+            baseline_label,
             answer: place,
             changes: changes.collect(),
         })

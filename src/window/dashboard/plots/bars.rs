@@ -2,6 +2,7 @@
 
 use egui::{Align2, Color32, RichText, Stroke, Ui};
 use egui_plot::{BarChart, Line, LineStyle, PlotPoint, PlotUi, Text};
+use indexmap::IndexSet;
 
 use super::{Names, caption, over_steps};
 use crate::measure::stats::Speed;
@@ -14,6 +15,8 @@ use crate::window::dashboard::view::{BASELINE, SHOWN};
 const GROUP_WIDTH: f64 = 0.88;
 /// Of a bar that was timed at a low clock.
 const MARKED_OPACITY: f32 = 0.55;
+/// The palette repeats after this many, and the pointer names any bar.
+const MAX_KEYS: usize = 7;
 /// In points: the room that the tallest bar's figure needs, and that the axes take.
 const HEADROOM: f64 = 17.0;
 const AXES: f64 = 36.0;
@@ -128,10 +131,12 @@ impl Slot<'_> {
 pub fn show(ui: &mut Ui, chart: &Chart, names: &Names) -> Option<String> {
     let grey = ui.visuals().weak_text_color().gamma_multiply(0.6);
     let has_baseline = chart.bars().any(|bar| bar.run == BASELINE);
-    let variants = names.variants.iter();
-    let mut key: Vec<_> = variants
-        .map(|name| (theme::colour(name, &names.variants), name.to_string()))
-        .collect();
+    let variants: IndexSet<_> = chart.bars().map(|bar| &bar.variant).collect();
+    let entry = |name: &&String| (theme::colour(name, &names.variants), name.to_string());
+    let mut key: Vec<_> = variants.iter().take(MAX_KEYS).map(entry).collect();
+    if let more @ 1.. = variants.len() - key.len() {
+        key.push((Color32::TRANSPARENT, format!("and {more} more")));
+    }
     key.extend(
         names
             .baseline

@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, chart: &Chart, names: &Names) {
     let lines = chart.against_ceiling();
     let mut scale = format!("% of {}", chart.ceiling_name());
     if lines.iter().any(|line| line.run == BASELINE) {
-        scale += "; base dotted";
+        scale += "; baseline dotted";
     }
     caption(ui, chart, &scale, names, &[]);
 
@@ -38,14 +38,18 @@ pub fn show(ui: &mut Ui, chart: &Chart, names: &Names) {
         for series in lines {
             let colour = theme::colour(series.variant, &names.variants);
             let line = Line::new("", series.points.clone()).color(colour);
-            if series.run == BASELINE {
-                plot.line(line.style(LineStyle::dotted_dense()));
-                continue;
-            }
+            let is_old = series.run == BASELINE;
+            plot.line(match is_old {
+                true => line.style(LineStyle::dotted_dense()),
+                false => line.width(2.0),
+            });
             let index = rows::colour_index(series.variant, &names.variants);
             let markers = Points::new("", series.points).color(colour).radius(4.0);
-            plot.line(line.width(2.0));
-            plot.points(markers.shape(MARKERS[index % MARKERS.len()]));
+            plot.points(
+                markers
+                    .shape(MARKERS[index % MARKERS.len()])
+                    .filled(!is_old),
+            );
         }
     });
 }

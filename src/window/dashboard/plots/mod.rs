@@ -3,7 +3,8 @@
 mod bars;
 mod ceiling;
 
-use egui::{Color32, RichText, Ui};
+use egui::text::LayoutJob;
+use egui::{Align, Color32, FontSelection, Label, RichText, Ui};
 use egui_plot::{GridMark, Plot};
 
 use super::view::Focus;
@@ -11,9 +12,6 @@ use super::widgets::{self, one_line};
 use crate::report::chart::{self, Chart};
 use crate::report::situation::Situation;
 use crate::report::text;
-
-/// The palette repeats after this many, and the pointer names any bar.
-const MAX_KEYS: usize = 7;
 
 pub struct Names<'a> {
     /// Of the sweep.
@@ -67,26 +65,22 @@ fn caption(ui: &mut Ui, chart: &Chart, scale: &str, names: &Names, key: &[(Color
         one_line(ui, RichText::new(scale).weak());
     });
     let small = |text: &str| RichText::new(text).size(11.5);
-    let key = &key[..key.len().min(MAX_KEYS)];
-    let letters: usize = key.iter().map(|(_, name)| name.len() + 3).sum();
-    let width = |letters: usize| letters as f32 * widgets::LETTER * 0.88;
-    let fits = width(letters + names.title.len()) < ui.available_width();
-    if !fits {
-        one_line(ui, small(names.title).weak());
-    }
-    if fits || !key.is_empty() {
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing.x = 3.0;
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            if fits {
-                ui.label(small(names.title).weak());
-                ui.add_space((ui.available_size_before_wrap().x - width(letters)).max(0.0));
-            }
-            for (colour, name) in key {
-                ui.label(small("⏹").color(*colour));
-                ui.label(small(&format!("{name} ")).weak());
-            }
-        });
+    let letters: usize = key.iter().map(|(_, name)| name.len() + 4).sum();
+    let width = (letters + names.title.len()) as f32 * widgets::LETTER * 0.9;
+    let entry = |ui: &mut Ui, (colour, name): &(Color32, String)| {
+        let (mut job, style) = (LayoutJob::default(), ui.style());
+        for part in [small("⏹ ").color(*colour), small(name).weak()] {
+            part.append_to(&mut job, style, FontSelection::Default, Align::Center);
+        }
+        ui.add(Label::new(job).extend());
+    };
+    let title = |ui: &mut Ui, _: &mut ()| drop(one_line(ui, small(names.title).weak()));
+    if key.is_empty() || width < ui.available_width() {
+        let key = |ui: &mut Ui, _: &mut ()| key.iter().rev().for_each(|it| entry(ui, it));
+        widgets::split_line(ui, &mut (), key, title);
+    } else {
+        title(ui, &mut ());
+        ui.horizontal_wrapped(|ui| key.iter().for_each(|it| entry(ui, it)));
     }
 }
 

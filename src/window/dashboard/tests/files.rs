@@ -140,3 +140,19 @@ fn export_writes_the_advised_scan_of_an_opened_run_and_names_a_bad_name() {
     assert!(header.contains(&situations_run().cases[5].id) && header.contains("// Won"));
     assert!(shows(&ui, "offsets.glsl"));
 }
+
+#[test]
+fn export_starts_from_the_language_that_ran_and_forgets_another_runs_files() {
+    let (mut run, folder) = (situations_run(), tempfile::tempdir().unwrap());
+    for case in &mut run.cases {
+        case.point.compiler = "slang".into();
+    }
+    let mut ui = showing(run);
+    enter_path(&mut ui, "Export…", folder.path().display());
+    assert!(folder.path().join("my_scan.slang").exists() && shows(&ui, "Wrote"));
+    let (name, results) = ("run.json".into(), situations_run());
+    ui.state_mut().open(RunFile { name, results });
+    ui.run();
+    click(&mut ui, "Export…");
+    assert!(shows(&ui, "Write the files") && !shows(&ui, "Wrote"));
+}

@@ -76,15 +76,18 @@ fn results_are_stale_while_the_axes_are_not_theirs() {
     assert!(!shows(&ui, "Stale"));
     click(&mut ui, "xor");
     click(&mut ui, "f32");
-    assert!(shows(&ui, "before you changed op and type"));
+    assert!(shows(&ui, "before a change of op and type"));
     click(&mut ui, "xor");
     click(&mut ui, "f32");
     assert!(!shows(&ui, "Stale"));
 
     click(&mut ui, "xor");
     assert_eq!(click(&mut ui, "Run again"), Some(Action::Run(Mode::Time)));
+    ui.state_mut().settings.kernel.push("mine.hlsl".into());
     tell(&mut ui, beginning(1));
     assert!(!shows(&ui, "Stale"));
+    tell(&mut ui, [Update::KernelChanged]);
+    assert!(shows(&ui, "before a change of kernel"));
 }
 
 #[test]
@@ -107,6 +110,24 @@ fn a_baseline_is_named_moves_nothing_and_has_its_ratios_in_view() {
         for text in ["Baseline: last-week.json", "⏶ 2.00x vs"] {
             assert!(window.contains_rect(place(&ui, text)), "{text} at {width}");
         }
+    }
+}
+
+#[test]
+fn a_baseline_says_how_it_differs_or_that_it_lacks_this_scan() {
+    let mut others = situations_run();
+    others.cases.drain(..9);
+    for (results, words) in [
+        (
+            on_another_gpu(situations_run()),
+            "Other GPU, Other 1.0, subgroup 64",
+        ),
+        (others, "has no timing of this scan"),
+    ] {
+        let (mut ui, name) = (showing(situations_run()), "old.json".into());
+        ui.state_mut().set_baseline(Some(RunFile { name, results }));
+        ui.run();
+        assert!(shows(&ui, words), "{words}");
     }
 }
 
