@@ -12,6 +12,8 @@ from common import Json, print_table, run
 
 def build(folder: Path, *flags: str, cores: int = 0) -> Json:
     env = {"SUBGROUP_BENCH_CACHE": str(folder / "cache"), "RAYON_NUM_THREADS": str(cores)}
+    # With a driver, `compile` would also open the device and create pipelines.
+    env |= dict.fromkeys(("VK_DRIVER_FILES", "VK_ICD_FILENAMES"), str(folder / "no-driver.json"))
     return run(["compile", "--subgroup", "32", "--out", str(folder / "out"), *flags], folder / "build.json", env)
 
 

@@ -24,14 +24,14 @@ def profile(arguments: Sequence[str], name: Path) -> tuple[Json, dict[str, float
         return results, {row["Range"]: float(row["Med (ns)"]) for row in csv.DictReader(file)}
 
 
-def row(name: str, timed: Json, labels: dict[str, float]) -> list[str]:
-    cases = [case for case in timed["cases"] if case["status"] == "pass"]
+def row(name: str, size: int, timed: Json, labels: dict[str, float]) -> list[str]:
+    cases = [case for case in timed["cases"] if case["status"] == "pass" and case["size"] == size]
     pairs = [(labels[case["id"]], case["median_ns"]) for case in cases if case["id"] in labels]
     if not pairs:
         sys.exit(f"{name}: Nsight Systems lists no case")
     shares, gaps = [theirs / ours - 1 for theirs, ours in pairs], [(theirs - ours) / 1e3 for theirs, ours in pairs]
     spans = [f"{min(shares):+.2%} to {max(shares):+.2%}", f"{min(gaps):+.1f} to {max(gaps):+.1f}"]
-    return [name, f"{len(pairs)} of {len(cases)}", *spans]
+    return [name, str(size or ""), f"{len(pairs)} of {len(cases)}", *spans]
 
 
 def measure(flags: Sequence[str], folder: Path) -> None:
@@ -41,8 +41,11 @@ def measure(flags: Sequence[str], folder: Path) -> None:
     timed, labels = profile(["--headless", *flags], folder / "timed")
     capture = ["--capture", "--headless", "--from", str(saved), "--frames"]
     _, in_frames = profile([*capture, "50"], folder / "frames")
-    rows = [row("Timed, against itself", timed, labels), row("Frames, against the saved run", plain, in_frames)]
-    print_table(["Run", "Labels found", "Over our median", "In microseconds"], rows)
+    rows = []
+    for size in sorted({case["size"] for case in plain["cases"]}):
+        rows.append(row("Timed, against itself", size, timed, labels))
+        rows.append(row("Frames, against the saved run", size, plain, in_frames))
+    print_table(["Run", "Buffer", "Labels found", "Over our median", "In microseconds"], rows)
     seconds = run([*capture, "1"], folder / "one.json")["wall_s"]
     print(f"A capture of one frame from the saved run takes {seconds:.1f} s\n")
 
