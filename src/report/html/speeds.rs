@@ -36,8 +36,10 @@ pub fn render(page: &Page) -> Markup {
                     b.noisy { "?" } " can't tell" }
             }
         }
-        @for alike in group_by(cards(page), |card| card.title.clone()) {
-            @for each in &alike { (card(page, each, &alike, &variants)) }
+        .sweeps {
+            @for alike in group_by(cards(page), |card| card.title.clone()) {
+                @for each in &alike { (card(page, each, &alike, &variants)) }
+            }
         }
     }
 }
@@ -85,7 +87,7 @@ fn card(page: &Page, card: &Card, alike: &[Card], variants: &[&str]) -> Markup {
         same.map(Chart::top).fold(0.0, f64::max)
     };
     html! {
-        section.card.sweep {
+        section.card.sweep.half[card.charts.len() == 1] {
             h3 { (card.title) " " small { (card.subtitle) } }
             @if page.has_several() {
                 ul.runs.inline {

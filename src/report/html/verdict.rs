@@ -28,7 +28,7 @@ pub fn render(page: &Page) -> Markup {
         .cards.verdicts { @for lines in questions { (question(page, lines)) } }
         .notes {
             dl { @for situation in key { dt { (situation) } dd { (situation.meaning()) } } }
-            p { (needs) }
+            p { @for word in needs.split(' ') { @if word.starts_with("--") { code { (word) } } @else { (word) } " " } }
         }
     }
 }
@@ -38,7 +38,7 @@ fn question(page: &Page, mut lines: Vec<Line>) -> Markup {
     let situations = situation::timed_in(lines.iter().map(|(_, answer)| &answer.case));
     let title = answer::title(&lines[0].1.case.point);
     html! {
-        section.card.verdict style={ "--figures:" (situations.len()) } {
+        section.card.verdict.sizes[lines[0].1.case.point.is_whole_buffer()] style={ "--figures:" (situations.len()) } {
             h3 { (title) }
             .line.head { span {} span {} @for situation in &situations { span { (situation) } } }
             @for alike in group_by(lines, |(_, answer)| answer.items.clone()) {

@@ -53,9 +53,13 @@ impl Column {
     }
 }
 
-/// Such as `16` or `6,496 G/s`.
+/// Such as `16`, `98%` or `6,496 G/s`.
 fn starts_with_number(text: &str) -> bool {
-    let word = text.split(' ').next().unwrap_or_default();
+    let word = text
+        .trim_end_matches('%')
+        .split(' ')
+        .next()
+        .unwrap_or_default();
     word.replace(',', "").parse::<f64>().is_ok()
 }
 
