@@ -36,6 +36,7 @@ mod simulator;
 mod still;
 mod support;
 mod timing;
+mod tutorial;
 mod vendors;
 mod wayland;
 mod wide;
