@@ -74,7 +74,10 @@ fn the_dashboard_shows_a_saved_run_and_runs_nothing_even_with_no_tools() {
 fn a_kernel_from_the_desktops_dialog_runs_is_watched_and_gets_the_banner() {
     let sandbox = Sandbox::new();
     // Where there is no desktop portal, the dialog is zenity's.
-    sandbox.write("bin/zenity", "#!/bin/sh\necho \"$PWD/mine.hlsl\"\n");
+    sandbox.write(
+        "bin/zenity",
+        "#!/bin/sh\n: > asked\necho \"$PWD/mine.hlsl\"\n",
+    );
     let executable = std::fs::Permissions::from_mode(0o755);
     std::fs::set_permissions(sandbox.path("bin/zenity"), executable).unwrap();
     let path = format!(
@@ -99,13 +102,16 @@ fn a_kernel_from_the_desktops_dialog_runs_is_watched_and_gets_the_banner() {
     wait_for_colour(&sandbox, VERDICT);
 
     // Open kernel…, and then its Browse…
-    wait_for("the kernel's run", || {
+    wait_for("the dialog", || {
         for place in ["640 8", "410 46", "460 128"] {
             xdotool(
                 &sandbox,
                 &format!("mousemove {place} sleep 0.3 click 1 sleep 0.3"),
             );
         }
+        sandbox.path("asked").exists()
+    });
+    wait_for("the kernel's run", || {
         sandbox.read("out.txt").contains("2 passed")
     });
     sandbox.write("mine.hlsl", kernel("", "items[0] += lane / 7;"));
