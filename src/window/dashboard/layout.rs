@@ -1,6 +1,6 @@
 //! Where the panes go, at each size of the window.
 
-use egui::{Align, CentralPanel, Layout, Panel, ScrollArea, Ui, vec2};
+use egui::{CentralPanel, Panel, ScrollArea, Ui, vec2};
 
 use super::view::Focus;
 use super::{Action, Dashboard, banners, controls, header, plots, status_bar, theme, widgets};
@@ -102,13 +102,13 @@ impl Dashboard {
         let chart_bottom = top + ((bottom - top) * 0.5).min(400.0);
         let shown = plots::on_show(focus, self.view.situation, width >= WIDE);
         let shares: Vec<_> = shown.iter().map(plots::Shown::share_of_row).collect();
-        columns(ui, &shares, |ui, index| {
+        widgets::columns(ui, &shares, |ui, index| {
             filling_card(ui, chart_bottom, |ui| {
                 self.show_plot(ui, focus, shown[index])
             });
         });
         let details = (width * 0.3).max(330.0);
-        columns(ui, &[width - details, details], |ui, index| {
+        widgets::columns(ui, &[width - details, details], |ui, index| {
             filling_card(ui, bottom, |ui| match index {
                 0 => self.show_table(ui, focus),
                 _ => self.show_details(ui, focus),
@@ -130,7 +130,7 @@ impl Dashboard {
                 let shown = plots::on_show(focus, self.view.situation, false);
                 let shares: Vec<_> = shown.iter().map(plots::Shown::share_of_row).collect();
                 let height = ui.available_height();
-                columns(ui, &shares, |ui, index| {
+                widgets::columns(ui, &shares, |ui, index| {
                     ui.set_height(height);
                     self.show_plot(ui, focus, shown[index]);
                 });
@@ -167,22 +167,5 @@ fn filling_card(ui: &mut Ui, bottom: f32, contents: impl FnOnce(&mut Ui)) {
     theme::card(ui, |ui| {
         ui.set_height(height.max(LEAST_PANE));
         contents(ui);
-    });
-}
-
-/// Panes side by side, with widths in these proportions.
-fn columns(ui: &mut Ui, shares: &[f32], mut pane: impl FnMut(&mut Ui, usize)) {
-    let Some(gaps) = shares.len().checked_sub(1) else {
-        return;
-    };
-    let width = ui.available_width() - gaps as f32 * ui.spacing().item_spacing.x;
-    let total: f32 = shares.iter().sum();
-    ui.horizontal_top(|ui| {
-        for (index, share) in shares.iter().enumerate() {
-            let size = vec2((width * share / total).floor(), 0.0);
-            ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
-                ui.push_id(index, |ui| pane(ui, index));
-            });
-        }
     });
 }

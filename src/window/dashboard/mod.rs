@@ -19,6 +19,7 @@ mod table_lines;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod tile;
 mod verdict;
 mod view;
 mod widgets;

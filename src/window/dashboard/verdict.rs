@@ -1,17 +1,17 @@
 //! What to ship for one question and one count of items, with its margin in each situation.
 
-use egui::{Align, Layout, RichText, Sense, Stroke, Ui, UiBuilder, vec2};
+use egui::{RichText, Ui};
 
+use super::Dashboard;
+use super::tile::Tile;
 use super::view::Focus;
 use super::widgets::{self, one_line};
-use super::{Dashboard, theme};
-use crate::report::answer::{self, Answer, Margin, Question};
-use crate::report::change::Change;
+use crate::report::answer::{self, Answer, Question};
 use crate::report::text;
 
 /// The share of the card's width that three tiles take, and the most that one does.
-const TILES: f32 = 0.64;
-const WIDEST_TILE: f32 = 290.0;
+const TILES: f32 = 0.66;
+const WIDEST_TILE: f32 = 300.0;
 /// In a narrower card the tiles go under the advice.
 const LEAST_SIDE_BY_SIDE: f32 = 700.0;
 
@@ -39,44 +39,21 @@ impl Dashboard {
     }
 
     fn show_answer(&mut self, ui: &mut Ui, focus: &Focus, answer: &Answer, is_roomy: bool) {
-        let (width, gap) = (ui.available_width(), ui.spacing().item_spacing.x);
-        let is_stacked = width < LEAST_SIDE_BY_SIDE;
-        let share = if is_stacked {
-            width - 2.0 * gap
-        } else {
-            width * TILES
-        };
-        let tile_width = (share / 3.0).min(WIDEST_TILE).floor();
-        let rest = width - (tile_width + gap) * 3.0;
+        let width = ui.available_width();
         let large = (width / 48.0).clamp(19.0, 30.0);
-        let column = |ui: &mut Ui, width: f32, contents: &mut dyn FnMut(&mut Ui)| {
-            ui.allocate_ui_with_layout(vec2(width, 0.0), Layout::top_down(Align::Min), |ui| {
-                ui.set_width(width);
-                contents(ui)
+        if width < LEAST_SIDE_BY_SIDE {
+            ui.scope(|ui| self.show_advice(ui, answer, large));
+            widgets::columns(ui, &[1.0; 3], |ui, index| {
+                self.show_tile(ui, focus, answer, index, large)
             });
-        };
-        if is_stacked {
-            column(ui, width, &mut |ui| self.show_advice(ui, answer, large));
+        } else {
+            let tile = (width * TILES / 3.0).min(WIDEST_TILE);
+            let shares = [width - 3.0 * tile, tile, tile, tile];
+            widgets::columns(ui, &shares, |ui, index| match index {
+                0 => self.show_advice(ui, answer, large),
+                _ => self.show_tile(ui, focus, answer, index - 1, large),
+            });
         }
-        ui.horizontal_top(|ui| {
-            if !is_stacked {
-                column(ui, rest, &mut |ui| self.show_advice(ui, answer, large));
-            }
-            for (margin, &change) in answer.margins.iter().zip(&focus.changes) {
-                let baseline = self.runs.baseline.as_ref().map(|file| file.name.as_str());
-                let tile = Tile {
-                    margin,
-                    figure: text::optional(margin.situation.figure(&answer.case)),
-                    change: change.zip(baseline),
-                    is_chosen: margin.situation == self.view.situation,
-                };
-                let mut is_clicked = false;
-                column(ui, tile_width, &mut |ui| is_clicked = tile.show(ui, large));
-                if is_clicked {
-                    self.view.choose(margin.situation);
-                }
-            }
-        });
         ui.spacing_mut().item_spacing.y = 2.0;
         let lines = if is_roomy { 2 } else { 1 };
         if !answer.advice.remarks.is_empty() {
@@ -84,6 +61,23 @@ impl Dashboard {
         }
         let needs = RichText::new(answer::needs([answer]));
         widgets::clamped(ui, needs.size(11.5).weak(), lines);
+    }
+
+    /// A whole buffer has only the first.
+    fn show_tile(&mut self, ui: &mut Ui, focus: &Focus, answer: &Answer, index: usize, large: f32) {
+        let Some(margin) = answer.margins.get(index) else {
+            return;
+        };
+        let baseline = self.runs.baseline.as_ref().map(|file| file.name.as_str());
+        let tile = Tile {
+            margin,
+            figure: text::optional(margin.situation.figure(&answer.case)),
+            change: focus.changes[index].zip(baseline),
+            is_chosen: margin.situation == self.view.situation,
+        };
+        if tile.show(ui, large) {
+            self.view.choose(margin.situation);
+        }
     }
 
     fn show_advice(&mut self, ui: &mut Ui, answer: &Answer, large: f32) {
@@ -145,74 +139,5 @@ fn choose<'a>(
             same.or(theirs.first())
         }
         (None, other) => answers.get(other?),
-    }
-}
-
-/// One situation. A click chooses it for the charts and the table.
-struct Tile<'a> {
-    margin: &'a Margin,
-    figure: String,
-    /// From the baseline of this name.
-    change: Option<(Change, &'a str)>,
-    is_chosen: bool,
-}
-
-impl Tile<'_> {
-    fn show(&self, ui: &mut Ui, large: f32) -> bool {
-        let situation = self.margin.situation;
-        let clickable = UiBuilder::new().sense(Sense::click());
-        let tile = ui.scope_builder(clickable, |ui| {
-            let edge = match (self.is_chosen, ui.response().hovered()) {
-                (true, _) => Stroke::new(1.0, theme::accent_line(ui)),
-                (_, true) => ui.visuals().widgets.hovered.bg_stroke,
-                _ => ui.visuals().widgets.noninteractive.bg_stroke,
-            };
-            let frame = theme::card_frame(ui).inner_margin(vec2(9.0, 5.0));
-            let fill = match self.is_chosen {
-                true => ui.visuals().selection.bg_fill.gamma_multiply(0.35),
-                false => ui.visuals().extreme_bg_color,
-            };
-            frame
-                .fill(fill)
-                .stroke(edge)
-                .show(ui, |ui| self.contents(ui, large));
-        });
-        tile.response.on_hover_text(situation.meaning()).clicked()
-    }
-
-    fn contents(&self, ui: &mut Ui, large: f32) {
-        ui.set_width(ui.available_width());
-        ui.spacing_mut().item_spacing = vec2(6.0, 0.0);
-        ui.spacing_mut().interact_size.y = 15.0;
-        let Margin {
-            situation,
-            ratio,
-            words,
-        } = self.margin;
-        let figure = |ui: &mut Ui, _: &mut ()| {
-            if ui.available_width() > 125.0 {
-                ui.label(&self.figure);
-            }
-        };
-        widgets::split_line(ui, &mut (), figure, |ui, _| {
-            one_line(ui, RichText::new(situation.to_string()).strong());
-        });
-        match ratio {
-            Some(ratio) => one_line(ui, widgets::ratio(ui, ratio, "").size(large))
-                .on_hover_text(text::ratio(ratio)),
-            None => one_line(ui, RichText::new(&self.figure).size(large)),
-        };
-        let change = |ui: &mut Ui, _: &mut ()| {
-            if let Some((change, name)) = self.change {
-                let hint = format!("{} against {name}", text::change(&change));
-                let is_wide = ui.available_width() > 200.0;
-                let words = if is_wide { "vs baseline" } else { "vs base" };
-                let ratio = widgets::ratio(ui, &change.ratio, words).size(11.5);
-                ui.label(ratio).on_hover_text(hint);
-            }
-        };
-        widgets::split_line(ui, &mut (), change, |ui, _| {
-            one_line(ui, RichText::new(words).size(11.5).weak());
-        });
     }
 }

@@ -4,7 +4,7 @@ use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Align, Button, Color32, ComboBox, FontSelection, Label, Layout, PopupCloseBehavior, Response,
-    RichText, Ui,
+    RichText, Ui, vec2,
 };
 
 use super::theme;
@@ -103,5 +103,23 @@ pub fn split_line<T>(
             right(ui, state);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| left(ui, state));
         });
+    });
+}
+
+/// Panes side by side, with widths in these proportions.
+pub fn columns(ui: &mut Ui, shares: &[f32], mut pane: impl FnMut(&mut Ui, usize)) {
+    let Some(gaps) = shares.len().checked_sub(1) else {
+        return;
+    };
+    let width = ui.available_width() - gaps as f32 * ui.spacing().item_spacing.x;
+    let total: f32 = shares.iter().sum();
+    ui.horizontal_top(|ui| {
+        for (index, share) in shares.iter().enumerate() {
+            let size = vec2((width * share / total).floor(), 0.0);
+            ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
+                ui.set_width(size.x);
+                ui.push_id(index, |ui| pane(ui, index));
+            });
+        }
     });
 }
