@@ -1,7 +1,6 @@
 //! Shader builds: what is in the modules, reuse, the cache, and tools that misbehave.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use serde_json::Value;
 
@@ -245,26 +244,11 @@ fn a_dxc_that_is_missing_or_crashes_leaves_shaderc() {
 
 #[test]
 fn a_tool_that_hangs_costs_only_its_kernels() {
-    let sandbox = with_own_cache();
-    let real = on_path("spirv-opt").unwrap();
-    sandbox.write(
-        "bin/spirv-opt",
-        format!(
-            "#!/bin/sh\ncase \"$*\" in *\" -O \"*) exec sleep 600;; esac\nexec {} \"$@\"\n",
-            real.display()
-        ),
+    let script = format!(
+        "case \"$*\" in *\" -O \"*) exec sleep 600;; esac\nexec {} \"$@\"",
+        on_path("spirv-opt").unwrap().display()
     );
-    fs::set_permissions(
-        sandbox.path("bin/spirv-opt"),
-        fs::Permissions::from_mode(0o755),
-    )
-    .unwrap();
-    let path = format!(
-        "{}:{}",
-        sandbox.path("bin").display(),
-        std::env::var("PATH").unwrap()
-    );
-    let sandbox = sandbox.with("PATH", path);
+    let sandbox = with_own_cache().with_tool("spirv-opt", &script);
     let flags = format!("{COMPILE} {ONE} --variant native --optimize on,off --compile-timeout 3");
     sandbox
         .run(&flags)

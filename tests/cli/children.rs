@@ -1,7 +1,6 @@
 //! The child processes: they end with the program, and tools may print in them.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
 use nix::sys::signal::Signal;
@@ -36,18 +35,9 @@ fn any_signal_ends_a_runaway_dispatch_and_leaves_no_process() {
     }
 }
 
-/// A sandbox in which this script stands in for one of the tools.
-fn with_tool(name: &str, script: &str) -> Sandbox {
-    let (sandbox, file) = (Sandbox::new(), format!("bin/{name}"));
-    sandbox.write(&file, format!("#!/bin/sh\n{script}\n"));
-    fs::set_permissions(sandbox.path(&file), PermissionsExt::from_mode(0o755)).unwrap();
-    let (own, others) = (sandbox.path("bin"), std::env::var("PATH").unwrap());
-    sandbox.with("PATH", format!("{}:{others}", own.display()))
-}
-
 #[test]
 fn a_stuck_compiler_ends_with_a_killed_program() {
-    let sandbox = with_tool("spirv-val", "touch stuck\nexec sleep 600");
+    let sandbox = Sandbox::new().with_tool("spirv-val", "touch stuck\nexec sleep 600");
     let running = sandbox.start("compile --subgroup 32 --out out");
     wait_for("the tool", || sandbox.path("stuck").exists());
     assert!(sandbox.processes().len() >= 3);
@@ -57,7 +47,7 @@ fn a_stuck_compiler_ends_with_a_killed_program() {
 
 #[test]
 fn no_temporary_file_is_left_by_debug_information_or_by_a_tool_that_hangs() {
-    let sandbox = with_tool("spirv-val", "[ $1 = --version ] || exec sleep 600");
+    let sandbox = Sandbox::new().with_tool("spirv-val", "[ $1 = --version ] || exec sleep 600");
     fs::create_dir(sandbox.path("tmp")).unwrap();
     let folder = sandbox.path("tmp");
     let sandbox = sandbox.with("TMPDIR", folder.display());

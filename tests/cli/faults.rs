@@ -1,7 +1,5 @@
 //! Drivers and kernels that crash, hang or complain: each costs one case, and is no success.
 
-use std::os::unix::fs::PermissionsExt;
-
 use serde_json::Value;
 
 use crate::own_kernels::kernel;
@@ -171,24 +169,13 @@ fn a_build_that_fails_is_an_error_for_a_case_and_for_one_form() {
     let sandbox = Sandbox::new();
     // Fails the first time that it is asked to optimize, unless the folder `failed` is there.
     let script = format!(
-        "#!/bin/sh\ncase \"$*\" in *\" -O \"*) mkdir failed 2>/dev/null && exit 1;; esac\n\
+        "case \"$*\" in *\" -O \"*) mkdir failed 2>/dev/null && exit 1;; esac\n\
          exec {} \"$@\"\n",
         on_path("spirv-opt").unwrap().display()
     );
-    sandbox.write("bin/spirv-opt", script);
-    std::fs::set_permissions(
-        sandbox.path("bin/spirv-opt"),
-        PermissionsExt::from_mode(0o755),
-    )
-    .unwrap();
-    let path = format!(
-        "{}:{}",
-        sandbox.path("bin").display(),
-        std::env::var("PATH").unwrap()
-    );
     let cache = sandbox.path("cache");
     let sandbox = sandbox
-        .with("PATH", path)
+        .with_tool("spirv-opt", &script)
         .with("SUBGROUP_BENCH_CACHE", cache.display());
 
     // The harness's own kernels go into the cache.

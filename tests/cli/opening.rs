@@ -1,7 +1,5 @@
 //! `--open` and `--baseline`: looking at a run that was made elsewhere.
 
-use std::os::unix::fs::PermissionsExt;
-
 use nix::sys::signal::Signal;
 
 use crate::display::{pixels, with_display, xdotool};
@@ -72,21 +70,9 @@ fn the_dashboard_shows_a_saved_run_and_runs_nothing_even_with_no_tools() {
 
 #[test]
 fn a_kernel_from_the_desktops_dialog_runs_is_watched_and_gets_the_banner() {
-    let sandbox = Sandbox::new();
     // Where there is no desktop portal, the dialog is zenity's.
-    sandbox.write(
-        "bin/zenity",
-        "#!/bin/sh\n: > asked\necho \"$PWD/mine.hlsl\"\n",
-    );
-    let executable = std::fs::Permissions::from_mode(0o755);
-    std::fs::set_permissions(sandbox.path("bin/zenity"), executable).unwrap();
-    let path = format!(
-        "{}:{}",
-        sandbox.path("bin").display(),
-        std::env::var("PATH").unwrap()
-    );
-    let sandbox = sandbox
-        .with("PATH", path)
+    let sandbox = Sandbox::new()
+        .with_tool("zenity", ": > asked\necho \"$PWD/mine.hlsl\"")
         .with("DBUS_SESSION_BUS_ADDRESS", "unix:path=no-bus")
         .with("WINIT_X11_SCALE_FACTOR", 1);
     let Some((sandbox, _server)) = with_display(sandbox) else {

@@ -3,6 +3,7 @@
 mod cases;
 mod tools;
 
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -122,6 +123,15 @@ impl Sandbox {
     pub fn variable(&self, name: &str) -> Option<&str> {
         let (_, value) = self.variables.iter().rfind(|(other, _)| other == name)?;
         Some(value)
+    }
+
+    /// With this shell script in place of one of the tools.
+    pub fn with_tool(self, name: &str, script: &str) -> Self {
+        let file = format!("bin/{name}");
+        self.write(&file, format!("#!/bin/sh\n{script}\n"));
+        fs::set_permissions(self.path(&file), PermissionsExt::from_mode(0o755)).unwrap();
+        let (own, others) = (self.path("bin"), env::var("PATH").unwrap());
+        self.with("PATH", format!("{}:{others}", own.display()))
     }
 
     pub fn with_driver(self, manifest: &Path) -> Self {
