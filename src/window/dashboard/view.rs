@@ -95,9 +95,10 @@ impl View {
         let counterparts = baseline.map(|old| Counterparts::new(results, &old.results));
         let old_sweep = |case: &CaseRecord| counterparts.as_ref()?.of(&case.point);
         let sweep = Sweep::around(&case.point, results);
-        let baseline_label = match old_sweep(case).zip(sweep.as_ref()) {
-            Some((old, new)) => Difference::of_sweeps([old, new]).label(BASELINE),
-            None => text::optional(baseline.map(|_| "has no timing of this scan")),
+        let baseline_label = match (old_sweep(case), &sweep) {
+            (Some(old), Some(new)) => Difference::of_sweeps([old, new]).label(BASELINE),
+            (Some(_), None) => String::new(),
+            (None, _) => text::optional(baseline.map(|_| "has no timing of this scan")),
         };
         let charts = sweep.as_ref().map(|sweep| {
             let old = old_sweep(case).map(|old| (BASELINE, old));

@@ -129,6 +129,16 @@ fn a_baseline_says_how_it_differs_or_that_it_lacks_this_scan() {
         ui.run();
         assert!(shows(&ui, words), "{words}");
     }
+
+    let mut untimed = situations_run();
+    untimed
+        .cases
+        .iter_mut()
+        .for_each(|it| it.samples_ns.clear());
+    let (mut ui, name, results) = (showing(untimed), "old.json".into(), situations_run());
+    ui.state_mut().set_baseline(Some(RunFile { name, results }));
+    ui.run();
+    assert!(shows(&ui, "Nothing was timed") && !shows(&ui, "has no timing"));
 }
 
 #[test]
