@@ -1,7 +1,5 @@
 //! What an exported scan says of itself: where it won, and what it needs.
 
-use crate::report::facts;
-
 use super::Picked;
 use crate::model::axes::{Axis, Work};
 use crate::model::case::Code;
@@ -10,6 +8,7 @@ use crate::model::notice::CPU_WARNING;
 use crate::model::settings::Mode;
 use crate::model::values::{Compiler, Language, Layout, Op, Optimize, Scan, Scope, Type, Variant};
 use crate::report::answer::{self, QUESTION};
+use crate::report::facts;
 use crate::report::results::Results;
 
 /// Paragraphs, each with its label.

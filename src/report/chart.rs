@@ -90,7 +90,7 @@ fn bars(layers: &[Layer], swept_value: u32, situation: Situation) -> Vec<Bar> {
                 continue;
             }
             let of_ceiling = figure.zip(ceiling).map(|(it, top)| 100.0 * it.value / top);
-            let change = first.change_to(case, sweep.about, situation);
+            let earlier = (run != first_run).then_some(first);
             bars.push(Bar {
                 id: case.id.clone(),
                 variant: case.variant.clone(),
@@ -98,7 +98,7 @@ fn bars(layers: &[Layer], swept_value: u32, situation: Situation) -> Vec<Bar> {
                 figure,
                 has_low_clock: row.low_clock().is_some(),
                 of_ceiling,
-                change: change.filter(|_| run != first_run),
+                change: earlier.and_then(|it| it.change_to(case, sweep.about, situation)),
             });
         }
     }

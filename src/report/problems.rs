@@ -41,8 +41,7 @@ pub fn warnings(cases: &[CaseRecord]) -> Vec<String> {
 pub struct Failure {
     /// Such as `my_scan is wrong in 2 of its 3 cases`.
     pub headline: String,
-    /// The first one's, which names its first wrong element.
-    pub reason: String,
+    /// Its reason names the first wrong element.
     pub first: CaseRecord,
 }
 
@@ -68,12 +67,11 @@ fn failure(ran: &[&CaseRecord]) -> Option<Failure> {
     };
     Some(Failure {
         headline: format!("{} {verb}{share}", first.variant),
-        reason: reason(first).into(),
         first: first.clone(),
     })
 }
 
-fn reason(case: &CaseRecord) -> &str {
+pub fn reason(case: &CaseRecord) -> &str {
     case.reason.as_deref().unwrap_or_default()
 }
 

@@ -127,7 +127,7 @@ impl Page<'_> {
             @for failure in problems::failures(&results.cases) {
                 section.failure {
                     h3 { (self.badge(run)) (failure.headline) }
-                    p { (failure.reason) }
+                    p { (problems::reason(&failure.first)) }
                     code { (failure.first.id) }
                     @if !failure.first.rerun.is_empty() {
                         details {

@@ -4,7 +4,7 @@ use egui::{Button, Color32, RichText, ScrollArea, Stroke, Ui};
 
 use super::widgets::{self, one_line};
 use super::{Dashboard, theme};
-use crate::report::problems::Failure;
+use crate::report::problems::{self, Failure};
 use crate::report::record::CaseRecord;
 use crate::report::{answer, command, text};
 
@@ -82,7 +82,7 @@ pub fn failure(
         });
         let items = case.point.describe(&[case.point.swept_axis()]);
         let place = format!("{}, {items}", answer::title(&case.point));
-        let reason = format!("{place}: {}", text::printable(&failure.reason));
+        let reason = format!("{place}: {}", text::printable(problems::reason(case)));
         widgets::clamped(ui, white(&reason).size(13.5), 2);
     });
     wanted

@@ -94,6 +94,7 @@ impl Dashboard {
 
     /// A dialog has asked before it names a file to replace.
     pub(super) fn perform(&mut self, task: FileTask, path: &Path, is_from_dialog: bool) {
+        let mut words = None;
         let done = match task {
             FileTask::OpenRun => RunFile::load(path).map(|file| self.open(file)),
             FileTask::Baseline => RunFile::load(path).map(|file| self.set_baseline(Some(file))),
@@ -104,14 +105,13 @@ impl Dashboard {
             }
             FileTask::Save(format) => {
                 let saved = self.save(format, path, is_from_dialog);
-                return self.report(saved.map(|path| format!("Saved {}", path.display())));
+                saved.map(|path| words = Some(format!("Saved {}", path.display())))
             }
         };
-        self.outcome = done.err().map(|error| Err(format!("{error:#}")));
-    }
-
-    fn report(&mut self, outcome: Result<String>) {
-        self.outcome = Some(outcome.map_err(|error| format!("{error:#}")));
+        self.outcome = match done {
+            Ok(()) => words.map(Ok),
+            Err(error) => Some(Err(format!("{error:#}"))),
+        };
     }
 
     /// It replaces a kernel of the same name, and its comments choose the cases.
