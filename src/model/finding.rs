@@ -27,6 +27,10 @@ pub enum Finding {
         site: Site,
         source_of_it: Source,
     },
+    #[error(
+        "that {0} counts on lanes that parted having met again, which Vulkan doesn't promise there"
+    )]
+    Reconvergence(Site),
     #[error("an endless loop: {site} is still in it after {passes} passes")]
     Endless { site: Site, passes: u32 },
     #[error("that {0} comes to code that the compiler took for unreachable")]

@@ -19,8 +19,8 @@ use crate::model::warning::Warning;
 use crate::shader::builder::Build;
 use crate::simulate::{Dispatch, Halt, Options, Simulator};
 use crate::stop::Stopped;
-use crate::workload::device::steps::state_bytes;
-use crate::workload::harness::{self, OUTPUT, SUMS, SUMS_BYTES};
+use crate::workload::device::steps;
+use crate::workload::harness::{self, OUTPUT, Room, SUMS};
 use crate::workload::{self, Kernel};
 
 /// Steps of one lane: under a second of one core.
@@ -125,7 +125,7 @@ impl Simulation<'_> {
         let options = Options {
             width: self.work.subgroup,
             // A user's kernel may count on what every driver does. The library doesn't.
-            interleaved: !self.built.code.is_custom(),
+            strict: !self.built.code.is_custom(),
             budget: match self.agenda.mode {
                 Mode::Simulate => THOROUGH * PATIENCE,
                 _ => PATIENCE,
@@ -164,12 +164,13 @@ impl Simulation<'_> {
             return Err(Halt::GaveUp(GaveUp::TooManyElements));
         }
         let input: Vec<u32> = bytemuck::pod_collect_to_vec(&workload.input(trial, 0, tiles));
-        let output = vec![POISON; input.len()];
-        let state = self.built.facts.schedule.map_or(0, |schedule| {
-            state_bytes(self.work, schedule, trial.work.elements)
+        let output = vec![POISON; (u64::from(tiles) * trial.work.tile_bytes()) as usize / 4];
+        let schedule = self.built.facts.schedule;
+        let room = schedule.map_or(Room::default(), |schedule| {
+            steps::room(self.work, schedule, trial.work.elements)
         });
-        let mut buffers = [input, output, vec![0; (SUMS_BYTES + state) as usize / 4]];
-        for step in workload.steps(trial, self.kernel(), &self.agenda.limits) {
+        let mut buffers = [input, output, vec![0; room.sums() as usize / 4]];
+        for step in workload.check_steps(trial, self.kernel(), &self.agenda.limits) {
             if let Step::Dispatch {
                 constants, groups, ..
             } = step

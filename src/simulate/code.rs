@@ -5,7 +5,7 @@
 
 use rspirv::spirv::BuiltIn;
 
-use super::formula::Formula;
+use super::formula::{Formula, Spread};
 use super::value::Value;
 
 /// Holds one scalar for each lane.
@@ -23,6 +23,8 @@ pub struct Code {
     pub constants: Vec<(Register, Value)>,
     /// The registers that hold a component of a built-in.
     pub built_ins: Vec<(Register, BuiltIn, u32)>,
+    /// The registers that hold the length of an array which ends a buffer: its place and its stride.
+    pub lengths: Vec<(Register, Place, u32)>,
     pub variables: Vec<Variable>,
     /// `file:line` for lines of the user's, which count from 1.
     pub lines: Vec<String>,
@@ -133,6 +135,19 @@ pub struct Index {
     pub stride: u32,
     /// None for an array that runs to the end of its buffer.
     pub length: Option<u32>,
+}
+
+impl Code {
+    /// As SPIR-V has it, nothing but a choice gets rid of an undefined value.
+    pub fn spread_undefined_values_fully(&mut self) {
+        for step in &mut self.steps {
+            if let Step::Compute { formula, .. } | Step::Fold { formula, .. } = step
+                && !matches!(formula.rule.1, Spread::Select | Spread::Replaced)
+            {
+                formula.rule.1 = Spread::All;
+            }
+        }
+    }
 }
 
 impl Variable {

@@ -96,7 +96,7 @@ impl Workgroup<'_, '_> {
         Ok(at)
     }
 
-    fn words(&self, space: Space) -> &[u32] {
+    pub fn words(&self, space: Space) -> &[u32] {
         match space {
             Space::Buffer(binding) => self
                 .dispatch

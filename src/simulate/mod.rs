@@ -40,8 +40,10 @@ impl From<Finding> for Halt {
 
 pub struct Options {
     pub width: u32,
-    /// Deal the invocations out to subgroups in turn, as Vulkan allows and no driver is known to.
-    pub interleaved: bool,
+    /// Hold the module to what Vulkan promises, and not to what devices are known to do. Invocations
+    /// are dealt out to subgroups in turn, any arithmetic on an undefined value is undefined, and
+    /// lanes that parted meet again for sure only as a whole subgroup.
+    pub strict: bool,
     /// The work that all dispatches together may take, counted in steps of one lane.
     pub budget: u64,
     /// After this much work in one workgroup, a loop is taken for endless if it has had more than
@@ -71,14 +73,17 @@ pub struct Dispatch<'a> {
 impl Simulator {
     /// The module must be valid.
     pub fn new(module: &[u32], options: Options) -> Result<Self, GaveUp> {
-        let code = decode::module(module, options.width)?;
+        let mut code = decode::module(module, options.width)?;
+        if options.strict {
+            code.spread_undefined_values_fully();
+        }
         let registers = code.registers as usize * code.invocations as usize;
         if registers * size_of::<value::Value>() > MAX_BYTES
             || code.shared_cells as usize * size_of::<races::Cell>() > MAX_BYTES
         {
             return Err(GaveUp::TooLarge);
         }
-        let subgroups = (0..code.invocations / options.width)
+        let subgroups = (0..code.invocations.div_ceil(options.width))
             .map(|index| Subgroup::new(&code, index, options.width))
             .collect();
         Ok(Self {

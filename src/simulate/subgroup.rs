@@ -16,12 +16,16 @@ const PASSES_IN_A_TURN: u32 = 256;
 pub struct Subgroup {
     pub index: u32,
     pub width: u32,
+    /// Fewer than its width, if it is the last of a workgroup that it doesn't divide.
+    pub lanes: Lanes,
     /// Each register's lanes lie side by side.
     registers: Vec<Value>,
     pub step: usize,
     pub active: Lanes,
     /// The other lanes that haven't ended, each at its step; the earliest last.
     waiting: Vec<(usize, Lanes)>,
+    /// Those that have met others again since the whole subgroup was last together.
+    rejoined: Lanes,
     doubts: Vec<Doubt>,
     line: u16,
     /// Of each loop, since it was entered.
@@ -48,12 +52,15 @@ pub enum Pause {
 
 impl Subgroup {
     pub fn new(code: &Code, index: u32, width: u32) -> Self {
+        let lanes = Lanes::first(width.min(code.invocations - index * width));
         let mut subgroup = Self {
             index,
             width,
+            lanes,
             registers: vec![Value::default(); code.registers as usize * width as usize],
             step: 0,
-            active: Lanes::first(width),
+            active: lanes,
+            rejoined: Lanes::default(),
             waiting: Vec::new(),
             doubts: Vec::new(),
             line: 0,
@@ -71,7 +78,8 @@ impl Subgroup {
     }
 
     pub fn restart(&mut self) {
-        (self.step, self.line, self.active) = (0, 0, Lanes::first(self.width));
+        (self.step, self.line, self.active) = (0, 0, self.lanes);
+        self.rejoined = Lanes::default();
         self.waiting.clear();
         self.doubts.clear();
         self.passes.fill(0);
@@ -114,6 +122,14 @@ impl Subgroup {
         }
     }
 
+    /// For a step that passes values between lanes.
+    fn must_be_together(&self, group: &Workgroup) -> Result<(), Halt> {
+        if group.options.strict && self.active.without(self.rejoined) != self.active {
+            return Err(Finding::Reconvergence(group.site(self.first_active())).into());
+        }
+        self.must_be_sure(group)
+    }
+
     pub fn take_turn(&mut self, group: &mut Workgroup) -> Result<Pause, Halt> {
         let code = group.code;
         while !self.active.is_empty() {
@@ -141,7 +157,7 @@ impl Subgroup {
                 source,
                 width,
             } => {
-                self.must_be_sure(group)?;
+                self.must_be_together(group)?;
                 lanes::shuffle(self, to, value, source, width);
             }
             &Step::Fold {
@@ -151,7 +167,7 @@ impl Subgroup {
                 identity,
                 span,
             } => {
-                self.must_be_sure(group)?;
+                self.must_be_together(group)?;
                 lanes::fold(self, [to, value], formula, identity, span);
             }
             Step::Load(to, place) => group.load(self, *to, place)?,
@@ -223,6 +239,9 @@ impl Subgroup {
             let selector = self.get(branch.selector, lane);
             if !selector.is_defined() {
                 let (step, origin) = (self.step, selector.origin.used_by(self.who(lane)));
+                if group.options.strict {
+                    return Err(group.undefined(origin, Effect::Branch));
+                }
                 self.doubts.push(Doubt { lane, step, origin });
                 doubtful = doubtful.with(Lanes::only(lane));
             }
@@ -259,6 +278,9 @@ impl Subgroup {
         });
         let earlier = self.waiting[place].1;
         self.waiting[place].1 = earlier.with(lanes);
+        if !earlier.is_empty() {
+            self.rejoined = self.rejoined.with(earlier).with(lanes);
+        }
         if !edge.copies.is_empty() {
             lanes.for_each(|lane| self.copy(edge, lane, earlier.has(lane)));
         }
@@ -278,6 +300,9 @@ impl Subgroup {
 
     fn go_on(&mut self) {
         (self.step, self.active) = self.waiting.pop().unwrap_or_default();
+        if self.active == self.lanes {
+            self.rejoined = Lanes::default();
+        }
         let (active, waiting) = (self.active, &self.waiting);
         self.doubts.retain(|&Doubt { lane, .. }| {
             !active.has(lane) || waiting.iter().any(|(_, lanes)| lanes.has(lane))

@@ -12,7 +12,7 @@ use crate::model::finding::{Effect, Finding, GaveUp, Site};
 
 pub struct Workgroup<'a, 'd> {
     pub code: &'a Code,
-    options: &'a Options,
+    pub options: &'a Options,
     pub dispatch: &'a mut Dispatch<'d>,
     id: [u32; 2],
     pub shared: Shared,
@@ -30,7 +30,7 @@ impl<'a, 'd> Workgroup<'a, 'd> {
         id: [u32; 2],
         longest: &'a mut [u32],
     ) -> Self {
-        let subgroups = code.invocations / options.width;
+        let subgroups = code.invocations.div_ceil(options.width);
         Self {
             code,
             options,
@@ -78,13 +78,20 @@ impl<'a, 'd> Workgroup<'a, 'd> {
                 subgroup.set(register, lane, Value::of(word.ok_or_else(unknown)?.into()));
             }
         }
+        for (register, place, stride) in &self.code.lengths {
+            let words = self.words(self.code.variables[place.variable].space).len() as u32;
+            let length = words.saturating_sub(place.offset) / stride.max(&1);
+            for lane in subgroup.active {
+                subgroup.set(*register, lane, Value::of(length.into()));
+            }
+        }
         Ok(())
     }
 
     fn built_in(&self, name: BuiltIn, component: u32, subgroup: u32, lane: u32) -> Option<u32> {
         let (width, invocations) = (self.options.width, self.code.invocations);
-        let subgroups = invocations / width;
-        let index = if self.options.interleaved {
+        let subgroups = invocations.div_ceil(width);
+        let index = if self.options.strict && invocations.is_multiple_of(width) {
             (width - 1 - lane) * subgroups + (subgroups - 1 - subgroup)
         } else {
             subgroup * width + lane
@@ -125,7 +132,7 @@ impl<'a, 'd> Workgroup<'a, 'd> {
             return Ok(());
         };
         let absent = paused.find_map(|(subgroup, &pause)| {
-            let mut absent = Lanes::first(subgroup.width);
+            let mut absent = subgroup.lanes;
             if pause == Pause::AtBarrier && subgroup.step == first.step {
                 absent = absent.without(subgroup.active);
             }

@@ -117,6 +117,24 @@ impl Decoder<'_> {
         Ok(())
     }
 
+    /// Of the array that is this member of a buffer.
+    pub fn array_length(&mut self, buffer: Id, member: u32) -> Decoded<Register> {
+        let (pointer, types) = (self.pointer(buffer)?, &self.module.types);
+        let unknown = || GaveUp::Unknown("the length of this array".into());
+        let Part::Member { ty, offset } = types.part(pointer.ty, Ok(member), pointer.layout)?
+        else {
+            return Err(unknown());
+        };
+        let Part::Element { stride, .. } = types.part(ty, Ok(0), pointer.layout)? else {
+            return Err(unknown());
+        };
+        let mut place = pointer.place;
+        place.offset += offset;
+        let register = self.register();
+        self.code.lengths.push((register, place, stride));
+        Ok(register)
+    }
+
     /// The scalars that a pointer points to.
     fn places(&self, id: Id) -> Decoded<Vec<Place>> {
         let Pointer { ty, layout, place } = self.pointer(id)?;

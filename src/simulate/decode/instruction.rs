@@ -105,6 +105,7 @@ impl Decoder<'_> {
                 result
             }
             (Op::Load, [pointer, ..]) => self.load(*pointer)?,
+            (Op::ArrayLength, [buffer, member]) => vec![self.array_length(*buffer, *member)?],
             (Op::ExtInst, [_, number, operands @ ..]) => self.extended(*number, ty, operands)?,
             _ if instruction.is_in(Op::AtomicLoad, Op::AtomicXor) => {
                 vec![self.atomic(op, operands)?]
