@@ -51,6 +51,8 @@ fn packaged_version(folder: &Path) -> Option<String> {
 
 fn main() -> std::io::Result<()> {
     println!("cargo:rerun-if-changed=build.rs");
+    // include_dir doesn't tell Cargo what it reads.
+    println!("cargo:rerun-if-changed=shaders");
     println!("cargo:rerun-if-env-changed=SHADERC_LIB_DIR");
     println!("cargo:rerun-if-env-changed=VULKAN_SDK");
     let folder = library_folder();

@@ -4,32 +4,45 @@
 //
 // Element, ITEMS and SUBGROUP_SIZE are provided, and so are SCAN_OP, SCAN_KIND and SCAN_TYPE
 // for a kernel that handles more than one case. This one handles them all, at subgroup scope.
-#include "scan_lane.hlsli" // SCAN_COMBINE, SCAN_IDENTITY and the shuffles
+
+// The library gives the case's operator and its shuffles. Both lists of values are in the same order.
+#define SGB_NAME mine
+#define SGB_OP (SGB_PLUS + SCAN_OP - SCAN_PLUS)
+#define SGB_KIND (SGB_INCLUSIVE + SCAN_KIND - SCAN_INCLUSIVE)
+#define SGB_TYPE (SGB_U32 + SCAN_TYPE - SCAN_U32)
+#define SGB_ITEMS ITEMS
+#define SGB_ACTIVE SGB_ACTIVE_ALL
+#define SGB_SUBGROUP_SIZE SUBGROUP_SIZE
+#define SGB_SHUFFLE_UP SCAN_SHUFFLE_UP
+#include "sgb_scan.h"
+#define SGB_NAME mine // sgb_combine and the others below are that scan's
 
 // Scans lane 0's items in order, then lane 1's, and so on.
 void custom_scan(inout Element items[ITEMS], uint lane) {
-    Element total = SCAN_IDENTITY;
-    [unroll] for (uint i = 0; i < ITEMS; ++i) {
+    const SgbLane place = sgb_lane(lane, bench.one);
 #if SCAN_OP == SCAN_BALLOT
-        items[i] &= scan_element(1u);
+    const Element lowest_bit = 1u;
+    [unroll] for (uint k = 0; k < ITEMS; ++k) items[k] &= lowest_bit;
 #endif
-        total = SCAN_COMBINE(total, items[i]);
-    }
+    Element total = items[0];
+    [unroll] for (uint i = 1; i < ITEMS; ++i) total = sgb_combine(total, items[i]);
 
     // Every lane shuffles, and those with no lane that far below them discard the result.
-    [unroll] for (uint step = 0; step < SCAN_STEPS; ++step) {
-        Element below = scan_shuffle_up(total, 1u << step, lane);
-        total = SCAN_SELECT(lane >= (1u << step), SCAN_COMBINE(below, total), total);
+    [unroll] for (uint step = 0; step < firstbithigh(SUBGROUP_SIZE); ++step) {
+        Element below = sgb_shuffle_up(total, 1u << step, place);
+        total = SGB_SELECT(lane >= (1u << step), sgb_combine(below, total), total);
     }
 
 #if SCAN_KIND == SCAN_REDUCE
-    total = scan_shuffle(total, SUBGROUP_SIZE - 1);
+    total = sgb_shuffle(total, SUBGROUP_SIZE - 1);
     [unroll] for (uint j = 0; j < ITEMS; ++j) items[j] = total;
 #else
-    Element running = scan_shuffle_up(total, 1, lane);
-    running = SCAN_SELECT(lane == 0, SCAN_IDENTITY, running);
+    // Nothing comes before lane 0's first item.
+    Element running = sgb_shuffle_up(total, 1, place);
+    Element next = SGB_SELECT(lane == 0, items[0], sgb_combine(running, items[0]));
+    running = SGB_SELECT(lane == 0, sgb_identity(), running);
     [unroll] for (uint j = 0; j < ITEMS; ++j) {
-        Element next = SCAN_COMBINE(running, items[j]);
+        if (j > 0) next = sgb_combine(running, items[j]);
         items[j] = SCAN_KIND == SCAN_INCLUSIVE ? next : running;
         running = next;
     }

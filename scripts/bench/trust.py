@@ -11,17 +11,24 @@ RUNS = 10
 ORDER_REPEATS = 3
 IDLE_S = 10
 CASES = ["--headless", "--scan", "inclusive", "--items", "1,4,16"]
-KERNEL = """#include "subgroup_scan.hlsli"
+KERNEL = """#define SGB_NAME sum
+#define SGB_OP (SGB_PLUS + SCAN_OP - SCAN_PLUS)
+#define SGB_KIND SGB_INCLUSIVE
+#define SGB_TYPE SGB_U32
+#define SGB_ITEMS ITEMS
+#define SGB_ACTIVE SGB_ACTIVE_ALL
+#define SGB_SUBGROUP_SIZE SUBGROUP_SIZE
+#define SGB_LANES SGB_LANES_PREDICATED
+#include "sgb_scan.h"
 void custom_scan(inout Element items[ITEMS], uint index) {
-    ScanLane lane = scan_lane(index, bench.one, 0);
-    subgroup_scan(items, lane);
+    sum_subgroup_scan(items, sgb_lane(index, bench.one));
     %s
 }
 """
 # Six shuffles that change nothing, in one round of 32, cost about 3%.
 EXTRA = """static uint calls = 0;
     [branch] if (++calls % 32 == 0) {
-        [unroll] for (uint k = 0; k < 6; ++k) items[0] = scan_shuffle(items[0], index * bench.one);
+        [unroll] for (uint k = 0; k < 6; ++k) items[0] = WaveReadLaneAt(items[0], index * bench.one);
     }"""
 
 

@@ -35,15 +35,15 @@
 
 // An exclusive min or max of floats may start from the largest finite value, as the library's
 // does. The output always has an infinity there, whose bits are one more.
-#if SCAN_TYPE == SCAN_F32 && SCAN_KIND == SCAN_EXCLUSIVE && defined(SCAN_IDEMPOTENT)
+#if BENCH_TYPE == SGB_F32 && BENCH_KIND == SGB_EXCLUSIVE && (BENCH_OP == SGB_MIN || BENCH_OP == SGB_MAX)
 #if BENCH_ACTIVE == BENCH_ALL
 #define BENCH_IS_FIRST (place.lane == 0)
 #else
-#define BENCH_IS_FIRST sgb_is_first_lane()
+#define BENCH_IS_FIRST SGB_IS_FIRST_LANE()
 #endif
-Element bench_to_infinity(Element value, bool is_first) {
-    const uint largest = SCAN_OP == SCAN_MIN ? 0x7f7fffffu : 0xff7fffffu;
-    return asfloat(asuint(value) + SCAN_SELECT(asuint(value) == largest, uint(is_first), 0u));
+BenchElement bench_to_infinity(BenchElement value, bool is_first) {
+    const uint largest = BENCH_OP == SGB_MIN ? 0x7f7fffffu : 0xff7fffffu;
+    return asfloat(asuint(value) + SGB_SELECT(asuint(value) == largest, uint(is_first), 0u));
 }
 #define BENCH_SCAN BENCH_CALL; items[0] = bench_to_infinity(items[0], BENCH_IS_FIRST)
 #else
@@ -51,11 +51,11 @@ Element bench_to_infinity(Element value, bool is_first) {
 #endif
 
 // A round after the first: turn the last result into an input, and scan it.
-void bench_round(inout Element items[ITEMS], inout uint keys[ITEMS], BenchPlace place, SgbLane lane) {
+void bench_round(inout BenchElement items[ITEMS], inout uint keys[ITEMS], BenchPlace place, SgbLane lane) {
 #if !BENCH_UNSHAPED
-    SCAN_EACH_ITEM(keys[i] = BENCH_NEXT_KEY(keys[i], items[i]); items[i] = bench_shape(keys[i], place, i))
-#elif SCAN_OP != SCAN_PLUS || SCAN_KIND != SCAN_INCLUSIVE
-    SCAN_EACH_ITEM(keys[i] = BENCH_NEXT_KEY(keys[i], items[i]); items[i] = scan_element(keys[i]))
+    BENCH_EACH_ITEM(keys[i] = BENCH_NEXT_KEY(keys[i], items[i]); items[i] = bench_shape(keys[i], place, i))
+#elif BENCH_OP != SGB_PLUS || BENCH_KIND != SGB_INCLUSIVE
+    BENCH_EACH_ITEM(keys[i] = BENCH_NEXT_KEY(keys[i], items[i]); items[i] = bench_element(keys[i]))
 #endif
     BENCH_SCAN;
 }
@@ -99,7 +99,7 @@ void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
         return;
     }
 
-    const SgbLane lane = sgb_lane_in(index, bench.one, sgb_subgroup_index(group_index, index), SUBGROUP_SIZE);
+    const SgbLane lane = sgb_workgroup_lane(index, bench.one, group_index);
 #if !BENCH_WORKGROUP_SCOPE
     if (bench.mode == BENCH_MODE_ALONE && lane.subgroup != 0) return;
 #endif
@@ -120,35 +120,35 @@ void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
     if (!bench_takes_part(place)) return;
 #endif
 
-    Element items[ITEMS];
+    BenchElement items[ITEMS];
     uint keys[ITEMS];
 #if BENCH_INLINE || !BENCH_UNSHAPED
-    SCAN_EACH_ITEM(keys[i] = bench_hash(first + i * BENCH_STRIDE))
+    BENCH_EACH_ITEM(keys[i] = bench_hash(first + i * BENCH_STRIDE))
 #endif
 #if BENCH_INLINE
     if (bench.mode == BENCH_MODE_EDGE) {
         const uint marked_item = bench_marked_item(place);
-        const Element marked = BENCH_MARKED;
-        const Element background = BENCH_BACKGROUND;
-        SCAN_EACH_ITEM(items[i] = SCAN_SELECT(i == marked_item, marked, background))
+        const BenchElement marked = BENCH_MARKED;
+        const BenchElement background = BENCH_BACKGROUND;
+        BENCH_EACH_ITEM(items[i] = SGB_SELECT(i == marked_item, marked, background))
     } else if (bench.mode == BENCH_MODE_LOADED) {
         BENCH_LOAD;
     } else {
-        SCAN_EACH_ITEM(items[i] = bench_shape(keys[i], place, i))
+        BENCH_EACH_ITEM(items[i] = bench_shape(keys[i], place, i))
     }
 #else
     BENCH_LOAD;
 #endif
 #if BENCH_UNSHAPED
-    SCAN_EACH_ITEM(keys[i] = asuint(items[i]))
+    BENCH_EACH_ITEM(keys[i] = asuint(items[i]))
 #endif
 
     BENCH_IF_ACTIVE { BENCH_SCAN; }
     uint left = bench.loops - 1;
-    BENCH_ROLLED for (; left >= BENCH_UNROLL; left -= BENCH_UNROLL) {
+    SGB_ROLLED for (; left >= BENCH_UNROLL; left -= BENCH_UNROLL) {
         BENCH_UNROLLED(0, BENCH_IF_ACTIVE bench_round(items, keys, place, lane))
     }
-    BENCH_ROLLED for (; left > 0; --left) {
+    SGB_ROLLED for (; left > 0; --left) {
         BENCH_IF_ACTIVE bench_round(items, keys, place, lane);
     }
 

@@ -16,7 +16,7 @@ bool bench_takes_part(BenchPlace place) {
 #else
     const uint eighths = (0x4714u >> (place.tile % 4 * 4)) & 15u;
     const uint draw = bench_hash(~(place.tile * place.lanes + place.lane)) >> 29;
-    return SCAN_SELECT(place.lane == anchor, 0u, draw) < eighths;
+    return SGB_SELECT(place.lane == anchor, 0u, draw) < eighths;
 #endif
 }
 

@@ -4,10 +4,29 @@
 #define BENCH_INPUT_HLSLI
 
 #include "bench_constants.hlsli"
-#include "scan_operators.hlsli"
+
+#if BENCH_TYPE == SGB_I32
+#define BenchElement int
+#elif BENCH_TYPE == SGB_F32
+#define BenchElement float
+#elif BENCH_TYPE == SGB_U64
+#define BenchElement uint64_t
+#else
+#define BenchElement uint
+#endif
+
+// shaderc converts to 64 bits only by assignment.
+#if BENCH_TYPE == SGB_U64
+BenchElement bench_element(uint value) {
+    BenchElement wide = value;
+    return wide;
+}
+#else
+#define bench_element(value) BenchElement(value)
+#endif
 
 // Whether an element is its key, bit for bit.
-#define BENCH_UNSHAPED (SCAN_ADDS_WORDS || (SCAN_OP == SCAN_XOR && SCAN_TYPE <= SCAN_I32))
+#define BENCH_UNSHAPED ((BENCH_OP <= SGB_BALLOT || BENCH_OP == SGB_XOR) && BENCH_TYPE <= SGB_I32)
 
 // An invocation's place: lane `lane` of tile `tile`, which has `lanes` lanes of `items` items.
 struct BenchPlace {
@@ -24,19 +43,21 @@ uint bench_hash(uint index) {
     return key ^ (key >> 16);
 }
 
-Element bench_from_words(uint low, uint high) {
-#if SCAN_TYPE == SCAN_U64
-    return (scan_element(high) << 32) | scan_element(low);
+BenchElement bench_from_words(uint low, uint high) {
+#if BENCH_TYPE == SGB_U64
+    return (bench_element(high) << 32) | bench_element(low);
+#elif BENCH_TYPE == SGB_F32
+    return asfloat(low);
 #else
-    return SCAN_BY_TYPE(low, asint(low), asfloat(low));
+    return BenchElement(low);
 #endif
 }
 
-#if SCAN_TYPE == SCAN_U64
+#if BENCH_TYPE == SGB_U64
 #define BENCH_FOLD(value) (uint(value) ^ uint(value >> 32))
-#elif SCAN_TYPE == SCAN_F32 && SCAN_OP != SCAN_MUL
+#elif BENCH_TYPE == SGB_F32 && BENCH_OP != SGB_MUL
 // Vulkan doesn't promise the sign of a zero. No product here is one.
-#define BENCH_FOLD(value) SCAN_SELECT(asuint(value) == 0x80000000u, 0u, asuint(value))
+#define BENCH_FOLD(value) SGB_SELECT(asuint(value) == 0x80000000u, 0u, asuint(value))
 #else
 #define BENCH_FOLD(value) asuint(value)
 #endif
@@ -49,40 +70,43 @@ bool bench_is_rare(uint key, BenchPlace place) {
 }
 
 // The higher the rank, the likelier the element is to be the min or max.
-Element bench_from_rank(uint rank) {
-#if SCAN_OP == SCAN_MIN
+BenchElement bench_from_rank(uint rank) {
+#if BENCH_OP == SGB_MIN
     rank = ~rank;
 #endif
-#if SCAN_TYPE == SCAN_F32
+#if BENCH_TYPE == SGB_F32
     return float(asint(rank ^ 0x80000000u) >> 8);
 #else
-    return bench_from_words(rank ^ SCAN_BY_TYPE(0u, 0x80000000u, 0u), rank & 0xff000000u);
+    return bench_from_words(rank ^ (BENCH_TYPE == SGB_I32 ? 0x80000000u : 0u), rank & 0xff000000u);
 #endif
 }
 
-Element bench_shape(uint key, BenchPlace place, uint item) {
-#if SCAN_OP == SCAN_MIN || SCAN_OP == SCAN_MAX
+BenchElement bench_shape(uint key, BenchPlace place, uint item) {
+#if BENCH_OP == SGB_MIN || BENCH_OP == SGB_MAX
     uint odd = place.tile & 1;
     uint slope = odd * (0x80000000u / (place.lanes * place.items));
     uint rank = (key >> (odd * firstbithigh(place.lanes))) + (place.lane * place.items + item) * slope;
     return bench_from_rank(rank);
-#elif SCAN_OP == SCAN_AND || SCAN_OP == SCAN_OR
-    Element bit = scan_element(uint(bench_is_rare(key, place))) << (key & (SCAN_TYPE == SCAN_U64 ? 63u : 31u));
-    return bit ^ SCAN_IDENTITY;
-#elif SCAN_OP == SCAN_MUL && SCAN_TYPE == SCAN_F32
-    uint exponent = SCAN_SELECT(bench_is_rare(key, place), 126u + (key & 2u), 127u);
+#elif BENCH_OP == SGB_AND || BENCH_OP == SGB_OR
+    BenchElement bit = bench_element(uint(bench_is_rare(key, place))) << (key & (BENCH_TYPE == SGB_U64 ? 63u : 31u));
+#if BENCH_OP == SGB_AND
+    bit = ~bit;
+#endif
+    return bit;
+#elif BENCH_OP == SGB_MUL && BENCH_TYPE == SGB_F32
+    uint exponent = SGB_SELECT(bench_is_rare(key, place), 126u + (key & 2u), 127u);
     return asfloat((key << 31) | (exponent << 23));
-#elif SCAN_TYPE == SCAN_F32
+#elif BENCH_TYPE == SGB_F32
     return float(asint(key) >> 24) * 0.25;
 #else
-    return bench_from_words(key | uint(SCAN_OP == SCAN_MUL), key * 0x9e3779b9u);
+    return bench_from_words(key | uint(BENCH_OP == SGB_MUL), key * 0x9e3779b9u);
 #endif
 }
 
 // The item that an edge input marks in this lane; past the last item in the other lanes.
 uint bench_marked_item(BenchPlace place) {
     uint mark = bench.first_mark + place.tile;
-    return place.lane == mark % place.lanes ? mark % place.items : place.items;
+    return SGB_SELECT(place.lane == mark % place.lanes, mark % place.items, place.items);
 }
 
 #define BENCH_MARKED bench_from_words(bench.marked.x, bench.marked.y)

@@ -6,7 +6,12 @@
 
 #ifdef SGB_GLSL
 
-#extension GL_EXT_control_flow_attributes : require
+// A kernel file has these too.
+#extension GL_KHR_shader_subgroup_basic : require
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_shuffle_relative : require
+#extension GL_KHR_memory_scope_semantics : require
+#extension GL_EXT_shader_subgroup_extended_types_int64 : enable
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 
 #define uint2 uvec2
@@ -21,14 +26,21 @@ uint asuint(float value) { return floatBitsToUint(value); }
 int asint(uint bits) { return int(bits); }
 float asfloat(uint bits) { return uintBitsToFloat(bits); }
 
-#define BENCH_ROLLED [[dont_unroll]]
 #define BENCH_CAST(Type, value) Type(value)
 
 #else
 
-#define BENCH_ROLLED [loop]
 #define BENCH_CAST(Type, value) (Type)value
 
 #endif
+
+// BENCH_TIMES_n(first, body): n copies of `body`, with `i` counting up from `first`. Unlike a loop, they are unrolled
+// whatever `body` holds.
+#define BENCH_TIMES_1(first, body) { const uint i = uint(first); body; }
+#define BENCH_TIMES_2(first, body) BENCH_TIMES_1(first, body) BENCH_TIMES_1(first + 1, body)
+#define BENCH_TIMES_4(first, body) BENCH_TIMES_2(first, body) BENCH_TIMES_2(first + 2, body)
+#define BENCH_TIMES_8(first, body) BENCH_TIMES_4(first, body) BENCH_TIMES_4(first + 4, body)
+#define BENCH_TIMES_16(first, body) BENCH_TIMES_8(first, body) BENCH_TIMES_8(first + 8, body)
+#define BENCH_TIMES_32(first, body) BENCH_TIMES_16(first, body) BENCH_TIMES_16(first + 16, body)
 
 #endif

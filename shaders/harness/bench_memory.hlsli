@@ -3,7 +3,7 @@
 #define BENCH_MEMORY_HLSLI
 
 #include "bench_input.hlsli"
-#include "scan_repeat.hlsli"
+#include "bench_items.hlsli"
 
 #define BENCH_STRIDED 1
 #define BENCH_VECTOR 2
@@ -22,22 +22,22 @@
 // Elements for each access: the widest vector, up to 16 bytes, that stays aligned in every lane.
 #if BENCH_LAYOUT != BENCH_VECTOR || ITEMS % 2 != 0
 #define BENCH_WIDTH 1
-#elif ITEMS % 4 != 0 || SCAN_TYPE == SCAN_U64
+#elif ITEMS % 4 != 0 || BENCH_TYPE == SGB_U64
 #define BENCH_WIDTH 2
 #else
 #define BENCH_WIDTH 4
 #endif
 
 // The buffers hold words, since shaderc has no 64-bit vectors.
-#if BENCH_WIDTH == 4 || (BENCH_WIDTH == 2 && SCAN_TYPE == SCAN_U64)
+#if BENCH_WIDTH == 4 || (BENCH_WIDTH == 2 && BENCH_TYPE == SGB_U64)
 #define BenchAccess uint4
-#elif BENCH_WIDTH == 2 || SCAN_TYPE == SCAN_U64
+#elif BENCH_WIDTH == 2 || BENCH_TYPE == SGB_U64
 #define BenchAccess uint2
 #else
 #define BenchAccess uint
 #endif
 
-#if SCAN_TYPE == SCAN_U64
+#if BENCH_TYPE == SGB_U64
 #define BENCH_GET(chunk, at) bench_from_words(chunk[2 * (at)], chunk[2 * (at) + 1])
 #define BENCH_PUT(chunk, at, value) chunk[2 * (at)] = uint(value); chunk[2 * (at) + 1] = uint(value >> 32)
 #elif BENCH_WIDTH > 1
@@ -67,27 +67,27 @@ layout(std430, binding = 1) buffer BenchOutput { BenchAccess at[]; } bench_outpu
 #define BENCH_WHEN(condition)
 #endif
 
-void bench_load(out Element items[ITEMS], uint first) {
+void bench_load(out BenchElement items[ITEMS], uint first) {
     BenchAccess chunk = BENCH_CAST(BenchAccess, 0u);
-    SCAN_EACH_ITEM(
+    BENCH_EACH_ITEM(
         BENCH_WHEN(i % BENCH_WIDTH == 0) chunk = BENCH_AT(bench_input, BENCH_ADDRESS(first, i));
         items[i] = BENCH_GET(chunk, i % BENCH_WIDTH))
 }
 
-void bench_store(Element items[ITEMS], uint first) {
+void bench_store(BenchElement items[ITEMS], uint first) {
     BenchAccess chunk = BENCH_CAST(BenchAccess, 0u);
-    SCAN_EACH_ITEM(
+    BENCH_EACH_ITEM(
         BENCH_PUT(chunk, i % BENCH_WIDTH, items[i]);
         BENCH_WHEN((i + 1) % BENCH_WIDTH == 0) BENCH_AT(bench_output, BENCH_ADDRESS(first, i)) = chunk)
 }
 
 #if BENCH_LAYOUT == BENCH_ORDERED
-Element bench_read(uint index) {
+BenchElement bench_read(uint index) {
     const BenchAccess chunk = BENCH_AT(bench_input, index);
     return BENCH_GET(chunk, 0);
 }
 
-void bench_write(uint index, Element value) {
+void bench_write(uint index, BenchElement value) {
     BenchAccess chunk = BENCH_CAST(BenchAccess, 0u);
     BENCH_PUT(chunk, 0, value);
     BENCH_AT(bench_output, index) = chunk;

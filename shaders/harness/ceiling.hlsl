@@ -21,14 +21,14 @@ void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
     // 64 shuffles a loop. The source lane is opaque, so no two can be merged.
     const uint source = (WaveGetLaneIndex() + bench.one) % SUBGROUP_SIZE;
     [loop] for (uint left = bench.loops; left > 0; --left) {
-        SGB_TIMES_16(0, a = uint4(sgb_word_at(a.x, source), sgb_word_at(a.y, source),
-                                  sgb_word_at(a.z, source), sgb_word_at(a.w, source)))
+        BENCH_TIMES_16(0, a = uint4(WaveReadLaneAt(a.x, source), WaveReadLaneAt(a.y, source),
+                                  WaveReadLaneAt(a.z, source), WaveReadLaneAt(a.w, source)))
     }
 #elif CEILING == CEILING_ADD
     // 256 adds a loop. Each sum is used twice, so none can be folded into the next.
     uint4 b = a * a;
     [loop] for (uint left = bench.loops; left > 0; --left) {
-        SGB_TIMES_32(0, b += a; a += b)
+        BENCH_TIMES_32(0, b += a; a += b)
     }
 #elif CEILING == CEILING_COPY
     a = bench_input[index];

@@ -16,7 +16,7 @@ void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
     uint4 a = (group + group_index) * bench.seed * uint4(3, 5, 7, 11);
     uint4 b = a * a;
     // 512 adds. Each sum is used twice, so none can be folded into the next.
-    SGB_TIMES_32(0, b += a; a += b; b += a; a += b)
+    BENCH_TIMES_32(0, b += a; a += b; b += a; a += b)
     // This never stores, and keeps the work alive.
     if (((a.x ^ a.y ^ a.z ^ a.w) | bench.one) == bench.seed) bench_sums[0] = a;
 }

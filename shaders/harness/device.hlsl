@@ -22,22 +22,34 @@ struct BenchConstants {
 #endif
 
 #define BENCH_PHASE_LANES 2 // no scan: each invocation stores its lane index
+#define BENCH_PHASE_COPY 3  // no scan: the input goes to the output, for a scan in place
 
-// The host sets BenchValue. Each buffer has two views, which never reach the same element.
+// The host sets BenchValue and BenchOutput. Each buffer has two views, which never reach the same element.
 #ifdef SGB_GLSL
+#if BENCH_IN_PLACE
+#define BENCH_WRITTEN
+#else
+#define BENCH_WRITTEN writeonly
+#endif
 layout(std430, binding = 0) readonly buffer BenchInput { BenchValue at[]; } bench_input;
 layout(std430, binding = 0) readonly buffer BenchInputWords { uint4 at[]; } bench_input_words;
-layout(std430, binding = 1) writeonly buffer BenchOutput { BenchValue at[]; } bench_output;
-layout(std430, binding = 1) writeonly buffer BenchOutputWords { uint4 at[]; } bench_output_words;
+layout(std430, binding = 1) BENCH_WRITTEN buffer BenchOutputs { BenchOutput at[]; } bench_output;
+layout(std430, binding = 1) BENCH_WRITTEN buffer BenchOutputWords { uint4 at[]; } bench_output_words;
 layout(std430, binding = 2) coherent buffer BenchSums { uint at[]; } bench_sums;
 #define BENCH_AT(buffer, index) buffer.at[index]
+uint bench_sums_size() { return uint(bench_sums.at.length()); }
 #else
 [[vk::binding(0)]] StructuredBuffer<BenchValue> bench_input;
 [[vk::binding(0)]] StructuredBuffer<uint4> bench_input_words;
-[[vk::binding(1)]] RWStructuredBuffer<BenchValue> bench_output;
+[[vk::binding(1)]] RWStructuredBuffer<BenchOutput> bench_output;
 [[vk::binding(1)]] RWStructuredBuffer<uint4> bench_output_words;
 [[vk::binding(2)]] globallycoherent RWStructuredBuffer<uint> bench_sums;
 #define BENCH_AT(buffer, index) buffer[index]
+uint bench_sums_size() {
+    uint2 found;
+    bench_sums.GetDimensions(found.x, found.y);
+    return found.x;
+}
 #endif
 
 // An exclusive min or max of floats starts from the largest finite value. The output has an
@@ -55,10 +67,21 @@ uint bench_to_infinity(uint bits, uint index) {
 #endif
 
 #define SGB_NAME bench_library
+#if BENCH_IN_PLACE
+#define SGB_READ(index) BENCH_AT(bench_output, index)
+#define SGB_READ_WORDS(index) BENCH_AT(bench_output_words, index)
+#else
 #define SGB_READ(index) BENCH_AT(bench_input, index)
 #define SGB_READ_WORDS(index) BENCH_AT(bench_input_words, index)
+#endif
 #define SGB_WRITE_COUNT(kept) BENCH_AT(bench_sums, 0) = kept
+// A single pass must find its state as the last one left it, so two passes keep theirs at the buffer's other end.
+#if SGB_DEVICE == SGB_DEVICE_TWO_PASS
+#define SGB_STATE(word) BENCH_AT(bench_sums, bench_sums_size() - 1u - word)
+#define SGB_STATE_SIZE bench_sums_size()
+#else
 #define SGB_STATE(word) BENCH_AT(bench_sums, BENCH_STATE_START + word)
+#endif
 #define SGB_PATIENCE bench.patience
 #define SGB_WITHHOLDS(tile) (bench.withhold != 0u && tile % max(bench.withhold, 1u) == 0u)
 #include "sgb_scan.h"
@@ -77,6 +100,14 @@ void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
         BENCH_AT(bench_output_words, group_index) = uint4(index, index, index, index);
         return;
     }
+#if BENCH_IN_PLACE
+    if (bench.phase == BENCH_PHASE_COPY) {
+        for (uint at = group_id.x * BENCH_INVOCATIONS + group_index; at < bench.count; at += bench.groups * BENCH_INVOCATIONS) {
+            BENCH_AT(bench_output, at) = BENCH_AT(bench_input, at);
+        }
+        return;
+    }
+#endif
     const SgbLane lane = sgb_workgroup_lane(index, bench.one, group_index);
     bench_library_device_scan(bench.count, group_id.x, bench.groups, bench.phase, lane);
 }

@@ -1,7 +1,7 @@
 // Fills the input buffer with what the inline input would give, one element an invocation.
 #include "bench_input.hlsli"
 
-[[vk::binding(0)]] RWStructuredBuffer<Element> bench_input;
+[[vk::binding(0)]] RWStructuredBuffer<BenchElement> bench_input;
 
 [numthreads(128, 1, 1)]
 void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
@@ -19,7 +19,7 @@ void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
     place.lanes = bench.lanes;
     place.items = bench.items;
 
-    Element value = bench_shape(bench_hash(index), place, item);
+    BenchElement value = bench_shape(bench_hash(index), place, item);
     if (bench.mode == BENCH_MODE_EDGE) value = item == bench_marked_item(place) ? BENCH_MARKED : BENCH_BACKGROUND;
     bench_input[index] = value;
 }

@@ -1,29 +1,19 @@
-// Every lane goes through the subgroups' totals in turn. That keeps their order, and needs to know
-// no width beforehand.
-#undef SGB_SLOTS
-#undef SGB_BANKS
-#ifdef SGB_SUBGROUP_SIZE
-#define SGB_SLOTS ((SGB_WORKGROUP_SIZE) / (SGB_SUBGROUP_SIZE))
-#else
-#define SGB_SLOTS ((SGB_WORKGROUP_SIZE) / 4)
-#endif
-#define SGB_BANKS 2
-#include "sgb_shared.h"
+// The way to combine subgroups that is right at any width, and for an operator that doesn't commute.
 
-void sgb_publish(SgbElement through, SgbLane lane) {
-    if (lane.index == lane.width - 1u) sgb_put(lane.subgroup, through);
-    sgb_barrier();
-}
-
-// The total of the subgroups below `limit`.
-SgbElement sgb_gather(uint limit, SgbLane lane) {
-    SgbElement total = sgb_identity();
-    for (uint subgroup = 0u; subgroup < limit; ++subgroup) total = sgb_combine(total, sgb_get(subgroup));
-    return total;
-}
-
-SgbElement sgb_all(SgbLane lane) { return sgb_gather(uint(SGB_WORKGROUP_SIZE) / lane.width, lane); }
-
-SgbElement sgb_others(SgbLane lane) {
-    return SGB_KIND == SGB_REDUCE ? sgb_all(lane) : sgb_gather(lane.subgroup, lane);
+// For any width, in no more shared memory: as many subgroups as it has room for share their totals at a time, and
+// every lane goes through them in order. Returns the total of the subgroups before this one.
+SgbElement sgb_across_in_turns(SgbElement through, out SgbElement total, SgbLane lane) {
+    total = SGB_NOTHING;
+    SgbElement before = total;
+    for (uint first = 0u; first < lane.subgroups; first += sgb_subgroups) {
+        const uint own_slot = lane.subgroup - first;
+        if (lane.index == lane.last && own_slot < sgb_subgroups) sgb_put(own_slot, through);
+        SGB_BARRIER();
+        for (uint slot = 0u; slot < min(sgb_subgroups, lane.subgroups - first); ++slot) {
+            before = SGB_SELECT(slot == own_slot, total, before);
+            total = sgb_combine(total, sgb_get(slot));
+        }
+        SGB_BARRIER();
+    }
+    return before;
 }

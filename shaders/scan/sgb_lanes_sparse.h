@@ -1,93 +1,78 @@
-// Scans of one value in each active lane, whichever those are, from a ballot and shuffles.
-//
-// It is a Kogge-Stone scan of the active lanes alone. The ballot names the one before each lane.
-// Each later step reaches twice as far, by asking that lane which one it read. No inactive lane
-// is ever read: the first active lane reads itself.
+// Scans of one value in each active lane, whichever those are, from a ballot and shuffles. Nothing here branches by
+// lane, so nothing counts on lanes that parted meeting again.
 
-// The last active lane below `limit`, which is a lane's index, or -1; and the last of all.
-#if SGB_MOST_LANES <= 32
-int sgb_last_below(SgbWords lanes, uint limit) { return sgb_highest_bit(lanes.x & ((1u << limit) - 1u)); }
-uint sgb_last_active(SgbWords lanes) { return uint(sgb_highest_bit(lanes.x)); }
-#else
+// The last lane of a ballot below `limit`, or -1.
 int sgb_last_below(SgbWords lanes, uint limit) {
     int last = -1;
-    SGB_TIMES_4(0,
+    SGB_UNROLL for (uint i = 0u; i < 4u; ++i) {
         const uint part = SGB_SELECT(limit / 32u == i, (1u << (limit % 32u)) - 1u, 0u);
         const uint word = lanes[i] & SGB_SELECT(limit / 32u > i, 0xffffffffu, part);
-        last = SGB_SELECT(word != 0u, int(32u * i) + sgb_highest_bit(word), last))
+        const int highest = int(32u * i) + int(SGB_HIGHEST_BIT(word));
+        last = SGB_SELECT(word != 0u, highest, last);
+    }
     return last;
 }
-uint sgb_last_active(SgbWords lanes) { return uint(sgb_last_below(lanes, 128u)); }
-#endif
 
-// The active lane before this one, or itself.
-uint sgb_previous(SgbWords lanes, uint index) {
-    const int last = sgb_last_below(lanes, index);
-    return SGB_SELECT(last < 0, index, uint(last));
+// The active lane before this one, or itself. One word holds the ballot of up to 32 lanes.
+uint sgb_previous_lane(SgbLane lane) {
+    const SgbWords lanes = SGB_BALLOT_OF(true);
+    const int in_one_word = int(SGB_HIGHEST_BIT(lanes.x & ((1u << (lane.index % 32u)) - 1u)));
+    const int in_any = sgb_last_below(lanes, lane.index);
+    const int last = SGB_SELECT(sgb_most_lanes <= 32u, in_one_word, in_any);
+    return SGB_SELECT(last < 0, lane.index, uint(last));
 }
 
-// That lane's value, or the identity.
 SgbElement sgb_from_previous(SgbElement value, SgbLane lane) {
-    const uint source = sgb_previous(sgb_ballot(true), lane.index);
-    SgbElement below = sgb_shuffle(value, source);
-    SgbElement nothing = sgb_identity();
+    const uint source = sgb_previous_lane(lane);
+    const SgbElement below = sgb_shuffle(value, source);
+    const SgbElement nothing = SGB_NOTHING;
     return SGB_SELECT(source == lane.index, nothing, below);
 }
 
-// One step. `take` is whether enough lanes come before this one for `source` to be a new one.
-#ifdef SGB_IDEMPOTENT
-SgbElement sgb_sparse_step(SgbElement value, uint source, bool take, uint one) {
+SgbElement sgb_from_last(SgbElement value, SgbLane lane) {
+    const SgbWords lanes = SGB_BALLOT_OF(true);
+    const int in_one_word = int(SGB_HIGHEST_BIT(lanes.x));
+    const int in_any = sgb_last_below(lanes, 128u);
+    return sgb_shuffle(value, uint(SGB_SELECT(sgb_most_lanes <= 32u, in_one_word, in_any)));
+}
+
+#if !SGB_NATIVE_INCLUSIVE
+
+// `takes` is whether enough lanes come before this one for `source` to be a new one.
+SgbElement sgb_sparse_step(SgbElement value, uint source, bool takes, SgbLane lane) {
+#if SGB_IS_IDEMPOTENT
     return sgb_combine(sgb_shuffle(value, source), value);
-}
-#elif SGB_ADDS_WORDS
-// A conditional multiply-add stays one instruction, where a conditional add would be two.
-SgbElement sgb_sparse_step(SgbElement value, uint source, bool take, uint one) {
-    SgbElement both = sgb_shuffle(value, source) * sgb_from_word(one) + value;
-    return SGB_SELECT(take, both, value);
-}
 #else
-SgbElement sgb_sparse_step(SgbElement value, uint source, bool take, uint one) {
-    SgbElement both = sgb_combine(sgb_shuffle(value, source), value);
-    return SGB_SELECT(take, both, value);
-}
-#endif
-
-// Whether a step that reaches `distance` lanes back can find any. A driver knows the width, and
-// so drops the steps that are too wide for it.
-#undef SGB_REACHES
-#ifdef SGB_SUBGROUP_SIZE
-#define SGB_REACHES(distance)
+#if SGB_ADDS_WORDS
+    // A compiler splits a conditional add in two, but keeps a conditional multiply-add as one instruction.
+    const SgbElement both = sgb_shuffle(value, source) * SGB_FROM_WORD(lane.one) + value;
 #else
-#define SGB_REACHES(distance) if ((distance) < 32u || (lanes.y * uint((distance) == 32u) | lanes.z | lanes.w) != 0u)
+    const SgbElement both = sgb_combine(sgb_shuffle(value, source), value);
 #endif
+    return SGB_SELECT(takes, both, value);
+#endif
+}
 
-SgbElement sgb_sparse_inclusive(SgbElement value, SgbLane lane) {
-    const SgbWords lanes = sgb_ballot(true);
-    const uint before = sgb_count_exclusive(true);
-    uint source = sgb_previous(lanes, lane.index);
-    value = sgb_sparse_step(value, source, before >= 1u, lane.one);
-    SGB_EACH_LATER_STEP(SGB_REACHES(1u << i) {
-        SGB_BEFORE_SHUFFLE
-        source = sgb_word_at(source, source);
-        value = sgb_sparse_step(value, source, before >= 1u << i, lane.one);
-    })
+// A Kogge-Stone scan of the active lanes alone. The ballot names the one before each lane. Each later step reaches
+// twice as far, by asking that lane which one it read. No inactive lane is read: the first active one reads itself.
+SgbElement sgb_lanes_inclusive(SgbElement value, SgbLane lane) {
+    const uint before = sgb_count_below(true);
+    uint source = sgb_previous_lane(lane);
+    value = sgb_sparse_step(value, source, before >= 1u, lane);
+    SGB_UNROLL for (uint i = 1u; i < 7u; ++i) {
+        SGB_BRANCH if ((1u << i) < sgb_most_lanes) {
+            sgb_converge();
+            source = SGB_READ_LANE(source, source);
+            value = sgb_sparse_step(value, source, before >= 1u << i, lane);
+        }
+    }
     return value;
 }
 
-#ifdef SGB_UNDO
-SgbElement sgb_sparse_exclusive(SgbElement value, SgbLane lane) {
-    return SGB_UNDO(sgb_sparse_inclusive(value, lane), value);
-}
-#else
-SgbElement sgb_sparse_exclusive(SgbElement value, SgbLane lane) {
-    return sgb_from_previous(sgb_sparse_inclusive(value, lane), lane);
-}
 #endif
 
-SgbElement sgb_sparse_total(SgbElement value, SgbElement through, SgbLane lane) {
-    return sgb_shuffle(through, sgb_last_active(sgb_ballot(true)));
+#if !SGB_NATIVE_REDUCE
+SgbElement sgb_lanes_reduce(SgbElement value, SgbLane lane) {
+    return sgb_from_last(sgb_lanes_inclusive(value, lane), lane);
 }
-
-SgbElement sgb_sparse_reduce(SgbElement value, SgbLane lane) {
-    return sgb_sparse_total(value, sgb_sparse_inclusive(value, lane), lane);
-}
+#endif

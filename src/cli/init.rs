@@ -6,17 +6,19 @@ use anyhow::Result;
 
 use crate::error::Exit;
 use crate::report::command;
-use crate::shader::sources::{BUILT_IN, LIBRARY, ONE_SCAN_LAYER, STARTER};
+use crate::shader::sources::{self, LIBRARY};
 use crate::{console, files};
 
 const STARTER_NAME: &str = "my_scan.hlsl";
 
 pub fn write(folder: &Path) -> Result<Exit> {
-    let starter = STARTER.replace("\r\n", "\n");
-    let library = LIBRARY.iter().chain(ONE_SCAN_LAYER);
-    let mut all: Vec<_> = library.map(|&(name, _)| (name, &*BUILT_IN[name])).collect();
+    let starter = sources::text_of("starter.hlsl");
+    let mut all: Vec<_> = LIBRARY
+        .iter()
+        .map(|(name, text)| (&**name, &**text))
+        .collect();
     all.push((STARTER_NAME, &starter));
-    files::add_to_folder(folder, &all)?;
+    files::add_to_folder(folder, &all, |_| false)?;
     let kernel = folder.join(STARTER_NAME).to_string_lossy().into_owned();
     console::print(format_args!(
         "Wrote the scan library and {STARTER_NAME} to {}. To check and time the kernel:\n  {}\n",

@@ -244,7 +244,7 @@ impl Builder {
         let optimized = info_span!("optimize", case = job.label)
             .in_scope(|| workers.run(&Stage::Optimize(legal.words.clone(), job.finish)))?;
         let foreign = resources::foreign(&optimized.words, &legal.words);
-        if !foreign.is_empty() {
+        if job.source.kernel.is_some() && !foreign.is_empty() {
             return Err(BuildError::ForeignResources(foreign));
         }
         let validated = info_span!("validate SPIR-V", case = job.label)

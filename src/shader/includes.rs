@@ -10,7 +10,6 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::copies::Copies;
 use super::hash::sha256;
 use super::job::Source;
 use super::sources::LIBRARY_FOLDER;
@@ -61,11 +60,10 @@ fn read(path: &Path) -> Option<anyhow::Result<String>> {
 
 pub struct Includes<'a> {
     source: &'a Source,
-    /// Each is read once, so that a second compile sees the same.
+    /// Each is read once, so that its hash is of what was compiled.
     texts: BTreeMap<PathBuf, Option<String>>,
     /// The folders of the user's files that were found, in order.
     visited: Vec<PathBuf>,
-    copies: Copies,
     /// Why a file that is there can't be used.
     pub problem: Option<String>,
 }
@@ -76,7 +74,6 @@ impl<'a> Includes<'a> {
             source,
             texts: BTreeMap::new(),
             visited: Vec::new(),
-            copies: Copies::default(),
             problem: None,
         }
     }
@@ -101,11 +98,6 @@ impl<'a> Includes<'a> {
         reads.collect()
     }
 
-    /// Whether the last compile came upon edited copies of the library, and so must be done again.
-    pub fn take_new_copies(&mut self) -> bool {
-        self.copies.start_over()
-    }
-
     /// The text of one of the paths that a compiler tries.
     pub fn load(&mut self, path: &str) -> Option<String> {
         let path = path.replace('\\', "/");
@@ -124,7 +116,6 @@ impl<'a> Includes<'a> {
         match &self.source.kernel {
             Some(own) if path == ENTRY => {
                 let (path, text) = (own.kernel.as_ref(), self.source.sources.get(ENTRY)?);
-                self.problem = self.problem.take().or(self.copies.check_kernel(path, text));
                 Some(self.prepared(path, text))
             }
             Some(_) if Path::new(path).is_absolute() => self.users_file(path.as_ref()),
@@ -132,13 +123,9 @@ impl<'a> Includes<'a> {
         }
     }
 
-    fn built_in(&mut self, name: &str) -> Option<String> {
-        let text = self.source.sources.get(name).filter(|_| name != ENTRY)?;
-        self.copies.note_included(name);
-        Some(match self.copies.of(name) {
-            Some((path, text)) => self.prepared(path, text),
-            None => text.clone(),
-        })
+    fn built_in(&self, name: &str) -> Option<String> {
+        let text = self.source.sources.get(name).filter(|_| name != ENTRY);
+        text.cloned()
     }
 
     fn text_of(&mut self, path: &Path) -> Option<String> {
@@ -152,17 +139,7 @@ impl<'a> Includes<'a> {
     fn users_file(&mut self, path: &Path) -> Option<String> {
         let text = self.text_of(path)?;
         self.visited.push(files::folder_of(path).into());
-        let mut copies = std::mem::take(&mut self.copies);
-        let unedited = copies.consider(path, &text, |sibling| self.text_of(sibling));
-        self.copies = copies;
-        match unedited {
-            Ok(Some(name)) => Some(format!("#line 1 \"{LIBRARY_FOLDER}/{name}\"\n{text}")),
-            Ok(None) => Some(self.prepared(path, &text)),
-            Err(problem) => {
-                self.problem = Some(problem);
-                None
-            }
-        }
+        Some(self.prepared(path, &text))
     }
 
     /// A user's file, under its own name and with what a compiler would stumble on put right.
@@ -216,11 +193,7 @@ impl<'a> Includes<'a> {
                 if *name == source.entry || name == ENTRY {
                     fs::write(folder.path().join(name), text)?;
                 } else {
-                    let copy = self
-                        .copies
-                        .of(name)
-                        .map(|(path, text)| self.prepared(path, text));
-                    fs::write(library.join(name), copy.as_ref().unwrap_or(text))?;
+                    fs::write(library.join(name), text)?;
                 }
             }
             WorkingFolder::enter(folder)

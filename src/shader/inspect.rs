@@ -1,6 +1,6 @@
 //! Checks that a module is what its name says, and finds what it needs of a device.
 
-use rspirv::spirv::{BuiltIn, Capability, Op as Spv, Scope};
+use rspirv::spirv::{BuiltIn, Capability, LoopControl, Op as Spv, Scope, SelectionControl};
 
 use super::job::Promise;
 use super::resources;
@@ -142,10 +142,26 @@ pub fn needs(module: &[u32]) -> Result<Vec<Feature>, Unsupported> {
     Ok(features)
 }
 
+/// Those that are sure to run. The library keeps the ones for other widths under a branch hint,
+/// or in a loop with no hint.
 pub fn count_shuffles(module: &[u32]) -> u32 {
-    instructions(module)
-        .filter(|instruction| instruction.is_shuffle())
-        .count() as u32
+    let mut shuffles = 0;
+    let mut skips_to = None;
+    for instruction in instructions(module) {
+        let [first, second, third] = [0, 1, 2].map(|index| instruction.operand(index));
+        match (Spv::from_u32(instruction.opcode()), skips_to) {
+            (Some(Spv::Label), Some(merge)) if merge == first => skips_to = None,
+            (_, Some(_)) => {}
+            (Some(Spv::SelectionMerge), _) if second == SelectionControl::DONT_FLATTEN.bits() => {
+                skips_to = Some(first)
+            }
+            (Some(Spv::LoopMerge), _) if third == LoopControl::NONE.bits() => {
+                skips_to = Some(first)
+            }
+            _ => shuffles += u32::from(instruction.is_shuffle()),
+        }
+    }
+    shuffles
 }
 
 pub fn count_loops(module: &[u32]) -> usize {

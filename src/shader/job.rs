@@ -54,7 +54,7 @@ pub enum Promise {
         ty: Type,
         kind: Scan,
     },
-    /// The same, beside reductions for the totals of tiles.
+    /// The same, beside reductions for the totals of tiles or the count of lanes.
     NativeAndTotals {
         op: Op,
         ty: Type,

@@ -2,12 +2,12 @@
 
 pub mod builder;
 mod cache;
-mod copies;
 pub mod front_end;
-mod hash;
+pub mod hash;
 pub mod includes;
 pub mod inspect;
 pub mod job;
+pub mod names;
 mod optimize;
 pub mod resources;
 pub mod sources;

@@ -11,7 +11,6 @@ use super::spirv;
 use crate::model::build::BuildError;
 
 const TARGET: TargetEnv = TargetEnv::Vulkan_1_1;
-
 fn failure(tool: &str, error: Error) -> BuildError {
     let cause = error
         .diagnostic
@@ -27,6 +26,9 @@ pub fn optimize(module: &[u32], finish: &Finish) -> Result<Vec<u32>, BuildError>
             .register_pass(Passes::StripNonSemanticInfo);
     }
     if finish.optimize {
+        // DXC leaves a block for each pass of a loop that it unrolls. Merging them first changes
+        // nothing in the result, and halves the time.
+        optimizer.register_pass(Passes::BlockMerge);
         optimizer.register_performance_passes();
     }
     // Edited before, for an old spirv-opt that refuses what DXC declares, and again after,

@@ -6,14 +6,11 @@ use rspirv::spirv::{Decoration, Op, StorageClass};
 
 use super::spirv::{self, Instruction, instructions};
 
-/// The harness's resources, the only ones that are ever bound: name, set and binding.
-const BOUND: [(&str, Option<u32>, Option<u32>); 6] = [
+/// The resources of the harness around a kernel file, the only ones that are bound: name, set and binding.
+const BOUND: [(&str, Option<u32>, Option<u32>); 3] = [
     ("bench", None, None),
     ("bench_input", Some(0), Some(0)),
     ("bench_output", Some(0), Some(1)),
-    ("bench_input_words", Some(0), Some(0)),
-    ("bench_output_words", Some(0), Some(1)),
-    ("bench_sums", Some(0), Some(2)),
 ];
 
 fn variables<'a>(

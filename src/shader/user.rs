@@ -8,7 +8,7 @@ use clap::Parser;
 
 use super::includes::{self, ENTRY, KernelFolders};
 use super::job::Defines;
-use super::sources::{BUILT_IN, Sources};
+use super::sources::{BESIDE_KERNEL, Sources};
 use crate::error::bad_input;
 use crate::files;
 use crate::model::axes::{AXES, Axes, Axis};
@@ -74,7 +74,7 @@ fn load(path: &Path, settings: &Settings) -> Result<UserKernel> {
         language: Language::of_file(path),
         handles: handled_cases(path, &text)?,
     };
-    let mut sources = Sources::clone(&BUILT_IN);
+    let mut sources = Sources::clone(&BESIDE_KERNEL);
     sources.insert(ENTRY.into(), text);
     let absolute = |path: &Path| path::absolute(path).unwrap_or(path.into()).into_os_string();
     let defines = settings.define.iter().map(|define| {

@@ -6,7 +6,7 @@ use crate::model::trial::Values;
 
 pub const INPUT: Slot = 0;
 pub const OUTPUT: Slot = 1;
-/// The checksum kernel's partial sums; or a compaction's count, and the totals of two passes.
+/// The checksum kernel's partial sums; or a compaction's count, and then the scans' state.
 pub const SUMS: Slot = 2;
 pub const SUMS_BYTES: u64 = 1 << 18;
 /// The workgroup of the harness's own kernels.
@@ -19,6 +19,8 @@ pub struct Room {
     pub output: u64,
     /// What a single pass over a whole buffer keeps, after the sums.
     pub state: u64,
+    /// What two passes keep, after that.
+    pub scratch: u64,
 }
 
 impl Room {
@@ -27,7 +29,12 @@ impl Room {
             input: self.input.max(other.input),
             output: self.output.max(other.output),
             state: self.state.max(other.state),
+            scratch: self.scratch.max(other.scratch),
         }
+    }
+
+    pub fn sums(self) -> u64 {
+        SUMS_BYTES + self.state + self.scratch
     }
 }
 
@@ -35,7 +42,7 @@ pub fn buffers(room: Room) -> Vec<BufferSpec> {
     let sizes = [
         ("input", room.input),
         ("output", room.output),
-        ("sums", SUMS_BYTES + room.state),
+        ("sums", room.sums()),
     ];
     let specs = sizes.map(|(name, bytes)| BufferSpec {
         name: name.into(),

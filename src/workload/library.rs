@@ -8,7 +8,7 @@ use crate::model::limits::Limits;
 use crate::model::values::{Active, Compiler, Op, Scan, Scope};
 use crate::shader::job::{Defines, define};
 
-/// `SCAN_PLUS` from `SCAN` and `plus`.
+/// `SGB_PLUS` from `SGB` and `plus`.
 pub fn constant(prefix: &str, value: impl ToString) -> String {
     format!("{prefix}_{}", value.to_string().to_uppercase())
 }
@@ -20,36 +20,6 @@ pub fn parameter(name: &str, value: impl ToString) -> (String, String) {
 
 pub fn has_shuffle_up(limits: &Limits) -> bool {
     limits.has(Feature::ShuffleRelative) && !limits.has_quirk(Quirk::ShuffleUpCrashes)
-}
-
-/// The defines of scan_config.hlsli. Kernel files and the harness read the case from them.
-pub fn defines(work: &Work, code: Code, limits: &Limits) -> Defines {
-    let mut defines = vec![
-        define("SCAN_OP", constant("SCAN", work.op)),
-        define("SCAN_KIND", constant("SCAN", work.scan)),
-        define("SCAN_TYPE", constant("SCAN", work.ty)),
-        define("ITEMS", work.items),
-        define("SUBGROUP_SIZE", work.subgroup),
-    ];
-    if work.scope == Scope::Workgroup || code.variant().is_none() {
-        defines.push(define("WORKGROUP_SIZE", work.workgroup));
-    }
-    defines.extend(
-        code.variant()
-            .map(|variant| define("SCAN_VARIANT", constant("SCAN", variant))),
-    );
-    if let Code::Tuned(form) = code {
-        defines.push(parameter("SCAN_LANES", form.lanes));
-        defines.extend(form.order.map(|order| parameter("SCAN_ORDER", order)));
-        defines.extend(form.across.map(|across| parameter("SCAN_ACROSS", across)));
-    }
-    if work.active != Active::All && !code.is_custom() {
-        defines.push(define("SCAN_ANY_LANES", 1));
-    }
-    if !has_shuffle_up(limits) {
-        defines.push(define("SCAN_SHUFFLE_UP", 0));
-    }
-    defines
 }
 
 /// The settings of sgb_scan.h. The kernel that is measured and an export both get these.
@@ -86,7 +56,7 @@ pub fn settings(work: &Work, code: Code, shuffle_up: bool) -> Defines {
     settings
 }
 
-/// The kind of the native instruction that runs across lanes; see sgb_carry.h.
+/// The kind of the native instruction that runs across lanes; see sgb_subgroup.h.
 pub fn native_kind(work: &Work) -> Scan {
     match work.scan {
         Scan::Reduce => Scan::Reduce,

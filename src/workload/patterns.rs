@@ -6,8 +6,9 @@
 use fastrand::Rng;
 
 use super::input::{all_ones, float};
+use super::operator;
 use crate::model::trial::{Patterns, Trial, Values};
-use crate::model::values::{Op, Type};
+use crate::model::values::{Op, Scan, Type};
 
 #[derive(Clone, Copy)]
 pub struct Pattern {
@@ -19,6 +20,7 @@ pub struct Pattern {
 struct Maker {
     rng: Rng,
     op: Op,
+    scan: Scan,
     ty: Type,
     length: usize,
 }
@@ -107,11 +109,22 @@ const WORDS: &[Pattern] = &[
     }),
 ];
 const INFINITIES: &[Pattern] = &[pattern("infinities", Maker::infinities)];
+const INFINITE_ORDERS: &[Pattern] = &[
+    INFINITIES[0],
+    pattern("the infinity that loses, at first", |maker| {
+        let length = maker.rng.usize(1..=maker.length);
+        maker.after_losers(length)
+    }),
+    pattern("the infinity that loses, alone", |maker| {
+        maker.after_losers(maker.length)
+    }),
+];
 
 pub fn all(op: Op, ty: Type, infinite: bool) -> &'static [Pattern] {
     match (op, ty) {
         // It only moves its elements, and its own input has every bit in use.
         (Op::Compact, _) => &[],
+        (Op::Min | Op::Max, Type::F32) if infinite => INFINITE_ORDERS,
         (_, Type::F32) if infinite => INFINITIES,
         _ if infinite => &[],
         (Op::Min | Op::Max, Type::U64) => ORDERS,
@@ -141,6 +154,7 @@ pub fn elements(trial: &Trial, patterns: Patterns, tile: u32, length: u32) -> Ve
     let mut maker = Maker {
         rng: Rng::with_seed(u64::from(trial.seed_word) << 32 | u64::from(tile)),
         op,
+        scan: trial.work.scan,
         ty,
         length: length as usize,
     };
@@ -271,8 +285,16 @@ impl Maker {
         factors
     }
 
-    /// One or two among ordinary numbers, which never make a NaN. A min or max gets only the one
-    /// that wins, since it may start from the furthest finite value.
+    /// Ordinary numbers, after so many of the infinity that loses a min or a max. An exclusive
+    /// scan may start from the furthest finite value, and so gets an ordinary number first.
+    fn after_losers(&mut self, losers: usize) -> Vec<u64> {
+        let mut elements = self.terms(0);
+        let first = usize::from(self.scan == Scan::Exclusive);
+        elements[first..losers].fill(operator::identity(self.op, self.ty));
+        elements
+    }
+
+    /// One or two among ordinary numbers, which never make a NaN. A min or max gets the one that wins.
     fn infinities(&mut self) -> Vec<u64> {
         let mut elements = match self.op {
             Op::Mul => self.factors(2, 0),

@@ -42,10 +42,7 @@ pub fn compile(
     locations: &Locations,
 ) -> (Result<Vec<u32>, BuildError>, Vec<FileRead>) {
     let mut includes = Includes::new(source);
-    let mut result = of(source.compiler).compile(source, &mut includes, locations);
-    while includes.take_new_copies() {
-        result = of(source.compiler).compile(source, &mut includes, locations);
-    }
+    let result = of(source.compiler).compile(source, &mut includes, locations);
     let result = match (includes.problem.take(), result) {
         (Some(errors), _) | (_, Err(BuildError::Source(errors))) => {
             Err(BuildError::Source(first_errors(&errors)))

@@ -82,7 +82,8 @@ fn resolve(includes: &mut Includes, name: &str, from: &str) -> Option<ResolvedIn
     })
 }
 
-fn compile(job: &Source, includes: &mut Includes) -> Result<Vec<u32>, BuildError> {
+/// Also for the program's own process, where the source is the program's own.
+pub fn compile(job: &Source, includes: &mut Includes) -> Result<Vec<u32>, BuildError> {
     let includes = RefCell::new(includes);
     let failure = |error| match error {
         shaderc::Error::CompilationError(_, text) => BuildError::Source(text),

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use crate::model::axes::Work;
 use crate::model::case::Code;
+use crate::model::device::Feature;
 use crate::model::limits::Limits;
-use crate::model::values::{Active, Compiler, Input, Layout, Optimize, Scope};
+use crate::model::values::{Active, Compiler, Input, Layout, Op, Optimize, Scan, Scope};
 use crate::shader::job::{Finish, Job, Promise, Source, define};
-use crate::shader::sources::BUILT_IN;
+use crate::shader::sources::{self, BUILT_IN};
 use crate::workload::Recipe;
 use crate::workload::library::{self, constant};
 
@@ -16,13 +17,26 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
         Code::Custom(index) => recipe.kernels.get(index),
         _ => None,
     };
-    let mut defines = library::defines(work, code, recipe.limits);
+    let shuffle_up = library::has_shuffle_up(recipe.limits);
+    let counts_lanes = uses_lane_count(work, code) && recipe.limits.has(Feature::Ballot);
+    let mut defines = vec![
+        define("ITEMS", work.items),
+        define("SUBGROUP_SIZE", work.subgroup),
+    ];
+    if work.scope == Scope::Workgroup || user.is_some() {
+        defines.push(define("WORKGROUP_SIZE", work.workgroup));
+    }
+    if !counts_lanes {
+        defines.push(define("SGB_LANE_COUNT", work.subgroup));
+    }
     // A user's kernel has the library only for its loads and stores.
     if user.is_none() || work.layout == Layout::Ordered {
-        let shuffle_up = library::has_shuffle_up(recipe.limits);
         defines.extend(library::settings(work, code, shuffle_up));
     }
     defines.extend([
+        define("BENCH_OP", constant("SGB", work.op)),
+        define("BENCH_KIND", constant("SGB", work.scan)),
+        define("BENCH_TYPE", constant("SGB", work.ty)),
         define("BENCH_ACTIVE", constant("BENCH", work.active)),
         define("BENCH_LAYOUT", constant("BENCH", work.layout)),
         define("BENCH_INLINE", u8::from(work.input == Input::Inline)),
@@ -32,20 +46,27 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
         ),
         define("BENCH_CUSTOM", u8::from(user.is_some())),
         define("BENCH_UNROLL", work.unroll()),
-        define("BENCH_UNROLLED", constant("SCAN_TIMES", work.unroll())),
+        define("BENCH_UNROLLED", constant("BENCH_TIMES", work.unroll())),
     ]);
     if let Some(kernel) = user {
-        // The kernel can't change these by mistake; see bench_after_kernel.hlsli.
+        for (name, value) in &mut defines {
+            *name = sources::for_harness(name);
+            *value = sources::for_harness(value);
+        }
         defines.extend([
-            define("BENCH_OP", constant("SCAN", work.op)),
-            define("BENCH_KIND", constant("SCAN", work.scan)),
-            define("BENCH_TYPE", constant("SCAN", work.ty)),
+            define("SCAN_OP", constant("SCAN", work.op)),
+            define("SCAN_KIND", constant("SCAN", work.scan)),
+            define("SCAN_TYPE", constant("SCAN", work.ty)),
+            define("SCAN_SHUFFLE_UP", u8::from(shuffle_up)),
+            // The kernel can't change the sizes by mistake; see bench_after_kernel.hlsli.
             define("BENCH_ITEMS", work.items),
             define("BENCH_SUBGROUP_SIZE", work.subgroup),
             define("BENCH_WORKGROUP_SIZE", work.workgroup),
         ]);
         defines.extend(kernel.defines.iter().cloned());
     }
+    let Work { op, ty, .. } = *work;
+    let kind = library::native_kind(work);
     Job {
         label,
         source: Source {
@@ -62,17 +83,24 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
             workgroup: Some(work.workgroup),
         },
         promise: match code {
-            Code::Native => Promise::Native {
-                op: work.op,
-                ty: work.ty,
-                kind: library::native_kind(work),
-            },
-            Code::Emulated if work.active == Active::All => Promise::ShufflesOnly,
+            // The count of lanes is a ballot's total.
+            Code::Native if counts_lanes && op == Op::Ballot => {
+                Promise::NativeAndTotals { op, ty, kind }
+            }
+            Code::Native => Promise::Native { op, ty, kind },
+            Code::Emulated if work.active == Active::All && !counts_lanes => Promise::ShufflesOnly,
             Code::Emulated => Promise::ShufflesAndBallots,
             _ => Promise::Nothing,
         },
         weight: work.items,
     }
+}
+
+/// Whether the kernel's speed could depend on counting its lanes, as an export does. The others
+/// are told, and so need no ballot.
+fn uses_lane_count(work: &Work, code: Code) -> bool {
+    let spans_lanes = work.scope == Scope::Workgroup || work.scan == Scan::Reduce;
+    work.layout == Layout::Ordered || spans_lanes && !code.is_custom()
 }
 
 pub fn harness(work: &Work, limits: &Limits) -> Job {
@@ -88,10 +116,8 @@ pub fn harness(work: &Work, limits: &Limits) -> Job {
 
 pub fn fill(work: &Work, compiler: Compiler) -> Job {
     let defines = [
-        ("SCAN_OP", constant("SCAN", work.op)),
-        ("SCAN_TYPE", constant("SCAN", work.ty)),
-        // The library insists on one. The kernel takes the real size at run time.
-        ("SUBGROUP_SIZE", "4".into()),
+        ("BENCH_OP", constant("SGB", work.op)),
+        ("BENCH_TYPE", constant("SGB", work.ty)),
     ];
     Job::helper(compiler, "fill", &defines)
 }

@@ -43,16 +43,6 @@ impl Workload for TileScans {
         job::scan(recipe, work, code, label)
     }
 
-    fn defines(&self, work: &Work, code: Code, limits: &Limits) -> Vec<String> {
-        if code.is_custom() {
-            return Vec::new();
-        }
-        let defines = library::defines(work, code, limits).into_iter();
-        defines
-            .map(|(name, value)| format!("{name}={value}"))
-            .collect()
-    }
-
     fn settings(&self, work: &Work, code: Code, shuffle_up: bool) -> Defines {
         library::settings(work, code, shuffle_up)
     }
@@ -70,7 +60,7 @@ impl Workload for TileScans {
                 Input::Inline => patterns,
             },
             output,
-            state: 0,
+            ..Room::default()
         }
     }
 

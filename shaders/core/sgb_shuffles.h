@@ -1,0 +1,91 @@
+// How an element is read from another lane. DXC reaches what HLSL lacks through inline SPIR-V, where 3 is the scope
+// of a subgroup.
+
+#if defined(SGB_GLSL)
+// Define SGB_CONVERGE as 1 for a subgroup barrier before each shuffle.
+void sgb_converge() {
+#if SGB_CONVERGE
+    subgroupBarrier();
+#endif
+}
+#elif defined(__SLANG__)
+// Define SGB_CONVERGE as 1 for a subgroup barrier before each shuffle.
+void sgb_converge() {
+#if SGB_CONVERGE
+    spirv_asm { OpControlBarrier Subgroup Subgroup None };
+#endif
+}
+#elif SGB_CONVERGE && defined(__spirv__)
+[[vk::ext_instruction(224)]] void sgb_op_control_barrier(uint scope, uint memory_scope, uint semantics);
+void sgb_converge() { sgb_op_control_barrier(3u, 3u, 0u); }
+#else
+void sgb_converge() {} // define SGB_CONVERGE as 1 for a subgroup barrier before each shuffle
+#endif
+SgbPiece sgb_shuffle(SgbPiece value, uint source) { sgb_converge(); return SGB_READ_LANE(value, source); }
+
+#if SGB_ACTIVE == SGB_ACTIVE_ALL
+
+#if SGB_SHUFFLE_UP && defined(__spirv__) && !defined(__SLANG__)
+[[vk::ext_capability(66)]] [[vk::ext_instruction(347)]] SgbPiece sgb_op_shuffle_up(uint scope, SgbPiece value, uint by);
+#endif
+// The value of the lane `distance` below. The first `distance` lanes must throw theirs away.
+SgbPiece sgb_shuffle_up(SgbPiece value, uint distance, SgbLane lane) {
+    sgb_converge();
+#if SGB_SHUFFLE_UP && defined(SGB_WORKGROUP_SIZE)
+    distance = min(distance, lane.width); // some versions of lavapipe crash on a constant one before a barrier
+#endif
+#if SGB_SHUFFLE_UP && defined(SGB_GLSL)
+    return subgroupShuffleUp(value, distance);
+#elif SGB_SHUFFLE_UP && defined(__SLANG__)
+    return spirv_asm {
+        OpCapability GroupNonUniformShuffleRelative;
+        OpGroupNonUniformShuffleUp $$SgbPiece result Subgroup $value $distance
+    };
+#elif SGB_SHUFFLE_UP && defined(__spirv__)
+    return sgb_op_shuffle_up(3u, value, distance);
+#else
+    return SGB_READ_LANE(value, (lane.index - distance) & (sgb_most_lanes - 1u));
+#endif
+}
+
+#if defined(__spirv__) && !defined(__SLANG__)
+[[vk::ext_capability(65)]] [[vk::ext_instruction(346)]] SgbPiece sgb_op_shuffle_xor(uint scope, SgbPiece value, uint by);
+#endif
+SgbPiece sgb_shuffle_xor(SgbPiece value, uint mask, SgbLane lane) {
+    sgb_converge();
+#if defined(SGB_GLSL)
+    return subgroupShuffleXor(value, mask);
+#elif defined(__SLANG__)
+    return spirv_asm {
+        OpCapability GroupNonUniformShuffle;
+        OpGroupNonUniformShuffleXor $$SgbPiece result Subgroup $value $mask
+    };
+#elif defined(__spirv__)
+    return sgb_op_shuffle_xor(3u, value, mask);
+#else
+    return SGB_READ_LANE(value, lane.index ^ mask);
+#endif
+}
+
+#if SGB_TYPE == SGB_U64
+uint64_t sgb_shuffle_up(uint64_t value, uint distance, SgbLane lane) {
+    return sgb_join_words(sgb_shuffle_up(uint(value >> 32), distance, lane), sgb_shuffle_up(uint(value), distance, lane));
+}
+
+uint64_t sgb_shuffle_xor(uint64_t value, uint mask, SgbLane lane) {
+    return sgb_join_words(sgb_shuffle_xor(uint(value >> 32), mask, lane), sgb_shuffle_xor(uint(value), mask, lane));
+}
+#endif
+
+// One butterfly step: both lanes of a pair end with the pair's total.
+SgbElement sgb_exchange(SgbElement value, uint mask, SgbLane lane) {
+    return sgb_combine(value, sgb_shuffle_xor(value, mask, lane));
+}
+
+#endif
+
+#if SGB_TYPE == SGB_U64
+uint64_t sgb_shuffle(uint64_t value, uint source) {
+    return sgb_join_words(sgb_shuffle(uint(value >> 32), source), sgb_shuffle(uint(value), source));
+}
+#endif

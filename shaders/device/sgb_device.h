@@ -1,0 +1,69 @@
+// One scan over a whole buffer, in memory order; or a compaction of one. Each algorithm's file says how to dispatch
+// it. These macros reach your buffers:
+//
+//   SGB_READ(index), SGB_WRITE(index, value)  one element
+//   SGB_STATE(word)                           a uint of a coherent buffer that only this scan uses
+//   SGB_STATE_SIZE                            optional: how many words that has
+//   SGB_READ_WORDS(index)                     optional, for speed: the input as an array of four-word
+//   SGB_WRITE_WORDS(index, words)             vectors, and the output likewise
+//   SGB_WRITE_COUNT(kept)                     for a compaction: stores how many elements were kept
+
+#include "sgb_device_access.h"
+#include "sgb_device_tile.h"
+#include "sgb_device_totals.h"
+
+// What becomes of a tile. Each file gives:
+//
+//   sgb_total_of_lane(held, tile, count, lane)    a lane's part of the tile's total
+//   sgb_total_of_row(row)                         the same for a whole row, for the fallback
+//   sgb_scan_block(held, lane)                    all that a subgroup can then do by itself
+//   sgb_store_tile(held, tile, count, totals, lane)  the rest
+
+#ifdef SGB_COMPACT
+#include "sgb_device_compact.h"
+#else
+#include "sgb_device_scan.h"
+#endif
+
+// Each algorithm gives sgb_scan_tiles.
+
+#if SGB_DEVICE == SGB_DEVICE_TWO_PASS
+#include "sgb_device_two_pass.h"
+#else
+#include "sgb_device_state.h"
+#include "sgb_device_lookback.h"
+#if SGB_DEVICE == SGB_DEVICE_DIRECT
+#include "sgb_device_direct.h"
+#else
+#include "sgb_device_pipelined.h"
+#endif
+#endif
+
+#ifdef SGB_HAS_BUILT_INS
+[[vk::ext_builtin_input(24)]] static const uint3 sgb_workgroups; // NumWorkgroups
+#endif
+
+// The workgroups that take part: as many as the host says, but never more than it dispatched.
+uint sgb_count_groups(uint groups) {
+#if defined(SGB_GLSL)
+    const uvec3 grid = gl_NumWorkGroups;
+#elif defined(__SLANG__)
+    const uint3 grid = spirv_asm { result:$$uint3 = OpLoad builtin(NumWorkgroups:uint3) };
+#elif defined(SGB_HAS_BUILT_INS)
+    const uint3 grid = sgb_workgroups;
+#else
+    const uint3 grid = uint3(groups, 1u, 1u); // HLSL itself can't tell
+#endif
+    return max(min(groups, grid.x * grid.y * grid.z), 1u);
+}
+
+// Call it once, from every invocation, with a lane from sgb_workgroup_lane. `count` is the elements, below 2^31, and
+// nothing from there on is read or written. `group` is the workgroup's index, and `groups` how many were dispatched.
+void sgb_device_scan(uint count, uint group, uint groups, uint phase, SgbLane lane) {
+    lane = sgb_with_constants(lane);
+    groups = sgb_count_groups(groups);
+#ifdef SGB_COMPACT
+    if (count == 0u && group == 0u && sgb_is_leader(lane)) sgb_write_count(0u);
+#endif
+    if (group < groups) sgb_scan_tiles(count, group, groups, phase, lane);
+}

@@ -1,0 +1,145 @@
+// A tile of a compaction. Each subgroup packs what it keeps of a batch of rows into shared memory, and stores it from
+// there. A whole tile would take so much shared memory that few workgroups ran.
+
+#if SGB_VALUE_TYPE == SGB_U64 && !SGB_INDICES
+#define SGB_ROW_BYTES (8 * SGB_ITEMS * SGB_WORKGROUP_SIZE)
+#else
+#define SGB_ROW_BYTES (4 * SGB_ITEMS * SGB_WORKGROUP_SIZE)
+#endif
+#if 3 * SGB_ROW_BYTES <= 12288 && SGB_ITEMS < 8
+#define SGB_BATCH_ROWS 3u
+#elif 2 * SGB_ROW_BYTES <= 12288
+#define SGB_BATCH_ROWS 2u
+#else
+#define SGB_BATCH_ROWS 1u
+#endif
+
+// What is kept of a batch of rows is packed in shared memory, which stays within the 16 KiB that every device has if
+// one row does. One word holds a count for each row of a batch, even of 128 lanes, so one subgroup scan serves them all.
+SGB_STATIC const uint sgb_batch_rows = SGB_BATCH_ROWS;
+SGB_STATIC const uint sgb_batches = (SGB_DEVICE_ROWS + sgb_batch_rows - 1u) / sgb_batch_rows;
+SGB_STATIC const uint sgb_count_bits = 30u / sgb_batch_rows;
+SGB_GROUPSHARED SgbKept sgb_packed[SGB_WORKGROUP_SIZE * SGB_ITEMS * sgb_batch_rows];
+
+// For each batch: what the lanes below this one keep, and what all keep.
+SGB_STATIC uint sgb_kept_below[sgb_batches];
+SGB_STATIC uint sgb_kept_by_all[sgb_batches];
+
+// 1 for an element that is kept, else 0.
+uint sgb_keeps(SgbValue sgb_value) {
+#ifdef SGB_KEEP
+    return SGB_SELECT(SGB_KEEP(sgb_value), 1u, 0u);
+#else
+    return SGB_VALUE_TO_BITS(sgb_value) & 1u;
+#endif
+}
+
+void sgb_write_count(uint sgb_length) { SGB_WRITE_COUNT(sgb_length); }
+
+// A bit for each element that is kept, among the first `length` of a row.
+uint sgb_select_in_row(SgbValue row[SGB_ITEMS], int length) {
+    uint bits = 0u;
+    SGB_UNROLL for (uint i = 0u; i < SGB_ITEMS; ++i) {
+        if (int(i) < length) bits |= sgb_keeps(row[i]) << i;
+    }
+    return bits;
+}
+
+uint sgb_total_of_row(SgbValue row[SGB_ITEMS]) { return uint(SGB_COUNT_BITS(sgb_select_in_row(row, SGB_ITEMS))); }
+
+uint sgb_row_shift(uint row) { return row % sgb_rows_in_word * SGB_ITEMS; }
+
+uint sgb_kept_in_row(SgbHeld held, uint row) {
+    return (held.kept[row / sgb_rows_in_word] >> sgb_row_shift(row)) & (0xffffffffu >> (32 - SGB_ITEMS));
+}
+
+uint sgb_count_kept(SgbHeld held) {
+    uint total = 0u;
+    SGB_UNROLL for (uint word = 0u; word < sgb_kept_words; ++word) total += uint(SGB_COUNT_BITS(held.kept[word]));
+    return total;
+}
+
+// Asks the predicate once about each element of the lane, and returns how many are kept.
+uint sgb_total_of_lane(inout SgbHeld held, uint tile, uint count, SgbLane lane) {
+    SGB_UNROLL for (uint word = 0u; word < sgb_kept_words; ++word) held.kept[word] = 0u;
+    if (sgb_is_whole(tile, count)) {
+        SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
+            held.kept[row / sgb_rows_in_word] |= sgb_select_in_row(held.rows[row], SGB_ITEMS) << sgb_row_shift(row);
+        }
+    } else {
+        SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
+            const int left = int(count - sgb_part(tile, row, lane) * SGB_ITEMS);
+            held.kept[row / sgb_rows_in_word] |= sgb_select_in_row(held.rows[row], left) << sgb_row_shift(row);
+        }
+    }
+    return sgb_count_kept(held);
+}
+
+bool sgb_ends_batch(uint row) { return (row + 1u) % sgb_batch_rows == 0u || row + 1u == SGB_DEVICE_ROWS; }
+uint sgb_count_shift(uint row) { return row % sgb_batch_rows * sgb_count_bits; }
+uint sgb_count_of(uint counts, uint row) { return (counts >> sgb_count_shift(row)) & ((1u << sgb_count_bits) - 1u); }
+
+void sgb_scan_block(SgbHeld held, SgbLane lane) {
+    uint own = 0u;
+    SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
+        own += uint(SGB_COUNT_BITS(sgb_kept_in_row(held, row))) << sgb_count_shift(row);
+        if (sgb_ends_batch(row)) {
+            const uint carry = sgb_lanes_exclusive(own, lane);
+            sgb_kept_below[row / sgb_batch_rows] = carry;
+            sgb_kept_by_all[row / sgb_batch_rows] = sgb_lanes_total(own, carry + own, lane);
+            own = 0u;
+        }
+    }
+}
+
+#if defined(__spirv__) && !defined(__SLANG__)
+[[vk::ext_instruction(224)]] void sgb_op_barrier(uint scope, uint memory_scope, uint semantics);
+#endif
+
+// Among the lanes of a subgroup, on shared memory.
+void sgb_subgroup_barrier() {
+#if defined(SGB_GLSL)
+    controlBarrier(gl_ScopeSubgroup, gl_ScopeSubgroup, gl_StorageSemanticsShared, gl_SemanticsAcquireRelease);
+#elif defined(__SLANG__)
+    spirv_asm { OpControlBarrier Subgroup Subgroup AcquireRelease|WorkgroupMemory };
+#elif defined(__spirv__)
+    sgb_op_barrier(3u, 3u, 0x108u); // Subgroup, Subgroup, and AcquireRelease with WorkgroupMemory
+#else
+    SGB_BARRIER(); // HLSL has none for a subgroup alone
+#endif
+}
+
+void sgb_pack_row(SgbValue row[SGB_ITEMS], uint kept, uint part, uint at) {
+    SGB_UNROLL for (uint i = 0u; i < SGB_ITEMS; ++i) {
+#if SGB_INDICES
+        if ((kept & (1u << i)) != 0u) sgb_packed[at++] = part * SGB_ITEMS + i;
+#else
+        if ((kept & (1u << i)) != 0u) sgb_packed[at++] = row[i];
+#endif
+    }
+}
+
+// Stores `length` of the subgroup's packed elements.
+void sgb_store_packed(uint from, uint to, uint length, SgbLane lane) {
+    sgb_subgroup_barrier();
+    for (uint at = lane.index; at < length; at += lane.last + 1u) sgb_write(to + at, sgb_packed[from + at]);
+    sgb_subgroup_barrier();
+}
+
+void sgb_store_tile(SgbHeld held, uint tile, uint count, SgbTotals totals, SgbLane lane) {
+    const uint from = lane.subgroup * lane.width * SGB_ITEMS * sgb_batch_rows;
+    uint to = totals.earlier + totals.before;
+    uint length = 0u;
+    SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
+        const uint at = from + length + sgb_count_of(sgb_kept_below[row / sgb_batch_rows], row);
+        sgb_pack_row(held.rows[row], sgb_kept_in_row(held, row), sgb_part(tile, row, lane), at);
+        length += sgb_count_of(sgb_kept_by_all[row / sgb_batch_rows], row);
+        if (sgb_ends_batch(row)) {
+            // Even a state that was never zeroed makes nothing be written past the end.
+            sgb_store_packed(from, to, min(length, count - min(to, count)), lane);
+            to += length;
+            length = 0u;
+        }
+    }
+    if (sgb_is_leader(lane) && tile == sgb_count_tiles(count) - 1u) sgb_write_count(totals.earlier + totals.own);
+}

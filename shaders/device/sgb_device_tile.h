@@ -1,0 +1,42 @@
+// A tile in registers.
+
+SGB_STATIC const uint sgb_tile_size = SGB_WORKGROUP_SIZE * SGB_ITEMS * SGB_DEVICE_ROWS;
+#ifdef SGB_COMPACT
+SGB_STATIC const uint sgb_rows_in_word = 32u / SGB_ITEMS;
+SGB_STATIC const uint sgb_kept_words = (SGB_DEVICE_ROWS + sgb_rows_in_word - 1u) / sgb_rows_in_word;
+#endif
+
+// What a lane holds of a tile. Each subgroup has a block of the tile, in rows, and each lane has a few consecutive
+// elements of every row. That is memory order and coalesced at any width, with no shuffles.
+struct SgbHeld {
+    SgbValue rows[SGB_DEVICE_ROWS][SGB_ITEMS];
+#ifdef SGB_COMPACT
+    uint kept[sgb_kept_words]; // a bit for each element
+#endif
+};
+
+uint sgb_count_tiles(uint count) { return (count + sgb_tile_size - 1u) / sgb_tile_size; }
+bool sgb_is_whole(uint tile, uint count) { return tile < count / sgb_tile_size; }
+uint sgb_invocation(SgbLane lane) { return lane.subgroup * lane.width + lane.index; }
+
+// The invocation that acts for its workgroup. The last subgroup has the fewest totals to look back at.
+bool sgb_is_leader(SgbLane lane) { return sgb_invocation(lane) == (lane.subgroups - 1u) * lane.width; }
+
+// Which part of the buffer a lane has in a row of a tile.
+uint sgb_part(uint tile, uint row, SgbLane lane) {
+    const uint block = (tile * SGB_WORKGROUP_SIZE + lane.subgroup * lane.width) * SGB_DEVICE_ROWS;
+    return block + lane.index + row * (lane.last + 1u);
+}
+
+// Past the end, the last element is read again. Its copies are never stored.
+void sgb_read_ragged(out SgbValue row[SGB_ITEMS], uint part, uint count) {
+    SGB_UNROLL for (uint i = 0u; i < SGB_ITEMS; ++i) row[i] = sgb_read(min(part * SGB_ITEMS + i, count - 1u));
+}
+
+void sgb_load_tile(inout SgbHeld held, uint tile, uint count, SgbLane lane) {
+    if (sgb_is_whole(tile, count)) {
+        SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) sgb_read_part(held.rows[row], sgb_part(tile, row, lane));
+    } else {
+        SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) sgb_read_ragged(held.rows[row], sgb_part(tile, row, lane), count);
+    }
+}
