@@ -155,7 +155,9 @@ fn parse_keys(text: &str, folder: &Path) -> Result<Flags, (usize, String)> {
 fn scalar_text(long: &str, value: &Value) -> Result<String, String> {
     match value {
         Value::String(text) => Ok(text.trim().to_owned()),
-        Value::Boolean(on) if long == "optimize" => Ok(if *on { "on" } else { "off" }.to_owned()),
+        Value::Boolean(on) if ["optimize", "in-place"].contains(&long) => {
+            Ok(if *on { "on" } else { "off" }.to_owned())
+        }
         Value::Boolean(on) => Ok(on.to_string()),
         Value::Integer(number) => Ok(number.to_string()),
         Value::Float(number) => Ok(number.to_string()),

@@ -6,7 +6,9 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::count;
-use super::values::{Active, AxisValue, Compiler, Input, Layout, Op, Optimize, Scan, Scope, Type};
+use super::values::{
+    Active, AxisValue, Compiler, InPlace, Input, Layout, Op, Optimize, Payload, Scan, Scope, Type,
+};
 
 pub const SUBGROUP_SIZES: [u32; 6] = [4, 8, 16, 32, 64, 128];
 pub const MAX_ITEMS: u32 = 64;
@@ -30,6 +32,10 @@ enum Phrase {
     Lanes,
     /// `2^20 elements`
     Elements,
+    /// `as indices`, or nothing
+    Indices,
+    /// `in place`, or nothing
+    InPlace,
 }
 
 /// Something to do with the chosen values of an axis, whatever their type.
@@ -184,6 +190,11 @@ axes! {
     Type("type", "Type", Alone) ty: Type;
     /// The lanes that take part, at subgroup scope [default: all]
     Active("active", "Active", Lanes) active: Active = "all";
+    /// With u32, a compaction writes the indices of what it keeps [default: none]
+    Values("values", "Values", Indices) values: Payload = "none";
+    /// Whether a scan's output is its input, at device scope [default: off]
+    #[arg(value_name = "IN_PLACE")]
+    InPlace("in-place", "In place", InPlace) in_place: InPlace = "off";
     /// Where a lane's items lie in memory [default: strided]
     Layout("layout", "Layout", Alone) layout: Layout;
     /// Load the input, or hash it in the kernel [default: buffer]
@@ -289,6 +300,10 @@ impl Point {
                 _ if value.is_empty() || value == SEARCHED_NAME => continue,
                 Phrase::Elements if value == "1" => "1 element".into(),
                 Phrase::Elements => format!("{value} elements"),
+                Phrase::Indices if value == Payload::None.to_string() => continue,
+                Phrase::Indices => "as indices".into(),
+                Phrase::InPlace if value == InPlace::Off.to_string() => continue,
+                Phrase::InPlace => "in place".into(),
                 Phrase::Alone => value,
                 Phrase::Counted if value == "1" => {
                     format!("1 {}", axis.to_string().trim_end_matches('s'))

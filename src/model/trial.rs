@@ -130,7 +130,7 @@ impl fmt::Display for Mismatch {
         let work = &self.trial.work;
         let ty = match self.place {
             Place::Count => Type::U32,
-            _ => work.ty,
+            _ => work.output_type(),
         };
         let (expected, actual) = (show(ty, self.expected), show(ty, self.actual));
         write!(f, "{}: expected {expected}, actual {actual}", self.place)?;

@@ -22,6 +22,12 @@ pub enum Unsupported {
     CompactsWholeBuffers,
     #[error("a scan over a whole buffer loads its input; --input inline is for the other scopes")]
     InlineBuffer,
+    #[error("only a compaction writes indices; --values is for --op compact")]
+    NoValues,
+    #[error("--in-place is for a scan at device scope, and not for a compaction")]
+    NotInPlace,
+    #[error("a single pass may read the input again, so only two_pass runs in place")]
+    SinglePassInPlace,
     #[error("a kernel file scans a subgroup or a workgroup, not a whole buffer")]
     KernelScope,
     #[error("this form takes at most {limit} tiles on this device, and its checks need {tiles}")]

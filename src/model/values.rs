@@ -83,6 +83,8 @@ named!(Type: U32, I32, F32, U64);
 named!(Compiler: Dxc, Shaderc, Glsl, Slang);
 named!(Language: Hlsl, Glsl, Slang);
 named!(Optimize: On, Off);
+named!(Payload: None, U32);
+named!(InPlace: Off, On);
 named!(Tune: Search, Off, All);
 
 impl Op {

@@ -1,7 +1,7 @@
 //! The sizes and the id that follow from a piece of work's axes.
 
 use super::axes::{SEARCHED, SEARCHED_NAME, Work};
-use super::values::{Active, Layout, Optimize, Scope};
+use super::values::{Active, InPlace, Layout, Optimize, Payload, Scope, Type};
 
 impl Work {
     /// Invocations that share a tile.
@@ -24,8 +24,25 @@ impl Work {
         self.elements / self.tile_size()
     }
 
+    pub fn writes_indices(&self) -> bool {
+        self.values == Payload::U32
+    }
+
+    pub fn is_in_place(&self) -> bool {
+        self.in_place == InPlace::On
+    }
+
+    pub fn output_type(&self) -> Type {
+        if self.writes_indices() {
+            Type::U32
+        } else {
+            self.ty
+        }
+    }
+
+    /// Of the output.
     pub fn tile_bytes(&self) -> u64 {
-        u64::from(self.tile_size()) * self.ty.bytes()
+        u64::from(self.tile_size()) * self.output_type().bytes()
     }
 
     /// The same work over its first workgroups, with at least this many elements if it has them.
@@ -96,6 +113,8 @@ impl Work {
             scan,
             ty,
             active,
+            values,
+            in_place,
             items,
             workgroup,
             subgroup,
@@ -114,6 +133,14 @@ impl Work {
             Active::All => String::new(),
             some => format!("-{some}"),
         };
+        let values = match values {
+            Payload::None => "",
+            Payload::U32 => "-vu32",
+        };
+        let in_place = match in_place {
+            InPlace::Off => "",
+            InPlace::On => "-inplace",
+        };
         let length = match size {
             0 => String::new(),
             _ => format!("-n{size}"),
@@ -124,7 +151,7 @@ impl Work {
         });
         format!(
             "{scope}-{op}-{scan}-{ty}-i{items}-w{workgroup}-s{subgroup}-{layout}-{input}-\
-             {compiler}{unoptimized}{lanes}{length}-{variant}"
+             {compiler}{unoptimized}{lanes}{values}{in_place}{length}-{variant}"
         )
     }
 }

@@ -3,15 +3,17 @@
 use crate::model::axes::{Axes, SEARCHED, Work};
 use crate::model::limits::Limits;
 use crate::model::settings::Settings;
-use crate::model::values::{Layout, Op, Scan, Scope};
+use crate::model::values::{InPlace, Layout, Op, Payload, Scan, Scope};
 
 const USUAL_ITEMS: [u32; 3] = [1, 4, 16];
 
 /// For axes that have just gained or lost device scope. It searches for the shapes that tile scans
-/// have by default, and it alone has sizes.
+/// have by default, and it alone has sizes, values and scans in place.
 pub fn reset_shapes(axes: &mut Axes, limits: &Limits) {
     axes.size.clear();
     if !axes.scope.contains(&Scope::Device) {
+        axes.values = vec![Payload::None];
+        axes.in_place = vec![InPlace::Off];
         return set_shapes(axes, limits);
     }
     let mut usual = Axes::default();

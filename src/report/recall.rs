@@ -52,7 +52,10 @@ fn has_length(work: &Work) -> bool {
 
 fn is_possible(code: Code, work: &Work) -> bool {
     let Some(schedule) = code.schedule() else {
-        return work.scope != Scope::Device && work.op != Op::Compact;
+        let is_for_buffers = work.op == Op::Compact || work.writes_indices() || work.is_in_place();
+        return work.scope != Scope::Device
+            && !is_for_buffers
+            && work.workgroup.is_multiple_of(work.subgroup);
     };
     work.scope == Scope::Device
         && (1..=MAX_ITEMS).contains(&schedule.items)
@@ -60,4 +63,7 @@ fn is_possible(code: Code, work: &Work) -> bool {
         && schedule.workgroup.is_multiple_of(work.subgroup)
         && (work.scan != Scan::Reduce || schedule.algorithm == Algorithm::TwoPass)
         && (work.op != Op::Compact || work.scan == Scan::Exclusive)
+        && (work.op == Op::Compact || !work.writes_indices())
+        && (!work.is_in_place()
+            || work.op != Op::Compact && schedule.algorithm == Algorithm::TwoPass)
 }

@@ -192,11 +192,13 @@ fn a_saved_format_1_file_opens_whole() {
         BUFFERS,
     ] {
         let mut on_disk: serde_json::Value = serde_json::from_str(text).unwrap();
-        // The first two are from before those axes.
+        // They are from before some of those axes.
         for case in on_disk["cases"].as_array_mut().unwrap() {
             let case = case.as_object_mut().unwrap();
             case.entry("active").or_insert("all".into());
             case.entry("size").or_insert(0.into());
+            case.entry("values").or_insert("none".into());
+            case.entry("in-place").or_insert("off".into());
         }
         assert_eq!(serde_json::to_value(parse(text).unwrap()).unwrap(), on_disk);
     }

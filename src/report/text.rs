@@ -122,8 +122,13 @@ impl Width {
 
     /// A paragraph that starts with `lead`, with its later lines indented by `indent`.
     pub fn wrap(self, lead: &str, indent: usize, text: &str) -> String {
+        Self(self.0.min(Self::USUAL.0)).fill(lead, indent, text)
+    }
+
+    /// The same, even if that is wider than prose usually is.
+    pub fn fill(self, lead: &str, indent: usize, text: &str) -> String {
         let indent = " ".repeat(indent);
-        let options = textwrap::Options::new(self.0.min(Self::USUAL.0))
+        let options = textwrap::Options::new(self.0)
             .initial_indent(lead)
             .subsequent_indent(&indent)
             // Ids and paths stay whole, so that they can be copied and searched for.

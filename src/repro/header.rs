@@ -16,7 +16,7 @@ fn extensions(module: &[u32]) -> String {
 }
 
 pub fn render(repro: &Reproducer) -> String {
-    let (device, sample, ty) = (repro.device, &repro.sample, repro.case.work.ty);
+    let (device, sample, ty) = (repro.device, &repro.sample, repro.case.work.output_type());
     let full_subgroups = device.can_require_full_subgroups(&repro.pipeline);
     let size = device.subgroup_size_of(&repro.pipeline);
     let defines: [(&str, u64, &str); 9] = [

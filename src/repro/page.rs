@@ -169,7 +169,7 @@ fn wrong_elements(sample: &Sample) -> String {
     if mismatch.place == Place::Count {
         return text;
     }
-    let ty = sample.trial.work.ty;
+    let ty = sample.trial.work.output_type();
     let rows = (0..mismatch.checked as u32).filter_map(|at| {
         let [expected, actual] =
             [&sample.expected, actual].map(|bytes| elements::load(ty, bytes, at));

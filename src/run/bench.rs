@@ -26,7 +26,7 @@ use crate::model::values::{Input, Op, Scope};
 use crate::shader::builder::Build;
 use crate::shader::job::{Defines, Job};
 use crate::shader::spirv;
-use crate::workload::harness::{self, HELPER_WORKGROUP, INPUT, OUTPUT, Room, SUMS, SUMS_BYTES};
+use crate::workload::harness::{self, HELPER_WORKGROUP, INPUT, OUTPUT, Room, SUMS};
 use crate::workload::{self, Kernel};
 
 pub struct Bench<'a> {
@@ -99,7 +99,7 @@ impl<'a> Bench<'a> {
 
     /// The size of the buffer that holds it.
     pub fn state_bytes(&self) -> u64 {
-        SUMS_BYTES + self.room.state
+        self.room.sums()
     }
 
     /// A wrong kernel may have left the state in any shape.
@@ -280,7 +280,7 @@ impl<'a> Bench<'a> {
     }
 
     fn check_program(&self, kernel: Kernel, trial: &Trial, readback: Option<Readback>) -> Program {
-        let steps = workload::of(&trial.work).steps(trial, kernel, self.limits);
+        let steps = workload::of(&trial.work).check_steps(trial, kernel, self.limits);
         let tiles = self.guarded_tiles(&trial.work);
         let mut setup = vec![poison(OUTPUT, u64::from(tiles) * trial.work.tile_bytes())];
         setup.extend((trial.work.op == Op::Compact).then(|| poison(SUMS, 4)));

@@ -5,15 +5,17 @@ use anyhow::Result;
 use super::agenda::Agenda;
 use super::simulation;
 use crate::error::bad_input;
+use crate::model::axes::Work;
 use crate::model::build::{BuildError, Module};
 use crate::model::case::{Case, Code, Group};
 use crate::model::finished::Facts;
+use crate::model::limits::Limits;
 use crate::model::outcome::{CaseError, Outcome};
 use crate::model::warning::Warning;
 use crate::shader::builder::Build;
 use crate::shader::inspect;
-use crate::workload;
 use crate::workload::device::forms::{nearest_groups, usual_groups};
+use crate::workload::{self, library};
 
 /// What came of building one candidate.
 pub struct Built {
@@ -94,7 +96,7 @@ fn inspect_case(
                 if earlier.any(|other| other.sha256 == module.sha256) {
                     continue;
                 }
-                facts.defines = workload::of(work).defines(work, code, &agenda.limits);
+                facts.defines = saved_defines(work, code, &agenda.limits);
                 facts.module = Some(module.clone());
                 let saved = case.saved.as_ref().and_then(|it| it.spirv_sha256.as_ref());
                 if saved.is_some_and(|saved| *saved != module.sha256) {
@@ -122,11 +124,28 @@ fn inspect_case(
     Ok(all)
 }
 
+/// `NAME=VALUE` for each of the library's settings; none for a kernel file.
+fn saved_defines(work: &Work, code: Code, limits: &Limits) -> Vec<String> {
+    if code.is_custom() {
+        return Vec::new();
+    }
+    let settings = workload::of(work).settings(work, code, library::has_shuffle_up(limits));
+    let defines = settings.into_iter();
+    defines
+        .map(|(name, value)| format!("{name}={value}"))
+        .collect()
+}
+
 /// A mistake in a user's kernel is bad input, and ends the run.
 fn refuse_bad_source(error: &BuildError, path: &std::path::Path, id: &str) -> Result<()> {
     let hint = match error {
         BuildError::Source(diagnostics) if diagnostics.contains("custom_scan'") => {
             "\nThe file must define `void custom_scan(inout Element items[ITEMS], uint lane)`."
+        }
+        BuildError::Source(diagnostics)
+            if diagnostics.contains("scan") && diagnostics.contains(".hlsli'") =>
+        {
+            "\nThe library is sgb_scan.h. Version 0.1's scan_*.hlsli and *_scan.hlsli are no longer built in."
         }
         BuildError::Source(_) | BuildError::ForeignResources(_) => "",
         _ => return Ok(()),

@@ -61,7 +61,7 @@ pub fn write(
         device,
         tools: bench.builder.tools().versions(),
         pipeline: spec,
-        steps: workload::of(&case.work).steps(&sample.trial, kernel, bench.limits),
+        steps: workload::of(&case.work).check_steps(&sample.trial, kernel, bench.limits),
         state_bytes: bench.state_bytes(),
         sample,
     };

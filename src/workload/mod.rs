@@ -6,7 +6,7 @@ mod edges;
 pub mod elements;
 pub mod harness;
 mod input;
-mod library;
+pub mod library;
 mod operator;
 mod patterns;
 mod tile;
@@ -73,10 +73,6 @@ pub trait Workload: Sync {
 
     fn job(&self, recipe: &Recipe, work: &Work, code: Code, label: String) -> Job;
 
-    /// `NAME=VALUE` for each define that selects this code: from the one-scan headers, or at
-    /// device scope from sgb_scan.h.
-    fn defines(&self, work: &Work, code: Code, limits: &Limits) -> Vec<String>;
-
     /// The settings of sgb_scan.h that the kernel of a built-in code is compiled with.
     fn settings(&self, work: &Work, code: Code, shuffle_up: bool) -> Defines;
 
@@ -103,6 +99,11 @@ pub trait Workload: Sync {
 
     /// What one sample times.
     fn steps(&self, trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step>;
+
+    /// What a check runs, once the input buffer is filled.
+    fn check_steps(&self, trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step> {
+        self.steps(trial, kernel, limits)
+    }
 
     /// Has each invocation of one workgroup store its lane index, in up to four words.
     fn lane_probe(&self, trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step>;

@@ -21,7 +21,15 @@ use choice::Choice;
 pub use margin::Margin;
 
 /// What a user has no choice about, besides the items or the length.
-pub const QUESTION: [Axis; 5] = [Axis::Scope, Axis::Op, Axis::Scan, Axis::Type, Axis::Active];
+pub const QUESTION: [Axis; 7] = [
+    Axis::Scope,
+    Axis::Op,
+    Axis::Scan,
+    Axis::Type,
+    Axis::Active,
+    Axis::Values,
+    Axis::InPlace,
+];
 /// What only the benchmark has a choice about. The advice picks values of the other axes.
 const HARNESS: [Axis; 2] = [Axis::Input, Axis::Optimize];
 
@@ -40,7 +48,7 @@ pub struct Answer {
     /// False where noise leaves it open that another variant is better, or where this one
     /// fails another case.
     pub is_clear: bool,
-    /// Compiler flags; empty for a user's own kernel.
+    /// Compiler flags with the library's settings; empty for a user's own kernel.
     pub defines: String,
     /// The case that the advice is about.
     pub case: CaseRecord,
@@ -48,9 +56,10 @@ pub struct Answer {
 
 pub fn questions(cases: &[CaseRecord]) -> Vec<Question> {
     let varying = rows::varying(cases.iter().map(|case| &case.point));
+    let always = [Axis::Op, Axis::Scan, Axis::Values, Axis::InPlace];
     let named: Vec<_> = QUESTION
         .into_iter()
-        .filter(|axis| varying.contains(axis) || matches!(axis, Axis::Op | Axis::Scan))
+        .filter(|axis| varying.contains(axis) || always.contains(axis))
         .collect();
     let mut timed = rows::rows(cases);
     timed.retain(|row| !row.timed.is_empty());
@@ -75,6 +84,7 @@ pub fn title(point: &Point) -> String {
     if point.active != Active::All.to_string() {
         axes.push(Axis::Active);
     }
+    axes.extend([Axis::Values, Axis::InPlace]);
     point.describe(&axes)
 }
 
@@ -97,7 +107,9 @@ fn answer(mut rows: Vec<Row>, open: &[Axis], failing: &HashSet<&String>) -> Opti
     }
     let choice = Choice::among(&held)?;
     let case = choice.case;
-    let defines = case.defines.iter().map(|define| format!("-D{define}"));
+    // Files from 0.1 have the defines of headers that are gone.
+    let defines = case.defines.iter().filter(|it| it.starts_with("SGB_"));
+    let defines = defines.map(|define| format!("-D{define}"));
     let mut advice = advice::of(&choice, open, &marked);
     let fails_elsewhere = failing.contains(&case.variant);
     if fails_elsewhere {

@@ -16,6 +16,7 @@ use crate::{files, plan};
 
 /// The axes that people change most. The rest follow in the table's order.
 const FIRST: [Axis; 3] = [Axis::Op, Axis::Scan, Axis::Items];
+const WHOLE_BUFFERS_ONLY: [Axis; 3] = [Axis::Values, Axis::InPlace, Axis::Size];
 
 pub fn show(ui: &mut Ui, dashboard: &mut Dashboard) {
     if let Some(why) = &dashboard.why_no_runs {
@@ -80,7 +81,7 @@ fn axis_rows(ui: &mut Ui, settings: &mut Settings, machine: &Machine) {
             let mut found = Compiler::value_variants().to_vec();
             found.retain(|compiler| !missing.contains_key(compiler));
             toggles(ui, axis.label(), &mut settings.axes.compiler, &found, None);
-        } else if axis != Axis::Size || had_buffers {
+        } else if had_buffers || !WHOLE_BUFFERS_ONLY.contains(&axis) {
             settings.axes.visit(
                 axis,
                 &mut AxisRow {

@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::job::row_scan;
-use super::{steps, trials};
+use super::state::State;
+use super::trials;
 use crate::model::axes::{SEARCHED, Work};
 use crate::model::case::Code;
 use crate::model::device::{Feature, Kind, Quirk};
@@ -12,10 +13,11 @@ use crate::model::limits::Limits;
 use crate::model::schedule::{Algorithm, Schedule};
 use crate::model::unsupported::Unsupported;
 use crate::model::values::{Input, Op, Scan, Scope};
+use crate::workload::harness::SUMS_BYTES;
 use crate::workload::tile;
 
 /// The most workgroups in a dispatch.
-const MAX_GROUPS: u32 = 4096;
+pub const MAX_GROUPS: u32 = 4096;
 /// More tiles than this in turn would bring a workgroup near a watchdog.
 const MAX_TURNS: u32 = 1 << 14;
 /// Up to this many elements, a workgroup for each tile is the likeliest winner.
@@ -42,6 +44,7 @@ pub fn schedules(work: &Work, limits: &Limits) -> Vec<Schedule> {
     let algorithms = match work.scan {
         // Every result needs the last element, so there is no single pass.
         Scan::Reduce => &[TwoPass][..],
+        _ if work.is_in_place() => &[TwoPass],
         _ if work.elements <= SMALL => &[Direct, Pipelined, TwoPass],
         _ => &[Pipelined, Direct, TwoPass],
     };
@@ -95,6 +98,9 @@ pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Uns
     if work.input == Input::Inline {
         return Err(Unsupported::InlineBuffer);
     }
+    if work.is_in_place() && schedule.algorithm != Algorithm::TwoPass {
+        return Err(Unsupported::SinglePassInPlace);
+    }
     limits.required_size(work.subgroup, schedule.workgroup)?;
     limits.require(&[Feature::Ballot, Feature::Shuffle])?;
     // Totals cross subgroups, as they do in a workgroup scan.
@@ -109,18 +115,6 @@ pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Uns
     let limit = most_tiles(work, schedule, limits);
     if tiles > limit {
         return Err(Unsupported::TooManyTiles { tiles, limit });
-    }
-    // Up to four rows are packed, beside the subgroups' totals; see sgb_device_emit_kept.h.
-    let batch = if row.items * work.subgroup < 256 {
-        4
-    } else {
-        2
-    };
-    let packed = u64::from(batch * row.items * schedule.workgroup) * work.ty.bytes();
-    let bytes = packed + u64::from(schedule.workgroup / work.subgroup) * 16 + 16;
-    if work.op == Op::Compact && bytes > limits.max_shared_bytes {
-        let limit = limits.max_shared_bytes;
-        return Err(Unsupported::SharedMemory { bytes, limit });
     }
     Ok(())
 }
@@ -146,13 +140,14 @@ fn most_groups(schedule: Schedule) -> u32 {
 
 fn most_tiles(work: &Work, schedule: Schedule, limits: &Limits) -> u32 {
     let each = tiles_for_a_group(work, schedule, limits);
-    match schedule.algorithm {
+    let most = match schedule.algorithm {
         Algorithm::TwoPass => each.saturating_mul(MAX_GROUPS),
         Algorithm::Direct => each.min(MAX_GROUPS),
-        Algorithm::Pipelined => each
-            .min(MAX_TURNS * most_groups(schedule))
-            .min(steps::tiles_that_fit(work, limits.max_buffer_bytes)),
-    }
+        Algorithm::Pipelined => each.min(MAX_TURNS * most_groups(schedule)),
+    };
+    // Each kind of state has half of the buffer.
+    let room = limits.max_buffer_bytes.saturating_sub(SUMS_BYTES) / 2;
+    most.min(State::of(work, schedule, MAX_GROUPS).tiles_that_fit(room))
 }
 
 /// The counts of workgroups that are worth trying.

@@ -54,6 +54,9 @@ pub fn settings(work: &Work, code: Code, shuffle_up: bool) -> Defines {
     if work.op == Op::Compact {
         settings.push(define("SGB_COMPACT", constant("SGB", work.ty)));
     }
+    if work.writes_indices() {
+        settings.push(define("SGB_INDICES", 1));
+    }
     settings
 }
 
@@ -63,8 +66,10 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
     if let Some(schedule) = code.schedule() {
         defines.extend([
             define("BenchValue", work.ty.in_shaders()),
+            define("BenchOutput", work.output_type().in_shaders()),
+            define("BENCH_IN_PLACE", u8::from(work.is_in_place())),
             define("BENCH_INVOCATIONS", schedule.workgroup),
-            define("BENCH_STATE_START", steps::state_start(schedule)),
+            define("BENCH_STATE_START", steps::STATE_START),
         ]);
         let row = row_scan(work, schedule);
         promise = match row_code(code) {
@@ -102,13 +107,11 @@ pub fn fill(work: &Work, compiler: Compiler) -> Job {
     let compacts = work.op == Op::Compact;
     let defines = [
         (
-            "SCAN_OP",
-            constant("SCAN", if compacts { Op::Plus } else { work.op }),
+            "BENCH_OP",
+            constant("SGB", if compacts { Op::Plus } else { work.op }),
         ),
-        ("SCAN_TYPE", constant("SCAN", work.ty)),
+        ("BENCH_TYPE", constant("SGB", work.ty)),
         ("BENCH_COMPACTS", u8::from(compacts).to_string()),
-        // The library insists on one.
-        ("SUBGROUP_SIZE", "4".into()),
     ];
     Job::helper(compiler, "device_fill", &defines)
 }

@@ -4,6 +4,7 @@ pub mod forms;
 mod input;
 mod job;
 mod reference;
+pub mod state;
 pub mod steps;
 #[cfg(test)]
 mod tests;
@@ -43,15 +44,6 @@ impl Workload for DeviceScans {
         job::scan(recipe, work, code, label)
     }
 
-    /// The one-scan layer has no device scope, so these are the library's own settings.
-    fn defines(&self, work: &Work, code: Code, limits: &Limits) -> Vec<String> {
-        let settings = job::settings(work, code, super::library::has_shuffle_up(limits));
-        settings
-            .into_iter()
-            .map(|(name, value)| format!("{name}={value}"))
-            .collect()
-    }
-
     fn settings(&self, work: &Work, code: Code, shuffle_up: bool) -> Defines {
         job::settings(work, code, shuffle_up)
     }
@@ -68,7 +60,7 @@ impl Workload for DeviceScans {
                 output: limits
                     .max_buffer_bytes
                     .min(bytes + u64::from(GUARD) * work.ty.bytes()),
-                state: steps::state_bytes(work, schedule, elements),
+                ..steps::room(work, schedule, elements)
             }
         });
         rooms.fold(Room::default(), Room::max)
@@ -96,6 +88,14 @@ impl Workload for DeviceScans {
 
     fn steps(&self, trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step> {
         steps::scans(trial, kernel, limits)
+    }
+
+    fn check_steps(&self, trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step> {
+        if trial.work.is_in_place() {
+            steps::copy_and_scan(trial, kernel, limits)
+        } else {
+            steps::scans(trial, kernel, limits)
+        }
     }
 
     fn lane_probe(&self, _: &Trial, kernel: Kernel, _: &Limits) -> Vec<Step> {
@@ -144,12 +144,9 @@ impl Workload for DeviceScans {
 
     /// A copy of as many bytes. A compaction stores half of what it loads.
     fn bound(&self, trial: &Trial, ceilings: &Ceilings, _: Option<&Module>) -> Option<Bound> {
-        let copies = if trial.work.op == Op::Compact {
-            0.75
-        } else {
-            1.0
-        };
-        let bytes = trial.work.ty.bytes() as f64 * copies;
+        let work = &trial.work;
+        let share = if work.op == Op::Compact { 0.5 } else { 1.0 };
+        let bytes = (work.ty.bytes() as f64 + work.output_type().bytes() as f64 * share) / 2.0;
         Some(Bound {
             name: "copy".into(),
             elements_per_second: ceilings.copy_bytes_per_second? / bytes,

@@ -47,10 +47,20 @@ pub fn scanned(trial: &Trial, input: &[u8]) -> (Vec<u8>, Option<u32>) {
         operator::scan(op, ty, scan, &mut values);
         return (to_bytes(ty, &values), None);
     }
-    values.retain(|value| value & 1 == 1);
+    let mut values = compacted(&trial.work, 0, values);
     let kept = values.len() as u32;
+    let ty = trial.work.output_type();
     values.resize(count as usize, elements::poison(ty));
     (to_bytes(ty, &values), Some(kept))
+}
+
+/// What a compaction writes for the elements from `first` on.
+fn compacted(work: &Work, first: u32, values: Vec<u64>) -> Vec<u64> {
+    let kept = (u64::from(first)..)
+        .zip(values)
+        .filter(|(_, value)| value & 1 == 1);
+    kept.map(|(index, value)| if work.writes_indices() { index } else { value })
+        .collect()
 }
 
 impl Output {
@@ -93,7 +103,7 @@ impl Output {
         let mut values = block(&self.trial, index);
         let carry = self.carries[index as usize];
         match (work.op, work.scan) {
-            (Op::Compact, _) => values.retain(|value| value & 1 == 1),
+            (Op::Compact, _) => values = compacted(work, index * BLOCK, values),
             (_, Scan::Reduce) => values.fill(self.total()),
             (op, kind) => _ = operator::scan_from(op, work.ty, kind, &mut values, carry),
         }
@@ -104,7 +114,7 @@ impl Output {
 impl Expected for Output {
     /// Past its end, the output is as it was.
     fn bytes(&self, first: u32, count: u32) -> Vec<u8> {
-        let (ty, end) = (self.trial.work.ty, first + count);
+        let (ty, end) = (self.trial.work.output_type(), first + count);
         let parts: Vec<_> = (0..self.carries.len() as u32 - 1)
             .into_par_iter()
             .filter(|&index| self.start(index) < end && self.start(index + 1) > first)
@@ -132,7 +142,7 @@ pub fn first_mismatch(
     expected: &[u8],
     actual: &[u8],
 ) -> Option<Mismatch> {
-    let ty = trial.work.ty;
+    let ty = trial.work.output_type();
     let wrong = elements::count_wrong(ty, expected, actual)?;
     let checked = expected.len() as u64 / ty.bytes();
     (0..checked as u32).find_map(|offset| {

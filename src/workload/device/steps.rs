@@ -1,25 +1,27 @@
 //! The dispatches of a scan, and the state that its workgroups share.
 
+use super::forms::MAX_GROUPS;
+use super::state::State;
 use crate::model::axes::Work;
 use crate::model::device::Kind;
 use crate::model::limits::Limits;
 use crate::model::program::Step;
 use crate::model::schedule::{Algorithm, Schedule};
 use crate::model::trial::Trial;
-use crate::model::values::{Op, Scan, Type};
+use crate::model::values::Scan;
 use crate::workload::Kernel;
-use crate::workload::harness::{self, HELPER_WORKGROUP, SUMS_BYTES};
+use crate::workload::harness::{self, HELPER_WORKGROUP, Room, SUMS_BYTES};
 
 /// The most scans in one submission.
 pub const MAX_SCANS: u32 = 10_000;
-/// The library's own default; see sgb_device_settings.h.
+/// The library's own default; see sgb_device_lookback.h.
 const PATIENCE: u32 = 256;
 /// A CPU has few workgroups running, and lavapipe counts each poll against its limit on loops.
 const CPU_PATIENCE: u32 = 2;
 const PHASE_LANES: u32 = 2;
-/// The state of a single pass: a header, and so much for each line of tiles.
-pub const HEADER_BYTES: u64 = 128;
-pub const LINE_TILES: u32 = 32;
+const PHASE_COPY: u32 = 3;
+/// The workgroups that copy an input for a scan in place.
+const COPY_GROUPS: u32 = 1 << 14;
 
 /// The push constants of shaders/harness/device.hlsl.
 #[repr(C)]
@@ -43,38 +45,18 @@ impl Constants {
     }
 }
 
-/// The word of the sums buffer at which a kernel's state starts. Word 0 is a compaction's count.
-/// A single pass must find its state as the last one left it, so nothing else reaches that.
-pub fn state_start(schedule: Schedule) -> u64 {
-    match schedule.algorithm {
-        Algorithm::TwoPass => 32,
-        Algorithm::Direct | Algorithm::Pipelined => SUMS_BYTES / 4,
-    }
-}
-
-/// For both banks; see sgb_device_state.h.
-pub fn line_bytes(work: &Work) -> u64 {
-    match work.ty {
-        Type::U64 if work.op != Op::Compact => 512,
-        _ => 256,
-    }
-}
+/// The word of the sums buffer at which a single pass's state starts.
+pub const STATE_START: u64 = SUMS_BYTES / 4;
 
 /// What a kernel needs after the sums, for this many elements.
-pub fn state_bytes(work: &Work, schedule: Schedule, elements: u32) -> u64 {
-    let lines = schedule.tiles(elements).div_ceil(LINE_TILES);
+pub fn room(work: &Work, schedule: Schedule, elements: u32) -> Room {
+    let bytes = State::of(work, schedule, MAX_GROUPS).bytes(schedule.tiles(elements));
+    let mut room = Room::default();
     match schedule.algorithm {
-        Algorithm::TwoPass => 0,
-        _ => HEADER_BYTES + u64::from(lines) * line_bytes(work),
+        Algorithm::TwoPass => room.scratch = bytes,
+        Algorithm::Direct | Algorithm::Pipelined => room.state = bytes,
     }
-}
-
-/// The tiles whose state fits a buffer of this size.
-pub fn tiles_that_fit(work: &Work, bytes: u64) -> u32 {
-    let lines = bytes.saturating_sub(SUMS_BYTES + HEADER_BYTES) / line_bytes(work);
-    u32::try_from(lines)
-        .unwrap_or(u32::MAX)
-        .saturating_mul(LINE_TILES)
+    room
 }
 
 /// Everything that `loops` scans in a row take.
@@ -111,6 +93,20 @@ pub fn scans(trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step> {
         steps.extend([last.dispatch(kernel), Step::Barrier]);
     }
     steps.pop();
+    steps
+}
+
+/// One scan in place, of a fresh copy of the input.
+pub fn copy_and_scan(trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step> {
+    let count = trial.work.elements;
+    let copy = Constants {
+        count,
+        groups: count.div_ceil(1 << 12).min(COPY_GROUPS),
+        phase: PHASE_COPY,
+        ..Constants::default()
+    };
+    let mut steps = vec![copy.dispatch(kernel), Step::Barrier];
+    steps.extend(scans(&Trial { loops: 1, ..*trial }, kernel, limits));
     steps
 }
 
