@@ -152,25 +152,40 @@ pub fn make_folder(folder: &Path) -> Result<()> {
         .map_err(|error| bad_input(format!("can't write in {}: {error}", folder.display())))
 }
 
-/// Writes the files that a folder lacks, or none if it has another text under one of the names.
-pub fn add_to_folder(folder: &Path, files: &[(&str, &str)]) -> Result<()> {
+/// Writes these files, or none if the folder has another text under one of the names that
+/// `can_replace` doesn't give up.
+pub fn add_to_folder(
+    folder: &Path,
+    files: &[(&str, &str)],
+    can_replace: impl Fn(&str) -> bool,
+) -> Result<()> {
     make_folder(folder)?;
     let mut missing = Vec::new();
     for &(name, text) in files {
         let path = folder.join(name);
-        let is_same = || read_text(&path, "file", MIB).is_ok_and(|found| found == text);
-        if !path.exists() {
-            missing.push((path, text));
-        } else if !path.is_file() || !is_same() {
-            return Err(bad_input(format!(
-                "{} exists and differs, so nothing was written; remove it, or name another folder",
-                path.display()
-            )));
+        let found = path.is_file().then(|| read_text(&path, "file", 64 * MIB));
+        match found {
+            Some(Ok(found)) if found == text => {}
+            Some(Ok(found)) if can_replace(&found) && !is_read_only(&path) => {
+                missing.push((path, text))
+            }
+            None if !path.exists() => missing.push((path, text)),
+            _ => {
+                return Err(bad_input(format!(
+                    "{} is there already, and is edited, read-only or not this version's to replace, so nothing was \
+                     written; move it away, or name another folder",
+                    path.display()
+                )));
+            }
         }
     }
     missing
         .iter()
         .try_for_each(|(path, text)| write(path, text))
+}
+
+fn is_read_only(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.permissions().readonly())
 }
 
 /// Whether writing to `a` would replace `b`. Neither has to exist yet.

@@ -1,5 +1,8 @@
 //! What the unit tests share.
 
+#[path = "../tests/cli/support/compilers.rs"]
+pub mod compilers;
+
 use clap::Parser;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -10,7 +13,9 @@ use crate::model::device_info::{DeviceId, DeviceInfo};
 use crate::model::limits::Limits;
 use crate::model::outcome::Status;
 use crate::model::settings::Settings;
-use crate::model::values::{Active, Compiler, Input, Layout, Op, Optimize, Scan, Scope, Type};
+use crate::model::values::{
+    Active, Compiler, InPlace, Input, Layout, Op, Optimize, Payload, Scan, Scope, Type,
+};
 use crate::report::results::Results;
 
 pub fn seeded() -> ProptestConfig {
@@ -34,6 +39,8 @@ pub fn work() -> Work {
         scan: Scan::Inclusive,
         ty: Type::U32,
         active: Active::All,
+        values: Payload::None,
+        in_place: InPlace::Off,
         items: 4,
         workgroup: 256,
         subgroup: 32,
@@ -58,7 +65,7 @@ pub fn parse_settings(words: impl IntoIterator<Item = String>) -> Settings {
 
 /// Settings from flags. An axis that they leave out gets one value, and all three variants run.
 pub fn settings(flags: &str) -> Settings {
-    let defaults = "op=plus scan=inclusive variant=native,emulated,tuned items=4 layout=strided input=buffer scope=subgroup type=u32 active=all optimize=on";
+    let defaults = "op=plus scan=inclusive variant=native,emulated,tuned items=4 layout=strided input=buffer scope=subgroup type=u32 active=all values=none in-place=off optimize=on";
     let unset = |pair: &&str| !flags.contains(&format!("--{} ", pair.split('=').next().unwrap()));
     let defaults = defaults
         .split(' ')

@@ -1,36 +1,69 @@
 #version 450
-// Takes `count` elements as one whole, in memory order. The top of @HEADER says how to
+// Takes `count` elements as one whole, in memory order. The top of {{header}} says how to
 // compile it, and what the host has to do.
 #extension GL_GOOGLE_include_directive : require
-@if u64 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+{% if type == "u64" %}
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+{% endif %}
 
 layout(push_constant) uniform Constants {
     uint count;
     uint groups;
     uint phase;
     uint one; // always 1: a compiler that can see that makes slower code
+#ifdef {{name}}_COUNT_FROM_BUFFER
+    uint count_word; // where `counts` has the count, which `count` then limits; all ones for nowhere
+#endif
 } constants;
 
-// The input and the output each have a second view, for accesses of 16 bytes.
-layout(std430, binding = 0) readonly buffer Inputs { @TYPE inputs[]; };
+// A second view of a buffer is for accesses of 16 bytes.
+{% if in_place %}
+layout(std430, binding = 1) buffer Outputs { {{output}} outputs[]; };
+layout(std430, binding = 1) buffer OutputWords { uvec4 output_words[]; };
+{% else %}
+layout(std430, binding = 0) readonly buffer Inputs { {{element}} inputs[]; };
 layout(std430, binding = 0) readonly buffer InputWords { uvec4 input_words[]; };
-layout(std430, binding = 1) writeonly buffer Outputs { @TYPE outputs[]; };
+layout(std430, binding = 1) writeonly buffer Outputs { {{output}} outputs[]; };
+{% if op != "compact" %}
 layout(std430, binding = 1) writeonly buffer OutputWords { uvec4 output_words[]; };
+{% endif %}
+{% endif %}
 layout(std430, binding = 2) coherent buffer State { uint state[]; };
-@if compact layout(std430, binding = 3) writeonly buffer KeptCount { uint kept_count; };
+{% if op == "compact" %}
+layout(std430, binding = 3) writeonly buffer KeptCount { uint kept_count; };
+{% endif %}
+#ifdef {{name}}_COUNT_FROM_BUFFER
+layout(std430, binding = 4) readonly buffer Counts { uint counts[]; };
+#endif
 
+{% if in_place %}
+#define SGB_READ(index) outputs[index]
+#define SGB_READ_WORDS(index) output_words[index]
+{% else %}
 #define SGB_READ(index) inputs[index]
 #define SGB_READ_WORDS(index) input_words[index]
+{% endif %}
 #define SGB_WRITE(index, value) outputs[index] = value
+{% if op != "compact" %}
 #define SGB_WRITE_WORDS(index, words) output_words[index] = words
+{% endif %}
 #define SGB_STATE(word) state[word]
-@if compact #define SGB_WRITE_COUNT(kept) kept_count = kept
-@if compact // It keeps the elements whose lowest bit is set. For others, define SGB_KEEP(value) here.
-#include "@HEADER"
+{% if op == "compact" %}
+{% if algorithm == "two_pass" %}
+#define SGB_STATE_SIZE uint(state.length())
+{% endif %}
+#define SGB_WRITE_COUNT(kept) kept_count = kept
+// It keeps the elements whose lowest bit is set. For others, define SGB_KEEP(value) here.
+{% endif %}
+#include "{{header}}"
 
-layout(local_size_x = @NAME_WORKGROUP_SIZE) in;
+layout(local_size_x = {{name}}_WORKGROUP_SIZE) in;
 
 void main() {
     const SgbLane lane = sgb_workgroup_lane(gl_SubgroupInvocationID, constants.one, gl_LocalInvocationIndex);
-    @NAME_device_scan(constants.count, gl_WorkGroupID.x, constants.groups, constants.phase, lane);
+    uint count = constants.count;
+#ifdef {{name}}_COUNT_FROM_BUFFER
+    if (constants.count_word != 0xffffffffu) count = min(count, counts[constants.count_word]);
+#endif
+    {{name}}_device_scan(count, gl_WorkGroupID.x, constants.groups, constants.phase, lane);
 }

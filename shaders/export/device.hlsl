@@ -1,4 +1,4 @@
-// Takes `count` elements as one whole, in memory order. The top of @HEADER says how to
+// Takes `count` elements as one whole, in memory order. The top of {{header}} says how to
 // compile it, and what the host has to do.
 
 struct Constants {
@@ -6,33 +6,68 @@ struct Constants {
     uint groups;
     uint phase;
     uint one; // always 1: a compiler that can see that makes slower code
+#ifdef {{name}}_COUNT_FROM_BUFFER
+    uint count_word; // where `counts` has the count, which `count` then limits; all ones for nowhere
+#endif
 };
 [[vk::push_constant]] ConstantBuffer<Constants> constants;
 
-// The input and the output each have a second view, for accesses of 16 bytes. Direct3D binds each
-// view by itself.
-[[vk::binding(0)]] StructuredBuffer<@TYPE> inputs;
+// A second view of a buffer is for accesses of 16 bytes. Direct3D binds each view by itself.
+{% if language == "slang" %}
+#pragma warning(disable : 39001) // the views share a binding
+{% endif %}
+{% if not in_place %}
+[[vk::binding(0)]] StructuredBuffer<{{element}}> inputs;
 [[vk::binding(0)]] StructuredBuffer<uint4> input_words;
-[[vk::binding(1)]] RWStructuredBuffer<@TYPE> outputs;
+{% endif %}
+[[vk::binding(1)]] RWStructuredBuffer<{{output}}> outputs;
+{% if op != "compact" %}
 [[vk::binding(1)]] RWStructuredBuffer<uint4> output_words;
+{% endif %}
 [[vk::binding(2)]] globallycoherent RWStructuredBuffer<uint> state;
-@if compact [[vk::binding(3)]] RWStructuredBuffer<uint> kept_count;
+{% if op == "compact" %}
+[[vk::binding(3)]] RWStructuredBuffer<uint> kept_count;
+{% endif %}
+#ifdef {{name}}_COUNT_FROM_BUFFER
+[[vk::binding(4)]] StructuredBuffer<uint> counts;
+#endif
 
+{% if op == "compact" and algorithm == "two_pass" %}
+uint state_size() {
+    uint words, stride;
+    state.GetDimensions(words, stride);
+    return words;
+}
+
+#define SGB_STATE_SIZE state_size()
+{% endif %}
+{% if in_place %}
+#define SGB_READ(index) outputs[index]
+#define SGB_READ_WORDS(index) output_words[index]
+{% else %}
 #define SGB_READ(index) inputs[index]
 #define SGB_READ_WORDS(index) input_words[index]
+{% endif %}
 #define SGB_WRITE(index, value) outputs[index] = value
+{% if op != "compact" %}
 #define SGB_WRITE_WORDS(index, words) output_words[index] = words
+{% endif %}
 #define SGB_STATE(word) state[word]
-@if compact #define SGB_WRITE_COUNT(kept) kept_count[0] = kept
-@if compact // It keeps the elements whose lowest bit is set. For others, define SGB_KEEP(value) here.
-#include "@HEADER"
+{% if op == "compact" %}
+#define SGB_WRITE_COUNT(kept) kept_count[0] = kept
+// It keeps the elements whose lowest bit is set. For others, define SGB_KEEP(value) here.
+{% endif %}
+#include "{{header}}"
 
-@if hlsl #if defined(__hlsl_dx_compiler) && !defined(__spirv__)
-@if hlsl [WaveSize(@NAME_SUBGROUP_SIZE)]
-@if hlsl #endif
-@if slang [shader("compute")]
-[numthreads(@NAME_WORKGROUP_SIZE, 1, 1)]
+{% if language == "slang" %}
+[shader("compute")]
+{% endif %}
+[numthreads({{name}}_WORKGROUP_SIZE, 1, 1)]
 void main(uint3 group : SV_GroupID, uint invocation : SV_GroupIndex) {
     const SgbLane lane = sgb_workgroup_lane(WaveGetLaneIndex(), constants.one, invocation);
-    @NAME_device_scan(constants.count, group.x, constants.groups, constants.phase, lane);
+    uint count = constants.count;
+#ifdef {{name}}_COUNT_FROM_BUFFER
+    if (constants.count_word != 0xffffffffu) count = min(count, counts[constants.count_word]);
+#endif
+    {{name}}_device_scan(count, group.x, constants.groups, constants.phase, lane);
 }

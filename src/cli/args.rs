@@ -128,7 +128,16 @@ pub struct ExportArgs {
     /// The shading language [default: the one that the case ran in]
     #[arg(long, ignore_case = true)]
     pub lang: Option<Language>,
-    /// The folder for the scan, its includes and an example; exports can share one
+    /// For a whole buffer, also write C that runs it on Vulkan, and a program that tests that
+    #[arg(long)]
+    pub host: bool,
+    /// The DXC library or its folder, for --host [env: SUBGROUP_BENCH_DXC]
+    #[arg(long, value_name = "PATH")]
+    pub dxc: Option<PathBuf>,
+    /// The slangc program or its folder, for --host [env: SUBGROUP_BENCH_SLANGC]
+    #[arg(long, value_name = "PATH")]
+    pub slangc: Option<PathBuf>,
+    /// The folder for the scan and an example; exports can share one
     #[arg(long, value_name = "DIR", default_value = ".")]
     pub out: PathBuf,
     /// Read these flags from TOML

@@ -6,13 +6,17 @@ use anyhow::Result;
 
 use super::args::{Cli, CompareArgs, ExportArgs};
 use crate::error::{Exit, bad_input};
-use crate::export::{self, Picked};
-use crate::model::settings::Mode;
+use crate::export::{Export, Picked};
+use crate::model::notice::Notices;
+use crate::model::settings::{Mode, Settings};
 use crate::report::compare::{self, Comparison};
 use crate::report::results::Results;
 use crate::report::text::Width;
-use crate::report::{build, html, terminal};
+use crate::report::{build, command, html, terminal};
 use crate::run::outputs::Outputs;
+use crate::shader::builder::{Build, Builder};
+use crate::shader::toolchain::Toolchain;
+use crate::stop::StopFlag;
 use crate::{console, files};
 
 pub fn compare(args: &CompareArgs) -> Result<Exit> {
@@ -88,13 +92,34 @@ pub fn print(results: &Results, cli: &Cli) -> Result<Exit> {
 pub fn export(args: &ExportArgs) -> Result<Exit> {
     let results = Results::load(&args.run)?;
     let picked = Picked::from(&results, args.case.as_deref())?;
-    let language = args.lang.unwrap_or(picked.case.language());
-    let [scan, example] = export::write(&results, &picked, &args.name, language, &args.out)?;
-    console::print(format_args!(
-        "Wrote {}, the library that it includes, and {}.\n\
-         Its first lines say what it needs of the pipeline, and how to compile it.\n",
-        scan.display(),
-        example.display()
-    ))?;
+    let export = Export {
+        results: &results,
+        picked: &picked,
+        name: &args.name,
+        language: args.lang.unwrap_or(picked.case.language()),
+    };
+    let builder = args.host.then(|| builder_for(args)).transpose()?;
+    let written = export.write(&args.out, builder.as_ref().map(|it| it as &dyn Build))?;
+    let written: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();
+    let mut text = format!("Wrote {}.\n", written.join(", "));
+    text += "The first says what it needs of the pipeline, and how to compile it.\n";
+    if let Some(test) = written.last().filter(|_| args.host) {
+        text += &format!(
+            "To check it on a device:\n  cc {} -lvulkan && ./a.out\n",
+            command::quote(test)
+        );
+    }
+    console::print(text)?;
     Ok(Exit::Success)
+}
+
+fn builder_for(args: &ExportArgs) -> Result<Builder> {
+    let settings = Settings {
+        dxc: args.dxc.clone(),
+        slangc: args.slangc.clone(),
+        ..Settings::default()
+    };
+    let notices = Notices::new(|_| {});
+    let toolchain = Toolchain::find(&settings, &StopFlag::default(), &notices)?;
+    Builder::new(toolchain, &settings, &notices)
 }

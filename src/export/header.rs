@@ -1,85 +1,111 @@
-//! The file that makes one scan: what the run showed of it, and its settings.
+//! The file that makes one scan: what the run showed of it, its constants, and its code.
 
-use super::{Name, Picked, notes, recipe};
-use crate::model::axes::Work;
-use crate::model::values::{Language, Scope};
-use crate::report::results::Results;
-use crate::report::text::{Width, optional};
+use anyhow::Result;
+
+use super::{Export, needs, notes, recipe, source};
+use crate::error::bad_input;
+use crate::model::schedule::Algorithm;
+use crate::model::values::Scope;
+use crate::report::text::Width;
+use crate::shader::job::define;
 use crate::workload;
 
 /// Leaves room for `// `.
-const COMMENT: Width = Width(97);
+const COMMENT: Width = Width(117);
 const LABEL: usize = 9;
+const LICENCE: &str = include_str!("../../LICENSE");
 
-pub fn file_name(name: &Name, language: Language) -> String {
-    match language {
-        Language::Hlsl => format!("{name}.hlsli"),
-        Language::Glsl | Language::Slang => format!("{name}.{language}"),
-    }
+/// A label, and what follows it.
+pub type Paragraph = (&'static str, String);
+
+/// Which program wrote a file, and its licence.
+pub fn credit() -> String {
+    // Its title, its copyright, and its terms.
+    let licence = LICENCE.replace("\r\n", "\n");
+    let mut parts = licence.splitn(3, "\n\n").skip(1);
+    let copyright = parts.next().unwrap_or_default();
+    let terms: Vec<_> = parts.flat_map(str::split_whitespace).collect();
+    let version = env!("CARGO_PKG_VERSION");
+    paragraphs([
+        (
+            "Source",
+            format!("subgroup-bench {version}. {copyright}. SPDX-License-Identifier: MIT"),
+        ),
+        ("Licence", terms.join(" ")),
+    ])
 }
 
-pub fn text(results: &Results, picked: &Picked, name: &Name, language: Language) -> String {
-    let work = &picked.work;
+pub fn comment(export: &Export) -> Result<String> {
+    let mut all = notes::provenance(export);
+    all.extend(needs::of(export)?);
+    all.extend(notes::remarks(export));
+    all.extend(recipe::of(export));
+    Ok(paragraphs(all) + &usage(export) + &credit())
+}
+
+fn paragraphs(all: impl IntoIterator<Item = Paragraph>) -> String {
     let mut text = String::new();
-    let schedule = picked.code.schedule();
-    let mut paragraphs = notes::of(results, picked, language);
-    paragraphs.extend(
-        schedule
-            .iter()
-            .flat_map(|&schedule| recipe::of(picked, schedule, name)),
-    );
-    for (label, paragraph) in paragraphs {
+    for (label, paragraph) in all {
         // A backslash at the end of a line would join the next one to it.
         let paragraph = paragraph.replace('\\', "/");
-        let wrapped = COMMENT.wrap(&format!("{label:<LABEL$}"), LABEL, &paragraph);
+        let wrapped = COMMENT.fill(&format!("{label:<LABEL$}"), LABEL, &paragraph);
         text.extend(wrapped.lines().map(|line| format!("// {line}\n")));
     }
-    text += &usage(work, name);
-    let Work {
-        items, workgroup, ..
-    } = work.scheduled(schedule);
-    let sizes = optional(schedule.map(|schedule| recipe::defines(picked, schedule, name)));
-    text += &format!(
-        "#ifndef SGB_EXPORTED_{name}\n#define SGB_EXPORTED_{name}\n\n\
-         #define {name}_ITEMS {items}\n\
-         #define {name}_SUBGROUP_SIZE {}\n\
-         #define {name}_WORKGROUP_SIZE {workgroup}\n\
-         {sizes}\n\
-         #define SGB_NAME {name}\n",
-        work.subgroup
-    );
-    let settings = workload::of(work).settings(work, picked.code, picked.has_shuffle_up());
-    for (setting, value) in settings {
-        text += &format!("#define {setting} {value}\n");
-    }
-    text + "#include \"sgb_scan.h\"\n\n#endif\n"
+    text
 }
 
-fn usage(work: &Work, name: &Name) -> String {
-    let (scope, element) = (work.scope, work.ty.in_shaders());
-    let (lane, options) = match scope {
-        Scope::Subgroup => ("sgb_lane(lane_index, one)", ""),
-        Scope::Device => {
-            return format!(
-                "//\n\
-                 //   {name}_device_scan(count, group, groups, phase, lane);\n\
-                 //\n\
-                 // Define the macros for your buffers before the include, as the example does; see sgb_device.h.\n"
-            );
+pub fn code(export: &Export) -> Result<String> {
+    let Export { name, picked, .. } = export;
+    let work = picked.work.scheduled(picked.code.schedule());
+    let mut constants = vec![
+        define(&format!("{name}_ITEMS"), work.items),
+        define(&format!("{name}_SUBGROUP_SIZE"), work.subgroup),
+        define(&format!("{name}_WORKGROUP_SIZE"), work.workgroup),
+    ];
+    if let Some(schedule) = picked.code.schedule() {
+        constants.push(define(&format!("{name}_TILE_SIZE"), schedule.tile_size()));
+        if schedule.algorithm != Algorithm::Direct {
+            constants.push(define(&format!("{name}_GROUPS"), picked.groups()));
         }
-        Scope::Workgroup => (
-            "sgb_workgroup_lane(lane_index, one, group_index)",
-            "// Define SGB_SHARED(word) there to lend it your shared memory; see sgb_shared.h.\n",
-        ),
+    }
+
+    // The code gives the sizes by name.
+    let mut settings =
+        workload::of(&work).settings(&picked.work, picked.code, picked.has_shuffle_up());
+    for (setting, value) in &mut settings {
+        let constant = match setting.as_str() {
+            "SGB_ITEMS" if work.scope == Scope::Device => format!("{name}_ROW_ITEMS"),
+            "SGB_DEVICE_ROWS" => format!("{name}_ROWS"),
+            "SGB_ITEMS" | "SGB_SUBGROUP_SIZE" | "SGB_WORKGROUP_SIZE" => {
+                setting.replacen("SGB", &name.to_string(), 1)
+            }
+            _ => continue,
+        };
+        let size = define(&constant, std::mem::replace(value, constant.clone()));
+        if !constants.contains(&size) {
+            constants.push(size);
+        }
+    }
+    let scan = source::of_scan(name, export.language, &settings, &constants)
+        .map_err(|why| bad_input(format!("the case is not one that the library has: {why}")))?;
+
+    let mut text = format!("#ifndef SGB_EXPORTED_{name}\n#define SGB_EXPORTED_{name}\n");
+    text.extend(
+        constants
+            .iter()
+            .map(|(name, value)| format!("#define {name} {value}\n")),
+    );
+    Ok(format!("{text}\n{scan}#endif\n"))
+}
+
+fn usage(export: &Export) -> String {
+    let (name, example) = (export.name, export.example_file());
+    let call = match export.picked.work.scope {
+        Scope::Subgroup => format!("{name}_subgroup_scan(items, sgb_lane(lane_index, one))"),
+        Scope::Workgroup => {
+            format!("{name}_workgroup_scan(items, lane), with a lane from sgb_workgroup_lane")
+        }
+        Scope::Device => format!("{name}_device_scan(count, group, groups, phase, lane)"),
     };
-    format!(
-        "//\n\
-         //   SgbLane lane = {lane}; // `one` is a push constant that holds 1\n\
-         //   {element} items[{name}_ITEMS];\n\
-         //   {name}_{scope}_scan(items, lane);\n\
-         //   {name}_{scope}_scan_from(items, prefix, total, lane); // gives the total too\n\
-         //\n\
-         // For loads and stores in memory order, define SGB_READ and SGB_WRITE before the include, as the\n\
-         // example does.\n{options}"
-    )
+    paragraphs([("Call", format!("{call}. {example} is a whole shader."))])
 }

@@ -1,11 +1,15 @@
 //! Turns one case of a run into shader source, under the user's name.
 
-mod example;
+mod build;
 mod header;
 mod name;
+mod needs;
 mod notes;
 mod pick;
 mod recipe;
+mod seal;
+mod source;
+mod templates;
 #[cfg(test)]
 mod tests;
 
@@ -13,33 +17,72 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::error::bad_input;
 use crate::files;
-use crate::model::values::Language;
+use crate::model::values::{Compiler, Language, Scope};
 use crate::report::results::Results;
-use crate::shader::sources::{BUILT_IN, LIBRARY};
+use crate::shader::builder::Build;
 pub use name::Name;
 pub use pick::Picked;
 
-/// Writes the scan, the library and an example. Returns the paths of the scan and the example.
-pub fn write(
-    results: &Results,
-    picked: &Picked,
-    name: &Name,
-    language: Language,
-    folder: &Path,
-) -> Result<[PathBuf; 2]> {
-    let own = [
-        (
-            header::file_name(name, language),
-            header::text(results, picked, name, language),
-        ),
-        (
-            example::file_name(name, language),
-            example::text(&picked.work, name, language),
-        ),
-    ];
-    let library = LIBRARY.iter().map(|&(name, _)| (name, &*BUILT_IN[name]));
-    let all = own.iter().map(|(name, text)| (&**name, &**text));
-    files::add_to_folder(folder, &all.chain(library).collect::<Vec<_>>())?;
-    Ok(own.map(|(name, _)| folder.join(name)))
+pub struct Export<'a> {
+    pub results: &'a Results,
+    pub picked: &'a Picked<'a>,
+    pub name: &'a Name,
+    pub language: Language,
+}
+
+/// A name, and its text.
+type File = (String, String);
+
+impl Export<'_> {
+    /// Writes the scan and an example; with a builder, also the host's C and its test. Returns
+    /// their paths, in that order.
+    pub fn write(&self, folder: &Path, host_builder: Option<&dyn Build>) -> Result<Vec<PathBuf>> {
+        if host_builder.is_some() && self.picked.work.scope != Scope::Device {
+            return Err(bad_input(
+                "--host is for a case of --scope device; a subgroup or workgroup scan is a part of \
+                 your own shader, which you dispatch",
+            ));
+        }
+        let mut all = Vec::from(self.shaders()?);
+        if let Some(builder) = host_builder {
+            all.extend(templates::host(self, &build::for_host(self, builder)?)?);
+        }
+        let sealed: Vec<_> = all.iter().map(|(_, text)| seal::sealed(text)).collect();
+        let named = all.iter().zip(&sealed);
+        let named: Vec<_> = named.map(|((name, _), text)| (&**name, &**text)).collect();
+        files::add_to_folder(folder, &named, seal::is_unedited)?;
+        Ok(all.iter().map(|(name, _)| folder.join(name)).collect())
+    }
+
+    /// The scan and its example.
+    fn shaders(&self) -> Result<[File; 2]> {
+        let scan = header::comment(self)? + &header::code(self)?;
+        Ok([(self.scan_file(), scan), templates::example(self)?])
+    }
+
+    fn scan_file(&self) -> String {
+        match self.language {
+            Language::Hlsl => format!("{}.hlsli", self.name),
+            Language::Glsl | Language::Slang => format!("{}.{}", self.name, self.language),
+        }
+    }
+
+    fn example_file(&self) -> String {
+        match self.language {
+            Language::Glsl => format!("{}_example.comp", self.name),
+            Language::Hlsl | Language::Slang => format!("{}_example.{}", self.name, self.language),
+        }
+    }
+
+    /// The compiler that this language's source goes through.
+    fn compiler(&self) -> Compiler {
+        match self.language {
+            Language::Hlsl if self.picked.work.compiler == Compiler::Shaderc => Compiler::Shaderc,
+            Language::Hlsl => Compiler::Dxc,
+            Language::Glsl => Compiler::Glsl,
+            Language::Slang => Compiler::Slang,
+        }
+    }
 }

@@ -1,7 +1,8 @@
-//! What an exported scan says of itself: where it won, and what it needs.
+//! What an exported scan says of itself: where it won, and how it differs from what ran.
 
-use super::Picked;
-use crate::model::axes::{Axis, Work};
+use super::header::Paragraph;
+use super::{Export, Picked};
+use crate::model::axes::Axis;
 use crate::model::case::Code;
 use crate::model::form::{Across, Lanes};
 use crate::model::notice::CPU_WARNING;
@@ -11,37 +12,26 @@ use crate::report::answer::{self, QUESTION};
 use crate::report::facts;
 use crate::report::results::Results;
 
-/// Paragraphs, each with its label.
-pub fn of(results: &Results, picked: &Picked, language: Language) -> Vec<(&'static str, String)> {
-    let Picked { case, work, .. } = picked;
+pub fn provenance(export: &Export) -> Vec<Paragraph> {
+    let case = export.picked.case;
     let what = [&QUESTION[..], &[case.point.swept_axis()]].concat();
     let form = case.form.as_ref().map(|form| format!(", form {form}"));
     let mut notes = vec![("Scan", case.point.describe(&what))];
-    notes.extend(provenance(results, picked, &what));
-    notes.extend([
-        ("Case", case.id.clone() + &form.unwrap_or_default()),
-        ("Needs", needs(picked)),
-        ("Compile", flags(work, language)),
-    ]);
-    if language == Language::Hlsl {
-        let size = work.subgroup;
-        let flags =
-            format!("dxc -T cs_6_6 -E main, with [WaveSize({size})]. It has not run there.");
-        notes.push(("D3D12", flags));
-    }
-    let differences = differences(results, picked, language).into_iter();
-    notes.extend(
-        differences
-            .chain(caveats(picked))
-            .map(|note| ("Note", note)),
-    );
+    notes.extend(outcome(export.results, export.picked, &what));
+    notes.push(("Case", case.id.clone() + &form.unwrap_or_default()));
     notes
 }
 
-fn provenance(results: &Results, picked: &Picked, what: &[Axis]) -> Vec<(&'static str, String)> {
+fn outcome(results: &Results, picked: &Picked, what: &[Axis]) -> Vec<Paragraph> {
     let (about, case) = (&results.about, picked.case);
     let when = facts::when(about);
-    let Some(device) = &about.device else {
+    if about.is(Mode::Simulate) {
+        return vec![(
+            "Checked",
+            format!("in the simulator alone, on {when}. It has run on no device."),
+        )];
+    }
+    let Some(device) = about.device.as_ref().filter(|_| !about.is(Mode::Compile)) else {
         return vec![("Built", format!("on {when}, and never run."))];
     };
     let place = format!("on {} ({}) on {when}", device.name, device.driver);
@@ -70,58 +60,6 @@ fn provenance(results: &Results, picked: &Picked, what: &[Axis]) -> Vec<(&'stati
     notes
 }
 
-fn needs(picked: &Picked) -> String {
-    let Picked { case, work, code } = picked;
-    let workgroup = work.scheduled(code.schedule()).workgroup;
-    let arithmetic = if uses_arithmetic(picked) {
-        "arithmetic, "
-    } else {
-        ""
-    };
-    let wide = match work.ty {
-        Type::U64 if uses_arithmetic(picked) => "; shaderInt64 and shaderSubgroupExtendedTypes",
-        Type::U64 => "; shaderInt64",
-        _ => "",
-    };
-    let lanes = answer::needs_of_lanes(&case.point);
-    let size = match work.scope {
-        Scope::Subgroup => "",
-        Scope::Workgroup | Scope::Device => {
-            "The workgroup must be of this size, and reach the scan together. "
-        }
-    };
-    format!(
-        "{lanes}: set requiredSubgroupSize and REQUIRE_FULL_SUBGROUPS. It ran in workgroups of {workgroup}. \
-         {size}Vulkan 1.1, with subgroup {arithmetic}ballots and shuffles{wide}."
-    )
-}
-
-/// The compiler that this language's source goes through.
-fn compiler(work: &Work, language: Language) -> Compiler {
-    match language {
-        Language::Hlsl if work.compiler == Compiler::Shaderc => Compiler::Shaderc,
-        Language::Hlsl => Compiler::Dxc,
-        Language::Glsl => Compiler::Glsl,
-        Language::Slang => Compiler::Slang,
-    }
-}
-
-/// As the front ends of src/shader call them.
-fn flags(work: &Work, language: Language) -> String {
-    let command = match compiler(work, language) {
-        Compiler::Dxc => {
-            "dxc -spirv -fspv-target-env=vulkan1.1 -fspv-extension=KHR -T cs_6_0 -E main -O0"
-        }
-        Compiler::Shaderc => "glslc -x hlsl -fshader-stage=compute --target-env=vulkan1.1",
-        Compiler::Glsl => "glslc --target-env=vulkan1.1",
-        Compiler::Slang => "slangc -target spirv -profile spirv_1_3 -entry main -stage compute -O0",
-    };
-    match work.optimize {
-        Optimize::On => format!("{command}, and then spirv-opt -O."),
-        Optimize::Off => format!("{command}, with no optimizer after it."),
-    }
-}
-
 fn scans_natively(picked: &Picked) -> bool {
     match picked.code {
         Code::Native | Code::Scheduled(Variant::Native, _) => true,
@@ -140,10 +78,16 @@ fn uses_arithmetic(picked: &Picked) -> bool {
 }
 
 /// Where what the user will get is not what ran.
-fn differences(results: &Results, picked: &Picked, language: Language) -> Vec<String> {
+pub fn remarks(export: &Export) -> Vec<Paragraph> {
+    let Export {
+        picked, language, ..
+    } = *export;
     let work = &picked.work;
     let mut notes = Vec::new();
-    let theirs = compiler(work, language);
+    if export.results.about.version != env!("CARGO_PKG_VERSION") {
+        notes.push("This is the same form from another version's library. Run the case again to time this one.".into());
+    }
+    let theirs = export.compiler();
     if theirs != work.compiler {
         notes.push(format!(
             "It ran as --compiler {} built it. --compiler {theirs} checks and times this language.",
@@ -166,16 +110,7 @@ fn differences(results: &Results, picked: &Picked, language: Language) -> Vec<St
             work.layout
         ));
     }
-    // Runs from before `active` was an axis are those whose modules were edited.
-    let was_edited = !results.about.settings.contains_key("active");
     let is_native_scan = scans_natively(picked) && work.scan != Scan::Reduce;
-    if work.compiler == Compiler::Shaderc && is_native_scan && was_edited {
-        notes.push(
-            "That run set the scan's kind in shaderc's SPIR-V. This source derives it instead, \
-             for a subtraction or a shuffle more. Run it again to time that."
-                .into(),
-        );
-    }
     if language == Language::Hlsl
         && is_native_scan
         && !work.op.has_wave_prefix()
@@ -186,26 +121,8 @@ fn differences(results: &Results, picked: &Picked, language: Language) -> Vec<St
             "Only dxc -spirv has a native {op} scan in HLSL. Elsewhere, shuffles stand in."
         ));
     }
-    notes
-}
-
-fn caveats(picked: &Picked) -> Vec<String> {
-    let Picked { work, code, .. } = picked;
-    let mut notes = Vec::new();
-    let is_masked = code
-        .form()
-        .is_some_and(|form| matches!(form.lanes, Lanes::Predicated | Lanes::Masked));
-    let adds_words = work.op.adds() && work.ty.is_integer_word() || work.op == Op::Compact;
-    if is_masked && adds_words {
-        notes.push(
-            "The first lanes multiply an undefined value from a shuffle by zero, which SPIR-V \
-             doesn't promise to be zero. Validate each driver that you ship on, or change \
-             SGB_LANES below to SGB_LANES_SELECT."
-                .into(),
-        );
+    if work.ty == Type::F32 && work.op.is_idempotent() && work.scan == Scan::Exclusive {
+        notes.push("The first result is the furthest finite float, not an infinity.".into());
     }
-    if work.ty == Type::F32 && work.op.is_idempotent() {
-        notes.push("The identity is the furthest finite float, not an infinity.".into());
-    }
-    notes
+    notes.into_iter().map(|note| ("Note", note)).collect()
 }

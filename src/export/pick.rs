@@ -12,6 +12,7 @@ use crate::report::answer;
 use crate::report::record::CaseRecord;
 use crate::report::results::Results;
 use crate::report::text::printable;
+use crate::workload::device::forms::MAX_GROUPS;
 
 const MOST_CHOICES: usize = 40;
 
@@ -52,8 +53,14 @@ impl<'a> Picked<'a> {
         Ok(Self { case, work, code })
     }
 
-    /// Whether the device that it ran on had relative shuffles. The define starts with `SGB` at
-    /// device scope, and with `SCAN` below it.
+    /// The count of workgroups that ran, at device scope.
+    pub fn groups(&self) -> u32 {
+        let saved = self.case.schedule.as_ref();
+        saved.map_or(1, |saved| saved.groups.clamp(1, MAX_GROUPS))
+    }
+
+    /// Whether the device that it ran on had relative shuffles. In files from 0.1, the define may
+    /// start with `SCAN`.
     pub fn has_shuffle_up(&self) -> bool {
         let mut defines = self.case.defines.iter();
         !defines.any(|define| define.ends_with("_SHUFFLE_UP=0"))

@@ -1,32 +1,36 @@
 //! What the host has to do for an exported scan over a whole buffer.
 
-use super::{Name, Picked};
+use super::Export;
+use super::header::Paragraph;
 use crate::model::schedule::{Algorithm, Schedule};
-use crate::model::values::{Op, Scan, Type};
-use crate::workload::device::steps::{self, HEADER_BYTES, LINE_TILES};
+use crate::model::values::{Language, Op, Scan, Type};
+use crate::workload::device::state::State;
 
 const BARRIER: &str = "a barrier from compute shader writes to compute shader reads and writes";
 
-/// Paragraphs, each with its label.
-pub fn of(picked: &Picked, schedule: Schedule, name: &Name) -> Vec<(&'static str, String)> {
+/// None below device scope.
+pub fn of(export: &Export) -> Vec<Paragraph> {
+    let Export { name, picked, .. } = export;
+    let Some(schedule) = picked.code.schedule() else {
+        return Vec::new();
+    };
     let work = &picked.work;
-    let element = work.ty.in_shaders();
-    let mut buffers = format!(
-        "For {name}_example. 0: the input, `count` of {element}. 1: the output, as long, and apart \
-         from it. Both start on a multiple of 16 bytes. 2: the state, {}",
-        state(picked, schedule, name)
-    );
-    if work.op == Op::Compact {
-        buffers += " 3: one uint, for the count that is kept.";
-    }
     let mut recipe = vec![
         (
             "Tiles",
             format!("tiles = ceil(count / {name}_TILE_SIZE), for any count below 2^31, even 0."),
         ),
-        ("Buffers", buffers),
+        ("Buffers", buffers(export, schedule)),
         ("Push", "Four uints: count, groups, phase, and a 1.".into()),
-        ("Dispatch", dispatch(picked, schedule, name)),
+        ("Dispatch", dispatch(export, schedule)),
+        (
+            "Count",
+            format!(
+                "It may come from a buffer that an earlier pass wrote, in commands that are recorded once. Push and \
+                 dispatch as for the largest count, and compile the example with {name}_COUNT_FROM_BUFFER defined. \
+                 Binding 4 then holds the count, in the word that a fifth push constant gives."
+            ),
+        ),
     ];
     if work.ty == Type::F32 && matches!(work.op, Op::Plus | Op::Mul) {
         recipe.push(("Floats", rounding(schedule.algorithm).into()));
@@ -34,38 +38,51 @@ pub fn of(picked: &Picked, schedule: Schedule, name: &Name) -> Vec<(&'static str
     recipe
 }
 
-/// The defines that the recipe names.
-pub fn defines(picked: &Picked, schedule: Schedule, name: &Name) -> String {
-    let mut text = format!("#define {name}_TILE_SIZE {}\n", schedule.tile_size());
-    if schedule.algorithm != Algorithm::Direct {
-        let groups = picked
-            .case
-            .schedule
-            .as_ref()
-            .map_or(1, |saved| saved.groups);
-        text += &format!("#define {name}_GROUPS {}\n", groups.max(1));
-    }
-    text
-}
-
-fn state(picked: &Picked, schedule: Schedule, name: &Name) -> String {
-    if schedule.algorithm == Algorithm::TwoPass {
-        let bytes = match picked.work.op {
-            Op::Compact => 4,
-            _ => picked.work.ty.bytes(),
+fn buffers(export: &Export, schedule: Schedule) -> String {
+    let (name, work) = (export.name, &export.picked.work);
+    let element = work.ty.in_shaders();
+    let data = if work.is_in_place() {
+        format!(
+            "1: `count` of {element}, which the scan replaces. It starts on a multiple of 16 bytes."
+        )
+    } else {
+        let output = if work.writes_indices() {
+            "as many uints for the indices"
+        } else {
+            "as long"
         };
-        return format!("{bytes} * {name}_GROUPS bytes, which need no clearing.");
-    }
-    format!(
-        "{HEADER_BYTES} + {} * ceil(tiles / {LINE_TILES}) bytes for the largest count. Fill it with \
-         zeros once: each scan leaves it ready for the next, whatever its count.",
-        steps::line_bytes(&picked.work)
-    )
+        format!(
+            "0: the input, `count` of {element}. 1: the output, {output}, and apart from it. Both start on a \
+             multiple of 16 bytes."
+        )
+    };
+    let State { fixed, each, tiles } = State::of(work, schedule, 1);
+    let state = match schedule.algorithm {
+        Algorithm::TwoPass if each == 0 => {
+            format!("{fixed} * {name}_GROUPS bytes, which need no clearing.")
+        }
+        Algorithm::TwoPass => format!(
+            "{fixed} * {name}_GROUPS bytes and {each} more for each tile, which need no clearing. A tile that it has \
+             no room for asks the predicate a second time."
+        ),
+        Algorithm::Direct | Algorithm::Pipelined => format!(
+            "{fixed} + {each} * ceil(tiles / {tiles}) bytes for the largest count. Fill it with zeros once: each scan \
+             leaves it ready for the next, whatever its count."
+        ),
+    };
+    let kept = if work.op == Op::Compact {
+        " 3: one uint, for the count that is kept."
+    } else {
+        ""
+    };
+    format!("For {name}_example. {data} 2: the state, {state}{kept}")
 }
 
-fn dispatch(picked: &Picked, schedule: Schedule, name: &Name) -> String {
-    let resident =
-        format!("groups = clamp(tiles, 1, {name}_GROUPS), which suited the length that ran");
+fn dispatch(export: &Export, schedule: Schedule) -> String {
+    let resident = format!(
+        "groups = clamp(tiles, 1, {}_GROUPS), which suited the length that ran",
+        export.name
+    );
     let steps = match schedule.algorithm {
         Algorithm::Direct => {
             "groups = max(tiles, 1). Dispatch that many workgroups, with phase 1. A dispatch may \
@@ -76,7 +93,7 @@ fn dispatch(picked: &Picked, schedule: Schedule, name: &Name) -> String {
             "{resident}; any other from 1 is right too. Dispatch that many workgroups, with phase 1."
         ),
         Algorithm::TwoPass => {
-            let shortcut = match picked.work.scan {
+            let shortcut = match export.picked.work.scan {
                 Scan::Reduce => "",
                 _ => " One workgroup needs phase 1 alone.",
             };
@@ -86,7 +103,15 @@ fn dispatch(picked: &Picked, schedule: Schedule, name: &Name) -> String {
             )
         }
     };
-    format!("{steps} Scans that share a state must have {BARRIER} between them.")
+    let slip = match (export.language, schedule.algorithm) {
+        (_, Algorithm::TwoPass) => "",
+        (Language::Hlsl, _) => {
+            " Fewer workgroups than `groups` do no harm under dxc -spirv. Under glslc and on D3D12 a shader can't \
+             see its dispatch, so there they spoil the state until it is zeroed again."
+        }
+        (Language::Glsl | Language::Slang, _) => " Fewer workgroups than `groups` do no harm.",
+    };
+    format!("{steps} Scans that share a state must have {BARRIER} between them.{slip}")
 }
 
 fn rounding(algorithm: Algorithm) -> &'static str {

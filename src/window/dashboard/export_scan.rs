@@ -8,7 +8,7 @@ use egui::{Label, RichText, TextEdit, Ui};
 
 use super::path_field::{self, Entered, PathField};
 use super::{Dashboard, FileTask, widgets};
-use crate::export::{self, Picked};
+use crate::export::{Export, Picked};
 use crate::model::values::Language;
 use crate::report::record::CaseRecord;
 use crate::report::results::Results;
@@ -84,11 +84,16 @@ impl ExportScan {
         let name = name.map_err(|why: String| anyhow!(why))?;
         let folder = std::path::absolute(folder)?;
         let picked = Picked::from(results, Some(&case.id))?;
-        let language = self.language_for(case);
-        let [scan, _] = export::write(results, &picked, &name, language, &folder)?;
+        let export = Export {
+            results,
+            picked: &picked,
+            name: &name,
+            language: self.language_for(case),
+        };
+        let written = export.write(&folder, None)?;
         Ok(format!(
             "Wrote {}, with an example beside it",
-            scan.display()
+            written[0].display()
         ))
     }
 }

@@ -20,7 +20,11 @@ fn resize(ui: &mut Ui, width: f32, height: f32) -> Rect {
 
 #[test]
 fn the_verdict_has_each_situation_its_conditions_and_each_count_of_items() {
-    let mut ui = showing(situations_run());
+    let mut run = situations_run();
+    for case in &mut run.cases {
+        case.defines.push(format!("SGB_ITEMS={}", case.point.items));
+    }
+    let mut ui = showing(run);
     for text in [
         "Ship tuned",
         "⏶ 2.71x",
@@ -38,7 +42,7 @@ fn the_verdict_has_each_situation_its_conditions_and_each_count_of_items() {
 
     click(&mut ui, "16 items");
     assert!(shows(&ui, "native will do") && shows(&ui, "memory order"));
-    assert!(copied_by(&mut ui, "Copy defines").contains("-DITEMS=16 "));
+    assert_eq!(copied_by(&mut ui, "Copy defines"), "-DSGB_ITEMS=16");
     click(&mut ui, "plus, reduce");
     assert!(shows(&ui, "Ship native") && shows(&ui, "⏷ 0.98x") && shows(&ui, "= 1.00x"));
     assert!(shows(&ui, "plus, reduce, u32, subgroup scope, 16 items"));

@@ -1,3 +1,5 @@
+mod simulated;
+
 use super::*;
 use crate::model::outcome::Status;
 use crate::report::record::CaseRecord;
@@ -12,7 +14,14 @@ fn exported(edit: impl FnOnce(&mut Results, usize), language: Language) -> Resul
     edit(&mut run, index);
     let picked = Picked::from(&run, Some(WINNER)).map_err(|error| error.to_string())?;
     let name = "offsets".parse().unwrap();
-    Ok(header::text(&run, &picked, &name, language))
+    let export = Export {
+        results: &run,
+        picked: &picked,
+        name: &name,
+        language,
+    };
+    let [(_, scan), _] = export.shaders().map_err(|error| error.to_string())?;
+    Ok(scan)
 }
 
 fn after(edit: impl FnOnce(&mut CaseRecord)) -> Result<String, String> {
@@ -51,28 +60,56 @@ fn a_loser_or_an_untimed_case_is_not_called_a_winner() {
 }
 
 #[test]
+fn only_a_case_that_ran_on_a_device_is_said_to_have() {
+    for (mode, said) in [
+        ("compile", "and never run"),
+        ("simulate", "It has run on no device"),
+    ] {
+        let header = exported(|run, _| run.about.mode = mode.into(), Language::Glsl).unwrap();
+        assert!(
+            prose(&header).contains(said) && !header.contains("H100"),
+            "{mode}"
+        );
+    }
+}
+
+#[test]
+fn a_case_that_no_run_could_have_had_is_refused() {
+    for edit in [
+        (|case| case.point.workgroup = 8) as fn(&mut CaseRecord),
+        |case| case.point.values = "u32".into(),
+        |case| case.point.in_place = "on".into(),
+        |case| case.point.active = "return".into(),
+        |case| case.form = Some("ballots".into()),
+    ] {
+        let error = after(edit).unwrap_err();
+        assert!(
+            error.contains("this version") || error.contains("not one that the library has"),
+            "{error}"
+        );
+    }
+}
+
+#[test]
 fn it_says_where_the_export_is_not_what_ran() {
     let other = exported(|_, _| {}, Language::Slang).unwrap();
     assert!(prose(&other).contains("It ran as --compiler dxc built it. --compiler slang"));
-
-    let under_shaderc = |is_current: bool| {
-        let edit = |run: &mut Results, index: usize| {
-            run.cases[index].point.compiler = "shaderc".into();
-            run.cases[index].form = Some("native.total_first".into());
-            if is_current {
-                run.about.settings.insert("active".into(), "all".into());
-            }
-        };
-        prose(&exported(edit, Language::Hlsl).unwrap())
-    };
-    assert!(under_shaderc(false).contains("set the scan's kind in shaderc's SPIR-V"));
-    assert!(!under_shaderc(true).contains("shaderc's SPIR-V"));
+    assert!(prose(&other).contains("from another version's library"));
+    let current = |run: &mut Results, _| run.about.version = env!("CARGO_PKG_VERSION").into();
+    assert!(
+        !exported(current, Language::Hlsl)
+            .unwrap()
+            .contains("another version")
+    );
 }
 
 #[test]
 fn a_device_without_relative_shuffles_keeps_that_setting() {
     let header = after(|case| case.defines.push("SCAN_SHUFFLE_UP=0".into())).unwrap();
-    assert!(header.contains("#define SGB_SHUFFLE_UP 0\n"));
+    let uses_them =
+        |header: &str| ["SHUFFLE_RELATIVE", "ext_instruction(347)"].map(|it| header.contains(it));
+    assert_eq!(uses_them(&header), [false; 2]);
+    assert_eq!(uses_them(&after(|_| {}).unwrap()), [true; 2]);
 }
 
 #[test]
@@ -81,7 +118,7 @@ fn text_from_the_file_stays_in_the_comment() {
         run.about.device.as_mut().unwrap().name = "a\n#error b\\".repeat(30);
         run.about.started_unix = u64::MAX;
     };
-    let header = exported(edit, Language::Glsl).unwrap();
+    let header = exported(edit, Language::Hlsl).unwrap();
     let code = |header: &str| {
         header
             .lines()

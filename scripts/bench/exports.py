@@ -1,0 +1,61 @@
+#!/usr/bin/env python3
+"""Times exports, at the width that they are for, against the cases that they came from.
+
+Needs DXC, a C compiler and Vulkan's headers. Exits 1 if an export's own test fails.
+"""
+
+import re
+import subprocess
+from pathlib import Path
+
+from common import Json, binary, giga, print_table, run, run_experiments
+
+PEAK = ["--headless", "--config", "peak", "--variant", "tuned", "--compiler", "dxc"]
+# The lane is made once, as the top of a shader would. The last argument is for subgroups that aren't full.
+KERNEL = """// subgroup-bench: --scope {scope} --items {items}
+#include "{name}.hlsli"
+static const SgbLane place = sgb_workgroup_lane(WaveGetLaneIndex(), bench.one, WaveGetLaneIndex());
+void custom_scan(inout Element items[ITEMS], uint lane) {{ {name}_{scope}_scan(items, place); }}
+"""
+
+
+def export(saved: Path, case: Json, name: str, *flags: str) -> None:
+    command = [binary(), "export", str(saved), "--case", case["id"], "--name", name, "--out", str(saved.parent)]
+    subprocess.run([*command, *flags], check=True, capture_output=True)
+
+
+def tiles(folder: Path) -> None:
+    """Each winner of the peak preset as a kernel file, sampled beside the case itself."""
+    saved = folder / "peak.json"
+    kernels = []
+    for case in run(PEAK, saved)["cases"]:
+        name = f"{case['scope']}{case['items']}"
+        export(saved, case, name)
+        kernel = folder / f"{name}.hlsl"
+        kernel.write_text(KERNEL.format(name=name, scope=case["scope"], items=case["items"]), encoding="utf-8")
+        kernels += ["--kernel", str(kernel)]
+    cases = [case for case in run([*PEAK, *kernels], folder / "both.json")["cases"] if case["status"] == "pass"]
+    rows = []
+    for tuned, exported in zip(cases[::2], cases[1::2], strict=True):
+        rates = [case["elements_per_second"] for case in (tuned, exported)]
+        rows.append([tuned["scope"], tuned["items"], *map(giga, rates), f"{rates[1] / rates[0]:.3f}"])
+    print_table(["Scope", "Items", "Case, G/s", "Export, G/s", "Export / case"], rows)
+
+
+def buffers(folder: Path) -> None:
+    """Each winner of the device preset through the test program that --host writes."""
+    saved = folder / "device.json"
+    flags = ["--headless", "--config", "device", "--variant", "tuned", "--size", "2^20,2^24,2^26,2^28"]
+    rows = []
+    for case in run(flags, saved)["cases"]:
+        name = f"{case['op']}{case['size']}"
+        export(saved, case, name, "--host")
+        subprocess.run(["cc", "-O2", folder / f"{name}_test.c", "-lvulkan", "-o", folder / name], check=True)
+        printed = subprocess.check_output([folder / name, "--time"], text=True)
+        ours, theirs = case["median_ns"] / 1e3, float(re.findall(r"take (\S+) microseconds", printed)[0])
+        rows.append([case["op"], case["size"], case["form"], f"{ours:.2f}", f"{theirs:.2f}", f"{ours / theirs:.3f}"])
+    print_table(["Operator", "Elements", "Form", "Case, us", "Export, us", "Export's speed / case's"], rows)
+
+
+if __name__ == "__main__":
+    run_experiments(__doc__, [tiles, buffers])

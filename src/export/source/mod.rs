@@ -1,0 +1,98 @@
+//! One scan's part of the library, as a single file with its settings worked in.
+
+mod condition;
+mod preprocess;
+mod prune;
+
+use std::collections::BTreeSet;
+
+use super::Name;
+use crate::model::values::Language;
+use crate::shader::job::Defines;
+use crate::shader::names;
+use crate::shader::sources::LIBRARY;
+use preprocess::{Macro, Macros};
+
+/// The settings that a shader may define in front of an export, and the guard of the part that
+/// exports share.
+const LEFT_TO_THE_SHADER: [&str; 13] = [
+    "SGB_LANE_H",
+    "SGB_READ",
+    "SGB_WRITE",
+    "SGB_SHARED",
+    "SGB_CONVERGE",
+    "SGB_READ_WORDS",
+    "SGB_WRITE_WORDS",
+    "SGB_WRITE_COUNT",
+    "SGB_STATE",
+    "SGB_STATE_SIZE",
+    "SGB_KEEP",
+    "SGB_PATIENCE",
+    "SGB_WITHHOLDS",
+];
+
+/// What tells HLSL's compilers apart. One file serves them all.
+const LEFT_TO_THE_COMPILER: [&str; 7] = [
+    "__spirv__",
+    "__hlsl_dx_compiler",
+    "__HLSL_VERSION",
+    "__DXC_VERSION_MAJOR",
+    "__DXC_VERSION_MINOR",
+    "__DXC_VERSION_RELEASE",
+    "__DXC_VERSION_COMMITS",
+];
+
+/// `constants` are macros that the file's top defines. Settings may name them, and the code then
+/// does too. An error is the library's own, about the settings.
+pub fn of_scan(
+    name: &Name,
+    language: Language,
+    settings: &Defines,
+    constants: &Defines,
+) -> Result<String, String> {
+    let mut macros = Macros::new();
+    let open = |name: &str| (name.to_owned(), Macro::Open);
+    let known = |name: &str, text: &str| (name.to_owned(), Macro::Known(text.to_owned()));
+    macros.extend(LEFT_TO_THE_SHADER.map(open));
+    macros.extend(
+        [
+            "SGB_NAME",
+            "GL_core_profile",
+            "GL_KHR_shader_subgroup_basic",
+        ]
+        .map(|it| known(it, "1")),
+    );
+    match language {
+        Language::Hlsl => {
+            macros.extend(LEFT_TO_THE_COMPILER.map(open));
+            macros.extend([known("__VERSION__", "500")]);
+        }
+        Language::Glsl => macros.extend([known("__VERSION__", "450")]),
+        Language::Slang => macros.extend([known("__SLANG__", "1")]),
+    }
+    macros.extend(settings.iter().map(|(name, text)| known(name, text)));
+    for (name, text) in constants {
+        macros.insert(name.clone(), Macro::Named(text.clone()));
+    }
+
+    let mut private = BTreeSet::new();
+    for plain in names::of_one_scan(&LIBRARY) {
+        let own = match names::public_ending(plain) {
+            Some(ending) => format!("{name}{ending}"),
+            None => {
+                let own = format!(
+                    "sgb_{name}_{}",
+                    plain["sgb".len()..].trim_start_matches('_')
+                );
+                private.insert(own.clone());
+                own
+            }
+        };
+        macros.insert(plain.to_owned(), Macro::Known(own));
+    }
+
+    let mut library = LIBRARY.clone();
+    library.insert(names::RENAMES.into(), String::new());
+    let lines = preprocess::file(&library, "sgb_scan.h", macros)?;
+    Ok(prune::unused(&lines, &private))
+}

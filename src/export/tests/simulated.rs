@@ -1,0 +1,418 @@
+//! Exports in the simulator, which holds them to what Vulkan promises, at every width.
+
+use std::process::Command;
+
+use rayon::prelude::*;
+
+use super::super::{Export, Picked, build, needs::Needs};
+use crate::model::axes::{SUBGROUP_SIZES, Work};
+use crate::model::case::Code;
+use crate::model::finding::Finding;
+use crate::model::form::Form;
+use crate::model::schedule::Algorithm;
+use crate::model::trial::{POISON, Trial};
+use crate::model::values::{Active, Compiler, InPlace, Op, Payload, Scan, Scope, Type};
+use crate::shader::front_end::{self, Locations};
+use crate::shader::job::Source;
+use crate::simulate::{Dispatch, Halt, Options, Simulator};
+use crate::stop::StopFlag;
+use crate::testing::compilers::{dxc, have, slangc};
+use crate::testing::{saved_run, work};
+use crate::workload;
+use crate::workload::device::state::State;
+
+const COMPILERS: [Compiler; 4] = [
+    Compiler::Dxc,
+    Compiler::Shaderc,
+    Compiler::Glsl,
+    Compiler::Slang,
+];
+const GROUPS: u32 = 3;
+
+#[derive(Clone, Copy, Debug)]
+struct Case {
+    work: Work,
+    code: Code,
+}
+
+/// `form` is a tuned one's name, or `emulated`, or `native`.
+fn case(work: Work, form: &str) -> Case {
+    let code = match form {
+        "native" => Code::Native,
+        "emulated" => Code::Emulated,
+        _ => Code::Tuned(Form::from_name(form).unwrap()),
+    };
+    Case { work, code }
+}
+
+impl Case {
+    fn export<T>(&self, then: impl FnOnce(&Export) -> T) -> T {
+        let results = saved_run();
+        let picked = Picked {
+            case: &results.cases[0],
+            work: self.work,
+            code: self.code,
+        };
+        then(&Export {
+            results: &results,
+            picked: &picked,
+            name: &"offsets".parse().unwrap(),
+            language: self.work.compiler.language(),
+        })
+    }
+
+    fn source(&self) -> Source {
+        self.export(|export| build::source(export, self.work.compiler, Vec::new()).unwrap())
+    }
+
+    /// A few workgroups' worth and a part. Floats start with the infinity that loses a max.
+    fn input(&self) -> Vec<u32> {
+        let work = self.work.scheduled(self.code.schedule());
+        let count = work.workgroup * work.items * (GROUPS + 1) - 3;
+        let mut rng = fastrand::Rng::with_seed(1);
+        let element = |index| match work.ty {
+            Type::F32 if index < count / 2 || index > count - 200 => f32::NEG_INFINITY.to_bits(),
+            Type::F32 => (rng.i32(..) as f32).to_bits(),
+            _ => rng.u32(..) * u32::from(rng.u32(..3) > 0),
+        };
+        (0..count).map(element).collect()
+    }
+
+    /// The output, and a compaction's count.
+    fn expected(&self, width: u32) -> (Vec<u32>, u32) {
+        let (work, input) = (self.work, self.input());
+        let scanned = |input: &[u32]| {
+            let whole = Work {
+                scope: Scope::Device,
+                elements: input.len() as u32,
+                ..work
+            };
+            let trial = Trial::plain(whole, 0, 1);
+            let (bytes, kept) = workload::of(&whole).scanned(&trial, bytemuck::cast_slice(input));
+            let mut output: Vec<u32> = bytemuck::pod_collect_to_vec(&bytes);
+            if work.ty == Type::F32 && work.scan == Scan::Exclusive {
+                output[0] = f32::MIN.to_bits();
+            }
+            (output, kept.unwrap_or(POISON))
+        };
+        let lanes = match work.scope {
+            Scope::Device => return scanned(&input),
+            Scope::Workgroup => work.workgroup,
+            Scope::Subgroup => width,
+        };
+        let groups = input.chunks((work.workgroup * work.items) as usize);
+        let tiles = groups.flat_map(|group| group.chunks((lanes * work.items) as usize));
+        let mut output: Vec<_> = tiles.flat_map(|tile| scanned(tile).0).collect();
+        for (result, &element) in output.iter_mut().zip(&input) {
+            // The example's lanes leave if they have nothing to add.
+            if work.active != Active::All && element == 0 {
+                *result = POISON;
+            }
+        }
+        (output, POISON)
+    }
+
+    /// Twice over, on one state.
+    fn simulated(&self, module: &[u32], width: u32) -> Result<(Vec<u32>, u32), Halt> {
+        let (mut simulator, input) = (strict_simulator(module, width), self.input());
+        let count = input.len() as u32;
+        let (groups, constants, state) = match self.code.schedule() {
+            None => (GROUPS + 1, vec![[count, 1, 0, 0]], 0),
+            Some(schedule) => {
+                let groups = if schedule.algorithm == Algorithm::Direct {
+                    GROUPS + 1
+                } else {
+                    GROUPS
+                };
+                let phases = u32::from(schedule.algorithm != Algorithm::TwoPass)..=1;
+                let constants = phases.map(|phase| [count, groups, phase, 1]).collect();
+                (
+                    groups,
+                    constants,
+                    State::of(&self.work, schedule, groups).bytes(GROUPS + 1),
+                )
+            }
+        };
+        let mut buffers = [
+            input.clone(),
+            Vec::new(),
+            vec![0; state as usize / 4],
+            vec![POISON],
+        ];
+        for _ in 0..2 {
+            buffers[1] = if self.work.is_in_place() {
+                input.clone()
+            } else {
+                vec![POISON; input.len()]
+            };
+            for constants in &constants {
+                simulator.dispatch(Dispatch {
+                    groups: [groups, 1],
+                    constants,
+                    buffers: &mut buffers,
+                })?;
+            }
+        }
+        let [_, output, _, kept] = buffers;
+        Ok((output, kept[0]))
+    }
+}
+
+fn strict_simulator(module: &[u32], width: u32) -> Simulator {
+    let options = Options {
+        width,
+        strict: true,
+        budget: u64::MAX,
+        patience: 1 << 30,
+        longest_loop: 1 << 16,
+        stop: StopFlag::default(),
+    };
+    Simulator::new(module, options).unwrap()
+}
+
+fn is_here(compiler: Compiler) -> bool {
+    match compiler {
+        Compiler::Dxc => have("DXC", dxc().exists()),
+        Compiler::Slang => have("slangc", slangc().exists()),
+        Compiler::Shaderc | Compiler::Glsl => true,
+    }
+}
+
+fn compiled(source: &Source) -> Vec<u32> {
+    if source.compiler != Compiler::Slang {
+        // DXC can race with itself across threads.
+        static TURN: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
+        let _turn = TURN.lock();
+        let locations = Locations {
+            dxc: dxc(),
+            slangc: slangc(),
+        };
+        return front_end::compile(source, &locations).0.unwrap();
+    }
+    // That front end changes the working folder, which only a worker may do.
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in source.sources.iter() {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let flags = "-target spirv -profile spirv_1_3 -entry main -stage compute -O0 -o module.spv";
+    let mut slangc = Command::new(slangc());
+    let slangc = slangc
+        .arg(&source.entry)
+        .args(flags.split(' '))
+        .current_dir(&folder);
+    assert!(slangc.output().unwrap().status.success());
+    bytemuck::pod_collect_to_vec(&std::fs::read(folder.path().join("module.spv")).unwrap())
+}
+
+/// Each case for 32 lanes and for 64. They take the compilers in turn, so four cases have them all.
+fn are_right_at_every_width(cases: &[Case]) {
+    let mut all = Vec::new();
+    for (first, subgroup) in [(0, 32), (2, 64)] {
+        let compilers = COMPILERS.into_iter().cycle().skip(first);
+        for (&(mut case), compiler) in cases.iter().zip(compilers) {
+            (case.work.subgroup, case.work.compiler) = (subgroup, compiler);
+            all.extend(is_here(compiler).then_some(case));
+        }
+    }
+    all.par_iter().for_each(|case| {
+        let module = compiled(&case.source());
+        for width in SUBGROUP_SIZES {
+            let simulated = case.simulated(&module, width);
+            let simulated =
+                simulated.unwrap_or_else(|halt| panic!("{case:?} at {width}: {halt:?}"));
+            assert!(simulated == case.expected(width), "{case:?} at {width}");
+        }
+
+        // What the header says that it needs is read from another compiler's module.
+        let said = case.export(|export| build::likeness(export, case.work.compiler));
+        let [said, real] = [&said.unwrap(), &module].map(|module| Needs::of(module).unwrap());
+        assert_eq!(
+            (said.operations(), said.shared_bytes),
+            (real.operations(), real.shared_bytes),
+            "{case:?}"
+        );
+    });
+}
+
+/// At 128 lanes, a workgroup of 192 ends with half a subgroup, and one of 64 has nothing else.
+fn tile(scope: Scope, scan: Scan, items: u32, workgroup: u32) -> Work {
+    Work {
+        scope,
+        scan,
+        items,
+        workgroup,
+        ..work()
+    }
+}
+
+fn float_max(work: Work) -> Work {
+    Work {
+        op: Op::Max,
+        ty: Type::F32,
+        ..work
+    }
+}
+
+#[test]
+fn subgroup_scans() {
+    let tile = |scan, items, workgroup| tile(Scope::Subgroup, scan, items, workgroup);
+    let some = Work {
+        active: Active::Return,
+        ..tile(Scan::Exclusive, 1, 192)
+    };
+    are_right_at_every_width(&[
+        case(tile(Scan::Inclusive, 4, 192), "predicated.total_first"),
+        case(tile(Scan::Exclusive, 6, 64), "masked.scan_first"),
+        case(tile(Scan::Reduce, 1, 192), "emulated"),
+        case(some, "sparse"),
+        case(
+            float_max(tile(Scan::Inclusive, 4, 128)),
+            "masked.total_first",
+        ),
+        case(float_max(tile(Scan::Reduce, 4, 64)), "native"),
+        case(float_max(tile(Scan::Exclusive, 2, 64)), "emulated"),
+    ]);
+}
+
+#[test]
+fn workgroup_scans() {
+    let tile = |scan, items, workgroup| tile(Scope::Workgroup, scan, items, workgroup);
+    are_right_at_every_width(&[
+        case(tile(Scan::Inclusive, 1, 192), "predicated.native"),
+        case(tile(Scan::Exclusive, 3, 192), "masked.total_first.rake"),
+        case(tile(Scan::Reduce, 2, 64), "select.tree"),
+        case(tile(Scan::Inclusive, 2, 256), "emulated"),
+        case(
+            float_max(tile(Scan::Inclusive, 4, 128)),
+            "masked.scan_first.tree",
+        ),
+        case(float_max(tile(Scan::Exclusive, 1, 128)), "masked.rake"),
+    ]);
+}
+
+#[test]
+fn whole_buffers() {
+    let sum = tile(Scope::Device, Scan::Inclusive, 0, 0);
+    let compact = Work {
+        op: Op::Compact,
+        scan: Scan::Exclusive,
+        ..sum
+    };
+    let indices = Work {
+        values: Payload::U32,
+        ..compact
+    };
+    let in_place = Work {
+        in_place: InPlace::On,
+        ..sum
+    };
+    are_right_at_every_width(&[
+        case(compact, "pipelined.w128.i16.predicated"),
+        case(sum, "pipelined.w192.i4.predicated"),
+        case(indices, "direct.w192.i8.native"),
+        case(in_place, "two_pass.w64.i8.select"),
+        case(compact, "two_pass.w64.i4.predicated"),
+        case(float_max(sum), "direct.w64.i4.masked"),
+        case(
+            float_max(Work {
+                scan: Scan::Reduce,
+                ..sum
+            }),
+            "two_pass.w64.i4.select",
+        ),
+    ]);
+}
+
+/// The finding at 32 lanes, after an edit to one of the files.
+fn finding_after(mut case: Case, file: &str, old: &str, new: &str) -> Finding {
+    case.work.compiler = Compiler::Glsl;
+    let mut source = case.source();
+    let text = std::sync::Arc::make_mut(&mut source.sources)
+        .get_mut(file)
+        .unwrap();
+    assert!(text.contains(old), "{text}");
+    *text = text.replace(old, new);
+    match case.simulated(&compiled(&source), 32) {
+        Err(Halt::Found(finding)) => *finding,
+        other => panic!("{:?}", other.err()),
+    }
+}
+
+#[test]
+fn an_undefined_value_times_zero_is_not_forgiven() {
+    let case = case(work(), "predicated.total_first");
+    let old =
+        "sgb_offsets_shuffle(value, lane.index - SGB_SELECT(lane.index >= distance, distance, 0u))";
+    let finding = finding_after(
+        case,
+        "offsets.glsl",
+        old,
+        "subgroupShuffleUp(value, distance)",
+    );
+    assert!(finding.to_string().contains("reads lane -1"), "{finding}");
+}
+
+#[test]
+fn an_elected_lanes_branch_after_early_returns_is_not_forgiven() {
+    let case = case(
+        Work {
+            active: Active::Return,
+            items: 1,
+            ..work()
+        },
+        "sparse",
+    );
+    let elects = "if (subgroupElect()) outputs[0] = 0u;\n    offsets_subgroup_scan";
+    let finding = finding_after(
+        case,
+        "offsets_example.comp",
+        "offsets_subgroup_scan",
+        elects,
+    );
+    assert!(matches!(finding, Finding::Reconvergence(_)), "{finding}");
+}
+
+#[test]
+fn the_tutorials_shader_counts_on_nothing_that_vulkan_does_not_promise() {
+    let page = include_str!("../../../docs/tutorial.md").replace("\r\n", "\n");
+    let shader = page
+        .split("```hlsl\n")
+        .nth(1)
+        .unwrap()
+        .split("```")
+        .next()
+        .unwrap();
+    let work = Work {
+        compiler: Compiler::Shaderc,
+        ..tile(Scope::Subgroup, Scan::Exclusive, 1, 64)
+    };
+    let mut source = case(work, "predicated").source();
+    std::sync::Arc::make_mut(&mut source.sources).insert(source.entry.clone(), shader.into());
+    let module = compiled(&source);
+
+    // Every third of 100 meshlets is in view, and has 7 triangles.
+    let meshlet = |index: u32| {
+        [(index % 3 * 50) as f32, 0.0, 10.0, 1.0]
+            .map(f32::to_bits)
+            .into_iter()
+            .chain([7])
+    };
+    for width in SUBGROUP_SIZES {
+        let mut buffers = [(0..100).flat_map(meshlet).collect(), vec![0; 101]];
+        let dispatch = Dispatch {
+            groups: [2, 1],
+            constants: &[100, 1],
+            buffers: &mut buffers,
+        };
+        strict_simulator(&module, width).dispatch(dispatch).unwrap();
+        let mut firsts: Vec<_> = buffers[1][1..].iter().copied().step_by(3).collect();
+        firsts.sort_unstable();
+        assert!(
+            firsts
+                .into_iter()
+                .chain([buffers[1][0]])
+                .eq((0..=34).map(|index| 7 * index)),
+            "{width}"
+        );
+    }
+}
