@@ -73,13 +73,10 @@ fn a_kernel_that_needs_every_lane_fails_and_one_that_does_not_passes() {
     let sandbox = Sandbox::new();
     sandbox.write("every.hlsl", kernel("", ""));
     sandbox.write("any.hlsl", include_str!("../data/any_lanes.hlsl"));
-    let defines = "#undef SCAN_ANY_LANES\n#define SCAN_ANY_LANES 1\n\
-                   #undef SCAN_LANES\n#define SCAN_LANES SCAN_LANES_SPARSE\n";
-    sandbox.write("layer.hlsl", defines.to_owned() + &kernel("", ""));
     let flags = "--variant native --active branch,return --layout ordered --json run.json";
     sandbox
         .run(&format!(
-            "--validate {ONE} {flags} --kernel every.hlsl --kernel any.hlsl --kernel layer.hlsl"
+            "--validate {ONE} {flags} --kernel every.hlsl --kernel any.hlsl"
         ))
         .exits(1);
     for case in sandbox.cases("run.json") {

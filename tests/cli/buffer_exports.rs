@@ -7,6 +7,8 @@ const ALGORITHMS: [&str; 3] = ["direct", "pipelined", "two_pass"];
 const TILE: usize = 32 * 8;
 /// More than two lines of the state.
 const LONG: usize = 70 * TILE + 3;
+const KEPT_COUNT: &str =
+    "layout(std430, binding = 3) writeonly buffer KeptCount { uint kept_count; };";
 
 /// A host that follows the recipe in one export's header.
 struct Host<'a> {
@@ -26,6 +28,14 @@ fn sandbox_with(axes: &str) -> Sandbox {
         ))
         .exits(0);
     sandbox
+}
+
+fn right_sums(input: &[u32]) -> (Vec<u32>, Vec<u32>) {
+    let sums = input.iter().scan(0u32, |sum, &value| {
+        *sum = sum.wrapping_add(value);
+        Some(*sum)
+    });
+    (sums.chain([UNTOUCHED; 8]).collect(), vec![UNTOUCHED; 2])
 }
 
 impl<'a> Host<'a> {
@@ -80,6 +90,11 @@ impl<'a> Host<'a> {
 
     /// The output with a few words after it, and the two words of binding 3.
     fn scan(&self, input: &[u32]) -> (Vec<u32>, Vec<u32>) {
+        self.scan_with(input, |groups| groups)
+    }
+
+    /// The same with so many workgroups dispatched, given those that are pushed.
+    fn scan_with(&self, input: &[u32], dispatched: fn(usize) -> usize) -> (Vec<u32>, Vec<u32>) {
         let (sandbox, count) = (self.sandbox, input.len());
         // No buffer can be empty.
         sandbox.write("input.bin", bytemuck::cast_slice(&[input, &[1]].concat()));
@@ -94,6 +109,7 @@ impl<'a> Host<'a> {
             "pipelined" => (tiles.clamp(1, 5), 1..=1),
             _ => (tiles.clamp(1, 5), 0..=1),
         };
+        let groups = format!("{}/{groups}", dispatched(groups));
         for phase in phases {
             let arguments = format!(
                 "module.spv input.bin output.bin {groups} {count} {phase} state.bin kept.bin"
@@ -107,14 +123,9 @@ impl<'a> Host<'a> {
     /// Whether each of these inputs in turn gets its inclusive sum, on one state.
     fn sums(&self, inputs: &[&[u32]]) -> bool {
         self.start();
-        inputs.iter().all(|input| {
-            let sums = input.iter().scan(0u32, |sum, &value| {
-                *sum = sum.wrapping_add(value);
-                Some(*sum)
-            });
-            let (output, more) = self.scan(input);
-            output.into_iter().eq(sums.chain([UNTOUCHED; 8])) && more == [UNTOUCHED; 2]
-        })
+        inputs
+            .iter()
+            .all(|input| self.scan(input) == right_sums(input))
     }
 
     fn keeps(&self, input: &[u32], is_kept: fn(&u32) -> bool) -> bool {
@@ -154,7 +165,8 @@ fn every_language_sums_and_compacts_by_the_recipe() {
         Toolchain::for_vulkan().last().unwrap().language()
     ));
     assert!(
-        header.contains("4 * all_GROUPS bytes") && header.contains("#define all_TILE_SIZE 256")
+        prose(&header).contains("4 * all_GROUPS bytes")
+            && header.contains("#define all_TILE_SIZE 256")
     );
 }
 
@@ -172,13 +184,70 @@ fn a_state_that_is_zeroed_once_serves_any_lengths_in_turn() {
     ];
     for algorithm in ["direct", "pipelined"] {
         let host = Host::export(&sandbox, Toolchain::Glsl, algorithm);
-        assert!(sandbox.read("engine/all.glsl").contains("128 + 256 *"));
+        assert!(prose(&sandbox.read("engine/all.glsl")).contains("128 + 256 *"));
         // A stale total shows only where it is read before it is replaced.
         host.withhold(&format!("inputs[0] != {}u", words[0]));
         assert!(host.sums(&inputs), "{algorithm}");
         // The planted fault: a pass clears one line, however many the last one used.
-        host.edit("engine/sgb_device_state.h", "at < 32u * used", "at < 32u");
+        host.edit("engine/all.glsl", "at < 32u * used", "at < 32u");
         assert!(!host.sums(&inputs), "{algorithm}");
+    }
+}
+
+#[test]
+fn a_dispatch_of_other_than_the_pushed_groups_is_right_and_so_are_later_ones() {
+    let sandbox = sandbox_with("--op plus --scan inclusive");
+    let words = random_words(12 * TILE);
+    let is_harmless = |host: &Host| {
+        host.start();
+        let slips: [fn(usize) -> usize; 4] = [|all| all - 2, |all| all, |all| all + 3, |all| all];
+        slips.into_iter().enumerate().all(|(turn, slip)| {
+            let input = &words[turn..][..11 * TILE];
+            host.scan_with(input, slip) == right_sums(input)
+        })
+    };
+    for algorithm in ALGORITHMS {
+        // shaderc's HLSL can't see its dispatch, and the header says so.
+        for toolchain in Toolchain::for_vulkan() {
+            if toolchain != Toolchain::Shaderc {
+                assert!(
+                    is_harmless(&Host::export(&sandbox, toolchain, algorithm)),
+                    "{toolchain:?}, {algorithm}"
+                );
+            }
+        }
+        // The planted fault: it trusts what was pushed.
+        let host = Host::export(&sandbox, Toolchain::Glsl, algorithm);
+        host.edit("engine/all.glsl", "gl_NumWorkGroups", "uvec3(groups, 1, 1)");
+        assert!(!is_harmless(&host), "{algorithm}");
+    }
+}
+
+#[test]
+fn a_compaction_asks_its_predicate_once_for_each_element() {
+    let sandbox = sandbox_with("--op compact");
+    let counted = "layout(std430, binding = 3) buffer KeptCount { uint kept_count; uint asked; };
+        #define SGB_KEEP(value) (atomicAdd(asked, 1u) != 0u && value % 3u == 0u)";
+    let words = random_words(9 * TILE + 5);
+    let kept = words.iter().filter(|word| word.is_multiple_of(3)).count() as u32;
+    // One thread runs the workgroups in turn, so that none falls back.
+    let sandbox = sandbox.with("LP_NUM_THREADS", 1);
+    let times_asked = |host: &Host| {
+        let counts = host.scan(&words).1;
+        assert_eq!(counts[0], kept);
+        (counts[1] - UNTOUCHED) as usize
+    };
+    for algorithm in ALGORITHMS {
+        let host = Host::export(&sandbox, Toolchain::Glsl, algorithm);
+        host.edit(&host.example(), KEPT_COUNT, counted);
+        host.start();
+        if algorithm == "two_pass" {
+            // With no room for the answers, it is still right.
+            assert_eq!(times_asked(&host), 2 * words.len());
+            assert!(prose(&sandbox.read("engine/all.glsl")).contains("and 128 more for each tile"));
+            sandbox.write("state.bin", vec![0xff; 4 * 5 + 128 * 10]);
+        }
+        assert_eq!(times_asked(&host), words.len(), "{algorithm}");
     }
 }
 
@@ -198,8 +267,8 @@ fn totals_that_never_come_or_that_look_unpublished_are_worked_out_again() {
         assert!(host.sums(&[&words]), "{algorithm}");
         // The planted fault: no fallback.
         host.edit(
-            "engine/sgb_device_look.h",
-            "sgb_total_again(first + index, lane)",
+            "engine/all.glsl",
+            "sgb_all_total_of_tile(first + index, lane)",
             "total",
         );
         assert!(!host.sums(&[&words]), "{algorithm}");
@@ -217,11 +286,7 @@ fn a_compaction_with_its_own_test_reads_nothing_past_the_end() {
     for algorithm in ALGORITHMS {
         let host = Host::export(&sandbox, Toolchain::Glsl, algorithm);
         let file = &host.example();
-        host.edit(
-            file,
-            "layout(std430, binding = 3) writeonly buffer KeptCount { uint kept_count; };",
-            watched,
-        );
+        host.edit(file, KEPT_COUNT, watched);
         host.edit(file, "inputs[index]", "inputs[watch(index, index)]");
         host.edit(
             file,
@@ -240,11 +305,7 @@ fn a_compaction_with_its_own_test_reads_nothing_past_the_end() {
             assert!(host.keeps(input, thirds), "{algorithm}, {}", input.len());
         }
         // The planted fault: the last tile is filled up from past the end.
-        host.edit(
-            "engine/sgb_device_rows.h",
-            "min(at + i, count - 1u)",
-            "min(at + i, count)",
-        );
+        host.edit("engine/all.glsl", "+ i, count - 1u)", "+ i, count)");
         host.start();
         assert_eq!(host.scan(&words).1[1], words.len() as u32);
     }
@@ -259,11 +320,7 @@ fn direct_and_two_pass_round_floats_alike_every_time() {
     let floats: Vec<_> = floats.collect();
     for algorithm in ["direct", "two_pass"] {
         let host = Host::export(&sandbox, Toolchain::Glsl, algorithm);
-        assert!(
-            sandbox
-                .read("engine/all.glsl")
-                .contains("the same bits every time")
-        );
+        assert!(prose(&sandbox.read("engine/all.glsl")).contains("the same bits every time"));
         host.start();
         let first = host.scan(&floats).0;
         let exact: f64 = floats
@@ -292,6 +349,9 @@ fn an_export_from_a_device_without_relative_shuffles_does_without_them_at_every_
         let command = format!("export run.json --case {id} --lang hlsl --out {scope}");
         sandbox.run(&command).exits(0);
         let header = sandbox.read(&format!("{scope}/my_scan.hlsli"));
-        assert!(header.contains("#define SGB_SHUFFLE_UP 0\n"), "{scope}");
+        assert!(
+            !header.contains("op_shuffle_up") && !header.contains("RELATIVE"),
+            "{scope}"
+        );
     }
 }

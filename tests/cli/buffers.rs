@@ -70,12 +70,9 @@ fn dumps_are_in_memory_order_at_any_length() {
         assert!(output == expected, "{}", case["id"]);
     }
     let csv = sandbox.read("run.csv");
-    assert!(
-        csv.lines()
-            .next()
-            .unwrap()
-            .ends_with(",active,size,algorithm,schedule_workgroup,schedule_items,groups,kept")
-    );
+    assert!(csv.lines().next().unwrap().ends_with(
+        ",active,size,algorithm,schedule_workgroup,schedule_items,groups,kept,values,in-place"
+    ));
     assert!(csv.contains(",all,70001,direct,64,16,69,\n"), "{csv}");
 }
 
@@ -163,6 +160,50 @@ fn the_variants_are_timed_on_the_winning_schedule_under_the_validation_layer() {
     let page = sandbox.read("run.html");
     assert!(page.contains("% of a copy's speed") && page.contains("ceiling against elements"));
     sandbox.run("compare run.json run.json").exits(0);
+}
+
+#[test]
+fn a_compaction_writes_indices_and_a_scan_runs_in_place() {
+    let sandbox = Sandbox::new();
+    let axes =
+        "--op plus,compact --scan exclusive --values none,u32 --in-place off,on --size 70001";
+    sandbox
+        .run(&format!(
+            "--validate {DEVICE} {axes} --variant tuned --dump dumps --json run.json"
+        ))
+        .exits(0)
+        .says("4 passed, 0 failed and 4 skipped")
+        .says("--values is for --op compact")
+        .says("not for a compaction");
+    let cases = sandbox.cases("run.json");
+    let dumped = |part: &str| {
+        let is_it = |case: &&Value| case["status"] == "pass" && text(case, "id").contains(part);
+        let case = cases.iter().find(is_it).unwrap();
+        let words = |part| sandbox.words(&format!("dumps/{}.{part}.bin", text(case, "id")));
+        (case, words("input"), words("output"))
+    };
+    let (_, input, output) = dumped("-vu32-");
+    let mut indices: Vec<_> = (0..70001)
+        .filter(|&at| input[at as usize] % 2 == 1)
+        .collect();
+    indices.resize(70001, POISON);
+    assert!(output == indices);
+    let (case, input, output) = dumped("-inplace-");
+    assert!(case["schedule"]["algorithm"] == "two_pass" && output == plain_output(case, &input));
+
+    // A sample of several scans in place is not a sample of one's output.
+    let timed =
+        format!("--headless {DEVICE} --variant tuned --elements 5000 --max-time 0.01 --loops 3");
+    let ran = sandbox.run(&format!("{timed} --op plus --scan inclusive --in-place on"));
+    ran.exits(0).says("plus, inclusive, in place");
+    let wide = format!(
+        "--op compact --type u64 --values u32 --tune search --compiler {}",
+        compilers()
+    );
+    sandbox
+        .run(&format!("{timed} {wide}"))
+        .exits(0)
+        .says("compact, as indices");
 }
 
 #[test]

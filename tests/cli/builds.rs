@@ -79,17 +79,20 @@ fn modules_hold_what_their_names_say_and_nothing_else() {
                 ["shaderc", "ballot", "inclusive"] => "exclusive",
                 [.., kind] => kind,
             };
-            // The first round, eight unrolled ones and the remainder's.
+            // The first round, eight unrolled ones and the remainder's; and a reduction's count of lanes.
+            let counts_lanes = case["op"] == "ballot" && kind == "reduce";
             assert_eq!(
                 lines(instruction)
                     .filter(|line| line.to_lowercase().contains(kind))
                     .count(),
-                10,
+                10 + usize::from(counts_lanes),
                 "{id}"
             );
         } else {
+            // A reduction counts its lanes, with one ballot.
+            let others = lines("OpGroupNonUniform").filter(|line| !line.contains("Shuffle"));
             assert!(
-                lines("OpGroupNonUniform").all(|line| line.contains("Shuffle"))
+                others.count() == if case["scan"] == "reduce" { 2 } else { 0 }
                     && lines("Shuffle").count() >= 50,
                 "{id}"
             );

@@ -51,20 +51,31 @@ impl Toolchain {
         }
     }
 
-    /// The module, or the diagnostics. Includes are beside the file.
+    /// As an export's header gives it.
+    pub fn command(self) -> &'static str {
+        match self {
+            Self::Dxc => {
+                "dxc -spirv -fspv-target-env=vulkan1.1 -fspv-extension=KHR -T cs_6_0 -E main -O0"
+            }
+            Self::Dxil => "dxc -T cs_6_0 -E main -Wno-ignored-attributes",
+            Self::Shaderc => "glslc -x hlsl -fshader-stage=compute --target-env=vulkan1.1",
+            Self::Glsl => "glslc --target-env=vulkan1.1",
+            Self::Slang => {
+                "slangc -target spirv -profile spirv_1_3 -entry main -stage compute -O0 \
+                 -capability spvGroupNonUniform+spvGroupNonUniformBallot+spvGroupNonUniformShuffle"
+            }
+        }
+    }
+
+    /// The module, or the diagnostics. A warning is an error. Includes are beside the file.
     pub fn compile(self, sandbox: &Sandbox, file: &str) -> Result<Vec<u8>, String> {
         let path = sandbox.path(file);
-        let spirv = [
-            "-spirv",
-            "-fspv-target-env=vulkan1.1",
-            "-fspv-extension=KHR",
-        ];
+        let (_, flags) = self.command().split_once(' ').unwrap();
         match self {
-            Self::Dxc => with_dxc(&path, "cs_6_0", &[&spirv[..], &["-O0"]].concat()),
-            Self::Dxil => with_dxc(&path, "cs_6_6", &[]),
+            Self::Dxc | Self::Dxil => with_dxc(&path, flags),
             Self::Shaderc => with_shaderc(&path, shaderc::SourceLanguage::HLSL),
             Self::Glsl => with_shaderc(&path, shaderc::SourceLanguage::GLSL),
-            Self::Slang => with_slang(sandbox, file),
+            Self::Slang => with_slang(sandbox, file, flags),
         }
     }
 
@@ -74,10 +85,18 @@ impl Toolchain {
         let module = self.compile(sandbox, file);
         let module = module.unwrap_or_else(|errors| panic!("{self:?}, {file}: {errors}"));
         sandbox.write("module.spv", module);
+        launch.run(sandbox, input)
+    }
+}
+
+impl Launch {
+    /// The same for the sandbox's `module.spv`.
+    #[track_caller]
+    pub fn run(self, sandbox: &Sandbox, input: &[u32]) -> Vec<u32> {
         sandbox.write("input.bin", bytemuck::cast_slice(input));
-        let blank = vec![UNTOUCHED; launch.words];
+        let blank = vec![UNTOUCHED; self.words];
         sandbox.write("output.bin", bytemuck::cast_slice(&blank));
-        let Launch { groups, count, .. } = launch;
+        let Launch { groups, count, .. } = self;
         let arguments = format!("module.spv input.bin output.bin {groups} {count}");
         let command = sandbox.program(example("run_shader").to_str().unwrap(), &arguments);
         sandbox.finish(sandbox.spawn(command)).exits(0);
@@ -107,7 +126,9 @@ impl hassle_rs::DxcIncludeHandler for Beside<'_> {
     }
 }
 
-fn with_dxc(path: &Path, profile: &str, arguments: &[&str]) -> Result<Vec<u8>, String> {
+fn with_dxc(path: &Path, flags: &str) -> Result<Vec<u8>, String> {
+    let flags = flags.replace("-T cs_6_0 -E main", "-WX");
+    let (profile, arguments) = ("cs_6_0", &flags.split(' ').collect::<Vec<_>>());
     // DXC can race with itself across threads.
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock();
@@ -132,6 +153,7 @@ fn with_dxc(path: &Path, profile: &str, arguments: &[&str]) -> Result<Vec<u8>, S
 fn with_shaderc(path: &Path, language: shaderc::SourceLanguage) -> Result<Vec<u8>, String> {
     let mut options = shaderc::CompileOptions::new().unwrap();
     options.set_source_language(language);
+    options.set_warnings_as_errors();
     let version = shaderc::EnvVersion::Vulkan1_1 as u32;
     options.set_target_env(shaderc::TargetEnv::Vulkan, version);
     options.set_include_callback(|name, _, _, _| {
@@ -151,13 +173,11 @@ fn with_shaderc(path: &Path, language: shaderc::SourceLanguage) -> Result<Vec<u8
     Ok(built.as_binary_u8().to_vec())
 }
 
-fn with_slang(sandbox: &Sandbox, file: &str) -> Result<Vec<u8>, String> {
-    let arguments = format!(
-        "{file} -target spirv -profile spirv_1_3 -entry main -stage compute -O0 -o slang.spv"
-    );
+fn with_slang(sandbox: &Sandbox, file: &str, flags: &str) -> Result<Vec<u8>, String> {
+    let arguments = format!("{file} {flags} -o slang.spv");
     let command = sandbox.program(slangc().to_str().unwrap(), &arguments);
     let ran = sandbox.finish(sandbox.spawn(command));
-    if ran.status != Some(0) {
+    if ran.status != Some(0) || !ran.err.is_empty() {
         return Err(ran.err);
     }
     Ok(std::fs::read(sandbox.path("slang.spv")).unwrap())

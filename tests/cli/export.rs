@@ -79,7 +79,7 @@ fn a_culling_shader_whose_lanes_return_early() {
     }
     // The planted fault: the first case, which was checked with every lane.
     assert!(!is_right(Toolchain::Glsl, "-tuned"));
-    assert!(sandbox.read("engine/offsets.glsl").contains("every lane"));
+    assert!(sandbox.read("engine/offsets.glsl").contains("lane active"));
 }
 
 #[test]
@@ -204,16 +204,50 @@ fn the_advice_prints_a_command_that_works_with_no_device() {
     sandbox.finish(sandbox.spawn(shell)).exits(0);
     let header = sandbox.read("shaders/my_scan.hlsli");
     assert!(header.contains("on llvmpipe") && header.contains("is a CPU"));
+}
 
-    // The run has one winner, so this is the same export again.
-    let again = "export my%20run.json --name my_scan --out shaders";
-    sandbox.write("shaders/my_scan.hlsli", header.replace('\n', "\r\n"));
-    sandbox.run(again).exits(0);
-    sandbox.write("shaders/my_scan.hlsli", "// my work");
-    std::fs::remove_file(sandbox.path("shaders/sgb_scan.h")).unwrap();
-    sandbox.run(again).exits(2).says("nothing was written");
-    assert_eq!(sandbox.read("shaders/my_scan.hlsli"), "// my work");
-    assert!(!sandbox.path("shaders/sgb_scan.h").exists());
+#[test]
+fn exporting_again_replaces_only_files_that_nobody_has_edited() {
+    let sandbox = Sandbox::new();
+    let flags = "--op plus --scan inclusive --items 1,2 --variant native --compiler glsl";
+    sandbox
+        .run(&format!(
+            "compile --out spv --subgroup 32 {flags} --json run.json"
+        ))
+        .exits(0);
+    let export = |items: usize| {
+        let id = text(&sandbox.cases("run.json")[items - 1], "id").to_owned();
+        sandbox.run(&format!("export run.json --case {id} --out shaders"))
+    };
+    let (scan, example) = ("shaders/my_scan.glsl", "shaders/my_scan_example.comp");
+    export(1).exits(0);
+    assert_eq!(
+        std::fs::read_dir(sandbox.path("shaders")).unwrap().count(),
+        2
+    );
+    assert!(sandbox.read(scan).contains("and never run"));
+
+    // As Git or an editor on Windows saves it.
+    let saved = sandbox.read(scan).replace('\n', " \r\n");
+    sandbox.write(scan, format!("\u{feff}{}", saved.trim_end()));
+    export(2).exits(0);
+    let unedited = sandbox.read(scan);
+    assert!(unedited.contains("#define my_scan_ITEMS 2\n"));
+
+    for edited in [
+        unedited.replace("a + b", "b + a"),
+        unedited.clone() + "// my note\n",
+        "// my work".into(),
+    ] {
+        sandbox.write(scan, &edited);
+        let _earlier = std::fs::remove_file(sandbox.path(example));
+        export(1)
+            .exits(2)
+            .says("my_scan.glsl")
+            .says("nothing was written");
+        assert_eq!(sandbox.read(scan), edited);
+        assert!(!sandbox.path(example).exists());
+    }
 }
 
 #[test]
@@ -230,6 +264,7 @@ fn what_cannot_be_exported_is_refused_with_the_cause() {
         ("--name gl", "gl_"),
         ("--name sgb_scan", "sgb"),
         ("--name a --lang metal", "hlsl, glsl, slang"),
+        (&format!("--case {winner} --host"), "--scope device"),
     ] {
         sandbox
             .run(&format!("export first.json --out out {flags}"))

@@ -47,11 +47,16 @@ fn a_reproducer_fails_until_its_module_is_the_right_one() {
         let source = |fault| {
             let source = kernel(fault, "");
             match axes.contains("workgroup") {
-                true => source.replace("subgroup_scan", "workgroup_scan").replace(
-                    "workgroup_scan(items, scan_lane(lane, 1, 0));",
-                    "ScanLane place = scan_lane(lane % SUBGROUP_SIZE, 1, lane / SUBGROUP_SIZE);\n\
-                     workgroup_scan(items, place);\nGroupMemoryBarrierWithGroupSync();",
-                ),
+                true => {
+                    "#define SGB_WORKGROUP_SIZE WORKGROUP_SIZE\n".to_owned()
+                        + &source.replace(
+                            "mine_subgroup_scan(items, sgb_lane(lane, 1));",
+                            "SgbLane place = sgb_lane(lane % SUBGROUP_SIZE, 1);\n\
+                     place.subgroup = lane / SUBGROUP_SIZE;\n\
+                     place.subgroups = WORKGROUP_SIZE / SUBGROUP_SIZE;\n\
+                     mine_workgroup_scan(items, place);",
+                        )
+                }
                 false => format!("static uint calls = 0;\n{source}"),
             }
         };

@@ -100,7 +100,9 @@ fn a_whole_shader_in_each_language_is_a_kernel() {
          RWStructuredBuffer<uint> theirs;\n{scan} {{ items[0] = SUM(items[0]); }}\n\
          [numthreads(8, 8, 1)] void main(uint index : SV_GroupIndex) {{ theirs[index] = sizes.count; }}\n"
     );
-    let sum = "#include \"subgroup_scan.hlsli\"\nuint SUM(uint value) { return scan_native_inclusive(value); }\n";
+    let sum = "#define SGB_NAME sum\n#define SGB_OP SGB_PLUS\n#define SGB_KIND SGB_INCLUSIVE\n\
+               #define SGB_TYPE SGB_U32\n#include \"sgb_scan.h\"\n\
+               #define SUM(value) sum_subgroup_scan(value, sgb_lane(lane, 1u))\n";
     sandbox.write("a.hlsl", format!("{sum}{hlsl}"));
     sandbox.write(
         "sums.slang",
@@ -154,46 +156,35 @@ fn a_comment_says_which_cases_a_kernel_handles() {
 #[test]
 fn an_edited_copy_of_a_header_is_never_ignored() {
     let sandbox = Sandbox::new();
-    sandbox.run("init lib").exits(0);
-    let (sound, starter) = (
-        sandbox.read("lib/scan_lane.hlsli"),
-        sandbox.read("lib/my_scan.hlsl"),
-    );
-    let edited = sound.replace(
-        "scan_word_up(word, distance, index));",
-        "scan_word_up(word, 1, index));",
-    );
-    assert_ne!(edited, sound);
+    sandbox.run("init it's").exits(0);
+    let starter = sandbox.read("it's/my_scan.hlsl");
+    // The harness includes this one before the kernel, and it has a guard.
+    let lane = sandbox.read("it's/sgb_lane.h");
+    let edited = lane
+        .replace("mix(b, a, condition)", "b")
+        .replace("select(condition, a, b)", "(b)");
+    let edited = edited.replace("((condition) ? (a) : (b))", "(b)");
+    let start = "#include \"sgb_base.h\"\n";
+    sandbox.write("it's/renamed.h", &edited);
+    sandbox.write("pasted.hlsl", format!("{edited}{starter}"));
     sandbox.write(
         "renamed.hlsl",
-        starter.replace("scan_lane.hlsli", "lib/my_lane.hlsli"),
+        format!("#include \"it's/renamed.h\"\n{starter}"),
     );
-    sandbox.write("pasted.hlsl", format!("{edited}{starter}"));
-    for compiler in compilers().split(',') {
-        let flags = format!("{FLAGS} --compiler {compiler} --kernel");
-        sandbox.write("lib/my_lane.hlsli", format!("{sound}// mine\n"));
-        sandbox.run(&format!("{flags} renamed.hlsl")).exits(0);
-        sandbox.write("lib/my_lane.hlsli", &edited);
-        sandbox.run(&format!("{flags} renamed.hlsl")).exits(1);
-        sandbox
-            .run(&format!("{flags} pasted.hlsl"))
-            .exits(2)
-            .says("SCAN_LANE_HLSLI");
+    sandbox.write("beside.hlsl", start.replace("sgb_", "it's/sgb_") + &starter);
+    sandbox.write("beside.slang", sandbox.read("beside.hlsl"));
+    let hlsl = format!("{FLAGS} --compiler {} --kernel", compilers());
+    sandbox.run(&format!("{hlsl} beside.hlsl")).exits(0);
+
+    sandbox.write("it's/sgb_lane.h", &edited);
+    for file in ["pasted", "renamed", "beside"] {
+        let ran = sandbox.run(&format!("{hlsl} {file}.hlsl")).exits(1);
+        ran.says(&format!("{} failed", compilers().split(',').count()));
     }
     if have("slangc", slangc().exists()) {
-        sandbox.write("it's/my_lane.hlsli", &edited);
-        sandbox.write(
-            "it's/renamed.slang",
-            starter.replace("scan_lane.hlsli", "my_lane.hlsli"),
-        );
-        sandbox.write("pasted.slang", sandbox.read("pasted.hlsl"));
         sandbox
-            .run(&format!("{FLAGS} --kernel it's/renamed.slang"))
+            .run(&format!("{FLAGS} --kernel beside.slang"))
             .exits(1);
-        sandbox
-            .run(&format!("{FLAGS} --kernel pasted.slang"))
-            .exits(2)
-            .says("SCAN_LANE_HLSLI");
     }
 }
 

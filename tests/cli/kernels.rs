@@ -35,6 +35,27 @@ fn validate_at(lanes: u32) {
 }
 
 #[test]
+fn a_min_or_max_of_the_infinity_that_loses_is_that_infinity() {
+    let sandbox = Sandbox::new();
+    let axes =
+        "--op min,max --type f32 --scan inclusive,reduce --items 4 --workgroup 32 --elements 512";
+    let flags = format!("--validate {axes} --scope subgroup,workgroup,device --variant tuned");
+    sandbox.run(&flags).exits(0).says("12 passed");
+
+    // The planted fault: where there is no element, the finite identity stands in.
+    sandbox.run("init .").exits(0);
+    let sound = sandbox.read("sgb_operator.h");
+    sandbox.write("sgb_operator.h", sound.replace(" + lane.one", ""));
+    sandbox.write("mine.hlsl", crate::own_kernels::kernel("", ""));
+    let flags = format!("--validate {axes} --scan inclusive --variant native --kernel mine.hlsl");
+    sandbox
+        .run(&flags)
+        .exits(1)
+        .says("expected -inf")
+        .says("the infinity that loses");
+}
+
+#[test]
 fn at_4_lanes() {
     validate_at(4);
 }

@@ -71,8 +71,8 @@ fn check_chained(sandbox: &Sandbox, toolchain: Toolchain, settings: &str) {
     assert!(output == expected, "{toolchain:?}: {settings}");
 }
 
-fn with_library(lanes: u32) -> Sandbox {
-    let sandbox = Sandbox::new().with("LP_NATIVE_VECTOR_WIDTH", lanes * 32);
+fn with_library(lanes: usize) -> Sandbox {
+    let sandbox = Sandbox::new().with_lanes(lanes);
     sandbox.run("init lib").exits(0);
     sandbox
 }
@@ -142,22 +142,6 @@ fn a_misspelt_or_missing_setting_is_an_error_that_names_it() {
 }
 
 #[test]
-fn a_misspelt_value_in_a_kernel_file_is_refused_by_name() {
-    let sandbox = Sandbox::new();
-    let flags = "--validate --variant native --elements 4096 --op plus --scan exclusive --items 1";
-    for name in ["KIND", "OP", "TYPE", "VARIANT", "LANES", "ORDER", "ACROSS"] {
-        let start = format!("#undef SCAN_{name}\n#define SCAN_{name} SCAN_EXCLUSVE\n");
-        sandbox.write("mine.hlsl", start + &crate::own_kernels::kernel("", ""));
-        for compiler in compilers().split(',') {
-            sandbox
-                .run(&format!("{flags} --kernel mine.hlsl --compiler {compiler}"))
-                .exits(2)
-                .says(&format!("SCAN_{name} must be"));
-        }
-    }
-}
-
-#[test]
 fn a_subgroup_scan_compiles_in_a_fragment_shader() {
     let sandbox = with_library(8);
     let settings = "SGB_NAME=mine SGB_OP=SGB_PLUS SGB_KIND=SGB_EXCLUSIVE SGB_TYPE=SGB_U32";
@@ -196,37 +180,4 @@ fn it_defines_no_macro_outside_its_prefix() {
         }
     }
     assert!(checked > 300);
-}
-
-#[test]
-fn the_one_scan_headers_work_in_an_engines_shader() {
-    let sandbox = with_library(8);
-    let source = include_str!("../data/engine.hlsl")
-        .replace("[numthreads", "[shader(\"compute\")] [numthreads");
-    // Its one binding is the input's, and its one constant is the count.
-    let source = source
-        .replace("SIZE 32", "SIZE 8")
-        .replace("binding(0)", "binding(1)");
-    let launch = Launch {
-        groups: 1,
-        count: 1,
-        words: 1024,
-    };
-    let expected: Vec<_> = (0..1024).map(|at| UNTOUCHED.wrapping_mul(at)).collect();
-    for variant in ["SCAN_TUNED", "SCAN_NATIVE"] {
-        let text = format!("#define SCAN_VARIANT {variant}\n{source}");
-        for toolchain in Toolchain::for_vulkan() {
-            if toolchain != Toolchain::Glsl {
-                let file = format!("lib/particles.{}", toolchain.extension());
-                sandbox.write(&file, &text);
-                let output = toolchain.run(&sandbox, &file, &[0], launch);
-                assert!(output == expected, "{toolchain:?}, {variant}");
-            }
-        }
-        if Toolchain::Dxil.is_here() {
-            Toolchain::Dxil
-                .compile(&sandbox, "lib/particles.hlsl")
-                .unwrap();
-        }
-    }
 }

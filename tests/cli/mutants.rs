@@ -5,20 +5,21 @@ use crate::support::*;
 
 const STARTER: &str = include_str!("../../shaders/starter.hlsl");
 const HELPERS: &str = "
+Element widened(uint word) { return word; }
 #if SCAN_TYPE == SCAN_F32
 #define CLEARED(value, bits) asfloat(asuint(value) & ~(bits))
 #else
-#define CLEARED(value, bits) ((value) & ~scan_element(bits))
+#define CLEARED(value, bits) ((value) & ~widened(bits))
 #endif
 #define WINS(a, b) (SCAN_OP == SCAN_MAX ? (a) > (b) : (a) < (b))
 #define HIGH(value) uint((value) >> 32)
-#define JOINED(high, low) (scan_element(high) << 32 | scan_element(low))
-Element combined(Element a, Element b) { return SCAN_COMBINE(a, b); }
+#define JOINED(high, low) (widened(high) << 32 | widened(low))
+Element combined(Element a, Element b) { return sgb_combine(a, b); }
 Element loaded(Element a, uint lane) { return a; }
 Element shuffled(Element a) { return a; }
 ";
 
-const COMBINE: &str = "return SCAN_COMBINE(a, b);";
+const COMBINE: &str = "return sgb_combine(a, b);";
 const LOAD: &str = "uint lane) { return a;";
 const SHUFFLE: &str = "shuffled(Element a) { return a;";
 const TAKES: &str = "lane >= (1u << step)";
@@ -32,11 +33,11 @@ const FLOATS: &str = "--type f32";
 const FAULTS: &[(&str, &str, &str, &str)] = &[
     ("skips_a_step", "", TAKES, "lane >= (1u << step) && !(lane == LANE && step == STEP)"),
     ("off_by_one", "", TAKES, "lane > (1u << step)"),
-    ("stops_early", "", "step < SCAN_STEPS", "step < SCAN_STEPS - 1"),
-    ("drops_an_item", "", "total = combined(total, items[i]);", "if (lane != LANE || i != STEP % 2) total = combined(total, items[i]);"),
-    ("other_identity", "", "lane == 0, SCAN_IDENTITY", "lane == 0, scan_element(2u)"),
+    ("stops_early", "", "step < firstbithigh(SUBGROUP_SIZE)", "step < firstbithigh(SUBGROUP_SIZE) - 1"),
+    ("drops_an_item", "", "total = combined(total, items[i]);", "if (lane != LANE) total = combined(total, items[i]);"),
+    ("other_identity", "--scan exclusive", "lane == 0, sgb_identity()", "lane == 0, widened(2u)"),
     ("loses_a_bit", "", SHUFFLE, "shuffled(Element a) { return CLEARED(a, SCAN_OP == SCAN_BALLOT ? 2u : 1u << BIT);"),
-    ("zero_is_one", "", LOAD, "uint lane) { return a == 0 ? scan_element(1u) : a;"),
+    ("zero_is_one", "", LOAD, "uint lane) { return a == 0 ? widened(1u) : a;"),
 
     ("bfloat16", FLOATS, LOAD, "uint lane) { return CLEARED(a, 0xffffu);"),
     ("one_bit_short", FLOATS, LOAD, "uint lane) { return CLEARED(a, 1u);"),
@@ -45,28 +46,29 @@ const FAULTS: &[(&str, &str, &str, &str)] = &[
     ("flushes_tiny", FLOATS, LOAD, "uint lane) { return abs(a) < 1e-25 ? 0 : a;"),
     ("clamps_huge", FLOATS, LOAD, "uint lane) { return isinf(a) ? a : clamp(a, -1e25, 1e25);"),
     ("clamps_infinity", FLOATS, LOAD, "uint lane) { return isinf(a) ? asfloat(asuint(a) - 1) : a;"),
-    ("masks_by_product", "--type f32 --op plus", "SCAN_SELECT(lane >= (1u << step), combined(below, total), total)", "total + WaveReadLaneAt(total, (lane - (1u << step)) % 8) * float(lane >= (1u << step))"),
+    ("masks_by_product", "--type f32 --op plus", "SGB_SELECT(lane >= (1u << step), combined(below, total), total)", "total + WaveReadLaneAt(total, (lane - (1u << step)) % 8) * float(lane >= (1u << step))"),
+    ("finite_floor", "--type f32 --op min,max --scan inclusive", LOAD, "uint lane) { return sgb_combine(a, sgb_identity());"),
     ("floats_as_ints", "--type f32 --op min,max", COMBINE, "return WINS(asint(a), asint(b)) ? a : b;"),
 
     ("ties_ignore_a_bit", "--op min,max", COMBINE, "return WINS(CLEARED(a, 1u), CLEARED(b, 1u)) ? a : b;"),
     ("compares_as_floats", "--op min,max --type u32,i32,u64", COMBINE, "return WINS(float(a), float(b)) ? a : b;"),
     ("subtracts_to_compare", "--op min,max --type u32,i32", COMBINE, "return WINS(int(a - b), 0) ? a : b;"),
     ("other_signedness", "--op min,max --type u32,i32", COMBINE, "return WINS(a ^ Element(1u << 31), b ^ Element(1u << 31)) ? a : b;"),
-    ("zero_is_nothing", "--op min,max", COMBINE, "return a == 0 ? b : b == 0 ? a : SCAN_OP == SCAN_MAX && SCAN_TYPE != SCAN_F32 ? max(a + 1, b + 1) - 1 : SCAN_COMBINE(a, b);"),
+    ("zero_is_nothing", "--op min,max", COMBINE, "return a == 0 ? b : b == 0 ? a : SCAN_OP == SCAN_MAX && SCAN_TYPE != SCAN_F32 ? max(a + 1, b + 1) - 1 : sgb_combine(a, b);"),
     ("min_by_negation", "--op min --type u32,i32,u64", COMBINE, "return 0 - max(0 - a, 0 - b);"),
     ("zero_factor_is_nothing", "--op mul", COMBINE, "return a == 0 ? b : b == 0 ? a : a * b;"),
     ("signed_low_word", "--op min,max --type u64", COMBINE, "return (HIGH(a) == HIGH(b) ? WINS(int(a), int(b)) : WINS(a, b)) ? a : b;"),
     ("signed_high_word", "--op min,max --type u64", COMBINE, "return WINS(int64_t(a), int64_t(b)) ? a : b;"),
     ("high_word_alone", "--op min,max --type u64", COMBINE, "return WINS(HIGH(a), HIGH(b)) ? a : b;"),
-    ("word_by_word", "--op plus,mul,min,max --type u64", COMBINE, "return JOINED(uint(SCAN_COMBINE(a >> 32, b >> 32)), uint(SCAN_COMBINE(a & 0xffffffffu, b & 0xffffffffu)));"),
-    ("low_word_shuffled", "--op plus,mul,min,max,and,or,xor --type u64", SHUFFLE, "shuffled(Element a) { return scan_element(uint(a));"),
+    ("word_by_word", "--op plus,mul,min,max --type u64", COMBINE, "return JOINED(uint(sgb_combine(a >> 32, b >> 32)), uint(sgb_combine(a & 0xffffffffu, b & 0xffffffffu)));"),
+    ("low_word_shuffled", "--op plus,mul,min,max,and,or,xor --type u64", SHUFFLE, "shuffled(Element a) { return widened(uint(a));"),
     ("carries_on_a_tie", "--op plus --type u64", COMBINE, "return JOINED(HIGH(a) + HIGH(b) + uint(uint(a + b) <= uint(a) && a != 0 && b != 0), uint(a + b));"),
 
     ("odd_factors_only", "--op mul --type u32,i32,u64", LOAD, "uint lane) { return a == 0 ? a : a | 1;"),
-    ("saturates", "--op plus --type u32,u64", COMBINE, "return a + b < a ? ~scan_element(0u) : a + b;"),
+    ("saturates", "--op plus --type u32,u64", COMBINE, "return a + b < a ? ~widened(0u) : a + b;"),
     ("adds_for_or", "--op or,xor --type u32,i32,u64", COMBINE, "return a + b;"),
     ("min_for_and", "--op and --type u32,i32,u64", COMBINE, "return a < b ? a : b;"),
-    ("any_bit_votes", "--op ballot --type u32,i32,u64", LOAD, "uint lane) { return scan_element(uint(a != 0));"),
+    ("any_bit_votes", "--op ballot --type u32,i32,u64", LOAD, "uint lane) { return widened(uint(a != 0));"),
     ("top_bit_lost", INTEGERS, LOAD, "uint lane) { return lane == LANE ? CLEARED(a, SCAN_OP == SCAN_BALLOT ? 1u : 1u << 31) : a;"),
 ];
 
@@ -74,14 +76,14 @@ const FAULTS: &[(&str, &str, &str, &str)] = &[
 fn right_kernel() -> String {
     let (head, body) = STARTER.split_once("// Scans lane 0's").unwrap();
     let body = body
-        .replace("SCAN_COMBINE(", "combined(")
+        .replace("sgb_combine(", "combined(")
         .replace(
-            "scan_shuffle_up(total, 1u << step, lane)",
-            "shuffled(scan_shuffle_up(total, 1u << step, lane))",
+            "sgb_shuffle_up(total, 1u << step, place)",
+            "shuffled(sgb_shuffle_up(total, 1u << step, place))",
         )
         .replace(
             "#if SCAN_OP == SCAN_BALLOT",
-            "items[i] = loaded(items[i], lane);\n#if SCAN_OP == SCAN_BALLOT",
+            "for (uint n = 0; n < ITEMS; ++n) items[n] = loaded(items[n], lane);\n#if SCAN_OP == SCAN_BALLOT",
         );
     format!("{head}{HELPERS}//{body}")
 }
@@ -111,7 +113,11 @@ fn catch_all(ty: &str, seed: u64) -> usize {
         sandbox.write(&format!("{name}.hlsl"), mutant);
         kernels += &format!(" --kernel {name}.hlsl");
     }
-    let scan = ["inclusive", "exclusive"][seed as usize % 2];
+    let scan = if ["i32", "f32"].contains(&ty) {
+        "inclusive"
+    } else {
+        "exclusive"
+    };
     let axes =
         format!("--op plus,ballot,mul,min,max,and,or,xor --type {ty} --scan {scan} --items 2");
     let flags = "--workgroup 8 --elements 256 --variant native --no-simulate --json run.json";

@@ -2,11 +2,14 @@
 
 use crate::support::*;
 
+/// The library's settings for the case, and its scan under the name `mine`.
+const LIBRARY: &str = include_str!("../data/case_scan.hlsli");
+
 /// The library's scan, with code before and after it.
 pub fn kernel(before: &str, after: &str) -> String {
     format!(
-        "#include \"subgroup_scan.hlsli\"\nvoid custom_scan(inout Element items[ITEMS], uint lane) {{\n\
-         {before}\nsubgroup_scan(items, scan_lane(lane, 1, 0));\n{after}\n}}\n"
+        "{LIBRARY}void custom_scan(inout Element items[ITEMS], uint lane) {{\n\
+         {before}\nmine_subgroup_scan(items, sgb_lane(lane, 1));\n{after}\n}}\n"
     )
 }
 
@@ -67,7 +70,7 @@ fn a_lost_lane_shows_under_every_operator_and_type() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "lossy.hlsl",
-        kernel("if (lane == 6) items[0] = SCAN_IDENTITY;", ""),
+        kernel("if (lane == 6) items[0] = mine_identity();", ""),
     );
     for axes in [
         "--op plus,ballot,mul,min,max,and,or,xor",
@@ -103,10 +106,10 @@ fn edge_inputs_catch_what_the_hash_misses() {
         .exits(1)
         .says("edge input \"all ones\"");
 
-    let shortcut = "#include \"scan_across_lanes.hlsli\"\nvoid custom_scan(inout Element items[ITEMS], uint lane) {\n\
-                    items[0] = scan_lanes_inclusive(items[0], scan_lane(lane, 1, 0)) - items[0];\n}";
-    sandbox.write("subtracts.hlsl", shortcut);
-    let flags = "--validate --op plus --scan exclusive --items 1 --elements 4096 --variant tuned --kernel subtracts.hlsl";
+    let shortcut = "void custom_scan(inout Element items[ITEMS], uint lane) {\n\
+                    items[0] = subgroupInclusiveAdd(items[0]) - items[0];\n}";
+    sandbox.write("subtracts.comp", shortcut);
+    let flags = "--validate --op plus --scan exclusive --items 1 --elements 4096 --variant tuned --kernel subtracts.comp";
     sandbox.run(flags).exits(0);
     sandbox
         .run(&format!("{flags} --type f32"))

@@ -100,80 +100,23 @@ fn released_headers() -> Vec<(String, String)> {
 }
 
 #[test]
-fn every_header_and_every_name_in_them() {
-    let names = |text: &str| -> BTreeSet<String> {
-        let code = text.lines().filter_map(|line| line.split("//").next());
-        let words = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
-        let ours = words.filter(|word| word.to_lowercase().contains("scan"));
-        ours.map(str::to_owned).collect()
-    };
+fn kernels_beside_their_own_copy_of_the_first_releases_headers() {
     let sandbox = Sandbox::new();
-    sandbox.run("init lib").exits(0);
-    let (mut then, mut now) = (String::new(), sandbox.read("lib/scan_primitives.hlsli"));
-    for (name, text) in released_headers() {
-        then += &text;
-        now += &sandbox.read(&format!("lib/{name}"));
-    }
-    let lost = &names(&then) - &names(&now);
-    assert!(names(&then).len() > 100 && lost.is_empty(), "{lost:?}");
-}
+    sandbox.write("first.hlsl", include_str!("../data/released/kernel.hlsl"));
+    sandbox.write("parts.hlsl", include_str!("../data/released/parts.hlsl"));
+    let flags = format!(
+        "--validate --variant native --elements 1024 --compiler {}",
+        compilers()
+    );
+    let first = format!("{flags} --op plus --items 2 --layout strided,ordered --kernel first.hlsl");
+    sandbox.run(&first).exits(2).says("are no longer built in");
 
-#[test]
-fn a_kernel_beside_its_own_copy_of_the_released_headers() {
-    let sandbox = Sandbox::new();
     for (name, text) in released_headers() {
         sandbox.write(&name, text);
     }
-    sandbox.write("mine.hlsl", kernel("", ""));
-    let flags = "--variant native --layout strided,ordered --kernel mine.hlsl";
+    sandbox.run(&first).exits(0).says("0 failed and 0 skipped");
+    let axes = "--op plus,min --scan exclusive --items 3 --scope workgroup --workgroup 40";
     sandbox
-        .run(&format!(
-            "--validate {ONE} {flags} --compiler {}",
-            compilers()
-        ))
-        .exits(0)
-        .says("0 failed and 0 skipped");
-}
-
-#[test]
-fn a_kernel_that_puts_a_workgroup_scan_together_from_the_parts() {
-    let sandbox = Sandbox::new();
-    sandbox.write("parts.hlsl", include_str!("../data/released/parts.hlsl"));
-    let flags =
-        "--validate --op plus,min --scan exclusive --items 3 --scope workgroup --workgroup 40";
-    let more = format!(
-        "--elements 1024 --variant native --compiler {}",
-        compilers()
-    );
-    sandbox
-        .run(&format!("{flags} {more} --kernel parts.hlsl"))
+        .run(&format!("{flags} {axes} --kernel parts.hlsl"))
         .exits(0);
-}
-
-#[test]
-fn an_operator_that_a_kernel_defines_anew_is_the_one_that_runs() {
-    let sandbox = Sandbox::new();
-    // The case is a xor, which the kernel makes out of what is otherwise the library's sum.
-    let redefined = "#undef SCAN_OP\n#define SCAN_OP SCAN_PLUS\n\
-                     #undef SCAN_ADDS_WORDS\n#define SCAN_ADDS_WORDS 0\n";
-    let restored = "#undef SCAN_OP\n#define SCAN_OP SCAN_XOR\n";
-    sandbox.write(
-        "mine.hlsl",
-        format!("{redefined}{}{restored}", kernel("", "")),
-    );
-    let flags = "--op xor --scan exclusive --items 2 --elements 4096 --variant native";
-    sandbox
-        .run(&format!("--validate {flags} --kernel mine.hlsl"))
-        .exits(0);
-}
-
-#[test]
-fn a_kernel_written_against_the_library() {
-    let sandbox = Sandbox::new();
-    sandbox.write("first.hlsl", include_str!("../data/released/kernel.hlsl"));
-    let flags = "--validate --variant emulated --items 2 --elements 4096 --kernel first.hlsl";
-    sandbox
-        .run(&format!("{flags} --compiler {}", compilers()))
-        .exits(0)
-        .says("0 failed and 0 skipped");
 }

@@ -1,6 +1,7 @@
 //! Runs the binary in a folder of its own, on lavapipe.
 
 mod cases;
+mod compilers;
 mod tools;
 
 use std::os::unix::fs::PermissionsExt;
@@ -12,6 +13,7 @@ use std::{env, fs};
 use serde_json::Value;
 
 pub use cases::*;
+pub use compilers::*;
 pub use tools::*;
 
 /// One small comparison.
@@ -118,6 +120,12 @@ impl Sandbox {
     pub fn with(mut self, name: &str, value: impl ToString) -> Self {
         self.variables.push((name.into(), value.to_string()));
         self
+    }
+
+    /// On a lavapipe of so many lanes; at 32 it runs 16. Mesa's cache would mix the widths up.
+    pub fn with_lanes(self, lanes: usize) -> Self {
+        self.with("LP_NATIVE_VECTOR_WIDTH", 32 * lanes)
+            .with("MESA_SHADER_CACHE_DISABLE", true)
     }
 
     pub fn variable(&self, name: &str) -> Option<&str> {

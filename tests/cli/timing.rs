@@ -48,7 +48,7 @@ fn a_timed_run_prints_the_comparison_and_saves_everything() {
         assert!((0.0..=1.0).contains(&case["clock"].as_f64().unwrap()));
     }
     assert!(
-        cases[2]["defines"].to_string().contains("SCAN_LANES=")
+        cases[2]["defines"].to_string().contains("SGB_LANES=")
             && cases[2]["speedup"]["over"] == "native"
     );
     assert_eq!(sandbox.read("run.csv").lines().count(), 4);
@@ -69,9 +69,7 @@ fn the_verdict_comes_first_and_fits_the_columns_and_the_details_are_asked_for() 
 
     sandbox.write("wordy.toml", "details = true");
     let ran = sandbox.run(&format!("{flags} --config wordy.toml"));
-    ran.exits(0)
-        .says("vs native")
-        .says("-DSCAN_KIND=SCAN_REDUCE");
+    ran.exits(0).says("vs native").says("-DSGB_KIND=SGB_REDUCE");
 }
 
 /// The tiles that ran for each case's latency, and whether it says that they were several.

@@ -70,3 +70,20 @@ fn its_shader_culls_with_whichever_variant_wins() {
         assert!(!ranges_are_right(&sandbox, Toolchain::Shaderc, &broken));
     }
 }
+
+#[test]
+fn it_ends_with_a_program_that_runs() {
+    let sandbox = Sandbox::new();
+    let run = command("--headless --scope device");
+    sandbox
+        .run(&format!("{run} --max-time 0.01 --elements 5000"))
+        .exits(0);
+    sandbox.run(command("export list.json")).exits(0);
+    let line = PAGE.lines().find(|line| line.starts_with("cc ")).unwrap();
+    let mut shell = sandbox.program("sh", "-c");
+    shell.arg(line);
+    sandbox
+        .finish(sandbox.spawn(shell))
+        .exits(0)
+        .says("visible is right on llvmpipe");
+}

@@ -115,7 +115,7 @@ fn the_most_items_and_a_scan_that_is_not_told_the_width() {
 #[test]
 fn a_kernel_that_assumes_32_lanes_is_caught() {
     let sandbox = Sandbox::new();
-    let narrow = kernel("", "").replace("scan_lane(lane,", "scan_lane(lane & 31,");
+    let narrow = kernel("", "").replace("sgb_lane(lane,", "sgb_lane(lane & 31,");
     sandbox.write("narrow.hlsl", narrow);
     sandbox
         .run("simulate --op plus --scan inclusive --items 1 --kernel narrow.hlsl")

@@ -32,7 +32,6 @@ layout(local_size_x = INVOCATIONS) in;
 void main() {
     const SgbLane lane = sgb_workgroup_lane(gl_SubgroupInvocationID, constants.one, gl_LocalInvocationIndex);
 #else
-[shader("compute")]
 [numthreads(INVOCATIONS, 1, 1)]
 void main(uint invocation : SV_GroupIndex) {
     const SgbLane lane = sgb_workgroup_lane(WaveGetLaneIndex(), constants.one, invocation);

@@ -301,8 +301,8 @@ hooks! {
         let bound = *BOUND.lock().unwrap();
         let is_first = bound.is_some_and(|bound| *FIRST_BOUND.get_or_init(|| bound) == bound);
         if on("miscompile-one") && is_first {
-            // One workgroup is quick, and leaves the rest of the output unwritten.
-            real_function::<vk::PFN_vkCmdDispatch>("vkCmdDispatch")(commands, 1, 1, 1);
+            // A scan over a whole buffer is right with fewer workgroups, so all but a probe's get none.
+            real_function::<vk::PFN_vkCmdDispatch>("vkCmdDispatch")(commands, u32::from(x * y == 1), 1, 1);
         } else if !strikes("skip-dispatches") {
             real()
         }

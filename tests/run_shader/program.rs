@@ -3,7 +3,8 @@
 //!     run_shader MODULE.spv INPUT.bin OUTPUT.bin GROUPS COUNT [PHASE MORE.bin...]
 //!
 //! The files are the bindings in order, and all but the first are written back. The push constants
-//! are `COUNT` and a 1; with a phase, `COUNT`, `GROUPS`, `PHASE` and a 1.
+//! are `COUNT` and a 1; with a phase, `COUNT`, `GROUPS`, `PHASE` and a 1. `GROUPS` may be two
+//! counts, such as `3/5`: the one to dispatch, and the one to push.
 
 #![allow(
     unsafe_code,
@@ -38,6 +39,7 @@ fn main() -> Result<()> {
     let words = bytemuck::pod_collect_to_vec(&fs::read(module)?);
     let (layout, pipeline) = pipeline(&device, &words, set_layout)?;
 
+    let (dispatched, groups) = groups.split_once('/').unwrap_or((groups, groups));
     let constants: [u32; 4] = match rest.first() {
         Some(phase) => [count.parse()?, groups.parse()?, phase.parse()?, 1],
         None => [count.parse()?, 1, 0, 0],
@@ -55,7 +57,7 @@ fn main() -> Result<()> {
         device.cmd_bind_pipeline(commands, compute, pipeline);
         device.cmd_bind_descriptor_sets(commands, compute, layout, 0, &[set], &[]);
         device.cmd_push_constants(commands, layout, stage, 0, bytemuck::bytes_of(&constants));
-        device.cmd_dispatch(commands, groups.parse()?, 1, 1);
+        device.cmd_dispatch(commands, dispatched.parse()?, 1, 1);
         device.end_command_buffer(commands)?;
         let submit = vk::SubmitInfo::default().command_buffers(&buffers);
         device.queue_submit(device.get_device_queue(0, 0), &[submit], vk::Fence::null())?;

@@ -10,6 +10,12 @@ pub fn number(case: &Value, field: &str) -> usize {
     case[field].as_u64().unwrap() as usize
 }
 
+/// A header's comments as one line.
+pub fn prose(header: &str) -> String {
+    let words = header.split_whitespace().filter(|&word| word != "//");
+    words.collect::<Vec<_>>().join(" ")
+}
+
 /// The documented scan of one round, for u32 plus and ballot, apart from the program's own.
 pub fn plain_scan(case: &Value, input: &[u32]) -> Vec<u32> {
     let (subgroup, items) = (number(case, "subgroup"), number(case, "items"));

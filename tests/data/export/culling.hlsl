@@ -6,7 +6,6 @@ struct Constants { uint count; uint one; };
 [[vk::binding(0)]] StructuredBuffer<uint> objects;
 [[vk::binding(1)]] RWStructuredBuffer<uint> results;
 
-[shader("compute")]
 [numthreads(64, 1, 1)]
 void main(uint3 group : SV_GroupID, uint invocation : SV_GroupIndex) {
     const SgbLane lane = sgb_workgroup_lane(WaveGetLaneIndex(), constants.one, invocation);

@@ -12,7 +12,6 @@ struct Constants { uint count; uint one; };
 [[vk::binding(0)]] StructuredBuffer<Element> elements;
 [[vk::binding(1)]] RWStructuredBuffer<Element> results;
 
-[shader("compute")]
 [numthreads(64, 1, 1)]
 void main(uint3 group : SV_GroupID, uint invocation : SV_GroupIndex) {
     const SgbLane lane = sgb_workgroup_lane(WaveGetLaneIndex(), constants.one, invocation);
