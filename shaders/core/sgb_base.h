@@ -106,7 +106,11 @@
 #endif
 
 // DXC has vk::ext_builtin_input from 1.8.2403. A build between releases has release 0, and a count of commits.
+#if defined(SGB_GLSL) || defined(__SLANG__)
+#define SGB_DXC_HAS_BUILT_INS 0
+#else
 #define SGB_DXC_HAS_BUILT_INS (__DXC_VERSION_MAJOR * 100 + __DXC_VERSION_MINOR > 108 || (__DXC_VERSION_MINOR == 8 && (__DXC_VERSION_RELEASE >= 2403 || __DXC_VERSION_COMMITS >= 4597)))
+#endif
 
 #include "sgb_lane.h"
 #include "sgb_names.h"

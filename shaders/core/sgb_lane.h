@@ -12,7 +12,9 @@
 // A choice with no branch, so that lanes never part.
 #if defined(SGB_GLSL)
 #define SGB_SELECT(condition, a, b) mix(b, a, condition)
-#elif defined(__SLANG__) || __HLSL_VERSION >= 2021
+#elif defined(__SLANG__)
+#define SGB_SELECT(condition, a, b) select(condition, a, b)
+#elif __HLSL_VERSION >= 2021
 #define SGB_SELECT(condition, a, b) select(condition, a, b)
 #else
 #define SGB_SELECT(condition, a, b) ((condition) ? (a) : (b))

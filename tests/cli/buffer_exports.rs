@@ -202,7 +202,7 @@ fn a_dispatch_of_other_than_the_pushed_groups_is_right_and_so_are_later_ones() {
         host.start();
         let slips: [fn(usize) -> usize; 4] = [|all| all - 2, |all| all, |all| all + 3, |all| all];
         slips.into_iter().enumerate().all(|(turn, slip)| {
-            let input = &words[turn..][..11 * TILE];
+            let input = &words[turn..][..[11, 7, 9, 10][turn] * TILE];
             host.scan_with(input, slip) == right_sums(input)
         })
     };

@@ -80,7 +80,7 @@ pub fn simulated(plain: &Trial, schedule: Schedule) -> Vec<Trial> {
 
 fn edges_of(work: &Work) -> Vec<Edge> {
     if work.op != Op::Compact {
-        return edges::of(work.op, work.ty).into();
+        return edges::of(work.op, work.ty);
     }
     vec![
         Edge::new("none kept", 0, 0),

@@ -37,8 +37,8 @@ pub fn simulated(plain: &Trial) -> Vec<Trial> {
         ..*plain
     };
     let mut trials = vec![few, Trial { loops: 3, ..few }];
-    let edges = edges::of(few.work.op, few.work.ty).map(Values::Edge);
-    trials.extend(edges.map(|values| Trial { values, ..few }));
+    let edges = edges::of(few.work.op, few.work.ty).into_iter();
+    trials.extend(edges.map(Values::Edge).map(|values| Trial { values, ..few }));
     trials
 }
 
