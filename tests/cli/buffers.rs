@@ -73,7 +73,10 @@ fn dumps_are_in_memory_order_at_any_length() {
     assert!(csv.lines().next().unwrap().ends_with(
         ",active,size,algorithm,schedule_workgroup,schedule_items,groups,kept,values,in-place"
     ));
-    assert!(csv.contains(",all,70001,direct,64,16,69,,none,off\n"), "{csv}");
+    assert!(
+        csv.contains(",all,70001,direct,64,16,69,,none,off\n"),
+        "{csv}"
+    );
 }
 
 #[test]

@@ -38,7 +38,11 @@ pub fn simulated(plain: &Trial) -> Vec<Trial> {
     };
     let mut trials = vec![few, Trial { loops: 3, ..few }];
     let edges = edges::of(few.work.op, few.work.ty).into_iter();
-    trials.extend(edges.map(Values::Edge).map(|values| Trial { values, ..few }));
+    trials.extend(
+        edges
+            .map(Values::Edge)
+            .map(|values| Trial { values, ..few }),
+    );
     trials
 }
 
