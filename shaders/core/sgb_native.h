@@ -59,7 +59,10 @@ SgbElement sgb_lanes_inclusive(SgbElement value, SgbLane lane) {
 #if defined(SGB_GLSL)
     return SGB_GLSL_INCLUSIVE(value);
 #elif defined(__SLANG__)
-    return spirv_asm { OpCapability GroupNonUniformArithmetic; SGB_OP_NAME $$SgbElement result Subgroup InclusiveScan $value };
+    return spirv_asm {
+        OpCapability GroupNonUniformArithmetic;
+        SGB_OP_NAME $$SgbElement result Subgroup InclusiveScan $value
+    };
 #elif defined(__spirv__) || SGB_OP > SGB_MUL
     return sgb_op_arithmetic(3u, 1u, value);
 #elif defined(__hlsl_dx_compiler)
@@ -75,7 +78,10 @@ SgbElement sgb_lanes_exclusive(SgbElement value, SgbLane lane) {
 #if defined(SGB_GLSL)
     return SGB_GLSL_EXCLUSIVE(value);
 #elif defined(__SLANG__)
-    return spirv_asm { OpCapability GroupNonUniformArithmetic; SGB_OP_NAME $$SgbElement result Subgroup ExclusiveScan $value };
+    return spirv_asm {
+        OpCapability GroupNonUniformArithmetic;
+        SGB_OP_NAME $$SgbElement result Subgroup ExclusiveScan $value
+    };
 #elif defined(__spirv__) || SGB_OP > SGB_MUL
     return sgb_op_arithmetic(3u, 2u, value);
 #else

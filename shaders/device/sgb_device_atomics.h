@@ -1,11 +1,17 @@
 // Relaxed atomics on the state, at device scope, which is 1 in SPIR-V. HLSL has no atomic load or store of its own.
 
 #if defined(__SLANG__)
-[ForceInline] uint sgb_op_atomic_load(__ref uint place) { return spirv_asm { OpAtomicLoad $$uint result &place Device None }; }
-[ForceInline] void sgb_op_atomic_store(__ref uint place, uint word) { spirv_asm { OpAtomicStore &place Device None $word }; }
+[ForceInline] uint sgb_op_atomic_load(__ref uint place) {
+    return spirv_asm { OpAtomicLoad $$uint result &place Device None };
+}
+[ForceInline] void sgb_op_atomic_store(__ref uint place, uint word) {
+    spirv_asm { OpAtomicStore &place Device None $word };
+}
 #elif defined(__spirv__)
-[[vk::ext_instruction(227)]] uint sgb_op_atomic_load([[vk::ext_reference]] uint place, uint scope, uint semantics);
-[[vk::ext_instruction(228)]] void sgb_op_atomic_store([[vk::ext_reference]] uint place, uint scope, uint semantics, uint word);
+[[vk::ext_instruction(227)]]
+uint sgb_op_atomic_load([[vk::ext_reference]] uint place, uint scope, uint semantics);
+[[vk::ext_instruction(228)]]
+void sgb_op_atomic_store([[vk::ext_reference]] uint place, uint scope, uint semantics, uint word);
 #endif
 
 uint sgb_atomic_load(uint sgb_word) {

@@ -42,7 +42,9 @@ SgbElement sgb_total_of_row(SgbValue row[SGB_ITEMS]) {
 // That of a last tile which is partly filled is too great, and nothing uses it.
 SgbElement sgb_total_of_lane(SgbHeld held, uint tile, uint count, SgbLane lane) {
     SgbElement total = SGB_NOTHING;
-    SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) total = sgb_combine(total, sgb_total_of_row(held.rows[row]));
+    SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
+        total = sgb_combine(total, sgb_total_of_row(held.rows[row]));
+    }
     return total;
 }
 
@@ -75,8 +77,12 @@ void sgb_store_tile(inout SgbHeld held, uint tile, uint count, SgbTotals totals,
     held.rows[0][0] = SGB_SELECT(sgb_part(tile, 0u, lane) == 0u, identity, held.rows[0][0]);
 #endif
     if (sgb_is_whole(tile, count)) {
-        SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) sgb_write_part(held.rows[row], sgb_part(tile, row, lane));
+        SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
+            sgb_write_part(held.rows[row], sgb_part(tile, row, lane));
+        }
     } else {
-        SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) sgb_write_ragged(held.rows[row], sgb_part(tile, row, lane), count);
+        SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
+            sgb_write_ragged(held.rows[row], sgb_part(tile, row, lane), count);
+        }
     }
 }

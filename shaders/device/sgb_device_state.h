@@ -58,7 +58,9 @@ bool sgb_poll_total(uint tile, uint bank, out SgbElement total) {
 
 // Brings a tile's word into the cache while the tile loads, so that no poll waits for memory. It adds a zero that the
 // compiler can't see.
-void sgb_prefetch_total(uint tile, uint bank, SgbLane lane) { sgb_atomic_add(sgb_total_word(tile, 0u, bank), lane.one - 1u); }
+void sgb_prefetch_total(uint tile, uint bank, SgbLane lane) {
+    sgb_atomic_add(sgb_total_word(tile, 0u, bank), lane.one - 1u);
+}
 
 // For one invocation. A ticket holds the bank, and how many were drawn before it in this pass.
 uint sgb_draw_ticket() { return sgb_atomic_add(sgb_tickets_word, 1u); }

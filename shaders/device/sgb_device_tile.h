@@ -35,8 +35,12 @@ void sgb_read_ragged(out SgbValue row[SGB_ITEMS], uint part, uint count) {
 
 void sgb_load_tile(inout SgbHeld held, uint tile, uint count, SgbLane lane) {
     if (sgb_is_whole(tile, count)) {
-        SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) sgb_read_part(held.rows[row], sgb_part(tile, row, lane));
+        SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
+            sgb_read_part(held.rows[row], sgb_part(tile, row, lane));
+        }
     } else {
-        SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) sgb_read_ragged(held.rows[row], sgb_part(tile, row, lane), count);
+        SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
+            sgb_read_ragged(held.rows[row], sgb_part(tile, row, lane), count);
+        }
     }
 }

@@ -14,7 +14,9 @@ void sgb_save_total(uint group, SgbElement total) {
     sgb_state_store(2u * group, uint(total));
     sgb_state_store(2u * group + 1u, uint(total >> 32));
 }
-SgbElement sgb_saved_total(uint group) { return sgb_join_words(sgb_state_load(2u * group + 1u), sgb_state_load(2u * group)); }
+SgbElement sgb_saved_total(uint group) {
+    return sgb_join_words(sgb_state_load(2u * group + 1u), sgb_state_load(2u * group));
+}
 #else
 void sgb_save_total(uint group, SgbElement total) { sgb_state_store(group, SGB_TO_BITS(total)); }
 SgbElement sgb_saved_total(uint group) { return SGB_FROM_BITS(sgb_state_load(group)); }
@@ -66,7 +68,9 @@ void sgb_reduce_run(uint first, uint end, uint count, uint group, uint groups, S
 // The total of the runs below `limit`.
 SgbElement sgb_total_of_runs(uint limit, SgbLane lane) {
     SgbElement part = SGB_NOTHING;
-    for (uint run = sgb_invocation(lane); run < limit; run += SGB_WORKGROUP_SIZE) part = sgb_combine(part, sgb_saved_total(run));
+    for (uint run = sgb_invocation(lane); run < limit; run += SGB_WORKGROUP_SIZE) {
+        part = sgb_combine(part, sgb_saved_total(run));
+    }
     sgb_share_total(sgb_lookback_set, part, lane);
     SGB_BARRIER();
     return sgb_total_of_all(sgb_lookback_set, lane);

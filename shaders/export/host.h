@@ -76,8 +76,12 @@ static inline uint32_t {{name}}_tiles(uint32_t count) {
 }
 
 // No buffer can be empty.
-static inline VkDeviceSize {{name}}_input_bytes(uint32_t capacity) { return (VkDeviceSize){{element_bytes}} * (capacity ? capacity : 1); }
-static inline VkDeviceSize {{name}}_output_bytes(uint32_t capacity) { return (VkDeviceSize){{output_bytes}} * (capacity ? capacity : 1); }
+static inline VkDeviceSize {{name}}_input_bytes(uint32_t capacity) {
+    return (VkDeviceSize){{element_bytes}} * (capacity ? capacity : 1);
+}
+static inline VkDeviceSize {{name}}_output_bytes(uint32_t capacity) {
+    return (VkDeviceSize){{output_bytes}} * (capacity ? capacity : 1);
+}
 static inline VkDeviceSize {{name}}_state_bytes(uint32_t capacity) {
 {% if state.each == 0 %}
     (void)capacity;
@@ -100,13 +104,15 @@ static inline void {{name}}_destroy({{name}}_scan* scan) {
 }
 
 // Zeroes a Vulkan structure, and sets its type.
-#define SGB_CLEAR_{{name}}(structure, type) (memset(&(structure), 0, sizeof(structure)), (structure).sType = VK_STRUCTURE_TYPE_##type)
+#define SGB_CLEAR_{{name}}(structure, type) \
+    (memset(&(structure), 0, sizeof(structure)), (structure).sType = VK_STRUCTURE_TYPE_##type)
 
 static inline VkResult sgb_{{name}}_create_set(const {{name}}_create_info* info, {{name}}_scan* scan) {
     enum { count = 5 };
     // A binding that is never read gets the state.
     const VkDescriptorBufferInfo buffers[count] = {
-        info->{{ "output" if in_place else "input" }}, info->output, info->state, info->{{ "kept" if op == "compact" else "state" }}, info->counts.buffer ? info->counts : info->state};
+        info->{{ "output" if in_place else "input" }}, info->output, info->state, info->{{ "kept" if op == "compact" else "state" }},
+        info->counts.buffer ? info->counts : info->state};
     VkDescriptorSetLayoutBinding bindings[count];
     memset(bindings, 0, sizeof bindings);
     for (uint32_t i = 0; i < count; ++i) {
@@ -213,7 +219,9 @@ static inline VkResult sgb_{{name}}_create_pipeline(const {{name}}_create_info* 
     return result;
 }
 
-static inline int sgb_{{name}}_holds(VkDescriptorBufferInfo range, VkDeviceSize bytes) { return range.buffer && range.range >= bytes; }
+static inline int sgb_{{name}}_holds(VkDescriptorBufferInfo range, VkDeviceSize bytes) {
+    return range.buffer && range.range >= bytes;
+}
 
 // Gives VK_ERROR_INITIALIZATION_FAILED for a capacity past {{name}}_MAX_CAPACITY, or a range that is missing or too
 // short. Gives VK_ERROR_FEATURE_NOT_PRESENT for a device that lacks what the top of {{header}} says that it needs, or

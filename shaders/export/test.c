@@ -180,7 +180,8 @@ static VkCommandBuffer Begin(const Gpu* gpu) {
 }
 
 static void Submit(const Gpu* gpu, VkCommandBuffer commands) {
-    const VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+    const VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
+                                 .pCommandBuffers = &commands};
     CHECK(vkQueueSubmit(gpu->queue, 1, &submit, VK_NULL_HANDLE));
     CHECK(vkQueueWaitIdle(gpu->queue));
 }
@@ -406,7 +407,9 @@ static void Time(const Gpu* gpu) {
                                     VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT));
         spent_ns += period * (double)((stamps[2 * kSamples - 1] - stamps[0]) & valid);
     }
-    for (uint32_t sample = 0; sample < kSamples; ++sample) ticks[sample] = (stamps[2 * sample + 1] - stamps[2 * sample]) & valid;
+    for (uint32_t sample = 0; sample < kSamples; ++sample) {
+        ticks[sample] = (stamps[2 * sample + 1] - stamps[2 * sample]) & valid;
+    }
     qsort(ticks, kSamples, sizeof *ticks, ByValue);
     printf("%u elements take %.2f microseconds\n", kExportedCount, period * (double)ticks[kSamples / 2] / 1e3);
     vkDestroyQueryPool(gpu->device, queries, NULL);
