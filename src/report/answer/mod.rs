@@ -133,14 +133,18 @@ fn distance(point: &Point) -> [bool; 2] {
     ]
 }
 
-/// Such as `full subgroups of 32 lanes, with every lane active`.
-pub fn needs_of_lanes(point: &Point) -> String {
-    let lanes = point.subgroup;
-    if point.active == Active::All.to_string() {
-        format!("full subgroups of {lanes} lanes, with every lane active")
-    } else {
-        format!("subgroups of {lanes} lanes, with any lanes active")
-    }
+/// Such as `full subgroups of 32 lanes, with every lane active`. A built-in scan needs its width
+/// for its speed alone.
+fn needs_of_lanes(case: &CaseRecord) -> String {
+    let lanes = case.point.subgroup;
+    let has_all = case.point.active == Active::All.to_string();
+    let active = if has_all { "every lane" } else { "any lanes" };
+    let width = match (case.is_custom(), has_all) {
+        (false, _) => format!("subgroups of {lanes} lanes for this speed"),
+        (true, true) => format!("full subgroups of {lanes} lanes"),
+        (true, false) => format!("subgroups of {lanes} lanes"),
+    };
+    format!("{width}, with {active} active")
 }
 
 /// What these scans need of the shader that they go into.
@@ -149,7 +153,10 @@ pub fn needs<'a>(answers: impl IntoIterator<Item = &'a Answer>) -> String {
     let (mut has_tiles, mut only_all_lanes) = (false, true);
     for Answer { case, .. } in answers {
         let point = &case.point;
-        lanes.insert(needs_of_lanes(point));
+        lanes.insert(needs_of_lanes(case));
+        if !case.is_custom() {
+            order.insert("An export is right at any width.");
+        }
         if point.is_whole_buffer() {
             order.insert("A whole buffer is scanned in memory order; its export has the recipe.");
             continue;

@@ -215,7 +215,15 @@ fn the_needs_follow_the_case() {
         needs(&questions(&[case])[0].answers)
     };
     let strided = needs_of(|_| {});
-    assert!(strided.starts_with("Needs full subgroups of 32 lanes, with every lane active."));
+    assert!(strided.starts_with(
+        "Needs subgroups of 32 lanes for this speed, with every lane active. An export is right at any width."
+    ));
+    let mut kernel_file = case("tuned", [1.0; 3]);
+    kernel_file.defines.clear();
+    let of_file = needs(&questions(&[kernel_file])[0].answers);
+    assert!(
+        of_file.starts_with("Needs full subgroups of 32 lanes, with every lane active. Elements")
+    );
     assert!(strided.contains("memory order") && !strided.contains("workgroup"));
     assert!(!needs_of(|point| point.layout = "vector".into()).contains("memory order"));
     assert!(!needs_of(|point| point.scan = "reduce".into()).contains("lane by lane"));
