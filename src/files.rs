@@ -152,34 +152,34 @@ pub fn make_folder(folder: &Path) -> Result<()> {
         .map_err(|error| bad_input(format!("can't write in {}: {error}", folder.display())))
 }
 
-/// Writes these files, or none if the folder has another text under one of the names that
-/// `can_replace` doesn't give up.
+/// Writes these files, or none if one of them is there already and must stay. `reason_to_keep` is
+/// asked about another text, and gives the end of a sentence about its file.
 pub fn add_to_folder(
     folder: &Path,
     files: &[(&str, &str)],
-    can_replace: impl Fn(&str) -> bool,
+    reason_to_keep: impl Fn(&str) -> Option<&'static str>,
 ) -> Result<()> {
     make_folder(folder)?;
-    let mut missing = Vec::new();
+    let mut changed = Vec::new();
     for &(name, text) in files {
         let path = folder.join(name);
         let found = path.is_file().then(|| read_text(&path, "file", 64 * MIB));
-        match found {
-            Some(Ok(found)) if found == text => {}
-            Some(Ok(found)) if can_replace(&found) && !is_read_only(&path) => {
-                missing.push((path, text))
-            }
-            None if !path.exists() => missing.push((path, text)),
-            _ => {
-                return Err(bad_input(format!(
-                    "{} is there already, and is edited, read-only or not this version's to replace, so nothing was \
-                     written; move it away, or name another folder",
-                    path.display()
-                )));
-            }
+        let reason = match found {
+            Some(Ok(found)) if found == text => continue,
+            Some(Ok(found)) => reason_to_keep(&found)
+                .or(is_read_only(&path).then_some("is read-only; make it writable")),
+            None if !path.exists() => None,
+            _ => Some("is there already, and can't be read as text; move it away"),
+        };
+        if let Some(reason) = reason {
+            return Err(bad_input(format!(
+                "nothing was written, since {} {reason}, or name another folder",
+                path.display()
+            )));
         }
+        changed.push((path, text));
     }
-    missing
+    changed
         .iter()
         .try_for_each(|(path, text)| write(path, text))
 }

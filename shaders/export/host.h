@@ -62,6 +62,7 @@ typedef struct {{name}}_scan {
     VkDevice device;
     uint32_t capacity;
     VkDescriptorBufferInfo state;
+    VkDescriptorBufferInfo counts;
     VkDescriptorSetLayout set_layout;
     VkDescriptorPool pool;
     VkDescriptorSet set;
@@ -223,25 +224,38 @@ static inline int sgb_{{name}}_holds(VkDescriptorBufferInfo range, VkDeviceSize 
     return range.buffer && range.range >= bytes;
 }
 
-// Gives VK_ERROR_INITIALIZATION_FAILED for a capacity past {{name}}_MAX_CAPACITY, or a range that is missing or too
-// short. Gives VK_ERROR_FEATURE_NOT_PRESENT for a device that lacks what the top of {{header}} says that it needs, or
-// whose storage buffers can't hold the capacity.
-static inline VkResult {{name}}_create(const {{name}}_create_info* info, {{name}}_scan* scan) {
-    memset(scan, 0, sizeof *scan);
-    if (info->capacity > {{name}}_MAX_CAPACITY ||
+// Whether each range is long enough, and what the scan uses of it overlaps no other.
+static inline int sgb_{{name}}_has_room(const {{name}}_create_info* info) {
+    const struct { VkDescriptorBufferInfo given; VkDeviceSize bytes; } used[] = {
 {% if not in_place %}
-        !sgb_{{name}}_holds(info->input, {{name}}_input_bytes(info->capacity)) ||
+        {info->input, {{name}}_input_bytes(info->capacity)},
 {% endif %}
 {% if op == "compact" %}
-        !sgb_{{name}}_holds(info->kept, sizeof(uint32_t)) ||
+        {info->kept, sizeof(uint32_t)},
 {% endif %}
-        !sgb_{{name}}_holds(info->output, {{name}}_output_bytes(info->capacity)) ||
-        !sgb_{{name}}_holds(info->state, {{name}}_state_bytes(info->capacity))) {
-        return VK_ERROR_INITIALIZATION_FAILED;
+        {info->output, {{name}}_output_bytes(info->capacity)},
+        {info->state, {{name}}_state_bytes(info->capacity)},
+    };
+    for (size_t i = 0; i < sizeof used / sizeof *used; ++i) {
+        if (!sgb_{{name}}_holds(used[i].given, used[i].bytes)) return 0;
+        for (size_t j = 0; j < i; ++j) {
+            const VkDescriptorBufferInfo a = used[i].given, b = used[j].given;
+            if (a.buffer == b.buffer && a.offset < b.offset + used[j].bytes && b.offset < a.offset + used[i].bytes) return 0;
+        }
     }
+    return 1;
+}
+
+// Gives VK_ERROR_INITIALIZATION_FAILED for a capacity past {{name}}_MAX_CAPACITY, or a range that is missing, is too
+// short or overlaps another. Gives VK_ERROR_FEATURE_NOT_PRESENT for a device that lacks what the top of {{header}}
+// says that it needs, or whose storage buffers can't hold the capacity.
+static inline VkResult {{name}}_create(const {{name}}_create_info* info, {{name}}_scan* scan) {
+    memset(scan, 0, sizeof *scan);
+    if (info->capacity > {{name}}_MAX_CAPACITY || !sgb_{{name}}_has_room(info)) return VK_ERROR_INITIALIZATION_FAILED;
     scan->device = info->device;
     scan->capacity = info->capacity;
     scan->state = info->state;
+    scan->counts = info->counts;
     VkResult result = sgb_{{name}}_create_set(info, scan);
     if (result == VK_SUCCESS) result = sgb_{{name}}_create_pipeline(info, scan);
     if (result != VK_SUCCESS) {{name}}_destroy(scan);
@@ -289,9 +303,13 @@ static inline void {{name}}_record(const {{name}}_scan* scan, VkCommandBuffer co
     sgb_{{name}}_record(scan, commands, count < scan->capacity ? count : scan->capacity, UINT32_MAX);
 }
 
-// The same for the count that this uint32_t of `counts` holds when the commands run.
-static inline void {{name}}_record_counted(const {{name}}_scan* scan, VkCommandBuffer commands, uint32_t word) {
+// The same for the count that this uint32_t of `counts` holds when the commands run. If `counts` has no such word, it
+// records nothing, and gives VK_ERROR_INITIALIZATION_FAILED.
+static inline VkResult {{name}}_record_counted(const {{name}}_scan* scan, VkCommandBuffer commands, uint32_t word) {
+    const VkDeviceSize bytes = sizeof(uint32_t) * ((VkDeviceSize)word + 1);
+    if (!sgb_{{name}}_holds(scan->counts, bytes)) return VK_ERROR_INITIALIZATION_FAILED;
     sgb_{{name}}_record(scan, commands, scan->capacity, word);
+    return VK_SUCCESS;
 }
 
 #undef SGB_CLEAR_{{name}}

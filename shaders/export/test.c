@@ -245,7 +245,7 @@ static VkCommandBuffer Record(const Gpu* gpu, const Job* job, const uint32_t* pu
     if (pushed) {
         {{name}}_record(&job->scan, commands, *pushed);
     } else {
-        {{name}}_record_counted(&job->scan, commands, 0);
+        CHECK({{name}}_record_counted(&job->scan, commands, 0));
     }
     Barrier(commands);
     Copy(commands, job->output, job->host_output);

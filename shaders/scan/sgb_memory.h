@@ -22,7 +22,7 @@ void sgb_load(out SgbElement items[SGB_ITEMS], uint first, uint end, SgbLane lan
         SGB_UNROLL for (uint row = 0u; row < SGB_ITEMS; ++row)
             items[sgb_item(row)] = sgb_read(start + sgb_place(row, lane.index));
         sgb_rotate(items, (sgb_block - lane.index) % SGB_ITEMS);
-        const uint holder = lane.index * SGB_ITEMS + lane.index / sgb_lanes;
+        const uint holder = lane.index * SGB_ITEMS + lane.index / sgb_owners;
         SGB_UNROLL for (uint i = 0u; i < SGB_ITEMS; ++i)
             items[i] = sgb_shuffle(items[i], (holder + i) % SGB_WIDTH);
     } else if (start < end) {
@@ -49,7 +49,7 @@ void sgb_store(SgbElement items[SGB_ITEMS], uint first, uint end, SgbLane lane) 
         inverse *= 2u - sgb_rows * inverse;
         SGB_UNROLL for (uint i = 0u; i < SGB_ITEMS; ++i) {
             const uint holder = (lane.index - i) % SGB_WIDTH, within = holder / sgb_parts * inverse;
-            items[i] = sgb_shuffle(items[i], holder % sgb_parts * sgb_lanes + within % sgb_lanes);
+            items[i] = sgb_shuffle(items[i], holder % sgb_parts * sgb_owners + within % sgb_owners);
         }
         sgb_rotate(items, lane.index % SGB_ITEMS);
         SGB_UNROLL for (uint row = 0u; row < SGB_ITEMS; ++row)

@@ -19,7 +19,7 @@
 SGB_STATIC const uint sgb_block = SGB_ITEMS * SGB_WIDTH;
 SGB_STATIC const uint sgb_parts = (SGB_ITEMS | SGB_WIDTH) & -(SGB_ITEMS | SGB_WIDTH);
 SGB_STATIC const uint sgb_rows = SGB_ITEMS / sgb_parts;  // of a part
-SGB_STATIC const uint sgb_lanes = SGB_WIDTH / sgb_parts; // that scan a part
+SGB_STATIC const uint sgb_owners = SGB_WIDTH / sgb_parts; // that scan a part
 
 // The element of the block that a lane accesses in `row`, and which item that is for lane 0.
 uint sgb_place(uint row, uint index) {

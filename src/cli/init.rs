@@ -18,7 +18,9 @@ pub fn write(folder: &Path) -> Result<Exit> {
         .map(|(name, text)| (&**name, &**text))
         .collect();
     all.push((STARTER_NAME, &starter));
-    files::add_to_folder(folder, &all, |_| false)?;
+    files::add_to_folder(folder, &all, |_| {
+        Some("is there already, edited or from another version; move it away")
+    })?;
     let kernel = folder.join(STARTER_NAME).to_string_lossy().into_owned();
     console::print(format_args!(
         "Wrote the scan library and {STARTER_NAME} to {}. To check and time the kernel:\n  {}\n",

@@ -46,14 +46,32 @@ impl Export<'_> {
             ));
         }
         let mut all = Vec::from(self.shaders()?);
-        if let Some(builder) = host_builder {
-            all.extend(templates::host(self, &build::for_host(self, builder)?)?);
+        match host_builder {
+            Some(builder) => all.extend(templates::host(self, &build::for_host(self, builder)?)?),
+            None => self.check_no_host(folder)?,
         }
         let sealed: Vec<_> = all.iter().map(|(_, text)| seal::sealed(text)).collect();
         let named = all.iter().zip(&sealed);
         let named: Vec<_> = named.map(|((name, _), text)| (&**name, &**text)).collect();
-        files::add_to_folder(folder, &named, seal::is_unedited)?;
+        files::add_to_folder(folder, &named, seal::reason_to_keep)?;
         Ok(all.iter().map(|(name, _)| folder.join(name)).collect())
+    }
+
+    /// An earlier export's C would size and dispatch this scan as the one that it replaces.
+    fn check_no_host(&self, folder: &Path) -> Result<()> {
+        let host = folder.join(self.host_file());
+        if host.exists() && folder.join(self.scan_file()).exists() {
+            return Err(bad_input(format!(
+                "nothing was written, since {} is for the scan that this one would replace; \
+                 export with --host to write it again, or move it away",
+                host.display()
+            )));
+        }
+        Ok(())
+    }
+
+    fn host_file(&self) -> String {
+        format!("{}_host.h", self.name)
     }
 
     /// The scan and its example.

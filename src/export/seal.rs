@@ -14,9 +14,17 @@ pub fn sealed(text: &str) -> String {
     format!("{text}{START}{}.\n", checksum(text.lines()))
 }
 
-pub fn is_unedited(text: &str) -> bool {
-    let Some((before, last)) = text.trim_end().rsplit_once('\n') else {
-        return false;
-    };
-    last == format!("{START}{}.", checksum(before.lines()))
+/// Why an export must not replace a file with this text, if it mustn't.
+pub fn reason_to_keep(text: &str) -> Option<&'static str> {
+    let (before, last) = text.trim_end().rsplit_once('\n').unwrap_or_default();
+    if last == format!("{START}{}.", checksum(before.lines())) {
+        None
+    } else if text.contains(START) {
+        Some("has been edited since it was exported; move it away")
+    } else {
+        Some(
+            "is there already with no checksum, so it may be your work; if it is an export from 0.1, \
+             delete it with its example and the sgb_*.h files; otherwise move it away",
+        )
+    }
 }

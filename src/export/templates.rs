@@ -47,7 +47,7 @@ pub fn host(export: &Export, module: &[u32]) -> Result<[File; 2]> {
         ..facts(export)
     };
     Ok([
-        (format!("{name}_host.h"), render("host.h", facts.clone())?),
+        (export.host_file(), render("host.h", facts.clone())?),
         (format!("{name}_test.c"), render("test.c", facts)?),
     ])
 }

@@ -234,16 +234,17 @@ fn exporting_again_replaces_only_files_that_nobody_has_edited() {
     let unedited = sandbox.read(scan);
     assert!(unedited.contains("#define my_scan_ITEMS 2\n"));
 
-    for edited in [
-        unedited.replace("a + b", "b + a"),
-        unedited.clone() + "// my note\n",
-        "// my work".into(),
+    for (edited, cause) in [
+        (unedited.replace("a + b", "b + a"), "has been edited"),
+        (unedited.clone() + "// my note\n", "has been edited"),
+        ("// my work".into(), "no checksum"),
     ] {
         sandbox.write(scan, &edited);
         let _earlier = std::fs::remove_file(sandbox.path(example));
         export(1)
             .exits(2)
             .says("my_scan.glsl")
+            .says(cause)
             .says("nothing was written");
         assert_eq!(sandbox.read(scan), edited);
         assert!(!sandbox.path(example).exists());
@@ -272,4 +273,9 @@ fn what_cannot_be_exported_is_refused_with_the_cause() {
             .says(cause);
     }
     assert!(!sandbox.path("out").exists());
+    // Its private names must stay clear of those that every export shares.
+    for name in ["most", "lane", "subgroup", "workgroup"] {
+        let flags = format!("--case {winner} --name {name}");
+        sandbox.run(&format!("export first.json {flags}")).exits(0);
+    }
 }

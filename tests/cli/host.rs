@@ -101,6 +101,41 @@ fn its_test_fails_for_a_planted_fault_and_says_when_it_cannot_run() {
 }
 
 #[test]
+fn ranges_that_overlap_or_are_missing_are_refused() {
+    let sandbox = Sandbox::new();
+    export(&sandbox, "--op compact --compiler glsl", "direct", "it");
+    let sound = sandbox.read("it_test.c");
+    for (old, new, said) in [
+        (".input = job.input", ".input = job.output", "it_create"),
+        (".kept = job.kept", ".kept = job.output", "it_create"),
+        (".counts = job.count.range,", "", "it_record_counted"),
+        ("commands, 0));", "commands, 1));", "it_record_counted"),
+    ] {
+        assert!(sound.contains(old), "{old}");
+        sandbox.write("it_test.c", sound.replace(old, new));
+        test(&sandbox, "").exits(2).says(said);
+    }
+}
+
+#[test]
+fn a_scan_is_never_replaced_without_its_host() {
+    let sandbox = Sandbox::new();
+    export(&sandbox, "--op compact --compiler glsl", "direct", "it");
+    let direct = sandbox.read("it.glsl");
+    export(
+        &sandbox,
+        "--op compact --compiler glsl",
+        "pipelined",
+        "other",
+    );
+    let ran = sandbox.run("export run.json --name it");
+    ran.exits(2).says("it_host.h").says("--host");
+    assert_eq!(sandbox.read("it.glsl"), direct);
+    sandbox.run("export run.json --name it --host").exits(0);
+    assert!(sandbox.read("it_host.h").contains("#define it_GROUPS"));
+}
+
+#[test]
 fn two_hosts_share_a_file_of_cpp() {
     let sandbox = Sandbox::new();
     export(
