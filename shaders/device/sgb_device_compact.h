@@ -28,7 +28,7 @@ SGB_STATIC uint sgb_kept_by_all[sgb_batches];
 // 1 for an element that is kept, else 0.
 uint sgb_keeps(SgbValue sgb_value) {
 #ifdef SGB_KEEP
-    return SGB_SELECT(SGB_KEEP(sgb_value), 1u, 0u);
+    return SGB_SELECT(bool(SGB_KEEP(sgb_value)), 1u, 0u);
 #else
     return SGB_VALUE_TO_BITS(sgb_value) & 1u;
 #endif

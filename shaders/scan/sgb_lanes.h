@@ -14,7 +14,6 @@ SgbElement sgb_lanes_exclusive(SgbElement value, SgbLane lane) {
     return sgb_from_previous(sgb_lanes_inclusive(value, lane), lane);
 }
 #endif
-
 #if SGB_NATIVE_REDUCE
 SgbElement sgb_lanes_total(SgbElement own, SgbElement through, SgbLane lane) { return sgb_lanes_reduce(own, lane); }
 #else

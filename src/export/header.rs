@@ -100,12 +100,14 @@ pub fn code(export: &Export) -> Result<String> {
 
 fn usage(export: &Export) -> String {
     let (name, example) = (export.name, export.example_file());
-    let call = match export.picked.work.scope {
-        Scope::Subgroup => format!("{name}_subgroup_scan(items, sgb_lane(lane_index, one))"),
-        Scope::Workgroup => {
-            format!("{name}_workgroup_scan(items, lane), with a lane from sgb_workgroup_lane")
-        }
-        Scope::Device => format!("{name}_device_scan(count, group, groups, phase, lane)"),
+    let lane = "sgb_workgroup_lane(lane_index, one, group_index)";
+    let (lane, call) = match export.picked.work.scope {
+        Scope::Subgroup => ("sgb_lane(lane_index, one)", "subgroup_scan(items, lane)"),
+        Scope::Workgroup => (lane, "workgroup_scan(items, lane)"),
+        Scope::Device => (lane, "device_scan(count, group, groups, phase, lane)"),
     };
-    paragraphs([("Call", format!("{call}. {example} is a whole shader."))])
+    let text = format!(
+        "Make `lane` once, at the top of the shader, with {lane}. Then call {name}_{call}. {example} is a whole shader."
+    );
+    paragraphs([("Call", text)])
 }

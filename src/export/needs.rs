@@ -83,10 +83,12 @@ fn workgroup(export: &Export) -> String {
     let (name, size) = (export.name, work.workgroup);
     match (work.scope, work.active) {
         (Scope::Subgroup, Active::All) => {
-            format!("Call it with every lane active, in a workgroup of any size; it ran in {size}.")
+            format!(
+                "Call it with every lane active, in a workgroup of any size; the case had {size}."
+            )
         }
         (Scope::Subgroup, _) => format!(
-            "Any lanes may call it, in a workgroup of any size; it ran in {size}. It scans those that arrive \
+            "Any lanes may call it, in a workgroup of any size; the case had {size}. It scans those that arrive \
              together. Once some have left, the rest need not meet again after a further branch by lane, unless \
              your shader asks for VK_KHR_shader_maximal_reconvergence. The scan has no such branch, and \
              {name}_store has one."
@@ -105,8 +107,8 @@ fn workgroup(export: &Export) -> String {
 fn width(export: &Export) -> String {
     let lanes = export.picked.work.subgroup;
     format!(
-        "Right from 4 to 128 lanes, and fastest at {lanes}: require that size where you can. Set REQUIRE_FULL_SUBGROUPS \
-         if the workgroup's X is a multiple of the width. Without it, only the last subgroup may lack lanes, at its end."
+        "Right from 4 to 128 lanes, and made for {lanes}: require that size where you can. Set REQUIRE_FULL_SUBGROUPS \
+         if the workgroup's X is a multiple of the width. Without it, every subgroup but the last must still be full."
     )
 }
 

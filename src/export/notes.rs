@@ -90,14 +90,14 @@ pub fn remarks(export: &Export) -> Vec<Paragraph> {
     let theirs = export.compiler();
     if theirs != work.compiler {
         notes.push(format!(
-            "It ran as --compiler {} built it. --compiler {theirs} checks and times this language.",
+            "The case was built by --compiler {}. --compiler {theirs} checks and times this language.",
             work.compiler
         ));
     }
     if theirs == Compiler::Dxc && uses_arithmetic(picked) {
         notes.push(
             "Without -fspv-extension, DXC may declare a capability that only NVIDIA has. It was \
-             removed from the module that ran."
+             removed from the case's module."
                 .into(),
         );
     }
@@ -106,7 +106,7 @@ pub fn remarks(export: &Export) -> Vec<Paragraph> {
     }
     if work.items > 1 && work.layout != Layout::Ordered {
         notes.push(format!(
-            "It ran with {} loads and stores. The library's own are --layout ordered.",
+            "The case had {} loads and stores. The library's own are --layout ordered.",
             work.layout
         ));
     }

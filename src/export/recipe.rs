@@ -80,7 +80,7 @@ fn buffers(export: &Export, schedule: Schedule) -> String {
 
 fn dispatch(export: &Export, schedule: Schedule) -> String {
     let resident = format!(
-        "groups = clamp(tiles, 1, {}_GROUPS), which suited the length that ran",
+        "groups = clamp(tiles, 1, {}_GROUPS), which suits the case's length",
         export.name
     );
     let steps = match schedule.algorithm {

@@ -227,7 +227,7 @@ fn a_dispatch_of_other_than_the_pushed_groups_is_right_and_so_are_later_ones() {
 fn a_compaction_asks_its_predicate_once_for_each_element() {
     let sandbox = sandbox_with("--op compact");
     let counted = "layout(std430, binding = 3) buffer KeptCount { uint kept_count; uint asked; };
-        #define SGB_KEEP(value) (atomicAdd(asked, 1u) != 0u && value % 3u == 0u)";
+        #define SGB_KEEP(value) min(atomicAdd(asked, 1u), uint(value % 3u == 0u))";
     let words = random_words(9 * TILE + 5);
     let kept = words.iter().filter(|word| word.is_multiple_of(3)).count() as u32;
     // One thread runs the workgroups in turn, so that none falls back.

@@ -93,7 +93,7 @@ fn a_case_that_no_run_could_have_had_is_refused() {
 #[test]
 fn it_says_where_the_export_is_not_what_ran() {
     let other = exported(|_, _| {}, Language::Slang).unwrap();
-    assert!(prose(&other).contains("It ran as --compiler dxc built it. --compiler slang"));
+    assert!(prose(&other).contains("The case was built by --compiler dxc. --compiler slang"));
     assert!(prose(&other).contains("from another version's library"));
     let current = |run: &mut Results, _| run.about.version = env!("CARGO_PKG_VERSION").into();
     assert!(
