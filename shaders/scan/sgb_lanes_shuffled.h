@@ -24,12 +24,14 @@ SgbElement sgb_masked_step(SgbElement value, uint distance, SgbLane lane) {
 #endif
 }
 
+#define SGB_MASKS_FIRST_STEP (SGB_ORDER == SGB_ORDER_SCAN_FIRST || SGB_ORDER == SGB_ORDER_PAIRS)
+
 // Steps that are too wide for a subgroup change nothing, and the last loop is for wider ones.
 SgbElement sgb_lanes_inclusive(SgbElement value, SgbLane lane) {
-#if SGB_LANES == SGB_LANES_PREDICATED && SGB_ADDS_WORDS
+#if SGB_LANES == SGB_LANES_PREDICATED && SGB_ADDS_WORDS && SGB_MASKS_FIRST_STEP
     value = sgb_masked_step(value, 1u, lane); // the other kind would overwrite a value that is needed again
     SGB_UNROLL for (uint i = 1u; i < SGB_STEPS; ++i) value = sgb_step(value, 1u << i, lane);
-#elif SGB_LANES <= SGB_LANES_MASKED && (SGB_ADDS_WORDS || SGB_IS_IDEMPOTENT)
+#elif (SGB_LANES == SGB_LANES_MASKED && SGB_ADDS_WORDS) || (SGB_LANES <= SGB_LANES_MASKED && SGB_IS_IDEMPOTENT)
     SGB_UNROLL for (uint i = 0u; i < SGB_STEPS; ++i) value = sgb_masked_step(value, 1u << i, lane);
 #else
     SGB_UNROLL for (uint i = 0u; i < SGB_STEPS; ++i) value = sgb_step(value, 1u << i, lane);

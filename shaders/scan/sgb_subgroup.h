@@ -36,6 +36,11 @@ SgbElement sgb_begin(inout SgbElement items[SGB_ITEMS], SgbLane lane, out SgbEle
         if ((1u << bit) <= SGB_ITEMS) carry += SGB_FROM_WORD(SGB_COUNT_LANES((uint(own) & (1u << bit)) != 0u) << bit);
     }
     return carry;
+#elif SGB_LANES == SGB_LANES_PREDICATED && SGB_BALANCES
+    // The steps overwrite the total, which is needed again. They get it from a multiply-add of its own, not a copy.
+    const SgbElement last = items[SGB_ITEMS - 1];
+    own = sgb_prepare(items, lane);
+    return sgb_lanes_inclusive(last * SGB_FROM_WORD(lane.one) + (own - last), lane) - own;
 #else
     own = sgb_prepare(items, lane);
     return SGB_SCAN_LANES(own, lane);

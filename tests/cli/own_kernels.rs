@@ -61,7 +61,7 @@ fn a_fault_planted_in_the_library_makes_validation_exit_1() {
     sandbox
         .run(&flags)
         .exits(1)
-        .says("-mine tile 0, lane 2, item 0: expected")
+        .says("-mine tile 0, lane 1, item 0: expected")
         .says("1 passed, 1 failed");
 }
 
