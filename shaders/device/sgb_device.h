@@ -61,9 +61,8 @@ uint sgb_count_groups(uint groups) {
 // nothing from there on is read or written. `group` is the workgroup's index, and `groups` how many were dispatched.
 void sgb_device_scan(uint count, uint group, uint groups, uint phase, SgbLane lane) {
     lane = sgb_with_constants(lane);
-    groups = sgb_count_groups(groups);
 #ifdef SGB_COMPACT
     if (count == 0u && group == 0u && sgb_is_leader(lane)) sgb_write_count(0u);
 #endif
-    if (group < groups) sgb_scan_tiles(count, group, groups, phase, lane);
+    if (group < groups) sgb_scan_tiles(count, group, sgb_count_groups(groups), phase, lane);
 }

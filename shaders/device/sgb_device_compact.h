@@ -1,5 +1,5 @@
-// A tile of a compaction. Each subgroup packs what it keeps of a batch of rows into shared memory, and stores it from
-// there. A whole tile would take so much shared memory that few workgroups ran.
+// A tile of a compaction. Each subgroup packs what it keeps into shared memory, a batch of rows at a time, and stores
+// it from there when the next batch wouldn't fit. Room for a whole tile would let few workgroups run.
 
 #if SGB_VALUE_TYPE == SGB_U64 && !SGB_INDICES
 #define SGB_ROW_BYTES (8 * SGB_ITEMS * SGB_WORKGROUP_SIZE)
@@ -14,12 +14,17 @@
 #define SGB_BATCH_ROWS 1u
 #endif
 
-// What is kept of a batch of rows is packed in shared memory, which stays within the 16 KiB that every device has if
-// one row does. One word holds a count for each row of a batch, even of 128 lanes, so one subgroup scan serves them all.
+// The rows of a batch share one subgroup scan: one word holds a count for each, even of 128 lanes.
 SGB_STATIC const uint sgb_batch_rows = SGB_BATCH_ROWS;
 SGB_STATIC const uint sgb_batches = (SGB_DEVICE_ROWS + sgb_batch_rows - 1u) / sgb_batch_rows;
 SGB_STATIC const uint sgb_count_bits = 30u / sgb_batch_rows;
-SGB_GROUPSHARED SgbKept sgb_packed[SGB_WORKGROUP_SIZE * SGB_ITEMS * sgb_batch_rows];
+
+// Kept elements are packed in shared memory. Each lane has room for as many as fit, with the totals, in the 16 KiB that
+// every device has; but for at least a batch, and at most a tile.
+SGB_STATIC const uint sgb_fits = (15360u - 4u * SGB_WORKGROUP_SIZE) * SGB_ITEMS / SGB_ROW_BYTES;
+SGB_STATIC const uint sgb_wants = sgb_fits > SGB_ITEMS * sgb_batch_rows ? sgb_fits : SGB_ITEMS * sgb_batch_rows;
+SGB_STATIC const uint sgb_room = sgb_wants < SGB_ITEMS * SGB_DEVICE_ROWS ? sgb_wants : SGB_ITEMS * SGB_DEVICE_ROWS;
+SGB_GROUPSHARED SgbKept sgb_packed[SGB_WORKGROUP_SIZE * sgb_room];
 
 // For each batch: what the lanes below this one keep, and what all keep.
 SGB_STATIC uint sgb_kept_below[sgb_batches];
@@ -62,7 +67,8 @@ uint sgb_count_kept(SgbHeld held) {
 // Asks the predicate once about each element of the lane, and returns how many are kept.
 uint sgb_total_of_lane(inout SgbHeld held, uint tile, uint count, SgbLane lane) {
     SGB_UNROLL for (uint word = 0u; word < sgb_kept_words; ++word) held.kept[word] = 0u;
-    if (sgb_is_whole(tile, count)) {
+    // A workgroup that has one tile is faster with no second path.
+    if (SGB_DEVICE != SGB_DEVICE_DIRECT && sgb_is_whole(tile, count)) {
         SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
             held.kept[row / sgb_rows_in_word] |= sgb_select_in_row(held.rows[row], SGB_ITEMS) << sgb_row_shift(row);
         }
@@ -127,7 +133,7 @@ void sgb_store_packed(uint from, uint to, uint length, SgbLane lane) {
 }
 
 void sgb_store_tile(SgbHeld held, uint tile, uint count, SgbTotals totals, SgbLane lane) {
-    const uint from = lane.subgroup * lane.width * SGB_ITEMS * sgb_batch_rows;
+    const uint from = lane.subgroup * lane.width * sgb_room;
     uint to = totals.earlier + totals.before;
     uint length = 0u;
     SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
@@ -135,10 +141,16 @@ void sgb_store_tile(SgbHeld held, uint tile, uint count, SgbTotals totals, SgbLa
         sgb_pack_row(held.rows[row], sgb_kept_in_row(held, row), sgb_part(tile, row, lane), at);
         length += sgb_count_of(sgb_kept_by_all[row / sgb_batch_rows], row);
         if (sgb_ends_batch(row)) {
+            const uint next_counts = sgb_kept_by_all[min(row + 1u, SGB_DEVICE_ROWS - 1u) / sgb_batch_rows];
+            uint more = 0u;
+            SGB_UNROLL for (uint i = 0u; i < sgb_batch_rows; ++i) more += sgb_count_of(next_counts, i);
+            // A length of 0, and not a branch: some compilers have only a workgroup's barriers.
+            const uint if_full = SGB_SELECT(length + more > (lane.last + 1u) * sgb_room, length, 0u);
+            const uint stored = SGB_SELECT(row + 1u == SGB_DEVICE_ROWS, length, if_full);
             // Even a state that was never zeroed makes nothing be written past the end.
-            sgb_store_packed(from, to, min(length, count - min(to, count)), lane);
-            to += length;
-            length = 0u;
+            sgb_store_packed(from, to, min(stored, count - min(to, count)), lane);
+            to += stored;
+            length -= stored;
         }
     }
     if (sgb_is_leader(lane) && tile == sgb_count_tiles(count) - 1u) sgb_write_count(totals.earlier + totals.own);

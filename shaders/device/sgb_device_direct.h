@@ -1,10 +1,10 @@
-// A single pass for small buffers. Dispatch a workgroup for each tile, and at least one. Any more leave at once, and
-// any fewer take several tiles, slowly. Floats round alike every time.
+// A single pass for small buffers. Dispatch a workgroup for each tile, and at least one. Any more leave at once. With
+// fewer, the last tiles are left undone, and the state is still ready for the next scan. Floats round alike every time.
 
 SGB_GROUPSHARED uint sgb_ticket;
 
 // A workgroup has one tile, and reads the totals of all the tiles before it at once. Those reads grow with the square
-// of the tiles.
+// of the tiles. `tiles` is how many have a workgroup.
 void sgb_scan_tile(uint tile, uint tiles, uint count, SgbLane lane) {
     SgbHeld held;
     sgb_load_tile(held, tile, count, lane);
@@ -36,5 +36,5 @@ void sgb_scan_tile(uint tile, uint tiles, uint count, SgbLane lane) {
 
 void sgb_scan_tiles(uint count, uint group, uint groups, uint phase, SgbLane lane) {
     const uint tiles = sgb_count_tiles(count);
-    SGB_ROLLED for (uint tile = group; tile < tiles; tile += groups) sgb_scan_tile(tile, tiles, count, lane);
+    if (group < tiles) sgb_scan_tile(group, min(tiles, groups), count, lane);
 }

@@ -103,15 +103,20 @@ fn dispatch(export: &Export, schedule: Schedule) -> String {
             )
         }
     };
-    let slip = match (export.language, schedule.algorithm) {
-        (_, Algorithm::TwoPass) => "",
-        (Language::Hlsl, _) => {
-            " Fewer workgroups than `groups` do no harm under dxc -spirv. Under glslc and on D3D12 a shader can't \
-             see its dispatch, so there they spoil the state until it is zeroed again."
-        }
-        (Language::Glsl | Language::Slang, _) => " Fewer workgroups than `groups` do no harm.",
+    let steps = format!("{steps} Scans that share a state must have {BARRIER} between them.");
+    let fewer = match schedule.algorithm {
+        Algorithm::TwoPass => return steps,
+        Algorithm::Direct => "leave the last tiles undone, and do the next scan no harm",
+        Algorithm::Pipelined => "do no harm",
     };
-    format!("{steps} Scans that share a state must have {BARRIER} between them.{slip}")
+    let slip = match export.language {
+        Language::Hlsl => format!(
+            " Under dxc -spirv, fewer workgroups than `groups` {fewer}. Under glslc and on D3D12 a shader can't \
+             see its dispatch, so there they spoil the state until it is zeroed again."
+        ),
+        Language::Glsl | Language::Slang => format!(" Fewer workgroups than `groups` {fewer}."),
+    };
+    steps + &slip
 }
 
 fn rounding(algorithm: Algorithm) -> &'static str {

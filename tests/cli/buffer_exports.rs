@@ -195,7 +195,7 @@ fn a_state_that_is_zeroed_once_serves_any_lengths_in_turn() {
 }
 
 #[test]
-fn a_dispatch_of_other_than_the_pushed_groups_is_right_and_so_are_later_ones() {
+fn a_dispatch_of_other_than_the_pushed_groups_spoils_no_later_one() {
     let sandbox = sandbox_with("--op plus --scan inclusive");
     let words = random_words(12 * TILE);
     let is_harmless = |host: &Host| {
@@ -203,7 +203,11 @@ fn a_dispatch_of_other_than_the_pushed_groups_is_right_and_so_are_later_ones() {
         let slips: [fn(usize) -> usize; 4] = [|all| all - 2, |all| all, |all| all + 3, |all| all];
         slips.into_iter().enumerate().all(|(turn, slip)| {
             let input = &words[turn..][..[11, 7, 9, 10][turn] * TILE];
-            host.scan_with(input, slip) == right_sums(input)
+            let mut expected = right_sums(input);
+            if host.algorithm == "direct" && turn == 0 {
+                expected.0[9 * TILE..].fill(UNTOUCHED); // these two tiles have no workgroup
+            }
+            host.scan_with(input, slip) == expected
         })
     };
     for algorithm in ALGORITHMS {

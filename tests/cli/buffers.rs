@@ -80,6 +80,17 @@ fn dumps_are_in_memory_order_at_any_length() {
 }
 
 #[test]
+fn a_compaction_of_tiles_that_do_not_fit_its_shared_memory() {
+    // Its trials keep all, half and none, so the packed elements go out after each batch, some and the last.
+    let shape = "--workgroup 256 --items 32 --elements 70001 --variant tuned";
+    let axes = "--op compact --type u32,u64 --compiler shaderc,glsl";
+    Sandbox::new()
+        .run(&format!("--validate {DEVICE} {shape} {axes}"))
+        .exits(0)
+        .says("Of 4 cases, 4 passed");
+}
+
+#[test]
 fn every_operator_and_type() {
     let ops = "--op plus,ballot,mul,min,max,and,or,xor,compact --type u32,i32,f32,u64";
     // Four items keep the pipelines quick to build. The draw has every operator and kind.

@@ -308,6 +308,7 @@ fn whole_buffers() {
     };
     are_right_at_every_width(&[
         case(compact, "pipelined.w128.i16.predicated"),
+        case(compact, "direct.w256.i32.select"),
         case(sum, "pipelined.w192.i4.predicated"),
         case(indices, "direct.w192.i8.native"),
         case(in_place, "two_pass.w64.i8.select"),
@@ -340,7 +341,7 @@ fn finding_after(mut case: Case, file: &str, old: &str, new: &str) -> Finding {
 
 #[test]
 fn an_undefined_value_times_zero_is_not_forgiven() {
-    let case = case(work(), "predicated.total_first");
+    let case = case(work(), "predicated.scan_first");
     let old =
         "sgb_offsets_shuffle(value, lane.index - SGB_SELECT(lane.index >= distance, distance, 0u))";
     let finding = finding_after(
