@@ -45,7 +45,7 @@ def tiles(folder: Path) -> None:
 def buffers(folder: Path) -> None:
     """Each winner of the device preset through the test program that --host writes."""
     saved = folder / "device.json"
-    flags = ["--headless", "--config", "device", "--variant", "tuned", "--size", "2^20,2^24,2^26,2^28"]
+    flags = ["--headless", "--config", "device", "--variant", "tuned", "--size", "2^16,2^20,2^24,2^28"]
     rows = []
     for case in run(flags, saved)["cases"]:
         name = f"{case['op']}{case['size']}"
