@@ -1,7 +1,8 @@
 //! The sizes and the id that follow from a piece of work's axes.
 
 use super::axes::{SEARCHED, SEARCHED_NAME, Work};
-use super::values::{Active, InPlace, Layout, Optimize, Payload, Scope, Type};
+use super::unsupported::Unsupported;
+use super::values::{Active, InPlace, Layout, Op, Optimize, Payload, Scope, Type};
 
 impl Work {
     /// Invocations that share a tile.
@@ -30,6 +31,17 @@ impl Work {
 
     pub fn is_in_place(&self) -> bool {
         self.in_place == InPlace::On
+    }
+
+    /// Whether `--values` and `--in-place` apply to its operator and scope.
+    pub fn check_output(&self) -> Result<(), Unsupported> {
+        if self.writes_indices() && self.op != Op::Compact {
+            return Err(Unsupported::NoValues);
+        }
+        if self.is_in_place() && (self.scope != Scope::Device || self.op == Op::Compact) {
+            return Err(Unsupported::NotInPlace);
+        }
+        Ok(())
     }
 
     pub fn output_type(&self) -> Type {

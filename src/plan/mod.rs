@@ -18,7 +18,7 @@ use crate::model::kernel::KernelInfo;
 use crate::model::limits::Limits;
 use crate::model::settings::{Mode, Settings};
 use crate::model::unsupported::Unsupported;
-use crate::model::values::{Active, Compiler, Language, Op, Scope, Tune, Type, Variant};
+use crate::model::values::{Active, Compiler, Language, Scope, Tune, Type, Variant};
 use crate::workload;
 pub use products::reset_shapes;
 
@@ -226,12 +226,7 @@ fn check_work(work: &Work, machine: &Machine, mode: Mode) -> Result<(), Unsuppor
     if work.active != Active::All && work.scope != Scope::Subgroup {
         return Err(Unsupported::PartOfWorkgroup);
     }
-    if work.writes_indices() && work.op != Op::Compact {
-        return Err(Unsupported::NoValues);
-    }
-    if work.is_in_place() && (work.scope != Scope::Device || work.op == Op::Compact) {
-        return Err(Unsupported::NotInPlace);
-    }
+    work.check_output()?;
     if let Some(problem) = machine.missing.get(&work.compiler) {
         return Err(Unsupported::MissingCompiler(problem.to_owned()));
     }

@@ -51,10 +51,12 @@ fn has_length(work: &Work) -> bool {
 }
 
 fn is_possible(code: Code, work: &Work) -> bool {
+    if work.check_output().is_err() {
+        return false;
+    }
     let Some(schedule) = code.schedule() else {
-        let is_for_buffers = work.op == Op::Compact || work.writes_indices() || work.is_in_place();
         return work.scope != Scope::Device
-            && !is_for_buffers
+            && work.op != Op::Compact
             && work.workgroup.is_multiple_of(work.subgroup);
     };
     work.scope == Scope::Device
@@ -63,7 +65,5 @@ fn is_possible(code: Code, work: &Work) -> bool {
         && schedule.workgroup.is_multiple_of(work.subgroup)
         && (work.scan != Scan::Reduce || schedule.algorithm == Algorithm::TwoPass)
         && (work.op != Op::Compact || work.scan == Scan::Exclusive)
-        && (work.op == Op::Compact || !work.writes_indices())
-        && (!work.is_in_place()
-            || work.op != Op::Compact && schedule.algorithm == Algorithm::TwoPass)
+        && (!work.is_in_place() || schedule.algorithm == Algorithm::TwoPass)
 }

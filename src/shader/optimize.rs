@@ -11,6 +11,7 @@ use super::spirv;
 use crate::model::build::BuildError;
 
 const TARGET: TargetEnv = TargetEnv::Vulkan_1_1;
+
 fn failure(tool: &str, error: Error) -> BuildError {
     let cause = error
         .diagnostic
