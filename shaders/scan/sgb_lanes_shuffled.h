@@ -24,7 +24,11 @@ SgbElement sgb_masked_step(SgbElement value, uint distance, SgbLane lane) {
 #endif
 }
 
+#ifdef SGB_WORKGROUP_SIZE
+#define SGB_MASKS_FIRST_STEP (SGB_ORDER == SGB_ORDER_PAIRS)
+#else
 #define SGB_MASKS_FIRST_STEP (SGB_ORDER == SGB_ORDER_SCAN_FIRST || SGB_ORDER == SGB_ORDER_PAIRS)
+#endif
 
 // Steps that are too wide for a subgroup change nothing, and the last loop is for wider ones.
 SgbElement sgb_lanes_inclusive(SgbElement value, SgbLane lane) {
