@@ -54,7 +54,7 @@ uint sgb_count_groups(uint groups) {
 #else
     const uint3 grid = uint3(groups, 1u, 1u); // HLSL itself can't tell
 #endif
-    return max(min(groups, grid.x * grid.y * grid.z), 1u);
+    return min(groups, grid.x * grid.y * grid.z);
 }
 
 // Call it once, from every invocation, with a lane from sgb_workgroup_lane. `count` is the elements, below 2^31, and

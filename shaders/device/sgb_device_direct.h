@@ -11,25 +11,33 @@ void sgb_scan_tile(uint tile, uint tiles, uint count, SgbLane lane) {
     // The ticket only tells the bank, so the loads needn't wait for it.
     uint ticket = 0u;
     if (sgb_is_leader(lane)) ticket = sgb_draw_ticket();
-    const uint used_of_first = sgb_atomic_load(sgb_used_word);
-    const uint used_of_second = sgb_atomic_load(sgb_used_word + 1u);
     sgb_share_total(sgb_tile_set, sgb_total_of_lane(held, tile, count, lane), lane);
-    if (sgb_is_leader(lane)) sgb_ticket = ticket;
+    if (sgb_is_leader(lane)) {
+        sgb_ticket = ticket;
+        sgb_start_lookback();
+    }
     SGB_BARRIER();
 
     const uint bank = sgb_ticket >> 31;
     SgbTotals totals;
     totals.own = sgb_total_of_all(sgb_tile_set, lane);
     if (sgb_is_leader(lane)) {
-        sgb_publish_total(tile, bank, totals.own);
+        if (!sgb_withholds(tile)) sgb_publish_total(tile, bank, totals.own);
         sgb_reset_after_last(ticket, tiles, tiles);
     }
-    sgb_clear_other_bank(bank, bank == 0u ? used_of_second : used_of_first, tile, tiles, lane);
+    if (sgb_is_leaders_subgroup(lane)) sgb_clear_other_bank(bank, sgb_lines_used(1u - bank), tile, tiles, lane);
     totals.before = sgb_total_below(sgb_tile_set, lane.subgroup, lane);
     sgb_scan_block(held, lane);
-    sgb_share_total(sgb_lookback_set, sgb_lookback_with_fallback(0u, tile, bank, lane), lane);
+    sgb_lookback(0u, 0u, tile, bank, lane);
     SGB_BARRIER();
 
+    // The stores come twice, so that the usual path needn't jump over the fallback to code that isn't cached yet.
+    totals.earlier = sgb_total_of_all(sgb_lookback_set, lane);
+    SGB_BRANCH if (!sgb_is_any_missing(0u)) {
+        sgb_store_tile(held, tile, count, totals, lane);
+        return;
+    }
+    sgb_fall_back(0u, tile, bank, lane);
     totals.earlier = sgb_total_of_all(sgb_lookback_set, lane);
     sgb_store_tile(held, tile, count, totals, lane);
 }

@@ -1,4 +1,22 @@
-// Gathers the totals of earlier tiles.
+// Gathers the totals of earlier tiles. Vulkan doesn't promise that another workgroup ever gets on, so the wait is
+// bounded. The workgroup then works out what is missing from the input, and publishes it for the tiles that follow.
+
+// For each turn: one more than the last tile whose total some invocation lacks, or 0.
+SGB_GROUPSHARED uint sgb_missing[2];
+
+// For one invocation, a barrier ahead of the first lookback.
+void sgb_start_lookback() {
+    sgb_missing[0] = 0u;
+    sgb_missing[1] = 0u;
+}
+
+void sgb_report_missing(uint turn, uint tile) {
+#ifdef SGB_GLSL
+    atomicMax(sgb_missing[turn], tile + 1u);
+#else
+    InterlockedMax(sgb_missing[turn], tile + 1u);
+#endif
+}
 
 // How often an invocation asks again for the totals that it lacks before a tile.
 uint sgb_patience() {
@@ -9,40 +27,9 @@ uint sgb_patience() {
 #endif
 }
 
-// A whole tile's total from the input, by one subgroup alone. It combines in the same order as the tile's own
-// workgroup, so that floats round alike. Unrolled, it would set the whole kernel's register count.
-SgbElement sgb_total_of_tile(uint tile, SgbLane lane) {
-    const uint lanes = lane.last + 1u;
-    SgbElement part = SGB_NOTHING;
-    SGB_ROLLED for (uint subgroup = 0u; subgroup < lane.subgroups; ++subgroup) {
-        const uint first = (tile * SGB_WORKGROUP_SIZE + subgroup * lane.width) * SGB_DEVICE_ROWS;
-        const uint parts = min(lane.width, SGB_WORKGROUP_SIZE - subgroup * lane.width) * SGB_DEVICE_ROWS;
-        SgbElement total = SGB_NOTHING;
-        SGB_ROLLED for (uint at = lane.index; at < parts; at += lanes) {
-            SgbValue row[SGB_ITEMS];
-            sgb_read_part(row, first + at);
-            total = sgb_combine(total, sgb_total_of_row(row));
-        }
-        const SgbElement more = sgb_combine(part, sgb_lanes_reduce(total, lane));
-        part = SGB_SELECT(lane.index == subgroup % lanes, more, part);
-    }
-    return sgb_lanes_reduce(part, lane);
-}
-
-// Gives each lane that is missing the total of tile `first + lane.index` that total.
-SgbElement sgb_fall_back(SgbElement total, bool is_missing, uint first, SgbLane lane) {
-    SGB_ROLLED for (uint index = 0u; index <= lane.last; ++index) {
-        if (SGB_READ_LANE(uint(is_missing), index) != 0u) {
-            const SgbElement found = sgb_total_of_tile(first + index, lane);
-            total = SGB_SELECT(lane.index == index, found, total);
-        }
-    }
-    return total;
-}
-
-// This invocation's part of the total of the tiles from `first` up to `end`, which are whole. Vulkan doesn't promise
-// that another workgroup ever gets on, so the wait is bounded, and a total that is still missing is worked out again.
-SgbElement sgb_lookback_with_fallback(uint first, uint end, uint bank, SgbLane lane) {
+// Shares the totals of the tiles from `first` up to `end`, which are whole. After a barrier, they are either
+// all there or some are missing.
+void sgb_lookback(uint turn, uint first, uint end, uint bank, SgbLane lane) {
     SgbElement part = SGB_NOTHING;
     uint patience = sgb_patience();
     // The whole workgroup goes round this loop together, so the lanes reconverge after their waits.
@@ -51,9 +38,60 @@ SgbElement sgb_lookback_with_fallback(uint first, uint end, uint bank, SgbLane l
         SgbElement total = SGB_NOTHING;
         bool is_missing = false;
         if (tile < end) is_missing = sgb_poll_total(tile, bank, total);
-        for (; is_missing && patience > 0u; --patience) is_missing = sgb_poll_total(tile, bank, total);
-        if (sgb_count_all(is_missing) != 0u) total = sgb_fall_back(total, is_missing, tile - lane.index, lane);
+        SGB_ROLLED for (; is_missing && patience > 0u; --patience) is_missing = sgb_poll_total(tile, bank, total);
+        if (is_missing) sgb_report_missing(turn, tile);
         part = sgb_combine(part, total);
     }
-    return part;
+    sgb_share_total(sgb_lookback_set + turn, part, lane);
+}
+
+bool sgb_is_any_missing(uint turn) { return sgb_missing[turn] != 0u; }
+
+// A whole tile's total from the input. It combines in the same order as the tile's own workgroup, so that floats round
+// alike. Unrolled, it would set the whole kernel's register count.
+SgbElement sgb_total_of_tile(uint tile, SgbLane lane) {
+    SgbElement part = SGB_NOTHING;
+    SGB_ROLLED for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
+        SgbValue values[SGB_ITEMS];
+        sgb_read_part(values, sgb_part(tile, row, lane));
+        part = sgb_combine(part, sgb_total_of_row(values));
+    }
+    sgb_share_total(sgb_lookback_set, part, lane);
+    SGB_BARRIER();
+    return sgb_total_of_all(sgb_lookback_set, lane);
+}
+
+// The total of this invocation's tile, or nothing from `end` on. The nearest missing one is worked out first: other
+// workgroups start with theirs, and have mostly published those by the next look.
+SgbElement sgb_total_with_fallback(uint tile, uint end, uint bank, SgbLane lane) {
+    SgbElement total = SGB_NOTHING;
+    bool is_missing = tile < end;
+    SGB_ROLLED while (true) {
+        SGB_BARRIER();
+        if (sgb_is_leader(lane)) sgb_missing[0] = 0u;
+        SGB_BARRIER();
+        if (is_missing) is_missing = sgb_poll_total(tile, bank, total);
+        if (is_missing) sgb_report_missing(0u, tile);
+        SGB_BARRIER();
+        const uint missing = sgb_missing[0];
+        if (missing == 0u) break;
+        const SgbElement found = sgb_total_of_tile(missing - 1u, lane);
+        if (tile == missing - 1u) {
+            sgb_publish_total(tile, bank, found);
+            total = found;
+            is_missing = false;
+        }
+    }
+    return total;
+}
+
+// Shares the same totals as a lookback in turn 0, with none missing, and ends with a barrier. Every invocation must
+// call it.
+void sgb_fall_back(uint first, uint end, uint bank, SgbLane lane) {
+    SgbElement part = SGB_NOTHING;
+    SGB_ROLLED for (uint start = first; start < end; start += SGB_WORKGROUP_SIZE) {
+        part = sgb_combine(part, sgb_total_with_fallback(start + sgb_invocation(lane), end, bank, lane));
+    }
+    sgb_share_total(sgb_lookback_set, part, lane);
+    SGB_BARRIER();
 }

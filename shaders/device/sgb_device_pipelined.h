@@ -2,25 +2,33 @@
 // right. The tickets decide how totals are grouped, so floats may round differently each time.
 
 SGB_GROUPSHARED uint sgb_ticket[2];
+SGB_GROUPSHARED uint sgb_used;
+SGB_STATIC const uint sgb_no_tile = 0xffffffffu;
 
 // From one lane, which shows the compiler that the subgroup stays together in what depends on it.
 uint sgb_drawn_tile(uint turn) { return SGB_READ_FIRST_LANE(sgb_ticket[turn]) & ~sgb_bank_bit; }
 
-// The last tile, where it is partly filled. Kept out of the loop, it leaves that short and straight.
-// `totals.earlier` has the tiles below `covered`.
-void sgb_scan_last_tile(uint count, uint covered, SgbTotals totals, uint bank, SgbLane lane) {
-    const uint tile = count / sgb_tile_size;
+// One tile from start to end, with no other in flight. `earlier` has the tiles below `covered`. Returns the total of
+// those below this one.
+SgbElement sgb_scan_tile(uint tile, uint count, uint covered, SgbElement earlier, uint bank, SgbLane lane) {
     SgbHeld held;
     sgb_load_tile(held, tile, count, lane);
-    SGB_BARRIER(); // the loop has finished with the subgroups' totals
-    sgb_share_total(sgb_lookback_set, sgb_lookback_with_fallback(covered, tile, bank, lane), lane);
+    SGB_BARRIER(); // the last tile has finished with the subgroups' totals
     sgb_share_total(sgb_tile_set, sgb_total_of_lane(held, tile, count, lane), lane);
-    sgb_scan_block(held, lane);
     SGB_BARRIER();
-    totals.earlier = sgb_combine(totals.earlier, sgb_total_of_all(sgb_lookback_set, lane));
-    totals.before = sgb_total_below(sgb_tile_set, lane.subgroup, lane);
+    SgbTotals totals;
     totals.own = sgb_total_of_all(sgb_tile_set, lane);
+    if (sgb_is_leader(lane) && sgb_is_whole(tile, count) && !sgb_withholds(tile)) {
+        sgb_publish_total(tile, bank, totals.own);
+    }
+    totals.before = sgb_total_below(sgb_tile_set, lane.subgroup, lane);
+    sgb_scan_block(held, lane);
+    sgb_lookback(0u, covered, tile, bank, lane);
+    SGB_BARRIER();
+    SGB_BRANCH if (sgb_is_any_missing(0u)) sgb_fall_back(covered, tile, bank, lane);
+    totals.earlier = sgb_combine(earlier, sgb_total_of_all(sgb_lookback_set, lane));
     sgb_store_tile(held, tile, count, totals, lane);
+    return totals.earlier;
 }
 
 // Workgroups stay resident, take tiles by ticket, and load the next while they finish the one that they hold. A tile's
@@ -30,21 +38,23 @@ void sgb_scan_tiles(uint count, uint group, uint groups, uint phase, SgbLane lan
     const uint whole = count / sgb_tile_size;
     // Every workgroup draws until it gets one ticket past the whole tiles.
     const uint draws = whole + groups;
-    const uint used_of_first = sgb_atomic_load(sgb_used_word);
-    const uint used_of_second = sgb_atomic_load(sgb_used_word + 1u);
     if (sgb_is_leader(lane)) {
         const uint ticket = sgb_draw_ticket();
+        const uint used_of_first = sgb_lines_used(0u);
+        const uint used_of_second = sgb_lines_used(1u);
         sgb_ticket[1] = ticket;
+        sgb_used = ticket < sgb_bank_bit ? used_of_second : used_of_first;
+        sgb_start_lookback();
         sgb_reset_after_last(ticket, draws, whole);
     }
     SGB_BARRIER();
     const uint bank = sgb_ticket[1] >> 31;
-    const uint used = bank == 0u ? used_of_second : used_of_first;
 
     SgbHeld held;
     SgbHeld ahead;
-    uint tile = whole; // none yet
     uint next = sgb_drawn_tile(1u);
+    uint after_next = next;
+    uint tile = max(next, whole); // none yet, unless the first ticket is already past the whole tiles
     uint covered = 0u; // the tiles that `totals.earlier` has
     SgbTotals totals = sgb_no_totals(lane);
     for (uint turn = 0u; tile < whole || next < whole; turn ^= 1u) {
@@ -57,13 +67,10 @@ void sgb_scan_tiles(uint count, uint group, uint groups, uint phase, SgbLane lan
             }
         }
         // This goes on while the loads are on their way.
-        SgbElement between = SGB_NOTHING;
         if (tile < whole) {
             sgb_scan_block(held, lane);
-            between = sgb_lookback_with_fallback(covered, tile, bank, lane);
-            covered = tile;
+            sgb_lookback(turn, covered, tile, bank, lane);
         }
-        sgb_share_total(sgb_lookback_set + turn, between, lane);
         if (next < whole) sgb_share_total(sgb_tile_set + turn, sgb_total_of_lane(ahead, next, count, lane), lane);
         if (sgb_is_leader(lane)) {
             sgb_ticket[turn] = ticket;
@@ -75,18 +82,42 @@ void sgb_scan_tiles(uint count, uint group, uint groups, uint phase, SgbLane lan
         SgbTotals of_next = totals;
         if (next < whole) {
             of_next.own = sgb_total_of_all(sgb_tile_set + turn, lane);
-            if (sgb_is_leader(lane)) sgb_publish_total(next, bank, of_next.own);
+            if (sgb_is_leader(lane) && !sgb_withholds(next)) sgb_publish_total(next, bank, of_next.own);
             of_next.before = sgb_total_below(sgb_tile_set + turn, lane.subgroup, lane);
         }
-        totals.earlier = sgb_combine(totals.earlier, sgb_total_of_all(sgb_lookback_set + turn, lane));
-        if (tile < whole) sgb_store_tile(held, tile, count, totals, lane);
+        after_next = sgb_drawn_tile(turn);
+        if (sgb_is_any_missing(turn)) break;
+        if (tile < whole) {
+            totals.earlier = sgb_combine(totals.earlier, sgb_total_of_all(sgb_lookback_set + turn, lane));
+            covered = tile;
+            sgb_store_tile(held, tile, count, totals, lane);
+        }
 
         of_next.earlier = totals.earlier;
         totals = of_next;
         held = ahead;
         tile = next;
-        next = sgb_drawn_tile(turn);
+        next = after_next;
     }
-    if (next == whole && count % sgb_tile_size != 0u) sgb_scan_last_tile(count, covered, totals, bank, lane);
-    sgb_clear_other_bank(bank, used, group, groups, lane);
+
+    // What is left goes a tile at a time: the last one if it is partly filled, and all from one that needs the
+    // fallback. Kept out of the loop above, they leave that short and straight, and take none of its registers.
+    SGB_ROLLED while (tile < sgb_count_tiles(count)) {
+        totals.earlier = sgb_scan_tile(tile, count, covered, totals.earlier, bank, lane);
+        if (tile == whole) break;
+        covered = tile;
+        tile = next;
+        next = after_next;
+        after_next = sgb_no_tile;
+        if (tile == sgb_no_tile) {
+            if (sgb_is_leader(lane)) {
+                const uint ticket = sgb_draw_ticket();
+                sgb_ticket[0] = ticket;
+                sgb_reset_after_last(ticket, draws, whole);
+            }
+            SGB_BARRIER();
+            tile = sgb_drawn_tile(0u);
+        }
+    }
+    if (sgb_is_leaders_subgroup(lane)) sgb_clear_other_bank(bank, sgb_used, group, groups, lane);
 }

@@ -24,16 +24,17 @@ uint sgb_total_word(uint tile, uint word, uint bank) {
 // one total in 2^32 that then comes out as zero only costs the others their wait.
 uint sgb_salt(uint tile) { return (tile + 1u) * 0x9e3779b9u; }
 
+// For tests: where it is true, a tile's own workgroup never publishes its total.
+bool sgb_withholds(uint sgb_tile) {
 #ifdef SGB_WITHHOLDS
-// For tests: where it is true, a tile's total is never published.
-bool sgb_withholds(uint sgb_tile) { return SGB_WITHHOLDS(sgb_tile); }
+    return SGB_WITHHOLDS(sgb_tile);
+#else
+    return false;
 #endif
+}
 
-// For one invocation.
+// For one invocation. Whoever publishes a tile's total writes the same bits.
 void sgb_publish_total(uint tile, uint bank, SgbElement total) {
-#ifdef SGB_WITHHOLDS
-    if (sgb_withholds(tile)) return;
-#endif
 #if SGB_TYPE == SGB_U64
     sgb_atomic_store(sgb_total_word(tile, 0u, bank), uint(total) ^ sgb_salt(tile));
     sgb_atomic_store(sgb_total_word(tile, 1u, bank), uint(total >> 32) ^ sgb_salt(tile));
@@ -73,9 +74,13 @@ void sgb_reset_after_last(uint ticket, uint draws, uint tiles) {
     }
 }
 
-// Clears share `share` of `shares` of the lines that the last pass used in the other bank.
+// How many lines a bank's last pass used. Every read of this delays the tickets beside it, so few invocations ask.
+uint sgb_lines_used(uint bank) { return sgb_atomic_load(sgb_used_word + bank); }
+
+// For one subgroup. Clears share `share` of `shares` of the lines that the last pass used in the other bank.
 void sgb_clear_other_bank(uint bank, uint used, uint share, uint shares, SgbLane lane) {
-    for (uint at = share * SGB_WORKGROUP_SIZE + sgb_invocation(lane); at < 32u * used; at += shares * SGB_WORKGROUP_SIZE) {
+    const uint lanes = lane.last + 1u;
+    for (uint at = share * lanes + lane.index; at < 32u * used; at += shares * lanes) {
         sgb_atomic_store(sgb_line_start(at / 32u, 1u - bank) + at % 32u, 0u);
     }
 }

@@ -21,6 +21,7 @@ uint sgb_invocation(SgbLane lane) { return lane.subgroup * lane.width + lane.ind
 
 // The invocation that acts for its workgroup. The last subgroup has the fewest totals to look back at.
 bool sgb_is_leader(SgbLane lane) { return sgb_invocation(lane) == (lane.subgroups - 1u) * lane.width; }
+bool sgb_is_leaders_subgroup(SgbLane lane) { return lane.subgroup == lane.subgroups - 1u; }
 
 // Which part of the buffer a lane has in a row of a tile.
 uint sgb_part(uint tile, uint row, SgbLane lane) {

@@ -2,7 +2,8 @@
 // those that an export of the case has.
 #include "bench_language.hlsli"
 
-// `Constants` in src/workload/device/steps.rs mirrors them.
+// `Constants` in src/workload/device/steps.rs mirrors them. They are as few as an export's, since each
+// line of constants costs a short scan a cache miss.
 #ifdef SGB_GLSL
 layout(push_constant) uniform BenchConstants {
 #else
@@ -10,10 +11,8 @@ struct BenchConstants {
 #endif
     uint count;
     uint groups;
-    uint phase;
+    uint phase; // in the low two bits; the rest are the share of tiles that withhold their totals, out of 2^32
     uint one;
-    uint patience;
-    uint withhold; // if not 0, one tile in this many never publishes its total
 #ifdef SGB_GLSL
 } bench;
 #else
@@ -82,8 +81,9 @@ uint bench_to_infinity(uint bits, uint index) {
 #else
 #define SGB_STATE(word) BENCH_AT(bench_sums, BENCH_STATE_START + word)
 #endif
-#define SGB_PATIENCE bench.patience
-#define SGB_WITHHOLDS(tile) (bench.withhold != 0u && tile % max(bench.withhold, 1u) == 0u)
+// True each time that the tiles' shares add up to a whole. A remainder would be too much code for a short scan.
+bool bench_withholds(uint tile) { return (tile + 2u) * (bench.phase & ~3u) < (bench.phase & ~3u); }
+#define SGB_WITHHOLDS(tile) bench_withholds(tile)
 #include "sgb_scan.h"
 
 #ifdef SGB_GLSL
@@ -109,5 +109,5 @@ void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
     }
 #endif
     const SgbLane lane = sgb_workgroup_lane(index, bench.one, group_index);
-    bench_library_device_scan(bench.count, group_id.x, bench.groups, bench.phase, lane);
+    bench_library_device_scan(bench.count, group_id.x, bench.groups, bench.phase % 4u, lane);
 }

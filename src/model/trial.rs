@@ -16,7 +16,7 @@ pub struct Trial {
     pub values: Values,
     /// At device scope: in place of the kernel's own count of workgroups.
     pub groups: Option<u32>,
-    /// At device scope: one tile in this many never publishes its total.
+    /// At device scope: one tile in this many doesn't publish its own total.
     pub withhold: Option<u32>,
 }
 

@@ -256,6 +256,33 @@ fn a_compaction_asks_its_predicate_once_for_each_element() {
 }
 
 #[test]
+fn a_total_that_is_worked_out_again_is_published_for_the_tiles_that_follow() {
+    let sandbox = sandbox_with("--op compact").with("LP_NUM_THREADS", 1);
+    let counted = "layout(std430, binding = 3) buffer KeptCount { uint kept_count; uint asked; };
+        #define SGB_KEEP(value) min(atomicAdd(asked, 1u), 1u)";
+    let words = random_words(32 * TILE);
+    for algorithm in ["direct", "pipelined"] {
+        let host = Host::export(&sandbox, Toolchain::Glsl, algorithm);
+        host.edit(&host.example(), KEPT_COUNT, counted);
+        host.withhold("tile % 2u == 0u");
+        let tiles_read = || {
+            host.start();
+            let counts = host.scan(&words).1;
+            assert_eq!(counts[0] as usize, words.len());
+            (counts[1] - UNTOUCHED) as usize / TILE
+        };
+        // Each withheld tile is read once more, and a pipeline that stops reads its two again.
+        assert!((48..=50).contains(&tiles_read()), "{algorithm}");
+        if algorithm == "direct" {
+            // The planted fault: each tile works out every withheld one before it.
+            let publish = "sgb_all_publish_total(tile, bank, found);";
+            host.edit("engine/all.glsl", publish, "");
+            assert_eq!(tiles_read(), 32 + 16 * 16);
+        }
+    }
+}
+
+#[test]
 fn totals_that_never_come_or_that_look_unpublished_are_worked_out_again() {
     let sandbox = sandbox_with("--op plus --scan inclusive");
     // Each tile's total is its salt, which is published as zero.
@@ -272,7 +299,7 @@ fn totals_that_never_come_or_that_look_unpublished_are_worked_out_again() {
         // The planted fault: no fallback.
         host.edit(
             "engine/all.glsl",
-            "sgb_all_total_of_tile(first + index, lane)",
+            "sgb_all_total_of_tile(missing - 1u, lane)",
             "total",
         );
         assert!(!host.sums(&[&words]), "{algorithm}");

@@ -305,15 +305,15 @@ fn what_device_scope_cant_do_is_said() {
 }
 
 #[test]
-fn a_tile_too_large_for_lavapipes_loops_is_skipped_and_not_failed() {
-    let shape = "--workgroup 1024 --items 33 --elements 1000 --variant tuned --tune all";
+fn a_buffer_too_long_for_lavapipes_loops_is_skipped_and_not_failed() {
+    let shape = "--workgroup 8 --items 1 --elements 30000 --variant tuned --tune all";
     let sandbox = Sandbox::new();
     sandbox
         .run(&format!(
             "compile {DEVICE} --op xor --scan inclusive {shape} --out modules --json run.json"
         ))
         .exits(0)
-        .says("its checks need 38");
+        .says("its checks need 3750");
     assert_eq!(
         algorithms(&sandbox.cases("run.json")),
         ["", "two_pass"].into()

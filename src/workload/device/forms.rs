@@ -22,19 +22,36 @@ pub const MAX_GROUPS: u32 = 4096;
 const MAX_TURNS: u32 = 1 << 14;
 /// Up to this many elements, a workgroup for each tile is the likeliest winner.
 const SMALL: u32 = 1 << 22;
+/// It is fastest with about this many tiles.
+const DIRECT_TILES: u64 = 256;
 /// See [`Quirk::LoopsAreCutShort`].
 const LOOP_PASSES: u32 = 65_535;
 
 /// Invocations and 32-bit items, with the likeliest winner first.
-fn shapes(algorithm: Algorithm, work: &Work, limits: &Limits) -> &'static [(u32, u32)] {
+fn shapes(algorithm: Algorithm, work: &Work, limits: &Limits) -> Vec<(u32, u32)> {
     match algorithm {
-        _ if limits.kind == Kind::Cpu => &[(64, 16)],
-        Algorithm::TwoPass => &[(256, 16), (256, 32)],
-        Algorithm::Direct => &[(256, 32), (256, 64), (256, 16), (128, 8)],
-        Algorithm::Pipelined if work.op == Op::Compact => {
-            &[(256, 48), (256, 32), (512, 32), (256, 16)]
+        _ if limits.kind == Kind::Cpu => vec![(64, 16)],
+        Algorithm::TwoPass => vec![(256, 16), (256, 32)],
+        Algorithm::Direct => {
+            let mut shapes = vec![
+                (256, 64),
+                (256, 32),
+                (256, 16),
+                (512, 8),
+                (256, 8),
+                (256, 4),
+            ];
+            let best_tile = (work.bytes() / 4 / DIRECT_TILES).max(1).ilog2();
+            shapes.sort_by_key(|(workgroup, words): &(u32, u32)| {
+                (workgroup * words).ilog2().abs_diff(best_tile)
+            });
+            shapes.truncate(4);
+            shapes
         }
-        Algorithm::Pipelined => &[(512, 32), (256, 32), (512, 24), (512, 16), (256, 16)],
+        Algorithm::Pipelined if work.op == Op::Compact => {
+            vec![(256, 48), (256, 32), (256, 24), (512, 32), (256, 16)]
+        }
+        Algorithm::Pipelined => vec![(512, 32), (512, 24), (512, 16), (256, 32), (256, 16)],
     }
 }
 
@@ -50,7 +67,7 @@ pub fn schedules(work: &Work, limits: &Limits) -> Vec<Schedule> {
     };
     let mut schedules = Vec::new();
     for &algorithm in algorithms {
-        for &(workgroup, words) in shapes(algorithm, work, limits) {
+        for (workgroup, words) in shapes(algorithm, work, limits) {
             let schedule = Schedule {
                 algorithm,
                 workgroup: match work.workgroup {
@@ -126,7 +143,7 @@ fn tiles_for_a_group(work: &Work, schedule: Schedule, limits: &Limits) -> u32 {
     }
     // At worst, each tile's total is worked out again, a row at a time.
     let rows = schedule.items / row_scan(work, schedule).items;
-    let passes = schedule.workgroup / work.subgroup * (rows + 2) + work.subgroup + 2 * rows + 16;
+    let passes = 3 * rows + 3 * schedule.workgroup.div_ceil(work.subgroup.pow(2)) + 24;
     (LOOP_PASSES / passes).max(1)
 }
 

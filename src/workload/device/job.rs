@@ -5,12 +5,16 @@ use std::sync::Arc;
 use super::steps;
 use crate::model::axes::Work;
 use crate::model::case::Code;
+use crate::model::device::Kind;
 use crate::model::schedule::Schedule;
 use crate::model::values::{Compiler, Op, Optimize, Scope, Type, Variant};
 use crate::shader::job::{Defines, Finish, Job, Promise, Source, define};
 use crate::shader::sources::BUILT_IN;
 use crate::workload::Recipe;
 use crate::workload::library::{self, constant, parameter};
+
+/// A CPU has few workgroups running, and lavapipe counts each poll against its limit on loops.
+const CPU_PATIENCE: u32 = 2;
 
 /// The subgroup scan over one row of a tile: 16 bytes for each lane, where the items allow.
 /// A compaction's scan counts the elements that are kept.
@@ -71,6 +75,9 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
             define("BENCH_INVOCATIONS", schedule.workgroup),
             define("BENCH_STATE_START", steps::STATE_START),
         ]);
+        if recipe.limits.kind == Kind::Cpu {
+            defines.push(define("SGB_PATIENCE", CPU_PATIENCE));
+        }
         let row = row_scan(work, schedule);
         promise = match row_code(code) {
             Code::Native => Promise::NativeAndTotals {

@@ -86,15 +86,15 @@ impl Workload for DeviceScans {
         vec![steps::fill(trial).dispatch(fill, limits)]
     }
 
-    fn steps(&self, trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step> {
-        steps::scans(trial, kernel, limits)
+    fn steps(&self, trial: &Trial, kernel: Kernel, _: &Limits) -> Vec<Step> {
+        steps::scans(trial, kernel)
     }
 
-    fn check_steps(&self, trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step> {
+    fn check_steps(&self, trial: &Trial, kernel: Kernel, _: &Limits) -> Vec<Step> {
         if trial.work.is_in_place() {
-            steps::copy_and_scan(trial, kernel, limits)
+            steps::copy_and_scan(trial, kernel)
         } else {
-            steps::scans(trial, kernel, limits)
+            steps::scans(trial, kernel)
         }
     }
 

@@ -3,8 +3,6 @@
 use super::forms::MAX_GROUPS;
 use super::state::State;
 use crate::model::axes::Work;
-use crate::model::device::Kind;
-use crate::model::limits::Limits;
 use crate::model::program::Step;
 use crate::model::schedule::{Algorithm, Schedule};
 use crate::model::trial::Trial;
@@ -14,12 +12,10 @@ use crate::workload::harness::{self, HELPER_WORKGROUP, Room, SUMS_BYTES};
 
 /// The most scans in one submission.
 pub const MAX_SCANS: u32 = 10_000;
-/// The library's own default; see sgb_device_lookback.h.
-const PATIENCE: u32 = 256;
-/// A CPU has few workgroups running, and lavapipe counts each poll against its limit on loops.
-const CPU_PATIENCE: u32 = 2;
 const PHASE_LANES: u32 = 2;
 const PHASE_COPY: u32 = 3;
+/// `--withhold` shares a word with the phases.
+const PHASES: u32 = 4;
 /// The workgroups that copy an input for a scan in place.
 const COPY_GROUPS: u32 = 1 << 14;
 
@@ -31,8 +27,6 @@ pub struct Constants {
     pub groups: u32,
     pub phase: u32,
     pub one: u32,
-    pub patience: u32,
-    pub withhold: u32,
 }
 
 impl Constants {
@@ -59,8 +53,15 @@ pub fn room(work: &Work, schedule: Schedule, elements: u32) -> Room {
     room
 }
 
+/// One in `tiles`, out of 2^32, with room for a phase.
+fn withheld_share(tiles: u32) -> u32 {
+    let share = (1u64 << 32).div_ceil(tiles.max(1).into());
+    let rounded = share.next_multiple_of(PHASES.into());
+    u32::try_from(rounded).unwrap_or(PHASES.wrapping_neg())
+}
+
 /// Everything that `loops` scans in a row take.
-pub fn scans(trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step> {
+pub fn scans(trial: &Trial, kernel: Kernel) -> Vec<Step> {
     let Some((schedule, groups)) = kernel.launch else {
         return Vec::new();
     };
@@ -73,13 +74,8 @@ pub fn scans(trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step> {
     let last = Constants {
         count: work.elements,
         groups,
-        phase: 1,
+        phase: 1 + trial.withhold.map_or(0, withheld_share),
         one: 1,
-        patience: match limits.kind {
-            Kind::Cpu => CPU_PATIENCE,
-            _ => PATIENCE,
-        },
-        withhold: trial.withhold.unwrap_or(0),
     };
     let needs_totals = groups > 1 || work.scan == Scan::Reduce;
     let mut steps = Vec::new();
@@ -97,7 +93,7 @@ pub fn scans(trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step> {
 }
 
 /// One scan in place, of a fresh copy of the input.
-pub fn copy_and_scan(trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step> {
+pub fn copy_and_scan(trial: &Trial, kernel: Kernel) -> Vec<Step> {
     let count = trial.work.elements;
     let copy = Constants {
         count,
@@ -106,7 +102,7 @@ pub fn copy_and_scan(trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step
         ..Constants::default()
     };
     let mut steps = vec![copy.dispatch(kernel), Step::Barrier];
-    steps.extend(scans(&Trial { loops: 1, ..*trial }, kernel, limits));
+    steps.extend(scans(&Trial { loops: 1, ..*trial }, kernel));
     steps
 }
 

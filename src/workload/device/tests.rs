@@ -122,5 +122,5 @@ fn the_host_and_the_kernel_agree_on_the_push_constants() {
     macro_rules! host {
         ($($field:ident),+) => { [$((stringify!($field), std::mem::offset_of!(steps::Constants, $field))),+] };
     }
-    assert_eq!(placed, host!(count, groups, phase, one, patience, withhold));
+    assert_eq!(placed, host!(count, groups, phase, one));
 }
