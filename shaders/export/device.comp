@@ -34,6 +34,8 @@ layout(std430, binding = 3) writeonly buffer KeptCount { uint kept_count; };
 {% endif %}
 #ifdef {{name}}_COUNT_FROM_BUFFER
 layout(std430, binding = 4) readonly buffer Counts { uint counts[]; };
+// A pipeline for pushed counts alone sets this to false, and is a little faster.
+layout(constant_id = 0) const bool reads_count = true;
 #endif
 
 {% if in_place %}
@@ -63,7 +65,7 @@ void main() {
     const SgbLane lane = sgb_workgroup_lane(gl_SubgroupInvocationID, constants.one, gl_LocalInvocationIndex);
     uint count = constants.count;
 #ifdef {{name}}_COUNT_FROM_BUFFER
-    if (constants.count_word != 0xffffffffu) count = min(count, counts[constants.count_word]);
+    if (reads_count && constants.count_word != 0xffffffffu) count = min(count, counts[constants.count_word]);
 #endif
     {{name}}_device_scan(count, gl_WorkGroupID.x, constants.groups, constants.phase, lane);
 }

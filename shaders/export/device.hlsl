@@ -30,6 +30,8 @@ struct Constants {
 {% endif %}
 #ifdef {{name}}_COUNT_FROM_BUFFER
 [[vk::binding(4)]] StructuredBuffer<uint> counts;
+// A pipeline for pushed counts alone sets this to false, and is a little faster.
+[[vk::constant_id(0)]] const bool reads_count = true;
 #endif
 
 {% if op == "compact" and algorithm == "two_pass" %}
@@ -67,7 +69,7 @@ void main(uint3 group : SV_GroupID, uint invocation : SV_GroupIndex) {
     const SgbLane lane = sgb_workgroup_lane(WaveGetLaneIndex(), constants.one, invocation);
     uint count = constants.count;
 #ifdef {{name}}_COUNT_FROM_BUFFER
-    if (constants.count_word != 0xffffffffu) count = min(count, counts[constants.count_word]);
+    if (reads_count && constants.count_word != 0xffffffffu) count = min(count, counts[constants.count_word]);
 #endif
     {{name}}_device_scan(count, group.x, constants.groups, constants.phase, lane);
 }

@@ -67,7 +67,7 @@ typedef struct {{name}}_scan {
     VkDescriptorPool pool;
     VkDescriptorSet set;
     VkPipelineLayout layout;
-    VkPipeline pipeline;
+    VkPipeline pipelines[2];  // for a pushed count, and for one from a buffer
 } {{name}}_scan;
 
 static inline const uint32_t* {{name}}_spirv(size_t* bytes);
@@ -97,7 +97,7 @@ static inline VkDeviceSize {{name}}_state_bytes(uint32_t capacity) {
 // Also for a scan that is all zeros, as a failed {{name}}_create leaves it.
 static inline void {{name}}_destroy({{name}}_scan* scan) {
     if (!scan->device) return;
-    vkDestroyPipeline(scan->device, scan->pipeline, NULL);
+    for (int i = 0; i < 2; ++i) vkDestroyPipeline(scan->device, scan->pipelines[i], NULL);
     vkDestroyPipelineLayout(scan->device, scan->layout, NULL);
     vkDestroyDescriptorPool(scan->device, scan->pool, NULL);
     vkDestroyDescriptorSetLayout(scan->device, scan->set_layout, NULL);
@@ -159,7 +159,7 @@ static inline VkResult sgb_{{name}}_create_set(const {{name}}_create_info* info,
     return VK_SUCCESS;
 }
 
-static inline VkResult sgb_{{name}}_create_pipeline(const {{name}}_create_info* info, {{name}}_scan* scan) {
+static inline VkResult sgb_{{name}}_create_pipelines(const {{name}}_create_info* info, {{name}}_scan* scan) {
     VkPhysicalDeviceSubgroupSizeControlPropertiesEXT sizes;
     VkPhysicalDeviceSubgroupProperties subgroups;
     VkPhysicalDeviceProperties2 properties;
@@ -215,7 +215,13 @@ static inline VkResult sgb_{{name}}_create_pipeline(const {{name}}_create_info* 
     shader.pCode = info->code ? info->code : {{name}}_spirv(&shader.codeSize);
     result = vkCreateShaderModule(scan->device, &shader, NULL, &pipeline.stage.module);
     if (result != VK_SUCCESS) return result;
-    result = vkCreateComputePipelines(scan->device, VK_NULL_HANDLE, 1, &pipeline, NULL, &scan->pipeline);
+    for (VkBool32 reads_count = 0; reads_count < 2 && result == VK_SUCCESS; ++reads_count) {
+        const VkSpecializationMapEntry entry = {0, 0, sizeof reads_count};
+        const VkSpecializationInfo specialization = {1, &entry, sizeof reads_count, &reads_count};
+        pipeline.stage.pSpecializationInfo = &specialization;
+        result = vkCreateComputePipelines(scan->device, VK_NULL_HANDLE, 1, &pipeline, NULL,
+                                          &scan->pipelines[reads_count]);
+    }
     vkDestroyShaderModule(scan->device, pipeline.stage.module, NULL);
     return result;
 }
@@ -257,7 +263,7 @@ static inline VkResult {{name}}_create(const {{name}}_create_info* info, {{name}
     scan->state = info->state;
     scan->counts = info->counts;
     VkResult result = sgb_{{name}}_create_set(info, scan);
-    if (result == VK_SUCCESS) result = sgb_{{name}}_create_pipeline(info, scan);
+    if (result == VK_SUCCESS) result = sgb_{{name}}_create_pipelines(info, scan);
     if (result != VK_SUCCESS) {{name}}_destroy(scan);
     return result;
 }
@@ -281,7 +287,7 @@ static inline void sgb_{{name}}_record(const {{name}}_scan* scan, VkCommandBuffe
 {% if algorithm != "direct" %}
     if (groups > {{name}}_GROUPS) groups = {{name}}_GROUPS;
 {% endif %}
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, scan->pipeline);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, scan->pipelines[word != UINT32_MAX]);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, scan->layout, 0, 1, &scan->set, 0, NULL);
 {% if algorithm != "two_pass" %}
     const uint32_t first_phase = 1;

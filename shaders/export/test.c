@@ -10,7 +10,19 @@
 {{credit}}#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <vulkan/vulkan.h>
 
+// If this is set, the host's next dispatch writes the first timestamp. So its binding and its barrier stay out of the
+// time, as they do in the benchmark.
+static VkQueryPool timed_queries = VK_NULL_HANDLE;
+
+static void Dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z) {
+    if (timed_queries) vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timed_queries, 0);
+    timed_queries = VK_NULL_HANDLE;
+    vkCmdDispatch(commands, x, y, z);
+}
+
+#define vkCmdDispatch Dispatch
 #include "{{name}}_host.h"
 
 typedef {{ {"u32": "uint32_t", "i32": "int32_t", "f32": "float", "u64": "uint64_t"}[type] }} Element;
@@ -377,38 +389,39 @@ static int ByValue(const void* a, const void* b) {
     return (*(const uint64_t*)a > *(const uint64_t*)b) - (*(const uint64_t*)a < *(const uint64_t*)b);
 }
 
-// Prints the median time of one scan, with its launch.
+// Prints the median time of one scan, with its launch, in a submission of its own as the benchmark times it.
 static void Time(const Gpu* gpu) {
     if (!gpu->timestamp_bits) GiveUp("the device has no timestamps");
     Job job = MakeJob(gpu, kExportedCount);
     CheckScan(gpu, &job, Record(gpu, &job, &kExportedCount), kExportedCount);
     const VkQueryPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-                                        .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2 * kSamples};
+                                        .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
     VkQueryPool queries;
     CHECK(vkCreateQueryPool(gpu->device, &info, NULL, &queries));
-    VkCommandBuffer commands = Begin(gpu);
-    vkCmdResetQueryPool(commands, queries, 0, 2 * kSamples);
+    VkCommandBuffer commands[kSamples];
     for (uint32_t sample = 0; sample < kSamples; ++sample) {
-        Barrier(commands);
-        vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries, 2 * sample);
-        {{name}}_record(&job.scan, commands, kExportedCount);
-        vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries, 2 * sample + 1);
+        commands[sample] = Begin(gpu);
+        vkCmdResetQueryPool(commands[sample], queries, 0, 2);
+        Barrier(commands[sample]);
+        timed_queries = queries;
+        {{name}}_record(&job.scan, commands[sample], kExportedCount);
+        vkCmdWriteTimestamp(commands[sample], VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries, 1);
+        CHECK(vkEndCommandBuffer(commands[sample]));
     }
-    CHECK(vkEndCommandBuffer(commands));
 
-    // The earlier submissions bring the device's clock up.
-    uint64_t stamps[2 * kSamples], ticks[kSamples];
+    // The earlier rounds bring the device's clock up.
+    uint64_t stamps[2], ticks[kSamples];
     const uint64_t valid = UINT64_MAX >> (64 - gpu->timestamp_bits);
     const double period = gpu->properties.limits.timestampPeriod;
     double spent_ns = 0;
-    for (uint32_t round = 0; round < 1000 && spent_ns < 3e8; ++round) {
-        Submit(gpu, commands);
-        CHECK(vkGetQueryPoolResults(gpu->device, queries, 0, 2 * kSamples, sizeof stamps, stamps, sizeof *stamps,
-                                    VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT));
-        spent_ns += period * (double)((stamps[2 * kSamples - 1] - stamps[0]) & valid);
-    }
-    for (uint32_t sample = 0; sample < kSamples; ++sample) {
-        ticks[sample] = (stamps[2 * sample + 1] - stamps[2 * sample]) & valid;
+    for (uint32_t round = 0; round < 200 && spent_ns < 3e8; ++round) {
+        for (uint32_t sample = 0; sample < kSamples; ++sample) {
+            Submit(gpu, commands[sample]);
+            CHECK(vkGetQueryPoolResults(gpu->device, queries, 0, 2, sizeof stamps, stamps, sizeof *stamps,
+                                        VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT));
+            ticks[sample] = (stamps[1] - stamps[0]) & valid;
+            spent_ns += period * (double)ticks[sample];
+        }
     }
     qsort(ticks, kSamples, sizeof *ticks, ByValue);
     printf("%u elements take %.2f microseconds\n", kExportedCount, period * (double)ticks[kSamples / 2] / 1e3);
