@@ -189,6 +189,7 @@ fn has_size_control(device: &Properties) -> bool {
 fn limits(device: &Properties, timestamps: bool, extensions: Vec<String>) -> Limits {
     let limits = &device.core.limits;
     let [groups_x, groups_y, _] = limits.max_compute_work_group_count;
+    let heap = largest_local_heap(device);
     Limits {
         widths: widths(device),
         features: subgroup_features(device),
@@ -201,17 +202,36 @@ fn limits(device: &Properties, timestamps: bool, extensions: Vec<String>) -> Lim
         max_buffer_bytes: u64::from(limits.max_storage_buffer_range)
             .min(device.memory.max_memory_allocation_size),
         max_shared_bytes: limits.max_compute_shared_memory_size.into(),
-        memory_bytes: largest_local_heap(device),
+        memory_bytes: heap.size,
+        memory_budget: heap.spare,
         timestamps,
         kind: kind(device.core.device_type),
         quirks: quirks(&device.driver, device.subgroup.subgroup_size),
     }
 }
 
-fn largest_local_heap(device: &Properties) -> u64 {
-    let heaps = device.heaps.memory_heaps_as_slice().iter();
-    let local = heaps.filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
-    local.map(|heap| heap.size).max().unwrap_or(0)
+#[derive(Default)]
+struct Heap {
+    size: u64,
+    spare: u64,
+}
+
+/// Past its budget a driver may move buffers to the host's memory, and say nothing.
+fn largest_local_heap(device: &Properties) -> Heap {
+    let mut heaps = Vec::new();
+    for (index, heap) in device.heaps.memory_heaps_as_slice().iter().enumerate() {
+        if heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL) {
+            // The rest is for the driver's own needs, and without a budget for the desktop's.
+            let spare = match device.budgets.heap_budget[index].min(heap.size) {
+                0 => heap.size / 5 * 4,
+                budget => budget.saturating_sub(device.budgets.heap_usage[index]) / 10 * 9,
+            };
+            let size = heap.size;
+            heaps.push(Heap { size, spare });
+        }
+    }
+    let largest = heaps.into_iter().max_by_key(|heap| heap.size);
+    largest.unwrap_or_default()
 }
 
 fn kind(device_type: vk::PhysicalDeviceType) -> Kind {

@@ -18,6 +18,8 @@ pub struct Properties {
     pub extensions: Vec<vk::ExtensionProperties>,
     pub families: Vec<vk::QueueFamilyProperties>,
     pub heaps: vk::PhysicalDeviceMemoryProperties,
+    /// Zeros without the extension.
+    pub budgets: vk::PhysicalDeviceMemoryBudgetPropertiesEXT<'static>,
     pub subgroup: vk::PhysicalDeviceSubgroupProperties<'static>,
     pub ids: vk::PhysicalDeviceIDProperties<'static>,
     pub memory: vk::PhysicalDeviceMaintenance3Properties<'static>,
@@ -101,5 +103,11 @@ impl Properties {
             vulkan.get_physical_device_features2(device, &mut features);
         }
         self.features = features.features;
+        if self.offers(ext::memory_budget::NAME) {
+            let mut heaps =
+                vk::PhysicalDeviceMemoryProperties2::default().push_next(&mut self.budgets);
+            // SAFETY: Vulkan 1.1 has the call, and the device offers the chained structure.
+            unsafe { vulkan.get_physical_device_memory_properties2(device, &mut heaps) };
+        }
     }
 }

@@ -23,6 +23,8 @@ pub struct Limits {
     pub max_shared_bytes: u64,
     /// The largest heap of the device's own memory.
     pub memory_bytes: u64,
+    /// How much of that a run's buffers may take.
+    pub memory_budget: u64,
     pub timestamps: bool,
 }
 
@@ -47,6 +49,7 @@ impl Limits {
             max_buffer_bytes: u64::MAX,
             max_shared_bytes: u64::MAX,
             memory_bytes: u64::MAX,
+            memory_budget: u64::MAX,
             timestamps: true,
         }
     }
@@ -66,8 +69,11 @@ impl Limits {
             Kind::Cpu => 1 << 20,
             _ => 256 << 20,
         };
+        // A power of two, so that runs agree while the budget wavers.
+        let spare = 1 << (self.memory_budget / 4).max(1).ilog2();
         self.max_buffer_bytes
             .min(self.memory_bytes / 16)
+            .min(spare)
             .min(wanted)
     }
 

@@ -81,6 +81,12 @@ pub enum Unsupported {
         .limit >> 20
     )]
     BufferTooLarge { bytes: u64, limit: u64 },
+    #[error(
+        "its buffers take {} MiB, and the device has {} MiB to spare; lower --elements or --size",
+        .bytes.div_ceil(1 << 20),
+        .budget >> 20
+    )]
+    OverMemoryBudget { bytes: u64, budget: u64 },
     #[error("{0} workgroups don't fit one dispatch; lower --elements")]
     TooManyWorkgroups(u32),
 
@@ -97,6 +103,11 @@ pub enum Unsupported {
         seconds: f64,
         safe_loops: u32,
     },
+    #[error(
+        "one pass would take about {seconds:.1} s, and a watchdog may reset the GPU at 2 s; use \
+         --elements {safe_elements} or fewer"
+    )]
+    TooLongForWatchdog { seconds: f64, safe_elements: u32 },
     #[error("the dispatch is too short for this device's timestamps; raise --loops")]
     TooShortToTime,
 }

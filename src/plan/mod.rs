@@ -1,6 +1,7 @@
 //! Axes and device limits in; cases, and skips with their reasons, out.
 
 mod device;
+pub mod memory;
 mod products;
 mod saved;
 #[cfg(test)]
@@ -113,9 +114,22 @@ pub fn plan(
     kernels: &[KernelInfo],
     mode: Mode,
 ) -> Result<Vec<Group>> {
-    if let Some(run) = &settings.from {
-        return saved::groups(run, settings, machine, kernels);
+    let mut groups = match &settings.from {
+        Some(run) => saved::groups(run, settings, machine, kernels)?,
+        None => groups(settings, machine, kernels, mode)?,
+    };
+    if !matches!(mode, Mode::Compile | Mode::Simulate) {
+        memory::skip_what_does_not_fit(&mut groups, mode, machine.limits);
     }
+    Ok(groups)
+}
+
+fn groups(
+    settings: &Settings,
+    machine: &Machine,
+    kernels: &[KernelInfo],
+    mode: Mode,
+) -> Result<Vec<Group>> {
     let mut groups = Vec::new();
     let products = products::of(settings, machine.limits);
     let mut planned = HashSet::new();

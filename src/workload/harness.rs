@@ -33,6 +33,10 @@ impl Room {
         }
     }
 
+    pub fn bytes(self) -> u64 {
+        self.input + self.output + self.sums()
+    }
+
     pub fn sums(self) -> u64 {
         SUMS_BYTES + self.state + self.scratch
     }

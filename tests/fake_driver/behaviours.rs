@@ -168,6 +168,16 @@ hooks! {
         }
     }
 
+    fn vkGetPhysicalDeviceMemoryProperties(
+        device: vk::PhysicalDevice,
+        out: *mut vk::PhysicalDeviceMemoryProperties,
+    ) {
+        real();
+        if let Some(mib) = setting("heap-mib") {
+            (*out).memory_heaps[0].size = u64::from(mib) << 20;
+        }
+    }
+
     fn vkAllocateMemory(
         device: vk::Device,
         info: *const vk::MemoryAllocateInfo<'static>,
