@@ -16,6 +16,11 @@ use crate::testing;
 pub trait Script {
     fn open(&mut self) -> anyhow::Result<()>;
 
+    /// What the device says that it has to spare.
+    fn memory_budget(&self) -> u64;
+
+    fn allocate(&mut self, bytes: u64) -> Result<(), Fault>;
+
     /// The inner error refuses this pipeline alone.
     fn create(&mut self, spec: &PipelineSpec) -> Result<Result<(), String>, Fault>;
 
@@ -67,6 +72,7 @@ impl Fake {
 
 impl OpenDevice {
     fn run(&mut self, script: &mut dyn Script, program: &Program) -> Result<Ran, Fault> {
+        script.allocate(program.buffers.iter().map(|spec| spec.bytes).sum())?;
         self.buffers.resize(program.buffers.len(), Vec::new());
         for (buffer, spec) in self.buffers.iter_mut().zip(&program.buffers) {
             buffer.resize(spec.bytes as usize, 0);
@@ -129,7 +135,9 @@ impl Executor for Fake {
             self.script.borrow_mut().open()?;
             self.device = Some(OpenDevice::default());
         }
-        Ok(testing::device("fake", Kind::Discrete))
+        let mut device = testing::device("fake", Kind::Discrete);
+        device.limits.memory_budget = self.script.borrow().memory_budget();
+        Ok(device)
     }
 
     fn close(&mut self) {

@@ -40,6 +40,12 @@ fn outcome(results: &Results, picked: &Picked, what: &[Axis]) -> Vec<Paragraph> 
     let mut answers = questions.flat_map(|question| question.answers);
     let answer = answers.find(|answer| answer.case.point.values(what) == case.point.values(what));
     let mut notes = match answer {
+        Some(answer) if !answer.has_verdict && case.speed().is_some() => {
+            vec![(
+                "Timed",
+                format!("{place} beside another program, with no verdict."),
+            )]
+        }
         Some(answer) if answer.case.id == case.id => {
             let label = if answer.is_clear { "Won" } else { "Led" };
             vec![

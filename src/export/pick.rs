@@ -71,6 +71,7 @@ fn winners(results: &Results) -> Vec<CaseRecord> {
     let questions = answer::questions(&results.cases).into_iter();
     questions
         .flat_map(|question| question.answers)
+        .filter(|answer| answer.has_verdict)
         .map(|answer| answer.case)
         .collect()
 }

@@ -1,6 +1,7 @@
 //! Choosing a loop count, and keeping a given one away from the watchdog.
 
 use super::Stopwatch;
+use super::neighbour::SHORT_NS;
 use crate::model::unsupported::Unsupported;
 
 /// Long enough for a steady time, and far from any watchdog.
@@ -13,6 +14,18 @@ const SLOWEST_NS: f64 = 100e6;
 const OVER_FIXED: f64 = 40.0;
 /// Windows resets a GPU after 2 s. This leaves room for an estimate that is too low.
 pub const WATCHDOG_NS: f64 = 1.5e9;
+
+/// Calibration's last step takes at least this long, and aims this much higher.
+const LAST_STEP_NS: f64 = 0.75e6;
+const OVERSHOOT: f64 = 1.15;
+/// The shorter of a pair of dispatches takes this long, and this many times a single round's, so
+/// that the loads and stores hide behind the loops as they do in a long one.
+const PAIR_NS: f64 = 0.35e6;
+const PAIR_OVER_SINGLE: f64 = 5.0;
+/// The longer takes at least this many times that.
+const PAIR_SPREAD: f64 = 1.8;
+/// They differ by whole passes of a kernel's unrolled loop, whose last rounds cost more.
+const UNROLLED: u32 = 8;
 
 /// A kernel's time as a straight line in its loop count.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,9 +47,12 @@ impl Cost {
             single = single.min(best_of(1, watch, kernel, 1)?);
         }
         let (mut loops, mut ns) = (1, single);
-        // Until the loops, and not the fixed cost, make up most of the time.
-        while loops < max_loops && ns < (3.0 * single).clamp(TARGET_NS / 4.0, WATCHDOG_NS / 4.0) {
-            loops = loops.saturating_mul(4).min(max_loops);
+        // Until the loops, and not the fixed cost, make up most of the time. It goes little
+        // further, so that a neighbour has no chance to interrupt.
+        let enough_ns = (3.0 * single).clamp(LAST_STEP_NS, WATCHDOG_NS / 4.0);
+        while loops < max_loops && ns < enough_ns {
+            let growth = (OVERSHOOT * enough_ns / ns).min(4.0);
+            loops = ((f64::from(loops) * growth).ceil() as u32).min(max_loops);
             ns = best_of(if ns < SLOWEST_NS { 2 } else { 1 }, watch, kernel, loops)?;
         }
         let slope = if loops == 1 {
@@ -65,6 +81,17 @@ impl Cost {
 
     fn loops_in(&self, ns: f64) -> f64 {
         ((ns - self.fixed_ns) / self.loop_ns).max(1.0)
+    }
+
+    /// Two loop counts whose times give the time of `loops`, if that is too long to slip between
+    /// a neighbour's turns, and they are shorter. Their difference is free of the fixed cost.
+    pub fn short_pair(&self, loops: u32) -> Option<[u32; 2]> {
+        let shorter_ns = PAIR_NS.max(PAIR_OVER_SINGLE * self.at(1));
+        let least = self.loops_in(shorter_ns).ceil() as u32;
+        let longer = self.loops_in((0.95 * SHORT_NS).max(PAIR_SPREAD * shorter_ns)) as u32;
+        let longer = longer.max(least.saturating_add(UNROLLED));
+        let shorter = longer - (longer - least) / UNROLLED * UNROLLED;
+        (longer < loops && self.at(loops) > SHORT_NS).then_some([shorter, longer])
     }
 
     /// Whether this many loops may be submitted. One round has run already.

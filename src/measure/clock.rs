@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 
+use super::Run;
 use super::stats::quantile;
 use crate::model::program::Elapsed;
 use crate::model::timing::FULL_SPEED;
@@ -32,17 +33,15 @@ const FALLEN: f64 = 0.9;
 const MAX_HEAT_NS: f64 = 5e9;
 /// A kernel that itself pulls the clock down would otherwise be repeated for ever.
 const MAX_TRIES: u32 = 4;
+/// A long dispatch of the reference was interrupted if it is slower than its readings by the
+/// tolerance, and then by this factor.
+const INTERRUPTED: f64 = 1.01;
 
 pub trait Device {
     type Error;
 
     /// Times these kernels, and then the reference at each of these loop counts.
-    fn time(
-        &mut self,
-        kernels: &[usize],
-        loops: u32,
-        references: &[u32],
-    ) -> Result<Vec<Elapsed>, Self::Error>;
+    fn time(&mut self, runs: &[Run], references: &[u32]) -> Result<Vec<Elapsed>, Self::Error>;
 
     /// Says that the times of the last call are thrown away.
     fn discard(&mut self);
@@ -79,7 +78,7 @@ impl Clock {
         let mut clock = Self::calibrated(device, max_loops, patience)?;
         clock.level = cold.level;
         clock.heat(device)?;
-        for elapsed in device.time(&[], 0, &[clock.loops; 2 * WINDOW])? {
+        for elapsed in device.time(&[], &[clock.loops; 2 * WINDOW])? {
             clock.read(&elapsed);
         }
         Ok(clock)
@@ -91,7 +90,7 @@ impl Clock {
         patience: f64,
     ) -> Result<Self, D::Error> {
         let mut shortest = |loops| {
-            let runs = device.time(&[], 0, &[loops; 3])?;
+            let runs = device.time(&[], &[loops; 3])?;
             Ok(runs.iter().map(|run| run.ns).min().unwrap_or(0) as f64)
         };
         let single = shortest(1)?;
@@ -128,12 +127,11 @@ impl Clock {
     pub fn time<D: Device>(
         &mut self,
         device: &mut D,
-        kernels: &[usize],
-        loops: u32,
+        runs: &[Run],
     ) -> Result<(Vec<Elapsed>, f64), D::Error> {
         let mut tries = 1;
         loop {
-            let mut times = device.time(kernels, loops, &[self.loops])?;
+            let mut times = device.time(runs, &[self.loops])?;
             let speed = self.read(&times.pop().unwrap_or_default());
             if self.is_level(speed) {
                 return Ok((times, speed));
@@ -148,13 +146,24 @@ impl Clock {
         }
     }
 
+    /// Whether a dispatch of the reference that should take this long takes longer. The readings
+    /// on either side of it slip between another program's turns.
+    pub fn is_interrupted<D: Device>(&self, device: &mut D, ns: f64) -> Result<bool, D::Error> {
+        let long = ((ns * self.level / 1e9).ceil() as u32).clamp(1, self.max_loops);
+        let times = device.time(&[], &[self.loops, long, self.loops])?;
+        let slower = self
+            .speed(self.loops, &times[0])
+            .min(self.speed(self.loops, &times[2]));
+        Ok(self.speed(long, &times[1]) * self.tolerance() * INTERRUPTED < slower)
+    }
+
     /// Runs the reference until the device is back at its level, or has stopped gaining.
     fn heat<D: Device>(&mut self, device: &mut D) -> Result<(), D::Error> {
         // One slow reading is often chance, so it looks again before it heats in earnest.
         let mut long = self.loops;
         let (mut record, mut waited_ns, mut total_ns) = (0.0, 0.0, 0.0);
         loop {
-            let times = device.time(&[], 0, &[long, self.loops, self.loops, self.loops])?;
+            let times = device.time(&[], &[long, self.loops, self.loops, self.loops])?;
             let speeds: Vec<_> = times[1..].iter().map(|time| self.read(time)).collect();
             let speed = quantile(speeds, 0.5);
             if self.is_level(speed) {
@@ -169,7 +178,9 @@ impl Clock {
                 waited_ns += ns;
             }
             if waited_ns >= self.patience_ns(speed) || total_ns >= MAX_HEAT_NS {
-                self.settle_for(speed);
+                // The first heating may run out of time just after a stall.
+                let is_first = self.level.is_infinite();
+                self.settle_for(if is_first { record } else { speed });
                 return Ok(());
             }
         }
@@ -200,9 +211,13 @@ impl Clock {
         self.window.clear();
     }
 
-    fn read(&mut self, elapsed: &Elapsed) -> f64 {
+    fn speed(&self, loops: u32, elapsed: &Elapsed) -> f64 {
         let ns = elapsed.ns.max(1) as f64;
-        let speed = f64::from(self.loops) * 1e9 / (ns - self.launch_ns).max(ns / 2.0);
+        f64::from(loops) * 1e9 / (ns - self.launch_ns).max(ns / 2.0)
+    }
+
+    fn read(&mut self, elapsed: &Elapsed) -> f64 {
+        let speed = self.speed(self.loops, elapsed);
         if let Some(&last) = self.window.back() {
             let step = (speed - last).abs() / speed.min(last);
             push(&mut self.steps, step, HISTORY);

@@ -2,12 +2,26 @@
 
 pub mod calibrate;
 pub mod clock;
+pub mod neighbour;
 pub mod sampler;
 pub mod stats;
 #[cfg(test)]
 mod tests;
 
 use crate::model::program::Elapsed;
+
+/// One of a stopwatch's kernels, at a loop count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Run {
+    pub kernel: usize,
+    pub loops: u32,
+}
+
+impl Run {
+    pub fn each(kernels: &[usize], loops: u32) -> Vec<Self> {
+        Vec::from_iter(kernels.iter().map(|&kernel| Self { kernel, loops }))
+    }
+}
 
 pub trait Stopwatch {
     type Error;

@@ -1,12 +1,15 @@
 //! Warm-up, then interleaved samples in a shuffled order until the medians are known.
 
 use super::Stopwatch;
+use super::neighbour::punctual;
 use super::stats::{self, Summary};
 use crate::model::outcome::{CaseError, Outcome};
 use crate::model::timing::Stop;
 use crate::model::unsupported::Unsupported;
 
 const MIN_ROUNDS: usize = 15;
+/// Short dispatches can agree for a while by chance, so sampling goes on for this long, or half of its time.
+const LEAST_S: f64 = 0.05;
 const MAX_ROUNDS: usize = 1000;
 /// Sampling stops once every median's interval is within this share of it.
 const TIGHT: f64 = 0.0015;
@@ -16,7 +19,9 @@ const RACE_ROUNDS: usize = 7;
 /// After this many rounds, a kernel leaves the race if its best time is this far behind some
 /// other's worst.
 const FIRST_HEAT: usize = 3;
-const OUT_OF_THE_RACE: f64 = 1.01;
+const OUT_OF_THE_RACE: f64 = 1.02;
+/// Kernels tie if the slower is within this factor.
+pub const TIE: f64 = 1.01;
 
 pub struct Samples {
     pub ns: Vec<u64>,
@@ -112,8 +117,11 @@ impl<S: Stopwatch> Sampler<'_, S> {
             for (least, took) in host_ns.iter_mut().zip(self.round(&mut times)?) {
                 *least = took.min(*least);
             }
-            let out_of_time = rounds > stats::MIN_SAMPLES && self.watch.now_s() - start >= limit_s;
-            if out_of_time || times.iter().all(|ns| is_tight(ns)) {
+            let spent_s = self.watch.now_s() - start;
+            let out_of_time = rounds > stats::MIN_SAMPLES && spent_s >= limit_s;
+            if out_of_time
+                || spent_s >= LEAST_S.min(limit_s / 2.0) && times.iter().all(|ns| is_tight(ns))
+            {
                 break;
             }
         }
@@ -131,9 +139,9 @@ impl<S: Stopwatch> Sampler<'_, S> {
         Ok(samples.collect())
     }
 
-    /// The place of the fastest kernel. An earlier one wins a near tie, so that runs agree.
+    /// The places of the fastest kernel and those that tie with it, in order.
     /// These times are thrown away: reporting a race's winning time would flatter it.
-    pub fn fastest(&mut self) -> Result<usize, S::Error> {
+    pub fn fastest(&mut self) -> Result<Vec<usize>, S::Error> {
         let mut times = vec![Vec::new(); self.kernels.len()];
         let mut places: Vec<_> = (0..self.kernels.len()).collect();
         for rounds in 1..=RACE_ROUNDS {
@@ -146,15 +154,16 @@ impl<S: Stopwatch> Sampler<'_, S> {
                 places.retain(|&place| times[place].iter().any(|&ns| ns as f64 <= limit));
             }
         }
-        let median = |place: usize| stats::median(&times[place]);
-        let best = places
-            .iter()
-            .copied()
-            .map(median)
-            .fold(f64::INFINITY, f64::min);
-        let mut near_best = places
-            .into_iter()
-            .filter(|&place| median(place) <= best * 1.002);
-        Ok(near_best.next().unwrap_or(0))
+        // A program may have come and gone unseen.
+        let median = |place: usize| stats::median(&punctual(&times[place]));
+        Ok(within(TIE, places, median))
     }
+}
+
+/// Those whose time is within this factor of the shortest.
+pub fn within(factor: f64, mut places: Vec<usize>, time: impl Fn(usize) -> f64) -> Vec<usize> {
+    let times = places.iter().map(|&place| time(place));
+    let limit = times.fold(f64::INFINITY, f64::min) * factor;
+    places.retain(|&place| time(place) <= limit);
+    places
 }

@@ -11,6 +11,9 @@ pub const THRESHOLD: f64 = 0.02;
 /// An interval is tight if it is narrower than the threshold and this, or than a quarter of the
 /// threshold.
 const TIGHT: f64 = 0.02;
+/// Nor does a difference of less than this in a dispatch. An H200 times one in steps of 0.2 us,
+/// and where its commands lie in memory moves it by a step or so.
+const RESOLUTION_NS: f64 = 350.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Summary {
@@ -37,6 +40,14 @@ fn middle(sorted: &[f64]) -> f64 {
 
 pub fn median(samples: &[u64]) -> f64 {
     middle(&sorted(samples.iter().map(|&ns| ns as f64)))
+}
+
+/// The mean of the middle half.
+pub fn middle_mean(values: impl Iterator<Item = u64>) -> u64 {
+    let mut values: Vec<_> = values.collect();
+    values.sort_unstable();
+    let middle = &values[values.len() / 4..values.len() - values.len() / 4];
+    middle.iter().sum::<u64>() / middle.len().max(1) as u64
 }
 
 /// The value that this share of the values lie below. Zero if there are none.
@@ -108,12 +119,20 @@ impl Summary {
 }
 
 /// A rate, with its interval.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Speed {
     pub value: f64,
     pub low: f64,
     pub high: f64,
     pub samples: usize,
+    /// The least difference that its dispatch can show, as a share.
+    pub resolution: f64,
+    /// Another program's work is in it, so it gets no verdict.
+    pub shares_device: bool,
+}
+
+pub fn resolution(dispatch_ns: f64) -> f64 {
+    RESOLUTION_NS / dispatch_ns
 }
 
 impl Speed {
@@ -125,6 +144,8 @@ impl Speed {
             low: rate(times.high),
             high: rate(times.low),
             samples: times.count,
+            resolution: resolution(times.median),
+            shares_device: false,
         }
     }
 }
@@ -160,6 +181,7 @@ impl Ratio {
 
     /// The same, with the ends of the interval multiplied by these factors.
     pub fn widened(new: &Speed, old: &Speed, threshold: f64, factors: [f64; 2]) -> Self {
+        let threshold = threshold.max(new.resolution).max(old.resolution);
         let value = new.value / old.value;
         // Independent errors add in quadrature, on a logarithmic scale.
         let down = (new.value / new.low)
@@ -172,7 +194,8 @@ impl Ratio {
         let high = value * up.exp() * factors[1];
         let is_within = low >= 1.0 / (1.0 + threshold) && high <= 1.0 + threshold;
         let is_tight = high / low - 1.0 < threshold.min(TIGHT).max(threshold / 4.0);
-        let verdict = if new.samples.min(old.samples) < MIN_SAMPLES {
+        let shares_device = new.shares_device || old.shares_device;
+        let verdict = if new.samples.min(old.samples) < MIN_SAMPLES || shares_device {
             Verdict::TooNoisy
         } else if low > 1.0 + threshold {
             Verdict::Faster

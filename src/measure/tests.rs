@@ -104,6 +104,7 @@ fn a_tight_interval_across_the_threshold_is_a_near_tie() {
         low: value * (1.0 - margin),
         high: value * (1.0 + margin),
         samples: 15,
+        ..Speed::default()
     };
     for (value, margin, expected) in [
         (1.01, 0.005, (Verdict::Same, false)),
@@ -315,6 +316,6 @@ fn the_search_takes_the_fastest_and_the_first_of_a_tie() {
             fastest(&[3e3, 2.9e3, 3.1e3]),
             fastest(&[3e3, 2.995e3, 3.1e3])
         ),
-        (1, 0)
+        (vec![1], vec![0, 1])
     );
 }

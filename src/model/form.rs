@@ -71,6 +71,19 @@ impl Form {
         (form.name() == name).then_some(form)
     }
 
+    /// Lower for a form with less code and fewer tricks in it.
+    pub fn intricacy(&self) -> impl Ord + use<> {
+        let lanes = match self.lanes {
+            Lanes::Native => 0,
+            Lanes::Ballots => 1,
+            Lanes::Select => 2,
+            Lanes::Masked | Lanes::Predicated => 3,
+            Lanes::Sparse => 4,
+        };
+        let steers_adds = matches!(self.order, Some(Order::Balanced | Order::Pairs));
+        (lanes, steers_adds, self.across != Some(Across::Native))
+    }
+
     /// Its name as a case of its own.
     pub fn variant_name(&self) -> String {
         format!("tuned.{}", self.name())

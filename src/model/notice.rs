@@ -62,6 +62,12 @@ pub enum Notice {
     #[error("Nsight Graphics cuts a trace at 1 s. {NARROW_THE_FRAME}")]
     LongFrame,
 
+    #[error(
+        "Another program is using the device, so long dispatches are worked out from short ones \
+         that slip between its turns."
+    )]
+    Neighbour,
+
     #[error("no checkpoint for now: {0}")]
     NoCheckpoint(String),
     #[error("{0}")]
@@ -96,6 +102,7 @@ impl Notice {
                 }
                 | Self::NoPipelines { .. }
                 | Self::FrameLength { .. }
+                | Self::Neighbour
                 | Self::Reproducer(_)
         )
     }

@@ -90,6 +90,8 @@ pub enum Step {
 pub struct Program {
     /// They keep their contents from one program to the next while this list stays the same.
     pub buffers: Vec<BufferSpec>,
+    /// Where the first buffers' bindings start. The others, and the ranges of steps, start at 0.
+    pub offsets: Vec<u64>,
     /// These have finished before the timed steps start.
     pub setup: Vec<Step>,
     pub timed: Vec<Step>,
@@ -99,6 +101,18 @@ pub struct Program {
 }
 
 impl Program {
+    /// One that only makes its buffers.
+    pub fn of_buffers(buffers: Vec<BufferSpec>) -> Self {
+        Self {
+            buffers,
+            offsets: Vec::new(),
+            setup: Vec::new(),
+            timed: Vec::new(),
+            label: String::new(),
+            readback: None,
+        }
+    }
+
     pub fn pipelines(&self) -> Vec<PipelineId> {
         let mut pipelines = Vec::new();
         let mut steps: Vec<_> = self.setup.iter().chain(&self.timed).collect();

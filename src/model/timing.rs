@@ -13,12 +13,15 @@ pub fn if_low(clock: Option<f64>) -> Option<f64> {
 #[derive(Clone, Debug)]
 pub struct Timing {
     pub samples_ns: Vec<u64>,
+    /// Whether they were worked out from shorter dispatches.
+    pub estimated: bool,
     pub stop: Stop,
     pub warmups: u32,
     /// The part of a dispatch that doesn't grow with the loops, as calibration estimated it.
     pub fixed_ns: u64,
     pub latency: Option<Figure>,
     pub once: Option<Figure>,
+    pub cold: Option<Figure>,
     pub ceiling: Option<Bound>,
     pub harness_elements_per_second: Option<f64>,
     pub reference: Option<Reading>,
@@ -35,6 +38,11 @@ pub struct Figure {
     pub elements: u64,
     pub elements_per_second: f64,
     pub samples: usize,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub estimated: bool,
+    /// Files from 0.1 have only the case's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference: Option<Reading>,
 }
 
 /// What the reference kernel showed between a case's samples.

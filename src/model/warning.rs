@@ -32,6 +32,11 @@ pub enum Warning {
     )]
     Clock(f64),
     #[error(
+        "another program interrupted these samples, so the figures may be low and decide nothing; \
+         close it, or shorten the dispatches with fewer --loops or --elements"
+    )]
+    SharedDevice,
+    #[error(
         "a kernel has workgroup barriers, so latency was timed with a whole workgroup running; \
          set --workgroup to the subgroup size to time one subgroup alone"
     )]

@@ -59,7 +59,7 @@ impl Work {
 
     /// The same work over its first workgroups, with at least this many elements if it has them.
     pub fn prefix(&self, elements: u32) -> Self {
-        let whole = elements.next_multiple_of(self.workgroup * self.items);
+        let whole = elements.next_multiple_of((self.workgroup * self.items).max(1));
         Self {
             elements: whole.min(self.elements),
             ..*self

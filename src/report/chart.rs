@@ -37,7 +37,7 @@ pub struct Bar {
     pub run: usize,
     /// In the situation's unit. None for a case that failed.
     pub figure: Option<Speed>,
-    pub has_low_clock: bool,
+    pub is_marked: bool,
     /// As a percentage of the ceiling of its step's fastest variant.
     pub of_ceiling: Option<f64>,
     /// From the chart's first run.
@@ -96,7 +96,7 @@ fn bars(layers: &[Layer], swept_value: u32, situation: Situation) -> Vec<Bar> {
                 variant: case.variant.clone(),
                 run,
                 figure,
-                has_low_clock: row.low_clock().is_some(),
+                is_marked: row.is_marked(),
                 of_ceiling,
                 change: earlier.and_then(|it| it.change_to(case, sweep.about, situation)),
             });

@@ -136,6 +136,26 @@ const BUFFER_COLUMNS: &[Column] = &[
     ("kept", |case| optional(case.kept)),
 ];
 
+/// The axes after [`BUFFER_COLUMNS`].
+const OUTPUT_AXES: [Axis; 2] = [Axis::Values, Axis::InPlace];
+
+/// The columns after those.
+const LAST_COLUMNS: &[Column] = &[
+    ("cold_ns", |case| time(case.cold, |time| time.median_ns)),
+    ("cold_low_ns", |case| {
+        time(case.cold, |time| time.interval_ns[0])
+    }),
+    ("cold_high_ns", |case| {
+        time(case.cold, |time| time.interval_ns[1])
+    }),
+    ("cold_elements_per_second", |case| {
+        optional(case.cold.map(|cold| cold.elements_per_second.round()))
+    }),
+    ("shared_device", |case| {
+        optional(case.median_ns.map(|_| case.shares_device()))
+    }),
+];
+
 fn of_schedule<T: ToString>(case: &CaseRecord, field: fn(&ScheduleRecord) -> T) -> String {
     optional(case.schedule.as_ref().map(field))
 }
@@ -146,7 +166,10 @@ fn time(figure: Option<Figure>, ns: fn(&Figure) -> f64) -> String {
 
 pub fn render(results: &Results) -> Result<Vec<u8>> {
     let device = results.about.device.clone().unwrap_or_default();
-    let last_axes = axes::without(AXES, &[&LEADING_AXES[..], &MIDDLE_AXES].concat());
+    let last_axes = axes::without(
+        AXES,
+        &[&LEADING_AXES[..], &MIDDLE_AXES, &OUTPUT_AXES].concat(),
+    );
     let mut writer = ::csv::Writer::from_writer(Vec::new());
 
     let mut names = vec!["id".to_owned()];
@@ -156,6 +179,8 @@ pub fn render(results: &Results) -> Result<Vec<u8>> {
     names.extend(LATER_COLUMNS.iter().map(|&(name, _)| name.to_owned()));
     names.extend(MIDDLE_AXES.iter().map(Axis::to_string));
     names.extend(BUFFER_COLUMNS.iter().map(|&(name, _)| name.to_owned()));
+    names.extend(OUTPUT_AXES.iter().map(Axis::to_string));
+    names.extend(LAST_COLUMNS.iter().map(|&(name, _)| name.to_owned()));
     names.extend(last_axes.iter().map(Axis::to_string));
     writer.write_record(names)?;
 
@@ -171,6 +196,8 @@ pub fn render(results: &Results) -> Result<Vec<u8>> {
         cells.extend(LATER_COLUMNS.iter().map(|(_, cell)| cell(case)));
         cells.extend(MIDDLE_AXES.iter().map(|&axis| case.point.raw_value(axis)));
         cells.extend(BUFFER_COLUMNS.iter().map(|(_, cell)| cell(case)));
+        cells.extend(OUTPUT_AXES.map(|axis| case.point.raw_value(axis)));
+        cells.extend(LAST_COLUMNS.iter().map(|(_, cell)| cell(case)));
         cells.extend(last_axes.iter().map(|&axis| case.point.raw_value(axis)));
         writer.write_record(cells)?;
     }

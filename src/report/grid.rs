@@ -72,7 +72,7 @@ impl Grid {
             .map(|row| row[column].as_str())
             .all(|cell| {
                 cell.chars()
-                    .all(|c| c.is_ascii_digit() || ",.%+-".contains(c))
+                    .all(|c| c.is_ascii_digit() || ",.%+-*".contains(c))
                     || text::NO_NUMBER.contains(&cell)
             })
     }

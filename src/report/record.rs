@@ -60,6 +60,9 @@ pub struct CaseRecord {
     pub checksum: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub samples_ns: Vec<u64>,
+    /// Whether the samples were worked out from shorter dispatches.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub estimated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub median_ns: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -84,6 +87,8 @@ pub struct CaseRecord {
     pub latency: Option<Figure>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub once: Option<Figure>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cold: Option<Figure>,
     /// The device's speed while this was sampled, as a share of its best in the run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clock: Option<f64>,
@@ -131,9 +136,16 @@ impl CaseRecord {
     /// Elements a second, always from the raw samples.
     pub fn speed(&self) -> Option<Speed> {
         let work = self.elements as f64 * self.loops as f64;
-        self.summary()
-            .filter(|_| work > 0.0)
-            .map(|times| Speed::of(work, &times))
+        let times = self.summary().filter(|_| work > 0.0)?;
+        Some(Speed {
+            shares_device: self.shares_device(),
+            ..Speed::of(work, &times)
+        })
+    }
+
+    /// Whether another program's work is in any of its figures.
+    pub fn shares_device(&self) -> bool {
+        self.warning_kinds.contains(&WarningKind::SharedDevice)
     }
 
     /// Files from before `cause` was a field get theirs from the words that the first release
@@ -250,10 +262,11 @@ pub fn baseline<T>(timed: &[T], variant: impl Fn(&T) -> &String) -> Option<&T> {
 
 fn speed_of(case: &FinishedCase) -> Option<Speed> {
     let times = Summary::of(&case.facts.timing.as_ref()?.samples_ns)?;
-    Some(Speed::of(
-        f64::from(case.work.elements) * f64::from(case.facts.loops),
-        &times,
-    ))
+    let work = f64::from(case.work.elements) * f64::from(case.facts.loops);
+    Some(Speed {
+        shares_device: case.facts.warnings.contains(&Warning::SharedDevice),
+        ..Speed::of(work, &times)
+    })
 }
 
 fn of_case(case: &FinishedCase, speedup: Option<Speedup>) -> CaseRecord {
@@ -294,6 +307,7 @@ fn of_case(case: &FinishedCase, speedup: Option<Speedup>) -> CaseRecord {
         samples_ns: timing
             .map(|timing| timing.samples_ns.clone())
             .unwrap_or_default(),
+        estimated: timing.is_some_and(|timing| timing.estimated),
         median_ns: times.map(|times| times.median.round() as u64),
         interval_ns: times.map(|times| [times.low as u64, times.high as u64]),
         elements_per_second: speed_of(case).map(|speed| speed.value),
@@ -305,6 +319,7 @@ fn of_case(case: &FinishedCase, speedup: Option<Speedup>) -> CaseRecord {
         harness_elements_per_second: timing.and_then(|timing| timing.harness_elements_per_second),
         latency: timing.and_then(|timing| timing.latency),
         once: timing.and_then(|timing| timing.once),
+        cold: timing.and_then(|timing| timing.cold),
         clock: None,
         reference: timing.and_then(|timing| timing.reference),
         warnings: facts.warnings.iter().map(ToString::to_string).collect(),

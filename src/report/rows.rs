@@ -110,6 +110,15 @@ impl<'a> Row<'a> {
         self.fastest(Situation::Repeated)?.harness_share()
     }
 
+    pub fn shares_device(&self) -> bool {
+        self.timed.iter().any(|case| case.shares_device())
+    }
+
+    /// Whether it is set against no other row.
+    pub fn is_marked(&self) -> bool {
+        self.shares_device() || self.low_clock().is_some()
+    }
+
     pub fn low_clock(&self) -> Option<f64> {
         let clocks = self.timed.iter().filter_map(|case| case.low_clock());
         clocks.reduce(f64::min)

@@ -2,7 +2,7 @@
 
 use super::record::CaseRecord;
 use super::text;
-use crate::measure::stats::{Ratio, Speed, THRESHOLD};
+use crate::measure::stats::{self, Ratio, Speed, THRESHOLD};
 use crate::model::axes::Point;
 use crate::model::timing::Figure;
 
@@ -13,16 +13,20 @@ pub enum Situation {
     Repeated,
     Latency,
     Once,
-    /// The only one at device scope.
+    /// This and the next are those of device scope.
     #[strum(to_string = "whole buffer")]
     Buffer,
+    Cold,
 }
 
-pub const SITUATIONS: [Situation; 4] = [
+const SHARED_MARK: &str = "*";
+
+pub const SITUATIONS: [Situation; 5] = [
     Situation::Repeated,
     Situation::Latency,
     Situation::Once,
     Situation::Buffer,
+    Situation::Cold,
 ];
 
 /// Those in which any of these cases has a figure. Files from before latency have only the first.
@@ -43,6 +47,10 @@ pub fn key<'a>(
     let mut key: Vec<_> = situations
         .map(|each| (each.to_string(), each.meaning()))
         .collect();
+    if cases.clone().into_iter().any(CaseRecord::shares_device) {
+        let meaning = "another program interrupted the case, so no verdict rests on it";
+        key.push((SHARED_MARK.into(), meaning));
+    }
     if cases.into_iter().any(|case| case.harness_share().is_some()) {
         let meaning =
             "the time with no scan, as a share of the repeated one; a high share hides differences";
@@ -59,6 +67,10 @@ impl Situation {
         } else {
             Self::Repeated
         }
+    }
+
+    pub fn is_of_whole_buffers(self) -> bool {
+        matches!(self, Self::Buffer | Self::Cold)
     }
 
     pub fn unit(self) -> &'static str {
@@ -79,6 +91,7 @@ impl Situation {
             Self::Latency => "one scan, with nothing else running",
             Self::Once => "load, scan and store a large buffer",
             Self::Buffer => "one scan of it, with its launch and every pass and barrier",
+            Self::Cold => "the same with nothing in the caches, as after other work in a frame",
         }
     }
 
@@ -96,6 +109,7 @@ impl Situation {
             Self::Repeated | Self::Buffer => None,
             Self::Latency => case.latency,
             Self::Once => case.once,
+            Self::Cold => case.cold,
         }
     }
 
@@ -104,7 +118,16 @@ impl Situation {
         let main = case.speed()?;
         match self {
             Self::Repeated | Self::Buffer => (self == Self::main_of(&case.point)).then_some(main),
-            Self::Latency | Self::Once => speed_of(&self.own_figure(case)?),
+            Self::Latency | Self::Once | Self::Cold => {
+                let figure = self.own_figure(case)?;
+                let mut speed = speed_of(&figure)?;
+                speed.shares_device = main.shares_device;
+                // A latency is a small part of its dispatch.
+                if self != Self::Latency {
+                    speed.resolution = stats::resolution(figure.median_ns);
+                }
+                Some(speed)
+            }
         }
     }
 
@@ -126,7 +149,8 @@ impl Situation {
     }
 
     pub fn cell(self, case: &CaseRecord) -> String {
-        text::optional(self.shown(case).map(|shown| text::number(shown.value)))
+        let marked = |shown: Speed| format!("{}{}", mark(&shown), text::number(shown.value));
+        text::optional(self.shown(case).map(marked))
     }
 
     pub fn fastest<'a>(
@@ -139,14 +163,19 @@ impl Situation {
 
     /// The figure with its unit, such as `85.4 ns`.
     pub fn figure(self, case: &CaseRecord) -> Option<String> {
-        let number = text::number(self.shown(case)?.value);
-        Some(format!("{number} {}", self.unit()))
+        let shown = self.shown(case)?;
+        let number = text::number(shown.value);
+        Some(format!("{}{number} {}", mark(&shown), self.unit()))
     }
 
     /// How many times as fast `new` is as `old`.
     pub fn ratio(self, new: &CaseRecord, old: &CaseRecord) -> Option<Ratio> {
         Some(Ratio::of(&self.speed(new)?, &self.speed(old)?, THRESHOLD))
     }
+}
+
+fn mark(speed: &Speed) -> &'static str {
+    if speed.shares_device { SHARED_MARK } else { "" }
 }
 
 /// None for times that no run could have given.
@@ -160,5 +189,6 @@ fn speed_of(figure: &Figure) -> Option<Speed> {
         low,
         high,
         samples: figure.samples,
+        ..Speed::default()
     })
 }

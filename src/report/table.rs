@@ -133,16 +133,17 @@ fn each_row(rows: &[&Row], axes: &[Axis], variants: &[&str], names: &[&str]) -> 
 fn each_case(rows: &[&Row], axes: &[Axis]) -> Grid {
     let mut grid = Grid::new(axes, &["variant"]);
     grid.add_columns("repeated", &["G/s", "harness"]);
-    for situation in [Situation::Latency, Situation::Once, Situation::Buffer] {
+    for situation in &SITUATIONS[1..] {
         grid.add_columns(&situation.to_string(), &[situation.unit()]);
     }
     grid.add_columns("", &["clock"]);
     for row in rows {
         for case in &row.cases {
-            let [repeated, latency, once, buffer] = SITUATIONS.map(|each| outcome(case, each));
+            let [repeated, latency, once, buffer, cold] =
+                SITUATIONS.map(|each| outcome(case, each));
             let (harness, clock) = (percent(case.harness_share()), percent(case.low_clock()));
             let mut cells = named(row, case, axes);
-            cells.extend([repeated, harness, latency, once, buffer, clock]);
+            cells.extend([repeated, harness, latency, once, buffer, cold, clock]);
             grid.push(cells);
         }
     }

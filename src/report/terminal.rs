@@ -74,13 +74,16 @@ fn what_to_ship(results: &Results, width: Width, details: bool, file: Option<&Pa
             if !answer.defines.is_empty() && (details || is_brief) {
                 text += &width.wrap(&" ".repeat(lead.len()), lead.len(), &answer.defines);
             }
-            if details && !answer.case.is_custom() {
+            if details && answer.can_be_exported() {
                 text += &command::wrapped(&command::export(&name, &answer.case), 2, width);
             }
         }
     }
-    text += &width.wrap("", 0, &answer::needs(answers()));
-    let winners: Vec<_> = answers().map(|answer| &answer.case).collect();
+    let verdicts = || answers().filter(|answer| answer.has_verdict);
+    let winners: Vec<_> = verdicts().map(|answer| &answer.case).collect();
+    if !winners.is_empty() {
+        text += &width.wrap("", 0, &answer::needs(verdicts()));
+    }
     if !details {
         text += &how_to_export(&winners, &name, file.is_some(), width);
     }
@@ -115,9 +118,10 @@ fn detailed_tables(cases: &[CaseRecord], rows: &[Row], axes: &[Axis], width: Wid
     let versus = table::versus(rows);
     let tables = situation::timed_in(cases).into_iter().map(|situation| {
         fitted(rows, axes, width, |rows, axes| {
-            let is_buffer = situation == Situation::Buffer;
+            let is_buffer = situation.is_of_whole_buffers();
             let mut rows = rows.to_vec();
             rows.retain(|row| row.point().is_whole_buffer() == is_buffer);
+            rows.retain(|row| situation != Situation::Cold || row.fastest(situation).is_some());
             table::detailed(&rows, axes, &[situation], &versus)
         })
     });

@@ -14,6 +14,7 @@ use crate::shader::toolchain::Tools;
 use crate::shader::user::{self, UserKernel};
 use crate::stop::StopFlag;
 use crate::workload::Recipe;
+use crate::workload::harness::Room;
 
 pub struct Agenda {
     /// With every default resolved.
@@ -75,6 +76,15 @@ impl Agenda {
             limits: &self.limits,
             debug_info: self.settings.debug_info,
         }
+    }
+
+    pub fn room(&self) -> Room {
+        plan::memory::room(&self.groups, self.mode, &self.limits)
+    }
+
+    pub fn can_run_any(&self) -> bool {
+        let mut cases = self.groups.iter().flat_map(|group| &group.cases);
+        cases.any(|case| case.support.is_ok())
     }
 
     pub fn count_cases(&self) -> usize {

@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::agenda::Agenda;
 use super::checksum::Trust;
 use super::dispatcher::{Dispatcher, StepError, StepResult};
+use super::neighbour::Sharing;
 use super::reference::Reference;
 use super::timeline::Purpose;
 use crate::model::axes::Work;
@@ -38,8 +39,11 @@ pub struct Bench<'a> {
     pub loops: Option<u32>,
     pub rng: fastrand::Rng,
     pub reference: Reference,
+    pub sharing: Sharing,
     pub checksum_kernel: Trust,
     room: Room,
+    /// Where in the input and the output a kernel's elements start.
+    offset: u64,
     /// The dispatcher's faults when the state was cleared, unless a wrong kernel has run since.
     cleared: Option<u32>,
     /// The harness's own kernels, by their label and defines.
@@ -52,12 +56,6 @@ pub struct Bench<'a> {
 
 impl<'a> Bench<'a> {
     pub fn new(dispatcher: Dispatcher<'a>, builder: &'a dyn Build, agenda: &'a Agenda) -> Self {
-        let mut room = Room::default();
-        for group in &agenda.groups {
-            if group.cases.iter().any(|case| case.support.is_ok()) {
-                room = room.max(workload::of(&group.work).room(group, agenda.mode, &agenda.limits));
-            }
-        }
         Self {
             dispatcher,
             builder,
@@ -65,7 +63,9 @@ impl<'a> Bench<'a> {
             limits: &agenda.limits,
             loops: None,
             rng: fastrand::Rng::with_seed(agenda.settings.seed()),
-            room,
+            offset: 0,
+            room: agenda.room(),
+            sharing: Sharing::default(),
             cleared: None,
             reference: Reference::default(),
             checksum_kernel: Trust::default(),
@@ -127,12 +127,17 @@ impl<'a> Bench<'a> {
 
     pub fn program(&self, setup: Vec<Step>, timed: Vec<Step>) -> Program {
         Program {
-            buffers: harness::buffers(self.room),
             setup,
             timed,
-            label: String::new(),
-            readback: None,
+            offsets: vec![self.offset; OUTPUT + 1],
+            ..Program::of_buffers(harness::buffers(self.room))
         }
+    }
+
+    /// Has kernels work this far into the input and the output. Checks need it to be 0.
+    pub fn move_to(&mut self, offset: u64) {
+        self.offset = offset;
+        self.loaded = None;
     }
 
     /// Reads more of what the last program left.

@@ -9,7 +9,7 @@ use super::ceilings;
 use super::dispatcher::{StepError, StepResult};
 use super::entry::Entry;
 use super::watch::Watch;
-use super::{probe, reference};
+use super::{neighbour, probe, reference};
 use crate::measure::stats;
 use crate::model::axes::Work;
 use crate::model::outcome::{CaseError, Outcome};
@@ -67,8 +67,7 @@ impl Harnesses {
             other => other?,
         }
         let mut watch = Watch::of(bench, &trial.work, vec![pipeline.into()]);
-        let seconds = ceilings::best_seconds(&mut watch, trial.loops, HARNESS_RUNS)?;
-        Ok(Some(trial.element_loops() / seconds))
+        ceilings::best_rate(&mut watch, trial.element_loops(), trial.loops, HARNESS_RUNS)
     }
 }
 
@@ -80,7 +79,16 @@ pub fn set(
     harnesses: &Harnesses,
     known: &mut Vec<Ceilings>,
 ) -> StepResult<()> {
-    let ceilings = ceilings::for_work(bench, &trial.work, known)?;
+    let before = known.clone();
+    let mut ceilings = ceilings::for_work(bench, &trial.work, known)?;
+    // New ones serve the rest of the run.
+    if *known != before && neighbour::has_arrived(bench)? {
+        *known = before;
+        ceilings = ceilings::for_work(bench, &trial.work, known)?;
+    }
+    let Some(ceilings) = ceilings else {
+        return Ok(());
+    };
     let harness = harnesses.rate(bench, *trial)?;
     // A harness that was timed at a low clock marks the figures that it is set against.
     let speed = reference::take_ceilings_speed(bench);

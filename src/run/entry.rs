@@ -101,6 +101,12 @@ impl Entry {
         self.has_winner = false;
     }
 
+    /// Names the winner. The others keep their order, which breaks ties if there is another race.
+    pub fn put_first(&mut self, place: usize) {
+        self.candidates[..=place].rotate_right(1);
+        self.has_winner = true;
+    }
+
     pub fn reject(&mut self, index: usize, outcome: Outcome) {
         let candidate = self.candidates.remove(index);
         self.rejected.push((outcome, candidate.facts));

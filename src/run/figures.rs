@@ -12,6 +12,10 @@ pub struct Sampled {
     pub trial: Trial,
     /// For each kernel.
     pub samples: Vec<Samples>,
+    /// For each kernel: whether its samples were worked out from shorter dispatches.
+    pub estimated: Vec<bool>,
+    /// For each kernel: whether another program's work is in them.
+    pub spoiled: Vec<bool>,
     pub reading: Option<Reading>,
 }
 
@@ -19,10 +23,10 @@ impl Sampled {
     /// A kernel's whole dispatch. None if the device's timer is too coarse to see it.
     pub fn whole(&self, kernel: usize) -> Option<Figure> {
         let times = Summary::of(&self.samples[kernel].ns)?;
-        Some(self.figure([times.median, times.low, times.high], times.count))
+        Some(self.figure(kernel, [times.median, times.low, times.high], times.count))
     }
 
-    fn figure(&self, [median_ns, low, high]: [f64; 3], samples: usize) -> Figure {
+    fn figure(&self, kernel: usize, [median_ns, low, high]: [f64; 3], samples: usize) -> Figure {
         let elements = self.trial.work.elements;
         Figure {
             median_ns,
@@ -30,6 +34,8 @@ impl Sampled {
             elements: elements.into(),
             elements_per_second: f64::from(elements) * 1e9 / median_ns,
             samples,
+            estimated: self.estimated[kernel],
+            reference: self.reading,
         }
     }
 }
@@ -53,7 +59,7 @@ impl Latency {
         let low = (times.low - longest).max(median / 100.0);
         let rounds = f64::from(sampled.trial.loops - 1);
         let all = [median, low, times.high - shortest];
-        Some(sampled.figure(all.map(|ns| ns / rounds), times.count))
+        Some(sampled.figure(kernel, all.map(|ns| ns / rounds), times.count))
     }
 
     pub fn is_rough(&self, kernel: usize) -> bool {

@@ -13,7 +13,8 @@ use super::entry::Entry;
 use super::outputs::Outputs;
 use super::recorder::Recorder;
 use super::{
-    build, dump, frame, pipelines, reference, reproduce, rerun, schedules, search, timing, validate,
+    build, dump, frame, neighbour, pipelines, reference, reproduce, rerun, schedules, search,
+    timing, validate,
 };
 use crate::model::axes::{Axis, Point, Work};
 use crate::model::case::Group;
@@ -183,7 +184,10 @@ impl Groups<'_, '_> {
         search::prepare(bench, checker, work, entries)?;
         let searches = matches!(self.agenda.settings.tune, Some(Tune::Search | Tune::All));
         if work.scope == Scope::Device && searches {
-            let winner = schedules::search(bench, work, entries)?;
+            let mut winner = schedules::search(bench, checker, work, entries)?;
+            if neighbour::has_arrived(bench)? {
+                winner = schedules::search(bench, checker, work, entries)?;
+            }
             let followers = schedules::Followers {
                 agenda: self.agenda,
                 group,

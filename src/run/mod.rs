@@ -14,6 +14,7 @@ mod entry;
 mod figures;
 mod frame;
 mod groups;
+mod neighbour;
 pub mod offline;
 pub mod outputs;
 mod pipelines;
@@ -35,19 +36,22 @@ mod timeline;
 mod timing;
 mod validate;
 mod watch;
+mod watchdog;
 pub mod widths;
 
 use anyhow::Result;
 
-use crate::exec::Executor;
+use crate::exec::{Executor, Fault};
 use crate::model::device::Kind;
 use crate::model::device_info::DeviceInfo;
 use crate::model::notice::{Notice, Notices};
+use crate::model::program::Program;
 use crate::model::settings::{Mode, Settings};
 use crate::report::results::Device;
 use crate::shader::builder::{Build, Builder};
 use crate::shader::toolchain::Toolchain;
 use crate::stop::StopFlag;
+use crate::workload::harness;
 use agenda::Agenda;
 use bench::Bench;
 use dispatcher::Dispatcher;
@@ -99,8 +103,8 @@ impl Runner {
         saver: &'a mut Saver,
         observe: Observer<'a>,
     ) -> Result<FinishedRun> {
+        let agenda = self.plan(settings, mode)?;
         let tools = self.builder.tools();
-        let agenda = Agenda::new(settings, mode, &self.device.limits, tools, &self.stop)?;
         if let Some(saved) = &settings.from
             && saved.device != Device::of(&self.device).label()
         {
@@ -131,5 +135,28 @@ impl Runner {
         recorder.tally.layer_errors = self.notices.layer_errors() - self.past_layer_errors;
         self.past_layer_errors += recorder.tally.layer_errors;
         Ok(recorder.finish(ran))
+    }
+
+    /// Plans against the memory that is free now, and makes the buffers. A budget is an estimate,
+    /// so if they don't fit after all, it plans against less.
+    fn plan(&mut self, settings: &Settings, mode: Mode) -> Result<Agenda> {
+        let mut limits = self.device.limits.clone();
+        limits.memory_budget = self.executor.open()?.limits.memory_budget;
+        let mut too_large = None;
+        loop {
+            let agenda = Agenda::new(settings, mode, &limits, self.builder.tools(), &self.stop)?;
+            if !agenda.can_run_any() {
+                // Where nothing fits, the run ends with the driver's own refusal.
+                return Ok(too_large.unwrap_or(agenda));
+            }
+            let program = Program::of_buffers(harness::buffers(agenda.room()));
+            self.executor.open()?;
+            let Err(Fault::OutOfMemory(_)) = self.executor.run(&[program], &mut drop) else {
+                // Any other fault comes again, in a step that can answer for it.
+                return Ok(agenda);
+            };
+            limits.memory_budget = agenda.room().bytes() / 4 * 3;
+            too_large = Some(agenda);
+        }
     }
 }

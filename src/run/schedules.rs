@@ -7,11 +7,12 @@ use super::bench::Bench;
 use super::checker::Checker;
 use super::dispatcher::StepResult;
 use super::entry::{Candidate, Entry};
+use super::situations::{Blame, Situations};
 use super::timeline::Purpose;
 use super::watch::Watch;
 use super::{build, pipelines, search};
 use crate::measure::calibrate::Cost;
-use crate::measure::sampler::Sampler;
+use crate::measure::sampler::{TIE, within};
 use crate::measure::{Stopwatch, stats};
 use crate::model::axes::Work;
 use crate::model::case::Group;
@@ -20,30 +21,38 @@ use crate::model::schedule::Schedule;
 use crate::workload::Kernel;
 use crate::workload::device::forms;
 
-/// Each count of workgroups is timed this often.
+/// Each count of workgroups is timed this often. The finer search goes on for so many seconds or
+/// runs, since its counts differ by no more than their runs do.
 const RUNS: usize = 3;
+const FINE_S: f64 = 0.03;
+const MAX_RUNS: usize = 45;
 /// A candidate gets a finer search if it is this near the fastest.
 const PROMISING: f64 = 1.1;
 /// The finer search has this many steps to a doubling, either side of the best so far.
 const FINE_STEPS: i32 = 4;
 /// The seconds that the promising candidates are then sampled for.
-const FINAL_S: f64 = 0.05;
+const FINAL_S: f64 = 0.06;
+/// A cold time counts for this share, since a scan's input has usually just been written.
+const COLD_WEIGHT: f64 = 1.0 / 3.0;
 
 /// Gives each candidate its best count of workgroups. Returns the fastest's schedule and count.
 ///
 /// Vulkan doesn't tell how many workgroups a device runs at once, so the counts double first.
 pub fn search(
     bench: &mut Bench,
+    checker: &mut Checker,
     work: &Work,
     entries: &mut [Entry],
 ) -> Result<Option<(Schedule, u32)>> {
     for entry in entries.iter_mut() {
+        entry.has_winner = false;
         entry.try_each(|candidate| {
             try_counts(
                 bench,
                 work,
                 candidate,
                 (0..u32::BITS).map(|power| 1 << power),
+                0.0,
             )
         })?;
     }
@@ -61,60 +70,80 @@ pub fn search(
                 work,
                 candidate,
                 steps.map(|step| (best * step.exp2()).round() as u32),
+                FINE_S,
             )
         })?;
     }
-    run_finals(bench, work, entries)?;
+    run_finals(bench, checker, work, entries)?;
     let winners = entries.iter().filter_map(|entry| entry.candidates.first());
     let fastest = winners.min_by(|a, b| a.cost.at(1).total_cmp(&b.cost.at(1)));
     Ok(fastest.and_then(|candidate| candidate.kernel().launch))
 }
 
-fn run_finals(bench: &mut Bench, work: &Work, entries: &mut [Entry]) -> Result<()> {
+fn run_finals(
+    bench: &mut Bench,
+    checker: &mut Checker,
+    work: &Work,
+    entries: &mut [Entry],
+) -> Result<()> {
     for entry in entries {
         while entry.candidates.len() > 1 && !entry.has_winner {
-            run_final(bench, work, entry)?;
+            run_final(bench, checker, work, entry)?;
         }
     }
     Ok(())
 }
 
-/// Puts the fastest candidate first, or else rejects one that broke down. Short scans vary by more
-/// than their schedules differ, so this takes more samples than a race does.
-fn run_final(bench: &mut Bench, work: &Work, entry: &mut Entry) -> Result<()> {
-    let finalists = promising(entry);
-    let mut rng = bench.rng.fork();
-    let mut watch = Watch::over(bench, work, &entry.candidates);
-    watch.sampling_for = Purpose::WarmUp;
-    let mut sampler = Sampler {
-        watch: &mut watch,
-        kernels: &finalists,
-        loops: 1,
-        rng: &mut rng,
+/// Puts the fastest candidate first, or else rejects one that broke down. Of those that tie, the
+/// first is the likeliest winner, so that runs agree.
+fn run_final(
+    bench: &mut Bench,
+    checker: &mut Checker,
+    work: &Work,
+    entry: &mut Entry,
+) -> Result<()> {
+    let all = (0..entry.candidates.len()).collect();
+    let finalists = within(PROMISING, all, |place| entry.candidates[place].cost.at(1));
+    if let [only] = finalists[..] {
+        entry.put_first(only);
+        return Ok(());
+    }
+    let kernels: Vec<_> = finalists.iter().map(|&it| &entry.candidates[it]).collect();
+    let situations = Situations {
+        bench,
+        checker,
+        kernels: &kernels,
+        is_search: true,
     };
-    match sampler.sample(FINAL_S) {
-        Ok(samples) => {
-            for (&index, samples) in finalists.iter().zip(samples) {
-                entry.candidates[index].cost = Cost::of_each_loop(stats::median(&samples.ns));
+    match warm_and_cold(situations, work) {
+        Ok(times) => {
+            for (&place, [warm, _]) in finalists.iter().zip(&times) {
+                entry.candidates[place].cost = Cost::of_each_loop(*warm);
             }
-            let time = |index: usize| entry.candidates[index].cost.at(1);
-            let fastest = finalists
-                .into_iter()
-                .min_by(|&a, &b| time(a).total_cmp(&time(b)));
-            entry.candidates[..=fastest.unwrap_or(0)].rotate_right(1);
-            entry.has_winner = true;
+            let mean = |index: usize| {
+                let [warm, cold] = times[index];
+                warm * (cold / warm).powf(COLD_WEIGHT)
+            };
+            let tied = within(TIE, (0..finalists.len()).collect(), mean);
+            entry.put_first(tied.first().map_or(0, |&index| finalists[index]));
         }
-        Err(error) => entry.reject(watch.culprit, error.outcome()?),
+        Err(Blame(index, error)) => entry.reject(finalists[index], error.outcome()?),
     }
     Ok(())
 }
 
-/// The places of the candidates that are near the fastest.
-fn promising(entry: &Entry) -> Vec<usize> {
-    let limit = limit_of(entry);
-    let mut places: Vec<_> = (0..entry.candidates.len()).collect();
-    places.retain(|&index| entry.candidates[index].cost.at(1) <= limit);
-    places
+/// Each kernel's time in the caches and out of them. Short scans vary by more than their schedules
+/// differ, so this takes more samples than a race does.
+fn warm_and_cold(mut situations: Situations, work: &Work) -> Result<Vec<[f64; 2]>, Blame> {
+    let trial = situations.bench.trial(work, 1);
+    let warm = situations.sample(&trial, Purpose::Sample, FINAL_S)?;
+    let cold = situations.cold(work, FINAL_S)?;
+    let pairs = warm
+        .samples
+        .iter()
+        .zip(&cold.as_ref().unwrap_or(&warm).samples);
+    let medians = pairs.map(|(warm, cold)| [warm, cold].map(|it| stats::median(&it.ns)));
+    Ok(medians.collect())
 }
 
 fn limit_of(entry: &Entry) -> f64 {
@@ -131,6 +160,7 @@ fn try_counts(
     work: &Work,
     candidate: &mut Candidate,
     counts: impl Iterator<Item = u32>,
+    seconds: f64,
 ) -> StepResult<()> {
     let Some(schedule) = candidate.facts.schedule else {
         return Ok(());
@@ -147,7 +177,10 @@ fn try_counts(
     let mut watch = Watch::of(bench, work, kernels.collect());
     let places: Vec<_> = (0..counts.len()).collect();
     let mut times = vec![Vec::new(); counts.len()];
-    for _ in 0..RUNS {
+    for run in 0..MAX_RUNS {
+        if run >= RUNS && (counts.len() == 1 || watch.now_s() >= seconds) {
+            break;
+        }
         for (times, elapsed) in times.iter_mut().zip(watch.time_each(&places, 1)?) {
             times.push(elapsed.ns);
         }
@@ -213,6 +246,6 @@ impl Followers<'_> {
             entry.append(follower);
         }
         checked?;
-        run_finals(bench, &work, entries)
+        run_finals(bench, checker, &work, entries)
     }
 }

@@ -1,20 +1,26 @@
-//! Samples the kernels of a group in each situation. All three use the same pipelines.
+//! Samples the kernels of a group in each situation. All use the same pipelines.
 
-use super::bench::Bench;
+use super::bench::{self, Bench};
 use super::checker::Checker;
 use super::dispatcher::{StepError, StepResult};
 use super::entry::Candidate;
 use super::figures::{Latency, Sampled};
+use super::neighbour;
 use super::timeline::Purpose;
 use super::watch::Watch;
 use crate::measure::Stopwatch;
 use crate::measure::calibrate::{self, Cost};
+use crate::measure::neighbour::{look_interrupted, look_spoiled};
 use crate::measure::sampler::Sampler;
 use crate::measure::stats;
 use crate::model::axes::Work;
+use crate::model::limits::Limits;
 use crate::model::trial::Trial;
 use crate::shader::inspect;
-use crate::workload;
+use crate::workload::{
+    self,
+    harness::{INPUT, OUTPUT},
+};
 
 const MAX_TIME_S: f64 = 0.5;
 /// Latency and once have far shorter samples, and get this share of `--max-time` each.
@@ -30,6 +36,10 @@ const LATENCY_TRIES: usize = 6;
 const GROWTH: u32 = 8;
 const LONGEST_NS: u64 = 400_000_000;
 
+/// A buffer that fits the caches is timed at up to so many places, each aligned for any device.
+const PLACES: u64 = 16;
+const PLACE_ALIGNMENT: u64 = 256;
+
 /// An error, and the place of the kernel that it came from.
 pub struct Blame(pub usize, pub StepError);
 
@@ -37,11 +47,27 @@ pub struct Situations<'s, 'a> {
     pub bench: &'s mut Bench<'a>,
     pub checker: &'s mut Checker,
     pub kernels: &'s [&'s Candidate],
+    /// A search's samples are thrown away, and profilers see them as warm-ups.
+    pub is_search: bool,
 }
 
 impl Situations<'_, '_> {
     pub fn repeated(&mut self, trial: &Trial) -> Result<Sampled, Blame> {
-        self.sample(trial, Purpose::Sample, 1.0)
+        self.sample(trial, Purpose::Sample, self.limit_s())
+    }
+
+    /// One scan after the caches have been emptied. None for work that has no such figure.
+    pub fn cold(&mut self, work: &Work, limit_s: f64) -> Result<Option<Sampled>, Blame> {
+        if !workload::of(work).is_cached(work, self.bench.limits) {
+            return Ok(None);
+        }
+        let trial = self.bench.trial(work, 1);
+        self.sample(&trial, Purpose::Cold, limit_s).map(Some)
+    }
+
+    /// In seconds, for the repeated figure.
+    pub fn limit_s(&self) -> f64 {
+        self.bench.settings.max_time.unwrap_or(MAX_TIME_S)
     }
 
     /// None for work that has no smaller part.
@@ -82,7 +108,7 @@ impl Situations<'_, '_> {
     fn latency_at(&mut self, alone: &Work, loops: u32) -> Result<Latency, Blame> {
         let trial = self.bench.trial(alone, loops);
         self.each(|bench, checker, kernel| checker.whole(bench, kernel, &trial))?;
-        let sampled = self.sample(&trial, Purpose::Latency, SHORT_SHARE)?;
+        let sampled = self.sample(&trial, Purpose::Latency, self.limit_s() * SHORT_SHARE)?;
         let singles = self.each(|bench, _, kernel| {
             let times = Watch::over(bench, alone, [kernel]).time_each(&[0; LAUNCH_RUNS], 1)?;
             Ok(times.iter().map(|time| time.ns).collect())
@@ -101,7 +127,8 @@ impl Situations<'_, '_> {
         if sums.iter().any(|&sum| sum != sums[0]) {
             self.each(|bench, checker, kernel| checker.whole(bench, kernel, &trial))?;
         }
-        self.sample(&trial, Purpose::Once, SHORT_SHARE).map(Some)
+        self.sample(&trial, Purpose::Once, self.limit_s() * SHORT_SHARE)
+            .map(Some)
     }
 
     /// The work over a buffer too large for the caches, or as near as stays clear of a watchdog.
@@ -131,25 +158,82 @@ impl Situations<'_, '_> {
         Ok(all)
     }
 
-    fn sample(&mut self, trial: &Trial, purpose: Purpose, share: f64) -> Result<Sampled, Blame> {
-        let limit_s = self.bench.settings.max_time.unwrap_or(MAX_TIME_S) * share;
-        let places: Vec<_> = (0..self.kernels.len()).collect();
+    /// A program that comes and goes between two looks for it shows only in late samples.
+    pub fn sample(
+        &mut self,
+        trial: &Trial,
+        purpose: Purpose,
+        limit_s: f64,
+    ) -> Result<Sampled, Blame> {
+        let mut sampled = self.sample_once(trial, purpose, limit_s)?;
+        if !neighbour::can_be_seen(self.bench) || self.bench.sharing.gaps.is_some() {
+            return Ok(sampled);
+        }
+        if sampled.samples.iter().any(|it| look_interrupted(&it.ns)) {
+            sampled = self.sample_once(trial, purpose, limit_s)?;
+        }
+        for (samples, is_spoiled) in sampled.samples.iter().zip(&mut sampled.spoiled) {
+            *is_spoiled = look_spoiled(&samples.ns);
+            let longest_ns = &mut self.bench.sharing.longest_ns;
+            *longest_ns = longest_ns.max(stats::median(&samples.ns));
+        }
+        Ok(sampled)
+    }
+
+    fn sample_once(
+        &mut self,
+        trial: &Trial,
+        purpose: Purpose,
+        limit_s: f64,
+    ) -> Result<Sampled, Blame> {
+        let (work, bench) = (&trial.work, &*self.bench);
+        let may_shorten = purpose == Purpose::Latency || bench.loops.is_none() && trial.loops > 1;
+        let limits = bench.limits;
+        let all: Vec<_> = (0..self.kernels.len()).collect();
         let mut rng = self.bench.rng.fork();
         let mut watch = Watch::over(self.bench, &trial.work, self.kernels.iter().copied());
-        watch.sampling_for = purpose;
+        watch.may_shorten = may_shorten;
+        if purpose == Purpose::Cold {
+            // Through a buffer that the scan doesn't read.
+            let buffer = if work.is_in_place() { INPUT } else { OUTPUT };
+            watch.setup = vec![bench::poison(buffer, limits.uncached_bytes() / 4 * 4)];
+        }
+        if workload::of(work).is_cached(work, limits) && trial.loops == 1 {
+            watch.places = places_for(work, limits);
+        }
+        watch.sampling_for = if self.is_search {
+            Purpose::WarmUp
+        } else {
+            purpose
+        };
         let mut sampler = Sampler {
             watch: &mut watch,
-            kernels: &places,
+            kernels: &all,
             loops: trial.loops,
             rng: &mut rng,
         };
-        match sampler.sample(limit_s) {
+        let sampled = match sampler.sample(limit_s) {
             Ok(samples) => Ok(Sampled {
                 trial: *trial,
                 samples,
+                estimated: all.iter().map(|&it| watch.is_estimated(it)).collect(),
+                spoiled: all.iter().map(|&it| watch.is_spoiled(it)).collect(),
                 reading: watch.reading(),
             }),
             Err(error) => Err(Blame(watch.culprit, error)),
-        }
+        };
+        watch.finish();
+        sampled
     }
+}
+
+/// How well a buffer fits the caches depends on the pages that it gets: by 6% on an H200, for one
+/// that nearly fills them. Samples from several places give a figure that the next run gets too.
+fn places_for(work: &Work, limits: &Limits) -> Vec<u64> {
+    let room = limits.uncached_bytes();
+    let step = work
+        .bytes()
+        .max(room / PLACES)
+        .next_multiple_of(PLACE_ALIGNMENT);
+    (0..room / step).map(|place| place * step).collect()
 }

@@ -15,6 +15,9 @@ pub enum Purpose {
     Sample,
     Latency,
     Once,
+    Cold,
+    /// Any timing beside another program, where a dispatch may be repeated or be part of a sample.
+    Shared,
     Ceiling,
     Clock,
     /// It was timed while the device was slow.

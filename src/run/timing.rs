@@ -6,16 +6,20 @@ use super::bench::Bench;
 use super::checker::Checker;
 use super::entry::{Candidate, Entry};
 use super::situations::{Blame, Situations};
-use super::{reference, search};
+use super::{neighbour, reference, search, watch};
 use crate::measure::stats::Summary;
 use crate::model::axes::Work;
 use crate::model::outcome::Outcome;
 use crate::model::timing::Timing;
 use crate::model::trial::Trial;
+use crate::model::values::Scope;
 use crate::model::warning::Warning;
 
 /// A larger share of fixed cost, at a calibrated loop count, gets a warning.
 const MAX_FIXED_SHARE: f64 = 0.15;
+
+/// Cold samples get this share of `--max-time`.
+const COLD_SHARE: f64 = 0.5;
 
 /// A kernel's figures and the warnings about them, or else why it gets none.
 type Measured = Result<(Timing, Vec<Warning>), Outcome>;
@@ -40,17 +44,35 @@ pub fn group(
             bench,
             checker,
             kernels: &kernels,
+            is_search: false,
         };
-        match measure(situations, &trial) {
-            Ok(all) => {
-                for (entry, measured) in live.into_iter().zip(all) {
-                    record(entry, measured);
-                }
-                return Ok(trial);
+        let all = match measure(situations, &trial) {
+            Ok(all) => all,
+            Err(Blame(index, error)) => {
+                live[index].reject(0, error.outcome()?);
+                continue;
             }
-            Err(Blame(index, error)) => live[index].reject(0, error.outcome()?),
+        };
+        if neighbour::has_arrived(bench)? {
+            start_again(bench, work, entries)?;
+            continue;
+        }
+        for (entry, measured) in live.into_iter().zip(all) {
+            record(entry, measured);
+        }
+        return Ok(trial);
+    }
+}
+
+/// A whole buffer's search has had a look of its own.
+fn start_again(bench: &mut Bench, work: &Work, entries: &mut [Entry]) -> Result<()> {
+    if work.scope != Scope::Device {
+        watch::calibrate(bench, work, entries)?;
+        for entry in entries {
+            entry.has_winner = false;
         }
     }
+    Ok(())
 }
 
 fn record(entry: &mut Entry, measured: Measured) {
@@ -72,10 +94,12 @@ fn measure(mut situations: Situations, trial: &Trial) -> Result<Vec<Measured>, B
         None => None,
     };
     let once = once.as_ref().map(|once| once.as_ref().unwrap_or(&repeated));
+    let cold = situations.cold(&trial.work, situations.limit_s() * COLD_SHARE)?;
 
     let alone = latency.as_ref().map(|latency| &latency.sampled);
-    let readings = [Some(&repeated), alone, once].map(|sampled| sampled?.reading);
-    let speeds = readings.iter().flatten().map(|read| read.adds_per_second);
+    let each = [Some(&repeated), alone, once, cold.as_ref()];
+    let readings = each.iter().flatten().filter_map(|sampled| sampled.reading);
+    let speeds = readings.map(|reading| reading.adds_per_second);
     let clock = reference::share_of_best(situations.bench, speeds.reduce(f64::min));
     let is_calibrated = situations.bench.loops.is_none() && latency.is_some();
 
@@ -85,17 +109,22 @@ fn measure(mut situations: Situations, trial: &Trial) -> Result<Vec<Measured>, B
         all.push(samples.check_timestamps().map(|times| {
             let timing = Timing {
                 samples_ns: samples.ns.clone(),
+                estimated: repeated.estimated[index],
                 stop: samples.stop,
                 warmups: samples.warmups,
                 fixed_ns: kernel.cost.fixed_ns as u64,
                 latency: latency.as_ref().and_then(|latency| latency.figure(index)),
                 once: once.and_then(|once| once.whole(index)),
+                cold: cold.as_ref().and_then(|cold| cold.whole(index)),
                 reference: repeated.reading,
                 clock,
                 ceiling: None,
                 harness_elements_per_second: None,
             };
             let mut warnings = warnings(kernel, &times, is_calibrated);
+            if each.iter().flatten().any(|sampled| sampled.spoiled[index]) {
+                warnings.push(Warning::SharedDevice);
+            }
             if alone.is_some_and(|alone| alone.trial.work.tiles() > 1) {
                 warnings.push(Warning::SharedLatency);
             }

@@ -8,7 +8,7 @@ use super::bench::Bench;
 use super::checker::{self, Checker};
 use super::dispatcher::{StepError, StepResult};
 use super::entry::{Candidate, Entry};
-use super::{checksum, dump, watch};
+use super::{checksum, dump, watch, watchdog};
 use crate::model::axes::Work;
 use crate::model::trial::Trial;
 use crate::model::values::Scope;
@@ -29,6 +29,9 @@ pub fn group(
         _ => bench.trial(work, loops),
     };
     let mut checker = Checker::default();
+    for entry in entries.iter_mut() {
+        entry.try_each(|candidate| watchdog::check_length(bench, candidate.kernel(), &trial))?;
+    }
     if trial.loops > 1 {
         watch::calibrate(bench, work, entries)?;
     }

@@ -77,6 +77,7 @@ fn count_lanes(
         ..Constants::default()
     };
     let program = Program {
+        offsets: Vec::new(),
         buffers: harness::buffers(harness::Room::default()),
         setup: Vec::new(),
         timed: vec![constants.dispatch(pipeline, limits)],

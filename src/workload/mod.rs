@@ -91,6 +91,12 @@ pub trait Workload: Sync {
     /// timed only as it is.
     fn alone(&self, work: &Work, modules: &[&Module]) -> Option<Work>;
 
+    /// Whether this work is timed over a buffer that stays in the caches. Its room then has
+    /// [`Limits::uncached_bytes`] in the input and the output, to move it about and to evict it.
+    fn is_cached(&self, _work: &Work, _limits: &Limits) -> bool {
+        false
+    }
+
     /// The kernel that fills the input buffer.
     fn input_job(&self, work: &Work, compiler: Compiler) -> Job;
 

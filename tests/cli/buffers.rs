@@ -70,11 +70,11 @@ fn dumps_are_in_memory_order_at_any_length() {
         assert!(output == expected, "{}", case["id"]);
     }
     let csv = sandbox.read("run.csv");
-    assert!(csv.lines().next().unwrap().ends_with(
+    assert!(csv.lines().next().unwrap().contains(
         ",active,size,algorithm,schedule_workgroup,schedule_items,groups,kept,values,in-place"
     ));
     assert!(
-        csv.contains(",all,70001,direct,64,16,69,,none,off\n"),
+        csv.contains(",all,70001,direct,64,16,69,,none,off,"),
         "{csv}"
     );
 }
@@ -156,6 +156,7 @@ fn the_variants_are_timed_on_the_winning_schedule_under_the_validation_layer() {
         ))
         .exits(0)
         .says("whole buffer, G/s")
+        .says("cold, G/s")
         .says("20000 elements");
     let cases = sandbox.cases("run.json");
     assert_eq!(cases.len(), 6);
@@ -168,6 +169,8 @@ fn the_variants_are_timed_on_the_winning_schedule_under_the_validation_layer() {
                 (1, "copy")
             );
             assert!(case["median_ns"].is_u64() && case["latency"].is_null());
+            assert_eq!(case["cold"]["elements"], case["elements"]);
+            assert!(case["cold"]["reference"]["adds_per_second"].is_f64());
         }
     }
     sandbox.run("report run.json --out run.html").exits(0);

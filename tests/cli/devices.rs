@@ -130,6 +130,23 @@ fn running_out_of_memory_is_named_and_spares_the_last_results() {
 }
 
 #[test]
+fn sizes_that_do_not_fit_the_devices_memory_are_skipped_and_the_others_run() {
+    for memory in ["heap-mib=64", "memory-mib=16"] {
+        let sandbox = faked(memory);
+        let flags = "--scope device --op plus --scan inclusive --variant native --max-time 0.01";
+        sandbox
+            .run(&format!(
+                "--headless {flags} --size 2^16,2^23,2^18 --json run.json"
+            ))
+            .exits(0)
+            .says("its buffers take 65 MiB");
+        let cases = sandbox.cases("run.json");
+        let statuses: Vec<_> = cases.iter().map(|case| &case["status"]).collect();
+        assert_eq!(statuses, ["pass", "skipped", "pass"], "{memory}");
+    }
+}
+
+#[test]
 fn loops_that_would_trip_a_watchdog_are_never_submitted() {
     for mode in ["--headless", "--validate"] {
         Sandbox::new()

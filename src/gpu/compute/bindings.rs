@@ -18,6 +18,8 @@ pub struct Bindings {
     pub readback: Buffer,
     _pool: Owned<vk::DescriptorPool>,
     buffers: Vec<Buffer>,
+    offsets: Option<Vec<u64>>,
+    gpu: Arc<Gpu>,
 }
 
 impl Bindings {
@@ -30,26 +32,41 @@ impl Bindings {
             .map(|spec| Buffer::storage(gpu, &spec.name, spec.bytes))
             .collect::<VkResult<Vec<_>>>()?;
         let (pool, set) = allocate_set(gpu).doing("make the descriptor set")?;
-        for (binding, buffer) in (0..).zip(&buffers) {
-            let whole = [vk::DescriptorBufferInfo::default()
-                .buffer(*buffer.raw)
-                .range(buffer.size)];
-            let write = vk::WriteDescriptorSet::default()
-                .dst_set(set)
-                .dst_binding(binding)
-                .descriptor_type(vk::DescriptorType::STORAGE_BUFFER)
-                .buffer_info(&whole);
-            // SAFETY: the layout has this binding, and the buffer lives as long as the set.
-            unsafe { gpu.raw.update_descriptor_sets(&[write], &[]) };
-        }
         let largest = specs.iter().map(|spec| spec.bytes).max().unwrap_or(4);
-        Ok(Self {
+        let mut bindings = Self {
+            gpu: Arc::clone(gpu),
+            offsets: None,
             specs: specs.to_vec(),
             set,
             readback: Buffer::readback(gpu, largest.min(READBACK_BYTES))?,
             _pool: pool,
             buffers,
-        })
+        };
+        bindings.start_at(&[])?;
+        Ok(bindings)
+    }
+
+    /// Binds each buffer from its offset on. No submission may be using the set.
+    pub fn start_at(&mut self, offsets: &[u64]) -> VkResult<()> {
+        if self.offsets.as_deref() == Some(offsets) {
+            return Ok(());
+        }
+        for (slot, buffer) in self.buffers.iter().enumerate() {
+            let offset = offsets.get(slot).copied().unwrap_or(0);
+            let rest = [vk::DescriptorBufferInfo::default()
+                .buffer(self.buffer(slot, offset + 1)?)
+                .offset(offset)
+                .range(buffer.size - offset)];
+            let write = vk::WriteDescriptorSet::default()
+                .dst_set(self.set)
+                .dst_binding(slot as u32)
+                .descriptor_type(vk::DescriptorType::STORAGE_BUFFER)
+                .buffer_info(&rest);
+            // SAFETY: the layout has this binding, and the buffer lives as long as the set.
+            unsafe { self.gpu.raw.update_descriptor_sets(&[write], &[]) };
+        }
+        self.offsets = Some(offsets.to_vec());
+        Ok(())
     }
 
     /// The buffer in a slot, provided that it has this many bytes.

@@ -7,6 +7,7 @@ mod pipeline;
 mod steps;
 mod timer;
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
@@ -24,12 +25,16 @@ use bindings::Bindings;
 use steps::{Pipelines, StepRecorder};
 use timer::Timer;
 
+/// Submissions take turns with so many. Where one lies in memory moves a dispatch's time by 0.2 us
+/// on an H200, and a single one would put that into every sample of a run.
+const COMMAND_BUFFERS: usize = 31;
+
 pub struct Compute {
     pub(super) gpu: Arc<Gpu>,
     extras: Extras,
     pipelines: Pipelines,
     /// Made with the first buffers: a driver with no GPU behind it has only pipelines.
-    commands: Option<Commands>,
+    commands: VecDeque<Commands>,
     timer: Option<Timer>,
     bindings: Option<Bindings>,
 }
@@ -40,7 +45,7 @@ impl Compute {
             gpu: Arc::clone(gpu),
             extras,
             pipelines: Pipelines::new(),
-            commands: None,
+            commands: VecDeque::new(),
             timer: None,
             bindings: None,
         }
@@ -76,9 +81,10 @@ impl Compute {
 
     /// Makes these the buffers, unless they are already.
     pub fn allocate(&mut self, specs: &[BufferSpec]) -> VkResult<()> {
-        if self.commands.is_none() {
+        if self.commands.is_empty() {
             self.timer = Timer::new(&self.gpu, self.extras.clock)?;
-            self.commands = Some(Commands::new(&self.gpu)?);
+            let all = (0..COMMAND_BUFFERS).map(|_| Commands::new(&self.gpu));
+            self.commands = all.collect::<VkResult<_>>()?;
         }
         // The old ones go first, to make room.
         self.bindings.take_if(|bindings| bindings.specs != specs);
@@ -104,9 +110,11 @@ impl Compute {
     }
 
     fn submit(&mut self, program: &Program) -> VkResult<Elapsed> {
-        let bindings = allocated(self.bindings.as_ref())?;
+        let bindings = allocated(self.bindings.as_mut())?;
+        bindings.start_at(&program.offsets)?;
+        self.commands.rotate_left(1);
         let start = Instant::now();
-        allocated(self.commands.as_mut())?.run(|recorder| {
+        allocated(self.commands.front_mut())?.run(|recorder| {
             let mut steps = StepRecorder::new(recorder, bindings, &self.pipelines);
             steps.record(&program.setup)?;
             if let Some(first) = program.timed.first() {
@@ -141,7 +149,7 @@ impl Compute {
             let region = vk::BufferCopy::default()
                 .src_offset(start)
                 .size((range.end - start).min(readback.size));
-            allocated(self.commands.as_mut())?.run(|recorder| {
+            allocated(self.commands.front_mut())?.run(|recorder| {
                 // SAFETY: the buffer is recording, and the region is inside both buffers.
                 unsafe {
                     recorder

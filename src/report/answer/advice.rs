@@ -33,8 +33,13 @@ impl Advice {
     }
 }
 
-/// `open` are the axes that there was a choice of, and `left_out` the rows at a low clock.
+/// `open` are the axes that there was a choice of, and `left_out` the marked rows.
 pub fn of(choice: &Choice, open: &[Axis], left_out: &[&Row]) -> Advice {
+    if choice.row.shares_device() {
+        let mut advice = Advice::new("no verdict".into());
+        advice.add("another program was using the device".into());
+        return advice;
+    }
     let variant = &choice.case.variant;
     let what = match choice.case.point.describe(open).as_str() {
         "" => variant.clone(),
@@ -72,7 +77,11 @@ pub fn of(choice: &Choice, open: &[Axis], left_out: &[&Row]) -> Advice {
         [only] => only.point().describe(open),
         _ => counted(left_out.len(), "other row"),
     };
-    advice.add(format!("not compared, for a low clock: {which}"));
+    let why = match left_out.iter().any(|row| row.shares_device()) {
+        true => "a shared device",
+        false => "a low clock",
+    };
+    advice.add(format!("not compared, for {why}: {which}"));
     advice
 }
 
@@ -121,6 +130,7 @@ fn phrase(choice: &Choice, situation: Situation) -> &'static str {
         Situation::Latency => "in latency",
         Situation::Once => "scanned once",
         Situation::Buffer => "over the buffer",
+        Situation::Cold => "cold",
     }
 }
 

@@ -21,7 +21,7 @@ pub fn all(choice: &Choice) -> Vec<Margin> {
 }
 
 fn margin(choice: &Choice, situation: Situation) -> Margin {
-    let other = opponent(choice, situation);
+    let other = opponent(choice, situation).filter(|_| !choice.row.shares_device());
     let ratio = other.and_then(|other| situation.ratio(choice.case, other));
     let words = match other.map(|other| &other.variant).zip(ratio) {
         None => String::new(),

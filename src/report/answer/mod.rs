@@ -45,6 +45,8 @@ pub struct Answer {
     pub items: String,
     pub advice: Advice,
     pub margins: Vec<Margin>,
+    /// False where another program's work is in the figures. Then nothing is advised.
+    pub has_verdict: bool,
     /// False where noise leaves it open that another variant is better, or where this one
     /// fails another case.
     pub is_clear: bool,
@@ -52,6 +54,12 @@ pub struct Answer {
     pub defines: String,
     /// The case that the advice is about.
     pub case: CaseRecord,
+}
+
+impl Answer {
+    pub fn can_be_exported(&self) -> bool {
+        self.has_verdict && !self.case.is_custom()
+    }
 }
 
 pub fn questions(cases: &[CaseRecord]) -> Vec<Question> {
@@ -96,19 +104,22 @@ fn open_axes(cases: &[CaseRecord], point: &Point) -> Vec<Axis> {
     axes::without(&rows::varying(alike), &fixed)
 }
 
-/// A row at a low clock is set against no other. If all are, the answer is about the first.
+/// A marked row is set against no other. If all are, the answer is about the first, unless a
+/// later one is only at a low clock.
 fn answer(mut rows: Vec<Row>, open: &[Axis], failing: &HashSet<&String>) -> Option<Answer> {
     let nearest = rows.iter().map(|row| distance(row.point())).min();
     rows.retain(|row| Some(distance(row.point())) == nearest);
-    let (mut held, mut marked): (Vec<_>, Vec<_>) =
-        rows.iter().partition(|row| row.low_clock().is_none());
+    let (mut held, mut marked): (Vec<_>, Vec<_>) = rows.iter().partition(|row| !row.is_marked());
     if held.is_empty() {
-        held.push(marked.remove(0));
+        let alone = marked.iter().position(|row| !row.shares_device());
+        held.push(marked.remove(alone.unwrap_or(0)));
     }
     let choice = Choice::among(&held)?;
     let case = choice.case;
     // Files from 0.1 have the defines of headers that are gone.
     let defines = case.defines.iter().filter(|it| it.starts_with("SGB_"));
+    let has_verdict = !choice.row.shares_device();
+    let defines = defines.filter(|_| has_verdict);
     let defines = defines.map(|define| format!("-D{define}"));
     let mut advice = advice::of(&choice, open, &marked);
     let fails_elsewhere = failing.contains(&case.variant);
@@ -119,7 +130,10 @@ fn answer(mut rows: Vec<Row>, open: &[Axis], failing: &HashSet<&String>) -> Opti
         items: case.point.describe(&[case.point.swept_axis()]),
         advice,
         margins: margin::all(&choice),
-        is_clear: !fails_elsewhere && !choice.others().any(|other| choice.may_lose_to(other)),
+        has_verdict,
+        is_clear: has_verdict
+            && !fails_elsewhere
+            && !choice.others().any(|other| choice.may_lose_to(other)),
         defines: defines.collect::<Vec<_>>().join(" "),
         case: case.clone(),
     })

@@ -5,11 +5,12 @@ use crate::testing::situations_run;
 /// A case at four items, with these speeds when repeated, in latency and once.
 fn case(variant: &str, speeds: [f64; 3]) -> CaseRecord {
     let figure = |speed: f64| Figure {
-        median_ns: 100.0 / speed,
-        interval_ns: [99.8 / speed, 100.2 / speed],
+        median_ns: 100e3 / speed,
+        interval_ns: [99.8e3 / speed, 100.2e3 / speed],
         elements: 128,
         elements_per_second: 0.0,
         samples: 15,
+        ..Figure::default()
     };
     let mut case = situations_run().cases.swap_remove(3);
     (case.id, case.variant) = (variant.into(), variant.into());

@@ -25,12 +25,14 @@ struct Card {
 pub fn render(page: &Page) -> Markup {
     let cases = page.runs.iter().flat_map(|(_, results)| &results.cases);
     let variants = rows::variants(cases.clone());
-    let any_marked = cases.into_iter().any(|case| case.low_clock().is_some());
+    let any_marked = cases
+        .into_iter()
+        .any(|case| case.low_clock().is_some() || case.shares_device());
     html! {
         p.legend {
             @for name in &variants { span { i class=(svg::class_of(name, &variants)) {} (name) } }
             span { i.whisker {} "95% interval" }
-            @if any_marked { span { i.marked {} "pale: at a low clock" } }
+            @if any_marked { span { i.marked {} "pale: at a low clock, or on a shared device" } }
             @if page.has_several() {
                 span { b.faster { "▲" } " faster " b.slower { "▼" } " slower " b.same { "=" } " same "
                     b.noisy { "?" } " can't tell" }

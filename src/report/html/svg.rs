@@ -67,7 +67,7 @@ impl Track {
         let Some(figure) = bar.figure else {
             return label(self.left, text_y, "fail", "✖ FAIL");
         };
-        let mark = if bar.has_low_clock { " marked" } else { "" };
+        let mark = if bar.is_marked { " marked" } else { "" };
         let [end, low, high] = [figure.value, figure.low, figure.high].map(|it| self.x(it));
         html! {
             rect class={ (class_of(&bar.variant, variants)) (mark) } x=(coordinate(self.left)) y=(y)

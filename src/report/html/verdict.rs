@@ -19,7 +19,7 @@ pub fn render(page: &Page) -> Markup {
         }
     }
     let mut needs = answer::needs(lines.iter().map(|(_, answer)| answer));
-    if lines.iter().any(|(_, answer)| !answer.case.is_custom()) {
+    if lines.iter().any(|(_, answer)| answer.can_be_exported()) {
         needs += " Open a line for the command that exports it, from the run's folder.";
     }
     let key = situation::timed_in(lines.iter().map(|(_, answer)| &answer.case));
@@ -65,7 +65,7 @@ fn advice(page: &Page, (run, answer): &Line, situations: &[Situation]) -> Markup
                 }
             }
             p { (answer.advice.sentence) }
-            @if !answer.case.is_custom() {
+            @if answer.can_be_exported() {
                 code.command { (command::export(file, &answer.case).join(" ")) }
                 code { @for flag in answer.defines.split_whitespace() { span { (flag) } " " } }
             }

@@ -2,8 +2,11 @@
 
 mod clocks;
 mod governor;
+mod neighbour;
 mod rig;
+mod sharing;
 mod situations;
+mod small_devices;
 
 use std::time::Duration;
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::governor::Governor;
+use super::neighbour::Neighbour;
 use crate::error::{Exit, status};
 use crate::exec::Fault;
 use crate::exec::fake::{Fake, Script};
@@ -43,6 +44,10 @@ pub enum Flaw {
     UpsetsTheLayer,
     /// A round takes 10 ns, but one tile at four loops is held up, as by a busy host.
     StallsInCalibration,
+    /// The nanoseconds of a round: on the whole device, and of one tile by itself.
+    Takes([u64; 2]),
+    /// The nanoseconds for each element, in a single round.
+    TakesForEachElement(u64),
 }
 
 /// The kernels whose label and defines hold this text have the flaw.
@@ -119,6 +124,13 @@ pub struct FakeGpu {
     pub governor: Governor,
     /// What a dispatch takes besides its loops.
     pub launch_ns: u64,
+    /// Divides the time of every round but the reference's.
+    pub speed_up: Option<u64>,
+    pub neighbour: Option<Neighbour>,
+    pub longest_ns: u64,
+    /// The memory that it says it has to spare, and that it has. None for plenty.
+    pub budget: Option<u64>,
+    pub memory: Option<u64>,
 }
 
 impl FakeGpu {
@@ -178,6 +190,17 @@ impl Script for FakeGpu {
         Ok(())
     }
 
+    fn memory_budget(&self) -> u64 {
+        self.budget.unwrap_or(u64::MAX)
+    }
+
+    fn allocate(&mut self, bytes: u64) -> Result<(), Fault> {
+        match self.memory {
+            Some(most) if bytes > most => Err(Fault::OutOfMemory("planted".into())),
+            _ => Ok(()),
+        }
+    }
+
     fn create(&mut self, spec: &PipelineSpec) -> Result<Result<(), String>, Fault> {
         match flaw_of(&self.planted, &description(&spec.words)) {
             Some(Flaw::FaultsInCreation(fault)) => Err(fault.clone()),
@@ -219,7 +242,14 @@ impl Script for FakeGpu {
                 let is_held_up = (constants.groups, constants.loops) == (1, 4);
                 loop_ns = if is_held_up { 1_000_000 } else { 10 };
             }
+            Some(Flaw::Takes(ns)) => loop_ns = ns[usize::from(constants.groups == 1)],
+            Some(Flaw::TakesForEachElement(ns)) if constants.loops == 1 => {
+                loop_ns = ns * 32 * u64::from(constants.groups)
+            }
             _ => {}
+        }
+        if spec.name != "clock" {
+            loop_ns /= self.speed_up.unwrap_or(1);
         }
 
         if spec.name == "fill" {
@@ -256,7 +286,14 @@ impl Script for FakeGpu {
             _ => constants.loops,
         };
         let ns = self.launch_ns + loop_ns * u64::from(loops);
-        Ok(self.governor.run(ns))
+        self.longest_ns = self.longest_ns.max(ns);
+        let ns = self.governor.run(ns);
+        let shown = self.neighbour.as_mut().map_or(ns, |it| it.run(ns));
+        if shown > ns {
+            // Its work brings the clock up too.
+            self.governor.run(shown - ns);
+        }
+        Ok(shown)
     }
 
     fn wait_for_host(&mut self, has_filler: bool) {

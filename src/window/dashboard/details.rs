@@ -90,7 +90,8 @@ fn facts(case: &CaseRecord) -> Vec<(&str, String)> {
             Some(Stop::Converged) => "tight",
             _ => "the time limit",
         };
-        facts.push(("Samples", format!("{}, until {until}", times.count)));
+        let how = if case.estimated { " estimated" } else { "" };
+        facts.push(("Samples", format!("{}{how}, until {until}", times.count)));
     }
     if let Some(speedup) = &case.speedup {
         let ratio = text::interval(&speedup.ratio);
@@ -103,6 +104,9 @@ fn facts(case: &CaseRecord) -> Vec<(&str, String)> {
     if let Some(once) = case.once {
         let (ms, elements) = (once.median_ns / 1e6, count::show(once.elements));
         facts.push(("Once", format!("{ms:.3} ms for {elements} elements")));
+    }
+    if let Some(cold) = case.cold {
+        facts.push(("Cold", format!("{} us", text::number(cold.median_ns / 1e3))));
     }
     if let share @ Some(_) = case.harness_share() {
         facts.push(("Harness", format!("{} of the time", text::percent(share))));

@@ -59,11 +59,13 @@ impl Dashboard {
         if !answer.advice.remarks.is_empty() {
             widgets::clamped(ui, RichText::new(answer.advice.remarks.join("; ")), 2);
         }
-        let needs = RichText::new(answer::needs([answer]));
-        widgets::clamped(ui, needs.size(11.5).weak(), lines);
+        if answer.has_verdict {
+            let needs = RichText::new(answer::needs([answer]));
+            widgets::clamped(ui, needs.size(11.5).weak(), lines);
+        }
     }
 
-    /// A whole buffer has only the first.
+    /// A whole buffer has one or two.
     fn show_tile(&mut self, ui: &mut Ui, focus: &Focus, answer: &Answer, index: usize, large: f32) {
         let Some(margin) = answer.margins.get(index) else {
             return;
@@ -94,7 +96,7 @@ impl Dashboard {
             let what = format!("{}, {}", answer::title(&answer.case.point), answer.items);
             one_line(ui, RichText::new(what).weak());
         }
-        if answer.case.is_custom() {
+        if !answer.can_be_exported() {
             return;
         }
         ui.horizontal(|ui| {

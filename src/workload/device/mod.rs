@@ -48,7 +48,7 @@ impl Workload for DeviceScans {
         job::settings(work, code, shuffle_up)
     }
 
-    fn room(&self, group: &Group, _: Mode, limits: &Limits) -> Room {
+    fn room(&self, group: &Group, mode: Mode, limits: &Limits) -> Room {
         let work = &group.work;
         let codes = group.cases.iter().flat_map(|case| &case.codes);
         let runnable = codes.filter(|&&code| forms::check_support(code, work, limits).is_ok());
@@ -63,7 +63,12 @@ impl Workload for DeviceScans {
                 ..steps::room(work, schedule, elements)
             }
         });
-        rooms.fold(Room::default(), Room::max)
+        let mut least = Room::default();
+        if mode != Mode::Validate && self.is_cached(work, limits) {
+            least.input = limits.uncached_bytes();
+            least.output = least.input;
+        }
+        rooms.fold(least, Room::max)
     }
 
     fn guard(&self) -> u32 {
@@ -76,6 +81,10 @@ impl Workload for DeviceScans {
 
     fn alone(&self, _: &Work, _: &[&Module]) -> Option<Work> {
         None
+    }
+
+    fn is_cached(&self, work: &Work, limits: &Limits) -> bool {
+        work.bytes() < limits.uncached_bytes()
     }
 
     fn input_job(&self, work: &Work, compiler: Compiler) -> Job {

@@ -85,7 +85,7 @@ impl Slot<'_> {
             return self.draw_failure(plot, span, pen);
         };
         let mut colour = theme::colour(&bar.variant, pen.variants);
-        if bar.has_low_clock {
+        if bar.is_marked {
             colour = colour.gamma_multiply(MARKED_OPACITY);
         }
         self.fill(plot, span, figure.value, colour);
@@ -144,11 +144,8 @@ pub fn show(ui: &mut Ui, chart: &Chart, names: &Names) -> Option<String> {
             .map(|it| (grey, it.into())),
     );
     let mut scale = chart.situation.scale().to_owned();
-    if chart
-        .bars()
-        .any(|bar| bar.has_low_clock && bar.run == SHOWN)
-    {
-        scale += "; pale at a low clock";
+    if chart.bars().any(|bar| bar.is_marked && bar.run == SHOWN) {
+        scale += "; pale at a low clock or on a shared device";
     }
     caption(ui, chart, &scale, names, &key);
 

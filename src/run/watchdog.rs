@@ -1,0 +1,53 @@
+//! Keeps a kernel's first pass over a large buffer away from a watchdog.
+
+use super::bench::Bench;
+use super::dispatcher::{StepError, StepResult};
+use super::timeline::Purpose;
+use crate::measure::calibrate::WATCHDOG_NS;
+use crate::model::device::Kind;
+use crate::model::trial::Trial;
+use crate::model::unsupported::Unsupported;
+use crate::workload::{self, Kernel};
+
+/// Each length is this many times the last.
+const GROWTH: u32 = 8;
+/// The first length, as a share of a buffer that overflows the caches: a quarter of it in 32-bit
+/// elements, and less where withheld totals make workgroups wait.
+const FIRST_SHARE: u64 = 16;
+const FIRST_WITHHELD_SHARE: u64 = 256;
+
+/// Runs one round over longer and longer starts of the trial, until the whole is clearly safe.
+pub fn check_length(bench: &mut Bench, kernel: Kernel, trial: &Trial) -> StepResult<()> {
+    if bench.limits.kind == Kind::Cpu {
+        return Ok(());
+    }
+    let share = trial.withhold.map_or(FIRST_SHARE, |_| FIRST_WITHHELD_SHARE);
+    let mut work = trial
+        .work
+        .prefix((bench.limits.uncached_bytes() / share).max(1) as u32);
+    while work != trial.work {
+        let start = Trial {
+            work,
+            loops: 1,
+            ..*trial
+        };
+        let steps = workload::of(&work).steps(&start, kernel, bench.limits);
+        let program = bench.program(Vec::new(), steps);
+        let mut done = Vec::new();
+        bench.run_on(Some(&start), vec![(program, Purpose::WarmUp)], &mut done)?;
+        let ns = done.pop().unwrap_or_default().elapsed.ns as f64;
+        let element_ns = ns / f64::from(work.elements);
+        let whole_ns = element_ns * f64::from(trial.work.elements);
+        if whole_ns * f64::from(GROWTH) < WATCHDOG_NS {
+            break;
+        }
+        work = trial.work.prefix(work.elements.saturating_mul(GROWTH));
+        if element_ns * f64::from(work.elements) > WATCHDOG_NS {
+            return Err(StepError::kernel(Unsupported::TooLongForWatchdog {
+                seconds: whole_ns / 1e9,
+                safe_elements: (0.7 * WATCHDOG_NS / element_ns) as u32,
+            }));
+        }
+    }
+    Ok(())
+}
