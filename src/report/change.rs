@@ -34,13 +34,20 @@ impl Rate {
         })
     }
 
-    /// The same case's speed in another situation, which has no fixed cost to spread.
-    pub fn with_speed(self, speed: Speed) -> Self {
-        Self {
+    /// A situation with a figure of its own has no fixed cost to spread, and its own reference.
+    pub fn in_situation(case: &CaseRecord, situation: Situation) -> Option<Self> {
+        let speed = situation.speed(case)?;
+        let main = Self::of(case)?;
+        let Some(figure) = situation.own_figure(case) else {
+            return Some(main);
+        };
+        let reference = figure.reference.filter(|read| read.adds_per_second > 0.0);
+        Some(Self {
             speed,
             fixed_share: None,
-            ..self
-        }
+            reference: reference.or(main.reference),
+            ..main
+        })
     }
 }
 
@@ -60,6 +67,8 @@ pub enum Finding {
     DeviceSpedUp,
     #[strum(to_string = "low clock")]
     LowClock,
+    #[strum(to_string = "shared device")]
+    SharedDevice,
     #[strum(to_string = "too noisy")]
     TooNoisy,
 }
@@ -83,10 +92,7 @@ impl Change {
         is_same_device: bool,
     ) -> Option<Self> {
         let elements = |case| situation.own_figure(case).map(|figure| figure.elements);
-        let rate = |case| match situation.own_figure(case) {
-            Some(_) => Some(Rate::of(case)?.with_speed(situation.speed(case)?)),
-            None => situation.speed(case).and(Rate::of(case)),
-        };
+        let rate = |case| Rate::in_situation(case, situation);
         let change = Self::between(&rate(old)?, &rate(new)?, THRESHOLD, is_same_device);
         let any_size_will_do = situation == Situation::Once && !is_same_device;
         (any_size_will_do || elements(old) == elements(new)).then_some(change)
@@ -105,11 +111,13 @@ impl Change {
         let ratio = Ratio::widened(&new.speed, &old.speed, threshold, factors);
 
         let device_changed = speed.max(1.0 / speed) - 1.0 > chance.max(threshold / 2.0);
+        let shares_device = old.speed.shares_device || new.speed.shares_device;
         let finding = match ratio.verdict {
             Verdict::Slower => Finding::Slower,
             Verdict::Faster => Finding::Faster,
             Verdict::Same if ratio.near_tie => Finding::NearTie,
             Verdict::Same => Finding::Same,
+            Verdict::TooNoisy if shares_device => Finding::SharedDevice,
             Verdict::TooNoisy if device_changed && speed < 1.0 => Finding::DeviceSlowed,
             Verdict::TooNoisy if device_changed => Finding::DeviceSpedUp,
             Verdict::TooNoisy if clock < 1.0 => Finding::LowClock,

@@ -36,26 +36,19 @@ fn skip(run: &mut Value, cause: Option<&str>, reason: &str) {
 }
 
 #[test]
-fn a_case_that_passed_and_now_has_an_error_fails_the_gate() {
+fn a_case_that_passed_and_now_is_skipped_or_has_an_error_fails_the_gate() {
     // Files of the first release have reasons, but no causes.
     let skips = [
-        (Some("error"), "anything", [1, 1]),
-        (None, "the build failed: DXC crashed", [1, 1]),
-        (
-            None,
-            "can't create the pipeline: the driver refused",
-            [1, 1],
-        ),
-        (Some("unsupported"), "the build failed", [0, 1]),
-        (None, "the device has no subgroup ballot", [0, 1]),
+        (Some("error"), "anything", "in error"),
+        (None, "the build failed: DXC crashed", "in error"),
+        (None, "can't create the pipeline: it refused", "in error"),
+        (Some("unsupported"), "the build failed", "skipped"),
+        (None, "the device has no subgroup ballot", "skipped"),
     ];
-    for (cause, reason, expected) in skips {
+    for (cause, reason, how) in skips {
         let sandbox = edited(|run| skip(run, cause, reason));
-        assert_eq!(
-            statuses(&sandbox, "old.json new.json"),
-            expected,
-            "{reason}"
-        );
+        let ran = sandbox.run("compare old.json new.json");
+        ran.exits(1).says(&format!("1 newly {how}"));
         assert_eq!(statuses(&sandbox, "new.json new.json"), [0, 1], "{reason}");
     }
 }
@@ -155,7 +148,7 @@ fn a_slower_device_is_told_from_a_slower_kernel() {
 }
 
 #[test]
-fn a_slower_latency_or_once_is_listed_and_fails_a_strict_gate() {
+fn a_slower_latency_or_once_is_listed_and_fails_the_gate_unless_the_device_slowed_then() {
     let sandbox = Sandbox::new();
     sandbox.write("old.json", include_str!("../data/situations.json"));
     assert_eq!(statuses(&sandbox, "old.json old.json"), [0, 0]);
@@ -168,9 +161,49 @@ fn a_slower_latency_or_once_is_listed_and_fails_a_strict_gate() {
         let ran = sandbox.run("compare old.json new.json");
         ran.says(&format!("emulated: {situation} is slower"))
             .says("0.50x");
-        assert_eq!(statuses(&sandbox, "old.json new.json"), [0, 1]);
+        assert_eq!(statuses(&sandbox, "old.json new.json"), [1, 1]);
         assert_eq!(statuses(&sandbox, "new.json old.json"), [0, 0]);
+
+        let mut reference = run["cases"][4]["reference"].clone();
+        reference["adds_per_second"] = json!(reference["adds_per_second"].as_f64().unwrap() / 2.0);
+        run["cases"][4][situation]["reference"] = reference;
+        sandbox.write("new.json", run.to_string());
+        sandbox.run("compare old.json new.json").exits(0);
     }
+}
+
+#[test]
+fn a_figure_that_cannot_be_compared_is_counted() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.json", include_str!("../data/situations.json"));
+    let mut run = sandbox.json("old.json");
+    run["cases"][4]["once"]["elements"] = 1024.into();
+    run["cases"][5]["latency"] = Value::Null;
+    sandbox.write("new.json", run.to_string());
+    let ran = sandbox.run("compare old.json new.json");
+    ran.says("No verdict on 2 other figures");
+    assert_eq!(statuses(&sandbox, "old.json new.json"), [0, 1]);
+}
+
+#[test]
+fn a_figure_from_a_shared_device_gets_no_verdict() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.json", at_speeds(1.0, 1.0, 0.001, 1.0).to_string());
+    let mut new = at_speeds(0.7, 1.0, 0.001, 1.0);
+    for case in new["cases"].as_array_mut().unwrap() {
+        case["warnings"] = json!(["another program interrupted it"]);
+        case["warning_kinds"] = json!(["shared_device"]);
+    }
+    sandbox.write("new.json", new.to_string());
+    for files in ["old.json new.json", "new.json old.json"] {
+        let ran = sandbox.run(&format!("compare {files}"));
+        ran.says("0 slower, 0 faster")
+            .says("12 more, since another program");
+        assert_eq!(statuses(&sandbox, files), [0, 1]);
+    }
+    let ran = sandbox.run("--headless --open new.json").says("no verdict");
+    assert!(!ran.out.contains("ship tuned"), "{}", ran.out);
+    sandbox.run("export new.json").exits(2).says("name a case");
 }
 
 #[test]

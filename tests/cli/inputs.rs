@@ -194,7 +194,7 @@ fn compare_and_report_read_saved_runs_in_any_encoding() {
     sandbox.write("skipped.json", SAVED.replace("\"pass\"", "\"skipped\""));
     sandbox
         .run("compare old.json skipped.json")
-        .exits(2)
+        .exits(1)
         .says("pass -> skipped");
 }
 

@@ -3,7 +3,6 @@
 use compact_str::CompactString;
 use serde::Deserialize;
 
-use crate::measure::stats::Speed;
 use crate::model::axes::Point;
 use crate::model::build::Size;
 use crate::model::outcome::{Cause, Status};
@@ -25,7 +24,7 @@ pub struct Brief {
     pub reason: Option<Box<str>>,
     pub rate: Option<Rate>,
     /// In the other situations, each with the elements that it ran on.
-    pub speeds: Box<[(Situation, u64, Speed)]>,
+    pub other_rates: Box<[(Situation, u64, Rate)]>,
     pub kernel: Option<Box<Kernel>>,
 }
 
@@ -40,7 +39,7 @@ impl From<CaseRecord> for Brief {
     fn from(case: CaseRecord) -> Self {
         Self {
             rate: Rate::of(&case),
-            speeds: other_speeds(&case),
+            other_rates: other_rates(&case),
             is_error: case.cause() == Some(Cause::Error),
             kernel: case.build.map(|build| {
                 Box::new(Kernel {
@@ -61,12 +60,12 @@ impl From<CaseRecord> for Brief {
     }
 }
 
-fn other_speeds(case: &CaseRecord) -> Box<[(Situation, u64, Speed)]> {
-    let speeds = SITUATIONS.into_iter().filter_map(|situation| {
+fn other_rates(case: &CaseRecord) -> Box<[(Situation, u64, Rate)]> {
+    let rates = SITUATIONS.into_iter().filter_map(|situation| {
         let elements = situation.own_figure(case)?.elements;
-        Some((situation, elements, situation.speed(case)?))
+        Some((situation, elements, Rate::in_situation(case, situation)?))
     });
-    speeds.collect()
+    rates.collect()
 }
 
 impl HasId for Brief {

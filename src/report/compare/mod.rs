@@ -31,7 +31,7 @@ struct Pair<'a> {
     change: Option<Change>,
 }
 
-/// A clear change in latency or once.
+/// A clear change in latency, once or cold.
 struct OtherChange<'a> {
     case: &'a Brief,
     situation: Situation,
@@ -86,11 +86,12 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn regressed(&self) -> bool {
-        let problems =
-            self.count(Verdict::Slower) + self.newly_failing() + self.new_errors() + self.cut_off();
-        problems > 0
+        let slower = self.count(Verdict::Slower) + self.otherwise_slower();
+        let broken = self.newly_failing() + self.new_errors();
+        let unseen = self.newly_skipped() + self.cut_off();
+        slower + broken + unseen > 0
             || self.upset_the_layer()
-            || self.options.strict && self.unsure() + self.otherwise_slower() > 0
+            || self.options.strict && self.unsure() > 0
     }
 
     fn otherwise_slower(&self) -> usize {
@@ -140,6 +141,17 @@ impl<'a> Comparison<'a> {
             .count()
     }
 
+    /// Cases that passed, and that the device or the compiler no longer offers.
+    fn newly_skipped(&self) -> usize {
+        let skipped = self
+            .pairs
+            .iter()
+            .filter(|pair| pair.new.status == Status::Skipped && !pair.new.is_error);
+        skipped
+            .filter(|pair| pair.old.is_some_and(|old| old.status == Status::Pass))
+            .count()
+    }
+
     /// Cases that passed, and that the new run may have ended too early to reach.
     fn cut_off(&self) -> usize {
         let passed = self
@@ -166,9 +178,21 @@ impl<'a> Comparison<'a> {
             .count()
     }
 
+    /// Latency, once and cold figures that the new run lacks, or has over other elements.
+    fn unmatched_figures(&self) -> usize {
+        let timed = self.pairs.iter().filter(|pair| pair.change.is_some());
+        let count = |pair: &Pair| {
+            let new = || pair.new.other_rates.iter();
+            let old = pair.old.iter().flat_map(|old| &old.other_rates);
+            old.filter(|old| new().all(|new| (new.0, new.1) != (old.0, old.1)))
+                .count()
+        };
+        timed.map(count).sum()
+    }
+
     /// The cases about which the comparison can't say.
     fn unsure(&self) -> usize {
-        self.absent() + self.skipped() + self.count(Verdict::TooNoisy)
+        self.absent() + self.skipped() + self.count(Verdict::TooNoisy) + self.unmatched_figures()
     }
 }
 
@@ -180,13 +204,12 @@ fn other_changes<'a>(
 ) -> Option<Vec<OtherChange<'a>>> {
     let (old, case) = (pair.old?, pair.new);
     let mut changes = Vec::new();
-    for &(situation, elements, speed) in &case.speeds {
-        let mut before = old.speeds.iter();
+    for &(situation, elements, rate) in &case.other_rates {
+        let mut before = old.other_rates.iter();
         let Some(before) = before.find(|old| (old.0, old.1) == (situation, elements)) else {
             continue;
         };
-        let (old, new) = (old.rate?.with_speed(before.2), case.rate?.with_speed(speed));
-        let change = Change::between(&old, &new, threshold, is_same_device);
+        let change = Change::between(&before.2, &rate, threshold, is_same_device);
         if matches!(change.finding, Finding::Slower | Finding::Faster) {
             changes.push(OtherChange {
                 case,

@@ -51,7 +51,7 @@ pub fn render(comparison: &Comparison, markdown: bool, width: Width) -> String {
         speed_cells,
     );
     page.list(
-        "Changes in latency and once",
+        "Changes in latency, once and cold",
         comparison.other_changes.iter().map(other_change),
     );
     let columns = [
@@ -312,6 +312,10 @@ fn summary(comparison: &Comparison) -> String {
         (Finding::DeviceSlowed, "the whole device slowed"),
         (Finding::DeviceSpedUp, "the whole device sped up"),
         (Finding::LowClock, "a run couldn't hold the device's speed"),
+        (
+            Finding::SharedDevice,
+            "another program was using the device",
+        ),
     ] {
         if let cases @ 1.. = comparison.found(finding) {
             text += &format!(" No verdict on {cases} more, since {why}.");
@@ -319,13 +323,22 @@ fn summary(comparison: &Comparison) -> String {
     }
     if let slower @ 1.. = comparison.otherwise_slower() {
         text += &format!(
-            " Latency or once got slower {}, which --strict counts.",
+            " Latency, once or cold got slower {}.",
             counted(slower, "time")
+        );
+    }
+    if let unmatched @ 1.. = comparison.unmatched_figures() {
+        text += &format!(
+            " No verdict on {} that the new run lacks, or took over other elements.",
+            counted(unmatched, "other figure")
         );
     }
     text += &format!(" {} newly failing.", comparison.newly_failing());
     if let errors @ 1.. = comparison.new_errors() {
         text += &format!(" {errors} newly in error.");
+    }
+    if let skipped @ 1.. = comparison.newly_skipped() {
+        text += &format!(" {skipped} newly skipped.");
     }
     if let cut_off @ 1.. = comparison.cut_off() {
         text += &format!(" {cut_off} missing from a run that ended early.");
