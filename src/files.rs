@@ -63,8 +63,10 @@ impl Read for Limited {
     }
 }
 
-/// A file's size and time, if it is there.
-pub fn stamp(path: &Path) -> Option<(u64, Option<SystemTime>)> {
+/// A file's size and time.
+pub type Stamp = (u64, Option<SystemTime>);
+
+pub fn stamp(path: &Path) -> Option<Stamp> {
     let file = path.metadata().ok()?;
     Some((file.len(), file.modified().ok()))
 }
@@ -106,24 +108,43 @@ fn sibling_of(path: &Path) -> io::Result<tempfile::NamedTempFile> {
         .make_in(folder_of(path), |name| File::create_new(name))
 }
 
-/// Replaces a file in one step.
+/// Replaces a file in one step, or adds to a stream.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    let replace = || -> io::Result<()> {
-        if is_open_as(path, 1) {
-            return io::stdout().write_all(contents.as_ref());
-        }
-        if is_stream(path) {
-            return File::options()
-                .append(true)
-                .open(path)?
-                .write_all(contents.as_ref());
-        }
+    let contents = contents.as_ref();
+    let written = if is_open_as(path, 1) {
+        io::stdout().write_all(contents)
+    } else if is_stream(path) {
+        let stream = File::options().append(true).open(path);
+        stream.and_then(|mut stream| stream.write_all(contents))
+    } else {
+        return replace(path, contents).map(drop);
+    };
+    written.with_context(|| format!("can't write {}", path.display()))
+}
+
+/// Returns the new file's stamp, taken before anyone else can replace it in turn.
+pub fn replace(path: &Path, contents: &[u8]) -> Result<Option<Stamp>> {
+    check_not_read_only(path)?;
+    let write = || -> io::Result<_> {
         let target = resolved(path);
         let mut file = sibling_of(&target)?;
-        file.write_all(contents.as_ref())?;
-        file.persist(target).map(drop).map_err(|error| error.error)
+        file.write_all(contents)?;
+        // Windows settles a file's time as it is closed.
+        let closed = file.into_temp_path();
+        let stamp = stamp(&closed);
+        closed.persist(target).map_err(|error| error.error)?;
+        Ok(stamp)
     };
-    replace().with_context(|| format!("can't write {}", path.display()))
+    write().with_context(|| format!("can't write {}", path.display()))
+}
+
+/// Deletes a file, if it is there.
+pub fn remove(path: &Path) -> Result<()> {
+    check_not_read_only(path)?;
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        other => other.with_context(|| format!("can't delete {}", path.display())),
+    }
 }
 
 /// Finds an unwritable path before a run, and leaves what is there untouched.
@@ -141,6 +162,7 @@ pub fn check_writable(path: &Path) -> Result<()> {
     if is_stream(path) {
         return Ok(());
     }
+    check_not_read_only(path)?;
     sibling_of(&resolved(path))
         .map(drop)
         .map_err(|error| refuse(error.to_string()))
@@ -152,40 +174,19 @@ pub fn make_folder(folder: &Path) -> Result<()> {
         .map_err(|error| bad_input(format!("can't write in {}: {error}", folder.display())))
 }
 
-/// Writes these files, or none if one of them is there already and must stay. `reason_to_keep` is
-/// asked about another text, and gives the end of a sentence about its file.
-pub fn add_to_folder(
-    folder: &Path,
-    files: &[(&str, &str)],
-    reason_to_keep: impl Fn(&str) -> Option<&'static str>,
-) -> Result<()> {
-    make_folder(folder)?;
-    let mut changed = Vec::new();
-    for &(name, text) in files {
-        let path = folder.join(name);
-        let found = path.is_file().then(|| read_text(&path, "file", 64 * MIB));
-        let reason = match found {
-            Some(Ok(found)) if found == text => continue,
-            Some(Ok(found)) => reason_to_keep(&found)
-                .or(is_read_only(&path).then_some("is read-only; make it writable")),
-            None if !path.exists() => None,
-            _ => Some("is there already, and can't be read as text; move it away"),
-        };
-        if let Some(reason) = reason {
-            return Err(bad_input(format!(
-                "nothing was written, since {} {reason}, or name another folder",
-                path.display()
-            )));
-        }
-        changed.push((path, text));
-    }
-    changed
-        .iter()
-        .try_for_each(|(path, text)| write(path, text))
+pub fn is_read_only(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().readonly())
 }
 
-fn is_read_only(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| file.permissions().readonly())
+/// Replacing a file takes no permission of its own, so nothing else would stop it.
+pub fn check_not_read_only(path: &Path) -> Result<()> {
+    if is_read_only(path) {
+        return Err(bad_input(format!(
+            "can't write {}: it is read-only",
+            path.display()
+        )));
+    }
+    Ok(())
 }
 
 /// Whether writing to `a` would replace `b`. Neither has to exist yet.

@@ -12,6 +12,7 @@ mod files;
 mod gpu;
 mod measure;
 mod model;
+mod output;
 mod plan;
 mod report;
 mod repro;

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each module of the crate, and the others that it may use. All may use [`BASE`].
-const LAYERS: [(&str, &[&str]); 15] = [
+const LAYERS: [(&str, &[&str]); 16] = [
     ("console", &[]),
     ("child", &[]),
     ("gpu", &[]),
@@ -19,12 +19,14 @@ const LAYERS: [(&str, &[&str]); 15] = [
     ("plan", &["workload"]),
     ("report", &["measure"]),
     ("capture", &["gpu", "report"]),
-    ("export", &["report", "shader", "workload"]),
-    ("repro", &["report", "shader", "workload"]),
+    ("output", &["report", "shader"]),
+    ("export", &["output", "report", "shader", "workload"]),
+    ("repro", &["output", "report", "shader", "workload"]),
     (
         "run",
         &[
-            "exec", "measure", "plan", "report", "repro", "shader", "simulate", "workload",
+            "exec", "measure", "output", "plan", "report", "repro", "shader", "simulate",
+            "workload",
         ],
     ),
     (

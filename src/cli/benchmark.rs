@@ -10,13 +10,15 @@ use super::saved;
 use crate::capture::headless::Headless;
 use crate::capture::recipes;
 use crate::capture::renderdoc::Trigger;
-use crate::error::{Exit, bad_input, is_success};
+use crate::error::{Exit, bad_input, is_success, status};
 use crate::exec::supervised::{GpuLock, Supervised};
 use crate::model::axes::SUBGROUP_SIZES;
 use crate::model::limits::Limits;
 use crate::model::notice::{Notice, Notices};
 use crate::model::settings::{Mode, Settings};
 use crate::model::values::Scope;
+use crate::output::Kind;
+use crate::output::file::OutputFile;
 use crate::report::results::Results;
 use crate::report::text::Width;
 use crate::report::trace::Trace;
@@ -42,7 +44,7 @@ struct Surroundings {
     /// Raised by Ctrl-C and SIGTERM.
     interrupt: StopFlag,
     notices: Notices,
-    trace: Option<Trace>,
+    trace: Option<(Trace, OutputFile)>,
 }
 
 impl Surroundings {
@@ -79,18 +81,28 @@ impl Surroundings {
         rayon::ThreadPoolBuilder::new()
             .build_global()
             .context("can't start threads")?;
+        let mut trace = None;
+        if let Some(path) = &outputs.trace {
+            trace = Some((Trace::start()?, OutputFile::new(path, Kind::Trace)));
+        }
         Ok(Self {
             interrupt: catch_interrupts(),
             notices: Notices::new(|notice| console::notice(&notice)),
-            trace: outputs.trace.clone().map(Trace::start).transpose()?,
+            trace,
         })
     }
 
     fn finish(self, exit: Result<Exit>) -> Result<Exit> {
+        let Some((trace, mut file)) = self.trace else {
+            return exit;
+        };
         let ended_well = is_success(&exit);
-        let saved = self
-            .trace
-            .map_or(Ok(()), |trace| trace.save(ended_well, &self.notices));
+        // The bad input may be that a kernel includes this very file.
+        let saved = match status(&exit) {
+            Exit::BadInput if file.has_contents() => Ok(()),
+            _ => file.write_last(trace.finish(&self.notices).as_bytes(), ended_well),
+        };
+        file.finish(ended_well && saved.is_ok(), &self.notices);
         exit.and_then(|exit| saved.map(|()| exit))
     }
 

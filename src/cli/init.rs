@@ -4,10 +4,11 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use crate::console;
 use crate::error::Exit;
+use crate::output::folder;
 use crate::report::command;
 use crate::shader::sources::{self, LIBRARY};
-use crate::{console, files};
 
 const STARTER_NAME: &str = "my_scan.hlsl";
 
@@ -18,7 +19,7 @@ pub fn write(folder: &Path) -> Result<Exit> {
         .map(|(name, text)| (&**name, &**text))
         .collect();
     all.push((STARTER_NAME, &starter));
-    files::add_to_folder(folder, &all, |_| {
+    folder::add(folder, &all, |_| {
         Some("is there already, edited or from another version; move it away")
     })?;
     let kernel = folder.join(STARTER_NAME).to_string_lossy().into_owned();

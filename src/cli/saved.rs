@@ -9,6 +9,7 @@ use crate::error::{Exit, bad_input};
 use crate::export::{Export, Picked};
 use crate::model::notice::Notices;
 use crate::model::settings::{Mode, Settings};
+use crate::output::{self, Kind};
 use crate::report::compare::{self, Comparison};
 use crate::report::results::Results;
 use crate::report::text::Width;
@@ -48,13 +49,8 @@ pub fn compare(args: &CompareArgs) -> Result<Exit> {
 }
 
 pub fn report(paths: &[PathBuf], page: &Path) -> Result<Exit> {
-    files::check_writable(page)?;
-    if paths.iter().any(|path| files::is_same(path, page)) {
-        return Err(bad_input(format!(
-            "--out {} would overwrite one of the runs",
-            page.display()
-        )));
-    }
+    let inputs: Vec<_> = paths.iter().map(PathBuf::as_path).collect();
+    output::check(page, Kind::Report, &inputs)?;
     let runs = paths
         .iter()
         .map(|path| Results::load(path))
@@ -69,7 +65,9 @@ pub fn report(paths: &[PathBuf], page: &Path) -> Result<Exit> {
     });
     let names: Vec<_> = names.collect();
     let named = names.iter().map(|name| Some(name.as_str())).zip(&runs);
-    files::write(page, html::render(&named.collect::<Vec<_>>()))?;
+    let text = html::render(&named.collect::<Vec<_>>());
+    let notices = Notices::new(|notice| console::notice(&notice));
+    output::write(page, Kind::Report, text.as_bytes(), &notices)?;
     console::note(format_args!("Wrote {}", page.display()));
     Ok(Exit::Success)
 }

@@ -7,7 +7,6 @@ mod needs;
 mod notes;
 mod pick;
 mod recipe;
-mod seal;
 mod source;
 mod templates;
 #[cfg(test)]
@@ -18,8 +17,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::error::bad_input;
-use crate::files;
 use crate::model::values::{Compiler, Language, Scope};
+use crate::output::{folder, seal};
 use crate::report::results::Results;
 use crate::shader::builder::Build;
 pub use name::Name;
@@ -53,7 +52,7 @@ impl Export<'_> {
         let sealed: Vec<_> = all.iter().map(|(_, text)| seal::sealed(text)).collect();
         let named = all.iter().zip(&sealed);
         let named: Vec<_> = named.map(|((name, _), text)| (&**name, &**text)).collect();
-        files::add_to_folder(folder, &named, seal::reason_to_keep)?;
+        folder::add(folder, &named, seal::reason_to_keep)?;
         Ok(all.iter().map(|(name, _)| folder.join(name)).collect())
     }
 

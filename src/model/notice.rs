@@ -72,12 +72,12 @@ pub enum Notice {
     NoCheckpoint(String),
     #[error("{0}")]
     NotSaved(String),
-    #[error(
-        "the run didn't end well, so the earlier {} is kept as {}",
-        .path.display(),
-        .copy.display()
-    )]
-    PreviousKept { path: PathBuf, copy: PathBuf },
+    #[error("{why}, so the earlier {} is kept as {}", .path.display(), .copy.display())]
+    PreviousKept {
+        why: WhyKept,
+        path: PathBuf,
+        copy: PathBuf,
+    },
     #[error("the earlier {} is left as it was", .0.display())]
     PreviousLeft(PathBuf),
     #[error("the trace holds only the first {0} events")]
@@ -87,6 +87,18 @@ pub enum Notice {
     /// Holds the case's id.
     #[error("{0} gets no reproducer, since it failed on more than 1 GiB")]
     TooLargeToReproduce(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum WhyKept {
+    #[error("the run didn't end well")]
+    BadRun,
+    #[error("the new file doesn't have all that the old one had")]
+    NotSuperseded,
+    #[error("another program wrote to the same path during this run")]
+    Meanwhile,
+    #[error("a reproducer was edited, or is from another device or driver")]
+    OtherReproducer,
 }
 
 impl Notice {

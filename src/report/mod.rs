@@ -12,7 +12,6 @@ pub mod facts;
 pub mod grid;
 mod group;
 pub mod html;
-pub mod output_file;
 pub mod problems;
 mod recall;
 pub mod record;

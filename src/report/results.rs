@@ -21,7 +21,7 @@ use crate::model::settings::Mode;
 use crate::model::timing::Ceilings;
 
 pub const FORMAT: u32 = 1;
-const MAX_BYTES: u64 = 512 * MIB;
+pub const MAX_BYTES: u64 = 512 * MIB;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Results<Case = CaseRecord> {

@@ -2,7 +2,6 @@
 //! With no trace asked for, no subscriber is set, and each span costs one atomic load.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::ThreadId;
 use std::time::Instant;
@@ -15,11 +14,11 @@ use tracing::{Event, Metadata, Subscriber, span};
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use tracing_subscriber::registry::LookupSpan;
 
-use super::output_file::OutputFile;
 use crate::model::notice::{Notice, Notices};
 
 /// About 200 MB of JSON.
 const MAX_EVENTS: usize = 1_000_000;
+const START: &str = "{\"traceEvents\":[\n";
 const CPU: u32 = 1;
 const GPU: u32 = 2;
 /// The first track of the threads of the device's process.
@@ -164,12 +163,11 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Collector {
 
 #[derive(Clone)]
 pub struct Trace {
-    path: PathBuf,
     log: Arc<Mutex<Log>>,
 }
 
 impl Trace {
-    pub fn start(path: PathBuf) -> Result<Self> {
+    pub fn start() -> Result<Self> {
         let mut log = Log::default();
         log.name("process_name", CPU, 0, "CPU");
         log.name("process_name", GPU, 0, "GPU");
@@ -180,18 +178,19 @@ impl Trace {
             log: Arc::clone(&log),
         };
         tracing::subscriber::set_global_default(tracing_subscriber::registry().with(collector))?;
-        Ok(Self { path, log })
+        Ok(Self { log })
     }
 
-    pub fn save(self, ended_well: bool, notices: &Notices) -> Result<()> {
+    pub fn finish(self, notices: &Notices) -> String {
         let events = std::mem::take(&mut self.log.lock().events);
         if events.len() == MAX_EVENTS {
             notices.send(Notice::TraceFull(MAX_EVENTS));
         }
-        let text = format!("{{\"traceEvents\":[\n{}\n]}}\n", events.join(",\n"));
-        let mut file = OutputFile::new(&self.path);
-        let written = file.write_last(text.as_bytes(), ended_well);
-        file.finish(ended_well && written.is_ok(), notices);
-        written
+        format!("{START}{}\n]}}\n", events.join(",\n"))
     }
+}
+
+pub fn is_start_of_trace(text: &str) -> bool {
+    let first = r#"{"ph":"M","name":"process_name","pid":1,"tid":0,"args":{"name":"CPU"}}"#;
+    text.starts_with(&format!("{START}{first}"))
 }

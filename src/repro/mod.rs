@@ -4,16 +4,16 @@ mod header;
 mod page;
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::files;
 use crate::model::device_info::DeviceInfo;
 use crate::model::finished::FinishedCase;
 use crate::model::program::{PipelineSpec, Step};
 use crate::model::trial::{Mismatch, Trial};
+use crate::output::folder;
+use crate::report::results::Device;
 use crate::shader::spirv;
 
 const PROGRAM: &str = include_str!("repro.c");
@@ -44,23 +44,23 @@ pub struct Reproducer<'a> {
 }
 
 impl Reproducer<'_> {
-    pub fn write(&self, folder: &Path) -> Result<()> {
-        files::make_folder(folder).map_err(|error| anyhow::anyhow!("{error}"))?;
+    /// Returns where an earlier one went, if that had to be kept.
+    pub fn write(&self, path: &Path) -> Result<Option<PathBuf>> {
         let (words, sample) = (&self.pipeline.words, &self.sample);
-        let write = |name, contents: &[u8]| files::write(&folder.join(name), contents);
-        write("README.md", page::render(self).as_bytes())?;
-        write("repro.c", PROGRAM.as_bytes())?;
-        write("case.h", header::render(self).as_bytes())?;
-        write("shader.spv", bytemuck::cast_slice(words))?;
-        write("shader.spvasm", spirv::disassemble(words).as_bytes())?;
-        write("input.bin", &sample.input)?;
-        write("expected.bin", &sample.expected)?;
-        match &sample.seen {
-            Some((actual, _)) => write("actual.bin", actual),
-            None => {
-                let _absent = fs::remove_file(folder.join("actual.bin"));
-                Ok(())
-            }
-        }
+        let page = page::render(self);
+        let header = header::render(self);
+        let listing = spirv::disassemble(words);
+        let actual = sample.seen.as_ref().map(|(actual, _)| &actual[..]);
+        let contents = [
+            ("README.md", Some(page.as_bytes())),
+            ("repro.c", Some(PROGRAM.as_bytes())),
+            ("case.h", Some(header.as_bytes())),
+            ("shader.spv", Some(bytemuck::cast_slice(words))),
+            ("shader.spvasm", Some(listing.as_bytes())),
+            ("input.bin", Some(&sample.input)),
+            ("expected.bin", Some(&sample.expected)),
+            ("actual.bin", actual),
+        ];
+        folder::replace(path, &Device::of(self.device).label(), &contents)
     }
 }

@@ -1,6 +1,6 @@
 //! `--dump`: the input and the output of one pass of each case.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use super::bench::Bench;
 use super::checker::{self, Chunk};
 use super::dispatcher::StepResult;
+use crate::files;
 use crate::model::finished::FinishedCase;
 use crate::model::outcome::Status;
 use crate::model::trial::Trial;
@@ -29,7 +30,7 @@ pub fn unseen_failure(bench: &Bench, folder: &Path, case: &FinishedCase) -> Resu
         return Ok(());
     }
     let id = case.work.id(&case.variant);
-    let _absent = fs::remove_file(path_of(folder, &id, "output"));
+    files::remove(&path_of(folder, &id, "output"))?;
     input(folder, &id, &bench.failed_trial(case)).or_else(|error| error.outcome().map(drop))
 }
 
@@ -59,6 +60,7 @@ fn write(
 ) -> StepResult<()> {
     let path = path_of(folder, id, part);
     let failure = || format!("can't write {}", path.display());
+    files::check_not_read_only(&path)?;
     let mut file = File::create(&path).with_context(failure)?;
     for chunk in checker::chunks(&trial.work) {
         file.write_all(&bytes_of(chunk)?).with_context(failure)?;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::agenda::Agenda;
 use super::build::{self, Built};
@@ -78,11 +78,10 @@ impl Offline<'_> {
         let Some((path, module)) = self.path(case, "spv").zip(case.facts.module.as_ref()) else {
             return Ok(());
         };
-        files::write(&path, module.bytes())?;
-        match self.path(case, ISA).filter(|isa| isa.is_file()) {
-            Some(isa) => fs::remove_file(&isa).context(format!("can't replace {}", isa.display())),
-            None => Ok(()),
-        }
+        let is_new = fs::read(&path).ok().as_deref() != Some(module.bytes());
+        let outdated = self.path(case, ISA).filter(|isa| is_new && isa.is_file());
+        outdated.as_deref().map(files::remove).transpose()?;
+        files::write(&path, module.bytes())
     }
 }
 

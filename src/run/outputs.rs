@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::error::bad_input;
 use crate::files;
+use crate::output::{self, Kind};
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Files")]
@@ -28,35 +28,29 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    fn files(&self) -> Vec<&Path> {
-        let files = [&self.json, &self.csv, &self.trace].into_iter().flatten();
-        files.map(PathBuf::as_path).collect()
+    fn files(&self) -> impl Iterator<Item = (&Path, Kind)> {
+        let all = [
+            (&self.json, Kind::Results),
+            (&self.csv, Kind::Csv),
+            (&self.trace, Kind::Trace),
+        ];
+        let all = all.into_iter();
+        all.filter_map(|(path, kind)| Some((path.as_deref()?, kind)))
     }
 
     /// Finds, before any work, a path that can't be written or that would replace an input.
     pub fn check(&self, inputs: &[&Path]) -> Result<()> {
-        let files = self.files();
-        for (index, path) in files.iter().enumerate() {
-            files::check_writable(path)?;
-            refuse_same(path, &files[..index])?;
+        let mut taken = inputs.to_vec();
+        for (path, kind) in self.files() {
+            output::check(path, kind, &taken)?;
+            taken.push(path);
         }
-        self.check_apart_from(inputs)?;
         let mut folders = [&self.dump, &self.repro].into_iter().flatten();
         folders.try_for_each(|folder| files::make_folder(folder))
     }
 
     pub fn check_apart_from(&self, inputs: &[&Path]) -> Result<()> {
-        let mut files = self.files().into_iter();
-        files.try_for_each(|path| refuse_same(path, inputs))
+        let mut files = self.files();
+        files.try_for_each(|(path, _)| output::check_apart(path, inputs))
     }
-}
-
-fn refuse_same(path: &Path, others: &[&Path]) -> Result<()> {
-    if others.iter().any(|other| files::is_same(path, other)) {
-        let path = path.display();
-        return Err(bad_input(format!(
-            "{path} is named twice, and would be overwritten"
-        )));
-    }
-    Ok(())
 }

@@ -8,7 +8,7 @@ use super::bench::Bench;
 use super::shrink;
 use crate::model::device_info::DeviceInfo;
 use crate::model::finished::FinishedCase;
-use crate::model::notice::Notice;
+use crate::model::notice::{Notice, WhyKept};
 use crate::model::outcome::{Outcome, Status};
 use crate::repro::Reproducer;
 use crate::workload::{self, Kernel};
@@ -65,10 +65,12 @@ pub fn write(
         state_bytes: bench.state_bytes(),
         sample,
     };
-    reproducer.write(&folder.join(&id))?;
-    bench
-        .dispatcher
-        .notices
-        .send(Notice::Reproducer(folder.join(id)));
+    let path = folder.join(id);
+    let notices = bench.dispatcher.notices;
+    if let Some(copy) = reproducer.write(&path)? {
+        let (why, path) = (WhyKept::OtherReproducer, path.clone());
+        notices.send(Notice::PreviousKept { why, path, copy });
+    }
+    notices.send(Notice::Reproducer(path));
     Ok(())
 }

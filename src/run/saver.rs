@@ -8,8 +8,9 @@ use anyhow::Result;
 use super::outputs::Outputs;
 use crate::files;
 use crate::model::notice::{Notice, Notices};
+use crate::output::Kind;
+use crate::output::file::OutputFile;
 use crate::report::csv;
-use crate::report::output_file::OutputFile;
 use crate::report::results::Results;
 
 /// One serves all the runs of a process.
@@ -26,9 +27,10 @@ pub struct Saver {
 
 impl Saver {
     pub fn new(outputs: &Outputs, notices: &Notices) -> Self {
+        let file = |path: &Option<PathBuf>, kind| Some(OutputFile::new(path.as_ref()?, kind));
         Self {
-            json: outputs.json.as_deref().map(OutputFile::new),
-            csv: outputs.csv.as_deref().map(OutputFile::new),
+            json: file(&outputs.json, Kind::Results),
+            csv: file(&outputs.csv, Kind::Csv),
             json_file: outputs.json.clone().filter(|path| !files::is_stream(path)),
             outputs: outputs.clone(),
             notices: notices.clone(),
@@ -47,7 +49,7 @@ impl Saver {
         }
         let written = results
             .to_json()
-            .and_then(|text| json.write(text.as_bytes()));
+            .and_then(|text| json.checkpoint(text.as_bytes()));
         self.next_checkpoint = start + start.elapsed() * 20;
         if let Err(error) = written
             && !self.has_warned

@@ -61,6 +61,7 @@ impl<'a> App<'a> {
         ending::set_up(leave, request.interrupt, &notices);
         let (kernels, interrupt) = (request.settings.kernel.clone(), request.interrupt.clone());
         let mut dashboard = Dashboard::new(request.settings.clone());
+        dashboard.set_runs_are_saved(request.outputs.json.is_some());
         dashboard.set_baseline(request.baseline.take());
         let next = match request.opened.take() {
             Some(file) => {

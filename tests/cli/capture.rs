@@ -190,16 +190,16 @@ fn check_renderdoc_capture(sandbox: &Sandbox, mode: &str, presents: usize) {
 
 #[test]
 fn a_capture_keeps_the_old_file_until_its_frames_have_ended_well() {
-    for (fault, status, kept) in [("", 0, ""), ("lose-every-present", 3, "a baseline")] {
+    for (fault, status, is_kept) in [("", 0, false), ("lose-every-present", 3, true)] {
         let Some((sandbox, _server)) = with_display(Sandbox::new().with_fake_driver(fault)) else {
             return;
         };
-        sandbox.write("run.json", "a baseline");
+        sandbox.write("run.json", r#"{"format": 1, "cases": []}"#);
         sandbox
             .run(&format!(
                 "--capture {ONE} --loops 2 --frames 5 --json run.json"
             ))
             .exits(status);
-        assert_eq!(sandbox.read("run.previous.json"), kept);
+        assert_eq!(sandbox.path("run.previous.json").exists(), is_kept);
     }
 }

@@ -7,15 +7,19 @@ mod svg;
 mod tests;
 mod verdict;
 
+use std::collections::HashSet;
+
 use indexmap::IndexSet;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::difference::Difference;
-use super::results::Results;
-
+use super::results::{Device, Results};
 use super::{command, facts, problems, text};
 use crate::measure::stats::{Ratio, Verdict};
+use crate::model::readback;
 use crate::model::settings::Mode;
+
+const SUBJECTS: &str = "subgroup-bench-runs";
 
 /// A run, and the name of the file that it came from, if it did.
 pub type Run<'a> = (Option<&'a str>, &'a Results);
@@ -25,6 +29,20 @@ struct Page<'a> {
     difference: Difference,
 }
 
+/// What stands for a run's device and cases, whatever their figures.
+fn subject(results: &Results) -> String {
+    let device = results.about.device.as_ref().map(Device::label);
+    let ids: Vec<_> = results.cases.iter().map(|case| &case.id).collect();
+    let text = format!("{} {device:?} {ids:?}", results.about.mode);
+    format!("{:032x}", readback::hash(text.as_bytes()))
+}
+
+/// Those of the runs in a page, from its start. None if it isn't a report.
+pub fn subjects_in(page: &str) -> Option<HashSet<&str>> {
+    let (_, rest) = page.split_once(&format!(r#"<meta name="{SUBJECTS}" content=""#))?;
+    Some(rest.split_once('"')?.0.split(' ').collect())
+}
+
 pub fn render(runs: &[Run]) -> String {
     let all: Vec<_> = runs.iter().map(|&(_, results)| results).collect();
     let difference = Difference::of_runs(&all);
@@ -32,12 +50,14 @@ pub fn render(runs: &[Run]) -> String {
     let mut cases = all.iter().flat_map(|results| &results.cases);
     let has_timings = cases.any(|case| case.speed().is_some());
     let title = page.title(has_timings);
+    let subjects: Vec<_> = all.iter().map(|results| subject(results)).collect();
     let markup = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
+                meta name=(SUBJECTS) content=(subjects.join(" "));
                 title { (title) " · subgroup-bench" }
                 style { (PreEscaped(include_str!("page.css"))) }
             }

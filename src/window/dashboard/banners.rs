@@ -23,6 +23,32 @@ pub fn errors(ui: &mut Ui, dashboard: &mut Dashboard) {
     }
 }
 
+/// Asks before a file takes the place of a run that isn't saved.
+pub fn unsaved(ui: &mut Ui, dashboard: &mut Dashboard) {
+    let Some(file) = &dashboard.waiting else {
+        return;
+    };
+    let words = format!(
+        "This run isn't saved. Save it as JSON, and {} opens.",
+        file.name
+    );
+    let buttons = |ui: &mut Ui, dashboard: &mut Dashboard| {
+        if ui.button("Cancel").clicked() {
+            dashboard.waiting = None;
+        }
+        if ui.button("Discard it and open").clicked()
+            && let Some(file) = dashboard.waiting.take()
+        {
+            dashboard.open(file);
+        }
+    };
+    theme::banner(theme::caution(ui)).show(ui, |ui| {
+        widgets::split_line(ui, dashboard, buttons, |ui, _| {
+            one_line(ui, RichText::new(words).color(ui.visuals().warn_fg_color));
+        });
+    });
+}
+
 /// Returns whether it was dismissed.
 fn error(ui: &mut Ui, id: &str, why: RichText) -> bool {
     let colour = ui.visuals().error_fg_color;

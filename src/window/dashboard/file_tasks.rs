@@ -96,7 +96,7 @@ impl Dashboard {
     pub(super) fn perform(&mut self, task: FileTask, path: &Path, is_from_dialog: bool) {
         let mut words = None;
         let done = match task {
-            FileTask::OpenRun => RunFile::load(path).map(|file| self.open(file)),
+            FileTask::OpenRun => RunFile::load(path).map(|file| self.open_or_ask(file)),
             FileTask::Baseline => RunFile::load(path).map(|file| self.set_baseline(Some(file))),
             FileTask::OpenKernel => self.add_kernel(path),
             FileTask::ChooseExportFolder => {
@@ -112,6 +112,14 @@ impl Dashboard {
             Ok(()) => words.map(Ok),
             Err(error) => Some(Err(format!("{error:#}"))),
         };
+    }
+
+    fn open_or_ask(&mut self, file: RunFile) {
+        if self.runs.shown.is_unsaved {
+            self.waiting = Some(file);
+        } else {
+            self.open(file);
+        }
     }
 
     /// It replaces a kernel of the same name, and its comments choose the cases.
@@ -132,7 +140,7 @@ impl Dashboard {
     }
 
     /// The path's own extension, if it has one of ours, wins over the chosen format.
-    fn save(&self, chosen: Format, path: &Path, may_replace: bool) -> Result<PathBuf> {
+    fn save(&mut self, chosen: Format, path: &Path, may_replace: bool) -> Result<PathBuf> {
         let unused = |stem: &Path, format: Format| {
             let path = files::unused_path(stem, format.extension().as_ref());
             (path, format)
@@ -145,6 +153,12 @@ impl Dashboard {
         };
         files::check_writable(&path)?;
         files::write(&path, self.render(format)?)?;
+        if format == Format::Json {
+            self.runs.shown.is_unsaved = false;
+            if let Some(file) = self.waiting.take() {
+                self.open(file);
+            }
+        }
         Ok(std::path::absolute(&path).unwrap_or(path))
     }
 

@@ -65,6 +65,7 @@ impl Dashboard {
         let bottom = ui.cursor().top() + room.y;
         let is_roomy = room.x >= ROOMY.x && room.y >= ROOMY.y;
         banners::errors(ui, self);
+        banners::unsaved(ui, self);
         let Some(focus) = self.view.focus.take() else {
             let waiting = match self.progress {
                 Some(_) => "Results appear here as they finish.",

@@ -86,6 +86,8 @@ pub struct Dashboard {
     /// Of the last thing that the user did with a file or the clipboard.
     outcome: Option<Result<String, String>>,
     runs: runs::Runs,
+    /// A file that would take an unsaved run's place, until the user decides.
+    waiting: Option<RunFile>,
     view: view::View,
     controls_open: Option<bool>,
     tab: layout::Tab,
@@ -102,6 +104,11 @@ impl Dashboard {
             settings,
             ..Self::default()
         }
+    }
+
+    /// Says that every run is written to `--json`.
+    pub fn set_runs_are_saved(&mut self, are_saved: bool) {
+        self.runs.are_saved = are_saved;
     }
 
     pub fn is_ready(&self) -> bool {
@@ -132,7 +139,10 @@ impl Dashboard {
                 self.run_error = None;
             }
             Update::Ended { results, error } => {
+                // The error may be that the file couldn't be written.
+                let may_be_unsaved = results.is_some() && error.is_some();
                 self.runs.end(results.map(|results| *results));
+                self.runs.shown.is_unsaved |= may_be_unsaved && self.runs.shown.file.is_none();
                 (self.progress, self.run_error) = (None, error);
             }
         }
@@ -141,6 +151,7 @@ impl Dashboard {
     /// Shows a saved run, in place of any that is under way.
     pub fn open(&mut self, file: RunFile) {
         self.runs.open(file);
+        self.waiting = None;
         (self.run_error, self.controls_open) = (None, Some(false));
         self.action = Some(Action::Stop);
     }

@@ -52,6 +52,8 @@ pub struct Run {
     pub results: Results,
     /// The name of the file that it was opened from.
     pub file: Option<String>,
+    /// Whether it was made here, and no results file has all of it.
+    pub is_unsaved: bool,
     pub listings: HashMap<String, Listings>,
     bytes: usize,
     /// What the controls selected, if it was made here.
@@ -65,6 +67,8 @@ pub struct Runs {
     pub baseline: Option<RunFile>,
     /// Whether the shown run or the baseline is other than when this was last cleared.
     pub has_changed: bool,
+    /// Whether every run is written to `--json` as it ends.
+    pub are_saved: bool,
     /// The settings of the run under way, unless a file has been opened over it.
     expected: Option<Settings>,
     /// A run that has no case yet, and so doesn't replace the one shown.
@@ -83,6 +87,7 @@ impl Runs {
 
     fn replace_shown(&mut self, results: Results) {
         let run = Run {
+            is_unsaved: !self.are_saved && !results.cases.is_empty(),
             results,
             settings: self.expected.clone(),
             ..Run::default()
@@ -102,6 +107,7 @@ impl Runs {
             self.shown.listings.insert(case.id.clone(), listings);
         }
         self.shown.results.cases.push(case);
+        self.shown.is_unsaved = !self.are_saved;
         self.has_changed = true;
     }
 

@@ -29,8 +29,8 @@ fn a_saved_run_opens_under_its_own_device_and_a_run_under_way_leaves_it_alone() 
     let mut updates = beginning(12);
     tell(&mut ui, updates.by_ref().take(6));
 
-    let asked = enter_path(&mut ui, "Open run…", format!(" \"{}\" ", path.display()));
-    assert_eq!(asked, Some(Action::Stop));
+    enter_path(&mut ui, "Open run…", format!(" \"{}\" ", path.display()));
+    assert_eq!(click(&mut ui, "Discard it and open"), Some(Action::Stop));
     let (results, error) = (Some(Box::new(saved_run())), None);
     tell(&mut ui, updates.chain([Update::Ended { results, error }]));
     for text in [
@@ -45,6 +45,32 @@ fn a_saved_run_opens_under_its_own_device_and_a_run_under_way_leaves_it_alone() 
 
     tell(&mut ui, beginning(1));
     assert!(shows(&ui, "is a CPU") && !shows(&ui, "H100"));
+}
+
+#[test]
+fn an_unsaved_run_stays_until_it_is_saved_or_discarded() {
+    let (mut ui, folder) = (finished(), tempfile::tempdir().unwrap());
+    let [other, own] = ["other.json", "own.json"].map(|name| folder.path().join(name));
+    fs::write(&other, situations_run().to_json().unwrap()).unwrap();
+    assert_eq!(enter_path(&mut ui, "Open run…", other.display()), None);
+    assert!(shows(&ui, "This run isn't saved") && shows(&ui, "12 passed"));
+    click(&mut ui, "Cancel");
+    assert!(!shows(&ui, "This run isn't saved") && shows(&ui, "12 passed"));
+
+    enter_path(&mut ui, "Open run…", other.display());
+    enter_path(&mut ui, "Save…", own.with_extension("csv").display());
+    assert!(shows(&ui, "12 passed"));
+    enter_path(&mut ui, "Save…", own.display());
+    assert_eq!(<Results>::load(&own).unwrap(), saved_run());
+    assert!(shows(&ui, "18 passed"));
+
+    // Neither a run from a file nor one that --json has is asked about.
+    for _ in 0..2 {
+        let asked = enter_path(&mut ui, "Open run…", own.display());
+        assert_eq!(asked, Some(Action::Stop));
+        ui.state_mut().set_runs_are_saved(true);
+        tell(&mut ui, beginning(3));
+    }
 }
 
 #[test]
