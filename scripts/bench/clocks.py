@@ -3,13 +3,12 @@
 
 import contextlib
 import random
-import re
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from common import Json, compare, gaps, is_marked, run, run_experiments, verdicts
+from common import against_calm, calm_run, compare, run, run_experiments, verdicts
 
 RUNS = 5
 PAIRS = 30
@@ -18,33 +17,6 @@ LIGHT = ["--headless", "--op", "plus", "--scan", "inclusive", "--items", "2,4,8,
 LIGHT += ["--elements", "2^28"]
 ONE_CORE = ["taskset", "-c", "0"]
 STALL = [sys.executable, str(Path(__file__).with_name("stall.py"))]
-
-
-def winners(results: Json) -> list[str]:
-    """The variant that each line of the advice picks."""
-    return re.findall(r"items?  (?:ship |too noisy[^;]*; )?(\w+)", results["printed"].split("\nNeeds")[0])
-
-
-def against_calm(folder: Path, name: str, flags: Sequence[str], count: int, under: Sequence[str], calm: Json) -> None:
-    for index in range(count):
-        path = folder / f"{name}{index}.json"
-        results = run(flags, path, under=under)
-        cases = results["cases"]
-        status, lines = compare(calm["path"], path)
-        same = sum(a == b for a, b in zip(winners(results), winners(calm), strict=True))
-        print(
-            f"{name}, {results['wall_s']:.1f} s: {sum(not is_marked(case) for case in cases)} of {len(cases)} "
-            f"unmarked, within {gaps(calm, results, unmarked_only=True)}; {same} of {len(winners(calm))} "
-            f"winners the same; compare exits {status} with {verdicts(lines)}",
-            flush=True,
-        )
-
-
-def calm_run(flags: Sequence[str], path: Path) -> Json:
-    results = run(flags, path)
-    marked = sum(map(is_marked, results["cases"]))
-    print(f"calm, {results['wall_s']:.1f} s: {marked} marked; {' '.join(winners(results))}", flush=True)
-    return {**results, "path": path}
 
 
 @contextlib.contextmanager

@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -34,12 +35,19 @@ def run(arguments: Sequence[str], saved: Path, env: Mapping[str, str] | None = N
     return {**json.loads(saved.read_text(encoding="utf-8")), "wall_s": seconds, "printed": done.stdout}
 
 
-def run_peer(name: str, folder: Path, arguments: Sequence[object]) -> list[Json]:
-    """Builds one of the CUDA programs beside this file in `folder`, and returns what it prints."""
+def build_cuda(name: str, folder: Path) -> Path:
+    """Builds one of the CUDA programs beside this file in `folder`, unless it is there."""
     nvcc = shutil.which("nvcc") or sys.exit("nvcc isn't on PATH; install the CUDA toolkit")
-    source, peer = Path(__file__).with_name(f"{name}.cu"), folder / name
-    subprocess.run([nvcc, "-O3", "-std=c++17", "-arch=native", source, "-o", peer], check=True)
-    return [json.loads(line) for line in subprocess.check_output([peer, *map(str, arguments)], text=True).splitlines()]
+    source, program = Path(__file__).with_name(f"{name}.cu"), folder / name
+    if not program.exists() or program.stat().st_mtime < source.stat().st_mtime:
+        subprocess.run([nvcc, "-O3", "-std=c++17", "-arch=native", source, "-o", program], check=True)
+    return program
+
+
+def run_peer(name: str, folder: Path, arguments: Sequence[object]) -> list[Json]:
+    """What one of those programs prints."""
+    printed = subprocess.check_output([build_cuda(name, folder), *map(str, arguments)], text=True)
+    return [json.loads(line) for line in printed.splitlines()]
 
 
 def rates(results: Json) -> dict[str, float]:
@@ -48,7 +56,7 @@ def rates(results: Json) -> dict[str, float]:
 
 def figures(case: Json) -> dict[str, float]:
     """A timed case's rate in each situation."""
-    later = {name: case[name]["elements_per_second"] for name in ("latency", "once")}
+    later = {name: case[name]["elements_per_second"] for name in ("latency", "once", "cold") if name in case}
     return {"repeated": case["elements_per_second"], **later}
 
 
@@ -64,7 +72,7 @@ def gaps(old: Json, new: Json, unmarked_only: bool = False) -> str:
 
 
 def is_marked(case: Json) -> bool:
-    return "clock" in case.get("warning_kinds", [])
+    return not {"clock", "shared_device"}.isdisjoint(case.get("warning_kinds", []))
 
 
 def compare(old: Path, new: Path) -> tuple[int, list[str]]:
@@ -75,6 +83,41 @@ def compare(old: Path, new: Path) -> tuple[int, list[str]]:
 
 def verdicts(lines: Iterable[str]) -> dict[str, int]:
     return dict(Counter(line.split("  ")[-1].strip() for line in lines))
+
+
+def winners(results: Json) -> list[str]:
+    """The variant that each line of the advice picks."""
+    return re.findall(r"(?:items?|elements)  (?:ship |too noisy[^;]*; )?(\w+)", results["printed"].split("\nNeeds")[0])
+
+
+def forms(results: Json) -> list[str]:
+    return [case["form"] for case in results["cases"] if "form" in case]
+
+
+def count_same(new: Sequence[str], old: Sequence[str]) -> str:
+    return f"{sum(a == b for a, b in zip(new, old, strict=False))} of {len(old)}"
+
+
+def calm_run(flags: Sequence[str], path: Path) -> Json:
+    results = run(flags, path)
+    marked = sum(map(is_marked, results["cases"]))
+    print(f"calm, {results['wall_s']:.1f} s: {marked} marked; {' '.join(winners(results))}", flush=True)
+    return {**results, "path": path}
+
+
+def against_calm(folder: Path, name: str, flags: Sequence[str], count: int, under: Sequence[str], calm: Json) -> None:
+    for index in range(count):
+        path = folder / f"{name}{index}.json"
+        results = run(flags, path, under=under)
+        cases = results["cases"]
+        status, lines = compare(calm["path"], path)
+        print(
+            f"{name}, {results['wall_s']:.1f} s: {sum(not is_marked(case) for case in cases)} of {len(cases)} "
+            f"unmarked, within {gaps(calm, results, unmarked_only=True)}; "
+            f"{count_same(winners(results), winners(calm))} winners and {count_same(forms(results), forms(calm))} "
+            f"forms the same; compare exits {status} with {verdicts(lines)}",
+            flush=True,
+        )
 
 
 def run_experiments(description: str | None, experiments: Sequence[Callable[[Path], None]]) -> None:
