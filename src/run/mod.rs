@@ -141,7 +141,10 @@ impl Runner {
     /// so if they don't fit after all, it plans against less.
     fn plan(&mut self, settings: &Settings, mode: Mode) -> Result<Agenda> {
         let mut limits = self.device.limits.clone();
-        limits.memory_budget = self.executor.open()?.limits.memory_budget;
+        // A stop, or any fault but a lack of memory, comes again in a step that can answer for it.
+        if let Ok(device) = self.executor.open() {
+            limits.memory_budget = device.limits.memory_budget;
+        }
         let mut too_large = None;
         loop {
             let agenda = Agenda::new(settings, mode, &limits, self.builder.tools(), &self.stop)?;
@@ -150,11 +153,11 @@ impl Runner {
                 return Ok(too_large.unwrap_or(agenda));
             }
             let program = Program::of_buffers(harness::buffers(agenda.room()));
-            self.executor.open()?;
-            let Err(Fault::OutOfMemory(_)) = self.executor.run(&[program], &mut drop) else {
-                // Any other fault comes again, in a step that can answer for it.
+            let opened = self.executor.open();
+            let made = opened.map(|_| self.executor.run(&[program], &mut drop));
+            if !matches!(made, Ok(Err(Fault::OutOfMemory(_)))) {
                 return Ok(agenda);
-            };
+            }
             limits.memory_budget = agenda.room().bytes() / 4 * 3;
             too_large = Some(agenda);
         }
