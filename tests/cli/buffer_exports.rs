@@ -207,7 +207,10 @@ fn a_dispatch_of_other_than_the_pushed_groups_spoils_no_later_one() {
             if host.algorithm == "direct" && turn == 0 {
                 expected.0[9 * TILE..].fill(UNTOUCHED); // these two tiles have no workgroup
             }
-            host.scan_with(input, slip) == expected
+            let is_right = host.scan_with(input, slip) == expected;
+            // Tickets that are left over spoil a later scan only when its workgroups race.
+            let tickets = sandbox.words("state.bin")[0] % (1 << 31);
+            is_right && (tickets == 0 || host.algorithm == "two_pass")
         })
     };
     for algorithm in ALGORITHMS {
