@@ -34,7 +34,7 @@ layout(std430, binding = 3) writeonly buffer KeptCount { uint kept_count; };
 {% endif %}
 #ifdef {{name}}_COUNT_FROM_BUFFER
 layout(std430, binding = 4) readonly buffer Counts { uint counts[]; };
-// A pipeline for pushed counts alone sets this to false, and is a little faster.
+// A pipeline for pushed counts alone sets this to false, which leaves the read out.
 layout(constant_id = 0) const bool reads_count = true;
 #endif
 

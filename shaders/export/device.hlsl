@@ -30,7 +30,7 @@ struct Constants {
 {% endif %}
 #ifdef {{name}}_COUNT_FROM_BUFFER
 [[vk::binding(4)]] StructuredBuffer<uint> counts;
-// A pipeline for pushed counts alone sets this to false, and is a little faster.
+// A pipeline for pushed counts alone sets this to false, which leaves the read out.
 [[vk::constant_id(0)]] const bool reads_count = true;
 #endif
 

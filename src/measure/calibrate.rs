@@ -14,6 +14,8 @@ const SLOWEST_NS: f64 = 100e6;
 const OVER_FIXED: f64 = 40.0;
 /// Windows resets a GPU after 2 s. This leaves room for an estimate that is too low.
 pub const WATCHDOG_NS: f64 = 1.5e9;
+/// What a refusal advises instead.
+pub const ADVISED_NS: f64 = WATCHDOG_NS * 0.7;
 
 /// Calibration's last step takes at least this long, and aims this much higher.
 const LAST_STEP_NS: f64 = 0.75e6;
@@ -100,7 +102,7 @@ impl Cost {
             return Err(Unsupported::Watchdog {
                 loops,
                 seconds: self.at(loops) / 1e9,
-                safe_loops: self.loops_in(WATCHDOG_NS * 0.7) as u32,
+                safe_loops: self.loops_in(ADVISED_NS) as u32,
             });
         }
         Ok(())

@@ -99,3 +99,10 @@ pub struct Group {
     pub loops: Option<u32>,
     pub cases: Vec<Case>,
 }
+
+impl Group {
+    /// Whether any of its cases isn't skipped.
+    pub fn can_run(&self) -> bool {
+        self.cases.iter().any(|case| case.support.is_ok())
+    }
+}

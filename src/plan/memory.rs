@@ -7,7 +7,7 @@ use crate::model::unsupported::Unsupported;
 use crate::workload::{self, harness::Room};
 
 fn room_of(group: &Group, mode: Mode, limits: &Limits) -> Room {
-    if group.cases.iter().any(|case| case.support.is_ok()) {
+    if group.can_run() {
         workload::of(&group.work).room(group, mode, limits)
     } else {
         Room::default()

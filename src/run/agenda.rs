@@ -82,11 +82,6 @@ impl Agenda {
         plan::memory::room(&self.groups, self.mode, &self.limits)
     }
 
-    pub fn can_run_any(&self) -> bool {
-        let mut cases = self.groups.iter().flat_map(|group| &group.cases);
-        cases.any(|case| case.support.is_ok())
-    }
-
     pub fn count_cases(&self) -> usize {
         self.groups.iter().map(|group| group.cases.len()).sum()
     }

@@ -42,6 +42,7 @@ pub mod widths;
 use anyhow::Result;
 
 use crate::exec::{Executor, Fault};
+use crate::model::case::Group;
 use crate::model::device::Kind;
 use crate::model::device_info::DeviceInfo;
 use crate::model::notice::{Notice, Notices};
@@ -148,7 +149,7 @@ impl Runner {
         let mut too_large = None;
         loop {
             let agenda = Agenda::new(settings, mode, &limits, self.builder.tools(), &self.stop)?;
-            if !agenda.can_run_any() {
+            if !agenda.groups.iter().any(Group::can_run) {
                 // Where nothing fits, the run ends with the driver's own refusal.
                 return Ok(too_large.unwrap_or(agenda));
             }

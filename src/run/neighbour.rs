@@ -41,7 +41,7 @@ fn look(bench: &mut Bench) -> Result<bool> {
         return Ok(false);
     }
     let longest_ns = std::mem::take(&mut bench.sharing.longest_ns);
-    let found = neighbour::is_present(&mut Watch::new(bench, None, |_, _| Vec::new()), longest_ns);
+    let found = neighbour::is_present(&mut Watch::for_reference(bench), longest_ns);
     let is_present = found.or_else(|error| error.outcome().map(|_| false))?;
     bench.sharing.gaps = is_present.then(Gaps::default);
     bench.sharing.has_looked = true;

@@ -46,7 +46,7 @@ pub fn start(bench: &mut Bench) -> Result<()> {
     let patience = if is_cpu { CPU_PATIENCE } else { 1.0 };
     let [columns, rows] = bench.limits.max_groups.map(u64::from);
     let max_loops = ((columns * rows).min(MAX_GROUPS) as u32 / GROUPS).max(1);
-    let watch = &mut Watch::new(bench, None, |_, _| Vec::new());
+    let watch = &mut Watch::for_reference(bench);
     let started = Clock::start(watch, max_loops, patience);
     match started {
         Ok(clock) => {

@@ -78,6 +78,11 @@ impl<'w, 'a> Watch<'w, 'a> {
         }
     }
 
+    /// One with no kernels, which runs the reference alone.
+    pub fn for_reference(bench: &'w mut Bench<'a>) -> Self {
+        Self::new(bench, None, |_, _| Vec::new())
+    }
+
     /// A stopwatch whose kernels are these candidates, in order.
     pub fn over<'c>(
         bench: &'w mut Bench<'a>,

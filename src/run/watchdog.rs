@@ -3,7 +3,7 @@
 use super::bench::Bench;
 use super::dispatcher::{StepError, StepResult};
 use super::timeline::Purpose;
-use crate::measure::calibrate::WATCHDOG_NS;
+use crate::measure::calibrate::{ADVISED_NS, WATCHDOG_NS};
 use crate::model::device::Kind;
 use crate::model::trial::Trial;
 use crate::model::unsupported::Unsupported;
@@ -45,7 +45,7 @@ pub fn check_length(bench: &mut Bench, kernel: Kernel, trial: &Trial) -> StepRes
         if element_ns * f64::from(work.elements) > WATCHDOG_NS {
             return Err(StepError::kernel(Unsupported::TooLongForWatchdog {
                 seconds: whole_ns / 1e9,
-                safe_elements: (0.7 * WATCHDOG_NS / element_ns) as u32,
+                safe_elements: (ADVISED_NS / element_ns) as u32,
             }));
         }
     }

@@ -77,12 +77,9 @@ fn count_lanes(
         ..Constants::default()
     };
     let program = Program {
-        offsets: Vec::new(),
-        buffers: harness::buffers(harness::Room::default()),
-        setup: Vec::new(),
         timed: vec![constants.dispatch(pipeline, limits)],
-        label: String::new(),
         readback: Some(bench::output(Wanted::Bytes, 0..u64::from(workgroup) * 4)),
+        ..Program::of_buffers(harness::buffers(harness::Room::default()))
     };
     let bytes = dispatcher.run(program, Purpose::Probe)?.contents.bytes;
     dispatcher.release(&[pipeline]);
