@@ -51,7 +51,7 @@ pub fn render(repro: &Reproducer) -> String {
         (
             "HAS_COUNT",
             sample.kept.is_some().into(),
-            "in the first word of binding 2",
+            "in binding 3",
         ),
     ];
     let mut text = String::from("// What repro.c runs.\n#pragma once\n\n");

@@ -161,7 +161,7 @@ impl Checker {
         self.output(trial).kept()
     }
 
-    /// In what the last trial left. The checksum kernel overwrites the count.
+    /// In what the last trial left.
     pub fn wrong_count(
         &mut self,
         bench: &mut Bench,

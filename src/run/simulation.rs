@@ -20,7 +20,7 @@ use crate::shader::builder::Build;
 use crate::simulate::{Dispatch, Halt, Options, Simulator};
 use crate::stop::Stopped;
 use crate::workload::device::steps;
-use crate::workload::harness::{self, OUTPUT, Room, SUMS};
+use crate::workload::harness::{self, KEPT, OUTPUT, Room};
 use crate::workload::{self, Kernel};
 
 /// Steps of one lane: under a second of one core.
@@ -169,7 +169,7 @@ impl Simulation<'_> {
         let room = schedule.map_or(Room::default(), |schedule| {
             steps::room(self.work, schedule, trial.work.elements)
         });
-        let mut buffers = [input, output, vec![0; room.sums() as usize / 4]];
+        let mut buffers = [input, output, vec![0; room.sums() as usize / 4], vec![POISON]];
         for step in workload.check_steps(trial, self.kernel(), &self.agenda.limits) {
             if let Step::Dispatch {
                 constants, groups, ..
@@ -191,7 +191,7 @@ impl Simulation<'_> {
             let facts = &mut self.built.facts;
             (facts.checksum, facts.kept) = (Some(checksum), expected.kept());
         }
-        let wrong_count = Mismatch::of_count(trial, expected.kept(), buffers[SUMS][0]);
+        let wrong_count = Mismatch::of_count(trial, expected.kept(), buffers[KEPT][0]);
         let wrong = || workload.first_mismatch(trial, 0, &expected.bytes(0, tiles), actual);
         Ok(wrong_count.or_else(wrong))
     }
