@@ -55,7 +55,8 @@ pub struct Case {
     pub name: String,
     /// Its candidates, of which a run keeps the fastest. There is at least one.
     pub codes: Vec<Code>,
-    /// How many of them are built from the start. The others are built only if their schedule wins.
+    /// How many of them are built from the start. The others are built only if their schedule wins,
+    /// or nearly does.
     pub early: usize,
     pub support: Result<(), Unsupported>,
     /// The case of an earlier run that this one repeats.
@@ -82,10 +83,10 @@ impl Case {
         }
     }
 
-    /// The case of the later candidates that have this schedule, if there are any.
-    pub fn following(&self, schedule: Schedule) -> Option<Self> {
+    /// The case of the later candidates that have one of these schedules, if there are any.
+    pub fn following(&self, schedules: &[Schedule]) -> Option<Self> {
         let mut codes = self.codes[self.early..].to_vec();
-        codes.retain(|code| code.schedule() == Some(schedule));
+        codes.retain(|code| code.schedule().is_some_and(|it| schedules.contains(&it)));
         let is_runnable = self.support.is_ok() && !codes.is_empty();
         is_runnable.then(|| Self::new(self.name.clone(), codes, Ok(())))
     }

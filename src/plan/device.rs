@@ -1,5 +1,5 @@
 //! The cases of a scan over a whole buffer. One variant searches the schedules, and the others
-//! take its winner, so that they differ in their subgroup scans alone.
+//! choose among its best.
 
 use crate::model::axes::Work;
 use crate::model::case::{Case, Code};

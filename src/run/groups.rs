@@ -184,14 +184,14 @@ impl Groups<'_, '_> {
         search::prepare(bench, checker, work, entries)?;
         let searches = matches!(self.agenda.settings.tune, Some(Tune::Search | Tune::All));
         if work.scope == Scope::Device && searches {
-            let mut winner = schedules::search(bench, checker, work, entries)?;
+            let mut best = schedules::search(bench, checker, work, entries)?;
             if neighbour::has_arrived(bench)? {
-                winner = schedules::search(bench, checker, work, entries)?;
+                best = schedules::search(bench, checker, work, entries)?;
             }
             let followers = schedules::Followers {
                 agenda: self.agenda,
                 group,
-                winner,
+                best,
             };
             followers.add(bench, checker, entries, created)?;
         }

@@ -1,4 +1,6 @@
-//! Searches the schedules of a scan over a whole buffer, and builds the variants that take the winner.
+//! Searches the schedules of a scan over a whole buffer, and builds the variants that take the best.
+
+use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
@@ -17,25 +19,32 @@ use crate::measure::{Stopwatch, stats};
 use crate::model::axes::Work;
 use crate::model::case::Group;
 use crate::model::program::PipelineId;
-use crate::model::schedule::Schedule;
+use crate::model::schedule::{Algorithm, Schedule};
 use crate::workload::Kernel;
 use crate::workload::device::forms;
 
-/// Each count of workgroups is timed this often. The finer search goes on for so many seconds or
-/// runs, since its counts differ by no more than their runs do.
-const RUNS: usize = 3;
+/// Each count of workgroups is timed so often at least and at most, until the device has spent these
+/// seconds. The finer search's counts differ by no more than their runs do.
+const RUNS: RangeInclusive<usize> = 3..=45;
+const COARSE_S: f64 = 0.005;
 const FINE_S: f64 = 0.03;
-const MAX_RUNS: usize = 45;
 /// A candidate gets a finer search if it is this near the fastest.
 const PROMISING: f64 = 1.1;
 /// The finer search has this many steps to a doubling, either side of the best so far.
 const FINE_STEPS: i32 = 4;
 /// The seconds that the promising candidates are then sampled for.
 const FINAL_S: f64 = 0.06;
+/// The other variants try each schedule that is this near the fastest. Schedules that tie for one
+/// variant can be 20% apart for another.
+const CLOSE: f64 = 1.04;
 /// A cold time counts for this share, since a scan's input has usually just been written.
 const COLD_WEIGHT: f64 = 1.0 / 3.0;
 
-/// Gives each candidate its best count of workgroups. Returns the fastest's schedule and count.
+/// A schedule, and its count of workgroups.
+type Launch = (Schedule, u32);
+
+/// Gives each candidate its best count of workgroups. Returns the winner's launch, and then those
+/// that are close to it.
 ///
 /// Vulkan doesn't tell how many workgroups a device runs at once, so the counts double first.
 pub fn search(
@@ -43,41 +52,49 @@ pub fn search(
     checker: &mut Checker,
     work: &Work,
     entries: &mut [Entry],
-) -> Result<Option<(Schedule, u32)>> {
+) -> Result<Vec<Launch>> {
     for entry in entries.iter_mut() {
         entry.has_winner = false;
-        entry.try_each(|candidate| {
-            try_counts(
-                bench,
-                work,
-                candidate,
-                (0..u32::BITS).map(|power| 1 << power),
-                0.0,
-            )
-        })?;
+        let counts = (0..u32::BITS).map(|power| 1 << power);
+        entry.try_each(|candidate| try_counts(bench, work, candidate, counts.clone(), COARSE_S))?;
     }
-    for entry in entries.iter_mut() {
-        let limit = limit_of(entry);
-        entry.try_each(|candidate| {
-            if candidate.cost.at(1) > limit {
-                return Ok(());
-            }
-            let best = f64::from(candidate.facts.groups);
-            let steps =
-                (1 - FINE_STEPS..FINE_STEPS).map(|step| f64::from(step) / f64::from(FINE_STEPS));
-            try_counts(
-                bench,
-                work,
-                candidate,
-                steps.map(|step| (best * step.exp2()).round() as u32),
-                FINE_S,
-            )
-        })?;
-    }
+    refine_counts(bench, work, entries)?;
     run_finals(bench, checker, work, entries)?;
+
     let winners = entries.iter().filter_map(|entry| entry.candidates.first());
-    let fastest = winners.min_by(|a, b| a.cost.at(1).total_cmp(&b.cost.at(1)));
-    Ok(fastest.and_then(|candidate| candidate.kernel().launch))
+    let Some(winner) = winners.min_by(|a, b| a.cost.at(1).total_cmp(&b.cost.at(1))) else {
+        return Ok(Vec::new());
+    };
+    let all = entries.iter().flat_map(|entry| &entry.candidates);
+    let close = all.filter(|candidate| candidate.cost.at(1) <= winner.cost.at(1) * CLOSE);
+    let launches = [winner].into_iter().chain(close);
+    Ok(launches.filter_map(|it| it.facts.launch()).collect())
+}
+
+fn promising(entry: &Entry) -> Vec<usize> {
+    let all = (0..entry.candidates.len()).collect();
+    within(PROMISING, all, |place| entry.candidates[place].cost.at(1))
+}
+
+/// Tries counts either side of each promising candidate's, unless it has a workgroup for each tile.
+fn refine_counts(bench: &mut Bench, work: &Work, entries: &mut [Entry]) -> Result<()> {
+    for entry in entries {
+        // From the last, since one that breaks down leaves the list.
+        for place in promising(entry).into_iter().rev() {
+            entry.try_one(place, |candidate| {
+                if candidate.facts.schedule.map(|it| it.algorithm) == Some(Algorithm::Direct) {
+                    return Ok(());
+                }
+                let best = f64::from(candidate.facts.groups);
+                let counts = (1 - FINE_STEPS..FINE_STEPS).map(|step| {
+                    let factor = (f64::from(step) / f64::from(FINE_STEPS)).exp2();
+                    (best * factor).round() as u32
+                });
+                try_counts(bench, work, candidate, counts, FINE_S)
+            })?;
+        }
+    }
+    Ok(())
 }
 
 fn run_finals(
@@ -102,8 +119,7 @@ fn run_final(
     work: &Work,
     entry: &mut Entry,
 ) -> Result<()> {
-    let all = (0..entry.candidates.len()).collect();
-    let finalists = within(PROMISING, all, |place| entry.candidates[place].cost.at(1));
+    let finalists = promising(entry);
     if let [only] = finalists[..] {
         entry.put_first(only);
         return Ok(());
@@ -146,15 +162,8 @@ fn warm_and_cold(mut situations: Situations, work: &Work) -> Result<Vec<[f64; 2]
     Ok(medians.collect())
 }
 
-fn limit_of(entry: &Entry) -> f64 {
-    let times = entry
-        .candidates
-        .iter()
-        .map(|candidate| candidate.cost.at(1));
-    times.fold(f64::INFINITY, f64::min) * PROMISING
-}
-
 /// Sets a candidate's count of workgroups to the fastest of these, and its cost to that time.
+/// A time is a lower quartile, since the runs after another program's turn find the caches cold.
 fn try_counts(
     bench: &mut Bench,
     work: &Work,
@@ -177,27 +186,43 @@ fn try_counts(
     let mut watch = Watch::of(bench, work, kernels.collect());
     let places: Vec<_> = (0..counts.len()).collect();
     let mut times = vec![Vec::new(); counts.len()];
-    for run in 0..MAX_RUNS {
-        if run >= RUNS && (counts.len() == 1 || watch.now_s() >= seconds) {
+    let mut spent_s = 0.0;
+    for run in 0..*RUNS.end() {
+        if run >= *RUNS.start() && spent_s >= seconds {
             break;
         }
         for (times, elapsed) in times.iter_mut().zip(watch.time_each(&places, 1)?) {
             times.push(elapsed.ns);
+            spent_s += elapsed.ns as f64 / 1e9;
         }
     }
-    let medians = times.iter().map(|ns| stats::median(ns)).zip(counts);
-    if let Some((ns, count)) = medians.min_by(|a, b| a.0.total_cmp(&b.0)) {
-        (candidate.cost, candidate.facts.groups) = (Cost::of_each_loop(ns), count);
+    let quartiles = times.into_iter().map(|mut ns| {
+        ns.sort_unstable();
+        ns[ns.len() / 4]
+    });
+    if let Some((ns, count)) = quartiles.zip(counts).min() {
+        (candidate.cost, candidate.facts.groups) = (Cost::of_each_loop(ns as f64), count);
     }
     Ok(())
+}
+
+/// Gives followers a cost as good as the searchers', and then their own counts of workgroups.
+fn time_counts(bench: &mut Bench, work: &Work, entries: &mut [Entry]) -> Result<()> {
+    for entry in entries.iter_mut() {
+        entry.try_each(|candidate| {
+            let count = [candidate.facts.groups].into_iter();
+            try_counts(bench, work, candidate, count, COARSE_S)
+        })?;
+    }
+    refine_counts(bench, work, entries)
 }
 
 /// The candidates of a group that waited for a schedule to win.
 pub struct Followers<'a> {
     pub agenda: &'a Agenda,
     pub group: &'a Group,
-    /// None if no searcher got through.
-    pub winner: Option<(Schedule, u32)>,
+    /// What the search returned: nothing if no searcher got through.
+    pub best: Vec<Launch>,
 }
 
 impl Followers<'_> {
@@ -212,14 +237,18 @@ impl Followers<'_> {
         let work = self.group.work;
         let (mut cases, mut waiting) = (Vec::new(), Vec::new());
         for (case, entry) in self.group.cases.iter().zip(entries.iter_mut()) {
-            let won = self.winner.map(|(schedule, _)| schedule);
+            let won = self.best.first().map(|&(schedule, _)| schedule);
             let has_won = |candidate: &Candidate| candidate.facts.schedule == won;
             if entry.candidates.iter().any(has_won) {
                 entry.candidates.retain(has_won);
             }
-            // Without a winner, a case that has no candidate yet takes its likeliest.
-            let schedule = won.or(case.codes[0].schedule().filter(|_| case.early == 0));
-            if let Some(case) = schedule.and_then(|schedule| case.following(schedule)) {
+            let schedules: Vec<_> = match (case.early, won) {
+                // Without a winner, a case that has no candidate yet takes its likeliest.
+                (0, None) => case.codes[0].schedule().into_iter().collect(),
+                (0, _) => self.best.iter().map(|&(schedule, _)| schedule).collect(),
+                _ => won.into_iter().collect(),
+            };
+            if let Some(case) = case.following(&schedules) {
                 cases.push(case);
                 waiting.push(entry);
             }
@@ -235,13 +264,15 @@ impl Followers<'_> {
         pipelines::create(bench, &mut batch)?;
         let [(_, mut followers)] = batch;
         created.extend(pipelines::ids(&followers));
-        if let Some((_, count)) = self.winner {
-            for candidate in followers.iter_mut().flat_map(|entry| &mut entry.candidates) {
+        for candidate in followers.iter_mut().flat_map(|entry| &mut entry.candidates) {
+            let mut best = self.best.iter();
+            if let Some(&(_, count)) = best.find(|it| Some(it.0) == candidate.facts.schedule) {
                 candidate.facts.groups = count;
             }
         }
         let checked = pipelines::check_widths(bench, &work, &mut followers)
-            .and_then(|()| search::prepare(bench, checker, &work, &mut followers));
+            .and_then(|()| search::prepare(bench, checker, &work, &mut followers))
+            .and_then(|()| time_counts(bench, &work, &mut followers));
         for (entry, follower) in waiting.into_iter().zip(followers) {
             entry.append(follower);
         }

@@ -169,7 +169,12 @@ impl Simulation<'_> {
         let room = schedule.map_or(Room::default(), |schedule| {
             steps::room(self.work, schedule, trial.work.elements)
         });
-        let mut buffers = [input, output, vec![0; room.sums() as usize / 4], vec![POISON]];
+        let mut buffers = [
+            input,
+            output,
+            vec![0; room.sums() as usize / 4],
+            vec![POISON],
+        ];
         for step in workload.check_steps(trial, self.kernel(), &self.agenda.limits) {
             if let Step::Dispatch {
                 constants, groups, ..

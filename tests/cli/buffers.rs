@@ -147,7 +147,7 @@ fn withheld_totals_are_worked_out_again_at_4_8_and_16_lanes() {
 }
 
 #[test]
-fn the_variants_are_timed_on_the_winning_schedule_under_the_validation_layer() {
+fn the_variants_are_searched_and_timed_under_the_validation_layer() {
     let sandbox = Sandbox::new().with_current_layer();
     let axes = "--op compact --items 4 --size 3000,20000 --tune search --max-time 0.01";
     sandbox
@@ -162,7 +162,7 @@ fn the_variants_are_timed_on_the_winning_schedule_under_the_validation_layer() {
     assert_eq!(cases.len(), 6);
     for variants in cases.chunks(3) {
         for case in variants {
-            assert_eq!(case["schedule"], variants[2]["schedule"]);
+            assert!(number(&case["schedule"], "groups") > 0);
             assert_eq!(case["checksum"], variants[2]["checksum"]);
             assert_eq!(
                 (number(case, "loops"), text(&case["ceiling"], "name")),
