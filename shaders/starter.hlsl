@@ -34,7 +34,7 @@ void custom_scan(inout Element items[ITEMS], uint lane) {
     }
 
 #if SCAN_KIND == SCAN_REDUCE
-    total = sgb_shuffle(total, SUBGROUP_SIZE - 1);
+    total = sgb_shuffle(total, WORKGROUP_SIZE % SUBGROUP_SIZE == 0 ? SUBGROUP_SIZE - 1 : place.last);
     [unroll] for (uint j = 0; j < ITEMS; ++j) items[j] = total;
 #else
     // Nothing comes before lane 0's first item.

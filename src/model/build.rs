@@ -62,6 +62,8 @@ pub struct BuildTotals {
 #[derive(Clone, Debug)]
 pub struct Module {
     pub words: Arc<[u32]>,
+    /// What the optimizer was given, if the job asked for that.
+    pub front_end: Option<Arc<[u32]>>,
     pub sha256: String,
     pub stats: BuildStats,
 }

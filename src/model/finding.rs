@@ -2,14 +2,17 @@
 
 use std::fmt;
 
+use super::assumption::Assumption;
+
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Finding {
-    #[error("a race on {place}: {} {}, and {} {}, with no barrier between them",
+    #[error("a race on {place}: {} {}, and {} {}, {gap}",
         .first.0, .first.1, .second.0, .second.1)]
     Race {
         place: String,
         first: (Site, Access),
         second: (Site, Access),
+        gap: Gap,
     },
     #[error("an overrun of {variable}: {site} uses index {index}, and it has {length} elements")]
     Overrun {
@@ -27,14 +30,20 @@ pub enum Finding {
         site: Site,
         source_of_it: Source,
     },
+    #[error("undefined behaviour: {0} {1}")]
+    Forbidden(Site, Forbidden),
     #[error(
-        "that {0} counts on lanes that parted having met again, which Vulkan doesn't promise there"
+        "that it counts on {assumption}, which Vulkan doesn't promise: {}, {then}; \
+         --assume {assumption} accepts that",
+        .assumption.other_way()
     )]
-    Reconvergence(Site),
+    Assumes {
+        assumption: Assumption,
+        /// What goes wrong there.
+        then: String,
+    },
     #[error("an endless loop: {site} is still in it after {passes} passes")]
     Endless { site: Site, passes: u32 },
-    #[error("that {0} comes to code that the compiler took for unreachable")]
-    Unreachable(Site),
 }
 
 /// An invocation, and where it stands in the user's source.
@@ -68,6 +77,44 @@ pub enum Access {
     AtomicWrite,
 }
 
+/// Why two accesses are in no order.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+pub enum Gap {
+    #[strum(to_string = "with no barrier between them")]
+    NoBarrier,
+    #[strum(
+        to_string = "and the barrier between them doesn't release shared memory at a scope that \
+                     covers both"
+    )]
+    NoRelease,
+    #[strum(
+        to_string = "and the first is released, but the second has no acquire of shared memory at \
+                     a scope that covers both"
+    )]
+    NoAcquire,
+}
+
+/// What a device may do anything after, even if the result is thrown away.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+pub enum Forbidden {
+    #[strum(
+        to_string = "divides an integer by zero, which is a fault even if the result is unused"
+    )]
+    DivisionByZero,
+    #[strum(to_string = "divides the lowest integer by -1")]
+    DivisionOverflow,
+    #[strum(to_string = "uses a cluster that is wider than the subgroup")]
+    WideCluster,
+    #[strum(
+        to_string = "gives a subgroup operation an operand that must be the same in every lane, and isn't"
+    )]
+    NotUniform,
+    #[strum(to_string = "tells the compiler to assume something false")]
+    FalseAssumption,
+    #[strum(to_string = "comes to code that the compiler took for unreachable")]
+    Unreachable,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
 pub enum Effect {
     #[strum(to_string = "reaches the output")]
@@ -76,6 +123,10 @@ pub enum Effect {
     Index,
     #[strum(to_string = "decides a branch")]
     Branch,
+    #[strum(to_string = "is used as a divisor")]
+    Divisor,
+    #[strum(to_string = "is used where an instruction needs a defined one")]
+    Operand,
 }
 
 /// How an invocation came by an undefined value.
@@ -89,10 +140,25 @@ pub enum Source {
     Unwritten(String),
     #[error("uses a variable that was never set")]
     Unset,
-    #[error("shifts a word by its whole width or more")]
+    #[error(transparent)]
+    NoResult(NoResult),
+}
+
+/// Operands for which an instruction has no result.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum NoResult {
+    #[error("shifts a word by its whole width or more, or takes a field past its end")]
     Shift,
-    #[error("divides by zero, or converts a float that is out of an integer's range")]
-    Arithmetic,
+    #[error("takes a signed remainder with a negative operand, which Vulkan leaves undefined")]
+    Remainder,
+    #[error("converts a float that is out of an integer's range")]
+    Conversion,
+    #[error("gives a function a number that it isn't defined for")]
+    Domain,
+    #[error("looks in a ballot for a bit that it doesn't have")]
+    Ballot,
+    #[error("gives a partitioned operation masks that don't partition the lanes")]
+    Partition,
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -1,5 +1,6 @@
 //! A case that has ended, with all that was learned about it.
 
+use super::assumption::Assumption;
 use super::axes::Work;
 use super::build::Module;
 use super::checksum::Checksum;
@@ -34,6 +35,8 @@ pub struct Facts {
     pub loops: u32,
     pub checksum: Option<Checksum>,
     pub timing: Option<Timing>,
+    /// What the simulator found that it counts on.
+    pub assumes: Vec<Assumption>,
     pub warnings: Vec<Warning>,
     /// The arguments that run a failed case again.
     pub rerun: Vec<String>,

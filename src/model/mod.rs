@@ -1,5 +1,6 @@
 //! Plain typed data that the other modules pass between them.
 
+pub mod assumption;
 pub mod axes;
 pub mod build;
 pub mod case;

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::assumption::Assumption;
 use super::build::BuildError;
-use super::finding::Finding;
+use super::finding::{Finding, Forbidden, GaveUp};
 use super::trial::{Mismatch, Trial};
 use super::unsupported::Unsupported;
 use super::values::Compiler;
@@ -44,6 +45,8 @@ pub enum CaseError {
     Refused(String),
     #[error("its input couldn't be made: {0}")]
     NoInput(Box<Outcome>),
+    #[error("{0}. Unchecked, it can't pass; --no-simulate sends it to a device as it is")]
+    NotSimulated(GaveUp),
     #[error("asked for its width, the pipeline stored no lane indices")]
     NoLanes,
     #[error("the validation layer reported an error: {0}")]
@@ -86,6 +89,13 @@ pub enum Hint {
                      atomics out of order, and min16 types at 16 bits"
     )]
     OnlyInSimulator,
+    #[strum(
+        to_string = "that is the simulator's output for the kernel as it is written. spirv-opt hides \
+                     the fault, as when it moves a subgroup operation out of a branch"
+    )]
+    BeforeOptimizer,
+    #[strum(to_string = "it counts on {0}, which may not hold on this device")]
+    Assumes(Assumption),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -140,11 +150,15 @@ impl Outcome {
     pub fn hints(&self) -> &[Hint] {
         match self {
             Self::Wrong { hints, .. } => hints,
+            Self::Found { finding, .. } if matches!(**finding, Finding::Assumes { .. }) => &[],
             // One round is simulated first, so it was clean.
             Self::Found { trial, .. } if trial.loops > 1 => &[Hint::LaterRound],
             Self::Found { finding, trial }
                 if trial.work.compiler == Compiler::Shaderc
-                    && matches!(**finding, Finding::Overrun { .. }) =>
+                    && matches!(
+                        **finding,
+                        Finding::Overrun { .. } | Finding::Forbidden(_, Forbidden::DivisionByZero)
+                    ) =>
             {
                 &[Hint::ShadercBothSides]
             }
@@ -154,7 +168,9 @@ impl Outcome {
 
     /// Whether a device gave the output that was wrong.
     pub fn was_seen_on_device(&self) -> bool {
-        matches!(self, Self::Wrong { hints, .. } if !hints.contains(&Hint::OnlyInSimulator))
+        let is_simulated =
+            |hint: &Hint| matches!(hint, Hint::OnlyInSimulator | Hint::BeforeOptimizer);
+        matches!(self, Self::Wrong { hints, .. } if !hints.iter().any(is_simulated))
     }
 
     /// The trial that it failed, if that is known.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::assumption::Assumption;
 use super::axes::{Axes, MAX_ELEMENTS};
 use super::count;
 use super::device_info::WantedDevice;
@@ -51,6 +52,15 @@ pub struct Settings {
     /// Send a kernel to the device without first simulating it
     #[arg(long, help_heading = "Your kernels")]
     pub no_simulate: bool,
+    /// Let `simulate` pass a kernel that counts on these, which Vulkan doesn't promise
+    #[arg(
+        long,
+        value_name = "NAME,...",
+        value_delimiter = ',',
+        ignore_case = true,
+        help_heading = "Your kernels"
+    )]
+    pub assume: Vec<Assumption>,
 
     /// Elements, such as 2^24 or 16M; rounded up to whole workgroups below device scope [default: by device]
     #[arg(long, value_name = "N", value_parser = count::within::<1, MAX_ELEMENTS>, help_heading = "Work")]

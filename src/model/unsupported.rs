@@ -71,6 +71,9 @@ pub enum Unsupported {
     WorkgroupTooSmall { workgroup: u32, subgroup: u32 },
     #[error("a workgroup of {workgroup} is not a whole number of subgroups of {subgroup}")]
     WorkgroupUneven { workgroup: u32, subgroup: u32 },
+    /// Holds the compiler's first error.
+    #[error("the kernel doesn't compile for a workgroup whose last subgroup isn't full: {0}")]
+    PartialSubgroup(String),
     #[error("the device holds subgroups to {subgroup} lanes only in workgroups of up to {limit}")]
     WidthNotHeld { subgroup: u32, limit: u32 },
 

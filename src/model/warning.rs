@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::finding::GaveUp;
 use super::unsupported::Unsupported;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error, strum::EnumDiscriminants)]
@@ -45,8 +44,11 @@ pub enum Warning {
     RoughLatency,
     #[error("one form was left out; {0}")]
     FormLeftOut(Unsupported),
-    #[error("races and undefined values may have gone unseen: {0}")]
-    NotSimulated(GaveUp),
+    #[error("with --no-simulate, races and undefined values may have gone unseen")]
+    NotSimulated,
+    /// Holds its name.
+    #[error("the file's own `{0}` was not run or checked; only `custom_scan` was")]
+    MainNotRun(String),
     #[error(
         "its SPIR-V is not what the saved run had: the source, a compiler, the device's features \
          or --debug-info differ"

@@ -5,11 +5,25 @@ use super::unsupported::Unsupported;
 use super::values::{Active, InPlace, Layout, Op, Optimize, Payload, Scope, Type};
 
 impl Work {
+    /// Only the simulator runs such work. The lanes that are missing have their places, and store nothing.
+    pub fn has_partial_subgroup(&self) -> bool {
+        self.padded_workgroup() != self.workgroup
+    }
+
+    pub fn padded_workgroup(&self) -> u32 {
+        self.workgroup.next_multiple_of(self.subgroup.max(1))
+    }
+
+    /// The elements of one workgroup.
+    pub fn group_size(&self) -> u32 {
+        self.padded_workgroup() * self.items
+    }
+
     /// Invocations that share a tile.
     pub fn lanes(&self) -> u32 {
         match self.scope {
             Scope::Subgroup => self.subgroup,
-            Scope::Workgroup | Scope::Device => self.workgroup,
+            Scope::Workgroup | Scope::Device => self.padded_workgroup(),
         }
     }
 
@@ -59,7 +73,7 @@ impl Work {
 
     /// The same work over its first workgroups, with at least this many elements if it has them.
     pub fn prefix(&self, elements: u32) -> Self {
-        let whole = elements.next_multiple_of((self.workgroup * self.items).max(1));
+        let whole = elements.next_multiple_of(self.group_size().max(1));
         Self {
             elements: whole.min(self.elements),
             ..*self
@@ -68,7 +82,7 @@ impl Work {
 
     /// The same work over as many workgroups as fit these bytes, but no fewer than it has.
     pub fn filling(&self, bytes: u64) -> Self {
-        let group = self.workgroup * self.items;
+        let group = self.group_size();
         let groups = bytes / self.ty.bytes() / u64::from(group);
         Self {
             elements: self.elements.max(groups as u32 * group),
@@ -77,7 +91,7 @@ impl Work {
     }
 
     pub fn groups(&self) -> u32 {
-        self.elements.div_ceil(self.workgroup * self.items)
+        self.elements.div_ceil(self.group_size())
     }
 
     pub fn bytes(&self) -> u64 {

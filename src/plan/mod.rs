@@ -12,6 +12,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use anyhow::Result;
 
 use crate::error::bad_input;
+use crate::model::assumption::Assumption;
 use crate::model::axes::{Axes, Work, count_distinct, remove_repeats};
 use crate::model::case::{Case, Code, Group};
 use crate::model::device::{Feature, Kind};
@@ -19,7 +20,7 @@ use crate::model::kernel::KernelInfo;
 use crate::model::limits::Limits;
 use crate::model::settings::{Mode, Settings};
 use crate::model::unsupported::Unsupported;
-use crate::model::values::{Active, Compiler, Language, Scope, Tune, Type, Variant};
+use crate::model::values::{Active, Compiler, Language, Layout, Scope, Tune, Type, Variant};
 use crate::workload;
 pub use products::reset_shapes;
 
@@ -191,11 +192,24 @@ fn cases_of(
     }
 
     let cases = candidates.into_iter().map(|(name, codes)| {
-        let support = work_support.clone();
+        let support = match codes[0] {
+            Code::Custom(_) if tries_partial_subgroup(work, settings, mode) => {
+                let workgroup = work.padded_workgroup();
+                check_work(&Work { workgroup, ..*work }, machine, mode)
+            }
+            _ => work_support.clone(),
+        };
         let support = support.and_then(|()| check_code(codes[0], work, machine.limits, kernels));
         Case::new(name, codes, support)
     });
     cases.collect()
+}
+
+/// The ordered layout's loads are the library's, and need the workgroup that they were made for.
+fn tries_partial_subgroup(work: &Work, settings: &Settings, mode: Mode) -> bool {
+    mode == Mode::Simulate
+        && work.layout != Layout::Ordered
+        && !settings.assume.contains(&Assumption::FullSubgroups)
 }
 
 fn check_code(

@@ -74,7 +74,7 @@ pub fn nth(products: &[Axes], mut index: usize, elements: u32) -> Option<Work> {
         let mut work = axes.nth(index, elements);
         work.elements = match work.scope {
             Scope::Device => work.size,
-            _ => elements.next_multiple_of(work.workgroup * work.items),
+            _ => elements.next_multiple_of(work.group_size()),
         };
         if work.op == Op::Compact {
             work.scan = Scan::Exclusive;

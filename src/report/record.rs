@@ -35,6 +35,9 @@ pub struct CaseRecord {
     /// The arguments that run a failed case again.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rerun: Vec<String>,
+    /// What it counts on that Vulkan doesn't promise. They are text, so that later versions can add more.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub assumes: Vec<String>,
     /// The tuned form that ran.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub form: Option<String>,
@@ -288,6 +291,7 @@ fn of_case(case: &FinishedCase, speedup: Option<Speedup>) -> CaseRecord {
             _ => None,
         },
         rerun: facts.rerun.clone(),
+        assumes: facts.assumes.iter().map(ToString::to_string).collect(),
         form: facts.form.map(|form| form.name()),
         schedule: facts.schedule.map(|schedule| ScheduleRecord {
             algorithm: schedule.algorithm.to_string(),

@@ -11,6 +11,8 @@ use crate::model::case::{Case, Code, Group};
 use crate::model::finished::Facts;
 use crate::model::limits::Limits;
 use crate::model::outcome::{CaseError, Outcome};
+use crate::model::settings::Mode;
+use crate::model::unsupported::Unsupported;
 use crate::model::warning::Warning;
 use crate::shader::builder::Build;
 use crate::shader::inspect;
@@ -38,7 +40,9 @@ pub fn batch(
     for Group { work, cases, .. } in groups {
         for case in cases {
             for &code in case.runnable() {
-                jobs.push(workload::of(work).job(&recipe, work, code, work.id(&case.name)));
+                let mut job = workload::of(work).job(&recipe, work, code, work.id(&case.name));
+                job.finish.keeps_front_end = simulation::is_wanted(agenda, code);
+                jobs.push(job);
             }
         }
     }
@@ -102,10 +106,16 @@ fn inspect_case(
                 if saved.is_some_and(|saved| *saved != module.sha256) {
                     facts.warnings.push(Warning::NotAsSaved);
                 }
+                facts.warnings.extend(unchecked(agenda, code));
                 match inspect::check_support(&module.words, &agenda.limits) {
                     Ok(()) => Ok(module),
                     Err(why) => Err(why.into()),
                 }
+            }
+            // An array of one element for each whole subgroup may have none.
+            Err(BuildError::Source(errors)) if work.has_partial_subgroup() => {
+                let first = errors.lines().next().unwrap_or_default();
+                Err(Unsupported::PartialSubgroup(first.into()).into())
             }
             Err(error) => {
                 if let Code::Custom(index) = code {
@@ -122,6 +132,19 @@ fn inspect_case(
         });
     }
     Ok(all)
+}
+
+/// What a pass of a kernel file leaves open.
+fn unchecked(agenda: &Agenda, code: Code) -> Vec<Warning> {
+    let (Code::Custom(index), false) = (code, agenda.mode == Mode::Compile) else {
+        return Vec::new();
+    };
+    let main = agenda.kernels[index].entry_point.clone();
+    let not_simulated = (!simulation::is_wanted(agenda, code)).then_some(Warning::NotSimulated);
+    main.map(Warning::MainNotRun)
+        .into_iter()
+        .chain(not_simulated)
+        .collect()
 }
 
 /// `NAME=VALUE` for each of the library's settings; none for a kernel file.

@@ -8,7 +8,7 @@ use super::dispatcher::{StepError, StepResult};
 use super::entry::Candidate;
 use crate::model::axes::Work;
 use crate::model::checksum::Checksum;
-use crate::model::outcome::Outcome;
+use crate::model::outcome::{Hint, Outcome};
 use crate::model::readback::{self, Contents, Readback, Wanted};
 use crate::model::trial::{Mismatch, Trial};
 use crate::model::values::Scope;
@@ -64,7 +64,8 @@ pub struct Checker {
 impl Checker {
     /// Every element of the workload's short trials.
     pub fn short(&mut self, bench: &mut Bench, kernel: &Candidate, work: &Work) -> StepResult<()> {
-        for trial in workload::of(work).short_trials(&bench.trial(work, 1), kernel.kernel()) {
+        let plain = bench.trial(work, 1);
+        for trial in workload::of(work).short_trials(&plain, kernel.kernel(), kernel.code) {
             self.whole(bench, kernel, &trial)?;
         }
         Ok(())
@@ -253,7 +254,9 @@ impl Checker {
 pub fn wrong(bench: &mut Bench, kernel: &Candidate, mismatch: Mismatch) -> StepError {
     bench.distrust_state();
     let trial = &mismatch.trial;
-    let hints = workload::of(&trial.work).hints(trial, kernel.code, &kernel.module, bench.limits);
+    let mut hints =
+        workload::of(&trial.work).hints(trial, kernel.code, &kernel.module, bench.limits);
+    hints.extend(kernel.facts.assumes.iter().copied().map(Hint::Assumes));
     StepError::Kernel(Outcome::Wrong {
         mismatch: Box::new(mismatch),
         hints,

@@ -18,6 +18,7 @@ pub fn arguments(agenda: &Agenda, case: &FinishedCase) -> Vec<String> {
         axes: axes_of(case),
         seed: run.seed.filter(|&seed| seed != 1),
         withhold: run.withhold,
+        assume: run.assume.clone(),
         device: run.device.clone(),
         dxc: run.dxc.clone(),
         slangc: run.slangc.clone(),

@@ -73,7 +73,7 @@ pub fn shrink(bench: &mut Bench, kernel: Kernel, mismatch: &Mismatch) -> Result<
 fn unit_of(work: &Work) -> u32 {
     match work.scope {
         Scope::Device => 1,
-        _ => work.elements.min(work.workgroup * work.items),
+        _ => work.elements.min(work.group_size()),
     }
 }
 

@@ -260,6 +260,10 @@ impl Builder {
             after: spirv::size(&optimized.words),
             ..BuildStats::default()
         };
-        Ok(hashed_module(optimized.words, stats))
+        let keeps = job.finish.keeps_front_end && job.finish.optimize;
+        Ok(Module {
+            front_end: keeps.then(|| spirv::edit(&legal.words, &job.finish).into()),
+            ..hashed_module(optimized.words, stats)
+        })
     }
 }

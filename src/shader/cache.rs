@@ -134,11 +134,15 @@ fn checksum(key: &str, payload: &[u8]) -> [u8; 32] {
         .into()
 }
 
-/// The checksum, a line of JSON with the build's statistics and the files that it read, and the SPIR-V.
+/// The checksum, a line of JSON with the build's statistics, the files that it read and the module's
+/// length, and then the module and any front end's.
 fn encode(key: &str, module: &Module, reads: &[FileRead]) -> serde_json::Result<Vec<u8>> {
-    let mut payload = serde_json::to_vec(&(module.stats, reads))?;
+    let mut payload = serde_json::to_vec(&(module.stats, reads, module.words.len()))?;
     payload.push(b'\n');
     payload.extend(module.bytes());
+    payload.extend_from_slice(bytemuck::cast_slice(
+        module.front_end.as_deref().unwrap_or_default(),
+    ));
     Ok([&checksum(key, &payload), payload.as_slice()].concat())
 }
 
@@ -149,10 +153,16 @@ fn decode(key: &str, bytes: &[u8]) -> Option<(Module, Vec<FileRead>)> {
         return None;
     }
     let end = payload.iter().position(|&byte| byte == b'\n')?;
-    let (mut stats, reads): (BuildStats, _) = serde_json::from_slice(&payload[..end]).ok()?;
+    let (mut stats, reads, length): (BuildStats, _, _) =
+        serde_json::from_slice(&payload[..end]).ok()?;
     stats.cached = true;
-    let words = bytemuck::pod_collect_to_vec(&payload[end + 1..]);
-    Some((hashed_module(words, stats), reads))
+    let both: Vec<u32> = bytemuck::pod_collect_to_vec(&payload[end + 1..]);
+    let (words, front_end) = both.split_at_checked(length)?;
+    let module = Module {
+        front_end: (!front_end.is_empty()).then(|| front_end.into()),
+        ..hashed_module(words.into(), stats)
+    };
+    Some((module, reads))
 }
 
 #[cfg(test)]

@@ -15,6 +15,7 @@ pub fn hashed_module(words: Vec<u32>, stats: BuildStats) -> Module {
     Module {
         sha256: sha256(bytemuck::cast_slice(&words)),
         words: words.into(),
+        front_end: None,
         stats,
     }
 }

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::declared;
 use super::hash::sha256;
 use super::job::Source;
 use super::sources::LIBRARY_FOLDER;
@@ -21,6 +22,7 @@ use crate::model::values::Compiler;
 pub const MAX_BYTES: u64 = 4 * MIB;
 /// The name by which the harness includes the kernel.
 pub const ENTRY: &str = "bench_custom.hlsl";
+const GIVEN_MACROS: &str = "bench_before_kernel.hlsli";
 
 /// Absolute paths. They aren't `PathBuf`, which can be sent to a worker only if it is Unicode.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -142,20 +144,48 @@ impl<'a> Includes<'a> {
         Some(self.prepared(path, &text))
     }
 
-    /// A user's file, under its own name and with what a compiler would stumble on put right.
-    fn prepared(&self, path: &Path, text: &str) -> String {
+    /// Says so, if one of the user's files has declared something under the name of a macro that it is given.
+    pub fn find_clash(&self) -> Option<String> {
+        let own = self.source.kernel.as_ref()?;
+        let is_macro = |name: &str| {
+            let given = self
+                .source
+                .sources
+                .get(GIVEN_MACROS)
+                .map_or("", String::as_str);
+            self.source.defines.iter().any(|define| define.0 == name)
+                || given.contains(&format!("#define {name} ")) && name != "main"
+        };
+        let kernel = (Path::new(&own.kernel), self.source.sources.get(ENTRY)?);
+        let included = self.texts.iter();
+        let included = included.filter_map(|(path, text)| Some((path.as_path(), text.as_ref()?)));
+        [kernel].into_iter().chain(included).find_map(|(path, text)| {
+            let (name, line) = declared::first_of(text, is_macro)?;
+            Some(format!(
+                "{}:{line} declares `{name}`, which is already provided as a macro: rename yours, or \
+                 remove it and use that one",
+                self.shown(path)
+            ))
+        })
+    }
+
+    fn shown(&self, path: &Path) -> String {
         let own = self.source.kernel.as_ref();
         let from = own.and_then(|own| own.shown_from.as_ref());
         let shown = from.and_then(|from| path.strip_prefix(from).ok());
         let shown = shown.unwrap_or(path).to_string_lossy();
-        let shown = shown.replace('\\', "/").replace(['"', '\n'], "'");
+        shown.replace('\\', "/").replace(['"', '\n'], "'")
+    }
+
+    /// A user's file, under its own name and with what a compiler would stumble on put right.
+    fn prepared(&self, path: &Path, text: &str) -> String {
         // shaderc ignores the pragma, and DXC goes by how a path is spelled.
         let identity = fs::canonicalize(path).unwrap_or(path.into());
         let guard = format!(
             "BENCH_ONCE_{}",
             sha256(identity.as_os_str().as_encoded_bytes())
         );
-        let mut prepared = format!("#line 1 \"{shown}\"\n");
+        let mut prepared = format!("#line 1 \"{}\"\n", self.shown(path));
         for line in text.lines() {
             let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '#');
             let directive = words.find(|word| word.contains('#')).map(|first| {

@@ -41,6 +41,8 @@ impl From<bool> for DebugInfo {
 pub struct Finish {
     pub optimize: bool,
     pub debug_info: bool,
+    /// Whether an optimized module comes with the front end's.
+    pub keeps_front_end: bool,
     /// Replaces the module's workgroup size.
     pub workgroup: Option<u32>,
 }

@@ -2,6 +2,7 @@
 
 pub mod builder;
 mod cache;
+mod declared;
 pub mod front_end;
 pub mod hash;
 pub mod includes;

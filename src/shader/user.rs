@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::Parser;
 
+use super::declared;
 use super::includes::{self, ENTRY, KernelFolders};
 use super::job::Defines;
 use super::sources::{BESIDE_KERNEL, Sources};
@@ -25,6 +26,8 @@ pub struct UserKernel {
     pub sources: Arc<Sources>,
     pub folders: KernelFolders,
     pub defines: Defines,
+    /// That of the whole shader that the file is, which is never run.
+    pub entry_point: Option<String>,
 }
 
 /// Whether a name is that of a built-in variant, or of one of its forms.
@@ -74,6 +77,7 @@ fn load(path: &Path, settings: &Settings) -> Result<UserKernel> {
         language: Language::of_file(path),
         handles: handled_cases(path, &text)?,
     };
+    let entry_point = declared::entry_point(&text);
     let mut sources = Sources::clone(&BESIDE_KERNEL);
     sources.insert(ENTRY.into(), text);
     let absolute = |path: &Path| path::absolute(path).unwrap_or(path.into()).into_os_string();
@@ -92,6 +96,7 @@ fn load(path: &Path, settings: &Settings) -> Result<UserKernel> {
             shown_from: (!settings.debug_info).then(|| absolute(Path::new("."))),
         },
         defines: defines.collect(),
+        entry_point,
     })
 }
 

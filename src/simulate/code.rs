@@ -5,11 +5,14 @@
 
 use rspirv::spirv::BuiltIn;
 
-use super::formula::{Formula, Spread};
+use super::formula::Formula;
 use super::value::Value;
+use crate::model::finding::Forbidden;
 
 /// Holds one scalar for each lane.
 pub type Register = u32;
+/// A selection, a loop or a call: what lanes may part in, and meet again after.
+pub type Construct = usize;
 
 #[derive(Default)]
 pub struct Code {
@@ -18,16 +21,29 @@ pub struct Code {
     pub invocations: u32,
     pub registers: u32,
     pub shared_cells: u32,
-    pub loops: usize,
+    pub constructs: usize,
+    pub reconvergence: Reconvergence,
     /// What registers hold from the start, and for good.
     pub constants: Vec<(Register, Value)>,
     /// The registers that hold a component of a built-in.
     pub built_ins: Vec<(Register, BuiltIn, u32)>,
     /// The registers that hold the length of an array which ends a buffer: its place and its stride.
     pub lengths: Vec<(Register, Place, u32)>,
+    /// The shared variables that start as zeros.
+    pub zeroed: Vec<usize>,
     pub variables: Vec<Variable>,
     /// `file:line` for lines of the user's, which count from 1.
     pub lines: Vec<String>,
+}
+
+/// The constructs after which a module is promised that its lanes meet again.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reconvergence {
+    /// Those that a whole workgroup enters and leaves together.
+    #[default]
+    OfWorkgroups,
+    OfSubgroups,
+    Maximal,
 }
 
 pub enum Step {
@@ -36,22 +52,14 @@ pub enum Step {
         formula: Formula,
         operands: [Register; 3],
     },
-    /// Each lane reads `value` in the lane that its `source` names.
-    Shuffle {
-        to: Register,
-        value: Register,
-        source: Register,
-        width: u32,
-    },
-    /// Combines `value` over active lanes.
-    Fold {
-        to: Register,
-        value: Register,
-        formula: Formula,
-        identity: u64,
-        span: Span,
-    },
+    /// To and from. An invocation's own variables are registers too.
+    Copy(Register, Register),
+    Exchange(Exchange),
+    /// Behaviour is undefined unless the register is true.
+    Require(Register, Forbidden),
     Load(Register, Place),
+    /// A load that nothing uses, which still has to stay within bounds.
+    UnusedLoad(Place),
     Store(Register, Place),
     /// Gives the old value to `to`, and stores the formula of it and the two operands, if any.
     Atomic {
@@ -59,30 +67,71 @@ pub enum Step {
         place: Place,
         formula: Option<Formula>,
         operands: [Register; 2],
+        scope: Scope,
     },
     /// Makes a variable of the invocation's own undefined.
     Declare(usize),
-    /// A memory barrier on shared memory.
-    Fence,
-    SubgroupBarrier,
+    /// The halves of a memory barrier on shared memory.
+    Release(Scope),
+    Acquire(Scope),
     WorkgroupBarrier,
-    /// The top of a loop, and what follows its last pass.
-    Pass(usize),
-    LeaveLoop(usize),
+    Enter(Construct),
+    /// The top of a loop.
+    Pass(Construct),
+    Merge(Construct),
     Line(u16),
     Jump(EdgeId),
     Branch(Branch),
     End,
-    Unreachable,
     Unknown(String),
+}
+
+/// A step of the lanes that are together.
+pub enum Exchange {
+    /// Each lane reads `value` in the lane that its `source` names.
+    Shuffle {
+        to: Register,
+        value: Register,
+        source: Register,
+    },
+    /// Combines `value` over the lanes of each set.
+    Fold {
+        to: Register,
+        value: Register,
+        formula: Formula,
+        identity: u64,
+        span: Span,
+        sets: Sets,
+    },
+    /// Gives each lane a ballot of those whose `value` equals its own.
+    Match {
+        to: [Register; 4],
+        value: Register,
+        equal: Formula,
+    },
+    Barrier,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Span {
     Inclusive,
     Exclusive,
-    /// A total for each run of so many lanes.
+    Total,
+}
+
+#[derive(Clone, Copy)]
+pub enum Sets {
+    /// Runs of so many lanes.
     Clusters(u32),
+    /// Each lane has a ballot of its own set.
+    Partitions([Register; 4]),
+}
+
+/// How far an atomic or a memory barrier reaches. Shared memory goes no further than a workgroup.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    Subgroup,
+    Workgroup,
 }
 
 pub type EdgeId = usize;
@@ -91,7 +140,7 @@ pub type EdgeId = usize;
 #[derive(Default)]
 pub struct Edge {
     pub step: usize,
-    /// To and from, all at once.
+    /// To and from, in order.
     pub copies: Vec<(Register, Register)>,
 }
 
@@ -99,6 +148,14 @@ pub struct Branch {
     pub selector: Register,
     pub cases: Vec<(u64, EdgeId)>,
     pub default: EdgeId,
+}
+
+impl Branch {
+    #[inline]
+    pub fn edge_for(&self, selector: u64) -> EdgeId {
+        let case = self.cases.iter().find(|case| case.0 == selector);
+        case.map_or(self.default, |case| case.1)
+    }
 }
 
 pub struct Variable {
@@ -135,19 +192,6 @@ pub struct Index {
     pub stride: u32,
     /// None for an array that runs to the end of its buffer.
     pub length: Option<u32>,
-}
-
-impl Code {
-    /// As SPIR-V has it, nothing but a choice gets rid of an undefined value.
-    pub fn spread_undefined_values_fully(&mut self) {
-        for step in &mut self.steps {
-            if let Step::Compute { formula, .. } | Step::Fold { formula, .. } = step
-                && !matches!(formula.rule.1, Spread::Select | Spread::Replaced)
-            {
-                formula.rule.1 = Spread::All;
-            }
-        }
-    }
 }
 
 impl Variable {

@@ -1,9 +1,11 @@
-//! What a step works out, and how undefined bits spread through it.
+//! What a step works out, and how an undefined operand spreads through it.
 
-use super::value::{Cause, Value, Who, ones};
+use super::lanes::Lanes;
+use super::value::{Cause, Origin, Value, Who, ones};
+use crate::model::finding::NoResult;
 
-/// Takes the operands' bits. None is an undefined result.
-pub type Function = fn([u64; 3], Widths) -> Option<u64>;
+/// Works out many lanes at once, which is several times as fast. Returns those with no result.
+pub type Function = fn(&mut [u64], [&[u64]; 3], Widths) -> Lanes;
 
 #[derive(Clone, Copy)]
 pub struct Widths {
@@ -12,25 +14,61 @@ pub struct Widths {
     pub result: u32,
 }
 
-/// The bits of a result that an operand's undefined bits make undefined.
+/// The operands that make a result undefined if they are.
 #[derive(Clone, Copy)]
 pub enum Spread {
     All,
-    /// The same bits, and those that a carry can reach.
-    Upward,
-    /// The same, but a product with a sure zero is zero.
-    Product,
-    Same,
-    And,
-    Or,
-    /// The first operand's go wherever the function takes its bits.
-    Moved,
+    AllButFirst,
+    /// The condition, and what it chooses.
     Select,
-    /// The second operand's alone.
-    Replaced,
+    /// Any, unless another has this truth. Compilers flatten `&&` and `||`, which guard their right side.
+    Unless(bool),
 }
 
-pub type Rule = (Function, Spread);
+#[derive(Clone, Copy)]
+pub struct Rule {
+    pub function: Function,
+    pub spread: Spread,
+    /// Why the function may have no result.
+    pub lack: NoResult,
+}
+
+impl Rule {
+    pub const fn new(function: Function) -> Self {
+        Self {
+            function,
+            spread: Spread::All,
+            lack: NoResult::Domain,
+        }
+    }
+
+    pub const fn spreading(self, spread: Spread) -> Self {
+        Self { spread, ..self }
+    }
+
+    pub const fn lacking(self, lack: NoResult) -> Self {
+        Self { lack, ..self }
+    }
+}
+
+/// The body of every [`Function`], around what it does for one lane.
+#[inline(always)]
+pub fn each_lane(
+    results: &mut [u64],
+    [a, b, c]: [&[u64]; 3],
+    widths: Widths,
+    one: impl Fn([u64; 3], Widths) -> Option<u64>,
+) -> Lanes {
+    let (mask, mut lacking) = (ones(widths.result), Lanes::default());
+    let operands = a.iter().zip(b).zip(c);
+    for (lane, (result, ((&a, &b), &c))) in results.iter_mut().zip(operands).enumerate() {
+        match one([a, b, c], widths) {
+            Some(bits) => *result = bits & mask,
+            None => (*result, lacking) = (0, lacking.with(Lanes::only(lane as u32))),
+        }
+    }
+    lacking
+}
 
 #[derive(Clone, Copy)]
 pub struct Formula {
@@ -39,50 +77,33 @@ pub struct Formula {
 }
 
 impl Formula {
-    #[inline]
-    pub fn apply(&self, operands: [&Value; 3], who: Who) -> Value {
-        let [a, b, c] = operands;
-        let all = ones(self.widths.result);
-        let mut value = match self.rule.0([a.bits, b.bits, c.bits], self.widths) {
-            Some(bits) => Value::of(bits & all),
-            None if matches!(self.rule.1, Spread::Moved) => {
-                Value::garbage(self.widths.result, who, Cause::Shift)
-            }
-            None => Value::garbage(self.widths.result, who, Cause::Arithmetic),
-        };
-        if a.undefined | b.undefined | c.undefined != 0 {
-            let (undefined, cause) = self.spread(operands);
-            if undefined & all != 0 {
-                value.undefined |= undefined & all;
-                value.origin = cause.origin.used_by(who);
-            }
-        }
-        value
+    pub fn new(rule: Rule, operand: u32, result: u32) -> Self {
+        let widths = Widths { operand, result };
+        Self { rule, widths }
     }
 
-    /// The undefined bits of the result, and the operand to blame for them.
-    fn spread<'a>(&self, [a, b, c]: [&'a Value; 3]) -> (u64, &'a Value) {
-        let any = a.undefined | b.undefined | c.undefined;
-        let is_zero = |value: &Value| value.bits | value.undefined == 0;
-        let undefined = match self.rule.1 {
-            Spread::Product if is_zero(a) || is_zero(b) => 0,
-            Spread::Upward | Spread::Product => any | any.wrapping_neg(),
-            Spread::Same => any,
-            Spread::And => any & (a.bits | a.undefined) & (b.bits | b.undefined),
-            Spread::Or => any & (!a.bits | a.undefined) & (!b.bits | b.undefined),
-            Spread::Moved if b.is_defined() && c.is_defined() => {
-                let undefined = a.undefined & ones(self.widths.operand);
-                self.rule.0([undefined, b.bits, c.bits], self.widths).unwrap_or(0)
-            }
-            Spread::Select if a.is_defined() => {
-                let chosen = if a.bits != 0 { b } else { c };
-                return (chosen.undefined, chosen);
-            }
-            Spread::Replaced => return (b.undefined, b),
-            Spread::Select => (b.bits ^ c.bits) | b.undefined | c.undefined,
-            Spread::All | Spread::Moved => u64::MAX,
-        };
-        let blamed = [a, b].into_iter().find(|value| !value.is_defined());
-        (undefined, blamed.unwrap_or(c))
+    /// For one lane.
+    pub fn apply(&self, operands: [Value; 3], who: Who) -> Value {
+        let (mut result, [a, b, c]) = ([0], operands.map(|value| [value.bits]));
+        let lacking = (self.rule.function)(&mut result, [&a, &b, &c], self.widths);
+        match self.spread(operands) {
+            Some(origin) => Value {
+                bits: 0,
+                undefined: Some(origin.used_by(who)),
+            },
+            None if lacking.is_empty() => Value::of(result[0]),
+            None => Value::garbage(who, Cause::NoResult(self.rule.lack)),
+        }
+    }
+
+    fn spread(&self, [a, b, c]: [Value; 3]) -> Option<Origin> {
+        let has = |value: Value, truth| value.undefined.is_none() && (value.bits != 0) == truth;
+        match self.rule.spread {
+            Spread::Select if has(a, true) => b.undefined,
+            Spread::Select if has(a, false) => c.undefined,
+            Spread::Unless(truth) if has(a, truth) || has(b, truth) => None,
+            Spread::AllButFirst => b.undefined.or(c.undefined),
+            _ => a.undefined.or(b.undefined).or(c.undefined),
+        }
     }
 }

@@ -1,23 +1,21 @@
 //! Loads, stores and atomics, each checked against the bounds of every array on its way.
 
 use super::Halt;
-use super::arithmetic::signed;
-use super::code::{Place, Register, Space};
+use super::code::{Place, Register, Scope, Space};
 use super::formula::Formula;
-use super::races::Touch;
+use super::races::{Race, Touch};
+use super::rules::signed;
 use super::subgroup::Subgroup;
-use super::value::{Cause, Value, Who, ones};
+use super::value::{Cause, Value, Who};
 use super::workgroup::Workgroup;
 use crate::model::finding::{Access, Effect, Finding};
 
 impl Workgroup<'_, '_> {
     pub fn declare(&self, subgroup: &mut Subgroup, index: usize) {
         let variable = &self.code.variables[index];
-        for lane in subgroup.active {
-            let unwritten = Value::garbage(64, subgroup.who(lane), Cause::Unwritten(index as u16));
-            for register in variable.start..variable.start + variable.size {
-                subgroup.set(register, lane, unwritten);
-            }
+        let unwritten = Value::garbage(Who::default(), Cause::Unwritten(index as u16));
+        for register in variable.start..variable.start + variable.size {
+            (subgroup.registers).fill(register, subgroup.active, unwritten);
         }
     }
 
@@ -27,10 +25,17 @@ impl Workgroup<'_, '_> {
         to: Register,
         place: &Place,
     ) -> Result<(), Halt> {
+        self.locate(subgroup, place)?;
+        let space = self.code.variables[place.variable].space;
+        if space == Space::PushConstants && place.indices.is_empty() {
+            let lane = subgroup.active.lowest();
+            let value = self.read(subgroup, lane, place, None)?;
+            subgroup.registers.fill(to, subgroup.active, value);
+            return Ok(());
+        }
         for lane in subgroup.active {
-            let at = self.address(subgroup, lane, place)?;
-            let value = self.read(subgroup, lane, place, at, Access::Read)?;
-            subgroup.set(to, lane, value);
+            let value = self.read(subgroup, lane, place, None)?;
+            subgroup.registers.set(to, lane, value);
         }
         Ok(())
     }
@@ -41,10 +46,10 @@ impl Workgroup<'_, '_> {
         from: Register,
         place: &Place,
     ) -> Result<(), Halt> {
+        self.locate(subgroup, place)?;
         for lane in subgroup.active {
-            let at = self.address(subgroup, lane, place)?;
-            let value = *subgroup.get(from, lane);
-            self.write(subgroup, lane, place, at, Access::Write, value)?;
+            let value = subgroup.registers.get(from, lane);
+            self.write(subgroup, lane, place, None, value)?;
         }
         Ok(())
     }
@@ -55,47 +60,48 @@ impl Workgroup<'_, '_> {
         subgroup: &mut Subgroup,
         to: Register,
         place: &Place,
-        formula: Option<&Formula>,
-        [first, second]: [Register; 2],
+        (formula, operands): (Option<&Formula>, [Register; 2]),
+        scope: Scope,
     ) -> Result<(), Halt> {
+        self.locate(subgroup, place)?;
         let active = subgroup.active;
         for lane in (0..subgroup.width).rev().filter(|&lane| active.has(lane)) {
-            let at = self.address(subgroup, lane, place)?;
-            let old = self.read(subgroup, lane, place, at, Access::AtomicRead)?;
+            let old = self.read(subgroup, lane, place, Some(scope))?;
             if let Some(formula) = formula {
-                let operands = [&old, subgroup.get(first, lane), subgroup.get(second, lane)];
-                let new = formula.apply(operands, subgroup.who(lane));
-                self.write(subgroup, lane, place, at, Access::AtomicWrite, new)?;
+                let [first, second] = operands.map(|it| subgroup.registers.get(it, lane));
+                let new = formula.apply([old, first, second], subgroup.who(lane));
+                self.write(subgroup, lane, place, Some(scope), new)?;
             }
-            subgroup.set(to, lane, old);
+            subgroup.registers.set(to, lane, old);
         }
         Ok(())
     }
 
-    /// The register, shared cell or word that a lane reaches.
-    fn address(&self, subgroup: &Subgroup, lane: u32, place: &Place) -> Result<u32, Halt> {
+    /// Sets `addresses` to the register, shared cell or word that each lane reaches.
+    pub fn locate(&mut self, subgroup: &Subgroup, place: &Place) -> Result<(), Halt> {
         let variable = &self.code.variables[place.variable];
-        let mut at = variable.start + place.offset;
+        self.addresses.fill(variable.start + place.offset);
         for index in &place.indices {
-            let value = subgroup.get(index.register, lane);
-            if !value.is_defined() {
-                return Err(self.undefined(value.origin.used_by(subgroup.who(lane)), Effect::Index));
-            }
+            let values = subgroup.defined(index.register, Effect::Index, self)?;
             let words = || self.words(variable.space).len() as u32;
             let length = index.length.unwrap_or_else(|| words() / index.stride);
-            if value.bits >= length.into() {
-                return Err(Halt::from(Finding::Overrun {
-                    variable: variable.title(),
-                    site: self.site(subgroup.who(lane)),
-                    index: signed(value.bits, index.width),
-                    length,
-                }));
+            for lane in subgroup.active {
+                let value = values[lane as usize];
+                if value >= length.into() {
+                    return Err(Halt::from(Finding::Overrun {
+                        variable: variable.title(),
+                        site: self.site(subgroup.who(lane)),
+                        index: signed(value, index.width),
+                        length,
+                    }));
+                }
+                self.addresses[lane as usize] += value as u32 * index.stride;
             }
-            at += value.bits as u32 * index.stride;
         }
-        Ok(at)
+        Ok(())
     }
 
+    #[inline]
     pub fn words(&self, space: Space) -> &[u32] {
         match space {
             Space::Buffer(binding) => self
@@ -107,60 +113,61 @@ impl Workgroup<'_, '_> {
         }
     }
 
+    /// An atomic has a scope.
+    #[inline(always)]
     fn read(
         &mut self,
         subgroup: &Subgroup,
         lane: u32,
         place: &Place,
-        at: u32,
-        access: Access,
+        scope: Option<Scope>,
     ) -> Result<Value, Halt> {
-        let who = subgroup.who(lane);
-        let unwritten = Value::garbage(place.width, who, Cause::Unwritten(place.variable as u16));
+        let (who, at) = (subgroup.who(lane), self.addresses[lane as usize]);
+        let unwritten = || Value::garbage(who, Cause::Unwritten(place.variable as u16));
         Ok(match self.code.variables[place.variable].space {
-            Space::Registers => match *subgroup.get(at, lane) {
-                // Only `declare` makes a value wider than its type.
-                value if value.bits > ones(place.width) => unwritten,
-                value => value,
-            },
-            Space::Shared => (self.shared.read(at, who, access))
-                .map_err(|earlier| self.race(place, at, earlier, who, access))?
-                .unwrap_or(unwritten),
-            space => {
-                let range = at as usize..(at + place.width / 32) as usize;
-                self.words(space).get(range).map_or(unwritten, |words| {
-                    let high_first = words.iter().rev();
-                    Value::of(high_first.fold(0, |bits, &word| bits << 32 | u64::from(word)))
-                })
+            Space::Registers => subgroup.registers.get(at, lane),
+            Space::Shared => {
+                let access = scope.map_or(Access::Read, |_| Access::AtomicRead);
+                let touch = Touch { who, access, scope };
+                let read = self.shared.read(at, touch);
+                let value = read.map_err(|race| self.race(place, at, race, touch))?;
+                value.unwrap_or_else(unwritten)
             }
+            space => match (self.words(space).get(at as usize..), place.width) {
+                (Some(&[word, ..]), 32) => Value::of(word.into()),
+                (Some(&[low, high, ..]), 64) => Value::of(u64::from(high) << 32 | u64::from(low)),
+                _ => unwritten(),
+            },
         })
     }
 
+    #[inline(always)]
     fn write(
         &mut self,
         subgroup: &mut Subgroup,
         lane: u32,
         place: &Place,
-        at: u32,
-        access: Access,
+        scope: Option<Scope>,
         value: Value,
     ) -> Result<(), Halt> {
-        let (who, doubt) = (subgroup.who(lane), subgroup.doubt_of(lane));
-        match (self.code.variables[place.variable].space, doubt) {
-            (Space::Registers, Some(doubt)) => {
-                let old = self.read(subgroup, lane, place, at, Access::Read)?;
-                subgroup.set(at, lane, value.or(&old, doubt));
+        let (who, at) = (subgroup.who(lane), self.addresses[lane as usize]);
+        match (self.code.variables[place.variable].space, value.undefined) {
+            (Space::Registers, _) => subgroup.registers.set(at, lane, value),
+            (Space::Shared, _) => {
+                let access = scope.map_or(Access::Write, |_| Access::AtomicWrite);
+                let touch = Touch { who, access, scope };
+                let written = self.shared.write(at, touch, value);
+                written.map_err(|race| self.race(place, at, race, touch))?;
             }
-            (Space::Registers, None) => subgroup.set(at, lane, value),
-            (_, Some(doubt)) => return Err(self.undefined(doubt, Effect::Branch)),
-            (Space::Shared, _) => (self.shared.write(at, who, access, value))
-                .map_err(|earlier| self.race(place, at, earlier, who, access))?,
-            _ if !value.is_defined() => return Err(self.undefined(value.origin, Effect::Output)),
+            (_, Some(origin)) => return Err(self.undefined(origin.used_by(who), Effect::Output)),
             (Space::Buffer(binding), _) => {
-                let buffer = self.dispatch.buffers.get_mut(binding).into_iter();
-                let words = buffer.flat_map(|buffer| buffer.iter_mut().skip(at as usize));
-                for (word, shift) in words.zip((0..place.width).step_by(32)) {
-                    *word = (value.bits >> shift) as u32;
+                let buffer = self.dispatch.buffers.get_mut(binding);
+                match (buffer.and_then(|it| it.get_mut(at as usize..)), place.width) {
+                    (Some([word, ..]), 32) => *word = value.bits as u32,
+                    (Some([low, high, ..]), 64) => {
+                        (*low, *high) = (value.bits as u32, (value.bits >> 32) as u32);
+                    }
+                    _ => {}
                 }
             }
             (Space::PushConstants, _) => {}
@@ -168,12 +175,13 @@ impl Workgroup<'_, '_> {
         Ok(())
     }
 
-    fn race(&self, place: &Place, at: u32, earlier: Touch, who: Who, access: Access) -> Halt {
+    fn race(&self, place: &Place, at: u32, (earlier, gap): Race, touch: Touch) -> Halt {
         let variable = &self.code.variables[place.variable];
         Halt::from(Finding::Race {
             place: variable.title_at(at - variable.start),
             first: (self.site(earlier.who), earlier.access),
-            second: (self.site(who), access),
+            second: (self.site(touch.who), touch.access),
+            gap,
         })
     }
 }

@@ -2,27 +2,33 @@
 //! nothing of scans.
 //!
 //! A module is decoded into [`code::Code`]: one function of scalar steps. Each subgroup takes them
-//! in lockstep, and the subgroups take turns in a random order.
+//! in lockstep, and the subgroups take turns.
 
-mod arithmetic;
+mod built_ins;
 mod code;
 mod decode;
+mod exchange;
 mod formula;
 mod lanes;
 mod memory;
+mod order;
 mod races;
+mod reconvergence;
+mod registers;
+mod rules;
 mod subgroup;
 mod value;
 mod workgroup;
 
-use crate::model::finding::{Finding, GaveUp};
+use crate::model::assumption::Assumption;
+use crate::model::finding::{Finding, GaveUp, Site};
 use crate::stop::StopFlag;
 use code::Code;
 use subgroup::Subgroup;
-use workgroup::Workgroup;
+use workgroup::{Learned, Workgroup};
 
 /// The most bytes for the registers of a workgroup, and for its shared memory.
-const MAX_BYTES: usize = 512 << 20;
+const MAX_BYTES: usize = 1 << 30;
 
 /// Why a dispatch didn't come to its end.
 #[derive(Debug)]
@@ -40,14 +46,8 @@ impl From<Finding> for Halt {
 
 pub struct Options {
     pub width: u32,
-    /// Hold the module to what Vulkan promises, and not to what devices are known to do. Invocations
-    /// are dealt out to subgroups in turn, any arithmetic on an undefined value is undefined, and
-    /// lanes that parted meet again for sure only as a whole subgroup.
-    pub strict: bool,
-    /// The work that all dispatches together may take, counted in steps of one lane.
-    pub budget: u64,
-    /// After this much work in one workgroup, a loop is taken for endless if it has had more than
-    /// `longest_loop` passes, and twice as many as it ever ended with.
+    /// After this much work in one workgroup, counted in steps of one lane, a loop is taken for
+    /// endless if it has had more than `longest_loop` passes, and twice as many as it ever ended with.
     pub patience: u64,
     pub longest_loop: u32,
     pub stop: StopFlag,
@@ -57,27 +57,27 @@ pub struct Simulator {
     code: Code,
     options: Options,
     subgroups: Vec<Subgroup>,
-    /// The most passes that each loop has ended with.
-    longest: Vec<u32>,
-    rng: fastrand::Rng,
+    learned: Learned,
 }
 
-/// What a dispatch can reach outside its workgroups.
 pub struct Dispatch<'a> {
     pub groups: [u32; 2],
     pub constants: &'a [u32],
     /// By binding.
     pub buffers: &'a mut [Vec<u32>],
+    /// These hold. For each of the others, the simulator goes the other way.
+    pub assumed: &'a [Assumption],
+    /// Of the orders that it shuffles.
+    pub seed: u64,
+    /// The most work that it may take.
+    pub budget: u64,
 }
 
 impl Simulator {
     /// The module must be valid.
     pub fn new(module: &[u32], options: Options) -> Result<Self, GaveUp> {
-        let mut code = decode::module(module, options.width)?;
-        if options.strict {
-            code.spread_undefined_values_fully();
-        }
-        let registers = code.registers as usize * code.invocations as usize;
+        let code = decode::module(module, options.width)?;
+        let registers = code.registers as usize * code.invocations.max(options.width) as usize;
         if registers * size_of::<value::Value>() > MAX_BYTES
             || code.shared_cells as usize * size_of::<races::Cell>() > MAX_BYTES
         {
@@ -87,27 +87,44 @@ impl Simulator {
             .map(|index| Subgroup::new(&code, index, options.width))
             .collect();
         Ok(Self {
-            longest: vec![0; code.loops],
+            learned: Learned::new(&code),
             code,
             options,
             subgroups,
-            rng: fastrand::Rng::with_seed(1),
         })
     }
 
-    /// Workgroups run one after another, each to its end.
+    /// Whether a subgroup is sure to meet again at a merge depends on the way that the others take,
+    /// which shows only once they have run. So a dispatch starts again whenever that is news.
     pub fn dispatch(&mut self, mut dispatch: Dispatch) -> Result<(), Halt> {
-        let [columns, rows] = dispatch.groups;
+        if dispatch.assumed.contains(&Assumption::Reconvergence) {
+            return self.run_workgroups(&mut dispatch);
+        }
+        let before = dispatch.buffers.to_vec();
+        loop {
+            let known = self.learned.unpromised.len();
+            self.run_workgroups(&mut dispatch)?;
+            if self.learned.unpromised.len() == known {
+                return Ok(());
+            }
+            dispatch.buffers.clone_from_slice(&before);
+        }
+    }
+
+    /// Where the last dispatch first ran a subgroup operation for lanes that had stayed apart.
+    pub fn first_split(&self) -> Option<Site> {
+        self.learned.first_split.clone()
+    }
+
+    /// One after another, each to its end.
+    fn run_workgroups(&mut self, dispatch: &mut Dispatch) -> Result<(), Halt> {
+        let ([columns, rows], mut budget) = (dispatch.groups, dispatch.budget);
+        self.learned.first_split = None;
         for id in (0..rows).flat_map(|y| (0..columns).map(move |x| [x, y])) {
-            let mut workgroup = Workgroup::new(
-                &self.code,
-                &self.options,
-                &mut dispatch,
-                id,
-                &mut self.longest,
-            );
-            workgroup.run(&mut self.subgroups, &mut self.rng)?;
-            self.options.budget -= workgroup.work;
+            let (code, options, learned) = (&self.code, &self.options, &mut self.learned);
+            let mut workgroup = Workgroup::new(code, options, dispatch, learned, id, budget);
+            workgroup.run(&mut self.subgroups)?;
+            budget -= workgroup.work;
         }
         Ok(())
     }

@@ -1,45 +1,37 @@
-//! A subgroup's registers, and where its lanes are in the code.
+//! Where a subgroup's lanes are in the code, and the steps that they take.
 
 use std::cmp::Reverse;
 
 use super::Halt;
-use super::code::{Branch, Code, Edge, EdgeId, Register, Step};
-use super::formula::Formula;
-use super::lanes::{self, Lanes};
-use super::value::{Origin, Value, Who};
+use super::code::{Branch, Code, Construct, EdgeId, Exchange, Register, Step};
+use super::lanes::Lanes;
+use super::reconvergence::Tangles;
+use super::registers::Registers;
+use super::value::Who;
 use super::workgroup::Workgroup;
-use crate::model::finding::{Effect, Finding, GaveUp};
+use crate::model::finding::{Effect, Finding, Forbidden, GaveUp};
 
 /// A subgroup lets the others run after so many passes of a loop, in case it waits for one of them.
 const PASSES_IN_A_TURN: u32 = 256;
+/// From this many passes on, a loop is looked at for whether it gets anywhere.
+const SUSPECT_PASSES: u32 = 1024;
 
 pub struct Subgroup {
     pub index: u32,
     pub width: u32,
     /// Fewer than its width, if it is the last of a workgroup that it doesn't divide.
     pub lanes: Lanes,
-    /// Each register's lanes lie side by side.
-    registers: Vec<Value>,
+    pub registers: Registers,
     pub step: usize,
     pub active: Lanes,
+    pub tangles: Tangles,
     /// The other lanes that haven't ended, each at its step; the earliest last.
     waiting: Vec<(usize, Lanes)>,
-    /// Those that have met others again since the whole subgroup was last together.
-    rejoined: Lanes,
-    doubts: Vec<Doubt>,
     line: u16,
     /// Of each loop, since it was entered.
     passes: Vec<u32>,
-    copied: Vec<Value>,
-}
-
-/// A lane that branched on an undefined value, and so goes every way. Where its ways meet, what they
-/// disagree on is undefined. That is harmless if it is thrown away.
-struct Doubt {
-    lane: u32,
-    /// The step after the branch.
-    step: usize,
-    origin: Origin,
+    /// The step and the registers when a long loop was last looked at.
+    last_look: Option<(usize, u64)>,
 }
 
 /// Why a subgroup's turn is over.
@@ -53,46 +45,29 @@ pub enum Pause {
 impl Subgroup {
     pub fn new(code: &Code, index: u32, width: u32) -> Self {
         let lanes = Lanes::first(width.min(code.invocations - index * width));
-        let mut subgroup = Self {
+        let mut registers = Registers::new(code.registers, width);
+        for &(register, value) in &code.constants {
+            registers.fill(register, Lanes::first(width), value);
+        }
+        Self {
             index,
             width,
             lanes,
-            registers: vec![Value::default(); code.registers as usize * width as usize],
+            registers,
             step: 0,
             active: lanes,
-            rejoined: Lanes::default(),
+            tangles: Tangles::new(lanes, code.constructs),
             waiting: Vec::new(),
-            doubts: Vec::new(),
             line: 0,
-            passes: vec![0; code.loops],
-            copied: Vec::new(),
-        };
-        for &(register, value) in &code.constants {
-            for lane in 0..width {
-                let mut value = value;
-                value.origin.who = subgroup.who(lane);
-                subgroup.set(register, lane, value);
-            }
+            passes: vec![0; code.constructs],
+            last_look: None,
         }
-        subgroup
     }
 
     pub fn restart(&mut self) {
         (self.step, self.line, self.active) = (0, 0, self.lanes);
-        self.rejoined = Lanes::default();
+        self.tangles.restart();
         self.waiting.clear();
-        self.doubts.clear();
-        self.passes.fill(0);
-    }
-
-    #[inline]
-    pub fn get(&self, register: Register, lane: u32) -> &Value {
-        &self.registers[(register * self.width + lane) as usize]
-    }
-
-    #[inline]
-    pub fn set(&mut self, register: Register, lane: u32, value: Value) {
-        self.registers[(register * self.width + lane) as usize] = value;
     }
 
     #[inline]
@@ -107,27 +82,20 @@ impl Subgroup {
         self.who(self.active.lowest())
     }
 
-    /// What made it doubtful that this lane should be here.
-    pub fn doubt_of(&self, lane: u32) -> Option<Origin> {
-        let doubt = self.doubts.iter().find(|doubt| doubt.lane == lane)?;
-        Some(doubt.origin)
-    }
-
-    /// For a step that other invocations would see.
-    pub fn must_be_sure(&self, group: &Workgroup) -> Result<(), Halt> {
-        let mut doubts = self.doubts.iter();
-        match doubts.find(|doubt| self.active.has(doubt.lane)) {
-            Some(doubt) => Err(group.undefined(doubt.origin, Effect::Branch)),
-            None => Ok(()),
+    /// The register's lanes, if all the active ones are defined.
+    #[inline]
+    pub fn defined(
+        &self,
+        register: Register,
+        effect: Effect,
+        group: &Workgroup,
+    ) -> Result<&[u64], Halt> {
+        for lane in self.registers.undefined(register).among(self.active) {
+            if let Some(origin) = self.registers.get(register, lane).undefined {
+                return Err(group.undefined(origin.used_by(self.who(lane)), effect));
+            }
         }
-    }
-
-    /// For a step that passes values between lanes.
-    fn must_be_together(&self, group: &Workgroup) -> Result<(), Halt> {
-        if group.options.strict && self.active.without(self.rejoined) != self.active {
-            return Err(Finding::Reconvergence(group.site(self.first_active())).into());
-        }
-        self.must_be_sure(group)
+        Ok(self.registers.bits(register))
     }
 
     pub fn take_turn(&mut self, group: &mut Workgroup) -> Result<Pause, Halt> {
@@ -135,8 +103,8 @@ impl Subgroup {
         while !self.active.is_empty() {
             let step = &code.steps[self.step];
             self.step += 1;
-            // A step costs about as much to start as to do for a few lanes.
-            group.work += u64::from(self.width) + 4;
+            // A step costs about as much to start as to do for so many lanes.
+            group.work += u64::from(self.width) + 16;
             if let Some(pause) = self.take(step, group)? {
                 return Ok(pause);
             }
@@ -144,168 +112,162 @@ impl Subgroup {
         Ok(Pause::Ended)
     }
 
+    #[inline]
     fn take(&mut self, step: &Step, group: &mut Workgroup) -> Result<Option<Pause>, Halt> {
+        let (active, first) = (self.active, self.who(0));
         match step {
             Step::Compute {
                 to,
                 formula,
                 operands,
-            } => self.compute(*to, formula, *operands),
-            &Step::Shuffle {
-                to,
-                value,
-                source,
-                width,
-            } => {
-                self.must_be_together(group)?;
-                lanes::shuffle(self, to, value, source, width);
-            }
-            &Step::Fold {
-                to,
-                value,
-                ref formula,
-                identity,
-                span,
-            } => {
-                self.must_be_together(group)?;
-                lanes::fold(self, [to, value], formula, identity, span);
-            }
+            } => (self.registers).compute(*to, formula, *operands, active, first),
+            &Step::Copy(to, from) => self.registers.copy(to, from, active, first),
+            Step::Exchange(exchange) => self.exchange(exchange, group),
+            &Step::Require(condition, what) => self.require(condition, what, group)?,
             Step::Load(to, place) => group.load(self, *to, place)?,
+            Step::UnusedLoad(place) => group.locate(self, place)?,
             Step::Store(from, place) => group.store(self, *from, place)?,
             Step::Atomic {
                 to,
                 place,
                 formula,
                 operands,
-            } => group.update(self, *to, place, formula.as_ref(), *operands)?,
+                scope,
+            } => group.update(self, *to, place, (formula.as_ref(), *operands), *scope)?,
             Step::Declare(variable) => group.declare(self, *variable),
-            Step::Fence => group.shared.fence(self.index),
-            Step::SubgroupBarrier => group.shared.subgroup_barrier(self.index, self.active),
-            Step::WorkgroupBarrier => {
-                self.must_be_sure(group)?;
-                return Ok(Some(Pause::AtBarrier));
+            &Step::Release(scope) => group.shared.order.release(self.index, active, scope),
+            &Step::Acquire(scope) => group.shared.order.acquire(self.index, active, scope),
+            Step::WorkgroupBarrier => return Ok(Some(Pause::AtBarrier)),
+            &Step::Enter(construct) => {
+                self.passes[construct] = 0;
+                self.tangles.enter(construct);
             }
-            Step::Pass(index) => {
-                self.passes[*index] += 1;
-                group.check_time(self.first_active(), &self.passes)?;
-                if self.passes[*index].is_multiple_of(PASSES_IN_A_TURN) {
-                    return Ok(Some(Pause::Yielded));
+            &Step::Pass(construct) => return self.start_pass(construct, group),
+            &Step::Merge(construct) => {
+                group.end_loop(construct, self.passes[construct]);
+                if let Some(instance) = self.tangles.leave(construct, active)
+                    && group.joins_lanes(instance, self.tangles.are_apart())
+                {
+                    self.tangles.join();
                 }
-            }
-            Step::LeaveLoop(index) => {
-                group.end_loop(*index, std::mem::take(&mut self.passes[*index]));
             }
             Step::Line(line) => self.line = *line,
             Step::Jump(edge) => {
-                self.follow(*edge, self.active, group)?;
+                self.follow(*edge, active, group.code);
                 self.go_on();
             }
             Step::Branch(branch) => self.branch(branch, group)?,
-            Step::End => {
-                self.must_be_sure(group)?;
-                self.go_on();
-            }
-            Step::Unreachable => {
-                return Err(Finding::Unreachable(group.site(self.first_active())).into());
-            }
+            Step::End => self.go_on(),
             Step::Unknown(what) => return Err(Halt::GaveUp(GaveUp::Unknown(what.clone()))),
         }
         Ok(None)
     }
 
-    /// Most of the time goes here. A result's register is always after its operands'.
-    fn compute(&mut self, to: Register, formula: &Formula, operands: [Register; 3]) {
-        let (width, first) = (self.width as usize, self.who(0));
-        let is_full = self.active == Lanes::first(self.width);
-        let (before, results) = self.registers.split_at_mut(to as usize * width);
-        let [a, b, c] = operands.map(|register| &before[register as usize * width..][..width]);
-        for (lane, result) in results[..width].iter_mut().enumerate() {
-            if is_full || self.active.has(lane as u32) {
-                let invocation = first.invocation + lane as u16;
-                *result = formula.apply(
-                    [&a[lane], &b[lane], &c[lane]],
-                    Who {
-                        invocation,
-                        ..first
-                    },
-                );
+    /// Lanes that have stayed apart take the step apart.
+    fn exchange(&mut self, exchange: &Exchange, group: &mut Workgroup) {
+        for index in 0..self.tangles.sets.len() {
+            let lanes = self.tangles.sets[index].among(self.active);
+            if lanes.is_empty() {
+                continue;
+            }
+            if lanes != self.active {
+                group.note_split(self.who(lanes.lowest()));
+            }
+            match *exchange {
+                Exchange::Shuffle { to, value, source } => self.shuffle(lanes, [to, value, source]),
+                Exchange::Fold {
+                    to,
+                    value,
+                    ref formula,
+                    identity,
+                    span,
+                    sets,
+                } => self.fold(lanes, [to, value], (formula, identity), span, sets),
+                Exchange::Match {
+                    to,
+                    value,
+                    ref equal,
+                } => self.match_lanes(lanes, to, value, equal),
+                Exchange::Barrier => group.shared.order.subgroup_barrier(self.index, lanes),
             }
         }
     }
 
-    fn branch(&mut self, branch: &Branch, group: &Workgroup) -> Result<(), Halt> {
-        let mut doubtful = Lanes::default();
-        for lane in self.active {
-            let selector = self.get(branch.selector, lane);
-            if !selector.is_defined() {
-                let (step, origin) = (self.step, selector.origin.used_by(self.who(lane)));
-                if group.options.strict {
-                    return Err(group.undefined(origin, Effect::Branch));
-                }
-                self.doubts.push(Doubt { lane, step, origin });
-                doubtful = doubtful.with(Lanes::only(lane));
+    fn require(&self, condition: Register, what: Forbidden, group: &Workgroup) -> Result<(), Halt> {
+        let effect = match what {
+            Forbidden::DivisionByZero => Effect::Divisor,
+            _ => Effect::Operand,
+        };
+        let holds = self.defined(condition, effect, group)?;
+        match self
+            .active
+            .into_iter()
+            .find(|&lane| holds[lane as usize] == 0)
+        {
+            Some(lane) => Err(Finding::Forbidden(group.site(self.who(lane)), what).into()),
+            None => Ok(()),
+        }
+    }
+
+    fn start_pass(
+        &mut self,
+        construct: Construct,
+        group: &Workgroup,
+    ) -> Result<Option<Pause>, Halt> {
+        self.passes[construct] += 1;
+        let passes = self.passes[construct];
+        self.tangles.start_pass(construct, passes);
+        group.check_time(self.first_active(), Some((construct, passes)))?;
+        if group.takes_turns() {
+            let has_had_its_turn = passes.is_multiple_of(PASSES_IN_A_TURN);
+            return Ok(has_had_its_turn.then_some(Pause::Yielded));
+        }
+        // With no other subgroup running, a loop that has changed no register never will.
+        if passes >= SUSPECT_PASSES && passes.is_power_of_two() {
+            let look = Some((self.step, self.registers.fingerprint()));
+            if std::mem::replace(&mut self.last_look, look) == look && passes > SUSPECT_PASSES {
+                let site = group.site(self.first_active());
+                return Err(Finding::Endless { site, passes }.into());
             }
         }
-        let mut rest = self.active.without(doubtful);
-        for &(value, edge) in &branch.cases {
-            let is_taken = |&lane: &u32| self.get(branch.selector, lane).bits == value;
-            let taken = rest.filter(is_taken).collect();
+        Ok(None)
+    }
+
+    fn branch(&mut self, branch: &Branch, group: &Workgroup) -> Result<(), Halt> {
+        self.defined(branch.selector, Effect::Branch, group)?;
+        let mut rest = self.active;
+        while !rest.is_empty() {
+            let selector = self.registers.bits(branch.selector);
+            let way_of = |lane: u32| branch.edge_for(selector[lane as usize]);
+            let edge = way_of(rest.lowest());
+            let taken: Lanes = rest.filter(|&lane| way_of(lane) == edge).collect();
             rest = rest.without(taken);
-            self.follow(edge, taken.with(doubtful), group)?;
+            if !rest.is_empty() && group.keeps_lanes_apart() {
+                self.tangles.part(taken);
+            }
+            self.follow(edge, taken, group.code);
         }
-        self.follow(branch.default, rest.with(doubtful), group)?;
         self.go_on();
         Ok(())
     }
 
     /// Leaves these lanes waiting at the end of an edge.
-    fn follow(&mut self, edge: EdgeId, lanes: Lanes, group: &Workgroup) -> Result<(), Halt> {
-        let edge = &group.code.edges[edge];
-        if lanes.is_empty() {
-            return Ok(());
+    fn follow(&mut self, edge: EdgeId, lanes: Lanes, code: &Code) {
+        let (edge, first) = (&code.edges[edge], self.who(0));
+        for &(to, from) in &edge.copies {
+            self.registers.copy(to, from, lanes, first);
         }
-        // No lane can both leave a loop and go round it.
-        let goes_back = |doubt: &&Doubt| edge.step < doubt.step && lanes.has(doubt.lane);
-        if let Some(doubt) = self.doubts.iter().find(goes_back) {
-            return Err(group.undefined(doubt.origin, Effect::Branch));
-        }
-        let place = self
+        let by_step = |&(step, _): &(usize, Lanes)| Reverse(step);
+        match self
             .waiting
-            .binary_search_by_key(&Reverse(edge.step), |&(step, _)| Reverse(step));
-        let place = place.unwrap_or_else(|place| {
-            self.waiting.insert(place, (edge.step, Lanes::default()));
-            place
-        });
-        let earlier = self.waiting[place].1;
-        self.waiting[place].1 = earlier.with(lanes);
-        if !earlier.is_empty() {
-            self.rejoined = self.rejoined.with(earlier).with(lanes);
+            .binary_search_by_key(&Reverse(edge.step), by_step)
+        {
+            Ok(place) => self.waiting[place].1 = self.waiting[place].1.with(lanes),
+            Err(place) => self.waiting.insert(place, (edge.step, lanes)),
         }
-        if !edge.copies.is_empty() {
-            lanes.for_each(|lane| self.copy(edge, lane, earlier.has(lane)));
-        }
-        Ok(())
-    }
-
-    fn copy(&mut self, edge: &Edge, lane: u32, came_another_way: bool) {
-        let doubt = self.doubt_of(lane).filter(|_| came_another_way);
-        let mut copied = std::mem::take(&mut self.copied);
-        copied.extend(edge.copies.iter().map(|&(_, from)| *self.get(from, lane)));
-        for (&(to, _), value) in edge.copies.iter().zip(copied.drain(..)) {
-            let either = |doubt| value.or(self.get(to, lane), doubt);
-            self.set(to, lane, doubt.map_or(value, either));
-        }
-        self.copied = copied;
     }
 
     fn go_on(&mut self) {
         (self.step, self.active) = self.waiting.pop().unwrap_or_default();
-        if self.active == self.lanes {
-            self.rejoined = Lanes::default();
-        }
-        let (active, waiting) = (self.active, &self.waiting);
-        self.doubts.retain(|&Doubt { lane, .. }| {
-            !active.has(lane) || waiting.iter().any(|(_, lanes)| lanes.has(lane))
-        });
     }
 }

@@ -1,17 +1,15 @@
-//! A scalar, with the bits of it that are undefined.
+//! A scalar, which may be undefined.
+//!
+//! SPIR-V has an undefined value as poison: whatever is worked out from it is undefined too, and
+//! only a choice gets rid of it.
 
-use crate::model::finding::Source;
-
-/// What an undefined value holds, for the code that goes on with it.
-const GARBAGE: u64 = 0x5bad_f00d_7bad_f00d;
+use crate::model::finding::{NoResult, Source};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Value {
     /// Zero above its width.
     pub bits: u64,
-    pub undefined: u64,
-    /// Means nothing while no bit is undefined.
-    pub origin: Origin,
+    pub undefined: Option<Origin>,
 }
 
 /// An invocation at one of [`super::code::Code::lines`].
@@ -37,8 +35,7 @@ pub enum Cause {
     Unwritten(u16),
     #[default]
     Unset,
-    Shift,
-    Arithmetic,
+    NoResult(NoResult),
 }
 
 impl Cause {
@@ -48,8 +45,7 @@ impl Cause {
             Self::MissingLane(lane) => Source::MissingLane(lane.into()),
             Self::Unwritten(variable) => Source::Unwritten(name_of(variable.into())),
             Self::Unset => Source::Unset,
-            Self::Shift => Source::Shift,
-            Self::Arithmetic => Source::Arithmetic,
+            Self::NoResult(why) => Source::NoResult(why),
         }
     }
 }
@@ -63,28 +59,14 @@ impl Value {
     pub fn of(bits: u64) -> Self {
         Self {
             bits,
-            ..Self::default()
+            undefined: None,
         }
     }
 
-    pub fn garbage(width: u32, who: Who, cause: Cause) -> Self {
+    pub fn garbage(who: Who, cause: Cause) -> Self {
         Self {
-            bits: GARBAGE & ones(width),
-            undefined: ones(width),
-            origin: Origin { who, cause },
-        }
-    }
-
-    pub fn is_defined(&self) -> bool {
-        self.undefined == 0
-    }
-
-    /// One or the other, as an undefined value from `origin` decides.
-    pub fn or(self, other: &Self, origin: Origin) -> Self {
-        Self {
-            undefined: self.undefined | other.undefined | (self.bits ^ other.bits),
-            origin,
-            ..self
+            bits: 0,
+            undefined: Some(Origin { who, cause }),
         }
     }
 }
@@ -93,7 +75,7 @@ impl Origin {
     /// A variable that was never set has no line of its own, and takes that of its first use.
     pub fn used_by(self, who: Who) -> Self {
         match (self.cause, self.who.line) {
-            (Cause::Unset, 0) => Self { who, ..self },
+            (Cause::Unset | Cause::Unwritten(_), 0) => Self { who, ..self },
             _ => self,
         }
     }

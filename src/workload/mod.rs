@@ -115,7 +115,7 @@ pub trait Workload: Sync {
     fn lane_probe(&self, trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step>;
 
     /// Small trials that find most faults, those that explain a fault best coming first.
-    fn short_trials(&self, trial: &Trial, kernel: Kernel) -> Vec<Trial>;
+    fn short_trials(&self, trial: &Trial, kernel: Kernel, code: Code) -> Vec<Trial>;
 
     /// Fewer and smaller ones, which a CPU can run lane by lane.
     fn simulated_trials(&self, trial: &Trial, kernel: Kernel) -> Vec<Trial>;

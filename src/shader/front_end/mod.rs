@@ -45,7 +45,10 @@ pub fn compile(
     let result = of(source.compiler).compile(source, &mut includes, locations);
     let result = match (includes.problem.take(), result) {
         (Some(errors), _) | (_, Err(BuildError::Source(errors))) => {
-            Err(BuildError::Source(first_errors(&errors)))
+            let clash = includes.find_clash().map(|clash| clash + "\n");
+            Err(BuildError::Source(
+                clash.unwrap_or_default() + &first_errors(&errors),
+            ))
         }
         (None, other) => other,
     };

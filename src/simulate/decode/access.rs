@@ -1,14 +1,12 @@
 //! Variables, and the instructions that reach them.
 
-use rspirv::spirv::{BuiltIn, MemorySemantics, Op, Scope, StorageClass};
+use rspirv::spirv::{BuiltIn, StorageClass};
 
 use super::types::{Layout, Part};
-use super::{Decoded, Decoder, Id, ZERO, unknown};
+use super::{Decoded, Decoder, Id, unknown};
 use crate::model::finding::GaveUp;
 use crate::shader::spirv::Instruction;
-use crate::simulate::arithmetic;
 use crate::simulate::code::{Index, Place, Register, Space, Step, Variable};
-use crate::simulate::formula::{Formula, Widths};
 
 /// Vulkan's shaders can't choose between variables, so only its indices are left to the run.
 #[derive(Clone)]
@@ -28,8 +26,8 @@ impl Decoder<'_> {
 
     pub fn variable(&mut self, instruction: Instruction) -> Decoded<()> {
         let (module, id) = (self.module, instruction.operand(1));
-        let ty = module.types.pointee(instruction.operand(0))?;
-        let size = module.types.count(ty)?;
+        let ty = self.types.pointee(instruction.operand(0))?;
+        let size = self.types.count(ty)?;
         let class = StorageClass::from_u32(instruction.operand(2));
         let (space, next) = match (class, module.bindings.get(&id)) {
             (Some(StorageClass::Function | StorageClass::Private | StorageClass::Input), _) => {
@@ -50,7 +48,7 @@ impl Decoder<'_> {
             space,
             start,
             size,
-            lengths: module.types.lengths(ty),
+            lengths: self.types.lengths(ty),
         });
         let pointer = Pointer {
             ty,
@@ -71,6 +69,8 @@ impl Decoder<'_> {
             let name = BuiltIn::from_u32(built_in).ok_or_else(|| unknown(instruction))?;
             let components = (0..size).map(|component| (start + component, name, component));
             self.code.built_ins.extend(components);
+        } else if space == Space::Shared && !instruction.operands_from(3).is_empty() {
+            self.code.zeroed.push(variable);
         } else if space == Space::Registers {
             match instruction.operands_from(3) {
                 [initializer] => self.store(id, &self.value(*initializer)?)?,
@@ -88,7 +88,7 @@ impl Decoder<'_> {
     pub fn access_chain(&mut self, instruction: Instruction) -> Decoded<()> {
         let mut pointer = self.pointer(instruction.operand(2))?;
         for &index in instruction.operands_from(3) {
-            let (types, known) = (&self.module.types, self.literal(index));
+            let (types, known) = (&self.types, self.literal(index));
             match types.part(pointer.ty, known.clone(), pointer.layout)? {
                 Part::Member { ty, offset } => {
                     pointer.ty = ty;
@@ -119,7 +119,7 @@ impl Decoder<'_> {
 
     /// Of the array that is this member of a buffer.
     pub fn array_length(&mut self, buffer: Id, member: u32) -> Decoded<Register> {
-        let (pointer, types) = (self.pointer(buffer)?, &self.module.types);
+        let (pointer, types) = (self.pointer(buffer)?, &self.types);
         let unknown = || GaveUp::Unknown("the length of this array".into());
         let Part::Member { ty, offset } = types.part(pointer.ty, Ok(member), pointer.layout)?
         else {
@@ -136,9 +136,9 @@ impl Decoder<'_> {
     }
 
     /// The scalars that a pointer points to.
-    fn places(&self, id: Id) -> Decoded<Vec<Place>> {
+    pub fn places(&self, id: Id) -> Decoded<Vec<Place>> {
         let Pointer { ty, layout, place } = self.pointer(id)?;
-        let scalars = self.module.types.scalars(ty, layout)?.into_iter();
+        let scalars = self.types.scalars(ty, layout)?.into_iter();
         let places = scalars.map(|(offset, scalar)| Place {
             offset: place.offset + offset,
             width: scalar.width,
@@ -147,72 +147,32 @@ impl Decoder<'_> {
         Ok(places.collect())
     }
 
+    /// The register of a place in an invocation's own variable, if no index is left to the run.
+    fn own_register(&self, place: &Place) -> Option<Register> {
+        let variable = &self.code.variables[place.variable];
+        let is_fixed = variable.space == Space::Registers && place.indices.is_empty();
+        is_fixed.then_some(variable.start + place.offset)
+    }
+
     pub fn load(&mut self, pointer: Id) -> Decoded<Vec<Register>> {
         let places = self.places(pointer)?;
         let scalars = self.registers(places.len());
-        let loads = scalars.iter().zip(places);
-        let steps = loads.map(|(&to, place)| Step::Load(to, place));
-        self.code.steps.extend(steps);
+        for (&to, place) in scalars.iter().zip(places) {
+            self.code.steps.push(match self.own_register(&place) {
+                Some(from) => Step::Copy(to, from),
+                None => Step::Load(to, place),
+            });
+        }
         Ok(scalars)
     }
 
     pub fn store(&mut self, pointer: Id, scalars: &[Register]) -> Decoded<()> {
-        let stores = scalars.iter().zip(self.places(pointer)?);
-        let steps = stores.map(|(&from, place)| Step::Store(from, place));
-        self.code.steps.extend(steps);
-        Ok(())
-    }
-
-    /// `operands` start at the pointer. Returns the old value.
-    pub fn atomic(&mut self, op: Op, operands: &[Id]) -> Decoded<Register> {
-        let unknown = || GaveUp::Unknown(format!("Op{op:?}"));
-        let (pointer, semantics, operands) = match (op, operands) {
-            (Op::AtomicCompareExchange, &[pointer, _, semantics, _, new, wanted]) => (
-                pointer,
-                semantics,
-                [self.scalar(new)?, self.scalar(wanted)?],
-            ),
-            (_, &[pointer, _, semantics, value]) => {
-                (pointer, semantics, [self.scalar(value)?, ZERO])
-            }
-            (_, &[pointer, _, semantics]) => (pointer, semantics, [self.constant(1), ZERO]),
-            _ => return Err(unknown()),
-        };
-        let place = self.places(pointer)?.pop().ok_or_else(unknown)?;
-        let widths = Widths {
-            operand: place.width,
-            result: place.width,
-        };
-        let rule = match op {
-            Op::AtomicLoad => None,
-            _ => Some(arithmetic::of_atomic(op).ok_or_else(unknown)?),
-        };
-        self.memory_barrier(semantics)?;
-        let to = self.register();
-        self.code.steps.push(Step::Atomic {
-            to,
-            place,
-            formula: rule.map(|rule| Formula { rule, widths }),
-            operands,
-        });
-        Ok(to)
-    }
-
-    pub fn memory_barrier(&mut self, semantics: Id) -> Decoded<()> {
-        let semantics = MemorySemantics::from_bits_truncate(self.literal(semantics)?);
-        if semantics.contains(MemorySemantics::WORKGROUP_MEMORY) {
-            self.code.steps.push(Step::Fence);
+        for (&from, place) in scalars.iter().zip(self.places(pointer)?) {
+            self.code.steps.push(match self.own_register(&place) {
+                Some(to) => Step::Copy(to, from),
+                None => Step::Store(from, place),
+            });
         }
-        Ok(())
-    }
-
-    pub fn control_barrier(&mut self, scope: Id, semantics: Id) -> Decoded<()> {
-        self.memory_barrier(semantics)?;
-        let step = match Scope::from_u32(self.literal(scope)?) {
-            Some(Scope::Subgroup) => Step::SubgroupBarrier,
-            _ => Step::WorkgroupBarrier,
-        };
-        self.code.steps.push(step);
         Ok(())
     }
 }

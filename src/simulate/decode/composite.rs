@@ -1,13 +1,11 @@
-//! The instructions that build composites, take them apart, or work across their components.
+//! The instructions that build composites, take them apart, or regroup their bits.
 
 use rspirv::spirv::Op;
 
 use super::types::{Layout, Part};
-use super::{Decoded, Decoder, Id, ZERO, unknown};
-use crate::shader::spirv::Instruction;
-use crate::simulate::arithmetic as rules;
+use super::{Decoded, Decoder, Id, Known};
 use crate::simulate::code::Register;
-use crate::simulate::formula::{Rule, Spread};
+use crate::simulate::rules;
 
 impl Decoder<'_> {
     /// The same bits, in scalars of another width.
@@ -36,16 +34,11 @@ impl Decoder<'_> {
         results
     }
 
-    pub fn reduced(&mut self, rule: Rule, width: u32, scalars: &[Register]) -> Register {
-        let each = |a, b| self.compute(rule, width, &[a, b]);
-        scalars.iter().copied().reduce(each).unwrap_or(ZERO)
-    }
-
     /// Where the part of a composite that these literals lead to starts among its scalars.
     fn start_of(&self, composite: Id, path: &[u32]) -> Decoded<usize> {
         let (mut inner, mut start) = (self.type_of(composite)?, 0);
         for &index in path {
-            (inner, start) = match self.module.types.part(inner, Ok(index), Layout::Packed)? {
+            (inner, start) = match self.types.part(inner, Ok(index), Layout::Packed)? {
                 Part::Member { ty, offset } => (ty, start + offset),
                 Part::Element { ty, stride, .. } => (ty, start + index * stride),
             };
@@ -53,11 +46,10 @@ impl Decoder<'_> {
         Ok(start as usize)
     }
 
-    pub fn composite(&mut self, op: Op, instruction: Instruction) -> Decoded<Vec<Register>> {
-        let (ty, operands) = (instruction.operand(0), instruction.operands_from(2));
-        let count = self.module.types.count(ty)? as usize;
-        let width = self.module.types.first_scalar(ty).map_or(0, |it| it.width);
-        Ok(match (op, operands) {
+    pub fn composite(&mut self, op: Op, ty: Id, operands: &[Id]) -> Known {
+        let count = self.types.count(ty)? as usize;
+        let width = self.types.first_scalar(ty).map_or(0, |it| it.width);
+        Ok(Some(match (op, operands) {
             (Op::CompositeConstruct | Op::ConstantComposite | Op::SpecConstantComposite, _)
             | (Op::CopyObject | Op::CopyLogical, _) => {
                 let parts = operands.iter().map(|&id| self.value(id));
@@ -91,36 +83,10 @@ impl Decoder<'_> {
                 places.map(each).collect()
             }
             (Op::Bitcast, &[id]) => self.regrouped(&self.value(id)?, self.width_of(id)?, width),
-            (Op::Any, &[id]) => vec![self.reduced(rules::OR, 1, &self.value(id)?)],
-            (Op::All, &[id]) => vec![self.reduced(rules::AND, 1, &self.value(id)?)],
-            (Op::Dot, &[left, right]) => {
-                let rules = rules::of(Op::FMul).zip(rules::of(Op::FAdd));
-                let (multiply, add) = rules.ok_or_else(|| unknown(instruction))?;
-                let products =
-                    self.each_component(multiply, self.type_of(left)?, &[left, right])?;
-                vec![self.reduced(add, width, &products)]
-            }
-            (Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended, &[left, _]) => {
-                let mut scalars = Vec::new();
-                for rule in rules::of_pair(op) {
-                    scalars.extend(self.each_component(rule, self.type_of(left)?, operands)?);
-                }
-                scalars
-            }
-            (Op::BitFieldInsert, &[base, field, offset, bits]) => {
-                let (offset, bits) = (self.scalar(offset)?, self.scalar(bits)?);
-                let mask = self.compute((rules::field_mask, Spread::All), width, &[offset, bits]);
-                let pairs = self.value(base)?.into_iter().zip(self.value(field)?);
-                let each = |(base, field)| {
-                    let field = self.compute(rules::SHIFT_LEFT, width, &[field, offset]);
-                    let field = self.compute(rules::AND, width, &[field, mask]);
-                    let rest = self.compute(rules::CLEAR, width, &[base, mask]);
-                    self.compute(rules::OR, width, &[rest, field])
-                };
-                pairs.map(each).collect()
-            }
-            _ => return Err(unknown(instruction)),
-        })
+            (Op::Any, &[id]) => vec![self.reduced(rules::EITHER, 1, &self.value(id)?)],
+            (Op::All, &[id]) => vec![self.reduced(rules::BOTH, 1, &self.value(id)?)],
+            _ => return Ok(None),
+        }))
     }
 
     /// The scalar that an index names, or else `none`.
@@ -135,7 +101,7 @@ impl Decoder<'_> {
         (0..).zip(all).fold(none, each)
     }
 
-    fn if_equal(
+    pub fn if_equal(
         &mut self,
         index: Register,
         to: u64,

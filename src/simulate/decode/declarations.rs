@@ -1,24 +1,25 @@
-//! What a module declares: its types, names, decorations and functions.
+//! What a module declares: its globals, names, decorations and functions.
 
 use std::collections::{HashMap, HashSet};
 
+use rspirv::grammar::{INSTRUCTION_TABLE, OperandKind};
 use rspirv::spirv::{Decoration, ExecutionMode, Op};
 
 use super::Id;
-use super::types::Types;
 use crate::shader::spirv::{self, Instruction};
+use crate::simulate::code::Reconvergence;
 
 /// In NonSemantic.Shader.DebugInfo.100.
 const DEBUG_SOURCE: u32 = 35;
 
 #[derive(Default)]
 pub struct Declarations<'a> {
-    pub types: Types,
-    /// Constants and variables, in order.
+    /// Types with their decorations, constants and variables, in order.
     pub globals: Vec<Instruction<'a>>,
     pub functions: HashMap<Id, Function<'a>>,
     pub entry: Id,
     pub invocations: u32,
+    pub reconvergence: Reconvergence,
     pub names: HashMap<Id, String>,
     /// Strings, instruction sets, and the names of source files.
     pub texts: HashMap<Id, String>,
@@ -26,6 +27,8 @@ pub struct Declarations<'a> {
     pub built_ins: HashMap<Id, u32>,
     /// The results that a device may work out in 16 bits.
     pub relaxed: HashSet<Id>,
+    /// The 64-bit integer types and their values. A switch on one has cases of two words.
+    pub wide: HashSet<Id>,
 }
 
 #[derive(Default)]
@@ -39,6 +42,14 @@ pub struct Function<'a> {
 impl<'a> Declarations<'a> {
     pub fn of(words: &'a [u32]) -> Self {
         let mut module = Self::default();
+        for instruction in spirv::instructions(words) {
+            let [first, second] = [0, 1].map(|index| instruction.operand(index));
+            if instruction.is(Op::TypeInt) && second == 64 {
+                module.wide.insert(first);
+            } else if module.wide.contains(&first) && has_result_type(instruction) {
+                module.wide.insert(second);
+            }
+        }
         let mut instructions = spirv::instructions(words);
         while let Some(instruction) = instructions.next() {
             if instruction.is(Op::Function) {
@@ -48,7 +59,6 @@ impl<'a> Declarations<'a> {
                 let id = instruction.operand(1);
                 module.functions.insert(id, Function::of(body));
             } else {
-                module.types.add(instruction);
                 module.add(instruction);
             }
         }
@@ -60,9 +70,16 @@ impl<'a> Declarations<'a> {
         let text = || spirv::text(instruction.operands_from(1));
         match Op::from_u32(instruction.opcode()) {
             Some(Op::EntryPoint) => self.entry = second,
-            Some(Op::ExecutionMode) if second == ExecutionMode::LocalSize as u32 => {
-                self.invocations = third;
-            }
+            Some(Op::ExecutionMode) => match ExecutionMode::from_u32(second) {
+                Some(ExecutionMode::LocalSize) => self.invocations = third,
+                Some(ExecutionMode::MaximallyReconvergesKHR) => {
+                    self.reconvergence = Reconvergence::Maximal;
+                }
+                Some(ExecutionMode::SubgroupUniformControlFlowKHR) => {
+                    self.reconvergence = self.reconvergence.max(Reconvergence::OfSubgroups);
+                }
+                _ => {}
+            },
             Some(Op::Name) => drop(self.names.insert(first, text())),
             Some(Op::String | Op::ExtInstImport) => drop(self.texts.insert(first, text())),
             Some(Op::ExtInst) if fourth == DEBUG_SOURCE => {
@@ -73,14 +90,20 @@ impl<'a> Declarations<'a> {
                 Some(Decoration::Binding) => drop(self.bindings.insert(first, third)),
                 Some(Decoration::BuiltIn) => drop(self.built_ins.insert(first, third)),
                 Some(Decoration::RelaxedPrecision) => drop(self.relaxed.insert(first)),
+                Some(Decoration::ArrayStride) => self.globals.push(instruction),
                 _ => {}
             },
-            Some(op) if op.is_constant() || matches!(op, Op::Variable | Op::Undef) => {
-                self.globals.push(instruction);
-            }
+            Some(Op::MemberDecorate | Op::Variable | Op::Undef) => self.globals.push(instruction),
+            Some(op) if op.is_constant() || op.is_type() => self.globals.push(instruction),
             _ => {}
         }
     }
+}
+
+fn has_result_type(instruction: Instruction) -> bool {
+    let known = INSTRUCTION_TABLE.lookup_opcode(instruction.opcode());
+    let first = known.and_then(|known| known.operands.first());
+    first.is_some_and(|first| first.kind == OperandKind::IdResultType)
 }
 
 impl<'a> Function<'a> {
@@ -105,13 +128,14 @@ impl<'a> Function<'a> {
     }
 
     /// The blocks, with each construct's before its continue target, and that before its merge.
-    pub fn structured_order(&self) -> Vec<Id> {
+    pub fn structured_order(&self, wide: &HashSet<Id>) -> Vec<Id> {
+        let successors = |label| self.successors(label, wide).into_iter();
         let mut seen = HashSet::from([self.first]);
-        let mut path = vec![(self.first, self.successors(self.first).into_iter())];
+        let mut path = vec![(self.first, successors(self.first))];
         let mut order = Vec::new();
-        while let Some((label, successors)) = path.last_mut() {
-            match successors.find(|&next| seen.insert(next)) {
-                Some(next) => path.push((next, self.successors(next).into_iter())),
+        while let Some((label, rest)) = path.last_mut() {
+            match rest.find(|&next| seen.insert(next)) {
+                Some(next) => path.push((next, successors(next))),
                 None => {
                     order.push(*label);
                     path.pop();
@@ -123,7 +147,7 @@ impl<'a> Function<'a> {
     }
 
     /// Those that are to come last, first.
-    fn successors(&self, label: Id) -> Vec<Id> {
+    fn successors(&self, label: Id, wide: &HashSet<Id>) -> Vec<Id> {
         let mut labels = Vec::new();
         for instruction in self.block(label) {
             let operands = instruction.operands_from(0).iter();
@@ -131,7 +155,10 @@ impl<'a> Function<'a> {
                 Some(Op::SelectionMerge | Op::Branch) => labels.extend(operands.take(1)),
                 Some(Op::LoopMerge) => labels.extend(operands.take(2)),
                 Some(Op::BranchConditional) => labels.extend(operands.skip(1).take(2).rev()),
-                Some(Op::Switch) => labels.extend(operands.skip(1).step_by(2).rev()),
+                Some(Op::Switch) => {
+                    let case_words = 2 + usize::from(wide.contains(&instruction.operand(0)));
+                    labels.extend(operands.skip(1).step_by(case_words).rev());
+                }
                 _ => {}
             }
         }

@@ -1,14 +1,15 @@
 //! Functions, blocks and branches.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rspirv::spirv::Op;
 
 use super::declarations::Function;
-use super::{Decoded, Decoder, Id, MAX_SIZE};
-use crate::model::finding::GaveUp;
+use super::instruction::literal_bits;
+use super::{Decoded, Decoder, Id, MAX_SIZE, ZERO};
+use crate::model::finding::{Forbidden, GaveUp};
 use crate::shader::spirv::Instruction;
-use crate::simulate::code::{Branch, Edge, EdgeId, Register, Step};
+use crate::simulate::code::{Branch, Construct, Edge, EdgeId, Register, Step};
 
 /// One inlined copy of a function.
 struct Call<'a> {
@@ -16,12 +17,12 @@ struct Call<'a> {
     result: Vec<Register>,
     /// The first step of each block.
     starts: HashMap<Id, usize>,
+    /// For a loop's header: the step that its later passes start at.
+    tops: HashMap<Id, usize>,
     /// Edges that wait for their blocks to be placed: from one, and to another or else the caller.
     edges: Vec<(EdgeId, Id, Option<Id>)>,
-    /// The edges of two-way branches, each with the condition and its value there.
-    conditions: Vec<(EdgeId, Register, bool)>,
-    /// The loop that each block is the merge of.
-    loop_merges: HashMap<Id, usize>,
+    /// The construct that each block is the merge of.
+    merges: HashMap<Id, Construct>,
 }
 
 impl Decoder<'_> {
@@ -42,11 +43,12 @@ impl Decoder<'_> {
             function,
             result: result.into(),
             starts: HashMap::new(),
+            tops: HashMap::new(),
             edges: Vec::new(),
-            conditions: Vec::new(),
-            loop_merges: HashMap::new(),
+            merges: HashMap::new(),
         };
-        for label in function.structured_order() {
+        let body = (function.blocks.len() > 1).then(|| self.enter());
+        for label in function.structured_order(&self.module.wide) {
             self.block(&mut call, label)?;
         }
         for &(edge, from, to) in &call.edges {
@@ -55,17 +57,26 @@ impl Decoder<'_> {
                 Some(to) => self.code.edges[edge] = self.edge_into(&call, from, to)?,
             }
         }
-        for &(edge, condition, holds) in &call.conditions {
-            self.assume(edge, condition, holds);
-        }
+        self.code.steps.extend(body.map(Step::Merge));
         self.calls.remove(&id);
         Ok(())
     }
 
+    fn enter(&mut self) -> Construct {
+        self.code.steps.push(Step::Enter(self.code.constructs));
+        self.code.constructs += 1;
+        self.code.constructs - 1
+    }
+
     fn block(&mut self, call: &mut Call, label: Id) -> Decoded<()> {
         call.starts.insert(label, self.code.steps.len());
-        let left = call.loop_merges.get(&label);
-        self.code.steps.extend(left.copied().map(Step::LeaveLoop));
+        let left = call.merges.get(&label);
+        self.code.steps.extend(left.copied().map(Step::Merge));
+        let mut instructions = call.function.block(label).iter();
+        if let Some(merge) = instructions.find(|it| it.is(Op::LoopMerge)) {
+            call.merges.insert(merge.operand(0), self.enter());
+            call.tops.insert(label, self.code.steps.len());
+        }
         for &instruction in call.function.block(label) {
             match self.control(call, label, instruction) {
                 Err(GaveUp::Unknown(what)) => {
@@ -85,31 +96,37 @@ impl Decoder<'_> {
     fn control(&mut self, call: &mut Call, label: Id, instruction: Instruction) -> Decoded<()> {
         let [first, second, third] = [0, 1, 2].map(|index| instruction.operand(index));
         let step = match Op::from_u32(instruction.opcode()) {
-            Some(Op::SelectionMerge) => return Ok(()),
-            Some(Op::LoopMerge) => {
-                call.loop_merges.insert(first, self.code.loops);
-                self.code.loops += 1;
-                Step::Pass(self.code.loops - 1)
+            Some(Op::SelectionMerge) => {
+                call.merges.insert(first, self.enter());
+                return Ok(());
             }
+            Some(Op::LoopMerge) => Step::Pass(call.merges.get(&first).copied().unwrap_or(0)),
             Some(Op::Branch) => Step::Jump(self.edge(call, label, Some(first))),
             Some(Op::BranchConditional) => {
                 let selector = self.scalar(first)?;
                 let [yes, no] = [second, third].map(|to| self.edge(call, label, Some(to)));
-                call.conditions
-                    .extend([(yes, selector, true), (no, selector, false)]);
                 Step::Branch(Branch {
                     selector,
                     cases: vec![(0, no)],
                     default: yes,
                 })
             }
-            Some(Op::Switch) if self.width_of(first)? <= 32 => {
-                let cases = instruction.operands_from(2).as_chunks().0.iter();
+            Some(Op::Switch) => {
+                let width = self.width_of(first)?;
+                let mut cases = Vec::new();
+                for case in instruction
+                    .operands_from(2)
+                    .chunks(width.div_ceil(32) as usize + 1)
+                {
+                    let (to, value) = case.split_last().unwrap_or((&second, &[]));
+                    cases.push((
+                        literal_bits(value, width),
+                        self.edge(call, label, Some(*to)),
+                    ));
+                }
                 Step::Branch(Branch {
                     selector: self.scalar(first)?,
-                    cases: cases
-                        .map(|&[value, to]| (value.into(), self.edge(call, label, Some(to))))
-                        .collect(),
+                    cases,
                     default: self.edge(call, label, Some(second)),
                 })
             }
@@ -120,7 +137,7 @@ impl Decoder<'_> {
                 self.code.edges[edge].copies = copies.collect();
                 Step::Jump(edge)
             }
-            Some(Op::Unreachable) => Step::Unreachable,
+            Some(Op::Unreachable) => Step::Require(ZERO, Forbidden::Unreachable),
             _ => return self.instruction(instruction),
         };
         self.code.steps.push(step);
@@ -128,25 +145,17 @@ impl Decoder<'_> {
     }
 
     fn edge(&mut self, call: &mut Call, from: Id, to: Option<Id>) -> EdgeId {
+        // The cases of a switch that share a block are one way.
+        let mut own = call.edges.iter().rev().take_while(|edge| edge.1 == from);
+        if let Some(&(edge, ..)) = own.find(|edge| edge.2 == to) {
+            return edge;
+        }
         call.edges.push((self.code.edges.len(), from, to));
         self.code.edges.push(Edge::default());
         self.code.edges.len() - 1
     }
 
-    /// Even an undefined condition is known on each of its edges. `&&` and `||` pass it on there.
-    fn assume(&mut self, edge: EdgeId, condition: Register, holds: bool) {
-        let [same, opposite] = [holds, !holds].map(|value| self.constant(value.into()));
-        let negated = self.negations.get(&condition);
-        for (_, from) in &mut self.code.edges[edge].copies {
-            if *from == condition {
-                *from = same;
-            } else if Some(&*from) == negated {
-                *from = opposite;
-            }
-        }
-    }
-
-    fn edge_into(&self, call: &Call, from: Id, to: Id) -> Decoded<Edge> {
+    fn edge_into(&mut self, call: &Call, from: Id, to: Id) -> Decoded<Edge> {
         let mut copies = Vec::new();
         for phi in call.function.block(to).iter().filter(|it| it.is(Op::Phi)) {
             for &[value, parent] in phi.operands_from(2).as_chunks().0 {
@@ -156,9 +165,18 @@ impl Decoder<'_> {
                 }
             }
         }
+        // Phis take their values all at once, so one that feeds another goes by way of a spare.
+        let written: HashSet<_> = copies.iter().map(|&(to, _)| to).collect();
+        let mut saved = Vec::new();
+        for (_, from) in copies.iter_mut().filter(|it| written.contains(&it.1)) {
+            let spare = self.register();
+            saved.push((spare, std::mem::replace(from, spare)));
+        }
+        let goes_back = call.starts.get(&from) >= call.starts.get(&to);
+        let steps = if goes_back { &call.tops } else { &call.starts };
         Ok(Edge {
-            step: call.starts.get(&to).copied().unwrap_or_default(),
-            copies,
+            step: steps.get(&to).copied().unwrap_or_default(),
+            copies: [saved, copies].concat(),
         })
     }
 }

@@ -2,24 +2,31 @@
 //! so it counts only if it is reached.
 
 mod access;
+mod arithmetic;
+mod ballots;
 mod composite;
 mod declarations;
+mod extended;
 mod flow;
 mod instruction;
+mod matrices;
 mod subgroup;
+mod synchronization;
 mod types;
+mod unused;
 
 use std::collections::{HashMap, HashSet};
 
 use rspirv::spirv::Op;
 
 use super::code::{Code, Register, Step};
-use super::formula::{Formula, Rule, Widths};
-use super::value::Value;
-use crate::model::finding::GaveUp;
+use super::formula::{Formula, Rule};
+use super::value::{Value, Who};
+use crate::model::finding::{Forbidden, GaveUp};
 use crate::shader::spirv::Instruction;
 use access::Pointer;
 use declarations::Declarations;
+use types::Types;
 
 /// The most steps, and the most registers.
 const MAX_SIZE: usize = 1 << 22;
@@ -28,6 +35,8 @@ const ZERO: Register = 0;
 
 type Id = u32;
 type Decoded<T> = Result<T, GaveUp>;
+/// The scalars of an instruction's result, or None if it is of another kind.
+type Known = Decoded<Option<Vec<Register>>>;
 
 struct Decoder<'a> {
     module: &'a Declarations<'a>,
@@ -35,13 +44,13 @@ struct Decoder<'a> {
     code: Code,
     /// A composite's scalars, in order. Taking one apart only renames them.
     values: HashMap<Id, Vec<Register>>,
-    types: HashMap<Id, Id>,
+    types: Types,
+    /// The type of each value.
+    typed: HashMap<Id, Id>,
     pointers: HashMap<Id, Pointer>,
     constants: HashMap<u64, Register>,
     /// The other way round.
     known: HashMap<Register, u64>,
-    /// For each result of a logical not, its operand.
-    negations: HashMap<Register, Register>,
     lane: Register,
     /// Why an id has no meaning here.
     failed: HashMap<Id, GaveUp>,
@@ -56,14 +65,15 @@ pub fn module(words: &[u32], width: u32) -> Decoded<Code> {
         width,
         code: Code {
             invocations: module.invocations,
+            reconvergence: module.reconvergence,
             ..Code::default()
         },
         values: HashMap::new(),
-        types: HashMap::new(),
+        types: Types::default(),
+        typed: HashMap::new(),
         pointers: HashMap::new(),
         constants: HashMap::new(),
         known: HashMap::new(),
-        negations: HashMap::new(),
         lane: ZERO,
         failed: HashMap::new(),
         calls: HashSet::new(),
@@ -71,12 +81,17 @@ pub fn module(words: &[u32], width: u32) -> Decoded<Code> {
     decoder.constant(0);
     decoder.lane = decoder.lane_index();
     for &global in &module.globals {
-        if let Err(why) = decoder.instruction(global) {
+        // An array's length may be worked out from specialization constants.
+        let length = decoder.literal(global.operand(2));
+        if !decoder.types.add(global, length)
+            && let Err(why) = decoder.instruction(global)
+        {
             decoder.failed.insert(global.operand(1), why);
         }
     }
     decoder.call(module.entry, &[], &[])?;
     decoder.code.steps.push(Step::End);
+    unused::mark_shared_loads(&mut decoder.code);
     Ok(decoder.code)
 }
 
@@ -133,16 +148,16 @@ impl Decoder<'_> {
     }
 
     fn type_of(&self, id: Id) -> Decoded<Id> {
-        self.types.get(&id).copied().ok_or_else(|| self.missing(id))
+        self.typed.get(&id).copied().ok_or_else(|| self.missing(id))
     }
 
     /// The bits of a value's first scalar.
     fn width_of(&self, id: Id) -> Decoded<u32> {
-        Ok(self.module.types.first_scalar(self.type_of(id)?)?.width)
+        Ok(self.types.first_scalar(self.type_of(id)?)?.width)
     }
 
     fn define(&mut self, id: Id, ty: Id, scalars: Vec<Register>) {
-        self.types.insert(id, ty);
+        self.typed.insert(id, ty);
         self.values.insert(id, scalars);
     }
 
@@ -151,22 +166,34 @@ impl Decoder<'_> {
         self.convert(rule, [width, width], operands)
     }
 
-    /// Adds a step from one width to another.
+    /// Adds a step from one width to another, unless the result is a constant.
     fn convert(
         &mut self,
         rule: Rule,
         [operand, result]: [u32; 2],
         operands: &[Register],
     ) -> Register {
+        let formula = Formula::new(rule, operand, result);
+        let operands = [0, 1, 2].map(|index| operands.get(index).copied().unwrap_or(ZERO));
+        if let [Some(&a), Some(&b), Some(&c)] = operands.map(|it| self.known.get(&it)) {
+            let value = formula.apply([a, b, c].map(Value::of), Who::default());
+            if value.undefined.is_none() {
+                return self.constant(value.bits);
+            }
+        }
         let to = self.register();
         self.code.steps.push(Step::Compute {
             to,
-            formula: Formula {
-                rule,
-                widths: Widths { operand, result },
-            },
-            operands: [0, 1, 2].map(|index| operands.get(index).copied().unwrap_or(ZERO)),
+            formula,
+            operands,
         });
         to
+    }
+
+    /// Behaviour is undefined unless the condition holds.
+    fn require(&mut self, condition: Register, otherwise: Forbidden) {
+        if self.known.get(&condition) != Some(&1) {
+            self.code.steps.push(Step::Require(condition, otherwise));
+        }
     }
 }

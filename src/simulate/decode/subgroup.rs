@@ -1,114 +1,76 @@
-//! Subgroup instructions, each made of shuffles, folds and arithmetic.
+//! Votes, shuffles and scans, each made of exchanges and arithmetic.
 
 use rspirv::spirv::{GroupOperation, Op};
 
-use super::{Decoded, Decoder, Id, ZERO, unknown};
-use crate::shader::spirv::Instruction;
-use crate::simulate::arithmetic as rules;
-use crate::simulate::code::{Register, Span, Step};
-use crate::simulate::formula::{Formula, Rule, Spread, Widths};
+use super::types::Number;
+use super::{Decoded, Decoder, Id, Known, ZERO};
+use crate::model::finding::Forbidden;
+use crate::simulate::code::{Exchange, Register, Sets, Span, Step};
+use crate::simulate::formula::{Formula, Rule};
+use crate::simulate::rules::{self, rule, unsigned};
 use crate::simulate::value::ones;
 
-/// A lane's predicate as its bit in one word of a ballot.
-const VOTE: Rule = (
-    |[vote, lane, word], _| {
-        Some(if lane / 32 == word {
-            vote << (lane % 32)
-        } else {
-            0
-        })
-    },
-    Spread::Moved,
-);
-/// The bits of one word of a ballot that are for the lanes below a limit.
-const BELOW: Rule = (
-    |[bits, limit, word], _| Some(bits & ones(limit.saturating_sub(32 * word) as u32)),
-    Spread::Moved,
-);
-const BIT_OF_LANE: Rule = (
-    |[bits, lane, _], _| Some(bits >> (lane % 32)),
-    Spread::Moved,
-);
-/// Each takes one word of a ballot, its index, and the answer from the words that give way to it.
-const LOWEST: Rule = (
-    |[bits, word, other], _| match bits {
-        0 => Some(other),
-        _ => Some(32 * word + u64::from(bits.trailing_zeros())),
-    },
-    Spread::All,
-);
-const HIGHEST: Rule = (
-    |[bits, word, other], _| {
-        Some(
-            bits.checked_ilog2()
-                .map_or(other, |bit| 32 * word + u64::from(bit)),
-        )
-    },
-    Spread::All,
-);
-const IN_QUAD: Rule = (|[lane, index, _], _| Some((lane & !3) + index), Spread::All);
+const IN_QUAD: Rule = rule!(|[lane, index, _], _| (index < 4).then(|| (lane & !3) + index));
+const ROTATED: Rule = unsigned!(|lane, by, last| lane & !last | lane.wrapping_add(by) & last);
 
 impl Decoder<'_> {
-    pub fn across_lanes(&mut self, op: Op, instruction: Instruction) -> Decoded<Vec<Register>> {
-        // The first operand is the scope, which is always the subgroup.
-        let operands = instruction.operands_from(3);
-        let all = Span::Clusters(self.width);
-        Ok(match (op, operands) {
+    /// The first operand of most is their scope, which is always the subgroup.
+    pub fn across_lanes(&mut self, op: Op, ty: Id, operands: &[Id]) -> Known {
+        let width = self.types.first_scalar(ty)?.width;
+        if let (Some(rule), &[_, operation, value, ref rest @ ..]) =
+            (rules::of_scan(op, width), operands)
+        {
+            return self.scan(rule, operation, value, rest);
+        }
+        Ok(Some(match (op, operands) {
             (Op::GroupNonUniformElect, _) => {
                 let first = self.first_lane();
                 vec![self.convert(rules::EQUAL, [32, 1], &[self.lane, first])]
             }
-            (Op::GroupNonUniformAll, &[vote]) => {
-                vec![self.fold((rules::AND, 1), 1, all, self.scalar(vote)?)]
+            (Op::GroupNonUniformAll | Op::GroupAll | Op::SubgroupAllKHR, &[.., vote]) => {
+                vec![self.total((rules::AND, 1), 1, self.scalar(vote)?)]
             }
-            (Op::GroupNonUniformAny, &[vote]) => {
-                vec![self.fold((rules::OR, 0), 1, all, self.scalar(vote)?)]
+            (Op::GroupNonUniformAny | Op::GroupAny | Op::SubgroupAnyKHR, &[.., vote]) => {
+                vec![self.total((rules::OR, 0), 1, self.scalar(vote)?)]
             }
-            (Op::GroupNonUniformAllEqual, &[value]) => {
-                let first = self.first_lane();
-                let pairs = self
-                    .shuffle(value, first)?
-                    .into_iter()
-                    .zip(self.value(value)?);
-                let each = |(a, b)| self.convert(rules::EQUAL, [64, 1], &[a, b]);
-                let equal: Vec<_> = pairs.map(each).collect();
-                let equal = self.reduced(rules::AND, 1, &equal);
-                vec![self.fold((rules::AND, 1), 1, all, equal)]
+            (Op::GroupNonUniformAllEqual | Op::SubgroupAllEqualKHR, &[.., value]) => {
+                let equal = self.equals_first(value)?;
+                vec![self.total((rules::AND, 1), 1, equal)]
             }
-            (Op::GroupNonUniformBroadcastFirst, &[value]) => {
+            (Op::GroupNonUniformBroadcastFirst | Op::SubgroupFirstInvocationKHR, &[.., value]) => {
                 let first = self.first_lane();
                 self.shuffle(value, first)?
             }
-            _ if instruction.is_in(Op::GroupNonUniformBallot, Op::GroupNonUniformBallotFindMSB) => {
-                self.ballot(op, instruction)?
+            (
+                Op::GroupNonUniformBroadcast | Op::GroupBroadcast | Op::SubgroupReadInvocationKHR,
+                &[.., value, source],
+            ) => {
+                self.require_uniform(source)?;
+                self.shuffle(value, self.scalar(source)?)?
             }
-            (_, &[operation, value, ..]) if instruction.is_arithmetic() => {
-                let span = match GroupOperation::from_u32(operation) {
-                    Some(GroupOperation::Reduce) => all,
-                    Some(GroupOperation::InclusiveScan) => Span::Inclusive,
-                    Some(GroupOperation::ExclusiveScan) => Span::Exclusive,
-                    Some(GroupOperation::ClusteredReduce) => {
-                        Span::Clusters(self.literal(instruction.operand(5))?)
-                    }
-                    _ => return Err(unknown(instruction)),
-                };
-                let width = self.width_of(value)?;
-                let rule = rules::of_scan(op, width).ok_or_else(|| unknown(instruction))?;
-                let scalars = self.value(value)?.into_iter();
-                let each = |scalar| self.fold(rule, width, span, scalar);
-                scalars.map(each).collect()
-            }
-            (_, &[value, other]) => {
-                let source = self.source(op, other)?;
+            (Op::GroupNonUniformRotateKHR, &[_, value, by, ref cluster @ ..]) => {
+                self.require_uniform(by)?;
+                let size = self.cluster_size(cluster)?;
+                let operands = [
+                    self.lane,
+                    self.scalar(by)?,
+                    self.constant(u64::from(size) - 1),
+                ];
+                let source = self.compute(ROTATED, 32, &operands);
                 self.shuffle(value, source)?
             }
-            _ => return Err(unknown(instruction)),
-        })
+            (_, &[_, value, other]) => match self.source(op, other)? {
+                Some(source) => self.shuffle(value, source)?,
+                None => return Ok(None),
+            },
+            _ => return Ok(None),
+        }))
     }
 
     /// The lane that a shuffle reads.
-    fn source(&mut self, op: Op, operand: Id) -> Decoded<Register> {
+    fn source(&mut self, op: Op, operand: Id) -> Decoded<Option<Register>> {
         let (rule, operand) = match op {
+            Op::GroupNonUniformShuffle => return self.scalar(operand).map(Some),
             Op::GroupNonUniformShuffleXor => (rules::XOR, self.scalar(operand)?),
             Op::GroupNonUniformShuffleUp => (rules::SUBTRACT, self.scalar(operand)?),
             Op::GroupNonUniformShuffleDown => (rules::ADD, self.scalar(operand)?),
@@ -117,90 +79,141 @@ impl Decoder<'_> {
                 let direction = u64::from(self.literal(operand)?);
                 (rules::XOR, self.constant(direction + 1))
             }
-            _ => return self.scalar(operand),
+            _ => return Ok(None),
         };
-        Ok(self.compute(rule, 64, &[self.lane, operand]))
+        Ok(Some(self.compute(rule, 64, &[self.lane, operand])))
     }
 
-    fn ballot(&mut self, op: Op, instruction: Instruction) -> Decoded<Vec<Register>> {
-        Ok(vec![match (op, instruction.operands_from(3)) {
-            (Op::GroupNonUniformBallot, &[vote]) => {
-                let (vote, mut words) = (self.scalar(vote)?, vec![ZERO; 4]);
-                for word in 0..self.width.div_ceil(32) {
-                    let index = self.constant(word.into());
-                    let bit = self.convert(VOTE, [1, 32], &[vote, self.lane, index]);
-                    let all = Span::Clusters(self.width);
-                    words[word as usize] = self.fold((rules::OR, 0), 32, all, bit);
-                }
-                return Ok(words);
-            }
-            (Op::GroupNonUniformInverseBallot, &[ballot]) => self.bit_of(ballot, self.lane)?,
-            (Op::GroupNonUniformBallotBitExtract, &[ballot, lane]) => {
-                self.bit_of(ballot, self.scalar(lane)?)?
-            }
-            (Op::GroupNonUniformBallotBitCount, &[operation, ballot]) => {
-                let one = self.constant(1);
-                let limit = match GroupOperation::from_u32(operation) {
-                    Some(GroupOperation::ExclusiveScan) => self.lane,
-                    Some(GroupOperation::InclusiveScan) => {
-                        self.compute(rules::ADD, 32, &[self.lane, one])
-                    }
-                    _ => self.constant(self.width.into()),
-                };
-                let words = self.words_below(ballot, limit)?.into_iter();
-                let each = |(bits, _)| self.compute(rules::COUNT_BITS, 32, &[bits]);
-                let counts: Vec<_> = words.map(each).collect();
-                self.reduced(rules::ADD, 32, &counts)
-            }
-            (_, &[ballot]) => {
-                let limit = self.constant(self.width.into());
-                let (mut words, mut rule) = (self.words_below(ballot, limit)?, HIGHEST);
-                if op == Op::GroupNonUniformBallotFindLSB {
-                    words.reverse();
-                    rule = LOWEST;
-                }
-                let none = self.constant(u32::MAX.into());
-                let each = |other, (bits, word)| self.compute(rule, 32, &[bits, word, other]);
-                words.into_iter().fold(none, each)
-            }
-            _ => return Err(unknown(instruction)),
-        }])
-    }
-
-    /// The words of a ballot that the subgroup has lanes in, each with its index.
-    fn words_below(&mut self, ballot: Id, limit: Register) -> Decoded<Vec<(Register, Register)>> {
-        let words = (0..self.width.div_ceil(32)).zip(self.value(ballot)?);
-        let each = |(word, bits): (u32, _)| {
-            let word = self.constant(word.into());
-            (self.compute(BELOW, 32, &[bits, limit, word]), word)
+    fn scan(&mut self, rule: (Rule, u64), operation: u32, value: Id, rest: &[Id]) -> Known {
+        use GroupOperation as Kind;
+        let Some(kind) = Kind::from_u32(operation) else {
+            return Ok(None);
         };
-        Ok(words.map(each).collect())
+        let span = match kind {
+            Kind::InclusiveScan | Kind::PartitionedInclusiveScanEXT => Span::Inclusive,
+            Kind::ExclusiveScan | Kind::PartitionedExclusiveScanEXT => Span::Exclusive,
+            Kind::Reduce | Kind::ClusteredReduce | Kind::PartitionedReduceEXT => Span::Total,
+        };
+        let ballot = rest.first().map(|&id| self.value(id)).transpose()?;
+        let sets = match ballot.and_then(|words| words.try_into().ok()) {
+            Some(ballot) => Sets::Partitions(ballot),
+            None => Sets::Clusters(self.cluster_size(rest)?),
+        };
+        let (width, scalars) = (self.width_of(value)?, self.value(value)?.into_iter());
+        Ok(Some(
+            scalars
+                .map(|it| self.fold(rule, width, span, sets, it))
+                .collect(),
+        ))
     }
 
-    fn bit_of(&mut self, ballot: Id, lane: Register) -> Decoded<Register> {
-        let five = self.constant(5);
-        let index = self.compute(rules::SHIFT_RIGHT, 32, &[lane, five]);
-        let word = self.pick(&self.value(ballot)?, index, ZERO, 32);
-        Ok(self.convert(BIT_OF_LANE, [32, 1], &[word, lane]))
+    /// The subgroup's width, unless there is an operand for it.
+    fn cluster_size(&mut self, operands: &[Id]) -> Decoded<u32> {
+        let size = operands
+            .first()
+            .map_or(Ok(self.width), |&id| self.literal(id))?;
+        if size > self.width {
+            self.require(ZERO, Forbidden::WideCluster);
+        }
+        Ok(1 << size.clamp(1, self.width).ilog2())
+    }
+
+    /// The functions of SPV_AMD_shader_ballot.
+    pub fn amd_exchange(&mut self, number: u32, operands: &[Id]) -> Known {
+        let (value, source) = match (number, operands) {
+            (1, &[value, offsets]) => {
+                let place = self.compute(unsigned!(|lane| lane % 4), 32, &[self.lane]);
+                let offset = self.pick(&self.value(offsets)?, place, ZERO, 32);
+                (value, self.compute(IN_QUAD, 32, &[self.lane, offset]))
+            }
+            (2, &[value, masks]) => {
+                let keep = unsigned!(|lane, mask| lane & (mask | !31));
+                let steps = [keep, rules::OR, rules::XOR]
+                    .into_iter()
+                    .zip(self.value(masks)?);
+                let own = self.lane;
+                (
+                    value,
+                    steps.fold(own, |lane, (rule, mask)| {
+                        self.compute(rule, 32, &[lane, mask])
+                    }),
+                )
+            }
+            (3, &[value, written, lane]) => {
+                let is_it = self.convert(rules::EQUAL, [32, 1], &[self.lane, self.scalar(lane)?]);
+                return Ok(Some(self.chosen(
+                    is_it,
+                    &self.value(written)?,
+                    &self.value(value)?,
+                )));
+            }
+            (4, &[mask]) => {
+                let words = self.regrouped(&self.value(mask)?, self.width_of(mask)?, 32);
+                return Ok(Some(vec![self.count_below(&words, self.lane)]));
+            }
+            _ => return Ok(None),
+        };
+        // A swizzle reads 0 from an inactive lane.
+        let yes = self.constant(1);
+        let active = self.ballot(yes);
+        let (is_active, read) = (self.bit_of(&active, source), self.shuffle(value, source)?);
+        Ok(Some(self.chosen(is_active, &read, &[ZERO; 4])))
+    }
+
+    fn chosen(&mut self, condition: Register, yes: &[Register], no: &[Register]) -> Vec<Register> {
+        let each = |(&yes, &no)| self.convert(rules::SELECT, [1, 64], &[condition, yes, no]);
+        yes.iter().zip(no).map(each).collect()
+    }
+
+    pub fn equality(&self, value: Id) -> Decoded<Rule> {
+        Ok(
+            match self.types.first_scalar(self.type_of(value)?)?.number {
+                Number::Float => rules::EQUAL_FLOATS,
+                Number::Signed | Number::Unsigned => rules::EQUAL,
+            },
+        )
+    }
+
+    fn equals_first(&mut self, value: Id) -> Decoded<Register> {
+        let (rule, width, first) = (
+            self.equality(value)?,
+            self.width_of(value)?,
+            self.first_lane(),
+        );
+        let firsts = self.shuffle(value, first)?;
+        let equal = self.paired(rule, width, &firsts, &self.value(value)?);
+        Ok(self.reduced(rules::AND, 1, &equal))
+    }
+
+    pub fn require_uniform(&mut self, value: Id) -> Decoded<()> {
+        if !self
+            .value(value)?
+            .iter()
+            .all(|it| self.known.contains_key(it))
+        {
+            let equal = self.equals_first(value)?;
+            self.require(equal, Forbidden::NotUniform);
+        }
+        Ok(())
     }
 
     fn first_lane(&mut self) -> Register {
-        let all = Span::Clusters(self.width);
-        self.fold((rules::UNSIGNED_MIN, ones(32)), 32, all, self.lane)
+        self.total((rules::UNSIGNED_MIN, ones(32)), 32, self.lane)
     }
 
     fn shuffle(&mut self, value: Id, source: Register) -> Decoded<Vec<Register>> {
-        let (scalars, width) = (self.value(value)?, self.width_of(value)?);
+        let scalars = self.value(value)?;
         let results = self.registers(scalars.len());
         for (&to, value) in results.iter().zip(scalars) {
-            self.code.steps.push(Step::Shuffle {
-                to,
-                value,
-                source,
-                width,
-            });
+            let shuffle = Exchange::Shuffle { to, value, source };
+            self.code.steps.push(Step::Exchange(shuffle));
         }
         Ok(results)
+    }
+
+    /// Over all the lanes that are together.
+    pub fn total(&mut self, rule: (Rule, u64), width: u32, value: Register) -> Register {
+        self.fold(rule, width, Span::Total, Sets::Clusters(self.width), value)
     }
 
     fn fold(
@@ -208,20 +221,18 @@ impl Decoder<'_> {
         (rule, identity): (Rule, u64),
         width: u32,
         span: Span,
+        sets: Sets,
         value: Register,
     ) -> Register {
         let to = self.register();
-        let widths = Widths {
-            operand: width,
-            result: width,
-        };
-        self.code.steps.push(Step::Fold {
+        self.code.steps.push(Step::Exchange(Exchange::Fold {
             to,
             value,
-            formula: Formula { rule, widths },
+            formula: Formula::new(rule, width, width),
             identity,
             span,
-        });
+            sets,
+        }));
         to
     }
 }

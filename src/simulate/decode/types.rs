@@ -58,26 +58,23 @@ pub struct Types {
     types: HashMap<Id, Decoded<(Type, u32)>>,
     /// By type and member; an array has no member.
     bytes: HashMap<(Id, Option<u32>), u32>,
-    lengths: HashMap<Id, u32>,
 }
 
 impl Types {
-    /// Takes what bears on types from any instruction.
-    pub fn add(&mut self, instruction: Instruction) {
+    /// Returns whether the instruction bears on types. `length` is an array's.
+    pub fn add(&mut self, instruction: Instruction, length: Decoded<u32>) -> bool {
         let [first, second, third, fourth] = [0, 1, 2, 3].map(|index| instruction.operand(index));
         let scalar = |width, number| Ok(Type::Scalar(Scalar { width, number }));
         let ty = match Op::from_u32(instruction.opcode()) {
-            Some(Op::Decorate) if second == Decoration::ArrayStride as u32 => {
+            Some(Op::Decorate) => {
                 self.bytes.insert((first, None), third);
-                return;
+                return true;
             }
-            Some(Op::MemberDecorate) if third == Decoration::Offset as u32 => {
-                self.bytes.insert((first, Some(second)), fourth);
-                return;
-            }
-            Some(Op::Constant | Op::SpecConstant) => {
-                self.lengths.insert(second, third);
-                return;
+            Some(Op::MemberDecorate) => {
+                if third == Decoration::Offset as u32 {
+                    self.bytes.insert((first, Some(second)), fourth);
+                }
+                return true;
             }
             Some(Op::TypeVoid) => Ok(Type::Struct(Vec::new())),
             Some(Op::TypeBool) => scalar(1, Number::Unsigned),
@@ -86,20 +83,16 @@ impl Types {
             // Another encoding, such as bfloat16, takes one more operand.
             Some(Op::TypeFloat) if instruction.0.len() == 3 => scalar(second, Number::Float),
             Some(Op::TypeVector | Op::TypeMatrix) => Ok(Type::List(second, Some(third))),
-            Some(Op::TypeArray) => match self.lengths.get(&third) {
-                Some(&length) => Ok(Type::List(second, Some(length))),
-                None => Err(GaveUp::Unknown(
-                    "lengths that are worked out from specialization constants".into(),
-                )),
-            },
+            Some(Op::TypeArray) => length.map(|length| Type::List(second, Some(length))),
             Some(Op::TypeRuntimeArray) => Ok(Type::List(second, None)),
             Some(Op::TypeStruct) => Ok(Type::Struct(instruction.operands_from(1).into())),
             Some(Op::TypePointer) => Ok(Type::Pointer(third)),
             Some(op) if op.is_type() => Err(unknown(instruction)),
-            _ => return,
+            _ => return false,
         };
         let counted = ty.and_then(|ty| self.count_in(&ty).map(|count| (ty, count)));
         self.types.insert(first, counted);
+        true
     }
 
     fn count_in(&self, ty: &Type) -> Decoded<u32> {

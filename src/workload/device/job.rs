@@ -104,6 +104,7 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
             optimize: work.optimize == Optimize::On,
             debug_info: recipe.debug_info,
             workgroup: None,
+            ..Finish::default()
         },
         promise,
         weight,

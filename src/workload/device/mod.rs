@@ -111,7 +111,7 @@ impl Workload for DeviceScans {
         vec![steps::lane_probe(kernel)]
     }
 
-    fn short_trials(&self, trial: &Trial, kernel: Kernel) -> Vec<Trial> {
+    fn short_trials(&self, trial: &Trial, kernel: Kernel, _: Code) -> Vec<Trial> {
         let schedule = kernel.launch.map(|(schedule, _)| schedule);
         schedule.map_or(Vec::new(), |schedule| trials::short(trial, schedule))
     }

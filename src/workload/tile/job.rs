@@ -81,6 +81,7 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
             optimize: work.optimize == Optimize::On,
             debug_info: recipe.debug_info,
             workgroup: Some(work.workgroup),
+            ..Finish::default()
         },
         promise: match code {
             // The count of lanes is a ballot's total.
@@ -100,7 +101,9 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
 /// are told, and so need no ballot.
 fn uses_lane_count(work: &Work, code: Code) -> bool {
     let spans_lanes = work.scope == Scope::Workgroup || work.scan == Scan::Reduce;
-    work.layout == Layout::Ordered || spans_lanes && !code.is_custom()
+    work.layout == Layout::Ordered
+        || work.has_partial_subgroup()
+        || spans_lanes && !code.is_custom()
 }
 
 pub fn harness(work: &Work, limits: &Limits) -> Job {

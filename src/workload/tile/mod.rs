@@ -96,7 +96,7 @@ impl Workload for TileScans {
         vec![steps::lane_probe(trial).dispatch(kernel.pipeline, limits)]
     }
 
-    fn short_trials(&self, trial: &Trial, _: Kernel) -> Vec<Trial> {
+    fn short_trials(&self, trial: &Trial, _: Kernel, _: Code) -> Vec<Trial> {
         trials::short(trial)
     }
 

@@ -99,7 +99,7 @@ fn after_rounds(
 ) -> Vec<u64> {
     let work = &trial.work;
     let shaper = Shaper::new(work, tile);
-    if work.active == Active::All || rounds == 0 {
+    if work.active == Active::All && !work.has_partial_subgroup() || rounds == 0 {
         scan_rounds(work, &shaper, &mut values, &mut keys, 0.., rounds);
         return values;
     }
@@ -111,8 +111,10 @@ fn after_rounds(
     let places = positions.iter().map(|&at| at as u32);
     scan_rounds(work, &shaper, &mut scanned, &mut keys, places, rounds);
     // A lane that skips the scan stores its input, and one that leaves stores nothing.
-    if work.has_lanes_that_leave() {
-        values.fill(elements::poison(work.ty));
+    for (items, lane) in values.chunks_mut(work.items as usize).zip(0..) {
+        if work.has_lanes_that_leave() || !active::exists(work, tile, lane) {
+            items.fill(elements::poison(work.ty));
+        }
     }
     for (at, value) in positions.into_iter().zip(scanned) {
         values[at] = value;

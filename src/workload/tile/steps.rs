@@ -10,7 +10,7 @@ pub fn scan(trial: &Trial) -> Constants {
         seed: trial.seed_word,
         loops: trial.loops,
         groups: work.groups(),
-        workgroup: work.workgroup,
+        workgroup: work.padded_workgroup(),
         subgroup: work.subgroup,
         lanes: work.lanes(),
         items: work.items,
@@ -18,7 +18,7 @@ pub fn scan(trial: &Trial) -> Constants {
         ..Constants::default()
     };
     // Only a tile by itself, for latency, is less than a workgroup.
-    if work.elements < work.workgroup * work.items {
+    if work.elements < work.group_size() {
         constants.mode = Constants::MODE_ALONE;
     }
     constants.with_values(trial.values)

@@ -49,7 +49,7 @@ pub fn simulated(plain: &Trial) -> Vec<Trial> {
 /// Whole workgroups with at least so many tiles.
 fn with_tiles(work: &Work, tiles: u32) -> Work {
     Work {
-        elements: (tiles * work.tile_size()).next_multiple_of(work.workgroup * work.items),
+        elements: (tiles * work.tile_size()).next_multiple_of(work.group_size()),
         ..*work
     }
 }

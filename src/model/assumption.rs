@@ -1,0 +1,35 @@
+//! What most GPUs do, and Vulkan doesn't promise.
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    clap::ValueEnum,
+    serde::Serialize,
+    strum::Display,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Assumption {
+    InvocationOrder,
+    Reconvergence,
+    ForwardProgress,
+    FullSubgroups,
+}
+
+impl Assumption {
+    /// How a device may differ.
+    pub fn other_way(self) -> &'static str {
+        match self {
+            Self::InvocationOrder => "where invocations fill subgroups out of order",
+            Self::Reconvergence => "where lanes that parted stay apart",
+            Self::ForwardProgress => "where no other subgroup runs while one waits",
+            Self::FullSubgroups => "where a workgroup's last subgroup isn't full",
+        }
+    }
+}

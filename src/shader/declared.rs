@@ -1,0 +1,95 @@
+//! What a user's file declares, as far as its words tell without a compiler.
+
+/// Words that come before a name that they don't declare.
+const NOT_TYPES: [&str; 13] = [
+    "return", "case", "else", "do", "define", "undef", "if", "ifdef", "ifndef", "elif", "defined",
+    "pragma", "error",
+];
+
+/// A word or one sign, and its line.
+type Token<'a> = (&'a str, usize);
+
+/// Those outside comments.
+fn tokens(mut text: &str) -> Vec<Token<'_>> {
+    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let (mut all, mut line) = (Vec::new(), 1);
+    while let Some(first) = text.chars().next() {
+        let through = |end: &str| {
+            text[2..]
+                .find(end)
+                .map_or(text.len(), |at| 2 + at + end.len())
+        };
+        let (length, counts) = match first {
+            _ if text.starts_with("//") => (through("\n"), false),
+            _ if text.starts_with("/*") => (through("*/"), false),
+            _ if is_in_word(first) => (text.find(|it| !is_in_word(it)).unwrap_or(text.len()), true),
+            _ => (first.len_utf8(), !first.is_whitespace()),
+        };
+        let (token, rest) = text.split_at(length);
+        all.extend(counts.then_some((token, line)));
+        line += token.matches('\n').count();
+        text = rest;
+    }
+    all
+}
+
+/// `main`, or else the first function that has a workgroup size.
+pub fn entry_point(text: &str) -> Option<String> {
+    let words: Vec<_> = tokens(text).into_iter().map(|(word, _)| word).collect();
+    let has_main = words.windows(3).any(|it| it == ["void", "main", "("]);
+    let after_size = words.iter().skip_while(|&&word| word != "numthreads");
+    let sized = after_size.skip_while(|&&word| word != "void").nth(1);
+    has_main
+        .then_some(&"main")
+        .or(sized)
+        .map(|&name| name.into())
+}
+
+/// The first of these names that it declares a constant, a variable, a member or a type by, and the line.
+pub fn first_of(text: &str, is_taken: impl Fn(&str) -> bool) -> Option<(String, usize)> {
+    let found = tokens(text)
+        .array_windows()
+        .find_map(|&[before, (name, line), after]| {
+            let is_type =
+                before.0.starts_with(char::is_alphabetic) && !NOT_TYPES.contains(&before.0);
+            let ends = ["=", ";", ",", ")", "[", "{", ":", "("].contains(&after.0);
+            let is_listed = [",", "{"].contains(&before.0) && after.0 == "=";
+            (is_taken(name) && (is_type && before.1 == line && ends || is_listed))
+                .then_some((name, line))
+        });
+    found.map(|(name, line)| (name.into(), line))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entry_point_counts_under_any_name_but_not_in_a_comment() {
+        let named = |text| entry_point(text).unwrap_or_default();
+        assert_eq!(
+            named("void helper() {}\nvoid  main /* é */ (uint3 id) {}"),
+            "main"
+        );
+        assert_eq!(
+            named("[numthreads(64, 1, 1)]\n[WaveSize(32)] void Cull() {}"),
+            "Cull"
+        );
+        assert_eq!(
+            named("// void main() {}\n/* [numthreads(1, 1, 1)] */ void domain() {} /*"),
+            ""
+        );
+    }
+
+    #[test]
+    fn a_name_is_declared_after_a_type_or_in_a_list() {
+        let line = |text| first_of(text, |name| name == "ITEMS").map(|(_, line)| line);
+        assert_eq!(line("/*\n*/\nstatic const uint ITEMS = 4;"), Some(3));
+        assert_eq!(line("const uint ROWS = 2, ITEMS = 4;"), Some(1));
+        assert_eq!(line("uint f(uint ITEMS) {}"), Some(1));
+        assert_eq!(
+            line("#if ITEMS\nuint a[ITEMS]; return ITEMS; f(a, ITEMS); // uint ITEMS;"),
+            None
+        );
+    }
+}

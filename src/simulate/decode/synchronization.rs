@@ -1,0 +1,74 @@
+//! Atomics and barriers.
+
+use rspirv::spirv::{self, MemorySemantics, Op};
+
+use super::{Decoded, Decoder, Id, ZERO};
+use crate::model::finding::GaveUp;
+use crate::simulate::code::{Exchange, Register, Scope, Step};
+use crate::simulate::formula::Formula;
+use crate::simulate::rules;
+
+impl Decoder<'_> {
+    /// `operands` start at the pointer. Returns the old value.
+    pub fn atomic(&mut self, op: Op, operands: &[Id]) -> Decoded<Register> {
+        let unknown = || GaveUp::Unknown(format!("Op{op:?}"));
+        let &[pointer, scope, semantics, ref values @ ..] = operands else {
+            return Err(unknown());
+        };
+        let operands = match *values {
+            [_unequal, new, wanted] => [self.scalar(new)?, self.scalar(wanted)?],
+            [value] => [self.scalar(value)?, ZERO],
+            _ => [self.constant(1), ZERO],
+        };
+        let place = self.places(pointer)?.pop().ok_or_else(unknown)?;
+        let rule = match op {
+            Op::AtomicLoad => None,
+            _ => Some(rules::of_atomic(op).ok_or_else(unknown)?),
+        };
+        let to = self.register();
+        let step = Step::Atomic {
+            to,
+            formula: rule.map(|rule| Formula::new(rule, place.width, place.width)),
+            place,
+            operands,
+            scope: self.scope(scope)?.unwrap_or(Scope::Subgroup),
+        };
+        self.fenced(scope, semantics, Some(step))?;
+        Ok(to)
+    }
+
+    pub fn control_barrier(&mut self, [execution, memory, semantics]: [Id; 3]) -> Decoded<()> {
+        let step = self.scope(execution)?.map(|scope| match scope {
+            Scope::Subgroup => Step::Exchange(Exchange::Barrier),
+            Scope::Workgroup => Step::WorkgroupBarrier,
+        });
+        self.fenced(memory, semantics, step)
+    }
+
+    /// Adds a step between the halves of a memory barrier, as far as that is on shared memory.
+    pub fn fenced(&mut self, scope: Id, semantics: Id, step: Option<Step>) -> Decoded<()> {
+        let semantics = MemorySemantics::from_bits_truncate(self.literal(semantics)?);
+        let both = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::SEQUENTIALLY_CONSISTENT;
+        let is_on_shared = semantics.contains(MemorySemantics::WORKGROUP_MEMORY);
+        let scope = self.scope(scope)?.filter(|_| is_on_shared);
+        let half = |half| scope.filter(|_| semantics.intersects(half | both));
+        let release = half(MemorySemantics::RELEASE).map(Step::Release);
+        let acquire = half(MemorySemantics::ACQUIRE).map(Step::Acquire);
+        // By itself, a barrier releases what it has just acquired too.
+        let steps = match step {
+            Some(_) => [release, step, acquire],
+            None => [acquire, release, None],
+        };
+        self.code.steps.extend(steps.into_iter().flatten());
+        Ok(())
+    }
+
+    /// None for an invocation alone.
+    fn scope(&self, id: Id) -> Decoded<Option<Scope>> {
+        Ok(match spirv::Scope::from_u32(self.literal(id)?) {
+            Some(spirv::Scope::Invocation) => None,
+            Some(spirv::Scope::Subgroup) => Some(Scope::Subgroup),
+            _ => Some(Scope::Workgroup),
+        })
+    }
+}
