@@ -38,7 +38,12 @@ impl Trial {
     }
 
     pub fn has_infinities(&self) -> bool {
-        matches!(self.values, Values::Patterns(patterns) if patterns.infinite)
+        matches!(self.values, Values::Patterns(patterns) if patterns.family == Family::Infinities)
+    }
+
+    /// Whether its output is checked against a bound, and not exactly.
+    pub fn rounds(&self) -> bool {
+        matches!(self.values, Values::Patterns(patterns) if patterns.family == Family::Rounding)
     }
 
     pub fn element_loops(&self) -> f64 {
@@ -60,8 +65,18 @@ pub enum Values {
 pub struct Patterns {
     /// That of tile 0, or of a whole buffer.
     pub first: u32,
-    /// Whether these are the ones that need a pipeline that preserves infinities.
-    pub infinite: bool,
+    pub family: Family,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
+pub enum Family {
+    /// Values that are hard for the operator.
+    Extremes,
+    /// Small, equal and sparse values, for which kernels have fast paths.
+    Everyday,
+    /// These need a pipeline that preserves them.
+    Infinities,
+    Rounding,
 }
 
 /// An edge input: one value everywhere, but for one marked element in each tile.
@@ -104,7 +119,7 @@ pub struct Mismatch {
     pub expected: u64,
     pub actual: u64,
     /// The name of the pattern that its tile has.
-    pub pattern: Option<&'static str>,
+    pub pattern: Option<String>,
     /// How many elements are wrong, and of how many that were checked.
     pub wrong: u64,
     pub checked: u64,
@@ -137,13 +152,16 @@ impl fmt::Display for Mismatch {
         if self.actual as u32 == POISON {
             f.write_str(", never written")?;
         }
+        if self.trial.rounds() {
+            f.write_str(", further off than rounding explains")?;
+        }
         if work.scope == Scope::Device {
             write!(f, ", at a length of {}", work.elements)?;
         }
         if let Some(share) = self.trial.withhold {
             write!(f, ", with 1 total in {share} withheld")?;
         }
-        match (self.trial.values, self.pattern, self.trial.loops) {
+        match (self.trial.values, &self.pattern, self.trial.loops) {
             (Values::Edge(edge), ..) => write!(f, ", on the edge input \"{}\"", edge.name)?,
             (_, Some(pattern), _) => write!(f, ", on the input \"{pattern}\"")?,
             (.., 1) => {}

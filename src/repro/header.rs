@@ -19,7 +19,7 @@ pub fn render(repro: &Reproducer) -> String {
     let (device, sample, ty) = (repro.device, &repro.sample, repro.case.work.output_type());
     let full_subgroups = device.can_require_full_subgroups(&repro.pipeline);
     let size = device.subgroup_size_of(&repro.pipeline);
-    let defines: [(&str, u64, &str); 9] = [
+    let defines: [(&str, u64, &str); 10] = [
         (
             "VENDOR_ID",
             device.vendor_id.into(),
@@ -42,6 +42,11 @@ pub fn render(repro: &Reproducer) -> String {
             "IS_FLOAT",
             (ty == Type::F32).into(),
             "the sign of a zero then doesn't count",
+        ),
+        (
+            "ROUNDS",
+            sample.trial.rounds().into(),
+            "allowed.bin then says how far each float may be off",
         ),
         (
             "STATE_BYTES",

@@ -15,6 +15,7 @@ use crate::model::trial::{Mismatch, Trial};
 use crate::output::folder;
 use crate::report::results::Device;
 use crate::shader::spirv;
+use crate::workload::patterns::rounding;
 
 const PROGRAM: &str = include_str!("repro.c");
 
@@ -51,6 +52,7 @@ impl Reproducer<'_> {
         let header = header::render(self);
         let listing = spirv::disassemble(words);
         let actual = sample.seen.as_ref().map(|(actual, _)| &actual[..]);
+        let allowed = rounding::allowed(&sample.trial);
         let contents = [
             ("README.md", Some(page.as_bytes())),
             ("repro.c", Some(PROGRAM.as_bytes())),
@@ -59,6 +61,13 @@ impl Reproducer<'_> {
             ("shader.spvasm", Some(listing.as_bytes())),
             ("input.bin", Some(&sample.input)),
             ("expected.bin", Some(&sample.expected)),
+            (
+                "allowed.bin",
+                sample
+                    .trial
+                    .rounds()
+                    .then(|| bytemuck::cast_slice(&allowed)),
+            ),
             ("actual.bin", actual),
         ];
         folder::replace(path, &Device::of(self.device).label(), &contents)

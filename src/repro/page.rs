@@ -10,6 +10,7 @@ use crate::model::values::{Op, Scope};
 use crate::report::text::{counted, markdown};
 use crate::report::{command, record};
 use crate::workload::elements;
+use crate::workload::patterns::rounding;
 
 /// Of the input, and of the wrong output.
 const ROWS: usize = 8;
@@ -45,6 +46,7 @@ const FILES: &str = "\
 | `shader.spv`, `shader.spvasm` | The compute shader, which has passed `spirv-val`, and its disassembly |
 | `input.bin` | Binding 0, as little-endian elements |
 | `expected.bin` | Binding 1 as the CPU works it out. Every word starts as `0xdeadbeef`. |
+| `allowed.bin` | For sums that round, how far each element may be from the expected one |
 | `actual.bin` | What the device gave, where it was seen to be wrong |
 | `repro.c`, `case.h` | The program, and this case's sizes and push constants |";
 
@@ -170,9 +172,10 @@ fn wrong_elements(sample: &Sample) -> String {
         return text;
     }
     let ty = sample.trial.work.output_type();
+    let actual = rounding::forgiven(&sample.trial, 0, &sample.expected, actual);
     let rows = (0..mismatch.checked as u32).filter_map(|at| {
         let [expected, actual] =
-            [&sample.expected, actual].map(|bytes| elements::load(ty, bytes, at));
+            [&sample.expected, &*actual].map(|bytes| elements::load(ty, bytes, at));
         elements::differ(ty, expected, actual)
             .then(|| format!("\n| {at} | {} | {} |", show(ty, expected), show(ty, actual)))
     });

@@ -284,11 +284,17 @@ static uint64_t Element(Bytes all, size_t index) {
   return CASE_IS_FLOAT && value == 0x80000000 ? 0 : value;
 }
 
-static size_t CountWrong(Bytes expected, Bytes output) {
+static int IsNearEnough(Bytes expected, Bytes output, Bytes allowed, size_t index) {
+  if (index >= allowed.size / sizeof(float)) return 0;
+  const float *right = expected.bytes, *actual = output.bytes, *most = allowed.bytes;
+  return actual[index] - right[index] <= most[index] && right[index] - actual[index] <= most[index];
+}
+
+static size_t CountWrong(Bytes expected, Bytes output, Bytes allowed) {
   size_t wrong = 0;
   for (size_t index = 0; index < expected.size / CASE_ELEMENT_BYTES; ++index) {
     const uint64_t right = Element(expected, index), actual = Element(output, index);
-    if (right != actual && ++wrong <= kShownElements) {
+    if (right != actual && !IsNearEnough(expected, output, allowed, index) && ++wrong <= kShownElements) {
       printf("element %zu: expected 0x%08" PRIx64 ", actual 0x%08" PRIx64 "\n", index, right, actual);
     }
   }
@@ -297,6 +303,7 @@ static size_t CountWrong(Bytes expected, Bytes output) {
 
 int main(int argc, char** argv) {
   const Bytes code = ReadFile("shader.spv"), input = ReadFile("input.bin"), expected = ReadFile("expected.bin");
+  const Bytes exact = {0}, allowed = CASE_ROUNDS ? ReadFile("allowed.bin") : exact;
   const Gpu gpu = OpenDevice(ChooseDevice(argc > 1 ? argv[1] : NULL));
   CheckWidth(gpu);
   VkPipelineLayout layout;
@@ -314,7 +321,7 @@ int main(int argc, char** argv) {
     for (size_t index = 0; index < output.size / 4; ++index) words[index] = kPoison;
     *count = kPoison;
     Submit(gpu, commands);
-    const size_t wrong = CountWrong(expected, output);
+    const size_t wrong = CountWrong(expected, output, allowed);
     const int miscounts = CASE_HAS_COUNT && *count != CASE_COUNT;
     if (wrong) printf("WRONG: %zu of %zu elements\n", wrong, expected.size / CASE_ELEMENT_BYTES);
     if (miscounts) printf("WRONG: the count is %" PRIu32 ", not %u\n", *count, CASE_COUNT);

@@ -8,7 +8,7 @@ use super::bench::{self, Bench};
 use super::dispatcher::StepResult;
 use crate::model::axes::Work;
 use crate::model::readback::Wanted;
-use crate::model::trial::{Mismatch, POISON, Patterns, Place, Trial, Values};
+use crate::model::trial::{Family, Mismatch, POISON, Patterns, Place, Trial, Values};
 use crate::model::values::{Scope, Type};
 use crate::repro::Sample;
 use crate::workload::{self, Kernel, elements};
@@ -61,7 +61,9 @@ pub fn shrink(bench: &mut Bench, kernel: Kernel, mismatch: &Mismatch) -> Result<
     let again = shrinker.best.clone();
     if shrinker.keep_if_wrong(again, false)? {
         shrinker.shorten()?;
-        if shrinker.best.trial.loops == 1 && shrinker.best.input.len() <= MAX_EDITED_BYTES {
+        // An edited input is compared exactly.
+        let can_edit = shrinker.best.trial.loops == 1 && !trial.rounds();
+        if can_edit && shrinker.best.input.len() <= MAX_EDITED_BYTES {
             shrinker.drop_first_workgroups()?;
             shrinker.simplify()?;
         }
@@ -168,7 +170,7 @@ impl Shrinker<'_, '_> {
         // This has even an inline kernel load its input.
         trial.values = Values::Patterns(Patterns {
             first: 0,
-            infinite: false,
+            family: Family::Extremes,
         });
         let (expected, kept) = workload::of(&work).scanned(&trial, &input);
         self.keep_if_wrong(sample(&trial, input, expected, kept), true)
@@ -201,9 +203,13 @@ impl Shrinker<'_, '_> {
             bench.execute(self.kernel, trial, readback)?
         };
         bench.distrust_state();
-        // The input is no longer the one that the trial names.
+        // An edited input is no longer the one that the trial names.
         let unnamed = Trial {
-            values: Values::Hashed,
+            values: if is_edited {
+                Values::Hashed
+            } else {
+                trial.values
+            },
             ..*trial
         };
         let count = match sample.kept {

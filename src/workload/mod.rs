@@ -8,7 +8,7 @@ pub mod harness;
 mod input;
 pub mod library;
 mod operator;
-mod patterns;
+pub mod patterns;
 mod tile;
 
 use crate::model::axes::Work;

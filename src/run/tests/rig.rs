@@ -14,7 +14,7 @@ use crate::model::device::Kind;
 use crate::model::notice::{Notice, Notices};
 use crate::model::program::PipelineSpec;
 use crate::model::settings::Mode;
-use crate::model::trial::{Edge, Patterns, Trial, Values};
+use crate::model::trial::{Edge, Trial, Values};
 use crate::run::outputs::Outputs;
 use crate::run::recorder::FinishedRun;
 use crate::run::saver::Saver;
@@ -269,11 +269,16 @@ impl Script for FakeGpu {
         } else if spec.name.contains("-plus-") {
             let trial = trial_of(&constants, constants.groups * 32 * constants.items);
             let (workload, tiles) = (workload::of(&trial.work), trial.work.tiles());
-            assert!(
-                buffers[INPUT].starts_with(&workload.input(&trial, 0, tiles)),
-                "{description} ran without its input"
-            );
-            let mut output = workload.expected(&trial).bytes(0, tiles);
+            let mut output = if constants.mode == Constants::MODE_LOADED {
+                let input = &buffers[INPUT][..trial.work.bytes() as usize];
+                workload.scanned(&trial, input).0
+            } else {
+                assert!(
+                    buffers[INPUT].starts_with(&workload.input(&trial, 0, tiles)),
+                    "{description} ran without its input"
+                );
+                workload.expected(&trial).bytes(0, tiles)
+            };
             if let Some(byte) = wrong_byte.and_then(|offset| output.get_mut(offset)) {
                 *byte ^= 1;
             }
@@ -317,10 +322,6 @@ fn trial_of(constants: &Constants, elements: u32) -> Trial {
     Trial {
         values: match constants.mode {
             Constants::MODE_EDGE => Values::Edge(edge),
-            Constants::MODE_LOADED => Values::Patterns(Patterns {
-                first: 0,
-                infinite: false,
-            }),
             _ => Values::Hashed,
         },
         ..Trial::plain(work, constants.seed, constants.loops)

@@ -10,7 +10,7 @@ use crate::workload::patterns;
 /// The elements from `first` on.
 pub fn elements(trial: &Trial, first: u32, count: u32) -> Vec<u64> {
     if let Values::Patterns(patterns) = trial.values {
-        let all = patterns::elements(trial, patterns, 0, trial.work.elements);
+        let all = patterns::elements(trial, patterns, 0);
         return all[first as usize..][..count as usize].into();
     }
     let shaper = Shaper::of_buffer(&trial.work);

@@ -143,6 +143,7 @@ pub fn first_mismatch(
     actual: &[u8],
 ) -> Option<Mismatch> {
     let ty = trial.work.output_type();
+    let actual: &[u8] = &patterns::rounding::forgiven(trial, first, expected, actual);
     let wrong = elements::count_wrong(ty, expected, actual)?;
     let checked = expected.len() as u64 / ty.bytes();
     (0..checked as u32).find_map(|offset| {
@@ -151,7 +152,7 @@ pub fn first_mismatch(
             index if expected == elements::poison(ty) => Place::PastEnd(index),
             index => Place::InBuffer(index),
         };
-        elements::differ(ty, expected, actual).then_some(Mismatch {
+        elements::differ(ty, expected, actual).then(|| Mismatch {
             trial: *trial,
             place,
             expected,

@@ -1,14 +1,18 @@
 //! The short trials of a schedule. They follow each other with no clearing between them, so each
 //! also checks the state that the last one left.
 
+use strum::VariantArray;
+
 use crate::model::axes::Work;
 use crate::model::schedule::{Algorithm, Schedule};
-use crate::model::trial::{Edge, Patterns, Trial, Values};
+use crate::model::trial::{Edge, Family, Patterns, Trial, Values};
 use crate::model::values::Op;
 use crate::workload::{edges, patterns};
 
 /// More than one line of the state has.
 const MANY_TILES: u32 = 37;
+/// Each takes a trial here, and the seed draws so many of the hundreds.
+const EVERYDAY_PATTERNS: u32 = 4;
 
 pub fn longest(schedule: Schedule) -> u32 {
     MANY_TILES * schedule.tile_size() + 3
@@ -55,9 +59,14 @@ pub fn short(plain: &Trial, schedule: Schedule) -> Vec<Trial> {
             None,
         );
     }
-    for infinite in [false, true] {
-        for first in 0..patterns::all(plain.work.op, plain.work.ty, infinite).len() as u32 {
-            let values = Values::Patterns(Patterns { first, infinite });
+    for &family in Family::VARIANTS {
+        let most = if family == Family::Everyday {
+            EVERYDAY_PATTERNS
+        } else {
+            u32::MAX
+        };
+        for first in 0..patterns::count(&plain.work, family).min(most) {
+            let values = Values::Patterns(Patterns { first, family });
             add(tile + tile / 2 + 1, values, None, None);
         }
     }

@@ -96,8 +96,8 @@ impl Workload for TileScans {
         vec![steps::lane_probe(trial).dispatch(kernel.pipeline, limits)]
     }
 
-    fn short_trials(&self, trial: &Trial, _: Kernel, _: Code) -> Vec<Trial> {
-        trials::short(trial)
+    fn short_trials(&self, trial: &Trial, _: Kernel, code: Code) -> Vec<Trial> {
+        trials::short(trial, code)
     }
 
     fn simulated_trials(&self, trial: &Trial, _: Kernel) -> Vec<Trial> {

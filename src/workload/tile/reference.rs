@@ -70,7 +70,7 @@ pub fn tile(trial: &Trial, tile: u32, offsets: &[u32], rounds: u32) -> Vec<u64> 
             values[(mark % work.lanes() * work.items + mark % work.items) as usize] = edge.marked;
             values
         }
-        Values::Patterns(patterns) => patterns::elements(trial, patterns, tile, work.tile_size()),
+        Values::Patterns(patterns) => patterns::elements(trial, patterns, tile),
     };
     after_rounds(trial, tile, values, keys, rounds)
 }
@@ -169,6 +169,7 @@ pub fn first_mismatch(
     actual: &[u8],
 ) -> Option<Mismatch> {
     let work = &trial.work;
+    let actual = &patterns::rounding::forgiven(trial, first_tile, expected, actual);
     let wrong = elements::count_wrong(work.ty, expected, actual)?;
     let checked = expected.len() as u64 / work.ty.bytes();
     let offsets = offsets(work);

@@ -1,7 +1,10 @@
 //! The short trials of a tile scan, and those that are simulated.
 
+use strum::VariantArray;
+
 use crate::model::axes::Work;
-use crate::model::trial::{Edge, Patterns, Trial, Values};
+use crate::model::case::Code;
+use crate::model::trial::{Edge, Family, Patterns, Trial, Values};
 use crate::workload::{edges, patterns};
 
 /// What a short trial on the hashed input covers.
@@ -13,7 +16,7 @@ const PATTERN_ELEMENTS: u32 = 1 << 15;
 
 /// One round, whose mismatch points at the faulty lane; the edge inputs and the patterns; and
 /// enough rounds to go through both the unrolled loop and its remainder.
-pub fn short(plain: &Trial) -> Vec<Trial> {
+pub fn short(plain: &Trial, code: Code) -> Vec<Trial> {
     let one_round = Trial {
         work: plain.work.prefix(SHORT_ELEMENTS),
         loops: 1,
@@ -21,7 +24,7 @@ pub fn short(plain: &Trial) -> Vec<Trial> {
     };
     let mut trials = vec![one_round];
     trials.extend(on_edges(plain));
-    trials.extend(on_patterns(plain));
+    trials.extend(on_patterns(plain, code));
     trials.push(Trial {
         loops: plain.work.round_copies(),
         ..one_round
@@ -60,18 +63,21 @@ pub fn pattern_work(work: &Work) -> Work {
     with_tiles(work, tiles.clamp(FEWEST_PATTERN_TILES, PATTERN_TILES))
 }
 
-fn on_patterns(plain: &Trial) -> Vec<Trial> {
-    let work = pattern_work(&plain.work);
-    let kinds = [false, true].into_iter();
-    kinds
-        .filter(|&infinite| !patterns::all(work.op, work.ty, infinite).is_empty())
-        .map(|infinite| Trial {
+/// A built-in scan has no path that depends on its input, and gets only the patterns that fit one trial.
+fn on_patterns(plain: &Trial, code: Code) -> Vec<Trial> {
+    let mut trials = Vec::new();
+    for &family in Family::VARIANTS {
+        let work = pattern_work(&plain.work);
+        let firsts = (0..patterns::count(&work, family)).step_by(work.tiles() as usize);
+        let wanted = if code.is_custom() { usize::MAX } else { 1 };
+        trials.extend(firsts.take(wanted).map(|first| Trial {
             work,
             loops: 1,
-            values: Values::Patterns(Patterns { first: 0, infinite }),
+            values: Values::Patterns(Patterns { first, family }),
             ..*plain
-        })
-        .collect()
+        }));
+    }
+    trials
 }
 
 /// Every edge input, each in as many trials as it takes to mark every lane of a tile.

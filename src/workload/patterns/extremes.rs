@@ -1,33 +1,9 @@
-//! Inputs that the host makes up, for the faults that the timed input is too tame to show.
-//!
-//! Every `f32` result is still exact in any order, over any subset of the elements, and is never
-//! subnormal. So outputs are compared exactly.
+//! Values that are hard for an operator: long fractions, near ties, limits and infinities.
 
-use fastrand::Rng;
-
-use super::input::{all_ones, float};
-use super::operator;
-use crate::model::trial::{Patterns, Trial, Values};
+use super::{Maker, Pattern, pattern};
 use crate::model::values::{Op, Scan, Type};
-
-#[derive(Clone, Copy)]
-pub struct Pattern {
-    name: &'static str,
-    make: fn(&mut Maker) -> Vec<u64>,
-}
-
-/// Makes the elements of one scan, in its order.
-struct Maker {
-    rng: Rng,
-    op: Op,
-    scan: Scan,
-    ty: Type,
-    length: usize,
-}
-
-const fn pattern(name: &'static str, make: fn(&mut Maker) -> Vec<u64>) -> Pattern {
-    Pattern { name, make }
-}
+use crate::workload::input::{all_ones, float};
+use crate::workload::operator;
 
 const SUMS: &[Pattern] = &[
     pattern("24 significant bits", |maker| maker.terms(0)),
@@ -120,13 +96,8 @@ const INFINITE_ORDERS: &[Pattern] = &[
     }),
 ];
 
-pub fn all(op: Op, ty: Type, infinite: bool) -> &'static [Pattern] {
+pub fn finite(op: Op, ty: Type) -> &'static [Pattern] {
     match (op, ty) {
-        // It only moves its elements, and its own input has every bit in use.
-        (Op::Compact, _) => &[],
-        (Op::Min | Op::Max, Type::F32) if infinite => INFINITE_ORDERS,
-        (_, Type::F32) if infinite => INFINITIES,
-        _ if infinite => &[],
         (Op::Min | Op::Max, Type::U64) => ORDERS,
         (Op::Min | Op::Max, _) => &ORDERS[..ORDERS.len() - 2],
         (Op::Mul, Type::F32) => PRODUCTS,
@@ -135,68 +106,18 @@ pub fn all(op: Op, ty: Type, infinite: bool) -> &'static [Pattern] {
     }
 }
 
-/// That of a tile's pattern, if the trial has patterns.
-pub fn name(trial: &Trial, tile: u32) -> Option<&'static str> {
-    let Values::Patterns(patterns) = trial.values else {
-        return None;
-    };
-    Some(of_tile(trial.work.op, trial.work.ty, patterns, tile).name)
-}
-
-fn of_tile(op: Op, ty: Type, patterns: Patterns, tile: u32) -> Pattern {
-    let all = all(op, ty, patterns.infinite);
-    all[(patterns.first + tile) as usize % all.len()]
-}
-
-/// The elements of one tile, in the order of its scan.
-pub fn elements(trial: &Trial, patterns: Patterns, tile: u32, length: u32) -> Vec<u64> {
-    let (op, ty) = (trial.work.op, trial.work.ty);
-    let mut maker = Maker {
-        rng: Rng::with_seed(u64::from(trial.seed_word) << 32 | u64::from(tile)),
-        op,
-        scan: trial.work.scan,
-        ty,
-        length: length as usize,
-    };
-    let made = (of_tile(op, ty, patterns, tile).make)(&mut maker);
-    match op {
-        Op::Min | Op::Max if !patterns.infinite => {
-            made.into_iter().map(|rank| maker.ranked(rank)).collect()
-        }
-        _ => made,
+pub fn infinite(op: Op, ty: Type) -> &'static [Pattern] {
+    match (op, ty) {
+        (Op::Min | Op::Max, Type::F32) => INFINITE_ORDERS,
+        (_, Type::F32) => INFINITIES,
+        _ => &[],
     }
 }
 
 impl Maker {
-    fn each(&mut self, mut element: impl FnMut(&mut Self) -> u64) -> Vec<u64> {
-        (0..self.length).map(|_| element(self)).collect()
-    }
-
-    /// Often the first, from which a value has the furthest to go.
-    fn place(&mut self) -> usize {
-        match self.rng.u32(..4) {
-            0 => 0,
-            _ => self.rng.usize(..self.length),
-        }
-    }
-
-    fn among(&mut self, mut elements: Vec<u64>, special: u64) -> Vec<u64> {
-        let place = self.place();
-        elements[place] = special;
-        elements
-    }
-
     fn among_any(&mut self, special: u64) -> Vec<u64> {
         let elements = self.each(Self::any);
         self.among(elements, special)
-    }
-
-    fn any(&mut self) -> u64 {
-        self.rng.u64(..) & all_ones(self.ty)
-    }
-
-    fn shift(&mut self) -> u32 {
-        self.rng.u32(..8 * self.ty.bytes() as u32)
     }
 
     fn middle(&self) -> u64 {
@@ -221,7 +142,7 @@ impl Maker {
     }
 
     /// The higher the rank, the likelier the element is to be the min or max.
-    fn ranked(&self, rank: u64) -> u64 {
+    pub(super) fn ranked(&self, rank: u64) -> u64 {
         let rank = match self.op {
             Op::Min => rank ^ all_ones(self.ty),
             _ => rank,
