@@ -16,12 +16,14 @@ use crate::report::text::printable;
 use crate::shader::user;
 
 /// Paths to programs are not among them: a file from someone else must not choose what is run.
-const TAKEN: [&str; 6] = [
+const TAKEN: [&str; 8] = [
     "seed",
     "device",
     "debug-info",
     "kernel",
     "include",
+    "hlsl-version",
+    "vulkan",
     "define",
 ];
 

@@ -20,6 +20,7 @@ pub fn source(export: &Export, compiler: Compiler, defines: Defines) -> Result<S
     };
     let scan = (export.scan_file(), header::code(&export)?);
     Ok(Source {
+        dialect: Default::default(),
         compiler,
         entry: export.example_file(),
         defines,

@@ -15,6 +15,7 @@ use super::surface::Surface;
 use super::ticks::Ticks;
 use crate::model::device::{Feature, Kind, Quirk, Width};
 use crate::model::device_info::{DeviceId, DeviceInfo, Unusable, WantedDevice};
+use crate::model::dialect::Vulkan;
 use crate::model::limits::Limits;
 
 pub struct Adapter {
@@ -191,6 +192,11 @@ fn limits(device: &Properties, timestamps: bool, extensions: Vec<String>) -> Lim
     let [groups_x, groups_y, _] = limits.max_compute_work_group_count;
     let heap = largest_local_heap(device);
     Limits {
+        vulkan: match vk::api_version_minor(device.version) {
+            ..=1 => Vulkan::V1_1,
+            2 => Vulkan::V1_2,
+            _ => Vulkan::V1_3,
+        },
         widths: widths(device),
         features: subgroup_features(device),
         extensions: Some(extensions),
@@ -297,6 +303,8 @@ fn subgroup_features(device: &Properties) -> Vec<Feature> {
             Feature::Float16,
             device.small_types.shader_float16 == vk::TRUE,
         ),
+        (Feature::Float64, device.features.shader_float64 == vk::TRUE),
+        (Feature::Int8, device.small_types.shader_int8 == vk::TRUE),
         (Feature::Infinities, infinities == vk::TRUE),
     ];
     offered

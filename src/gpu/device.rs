@@ -74,9 +74,11 @@ impl Gpu {
         let extensions: Vec<_> = names.map(|name| name.as_ptr()).collect();
         let features = vk::PhysicalDeviceFeatures::default()
             .shader_int64(limits.has(Feature::Int64))
+            .shader_float64(limits.has(Feature::Float64))
             .shader_int16(limits.has(Feature::Int16));
-        let mut halves =
-            vk::PhysicalDeviceShaderFloat16Int8Features::default().shader_float16(true);
+        let mut small = vk::PhysicalDeviceShaderFloat16Int8Features::default()
+            .shader_float16(limits.has(Feature::Float16))
+            .shader_int8(limits.has(Feature::Int8));
         let mut control = vk::PhysicalDeviceSubgroupSizeControlFeatures::default()
             .subgroup_size_control(adapter.size_control)
             .compute_full_subgroups(adapter.info.full_subgroups);
@@ -94,8 +96,8 @@ impl Gpu {
         if limits.has(Feature::ExtendedTypes) {
             info = info.push_next(&mut wide);
         }
-        if limits.has(Feature::Float16) {
-            info = info.push_next(&mut halves);
+        if limits.has(Feature::Float16) || limits.has(Feature::Int8) {
+            info = info.push_next(&mut small);
         }
         if adapter.statistics {
             info = info.push_next(&mut statistics);

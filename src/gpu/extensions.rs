@@ -12,15 +12,15 @@ use crate::model::extension::EXTENSIONS;
 #[derive(Clone, Copy)]
 pub struct Offered {
     pub name: &'static CStr,
-    features: Option<(vk::StructureType, [vk::Bool32; 2])>,
+    features: Option<(vk::StructureType, [vk::Bool32; 3])>,
 }
 
-/// The layout of every structure of one or two features.
+/// The layout of every structure of up to three features.
 #[repr(C)]
 pub struct Features {
     s_type: vk::StructureType,
     p_next: *mut c_void,
-    values: [vk::Bool32; 2],
+    values: [vk::Bool32; 3],
 }
 
 // SAFETY: it starts as every structure in a chain does, and is as long as any that it stands for.
@@ -41,7 +41,7 @@ impl Offered {
         }
         let mut offered = Self {
             name,
-            features: features.map(|s_type| (s_type, [vk::FALSE; 2])),
+            features: features.map(|s_type| (s_type, [vk::FALSE; 3])),
         };
         let Some(mut asked) = offered.features() else {
             return Some(offered);
@@ -51,6 +51,11 @@ impl Offered {
         unsafe { (instance.raw).get_physical_device_features2(device.raw, &mut all) };
         offered.features = Some((asked.s_type, asked.values));
         (asked.values[0] == vk::TRUE).then_some(offered)
+    }
+
+    fn has_first(&self, count: usize) -> bool {
+        let values = self.features.map(|(_, values)| values);
+        values.is_none_or(|values| !values[..count].contains(&vk::FALSE))
     }
 
     /// What enables those of its features that the device has.
@@ -69,6 +74,7 @@ pub fn for_shaders(instance: &Instance, device: &Properties) -> (Vec<String>, Ve
     for extension in EXTENSIONS {
         let features = extension.features.map(vk::StructureType::from_raw);
         let offered = Offered::find(instance, device, extension.vulkan, features);
+        let offered = offered.filter(|it| it.has_first(extension.needed_features));
         let is_core = (extension.in_core_since)
             .is_some_and(|minor| vk::api_version_minor(device.version) >= minor);
         if is_core || offered.is_some() {

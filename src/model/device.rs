@@ -29,6 +29,10 @@ pub enum Feature {
     Int16,
     #[strum(to_string = "16-bit floats")]
     Float16,
+    #[strum(to_string = "64-bit floats")]
+    Float64,
+    #[strum(to_string = "8-bit integers")]
+    Int8,
     #[strum(to_string = "preservation of infinities")]
     Infinities,
 }

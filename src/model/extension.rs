@@ -5,12 +5,15 @@ use std::ffi::CStr;
 use rspirv::spirv::Capability;
 
 pub struct Extension {
+    /// Or words for what is in core SPIR-V, and yet has to be enabled.
     pub spirv: &'static str,
     pub vulkan: &'static CStr,
     /// The minor version of Vulkan from which it needs no enabling.
     pub in_core_since: Option<u32>,
-    /// The `sType` of its features, if it has any: one or two, of which the first is needed.
+    /// The `sType` of its features, if it has any: up to three.
     pub features: Option<i32>,
+    /// How many of those a device must have, from the first.
+    pub needed_features: usize,
     /// Those that come with it.
     pub capabilities: &'static [Capability],
 }
@@ -22,6 +25,7 @@ impl Extension {
             vulkan,
             in_core_since: None,
             features: None,
+            needed_features: 1,
             capabilities: &[],
         }
     }
@@ -36,6 +40,11 @@ impl Extension {
         self
     }
 
+    const fn needing(mut self, features: usize) -> Self {
+        self.needed_features = features;
+        self
+    }
+
     const fn gives(mut self, capabilities: &'static [Capability]) -> Self {
         self.capabilities = capabilities;
         self
@@ -46,8 +55,19 @@ impl Extension {
     }
 }
 
+pub const ZEROED_SHARED_MEMORY: &str = "shared memory that starts as zeros";
+
 /// From "Vulkan Environment for SPIR-V", in the Vulkan specification.
 pub const EXTENSIONS: &[Extension] = &[
+    Extension::new("64-bit atomics", c"VK_KHR_shader_atomic_int64")
+        .features(1000180000)
+        .needing(2)
+        .gives(&[Capability::Int64Atomics]),
+    Extension::new(
+        ZEROED_SHARED_MEMORY,
+        c"VK_KHR_zero_initialize_workgroup_memory",
+    )
+    .features(1000325000),
     Extension::new("SPV_AMD_gcn_shader", c"VK_AMD_gcn_shader"),
     Extension::new(
         "SPV_AMD_gpu_shader_half_float",
@@ -78,6 +98,7 @@ pub const EXTENSIONS: &[Extension] = &[
     .gives(&[
         Capability::DotProduct,
         Capability::DotProductInputAll,
+        Capability::DotProductInput4x8Bit,
         Capability::DotProductInput4x8BitPacked,
     ]),
     Extension::new(
@@ -113,6 +134,14 @@ pub const EXTENSIONS: &[Extension] = &[
     Extension::new("SPV_KHR_subgroup_vote", c"VK_EXT_shader_subgroup_vote")
         .gives(&[Capability::SubgroupVoteKHR]),
     Extension::new("SPV_KHR_variable_pointers", c"VK_KHR_variable_pointers").core(1),
+    // With the first feature alone, no shader at all could have an atomic at device scope.
+    Extension::new("SPV_KHR_vulkan_memory_model", c"VK_KHR_vulkan_memory_model")
+        .features(1000211000)
+        .needing(2)
+        .gives(&[
+            Capability::VulkanMemoryModel,
+            Capability::VulkanMemoryModelDeviceScope,
+        ]),
     Extension::new(
         "SPV_NV_shader_subgroup_partitioned",
         c"VK_NV_shader_subgroup_partitioned",

@@ -4,12 +4,14 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::device::{Feature, Kind, Quirk, Width};
+use super::dialect::Vulkan;
 use super::extension::Extension;
 use super::unsupported::Unsupported;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Limits {
     pub kind: Kind,
+    pub vulkan: Vulkan,
     pub widths: Vec<Width>,
     pub features: Vec<Feature>,
     /// The SPIR-V extensions that are enabled. None stands for all.
@@ -39,6 +41,7 @@ impl Limits {
         });
         Self {
             kind: Kind::Other,
+            vulkan: Vulkan::V1_3,
             widths: widths.collect(),
             features: Feature::VARIANTS.to_vec(),
             extensions: None,

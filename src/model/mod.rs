@@ -8,6 +8,7 @@ pub mod checksum;
 pub mod count;
 pub mod device;
 pub mod device_info;
+pub mod dialect;
 pub mod extension;
 pub mod finding;
 pub mod finished;

@@ -9,6 +9,7 @@ use super::assumption::Assumption;
 use super::axes::{Axes, MAX_ELEMENTS};
 use super::count;
 use super::device_info::WantedDevice;
+use super::dialect::Dialect;
 use super::saved::SavedRun;
 use super::values::{Tune, Variant};
 
@@ -49,6 +50,9 @@ pub struct Settings {
     /// A macro for kernel files; without a value it is 1 (repeatable)
     #[arg(long, value_name = "NAME[=VALUE]", value_parser = define, help_heading = "Your kernels")]
     pub define: Vec<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub dialect: Dialect,
     /// Send a kernel to the device without first simulating it
     #[arg(long, help_heading = "Your kernels")]
     pub no_simulate: bool,

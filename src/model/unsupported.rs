@@ -3,6 +3,7 @@
 use std::ffi::CStr;
 
 use super::device::Feature;
+use super::dialect::Vulkan;
 use super::finding::GaveUp;
 use super::values::{Language, Op};
 
@@ -52,6 +53,8 @@ pub enum Unsupported {
 
     #[error("the device has no {0}")]
     Feature(Feature),
+    #[error("the kernel is built for Vulkan {0}, which the device doesn't have; lower --vulkan")]
+    Vulkan(Vulkan),
     #[error("the kernel needs the SPIR-V capability {0}, which is not enabled")]
     Capability(String),
     #[error("the kernel needs {}, and the device has no {}", .0, .1.to_string_lossy())]

@@ -17,7 +17,14 @@ use crate::shader::hash::sha256;
 /// Enough of a file to see what wrote it.
 const START_BYTES: u64 = 1 << 16;
 /// They change what a case shows, and not its id.
-const TELLING_SETTINGS: [&str; 4] = ["define", "loops", "seed", "withhold"];
+const TELLING_SETTINGS: [&str; 6] = [
+    "define",
+    "hlsl-version",
+    "vulkan",
+    "loops",
+    "seed",
+    "withhold",
+];
 
 /// A file that can't be read, or isn't of this kind, is never superseded.
 pub fn is_superseded(old: &Path, kind: Kind, new: &[u8]) -> bool {

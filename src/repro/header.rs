@@ -7,7 +7,9 @@ use crate::model::values::Type;
 use crate::shader::inspect;
 
 fn extensions(module: &[u32]) -> String {
-    let known = inspect::extensions(module).filter_map(|name| Extension::named(&name));
+    let known = inspect::extensions(module)
+        .into_iter()
+        .filter_map(|name| Extension::named(&name));
     let entries = known.map(|extension| {
         let (name, features) = (extension.vulkan, extension.features.unwrap_or(0));
         format!("{{\"{}\", {features}}},", name.to_string_lossy())

@@ -95,11 +95,11 @@ static Gpu OpenDevice(VkPhysicalDevice physical) {
   while (gpu.family < count && !(families[gpu.family].queueFlags & VK_QUEUE_COMPUTE_BIT)) ++gpu.family;
   if (gpu.family == count) GiveUp("the device has no", "compute queue");
 
-  // Each of these structures holds one or two features.
+  // Each of these structures holds up to three features.
   struct {
     VkStructureType type;
     void* next;
-    VkBool32 values[2];
+    VkBool32 values[3];
   } links[kMaxExtensions] = {0};
   const struct {
     const char* name;
@@ -131,7 +131,8 @@ static Gpu OpenDevice(VkPhysicalDevice physical) {
   vkGetPhysicalDeviceFeatures2(physical, &features);
   // Robust access, above all, would change the driver's code.
   const VkPhysicalDeviceFeatures core = {.shaderInt64 = features.features.shaderInt64,
-                                         .shaderInt16 = features.features.shaderInt16};
+                                         .shaderInt16 = features.features.shaderInt16,
+                                         .shaderFloat64 = features.features.shaderFloat64};
   features.features = core;
 
   const float priority = 1;

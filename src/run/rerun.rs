@@ -34,6 +34,7 @@ pub fn arguments(agenda: &Agenda, case: &FinishedCase) -> Vec<String> {
     if let Some(kernel) = kernel {
         settings.kernel = vec![kernel.path.clone()];
         (settings.include, settings.define) = (run.include.clone(), run.define.clone());
+        settings.dialect = run.dialect.clone();
         settings.no_simulate = run.no_simulate;
         // On a device, a kernel file always has a built-in variant beside it.
         settings

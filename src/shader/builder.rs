@@ -174,6 +174,7 @@ impl Builder {
                     front.compiler,
                     &front.entry,
                     &front.defines,
+                    &front.dialect,
                     front.debug_info,
                     &front.kernel
                 )

@@ -1,12 +1,17 @@
 //! Checks that a module is what its name says, and finds what it needs of a device.
 
-use rspirv::spirv::{BuiltIn, Capability, LoopControl, Op as Spv, Scope, SelectionControl};
+use std::collections::BTreeSet;
+
+use rspirv::spirv::{
+    BuiltIn, Capability, LoopControl, Op as Spv, Scope, SelectionControl, StorageClass,
+};
 
 use super::job::Promise;
 use super::resources;
-use super::spirv::{self, instructions};
+use super::spirv::{self, Instruction, instructions};
 use crate::model::device::Feature;
-use crate::model::extension::Extension;
+use crate::model::dialect::Vulkan;
+use crate::model::extension::{EXTENSIONS, Extension, ZEROED_SHARED_MEMORY};
 use crate::model::limits::Limits;
 use crate::model::unsupported::Unsupported;
 use crate::model::values::{Op, Scan, Type};
@@ -82,7 +87,11 @@ fn other_than_shuffles(module: &[u32], also: Option<Capability>) -> Option<Strin
 
 /// Whether a device can run a module.
 pub fn check_support(module: &[u32], limits: &Limits) -> Result<(), Unsupported> {
-    extensions(module).try_for_each(|name| limits.require_extension(&name))?;
+    let vulkan = Vulkan::of_module(module);
+    if vulkan > limits.vulkan {
+        return Err(Unsupported::Vulkan(vulkan));
+    }
+    (extensions(module).iter()).try_for_each(|name| limits.require_extension(name))?;
     limits.require(&needs(module)?)?;
     let (bytes, limit) = (resources::shared_bytes(module), limits.max_shared_bytes);
     if bytes > limit {
@@ -91,15 +100,29 @@ pub fn check_support(module: &[u32], limits: &Limits) -> Result<(), Unsupported>
     Ok(())
 }
 
-/// The SPIR-V extensions that a module declares.
-pub fn extensions(module: &[u32]) -> impl Iterator<Item = String> {
-    let declared = instructions(module).filter(|instruction| instruction.is(Spv::Extension));
-    declared.map(|instruction| spirv::text(instruction.operands_from(0)))
+/// The extensions that a module needs. From the version of SPIR-V that took one in, it doesn't name it.
+pub fn extensions(module: &[u32]) -> BTreeSet<String> {
+    let needed = |instruction: Instruction| match Spv::from_u32(instruction.opcode())? {
+        Spv::Extension => Some(spirv::text(instruction.operands_from(0))),
+        Spv::Capability => {
+            let extension = extension_that_gives(Capability::from_u32(instruction.operand(0))?)?;
+            Some(extension.spirv.into())
+        }
+        Spv::Variable => match instruction.operands_from(2) {
+            &[class, _initializer] if class == StorageClass::Workgroup as u32 => {
+                Some(ZEROED_SHARED_MEMORY.into())
+            }
+            _ => None,
+        },
+        _ => None,
+    };
+    instructions(module).filter_map(needed).collect()
 }
 
-fn comes_with_an_extension(capability: Capability, module: &[u32]) -> bool {
-    let mut known = extensions(module).filter_map(|name| Extension::named(&name));
-    known.any(|extension| extension.capabilities.contains(&capability))
+fn extension_that_gives(capability: Capability) -> Option<&'static Extension> {
+    EXTENSIONS
+        .iter()
+        .find(|it| it.capabilities.contains(&capability))
 }
 
 /// The features that a module needs, or a capability that the program never enables.
@@ -108,8 +131,8 @@ pub fn needs(module: &[u32]) -> Result<Vec<Feature>, Unsupported> {
     let mut extended_types = Vec::new();
     for instruction in instructions(module) {
         let first = instruction.operand(0);
-        let is_number = instruction.is(Spv::TypeInt) || instruction.is(Spv::TypeFloat);
-        if is_number && instruction.operand(1) != 32
+        if instruction.is(Spv::TypeInt) && instruction.operand(1) != 32
+            || instruction.is(Spv::TypeFloat) && instruction.operand(1) < 32
             || instruction.is(Spv::TypeVector) && extended_types.contains(&instruction.operand(1))
         {
             extended_types.push(first);
@@ -117,7 +140,12 @@ pub fn needs(module: &[u32]) -> Result<Vec<Feature>, Unsupported> {
             features.push(Feature::ExtendedTypes);
         } else if instruction.is(Spv::Capability) {
             features.push(match Capability::from_u32(first) {
-                Some(Capability::Shader | Capability::Matrix | Capability::GroupNonUniform) => {
+                Some(
+                    Capability::Shader
+                    | Capability::Matrix
+                    | Capability::DeviceGroup
+                    | Capability::GroupNonUniform,
+                ) => {
                     continue;
                 }
                 Some(Capability::GroupNonUniformVote) => Feature::Vote,
@@ -130,7 +158,9 @@ pub fn needs(module: &[u32]) -> Result<Vec<Feature>, Unsupported> {
                 Some(Capability::Int64) => Feature::Int64,
                 Some(Capability::Int16) => Feature::Int16,
                 Some(Capability::Float16) => Feature::Float16,
-                Some(other) if comes_with_an_extension(other, module) => continue,
+                Some(Capability::Float64) => Feature::Float64,
+                Some(Capability::Int8) => Feature::Int8,
+                Some(other) if extension_that_gives(other).is_some() => continue,
                 other => {
                     let name = other
                         .map_or_else(|| first.to_string(), |capability| format!("{capability:?}"));

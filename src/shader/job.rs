@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::includes::KernelFolders;
 use super::sources::{BUILT_IN, Sources};
+use crate::model::dialect::Dialect;
 use crate::model::values::{Compiler, Op, Scan, Type};
 
 pub type Defines = Vec<(String, String)>;
@@ -16,6 +17,7 @@ pub struct Source {
     pub compiler: Compiler,
     pub entry: String,
     pub defines: Defines,
+    pub dialect: Dialect,
     pub debug_info: DebugInfo,
     pub sources: Arc<Sources>,
     /// For a user's kernel. A result then holds only while the files that it read are as they were.
@@ -99,6 +101,7 @@ impl Job {
                     .iter()
                     .map(|(name, value)| define(name, value))
                     .collect(),
+                dialect: Dialect::default(),
                 debug_info: DebugInfo::None,
                 sources: Arc::clone(&BUILT_IN),
                 kernel: None,

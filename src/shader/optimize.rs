@@ -9,8 +9,15 @@ use spirv_tools::{Error, TargetEnv};
 use super::job::Finish;
 use super::spirv;
 use crate::model::build::BuildError;
+use crate::model::dialect::Vulkan;
 
-const TARGET: TargetEnv = TargetEnv::Vulkan_1_1;
+fn target(module: &[u32]) -> TargetEnv {
+    match Vulkan::of_module(module) {
+        Vulkan::V1_1 => TargetEnv::Vulkan_1_1,
+        Vulkan::V1_2 => TargetEnv::Vulkan_1_2,
+        Vulkan::V1_3 => TargetEnv::Vulkan_1_3,
+    }
+}
 
 fn failure(tool: &str, error: Error) -> BuildError {
     let cause = error
@@ -20,7 +27,7 @@ fn failure(tool: &str, error: Error) -> BuildError {
 }
 
 pub fn optimize(module: &[u32], finish: &Finish) -> Result<Vec<u32>, BuildError> {
-    let mut optimizer = ToolOptimizer::with_env(TARGET);
+    let mut optimizer = ToolOptimizer::with_env(target(module));
     if !finish.debug_info {
         optimizer
             .register_pass(Passes::StripDebugInfo)
@@ -44,7 +51,7 @@ pub fn optimize(module: &[u32], finish: &Finish) -> Result<Vec<u32>, BuildError>
 }
 
 pub fn validate(module: &[u32]) -> Result<(), BuildError> {
-    ToolValidator::with_env(TARGET)
+    ToolValidator::with_env(target(module))
         .validate(module, None)
         .map_err(|error| failure("spirv-val", error))
 }

@@ -89,6 +89,21 @@ fn member_names(module: &[u32], variable: u32) -> Option<Vec<String>> {
     (!names.is_empty()).then_some(names)
 }
 
+/// The arithmetic that the length of an array has in practice. Anything else counts as nothing.
+fn worked_out(op: u32, a: u64, b: u64) -> u64 {
+    let (a, b) = (a as u32, b as u32);
+    let result = match Op::from_u32(op) {
+        Some(Op::IAdd) => a.checked_add(b),
+        Some(Op::ISub) => a.checked_sub(b),
+        Some(Op::IMul) => a.checked_mul(b),
+        Some(Op::UDiv | Op::SDiv) => a.checked_div(b),
+        Some(Op::ShiftLeftLogical) => a.checked_shl(b),
+        Some(Op::ShiftRightLogical | Op::ShiftRightArithmetic) => a.checked_shr(b),
+        _ => None,
+    };
+    result.unwrap_or(0).into()
+}
+
 /// The bytes of shared memory that a module needs at least. A driver may add padding.
 pub fn shared_bytes(module: &[u32]) -> u64 {
     // By id: a type's bytes, those of a pointer's target, or a constant's value.
@@ -102,6 +117,10 @@ pub fn shared_bytes(module: &[u32]) -> u64 {
         };
         let (id, size) = match Op::from_u32(instruction.opcode()) {
             Some(Op::Constant | Op::SpecConstant) => (1, instruction.operand(2).into()),
+            Some(Op::SpecConstantOp) => (
+                1,
+                worked_out(instruction.operand(2), size_of(3), size_of(4)),
+            ),
             Some(Op::TypeBool) => (0, 4),
             Some(Op::TypeInt | Op::TypeFloat) => (0, u64::from(instruction.operand(1)) / 8),
             Some(Op::TypeVector | Op::TypeMatrix) => {

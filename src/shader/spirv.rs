@@ -155,13 +155,17 @@ pub fn edit(module: &[u32], finish: &Finish) -> Vec<u32> {
         if redeclared || unused || size_again {
             continue;
         }
-        let mut words = instruction.0.to_vec();
-        let local_size = instruction.is(Op::ExecutionMode)
-            && instruction.operand(1) == ExecutionMode::LocalSize as u32;
-        if let (Some(x), true, Some(size)) = (finish.workgroup, local_size, words.get_mut(3..6)) {
-            size.copy_from_slice(&[x, 1, 1]);
+        let sizes = [
+            ExecutionMode::LocalSize as u32,
+            ExecutionMode::LocalSizeId as u32,
+        ];
+        let is_mode = instruction.is(Op::ExecutionMode) || instruction.is(Op::ExecutionModeId);
+        match finish.workgroup {
+            Some(x) if is_mode && sizes.contains(&instruction.operand(1)) => {
+                edited.extend(encode(Op::ExecutionMode, &[first, sizes[0], x, 1, 1]));
+            }
+            _ => edited.extend(instruction.0),
         }
-        edited.extend(words);
     }
     edited
 }

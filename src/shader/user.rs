@@ -13,6 +13,7 @@ use super::sources::{BESIDE_KERNEL, Sources};
 use crate::error::bad_input;
 use crate::files;
 use crate::model::axes::{AXES, Axes, Axis};
+use crate::model::dialect::Dialect;
 use crate::model::kernel::KernelInfo;
 use crate::model::settings::Settings;
 use crate::model::values::{Language, Variant};
@@ -26,6 +27,7 @@ pub struct UserKernel {
     pub sources: Arc<Sources>,
     pub folders: KernelFolders,
     pub defines: Defines,
+    pub dialect: Dialect,
     /// That of the whole shader that the file is, which is never run.
     pub entry_point: Option<String>,
 }
@@ -72,10 +74,15 @@ pub fn set_to_handled(axes: &mut Axes, kernels: &[UserKernel], is_open: impl Fn(
 
 fn load(path: &Path, settings: &Settings) -> Result<UserKernel> {
     let text = files::read_text(path, "kernel", includes::MAX_BYTES)?;
+    let (mut handles, mut dialect) = (Vec::new(), settings.dialect.clone());
+    for comment in comments(path, &text)? {
+        handles.extend((comment.axes != Axes::default()).then_some(comment.axes));
+        dialect = comment.dialect.or(&dialect);
+    }
     let info = KernelInfo {
         name: name_of(path),
         language: Language::of_file(path),
-        handles: handled_cases(path, &text)?,
+        handles,
     };
     let entry_point = declared::entry_point(&text);
     let mut sources = Sources::clone(&BESIDE_KERNEL);
@@ -96,6 +103,7 @@ fn load(path: &Path, settings: &Settings) -> Result<UserKernel> {
             shown_from: (!settings.debug_info).then(|| absolute(Path::new("."))),
         },
         defines: defines.collect(),
+        dialect,
         entry_point,
     })
 }
@@ -122,10 +130,12 @@ pub fn name_of(path: &Path) -> String {
 struct Comment {
     #[command(flatten)]
     axes: Axes,
+    #[command(flatten)]
+    dialect: Dialect,
 }
 
-/// From comments such as `// subgroup-bench: --op plus --items 1`.
-fn handled_cases(path: &Path, text: &str) -> Result<Vec<Axes>> {
+/// Such as `// subgroup-bench: --op plus --items 1`.
+fn comments(path: &Path, text: &str) -> Result<Vec<Comment>> {
     let mut all = Vec::new();
     for (line, number) in text.lines().zip(1..) {
         let line = line.to_lowercase();
@@ -142,12 +152,13 @@ fn handled_cases(path: &Path, text: &str) -> Result<Vec<Axes>> {
             let lines = error.lines().take_while(|line| !line.is_empty());
             let why = lines.map(str::trim).collect::<Vec<_>>().join(" ");
             bad_input(format!(
-                "kernel {}:{number}: a `{MARKER}` comment takes only axes, such as --op plus: {}",
+                "kernel {}:{number}: a `{MARKER}` comment takes only axes, such as --op plus, \
+                 and --hlsl-version and --vulkan: {}",
                 path.display(),
                 why.trim_start_matches("error: ")
             ))
         })?;
-        all.push(comment.axes);
+        all.push(comment);
     }
     Ok(all)
 }

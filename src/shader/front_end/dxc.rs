@@ -105,12 +105,17 @@ fn compile(
         .map_err(tool_error)?;
 
     // Optimizing is spirv-opt's job. DXC still legalizes at -O0.
-    let mut arguments = vec![
-        "-spirv",
-        "-fspv-target-env=vulkan1.1",
-        "-O0",
-        "-no-warnings",
-    ];
+    let target = format!(
+        "-fspv-target-env=vulkan{}",
+        job.dialect.vulkan.unwrap_or_default()
+    );
+    let mut arguments = vec!["-spirv", &target, "-O0", "-no-warnings"];
+    arguments.extend(
+        job.dialect
+            .hlsl_version
+            .iter()
+            .flat_map(|year| ["-HV", year]),
+    );
     arguments.extend(extra);
     let folders: Vec<_> = includes
         .search_path()

@@ -10,6 +10,7 @@ use shaderc::{
 use super::dxc::DxcFrontEnd;
 use super::{FrontEnd, Locations};
 use crate::model::build::BuildError;
+use crate::model::dialect::Vulkan;
 use crate::model::values::Compiler;
 use crate::shader::includes::Includes;
 use crate::shader::job::{DebugInfo, Source};
@@ -99,8 +100,14 @@ pub fn compile(job: &Source, includes: &mut Includes) -> Result<Vec<u32>, BuildE
     } else {
         options.set_source_language(SourceLanguage::HLSL);
     }
-    // For 1.2, some versions emit a BufferBlock decoration that is invalid there.
-    options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_1 as u32);
+    let version = match job.dialect.vulkan {
+        // From HLSL, some versions emit a BufferBlock decoration that is invalid from 1.2 on.
+        _ if job.compiler == Compiler::Shaderc => EnvVersion::Vulkan1_1,
+        None | Some(Vulkan::V1_1) => EnvVersion::Vulkan1_1,
+        Some(Vulkan::V1_2) => EnvVersion::Vulkan1_2,
+        Some(Vulkan::V1_3) => EnvVersion::Vulkan1_3,
+    };
+    options.set_target_env(TargetEnv::Vulkan, version as u32);
     options.set_suppress_warnings();
     if job.debug_info != DebugInfo::None {
         options.set_generate_debug_info();

@@ -8,6 +8,7 @@ use rspirv::spirv::{Op, SourceLanguage};
 use super::{FrontEnd, Locations};
 use crate::files;
 use crate::model::build::BuildError;
+use crate::model::dialect::Vulkan;
 use crate::shader::includes::{ENTRY, Includes};
 use crate::shader::job::{DebugInfo, Source};
 use crate::shader::spirv;
@@ -37,8 +38,13 @@ impl FrontEnd for SlangFrontEnd {
         }
         let mut arguments = vec!["-lang", "slang", &job.entry, "-o", MODULE];
         arguments.extend(["-entry", "main", "-stage", "compute"]);
+        let profile = match job.dialect.vulkan.unwrap_or_default() {
+            Vulkan::V1_1 => "spirv_1_3",
+            Vulkan::V1_2 => "spirv_1_5",
+            Vulkan::V1_3 => "spirv_1_6",
+        };
         // Optimizing is spirv-opt's job.
-        arguments.extend(["-target", "spirv", "-profile", "spirv_1_3", "-O0"]);
+        arguments.extend(["-target", "spirv", "-profile", profile, "-O0"]);
         // The harness and its defines leave names undefined, which would bury an error in warnings.
         arguments.extend(["-warnings-disable", "15205,15401,41012"]);
         arguments.extend(["-depfile", FILES_READ]);

@@ -96,6 +96,7 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
             compiler: work.compiler,
             entry: "device.hlsl".into(),
             defines,
+            dialect: Default::default(),
             debug_info: recipe.debug_info.into(),
             sources: Arc::clone(&BUILT_IN),
             kernel: None,

@@ -73,6 +73,9 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
             compiler: work.compiler,
             entry: "bench.hlsl".into(),
             defines,
+            dialect: user
+                .map(|kernel| kernel.dialect.clone())
+                .unwrap_or_default(),
             debug_info: recipe.debug_info.into(),
             sources: Arc::clone(user.map_or(&BUILT_IN, |kernel| &kernel.sources)),
             kernel: user.map(|kernel| kernel.folders.clone()),
