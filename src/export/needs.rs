@@ -108,7 +108,8 @@ fn width(export: &Export) -> String {
     let lanes = export.picked.work.subgroup;
     format!(
         "Right from 4 to 128 lanes, and made for {lanes}: require that size where you can. Set REQUIRE_FULL_SUBGROUPS \
-         if the workgroup's X is a multiple of the width. Without it, every subgroup but the last must still be full."
+         if the workgroup's X is a multiple of the width. Without it, the scan assumes invocation-order: that \
+         invocations fill subgroups in the order of their index, and only the last is left partly empty."
     )
 }
 

@@ -130,5 +130,12 @@ pub fn remarks(export: &Export) -> Vec<Paragraph> {
     if work.ty == Type::F32 && work.op.is_idempotent() && work.scan == Scan::Exclusive {
         notes.push("The first result is the furthest finite float, not an infinity.".into());
     }
+    if (work.op, work.ty) == (Op::Plus, Type::F32) && work.scan != Scan::Reduce {
+        notes.push(
+            "Lanes add in different orders, so a sum of non-negative terms can fall by a rounding error. \
+             To sample from it, follow it with an inclusive max scan."
+                .into(),
+        );
+    }
     notes.into_iter().map(|note| ("Note", note)).collect()
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexSet;
+
 use super::command;
 use super::group::group_by;
 use super::record::CaseRecord;
@@ -112,7 +114,28 @@ pub fn render(results: &Results, width: Width) -> String {
     if results.about.is(Mode::Simulate) {
         text.extend(widths(&results.cases).map(|line| width.wrap("", 2, &line)));
     }
+    text.extend(assumptions(results).map(|line| width.wrap("", 2, &line)));
     text
+}
+
+/// For each variant, what the cases that passed count on.
+fn assumptions(results: &Results) -> impl Iterator<Item = String> {
+    let why_it_passed = match results.about.is(Mode::Simulate) {
+        true => "--assume accepts that",
+        false => "It held on this device, and `simulate` shows what happens where it doesn't",
+    };
+    let passed = results
+        .cases
+        .iter()
+        .filter(|case| case.status == Status::Pass);
+    let counting = passed.filter(|case| !case.assumes.is_empty());
+    group_by(counting, |case| &case.variant)
+        .into_iter()
+        .map(move |alike| {
+            let names: IndexSet<_> = alike.iter().flat_map(|case| case.assumes.clone()).collect();
+            let (variant, names) = (&alike[0].variant, listed(&Vec::from_iter(names)));
+            format!("{variant} counts on {names}, which Vulkan doesn't promise. {why_it_passed}.")
+        })
 }
 
 /// For each variant: the widths at which all its cases passed, and those at which any failed.

@@ -13,9 +13,10 @@ use indexmap::IndexSet;
 use super::group::group_by;
 use super::record::CaseRecord;
 use super::rows::{self, Row};
+use super::text::listed;
 use crate::model::axes::{self, Axis, Point};
 use crate::model::outcome::Status;
-use crate::model::values::{Active, Input, Layout, Optimize, Scan, Scope};
+use crate::model::values::{Active, Input, Layout, Op, Optimize, Scan, Scope, Type};
 use advice::Advice;
 use choice::Choice;
 pub use margin::Margin;
@@ -126,6 +127,12 @@ fn answer(mut rows: Vec<Row>, open: &[Axis], failing: &HashSet<&String>) -> Opti
     if fails_elsewhere {
         advice.add(format!("but {} fails elsewhere in this run", case.variant));
     }
+    if !case.assumes.is_empty() {
+        advice.add(format!(
+            "it counts on {}, which another GPU need not keep",
+            listed(&case.assumes)
+        ));
+    }
     Some(Answer {
         items: case.point.describe(&[case.point.swept_axis()]),
         advice,
@@ -161,6 +168,12 @@ fn needs_of_lanes(case: &CaseRecord) -> String {
     format!("{width}, with {active} active")
 }
 
+fn is_running_float_sum(point: &Point) -> bool {
+    point.op == Op::Plus.to_string()
+        && point.ty == Type::F32.to_string()
+        && point.scan != Scan::Reduce.to_string()
+}
+
 /// What these scans need of the shader that they go into.
 pub fn needs<'a>(answers: impl IntoIterator<Item = &'a Answer>) -> String {
     let (mut lanes, mut order) = (IndexSet::new(), IndexSet::new());
@@ -170,6 +183,9 @@ pub fn needs<'a>(answers: impl IntoIterator<Item = &'a Answer>) -> String {
         lanes.insert(needs_of_lanes(case));
         if !case.is_custom() {
             order.insert("An export is right at any width.");
+        }
+        if !case.is_custom() && is_running_float_sum(point) {
+            order.insert("A sum of floats may fall by a rounding error from one lane to the next.");
         }
         if point.is_whole_buffer() {
             order.insert("A whole buffer is scanned in memory order; its export has the recipe.");

@@ -165,6 +165,11 @@ fn statistics(ui: &mut Ui, case: &CaseRecord) {
                         ui.end_row();
                     }
                 });
+            if !case.assumes.is_empty() {
+                let names = text::listed(&case.assumes);
+                let note = format!("it counts on {names}, which Vulkan doesn't promise");
+                ui.colored_label(ui.visuals().warn_fg_color, note);
+            }
             for warning in &case.warnings {
                 ui.colored_label(ui.visuals().warn_fg_color, warning);
             }
