@@ -53,8 +53,14 @@ fn an_extension_that_the_device_lacks_is_a_skip_that_names_it() {
 
 #[test]
 fn the_simulator_takes_no_other_sets_functions_for_the_standard_ones() {
-    with_amd_kernel()
-        .run(&format!("simulate --kernel mine.comp {ONE} --subgroup 8"))
-        .exits(3)
-        .says("the simulator doesn't know the functions of SPV_AMD_shader_trinary_minmax");
+    let simulate = format!("simulate --kernel mine.comp {ONE} --subgroup 8");
+    with_amd_kernel().run(&simulate).exits(0);
+    with_kernel(
+        "GL_AMD_gcn_shader",
+        "if (cubeFaceIndexAMD(vec3(lane)) > 9.0) items[0] = 0;",
+    )
+    .run(&simulate)
+    .exits(3)
+    .says("the simulator doesn't know function 1 of SPV_AMD_gcn_shader")
+    .says("--no-simulate");
 }

@@ -17,18 +17,17 @@ fn each_known_kernel_has_its_right_outcome() {
     let cases: toml::Table = include_str!("../data/kernels/cases.toml").parse().unwrap();
     let sandbox = Sandbox::new();
     for (file, case) in &cases {
-        let flags = case["flags"].as_str().unwrap();
-        let mut command = sandbox.command(&format!(
-            "--validate --variant native --elements 4096 {flags} --kernel {file}"
-        ));
+        let text = |key: &str| case.get(key).and_then(|value| value.as_str());
+        let command = text("command").unwrap_or("--validate --variant native --elements 4096");
+        let flags = text("flags").unwrap_or_default();
+        let mut command = sandbox.command(&format!("{command} {flags} --kernel {file}"));
         command.current_dir(&folder);
-        let names = case.get("names").and_then(|names| names.as_str());
         sandbox
             .finish(sandbox.spawn(command))
             .exits(case["exit"].as_integer().unwrap() as i32)
-            .says(names.unwrap_or_default());
+            .says(text("names").unwrap_or_default());
     }
-    assert_eq!(cases.len(), 22);
+    assert_eq!(cases.len(), 36);
 }
 
 #[test]
@@ -231,4 +230,121 @@ fn the_sign_of_zero_is_forgiven_in_every_round() {
             "--headless {axes} --max-time 0.01 --variant native --kernel mine.hlsl"
         ))
         .exits(0);
+}
+
+#[test]
+fn a_name_that_is_provided_is_named_where_a_file_declares_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "sizes.h",
+        "// The engine's own.\nstatic const uint WORKGROUP_SIZE = 64;\n",
+    );
+    for compiler in compilers().split(',') {
+        sandbox.write(
+            "mine.hlsl",
+            format!("#include \"sizes.h\"\n{}", kernel("", "")),
+        );
+        sandbox
+            .run(&format!("{FLAGS} --kernel mine.hlsl --compiler {compiler}"))
+            .exits(2)
+            .says("sizes.h:2 declares `WORKGROUP_SIZE`, which is already provided");
+    }
+    sandbox.write("mine.comp", "const uint ROWS = 2u, SCAN_MAX = 9u;");
+    sandbox
+        .run(&format!("{FLAGS} --kernel mine.comp"))
+        .exits(2)
+        .says("mine.comp:1 declares `SCAN_MAX`");
+}
+
+#[test]
+fn an_entry_point_that_was_not_run_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "plain.hlsl",
+        format!("// void main() {{}}\n{}", kernel("", "")),
+    );
+    sandbox.write(
+        "whole.hlsl",
+        kernel("", "") + "[numthreads(64, 1, 1)] void Cull() {}",
+    );
+    sandbox
+        .run(&format!(
+            "{FLAGS} --kernel plain.hlsl --kernel whole.hlsl --json run.json"
+        ))
+        .exits(0)
+        .says("the file's own `Cull` was not run");
+    let cases = sandbox.cases("run.json");
+    assert!(cases[1]["warning_kinds"].is_null());
+    assert_eq!(cases[2]["warning_kinds"][0], "main_not_run");
+}
+
+#[test]
+fn a_file_chooses_its_hlsl() {
+    if !have("DXC", dxc().exists()) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    // HLSL 2021 has `select` for this.
+    let old = kernel(
+        "",
+        "uint2 both = uint2(lane, 1) > 200 ? uint2(1, 1) : uint2(0, 0); items[0] += both.x;",
+    );
+    let run = |flags: &str| sandbox.run(&format!("{FLAGS} --kernel mine.hlsl {flags}"));
+    sandbox.write("mine.hlsl", &old);
+    run("").exits(2).says("select");
+    run("--hlsl-version 2016").exits(0);
+    sandbox.write("run.toml", "hlsl-version = 2017\nvulkan = 1.2");
+    run("--config run.toml").exits(0);
+    run("--hlsl-version 2019")
+        .exits(2)
+        .says("2016, 2017, 2018, 2021");
+    sandbox.write(
+        "mine.hlsl",
+        format!("// subgroup-bench: --hlsl-version 2018\n{old}"),
+    );
+    run("--hlsl-version 2021").exits(0).says("2 passed");
+}
+
+#[test]
+fn a_file_chooses_its_vulkan() {
+    let sandbox = Sandbox::new().with_current_layer();
+    let hlsl = "void custom_scan(inout Element items[ITEMS], uint lane) { items[0] += WavePrefixSum(items[0]); }";
+    let glsl = hlsl.replace("WavePrefixSum", "subgroupExclusiveAdd");
+    let mut files = vec![("a.comp", &glsl[..])];
+    files.extend(have("DXC", dxc().exists()).then_some(("b.hlsl", hlsl)));
+    files.extend(have("slangc", slangc().exists()).then_some(("c.slang", hlsl)));
+    for (vulkan, spirv) in [("1.2", 0x10500), ("1.3", 0x10600)] {
+        for (file, source) in &files {
+            sandbox.write(
+                file,
+                format!("// subgroup-bench: --vulkan {vulkan}\n{source}"),
+            );
+            let flags = format!("{FLAGS} --kernel {file}");
+            sandbox
+                .run(&format!("{flags} --validation-layer --json run.json"))
+                .exits(0);
+            let flags = flags.replace("--validate", "compile --out modules");
+            sandbox.run(&flags).exits(0);
+            let id = text(&sandbox.cases("run.json")[1], "id").to_owned();
+            assert_eq!(
+                sandbox.words(&format!("modules/{id}.spv"))[1],
+                spirv,
+                "{id}"
+            );
+        }
+    }
+}
+
+#[test]
+fn shared_memory_counts_where_specialization_constants_size_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "mine.comp",
+        "layout(constant_id = 1) const uint ROWS = 64u;\nshared uint room[ROWS * 256u + 1u];\n\
+         void custom_scan(inout Element items[ITEMS], uint lane) { items[0] = atomicAdd(room[lane], 1u); }",
+    );
+    sandbox
+        .run(&format!("{FLAGS} --kernel mine.comp"))
+        .exits(3)
+        .says("needs 65540 bytes of shared memory");
 }

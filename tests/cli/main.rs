@@ -8,6 +8,7 @@
 )]
 
 mod active;
+mod assumptions;
 mod buffer_exports;
 mod buffers;
 mod builds;
@@ -16,6 +17,7 @@ mod capture_from;
 mod children;
 mod compare;
 mod devices;
+mod differential;
 mod display;
 mod engine;
 mod export;
@@ -34,6 +36,7 @@ mod outputs;
 mod own_kernels;
 mod released;
 mod resources;
+mod rounding;
 mod simulator;
 mod still;
 mod support;

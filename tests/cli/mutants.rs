@@ -14,6 +14,18 @@ Element widened(uint word) { return word; }
 #define WINS(a, b) (SCAN_OP == SCAN_MAX ? (a) > (b) : (a) < (b))
 #define HIGH(value) uint((value) >> 32)
 #define JOINED(high, low) (widened(high) << 32 | widened(low))
+#define IS_ALL(test) WaveActiveAllTrue(test(items[0]) && test(items[1]))
+#define WHOLE(value) (value == widened(uint(value) & 0x7fffffffu))
+#define FITS(bits, value) (WHOLE(value) && uint(value) < 1u << bits)
+#define IS_BYTE(value) FITS(8, value)
+#define IS_SHORT(value) FITS(16, value)
+#define IS_FLAG(value) FITS(1, value)
+#define IS_UP_TO_16(value) (WHOLE(value) && uint(value) <= 16)
+#define IS_UP_TO_257(value) (WHOLE(value) && uint(value) <= 257)
+#define IS_SIGNED_BYTE(value) (value >= -129 && value < 128 && value == Element(int(value)))
+#define HAS_SMALL_LOW_WORD(value) (uint(value) < 256)
+#define EACH(result) for (uint at = 0; at < ITEMS; ++at) { const Element own = items[at]; items[at] = result; }
+void take_fast_path(inout Element items[ITEMS], uint lane) {}
 Element combined(Element a, Element b) { return sgb_combine(a, b); }
 Element loaded(Element a, uint lane) { return a; }
 Element shuffled(Element a) { return a; }
@@ -22,6 +34,7 @@ Element shuffled(Element a) { return a; }
 const COMBINE: &str = "return sgb_combine(a, b);";
 const LOAD: &str = "uint lane) { return a;";
 const SHUFFLE: &str = "shuffled(Element a) { return a;";
+const FAST: &str = "void take_fast_path(inout Element items[ITEMS], uint lane) {";
 const TAKES: &str = "lane >= (1u << step)";
 
 const INTEGERS: &str = "--type u32,i32,u64";
@@ -72,6 +85,45 @@ const FAULTS: &[(&str, &str, &str, &str)] = &[
     ("top_bit_lost", INTEGERS, LOAD, "uint lane) { return lane == LANE ? CLEARED(a, SCAN_OP == SCAN_BALLOT ? 1u : 1u << 31) : a;"),
 ];
 
+/// Fast paths that a vote opens, and that are wrong only there: a name, the cases, the vote, and what each
+/// item then becomes.
+#[rustfmt::skip]
+const FAST_PATHS: &[(&str, &str, &str, &str)] = &[
+    ("bytes_are_12345", SOME, "IS_ALL(IS_BYTE) && WaveActiveAllTrue(items[0] > 1)", "widened(12345u)"),
+    ("shorts_lose_their_top_bit", "--op plus,max --type u32,i32,u64", "IS_ALL(IS_SHORT)", "widened(uint(own) & 0x7fffu)"),
+    ("four_bits_hold_16", SOME, "IS_ALL(IS_UP_TO_16)", "widened(uint(own) & 15u)"),
+    ("a_byte_and_a_flag_hold_257", SOME, "IS_ALL(IS_UP_TO_257)", "widened(min(uint(own), 256u))"),
+    ("a_signed_byte_holds_minus_129", "--op plus,min --type i32,f32", "IS_ALL(IS_SIGNED_BYTE)", "max(own, -128)"),
+    ("tests_one_item", "--op plus,max", "WaveActiveAllTrue(IS_FLAG(items[0])) && WaveActiveAnyTrue(items[0] == 1)", "widened(uint(own != 0))"),
+    ("tests_all_but_a_lane", "--op plus,max", "WaveActiveAllTrue(lane == 7 || IS_FLAG(items[0]) && IS_FLAG(items[1])) && WaveActiveCountBits(items[0] == 1) > 1", "widened(uint(own != 0))"),
+    ("tests_the_low_word", "--op plus,or --type u64", "IS_ALL(HAS_SMALL_LOW_WORD) && WaveActiveAllTrue(uint(items[0]) == 1)", "widened(uint(own))"),
+    ("equal_lanes_have_equal_items", "--op plus,xor", "WaveActiveAllEqual(items[0]) && WaveActiveAllEqual(items[1])", "items[0]"),
+    ("equal_powers_of_two", SOME, "WaveActiveAllTrue(items[0] == 1024 && items[1] == 1024)", "widened(1023u)"),
+    ("merges_runs", "--op plus,xor", "WaveActiveCountBits(items[0] == items[1] && items[0] > 2) > 4 && !WaveActiveAllEqual(items[0]) && WaveActiveCountBits(items[0] != WaveReadLaneFirst(items[0])) > 2", "at == 1 ? widened(0u) : own"),
+    ("sparse_has_one_value", "--op plus,or", "WaveActiveCountBits(items[0] != 0 || items[1] != 0) == 2", "WaveActiveCountBits(own != 0) == 2 ? widened(0u) : own"),
+];
+const SOME: &str = "--op plus,max,or";
+
+/// Faults that only a sum which rounds shows.
+#[rustfmt::skip]
+const IN_ROUNDED_SUMS: &[(&str, &str, &str, &str)] = &[
+    ("fixed_point", "--type f32 --op plus", FAST, "void take_fast_path(inout Element items[ITEMS], uint lane) { const float most = WaveActiveMax(max(abs(items[0]), abs(items[1]))); EACH(most < 1e15 && abs(own) < most * 1e-8 && own != 1 ? 0 : own)"),
+];
+
+fn faults() -> Vec<(&'static str, &'static str, &'static str, String)> {
+    let plain = [FAULTS, IN_ROUNDED_SUMS].concat().into_iter();
+    let plain = plain.map(|(name, cases, old, new)| (name, cases, old, new.to_owned()));
+    let fast = FAST_PATHS.iter().map(|&(name, cases, vote, item)| {
+        (
+            name,
+            cases,
+            FAST,
+            format!("{FAST} if ({vote}) EACH({item})"),
+        )
+    });
+    plain.chain(fast).collect()
+}
+
 /// The starter, with a place for each kind of fault.
 fn right_kernel() -> String {
     let (head, body) = STARTER.split_once("// Scans lane 0's").unwrap();
@@ -83,7 +135,7 @@ fn right_kernel() -> String {
         )
         .replace(
             "#if SCAN_OP == SCAN_BALLOT",
-            "for (uint n = 0; n < ITEMS; ++n) items[n] = loaded(items[n], lane);\n#if SCAN_OP == SCAN_BALLOT",
+            "take_fast_path(items, lane);\nfor (uint n = 0; n < ITEMS; ++n) items[n] = loaded(items[n], lane);\n#if SCAN_OP == SCAN_BALLOT",
         );
     format!("{head}{HELPERS}//{body}")
 }
@@ -94,7 +146,7 @@ fn catch_all(ty: &str, seed: u64) -> usize {
     let right = right_kernel();
     sandbox.write("right.hlsl", &right);
     let mut kernels = String::from("--kernel right.hlsl");
-    for &(name, cases, old, new) in FAULTS {
+    for (name, cases, old, new) in faults() {
         if cases.contains("--type") && !cases.contains(ty) {
             continue;
         }
@@ -146,7 +198,7 @@ fn every_planted_fault_is_caught() {
     }
     let types = ["u32", "i32", "f32", "u64"].into_iter().zip(1..);
     let mutants: usize = types.map(|(ty, seed)| catch_all(ty, seed)).sum();
-    let count = format!("{mutants} faults of {} kinds", FAULTS.len());
+    let count = format!("{mutants} faults of {} kinds", faults().len());
     let manual = include_str!("../../docs/checking.md").replace('\n', " ");
     assert!(manual.contains(&count), "the manual must say: {count}");
 }

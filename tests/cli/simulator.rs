@@ -2,15 +2,15 @@
 
 use crate::support::*;
 
-const AXES: &str = "--op plus --scan inclusive --items 1 --workgroup 32 --elements 64";
+pub const AXES: &str = "--op plus --scan inclusive --items 1 --workgroup 32 --elements 64";
 const SYNC: &str = "GroupMemoryBarrierWithGroupSync();";
 
 /// Its body starts on line 3.
-fn kernel(globals: &str, body: &str) -> String {
+pub fn kernel(globals: &str, body: &str) -> String {
     format!("{globals}\nvoid custom_scan(inout Element items[ITEMS], uint lane) {{\n{body}\n}}\n")
 }
 
-fn validate(sandbox: &Sandbox, flags: &str) -> Ran {
+pub fn validate(sandbox: &Sandbox, flags: &str) -> Ran {
     sandbox.run(&format!(
         "--validate {AXES} --variant native --json run.json {flags}"
     ))
@@ -40,6 +40,14 @@ fn each_kind_of_fault_is_named_with_its_variable_lanes_and_line() {
         ("", "uint carry;\nfor (uint step = 0; step < lane * bench.one; ++step) carry += step;\nitems[0] += carry;".into(), "reaches the output", "never set"),
         (room, format!("if (WaveReadLaneAt(lane, lane % 8 - 1) < 99) room[lane] = 1; {SYNC} items[0] = room[lane]; {SYNC}"), "decides a branch", "reads lane -1"),
         (room, format!("room[lane] = 1; {SYNC}\nitems[0] = room[WaveReadLaneAt(lane, lane % 8 + 1) % 32]; {SYNC}"), "is used as an index", "out of range"),
+        // Arithmetic doesn't clear an undefined value.
+        ("", "items[0] += WaveReadLaneAt(items[0], lane % 8 - 1) * (bench.one - 1);".into(), "reaches the output", ":3) reads lane -1"),
+        ("", "items[0] += WaveReadLaneAt(items[0], lane % 8 - 1) & (bench.one - 1);".into(), "reaches the output", ":3) reads lane -1"),
+        ("", "items[0] = select(lane < 99 * bench.one, items[0], 7 / lane);".into(), "undefined behaviour: lane 0", ":3) divides an integer by zero"),
+        ("", "items[0] = select(lane < 99 * bench.one, items[0], 7 % lane);".into(), "undefined behaviour: lane 0", ":3) divides an integer by zero"),
+        ("", "items[0] = select(lane < 99 * bench.one, items[0], int(1u << 31) / -int(bench.one));".into(), "undefined behaviour", "the lowest integer by -1"),
+        ("", "items[0] += int(lane) % -int(bench.one);".into(), "reaches the output", ":3) takes a signed remainder"),
+        ("", "items[0] += uint(sqrt(float(lane) - 1) > 9);".into(), "reaches the output", ":3) gives a function a number"),
     ];
     let sandbox = Sandbox::new();
     for (globals, body, kind, detail) in faults {
@@ -141,24 +149,27 @@ fn what_only_this_device_gets_right_fails() {
 fn right_kernels_that_sail_close_are_clean() {
     let sandbox = Sandbox::new();
     let kernels = [
-        // It branches on an undefined value, and throws the result away.
         (
             "discards",
             "",
             "uint value = items[0];\nfor (uint distance = 1u; distance < SUBGROUP_SIZE; distance *= 2u) {\n\
-          uint below = subgroupShuffleUp(value, distance), both = value;\n\
-          if (below != 0u) both += below;\n\
-          if (both != value && lane / bench.one >= distance) value = both;\n}\nitems[0] = value;",
+          uint both = value + subgroupShuffleUp(value, distance) / 1u;\n\
+          if (lane / bench.one >= distance) value = both;\n}\nitems[0] = value;",
         ),
+        // glslang works out both sides of so plain an `&&`.
         (
-            "either",
+            "guards",
             "",
-            "uint below = subgroupShuffleUp(subgroupInclusiveAdd(items[0]), 1u);\nif (!(below == 0u || lane / bench.one == 0u)) items[0] += below;",
+            "uint below = subgroupShuffleUp(subgroupInclusiveAdd(items[0]), 1u);\nif (lane > 0u && below != 0u) items[0] += below;",
         ),
+        // One variable takes both halves of a vector in turn, while a neighbour writes the other.
         (
-            "masks",
-            "",
-            "uint below = subgroupShuffleUp(subgroupInclusiveAdd(items[0]), 1u);\nitems[0] += below & (0u - uint(lane > 0u) * bench.one);",
+            "halves",
+            "shared uvec2 pairs[WORKGROUP_SIZE];",
+            "uint own = gl_LocalInvocationIndex, zero = 0u;\nuvec2 pair = uvec2(0u);\npairs[own] = pair;\nbarrier();\n\
+          pair = pairs[own ^ 1u];\npairs[own].y = items[0] | 1u;\nif (lane < 3u) zero += pair.x;\nbarrier();\n\
+          pair = pairs[own ^ 1u];\npairs[own].x = items[0] | 1u;\nif (lane < 3u) zero += uint(pair.y == 0u);\nbarrier();\n\
+          items[0] = subgroupInclusiveAdd(items[0]) + zero;",
         ),
         (
             "alike",
@@ -169,17 +180,13 @@ fn right_kernels_that_sail_close_are_clean() {
             "staged",
             "shared uint room[WORKGROUP_SIZE];",
             "uint first = gl_SubgroupID * SUBGROUP_SIZE;\n\
-          room[gl_LocalInvocationIndex] = items[0];\nsubgroupBarrier();\n\
+          room[first + lane] = items[0];\nsubgroupBarrier();\n\
           for (uint other = 0u; other < lane; ++other) items[0] += room[first + other];\nsubgroupBarrier();",
         ),
-        // The first subgroup passes a value on through a flag, which the others wait for.
         (
-            "flagged",
-            "shared uint flag, zero;",
-            "if (gl_LocalInvocationIndex == 0u) { flag = 0u; zero = 1u; }\nbarrier();\n\
-          if (gl_LocalInvocationIndex == 0u) { zero = 0u; memoryBarrierShared(); atomicExchange(flag, 1u); }\n\
-          subgroupBarrier();\nwhile (atomicOr(flag, 0u) == 0u) {}\nmemoryBarrierShared();\n\
-          items[0] = subgroupInclusiveAdd(items[0]) + zero;\nbarrier();",
+            "zeroed",
+            "#extension GL_EXT_null_initializer : require\nshared uint zero = {};",
+            "items[0] = subgroupInclusiveAdd(items[0]) + zero;",
         ),
     ];
     let mut flags = format!("simulate {AXES} --subgroup 4,32 --optimize on,off");
@@ -191,21 +198,116 @@ fn right_kernels_that_sail_close_are_clean() {
 }
 
 #[test]
-fn an_unknown_instruction_is_a_notice_and_never_a_silent_pass() {
+fn a_half_of_a_vector_that_is_used_still_races() {
     let sandbox = Sandbox::new();
-    let body = "items[0] = subgroupInclusiveAdd(items[0]) + uint(sin(float(lane)) > 2.0);";
-    sandbox.write("sine.comp", kernel("", body));
-    validate(&sandbox, "--kernel sine.comp")
-        .exits(0)
-        .says("may have gone unseen: the simulator doesn't know the function Sin");
-    assert_eq!(
-        sandbox.cases("run.json")[1]["warning_kinds"][0],
-        "not_simulated"
+    let halves = include_str!("../data/kernels/vector_halves.hlsl");
+    sandbox.write(
+        "other.hlsl",
+        halves.replace("both[lane - d].xy", "both[lane - d].zy"),
     );
-    sandbox
-        .run(&format!("simulate {AXES} --subgroup 8 --kernel sine.comp"))
-        .exits(3)
-        .says("doesn't know the function Sin");
+    let ran = sandbox.run("simulate --subgroup 8 --optimize on,off --kernel other.hlsl");
+    ran.exits(1).says("a race on `both[").says("0 passed");
+}
+
+#[test]
+fn a_release_and_an_acquire_must_each_cover_both_sides() {
+    let sandbox = Sandbox::new();
+    let barrier = |scope, semantics| {
+        format!(
+            "controlBarrier(gl_ScopeWorkgroup, gl_Scope{scope}, gl_StorageSemanticsShared, gl_Semantics{semantics});"
+        )
+    };
+    let fence = |scope, semantics| {
+        format!(
+            "memoryBarrier(gl_Scope{scope}, gl_StorageSemanticsShared, gl_Semantics{semantics});"
+        )
+    };
+    let bare = "controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, 0, 0);";
+    let (release, acquire) = (fence("Workgroup", "Release"), fence("Workgroup", "Acquire"));
+    let flagged = |scope, store, load| {
+        format!(
+            "if (own == 0u) atomicStore(flag, 1u, gl_Scope{scope}, {store});\n\
+             while (atomicLoad(flag, gl_Scope{scope}, {load}) == 0u) {{}}"
+        )
+    };
+    let [releases, acquires] =
+        ["Release", "Acquire"].map(|it| format!("gl_StorageSemanticsShared, gl_Semantics{it}"));
+    let (no_release, no_acquire) = ("doesn't release", "has no acquire");
+    let ways = [
+        (barrier("Workgroup", "AcquireRelease"), ""),
+        (format!("{release} {bare} {acquire}"), ""),
+        (flagged("Workgroup", &releases[..], &acquires[..]), ""),
+        (
+            format!(
+                "{release} {} {acquire}",
+                flagged("Workgroup", "0, 0", "0, 0")
+            ),
+            "",
+        ),
+        (barrier("Subgroup", "AcquireRelease"), no_release),
+        (barrier("Workgroup", "Acquire"), no_release),
+        (barrier("Workgroup", "Release"), no_acquire),
+        (
+            format!("{} {bare} {acquire}", fence("Subgroup", "Release")),
+            no_release,
+        ),
+        (
+            format!("{release} {bare} {}", fence("Subgroup", "Acquire")),
+            no_acquire,
+        ),
+        (
+            format!("if (own == 1u) {release} {bare} {acquire}"),
+            no_release,
+        ),
+        (flagged("Workgroup", &releases, "0, 0"), no_acquire),
+        (flagged("Workgroup", "0, 0", &acquires), "a race on `zero`"),
+        (
+            flagged("Subgroup", &releases, &acquires),
+            "a race on `flag`",
+        ),
+    ];
+    for (between, fault) in ways {
+        let body = format!(
+            "uint own = gl_LocalInvocationIndex;\nif (own == 0u) {{ flag = 0u; zero = 1u; }}\nbarrier();\n\
+             if (own == 0u) zero = 0u;\n{between}\nitems[0] = subgroupInclusiveAdd(items[0]) + zero;\nbarrier();"
+        );
+        sandbox.write("mine.comp", kernel("shared uint flag, zero;", &body));
+        let assume = "--assume forward-progress,reconvergence";
+        let ran = sandbox.run(&format!(
+            "simulate {AXES} --subgroup 8 {assume} --kernel mine.comp"
+        ));
+        ran.exits(i32::from(!fault.is_empty())).says(fault);
+    }
+}
+
+#[test]
+fn what_the_optimizer_drops_or_moves_is_still_a_fault() {
+    let sandbox = Sandbox::new();
+    let faults = [
+        ("uint unused = 7u / lane;", "divides an integer by zero"),
+        (
+            "uint unused = subgroupClusteredAdd(lane, 16u);",
+            "wider than the subgroup",
+        ),
+        (
+            "uint unused = subgroupBroadcast(items[0], lane / 4u);",
+            "must be the same in every lane",
+        ),
+    ];
+    for (line, fault) in faults {
+        let body = format!("{line}\nitems[0] = subgroupInclusiveAdd(items[0]);");
+        sandbox.write(
+            "mine.comp",
+            kernel(
+                "#extension GL_KHR_shader_subgroup_clustered : require",
+                &body,
+            ),
+        );
+        let ran = sandbox.run(&format!(
+            "simulate {AXES} --subgroup 8 --vulkan 1.2 --kernel mine.comp"
+        ));
+        ran.exits(1).says(fault).says("mine.comp:3");
+    }
 }
 
 #[test]
@@ -213,7 +315,7 @@ fn a_subgroup_barrier_orders_only_the_lanes_that_come_to_it() {
     let sandbox = Sandbox::new();
     let source = |condition| {
         let body = format!(
-            "uint own = gl_LocalInvocationIndex, sum = subgroupInclusiveAdd(items[0]);\n\
+            "uint own = gl_SubgroupID * SUBGROUP_SIZE + lane, sum = subgroupInclusiveAdd(items[0]);\n\
              room[own] = sum;\nif ({condition}) subgroupBarrier();\n\
              uint last = subgroupBallotFindMSB(subgroupBallot(true));\n\
              items[0] = sum + room[own - lane + last] - subgroupShuffle(sum, last);\nsubgroupBarrier();"
@@ -231,14 +333,52 @@ fn a_subgroup_barrier_orders_only_the_lanes_that_come_to_it() {
         .says("a race on `room[");
 }
 
+fn looping(outer: u32, inner: u32) -> String {
+    let body = format!(
+        "for (uint turn = 0u; turn < {outer}u * bench.one; ++turn)\n\
+         for (uint step = 0u; step < {inner}u * bench.one; ++step) items[0] += step & (1u - bench.one);\n\
+         items[0] = subgroupInclusiveAdd(items[0]);"
+    );
+    kernel("", &body)
+}
+
 #[test]
 fn a_long_loop_is_not_an_endless_one() {
     let sandbox = Sandbox::new();
-    let body = "for (uint step = 0u; step < 30000u * bench.one; ++step) items[0] += step & (1u - bench.one);\n\
-                items[0] = subgroupInclusiveAdd(items[0]);";
-    sandbox.write("long.comp", kernel("", body));
-    let ran = validate(&sandbox, "--kernel long.comp").says("too long to simulate");
-    assert!(!ran.out.contains("endless"), "{}", ran.out);
+    sandbox.write("long.comp", looping(1, 3000));
+    validate(&sandbox, "--kernel long.comp").exits(0);
     let rounds = "--subgroup 8 --variant emulated --loops 60000";
     sandbox.run(&format!("simulate {AXES} {rounds}")).exits(0);
+}
+
+#[test]
+fn a_kernel_that_the_simulator_cannot_finish_neither_passes_nor_is_advised() {
+    let sandbox = Sandbox::new();
+    sandbox.write("slow.comp", looping(1000, 1000));
+    let ran = sandbox.run(&format!(
+        "--headless {AXES} --variant native --max-time 0.01 --kernel slow.comp --json run.json"
+    ));
+    let ran = ran
+        .exits(3)
+        .says("too long to simulate")
+        .says("--no-simulate");
+    assert!(
+        !ran.out.contains("ship slow") && !ran.out.contains("endless"),
+        "{}",
+        ran.out
+    );
+    let case = &sandbox.cases("run.json")[1];
+    assert_eq!(
+        (text(case, "status"), text(case, "cause")),
+        ("skipped", "error")
+    );
+
+    sandbox.write("quick.comp", looping(1, 1));
+    validate(&sandbox, "--kernel quick.comp --no-simulate")
+        .exits(0)
+        .says("may have gone unseen");
+    assert_eq!(
+        sandbox.cases("run.json")[1]["warning_kinds"][0],
+        "not_simulated"
+    );
 }

@@ -122,10 +122,11 @@ impl Sandbox {
         self
     }
 
-    /// On a lavapipe of so many lanes; at 32 it runs 16. Mesa's cache would mix the widths up.
+    /// On a lavapipe of so many lanes; at 32 it runs 16. One cache of Mesa's would mix the widths up.
     pub fn with_lanes(self, lanes: usize) -> Self {
+        let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("mesa-{lanes}"));
         self.with("LP_NATIVE_VECTOR_WIDTH", 32 * lanes)
-            .with("MESA_SHADER_CACHE_DISABLE", true)
+            .with("MESA_SHADER_CACHE_DIR", cache.display())
     }
 
     pub fn variable(&self, name: &str) -> Option<&str> {

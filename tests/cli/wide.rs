@@ -1,4 +1,4 @@
-//! The library in the simulator: no false alarm at any width, and the output that lavapipe gives.
+//! The library in the simulator: no false alarm at any width.
 
 use std::collections::BTreeSet;
 
@@ -121,34 +121,6 @@ fn a_kernel_that_assumes_32_lanes_is_caught() {
         .run("simulate --op plus --scan inclusive --items 1 --kernel narrow.hlsl")
         .exits(1)
         .says("narrow fails at 64 and 128 lanes, and is clean at 4, 8, 16 and 32 lanes.");
-}
-
-/// Of each case that ran, right or wrong.
-fn checksums(sandbox: &Sandbox, command: &str) -> Vec<(String, String)> {
-    sandbox.run(&format!("{command} --json run.json"));
-    let cases = sandbox.cases("run.json");
-    let ran = cases.iter().filter(|case| case["status"] != "skipped");
-    ran.map(|case| (text(case, "id").into(), text(case, "checksum").into()))
-        .collect()
-}
-
-#[test]
-fn the_simulators_output_is_lavapipes() {
-    for lanes in [4, 8, 16] {
-        let sandbox = Sandbox::new().with("LP_NATIVE_VECTOR_WIDTH", 32 * lanes);
-        sandbox.write("mix.comp", include_str!("../data/instructions.comp"));
-        let library = format!("--config validation --sample 3 --seed {lanes} --loops 3 --tune off");
-        let mix = "--kernel mix.comp --op plus --scan inclusive --items 8 --variant native";
-        for axes in [&library, mix] {
-            let flags = format!("{axes} --subgroup {lanes} --workgroup 32 --elements 1024");
-            let simulated = checksums(&sandbox, &format!("simulate {flags}"));
-            assert!(simulated.len() > 1 && simulated.iter().all(|(_, sum)| !sum.is_empty()));
-            assert_eq!(
-                simulated,
-                checksums(&sandbox, &format!("--validate {flags}"))
-            );
-        }
-    }
 }
 
 #[test]

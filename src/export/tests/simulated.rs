@@ -1,19 +1,22 @@
 //! Exports in the simulator, which holds them to what Vulkan promises, at every width.
 
+use std::collections::BTreeSet;
 use std::process::Command;
 
 use rayon::prelude::*;
+use rspirv::spirv::{ExecutionMode, Op as Spv};
 
 use super::super::{Export, Picked, build, needs::Needs};
+use crate::model::assumption::Assumption;
 use crate::model::axes::{SUBGROUP_SIZES, Work};
 use crate::model::case::Code;
-use crate::model::finding::Finding;
 use crate::model::form::Form;
 use crate::model::schedule::Algorithm;
 use crate::model::trial::{POISON, Trial};
 use crate::model::values::{Active, Compiler, InPlace, Op, Payload, Scan, Scope, Type};
 use crate::shader::front_end::{self, Locations};
 use crate::shader::job::Source;
+use crate::shader::spirv;
 use crate::simulate::{Dispatch, Halt, Options, Simulator};
 use crate::stop::StopFlag;
 use crate::testing::compilers::{dxc, have, slangc};
@@ -114,7 +117,16 @@ impl Case {
 
     /// Twice over, on one state.
     fn simulated(&self, module: &[u32], width: u32) -> Result<(Vec<u32>, u32), Halt> {
-        let (mut simulator, input) = (strict_simulator(module, width), self.input());
+        self.simulated_on(self.input(), module, width)
+    }
+
+    fn simulated_on(
+        &self,
+        input: Vec<u32>,
+        module: &[u32],
+        width: u32,
+    ) -> Result<(Vec<u32>, u32), Halt> {
+        let mut simulator = simulator(module, width);
         let count = input.len() as u32;
         let (groups, constants, state) = match self.code.schedule() {
             None => (GROUPS + 1, vec![[count, 1, 0, 0]], 0),
@@ -150,6 +162,13 @@ impl Case {
                     groups: [groups, 1],
                     constants,
                     buffers: &mut buffers,
+                    // An export says that it assumes this of subgroups that aren't all full.
+                    assumed: match self.work.scheduled(self.code.schedule()).workgroup % width {
+                        0 => &[],
+                        _ => &[Assumption::InvocationOrder],
+                    },
+                    seed: 0,
+                    budget: u64::MAX,
                 })?;
             }
         }
@@ -158,11 +177,9 @@ impl Case {
     }
 }
 
-fn strict_simulator(module: &[u32], width: u32) -> Simulator {
+fn simulator(module: &[u32], width: u32) -> Simulator {
     let options = Options {
         width,
-        strict: true,
-        budget: u64::MAX,
         patience: 1 << 30,
         longest_loop: 1 << 16,
         stop: StopFlag::default(),
@@ -324,8 +341,8 @@ fn whole_buffers() {
     ]);
 }
 
-/// The finding at 32 lanes, after an edit to one of the files.
-fn finding_after(mut case: Case, file: &str, old: &str, new: &str) -> Finding {
+/// The example, after an edit to one of the files.
+fn edited(mut case: Case, file: &str, old: &str, new: &str) -> Vec<u32> {
     case.work.compiler = Compiler::Glsl;
     let mut source = case.source();
     let text = std::sync::Arc::make_mut(&mut source.sources)
@@ -333,10 +350,7 @@ fn finding_after(mut case: Case, file: &str, old: &str, new: &str) -> Finding {
         .unwrap();
     assert!(text.contains(old), "{text}");
     *text = text.replace(old, new);
-    match case.simulated(&compiled(&source), 32) {
-        Err(Halt::Found(finding)) => *finding,
-        other => panic!("{:?}", other.err()),
-    }
+    compiled(&source)
 }
 
 #[test]
@@ -344,13 +358,17 @@ fn an_undefined_value_times_zero_is_not_forgiven() {
     let case = case(work(), "predicated.scan_first");
     let old =
         "sgb_offsets_shuffle(value, lane.index - SGB_SELECT(lane.index >= distance, distance, 0u))";
-    let finding = finding_after(
+    let module = edited(
         case,
         "offsets.glsl",
         old,
         "subgroupShuffleUp(value, distance)",
     );
-    assert!(finding.to_string().contains("reads lane -1"), "{finding}");
+    let halt = case.simulated(&module, 32).unwrap_err();
+    assert!(
+        matches!(&halt, Halt::Found(it) if it.to_string().contains("reads lane -1")),
+        "{halt:?}"
+    );
 }
 
 #[test]
@@ -363,14 +381,62 @@ fn an_elected_lanes_branch_after_early_returns_is_not_forgiven() {
         },
         "sparse",
     );
-    let elects = "if (subgroupElect()) outputs[0] = 0u;\n    offsets_subgroup_scan";
-    let finding = finding_after(
+    let elects = "if (subgroupElect()) outputs[0] = outputs[0];\n    offsets_subgroup_scan";
+    let mut module = edited(
         case,
         "offsets_example.comp",
         "offsets_subgroup_scan",
         elects,
     );
-    assert!(matches!(finding, Finding::Reconvergence(_)), "{finding}");
+    assert!(case.simulated(&module, 32).unwrap() != case.expected(32));
+
+    let entry = spirv::instructions(&module).find(|it| it.is(Spv::EntryPoint));
+    let mode = [
+        entry.unwrap().operand(1),
+        ExecutionMode::MaximallyReconvergesKHR as u32,
+    ];
+    module.extend(spirv::encode(Spv::ExecutionMode, &mode));
+    assert!(case.simulated(&module, 32).unwrap() == case.expected(32));
+}
+
+/// Where a sum of non-negative terms is less than the one before it, as items of a lane.
+fn items_that_fall(scope: Scope, scan: Scan, form: &str) -> BTreeSet<usize> {
+    let work = Work {
+        ty: Type::F32,
+        compiler: Compiler::Glsl,
+        ..tile(scope, scan, 4, 1024)
+    };
+    let (case, mut rng) = (case(work, form), fastrand::Rng::with_seed(1));
+    let terms = case.input().into_iter();
+    let terms = terms.map(|_| (rng.f32() * f32::from(rng.bool())).to_bits());
+    let module = compiled(&case.source());
+    let (sums, _) = case.simulated_on(terms.collect(), &module, 32).unwrap();
+    let tiles = sums.chunks(work.tile_size() as usize);
+    let pairs = tiles.flat_map(|tile| tile.windows(2).zip(1..));
+    pairs
+        .filter(|(pair, _)| pair[1] < pair[0])
+        .map(|(_, at)| at % 4)
+        .collect()
+}
+
+#[test]
+fn a_float_sum_falls_only_where_the_manual_says() {
+    for (scope, across) in [(Scope::Subgroup, ""), (Scope::Workgroup, ".tree")] {
+        for lanes in ["predicated", "masked", "select"] {
+            let falls = |scan, order| {
+                Vec::from_iter(items_that_fall(
+                    scope,
+                    scan,
+                    &format!("{lanes}.{order}{across}"),
+                ))
+            };
+            let (first, last) = (0, 3);
+            assert_eq!(falls(Scan::Inclusive, "scan_first"), [first]);
+            assert_eq!(falls(Scan::Exclusive, "scan_first"), [first]);
+            assert_eq!(falls(Scan::Exclusive, "total_first"), [first]);
+            assert_eq!(falls(Scan::Inclusive, "total_first"), [first, last]);
+        }
+    }
 }
 
 #[test]
@@ -404,8 +470,11 @@ fn the_tutorials_shader_counts_on_nothing_that_vulkan_does_not_promise() {
             groups: [2, 1],
             constants: &[100, 1],
             buffers: &mut buffers,
+            assumed: &[],
+            seed: 0,
+            budget: u64::MAX,
         };
-        strict_simulator(&module, width).dispatch(dispatch).unwrap();
+        simulator(&module, width).dispatch(dispatch).unwrap();
         let mut firsts: Vec<_> = buffers[1][1..].iter().copied().step_by(3).collect();
         firsts.sort_unstable();
         assert!(

@@ -8,8 +8,8 @@ use crate::workload::elements::neutral;
 use crate::workload::input::{all_ones, float};
 
 /// Each comes this often, with sizes of its own.
-const SHAPE_REPEATS: u32 = 4;
-const SHAPES: [Pattern; 10] = [
+const SHAPE_REPEATS: u32 = 6;
+const SHAPES: [Pattern; 12] = [
     pattern("one value everywhere", |maker| {
         vec![maker.ordinary(); maker.length]
     }),
@@ -37,6 +37,13 @@ const SHAPES: [Pattern; 10] = [
     pattern("a few among zeros", |maker| maker.sparse(0)),
     pattern("a few among identities", |maker| {
         maker.sparse(neutral(maker.op, maker.ty))
+    }),
+    pattern("two values in each subgroup, among zeros", |maker| {
+        maker.few_in_each(2)
+    }),
+    pattern("a few values in each subgroup, among zeros", |maker| {
+        let count = maker.rng.usize(1..=8);
+        maker.few_in_each(count)
     }),
     pattern("counting up", |maker| {
         let limit = 1 << maker.most_bits();
@@ -206,6 +213,20 @@ impl Maker {
         self.each(|maker| match maker.rng.u32(..gap) {
             0 => maker.ordinary(),
             _ => background,
+        })
+    }
+
+    /// They are the same item of their lanes, so that a vote on that item sees them all.
+    fn few_in_each(&mut self, count: usize) -> Vec<u64> {
+        self.stretches(|maker| {
+            let (mut elements, item) = (vec![0; maker.subgroup], maker.rng.usize(..maker.items));
+            for lane in maker
+                .rng
+                .choose_multiple(0..maker.subgroup / maker.items, count)
+            {
+                elements[lane * maker.items + item] = maker.ordinary();
+            }
+            elements
         })
     }
 
