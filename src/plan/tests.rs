@@ -336,7 +336,7 @@ fn one_variant_searches_the_schedules_and_the_others_wait_for_it() {
             assert!(
                 schedules
                     .iter()
-                    .all(|&schedule| case.following(schedule).is_some())
+                    .all(|&schedule| case.following(&[schedule]).is_some())
             );
         }
     }

@@ -83,6 +83,7 @@ impl FakeCompiler {
         // With this bit set, no letter reads as an instruction that the runner looks for.
         let letters = description.bytes().map(|letter| 0xff00 | u32::from(letter));
         Ok(Module {
+            front_end: None,
             words: [0; 5].into_iter().chain(letters).collect(),
             sha256: description,
             stats: BuildStats::default(),
