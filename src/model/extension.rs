@@ -68,6 +68,13 @@ pub const EXTENSIONS: &[Extension] = &[
         c"VK_KHR_zero_initialize_workgroup_memory",
     )
     .features(1000325000),
+    Extension::new("variable pointers", c"VK_KHR_variable_pointers")
+        .features(1000120000)
+        .needing(2)
+        .gives(&[
+            Capability::VariablePointers,
+            Capability::VariablePointersStorageBuffer,
+        ]),
     Extension::new("SPV_AMD_gcn_shader", c"VK_AMD_gcn_shader"),
     Extension::new(
         "SPV_AMD_gpu_shader_half_float",

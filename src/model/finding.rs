@@ -77,21 +77,21 @@ pub enum Access {
     AtomicWrite,
 }
 
-/// Why two accesses are in no order.
+/// What two accesses lack to be in order.
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
 pub enum Gap {
     #[strum(to_string = "with no barrier between them")]
-    NoBarrier,
+    Barrier,
     #[strum(
         to_string = "and the barrier between them doesn't release shared memory at a scope that \
                      covers both"
     )]
-    NoRelease,
+    Release,
     #[strum(
         to_string = "and the first is released, but the second has no acquire of shared memory at \
                      a scope that covers both"
     )]
-    NoAcquire,
+    Acquire,
 }
 
 /// What a device may do anything after, even if the result is thrown away.
@@ -109,6 +109,8 @@ pub enum Forbidden {
         to_string = "gives a subgroup operation an operand that must be the same in every lane, and isn't"
     )]
     NotUniform,
+    #[strum(to_string = "follows a null pointer")]
+    NullPointer,
     #[strum(to_string = "tells the compiler to assume something false")]
     FalseAssumption,
     #[strum(to_string = "comes to code that the compiler took for unreachable")]

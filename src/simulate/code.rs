@@ -177,9 +177,11 @@ pub enum Space {
 }
 
 /// One scalar of a variable.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Place {
     pub variable: usize,
+    /// Holds a pointer to start from, which may be into any other shared variable instead.
+    pub base: Option<Register>,
     pub offset: u32,
     pub indices: Vec<Index>,
     pub width: u32,

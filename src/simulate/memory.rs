@@ -1,14 +1,14 @@
 //! Loads, stores and atomics, each checked against the bounds of every array on its way.
 
 use super::Halt;
-use super::code::{Place, Register, Scope, Space};
+use super::code::{Place, Register, Scope, Space, Variable};
 use super::formula::Formula;
 use super::races::{Race, Touch};
 use super::rules::signed;
 use super::subgroup::Subgroup;
 use super::value::{Cause, Value, Who};
 use super::workgroup::Workgroup;
-use crate::model::finding::{Access, Effect, Finding};
+use crate::model::finding::{Access, Effect, Finding, Forbidden};
 
 impl Workgroup<'_, '_> {
     pub fn declare(&self, subgroup: &mut Subgroup, index: usize) {
@@ -80,7 +80,12 @@ impl Workgroup<'_, '_> {
     /// Sets `addresses` to the register, shared cell or word that each lane reaches.
     pub fn locate(&mut self, subgroup: &Subgroup, place: &Place) -> Result<(), Halt> {
         let variable = &self.code.variables[place.variable];
-        self.addresses.fill(variable.start + place.offset);
+        let start = if place.base.is_some() {
+            0
+        } else {
+            variable.start
+        };
+        self.addresses.fill(start + place.offset);
         for index in &place.indices {
             let values = subgroup.defined(index.register, Effect::Index, self)?;
             let words = || self.words(variable.space).len() as u32;
@@ -98,7 +103,41 @@ impl Workgroup<'_, '_> {
                 self.addresses[lane as usize] += value as u32 * index.stride;
             }
         }
+        place
+            .base
+            .map_or(Ok(()), |base| self.add_pointers(subgroup, base))
+    }
+
+    fn add_pointers(&mut self, subgroup: &Subgroup, base: Register) -> Result<(), Halt> {
+        let pointers = subgroup.defined(base, Effect::Index, self)?;
+        for lane in subgroup.active {
+            let (pointer, site) = (pointers[lane as usize], || self.site(subgroup.who(lane)));
+            let Some(variable) = ((pointer >> 32) as usize)
+                .checked_sub(1)
+                .and_then(|it| self.code.variables.get(it))
+            else {
+                return Err(Finding::Forbidden(site(), Forbidden::NullPointer).into());
+            };
+            let index = i64::from(pointer as i32) + i64::from(self.addresses[lane as usize]);
+            if !(0..variable.size.into()).contains(&index) {
+                return Err(Halt::from(Finding::Overrun {
+                    variable: variable.title(),
+                    site: site(),
+                    index,
+                    length: variable.size,
+                }));
+            }
+            self.addresses[lane as usize] = variable.start + index as u32;
+        }
         Ok(())
+    }
+
+    /// The index of the shared variable that a cell is in.
+    fn holder_of(&self, at: u32) -> usize {
+        let holds = |it: &Variable| {
+            it.space == Space::Shared && (it.start..it.start + it.size).contains(&at)
+        };
+        self.code.variables.iter().position(holds).unwrap_or(0)
     }
 
     #[inline]
@@ -123,20 +162,20 @@ impl Workgroup<'_, '_> {
         scope: Option<Scope>,
     ) -> Result<Value, Halt> {
         let (who, at) = (subgroup.who(lane), self.addresses[lane as usize]);
-        let unwritten = || Value::garbage(who, Cause::Unwritten(place.variable as u16));
+        let unwritten = |variable| Value::garbage(who, Cause::Unwritten(variable as u16));
         Ok(match self.code.variables[place.variable].space {
             Space::Registers => subgroup.registers.get(at, lane),
             Space::Shared => {
                 let access = scope.map_or(Access::Read, |_| Access::AtomicRead);
                 let touch = Touch { who, access, scope };
                 let read = self.shared.read(at, touch);
-                let value = read.map_err(|race| self.race(place, at, race, touch))?;
-                value.unwrap_or_else(unwritten)
+                let value = read.map_err(|race| self.race(at, race, touch))?;
+                value.unwrap_or_else(|| unwritten(self.holder_of(at)))
             }
             space => match (self.words(space).get(at as usize..), place.width) {
                 (Some(&[word, ..]), 32) => Value::of(word.into()),
                 (Some(&[low, high, ..]), 64) => Value::of(u64::from(high) << 32 | u64::from(low)),
-                _ => unwritten(),
+                _ => unwritten(place.variable),
             },
         })
     }
@@ -157,7 +196,7 @@ impl Workgroup<'_, '_> {
                 let access = scope.map_or(Access::Write, |_| Access::AtomicWrite);
                 let touch = Touch { who, access, scope };
                 let written = self.shared.write(at, touch, value);
-                written.map_err(|race| self.race(place, at, race, touch))?;
+                written.map_err(|race| self.race(at, race, touch))?;
             }
             (_, Some(origin)) => return Err(self.undefined(origin.used_by(who), Effect::Output)),
             (Space::Buffer(binding), _) => {
@@ -175,8 +214,8 @@ impl Workgroup<'_, '_> {
         Ok(())
     }
 
-    fn race(&self, place: &Place, at: u32, (earlier, gap): Race, touch: Touch) -> Halt {
-        let variable = &self.code.variables[place.variable];
+    fn race(&self, at: u32, (earlier, gap): Race, touch: Touch) -> Halt {
+        let variable = &self.code.variables[self.holder_of(at)];
         Halt::from(Finding::Race {
             place: variable.title_at(at - variable.start),
             first: (self.site(earlier.who), earlier.access),

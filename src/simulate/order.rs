@@ -60,11 +60,11 @@ impl Order {
         if earlier == later || time < own.acquired[earlier] {
             None
         } else if own.arrived.iter().flatten().any(|it| time < it[earlier]) {
-            Some(Gap::NoAcquire)
+            Some(Gap::Acquire)
         } else if time < self.last_barrier {
-            Some(Gap::NoRelease)
+            Some(Gap::Release)
         } else {
-            Some(Gap::NoBarrier)
+            Some(Gap::Barrier)
         }
     }
 

@@ -382,3 +382,33 @@ fn a_kernel_that_the_simulator_cannot_finish_neither_passes_nor_is_advised() {
         "not_simulated"
     );
 }
+
+#[test]
+fn faults_through_pointers_name_the_variable() {
+    if !have("slangc", slangc().exists()) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let right = include_str!("../data/instructions/rare.slang");
+    for (old, new, fault) in [
+        (
+            "    GroupMemoryBarrierWithGroupSync();\n        put",
+            "put",
+            "a race on `right[",
+        ),
+        (
+            "from[lane ^ turn]",
+            "from[int(lane - turn)]",
+            "an overrun of `right`",
+        ),
+    ] {
+        assert!(right.contains(old));
+        sandbox.write("mine.slang", right.replace(old, new));
+        let flags =
+            "--op plus --scan inclusive --items 4 --workgroup 8 --subgroup 8 --kernel mine.slang";
+        sandbox
+            .run(&format!("simulate {flags}"))
+            .exits(1)
+            .says(fault);
+    }
+}

@@ -1,6 +1,6 @@
 //! Variables, and the instructions that reach them.
 
-use rspirv::spirv::{BuiltIn, StorageClass};
+use rspirv::spirv::{BuiltIn, Op, StorageClass};
 
 use super::types::{Layout, Part};
 use super::{Decoded, Decoder, Id, unknown};
@@ -8,12 +8,11 @@ use crate::model::finding::GaveUp;
 use crate::shader::spirv::Instruction;
 use crate::simulate::code::{Index, Place, Register, Space, Step, Variable};
 
-/// Vulkan's shaders can't choose between variables, so only its indices are left to the run.
 #[derive(Clone)]
 pub struct Pointer {
-    ty: Id,
-    layout: Layout,
-    place: Place,
+    pub ty: Id,
+    pub layout: Layout,
+    pub place: Place,
 }
 
 impl Decoder<'_> {
@@ -26,7 +25,7 @@ impl Decoder<'_> {
 
     pub fn variable(&mut self, instruction: Instruction) -> Decoded<()> {
         let (module, id) = (self.module, instruction.operand(1));
-        let ty = self.types.pointee(instruction.operand(0))?;
+        let (ty, _) = self.types.pointee(instruction.operand(0))?;
         let size = self.types.count(ty)?;
         let class = StorageClass::from_u32(instruction.operand(2));
         let (space, next) = match (class, module.bindings.get(&id)) {
@@ -58,12 +57,10 @@ impl Decoder<'_> {
             },
             place: Place {
                 variable,
-                offset: 0,
-                indices: Vec::new(),
-                width: 0,
+                ..Place::default()
             },
         };
-        self.pointers.insert(id, pointer);
+        self.define_pointer(id, instruction.operand(0), pointer);
 
         if let Some(&built_in) = module.built_ins.get(&id) {
             let name = BuiltIn::from_u32(built_in).ok_or_else(|| unknown(instruction))?;
@@ -81,13 +78,23 @@ impl Decoder<'_> {
     }
 
     fn pointer(&self, id: Id) -> Decoded<Pointer> {
-        let pointer = self.pointers.get(&id).cloned();
-        pointer.ok_or_else(|| self.missing(id))
+        match self.pointers.get(&id) {
+            Some(pointer) => Ok(pointer.clone()),
+            None => self.pointer_in(self.scalar(id)?, self.type_of(id)?),
+        }
     }
 
     pub fn access_chain(&mut self, instruction: Instruction) -> Decoded<()> {
-        let mut pointer = self.pointer(instruction.operand(2))?;
-        for &index in instruction.operands_from(3) {
+        let (mut pointer, indices) = match instruction.operands_from(2) {
+            &[base, element, ref rest @ ..] if instruction.is(Op::PtrAccessChain) => {
+                (self.neighbour(base, element)?, rest)
+            }
+            _ => (
+                self.pointer(instruction.operand(2))?,
+                instruction.operands_from(3),
+            ),
+        };
+        for &index in indices {
             let (types, known) = (&self.types, self.literal(index));
             match types.part(pointer.ty, known.clone(), pointer.layout)? {
                 Part::Member { ty, offset } => {
@@ -113,7 +120,7 @@ impl Decoder<'_> {
                 }
             }
         }
-        self.pointers.insert(instruction.operand(1), pointer);
+        self.define_pointer(instruction.operand(1), instruction.operand(0), pointer);
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use rspirv::grammar::{INSTRUCTION_TABLE, OperandKind};
-use rspirv::spirv::{Decoration, ExecutionMode, Op};
+use rspirv::spirv::{Capability, Decoration, ExecutionMode, Op};
 
 use super::Id;
 use crate::shader::spirv::{self, Instruction};
@@ -20,6 +20,7 @@ pub struct Declarations<'a> {
     pub entry: Id,
     pub invocations: u32,
     pub reconvergence: Reconvergence,
+    pub has_variable_pointers: bool,
     pub names: HashMap<Id, String>,
     /// Strings, instruction sets, and the names of source files.
     pub texts: HashMap<Id, String>,
@@ -69,6 +70,9 @@ impl<'a> Declarations<'a> {
         let [first, second, third, fourth] = [0, 1, 2, 3].map(|index| instruction.operand(index));
         let text = || spirv::text(instruction.operands_from(1));
         match Op::from_u32(instruction.opcode()) {
+            Some(Op::Capability) => {
+                self.has_variable_pointers |= first == Capability::VariablePointers as u32
+            }
             Some(Op::EntryPoint) => self.entry = second,
             Some(Op::ExecutionMode) => match ExecutionMode::from_u32(second) {
                 Some(ExecutionMode::LocalSize) => self.invocations = third,

@@ -33,10 +33,13 @@ impl Decoder<'_> {
             .filter(|_| self.calls.insert(id))
             .ok_or_else(|| GaveUp::Unknown("recursion".into()))?;
         for (&parameter, &argument) in function.parameters.iter().zip(arguments) {
-            if let Some(pointer) = self.pointers.get(&argument).cloned() {
-                self.pointers.insert(parameter, pointer);
-            } else {
-                self.define(parameter, self.type_of(argument)?, self.value(argument)?);
+            self.pointers.remove(&parameter);
+            match self.pointers.get(&argument).cloned() {
+                Some(pointer) => {
+                    let ty = self.type_of(argument).unwrap_or_default();
+                    self.define_pointer(parameter, ty, pointer);
+                }
+                None => self.define(parameter, self.type_of(argument)?, self.value(argument)?),
             }
         }
         let mut call = Call {

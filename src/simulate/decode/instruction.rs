@@ -43,8 +43,10 @@ impl Decoder<'_> {
                 self.instruction(Instruction(&plain))?;
             }
             Op::Variable => self.variable(instruction)?,
-            Op::AccessChain | Op::InBoundsAccessChain => self.access_chain(instruction)?,
-            Op::CopyObject if self.pointers.contains_key(&third) => {
+            Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain => {
+                self.access_chain(instruction)?
+            }
+            Op::CopyObject if self.types.pointee(first).is_ok() => {
                 self.access_chain(instruction)?
             }
             Op::Store => self.store(first, &self.value(second)?)?,
@@ -117,6 +119,7 @@ impl Decoder<'_> {
                     Self::composite,
                     Self::matrices,
                     Self::ballots,
+                    Self::compared_pointers,
                     Self::across_lanes,
                 ];
                 let mut results = kinds.into_iter().map(|kind| kind(self, op, ty, operands));

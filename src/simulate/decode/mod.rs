@@ -10,6 +10,7 @@ mod extended;
 mod flow;
 mod instruction;
 mod matrices;
+mod pointers;
 mod subgroup;
 mod synchronization;
 mod types;
@@ -125,7 +126,7 @@ impl Decoder<'_> {
 
     fn missing(&self, id: Id) -> GaveUp {
         let why = self.failed.get(&id).cloned();
-        why.unwrap_or_else(|| GaveUp::Unknown("pointers as values".into()))
+        why.unwrap_or_else(|| GaveUp::Unknown("such a pointer as a value".into()))
     }
 
     fn value(&self, id: Id) -> Decoded<Vec<Register>> {

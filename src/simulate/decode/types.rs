@@ -27,7 +27,8 @@ enum Type {
     /// A vector, a matrix or an array. One with no length runs to the end of its buffer.
     List(Id, Option<u32>),
     Struct(Vec<Id>),
-    Pointer(Id),
+    /// With its storage class. As a value, it is one scalar.
+    Pointer(Id, u32),
 }
 
 /// How a variable's scalars are numbered.
@@ -86,7 +87,7 @@ impl Types {
             Some(Op::TypeArray) => length.map(|length| Type::List(second, Some(length))),
             Some(Op::TypeRuntimeArray) => Ok(Type::List(second, None)),
             Some(Op::TypeStruct) => Ok(Type::Struct(instruction.operands_from(1).into())),
-            Some(Op::TypePointer) => Ok(Type::Pointer(third)),
+            Some(Op::TypePointer) => Ok(Type::Pointer(third, second)),
             Some(op) if op.is_type() => Err(unknown(instruction)),
             _ => return false,
         };
@@ -97,8 +98,7 @@ impl Types {
 
     fn count_in(&self, ty: &Type) -> Decoded<u32> {
         Ok(match ty {
-            Type::Scalar(_) => 1,
-            Type::Pointer(_) => 0,
+            Type::Scalar(_) | Type::Pointer(..) => 1,
             Type::List(element, length) => {
                 self.count(*element)?.saturating_mul(length.unwrap_or(0))
             }
@@ -125,9 +125,10 @@ impl Types {
         Ok(count)
     }
 
-    pub fn pointee(&self, ty: Id) -> Decoded<Id> {
+    /// With the storage class that it is in.
+    pub fn pointee(&self, ty: Id) -> Decoded<(Id, u32)> {
         match self.get(ty)?.0 {
-            Type::Pointer(pointee) => Ok(pointee),
+            Type::Pointer(pointee, class) => Ok((pointee, class)),
             _ => Err(other_type()),
         }
     }
@@ -137,7 +138,10 @@ impl Types {
             Type::Scalar(scalar) => Ok(*scalar),
             Type::List(element, _) => self.first_scalar(*element),
             Type::Struct(members) => self.first_scalar(*members.first().ok_or_else(other_type)?),
-            Type::Pointer(_) => Err(other_type()),
+            Type::Pointer(..) => Ok(Scalar {
+                width: 64,
+                number: Number::Unsigned,
+            }),
         }
     }
 
@@ -183,10 +187,9 @@ impl Types {
     pub fn scalars(&self, ty: Id, layout: Layout) -> Decoded<Vec<(u32, Scalar)>> {
         self.count(ty)?;
         let parts = match &self.get(ty)?.0 {
-            Type::Scalar(scalar) => return Ok(vec![(0, *scalar)]),
+            Type::Scalar(_) | Type::Pointer(..) => return Ok(vec![(0, self.first_scalar(ty)?)]),
             Type::List(_, length) => length.unwrap_or(0),
             Type::Struct(members) => members.len() as u32,
-            Type::Pointer(_) => return Err(GaveUp::Unknown("pointers as values".into())),
         };
         let mut all = Vec::new();
         for index in 0..parts {

@@ -113,10 +113,8 @@ impl<'a> Search<'a> {
         for (at, step) in self.code.steps.iter().enumerate() {
             if let Step::Load(_, place) | Step::Store(_, place) | Step::Atomic { place, .. } = step
             {
-                place
-                    .indices
-                    .iter()
-                    .for_each(|it| self.want(it.register, at));
+                let indices = place.indices.iter().map(|index| index.register);
+                indices.chain(place.base).for_each(|it| self.want(it, at));
             }
             match step {
                 Step::Store(_, place) if self.registers_of(place.variable).is_some() => {}

@@ -1,6 +1,9 @@
-// No scan: what only Slang emits here, a switch on 64 bits and pointers as values.
+// No scan: what only Slang emits here, which is a switch on 64 bits and pointers as values.
 
-groupshared uint left[WORKGROUP_SIZE], right[WORKGROUP_SIZE];
+typedef Ptr<uint2, Access.ReadWrite, AddressSpace.GroupShared> Pairs;
+groupshared uint2 left[WORKGROUP_SIZE], right[WORKGROUP_SIZE];
+
+void put(Pairs place, uint2 pair) { *place = pair; }
 
 void custom_scan(inout uint items[ITEMS], uint lane) {
     switch (uint64_t(items[0] % 3) << 32 | items[1] % 2) {
@@ -9,4 +12,18 @@ void custom_scan(inout uint items[ITEMS], uint lane) {
     case 1ull: items[0] *= 3; break;
     default: items[1] = 7;
     }
+
+    const uint first = spirv_asm { result:$$uint = OpLoad builtin(SubgroupId:uint) } * SUBGROUP_SIZE;
+    Pairs from = __getAddress(left[first]), to = __getAddress(right[first]);
+    put(from + lane, uint2(items[2], items[3]));
+    for (uint turn = 0; turn < 3 * bench.one; ++turn) {
+        GroupMemoryBarrierWithGroupSync();
+        put(to + lane, from[lane ^ turn] + from[lane].yx);
+        const Pairs written = to;
+        to = from;
+        from = written;
+    }
+    items[2] = from[lane].x;
+    items[3] = from[lane].y;
+    GroupMemoryBarrierWithGroupSync();
 }
