@@ -267,8 +267,8 @@ proptest! {
         let flags = format!("--items {} --workgroup {} --elements {elements} --optimize on,off --scope subgroup,workgroup --tune all", join(items, 1), join(workgroup, 8));
         let mut ids = HashSet::new();
         for Group { work, cases, .. } in plan_for(&Limits::unlimited(&[8, 64]), &flags, Mode::Time) {
-            prop_assert!(work.elements >= elements && work.elements - elements < work.workgroup * work.items);
-            prop_assert_eq!(work.groups() * work.workgroup * work.items, work.elements);
+            prop_assert!(work.elements >= elements && work.elements - elements < work.group_size());
+            prop_assert_eq!(work.groups() * work.group_size(), work.elements);
             for case in cases {
                 let id = work.id(&case.name);
                 prop_assert_eq!(case.support.is_ok(), work.workgroup % work.subgroup == 0);

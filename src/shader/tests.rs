@@ -2,7 +2,7 @@
 
 use rspirv::spirv::{Capability, GroupOperation, Op as Spv};
 
-use super::inspect::{broken_promise, needs};
+use super::inspect::{broken_promise, extensions, needs};
 use super::job::{Finish, Promise};
 use super::spirv::{edit, encode};
 use crate::model::device::Feature;
@@ -60,12 +60,13 @@ fn a_module_that_is_not_what_its_name_says_is_caught() {
 
 #[test]
 fn editing_declares_just_the_capabilities_in_use() {
-    assert!(
-        needs(&inclusive_add())
-            .unwrap_err()
-            .to_string()
-            .contains("Partitioned")
-    );
+    let partitioned = |module: &[u32]| {
+        extensions(module)
+            .iter()
+            .any(|it| it.ends_with("partitioned"))
+    };
+    assert!(partitioned(&inclusive_add()));
     let edited = edit(&inclusive_add(), &Finish::default());
     assert_eq!(needs(&edited), Ok(vec![Feature::Arithmetic]));
+    assert!(!partitioned(&edited));
 }

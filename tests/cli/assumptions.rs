@@ -102,13 +102,17 @@ fn simulate_fails_on_each_by_name_until_it_is_accepted() {
 }
 
 #[test]
-fn reconvergence_is_shown_at_its_line() {
+fn reconvergence_is_shown_at_its_line_and_may_be_asked_for() {
     let sandbox = Sandbox::new();
     let body = format!("if (gl_SubgroupID % 2u == 0u) {{\n{PARTS}\n{SUM}\n}} else {SUM}");
     sandbox.write("mine.comp", kernel(SHARED, &body));
     simulate(&sandbox, "")
         .exits(1)
         .says("mine.comp:5) takes a subgroup operation without the others");
+    let asks = "#extension GL_EXT_subgroup_uniform_control_flow : require\n\
+                void main() [[subgroup_uniform_control_flow]] {}\n";
+    sandbox.write("mine.comp", asks.to_owned() + &kernel(SHARED, &body));
+    simulate(&sandbox, "").exits(0);
 }
 
 #[test]

@@ -381,7 +381,8 @@ fn an_elected_lanes_branch_after_early_returns_is_not_forgiven() {
         },
         "sparse",
     );
-    let elects = "if (subgroupElect()) outputs[0] = outputs[0];\n    offsets_subgroup_scan";
+    let elects =
+        "if (subgroupElect()) outputs[gl_GlobalInvocationID.x] = 0u;\n    offsets_subgroup_scan";
     let mut module = edited(
         case,
         "offsets_example.comp",
