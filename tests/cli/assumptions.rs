@@ -60,8 +60,10 @@ fn kernels() -> Vec<(String, &'static str, &'static str)> {
         (format!("if (bench.one == 1u) {{ {PARTS} {SUM} }}"), "", ""),
         (by_subgroup(&format!("{SUM} {PARTS}")), "", ""),
         (
-            format!("{SUM}\n{PARTS}\nif (subgroupMax(lane) > 999u * bench.one) items[0] = 0u;"),
-            "--active return",
+            by_subgroup(&format!(
+                "{SUM} {PARTS} if (subgroupMax(lane) > 999u * bench.one) items[0] = 0u;"
+            )),
+            "",
             "",
         ),
         (waits("0u", "1u"), "", "forward-progress"),

@@ -199,13 +199,12 @@ fn the_two_likeliest_first_mistakes_get_a_hint() {
 #[test]
 fn a_kernel_that_never_ran_is_no_success() {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "doubles.hlsl",
-        kernel("double wide = items[0]; items[0] = wide * wide;", ""),
-    );
+    let source = "#extension GL_ARB_shader_clock : require\n\
+                  void custom_scan(inout Element items[ITEMS], uint lane) { items[0] = clock2x32ARB().x; }";
+    sandbox.write("clock.comp", source);
     sandbox
-        .run(&format!("--validate {ONE} --kernel doubles.hlsl"))
+        .run(&format!("--validate {ONE} --kernel clock.comp"))
         .exits(3)
-        .says("kernel doubles was skipped in every case")
-        .says("Float64");
+        .says("kernel clock was skipped in every case")
+        .says("SPV_KHR_shader_clock");
 }

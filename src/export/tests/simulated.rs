@@ -381,8 +381,7 @@ fn an_elected_lanes_branch_after_early_returns_is_not_forgiven() {
         },
         "sparse",
     );
-    let elects =
-        "if (subgroupElect()) outputs[gl_GlobalInvocationID.x] = 0u;\n    offsets_subgroup_scan";
+    let elects = "if (subgroupElect()) memoryBarrier();\n    offsets_subgroup_scan";
     let mut module = edited(
         case,
         "offsets_example.comp",
