@@ -19,17 +19,24 @@ pub struct Touch {
 /// An earlier access, and why it is in no order with the one in hand.
 pub type Race = (Touch, Gap);
 
+/// An access, and its time.
+type Record = (Touch, u32);
+
+/// The last access of a kind, the last by another invocation than that one's, and the last by another
+/// subgroup. If any such access races with a new one, one of these nearly always does.
+type History = [Option<Record>; 3];
+
+/// Atomics are kept apart, since they don't race with each other and so must hide no plain access.
 #[derive(Clone, Copy, Default)]
 pub struct Cell {
     value: Option<Value>,
-    /// The last that changed the value, and its time.
-    write: Option<(Touch, u32)>,
+    /// The last plain store that changed the value, and the atomics that have since.
+    write: Option<Record>,
+    updates: History,
     /// Lanes of one subgroup that have since stored the same value, and when the last did.
     rewrite: Option<(usize, Lanes, u32)>,
-    /// The last access that left the value as it was, the last by another invocation than that
-    /// one's, and the last by another subgroup. If any such access races with a write, one of these
-    /// nearly always does.
-    reads: [Option<(Touch, u32)>; 3],
+    /// The plain and the atomic accesses that left the value as it was.
+    reads: [History; 2],
 }
 
 pub struct Shared {
@@ -61,7 +68,7 @@ impl Shared {
         touch.index() / self.width
     }
 
-    fn check(&self, &(earlier, time): &(Touch, u32), touch: &Touch) -> Result<(), Race> {
+    fn check(&self, &(earlier, time): &Record, touch: &Touch) -> Result<(), Race> {
         let are_atomic = match (earlier.scope, touch.scope) {
             (Some(Scope::Workgroup), Some(Scope::Workgroup)) => true,
             (Some(_), Some(_)) => self.subgroup_of(&earlier) == self.subgroup_of(touch),
@@ -80,7 +87,8 @@ impl Shared {
             let gap = |lane| (self.order).gap(subgroup * self.width + lane, time, touch.index());
             lanes.any(|lane| gap(lane as usize).is_none())
         };
-        if let Some(Err(race)) = cell.write.map(|write| self.check(&write, &touch))
+        let mut writes = cell.write.iter().chain(cell.updates.iter().flatten());
+        if let Err(race) = writes.try_for_each(|write| self.check(write, &touch))
             && !cell.rewrite.is_some_and(has_seen_rewrite)
         {
             return Err(race);
@@ -105,28 +113,37 @@ impl Shared {
             let earlier = cell.rewrite.filter(|rewrite| rewrite.0 == subgroup);
             let own = Lanes::only((touch.index() % self.width) as u32);
             let lanes = earlier.map_or(own, |(_, lanes, _)| lanes.with(own));
-            self.cells[at as usize].rewrite = Some((subgroup, lanes, now));
+            if touch.scope.is_none() {
+                self.cells[at as usize].rewrite = Some((subgroup, lanes, now));
+            }
             self.note_read(at, touch);
             return Ok(());
         }
-        for earlier in cell.write.iter().chain(cell.reads.iter().flatten()) {
+        let others = cell.reads.iter().chain([&cell.updates]).flatten().flatten();
+        for earlier in cell.write.iter().chain(others) {
             self.check(earlier, &touch)?;
         }
         let cell = &mut self.cells[at as usize];
         (cell.value, cell.rewrite) = (Some(value), None);
-        cell.write = Some((touch, now));
+        match touch.scope {
+            Some(_) => note(&mut cell.updates, (touch, now), self.width),
+            None => (cell.write, cell.updates) = (Some((touch, now)), History::default()),
+        }
         Ok(())
     }
 
     fn note_read(&mut self, at: u32, touch: Touch) {
-        let [last, mut other_lane, mut other_subgroup] = self.cells[at as usize].reads;
-        if last.is_some_and(|(last, _)| last.index() != touch.index()) {
-            other_lane = last;
+        let reads = &mut self.cells[at as usize].reads[usize::from(touch.scope.is_some())];
+        note(reads, (touch, self.order.now), self.width);
+    }
+}
+
+fn note([last, other_lane, other_subgroup]: &mut History, record: Record, width: usize) {
+    let own = record.0.index();
+    if let Some(earlier) = last.replace(record).filter(|it| it.0.index() != own) {
+        *other_lane = Some(earlier);
+        if earlier.0.index() / width != own / width {
+            *other_subgroup = Some(earlier);
         }
-        if last.is_some_and(|(last, _)| self.subgroup_of(&last) != self.subgroup_of(&touch)) {
-            other_subgroup = last;
-        }
-        let last = Some((touch, self.order.now));
-        self.cells[at as usize].reads = [last, other_lane, other_subgroup];
     }
 }

@@ -31,6 +31,11 @@ fn each_kind_of_fault_is_named_with_its_variable_lanes_and_line() {
         (room, format!("room[lane] = items[0]; DeviceMemoryBarrierWithGroupSync();\nitems[0] = room[31 - lane]; {SYNC}"), "a race on `room[", ":3) writes it"),
         (room, format!("room[0] = lane; {SYNC}\nitems[0] = room[0]; {SYNC}"), "a race on `room[0]`", "writes it, and lane 1"),
         (room, format!("if (lane == 0) room[0] = 0;\nInterlockedAdd(room[0], 1, items[0]); {SYNC}"), "a race on `room[0]`", "atomically"),
+        // An invocation's own atomic doesn't hide its plain access, nor those of others before it.
+        (room, format!("if (lane == 7) room[0] = 0;\nif (lane < 8) InterlockedAdd(room[0], 1); {SYNC} items[0] += room[0] - 8; {SYNC}"), "a race on `room[0]`", ":3) writes it"),
+        (room, format!("room[lane] = 0; {SYNC} if (lane == 7) items[0] += room[0];\nif (lane < 8) {{ InterlockedOr(room[0], 0); InterlockedAdd(room[0], 1); }} {SYNC}"), "a race on `room[0]`", ":3) reads it"),
+        (room, format!("room[lane] = 0; {SYNC} if (lane < 8) InterlockedAdd(room[0], 1);\nif (lane == 0) items[0] += room[0] - 8; {SYNC}"), "a race on `room[0]`", ":4) reads it"),
+        ("struct Halves { uint low : 16; uint high : 16; };", "Halves own; own.low = lane;\nitems[0] += own.high;".into(), "reaches the output", "lane 0"),
         (room, format!("room[lane] = items[0]; {SYNC}\nitems[0] = room[lane - 1]; {SYNC}"), "an overrun of `room`", ":4) uses index -1, and it has 32"),
         ("", "uint own[2] = {1, 2};\nitems[0] = own[lane % 3];".into(), "an overrun of", ":4) uses index 2, and it has 2"),
         ("", format!("if (lane % 8 < 4)\n{SYNC}"), "a barrier that not all reach", "lane 4 of subgroup 0 never"),
