@@ -19,6 +19,9 @@ pub struct Widths {
 pub enum Spread {
     All,
     AllButFirst,
+    /// As `All`, but the function only moves or merges the bits of so many first operands. So a word that
+    /// was never set can be filled a bit-field at a time.
+    Bits(usize),
     /// The condition, and what it chooses.
     Select,
     /// Any, unless another has this truth. Compilers flatten `&&` and `||`, which guard their right side.
@@ -84,16 +87,38 @@ impl Formula {
 
     /// For one lane.
     pub fn apply(&self, operands: [Value; 3], who: Who) -> Value {
-        let (mut result, [a, b, c]) = ([0], operands.map(|value| [value.bits]));
+        let Some(origin) = self.spread(operands) else {
+            let lack = || Value::garbage(who, Cause::NoResult(self.rule.lack));
+            return self
+                .of(operands.map(|it| it.bits))
+                .map_or_else(lack, Value::of);
+        };
+        let origin = origin.used_by(who);
+        self.partly_set(operands, origin).unwrap_or(Value {
+            bits: 0,
+            undefined: Some(origin),
+        })
+    }
+
+    fn of(&self, operands: [u64; 3]) -> Option<u64> {
+        let (mut result, [a, b, c]) = ([0], operands.map(|bits| [bits]));
         let lacking = (self.rule.function)(&mut result, [&a, &b, &c], self.widths);
-        match self.spread(operands) {
-            Some(origin) => Value {
-                bits: 0,
-                undefined: Some(origin.used_by(who)),
-            },
-            None if lacking.is_empty() => Value::of(result[0]),
-            None => Value::garbage(who, Cause::NoResult(self.rule.lack)),
+        lacking.is_empty().then_some(result[0])
+    }
+
+    fn partly_set(&self, operands: [Value; 3], origin: Origin) -> Option<Value> {
+        let (Spread::Bits(words), ..=32) = (self.rule.spread, self.widths.result) else {
+            return None;
+        };
+        let (mut bits, mut unset) = (operands.map(|it| it.bits), operands.map(|it| it.bits));
+        for (index, operand) in operands.into_iter().enumerate() {
+            if index < words {
+                (bits[index], unset[index]) = operand.split(self.widths.operand)?;
+            } else if operand.undefined.is_some() {
+                return None;
+            }
         }
+        Some(Value::joined(self.of(bits)?, self.of(unset)?, origin))
     }
 
     fn spread(&self, [a, b, c]: [Value; 3]) -> Option<Origin> {

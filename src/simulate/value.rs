@@ -7,7 +7,7 @@ use crate::model::finding::{NoResult, Source};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Value {
-    /// Zero above its width.
+    /// Zero above its width. An undefined word has the mask of any bits that are set in its high half.
     pub bits: u64,
     pub undefined: Option<Origin>,
 }
@@ -67,6 +67,28 @@ impl Value {
         Self {
             bits: 0,
             undefined: Some(Origin { who, cause }),
+        }
+    }
+
+    /// The bits of a word, and the mask of those that were never set. None if it is undefined otherwise.
+    pub fn split(self, width: u32) -> Option<(u64, u64)> {
+        match self.undefined.map(|origin| origin.cause) {
+            _ if width > 32 => None,
+            None => Some((self.bits, 0)),
+            Some(Cause::Unset | Cause::Unwritten(_)) => {
+                Some((self.bits & ones(32), !self.bits >> 32 & ones(width)))
+            }
+            Some(_) => None,
+        }
+    }
+
+    pub fn joined(bits: u64, unset: u64, origin: Origin) -> Self {
+        match unset {
+            0 => Self::of(bits),
+            _ => Self {
+                bits: !unset << 32 | bits & !unset & ones(32),
+                undefined: Some(origin),
+            },
         }
     }
 }

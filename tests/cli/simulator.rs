@@ -298,20 +298,24 @@ fn what_the_optimizer_drops_or_moves_is_still_a_fault() {
             "uint unused = subgroupBroadcast(items[0], lane / 4u);",
             "must be the same in every lane",
         ),
+        (
+            "uint unused = subgroupQuadBroadcast(items[0], lane % 2u);",
+            "must be the same in every lane",
+        ),
     ];
     for (line, fault) in faults {
         let body = format!("{line}\nitems[0] = subgroupInclusiveAdd(items[0]);");
         sandbox.write(
             "mine.comp",
             kernel(
-                "#extension GL_KHR_shader_subgroup_clustered : require",
+                "#extension GL_KHR_shader_subgroup_clustered : require\n#extension GL_KHR_shader_subgroup_quad : require",
                 &body,
             ),
         );
         let ran = sandbox.run(&format!(
             "simulate {AXES} --subgroup 8 --vulkan 1.2 --kernel mine.comp"
         ));
-        ran.exits(1).says(fault).says("mine.comp:3");
+        ran.exits(1).says(fault).says("mine.comp:4");
     }
 }
 
@@ -416,4 +420,24 @@ fn faults_through_pointers_name_the_variable() {
             .exits(1)
             .says(fault);
     }
+}
+
+#[test]
+fn a_word_that_was_never_set_may_be_filled_a_field_at_a_time() {
+    if !have("DXC", dxc().exists()) || !have("slangc", slangc().exists()) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let body = "Halves own;\nown.low = items[0] & 0xffff;\nown.high = items[0] >> 16;\n\
+                items[0] = uint(own.low) + (uint(own.high) << 16) + WavePrefixSum(items[0]);";
+    for file in ["a.hlsl", "b.slang"] {
+        sandbox.write(
+            file,
+            kernel("struct Halves { uint low : 16; uint high : 16; };", body),
+        );
+    }
+    let ran = sandbox.run(&format!(
+        "simulate {AXES} --subgroup 8 --kernel a.hlsl --kernel b.slang"
+    ));
+    ran.exits(0).says("2 passed");
 }

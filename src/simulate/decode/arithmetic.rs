@@ -7,13 +7,21 @@ use super::{Decoded, Decoder, Id, Known, ZERO};
 use crate::model::finding::Forbidden;
 use crate::simulate::code::Register;
 use crate::simulate::formula::Rule;
-use crate::simulate::rules;
+use crate::simulate::rules::{self, rule, unsigned};
 use crate::simulate::value::ones;
+
+/// A field of no bits may start at the end of its word.
+const PLACED: Rule = unsigned!(|field, offset| field.unbounded_shl(offset as u32));
 
 impl Decoder<'_> {
     pub fn arithmetic(&mut self, op: Op, ty: Id, operands: &[Id]) -> Known {
         if let (Op::UDiv | Op::UMod | Op::SDiv | Op::SRem | Op::SMod, &[a, b]) = (op, operands) {
             self.check_division(op, a, b)?;
+        }
+        if let (Op::BitwiseAnd, &[_, mask]) = (op, operands)
+            && self.is_constant(mask)
+        {
+            return self.each_component(rules::MASK, ty, operands).map(Some);
         }
         if let Some(rule) = rules::of(op) {
             return self.each_component(rule, ty, operands).map(Some);
@@ -30,7 +38,7 @@ impl Decoder<'_> {
                 let mask = self.compute(rules::FIELD_MASK, width, &[offset, bits]);
                 let pairs = self.value(base)?.into_iter().zip(self.value(field)?);
                 let each = |(base, field)| {
-                    let field = self.convert(rules::SHIFT_LEFT, [width, 64], &[field, offset]);
+                    let field = self.compute(PLACED, width, &[field, offset]);
                     self.compute(rules::INSERT, width, &[base, field, mask])
                 };
                 pairs.map(each).collect()

@@ -148,6 +148,11 @@ impl Decoder<'_> {
             .ok_or_else(|| self.missing(id))
     }
 
+    fn is_constant(&self, id: Id) -> bool {
+        let scalars = self.values.get(&id);
+        scalars.is_some_and(|all| all.iter().all(|it| self.known.contains_key(it)))
+    }
+
     fn type_of(&self, id: Id) -> Decoded<Id> {
         self.typed.get(&id).copied().ok_or_else(|| self.missing(id))
     }

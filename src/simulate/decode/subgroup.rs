@@ -74,7 +74,13 @@ impl Decoder<'_> {
             Op::GroupNonUniformShuffleXor => (rules::XOR, self.scalar(operand)?),
             Op::GroupNonUniformShuffleUp => (rules::SUBTRACT, self.scalar(operand)?),
             Op::GroupNonUniformShuffleDown => (rules::ADD, self.scalar(operand)?),
-            Op::GroupNonUniformQuadBroadcast => (IN_QUAD, self.scalar(operand)?),
+            Op::GroupNonUniformQuadBroadcast => {
+                let (index, least) = (self.scalar(operand)?, (rules::UNSIGNED_MIN, ones(32)));
+                let least = self.fold(least, 32, Span::Total, Sets::Clusters(4), index);
+                let is_uniform = self.convert(rules::EQUAL, [32, 1], &[index, least]);
+                self.require(is_uniform, Forbidden::NotUniform);
+                (IN_QUAD, index)
+            }
             Op::GroupNonUniformQuadSwap => {
                 let direction = u64::from(self.literal(operand)?);
                 (rules::XOR, self.constant(direction + 1))
@@ -186,11 +192,7 @@ impl Decoder<'_> {
     }
 
     pub fn require_uniform(&mut self, value: Id) -> Decoded<()> {
-        if !self
-            .value(value)?
-            .iter()
-            .all(|it| self.known.contains_key(it))
-        {
+        if !self.is_constant(value) {
             let equal = self.equals_first(value)?;
             self.require(equal, Forbidden::NotUniform);
         }

@@ -13,7 +13,9 @@ pub const ADD: Rule = unsigned!(|a, b| a.wrapping_add(b));
 pub const SUBTRACT: Rule = unsigned!(|a, b| a.wrapping_sub(b));
 pub const MULTIPLY: Rule = unsigned!(|a, b| a.wrapping_mul(b));
 pub const AND: Rule = unsigned!(|a, b| a & b);
-pub const OR: Rule = unsigned!(|a, b| a | b);
+/// With a constant second.
+pub const MASK: Rule = AND.spreading(Spread::Bits(1));
+pub const OR: Rule = unsigned!(|a, b| a | b).spreading(Spread::Bits(2));
 pub const XOR: Rule = unsigned!(|a, b| a ^ b);
 pub const BOTH: Rule = AND.spreading(Spread::Unless(false));
 pub const EITHER: Rule = OR.spreading(Spread::Unless(true));
@@ -24,16 +26,17 @@ pub const UNSIGNED_MIN: Rule = unsigned!(|a, b| a.min(b));
 pub const SELECT: Rule = unsigned!(|a, b, c| if a != 0 { b } else { c }).spreading(Spread::Select);
 pub const SHIFT_LEFT: Rule =
     rule!(|[a, by, _], widths| (by < widths.result.into()).then(|| a << by))
-        .lacking(NoResult::Shift);
+        .lacking(NoResult::Shift)
+        .spreading(Spread::Bits(1));
 pub const SHIFT_RIGHT: Rule =
     rule!(|[a, by, _], widths| (by < widths.operand.into()).then(|| a >> by))
-        .lacking(NoResult::Shift);
+        .lacking(NoResult::Shift)
+        .spreading(Spread::Bits(1));
 /// The bits that a field covers, from its offset and its count of bits.
 pub const FIELD_MASK: Rule = rule!(field_mask).lacking(NoResult::Shift);
-/// From a word, the bits to put in, and their mask. HLSL sets the bit-fields of a new struct one at a
-/// time, so the word may be undefined.
+/// From a word, the bits to put in, and their mask.
 pub const INSERT: Rule =
-    unsigned!(|word, bits, mask| word & !mask | bits & mask).spreading(Spread::AllButFirst);
+    unsigned!(|word, bits, mask| word & !mask | bits & mask).spreading(Spread::Bits(2));
 
 fn field_mask([offset, count, _]: [u64; 3], widths: Widths) -> Option<u64> {
     (offset.saturating_add(count) <= widths.result.into())
@@ -70,13 +73,17 @@ pub(super) fn on_integers(op: Op) -> Option<Rule> {
         Op::ShiftRightArithmetic => rule!(|[a, by, _], widths| {
             (by < widths.operand.into()).then(|| (signed(a, widths.operand) >> by) as u64)
         })
-        .lacking(NoResult::Shift),
+        .lacking(NoResult::Shift)
+        .spreading(Spread::Bits(1)),
         Op::BitReverse => rule!(|[a, ..], widths| Some(a.reverse_bits() >> (64 - widths.operand))),
-        Op::BitFieldUExtract => rule!(field).lacking(NoResult::Shift),
+        Op::BitFieldUExtract => rule!(field)
+            .lacking(NoResult::Shift)
+            .spreading(Spread::Bits(1)),
         Op::BitFieldSExtract => rule!(|operands, widths| {
             Some(signed(field(operands, widths)?, operands[2].max(1) as u32) as u64)
         })
-        .lacking(NoResult::Shift),
+        .lacking(NoResult::Shift)
+        .spreading(Spread::Bits(1)),
         Op::BitCount => COUNT_BITS,
         Op::IEqual | Op::LogicalEqual => EQUAL,
         Op::INotEqual | Op::LogicalNotEqual => NOT_EQUAL,
