@@ -11,7 +11,8 @@ use super::value::Who;
 use super::workgroup::Workgroup;
 use crate::model::finding::{Effect, Finding, Forbidden, GaveUp};
 
-/// A subgroup lets the others run after so many passes of a loop, in case it waits for one of them.
+/// A subgroup lets the others run after so many passes of a loop, and after each with an atomic, in case
+/// it waits for one of them.
 const PASSES_IN_A_TURN: u32 = 256;
 /// From this many passes on, a loop is looked at for whether it gets anywhere.
 const SUSPECT_PASSES: u32 = 1024;
@@ -28,6 +29,7 @@ pub struct Subgroup {
     /// The other lanes that haven't ended, each at its step; the earliest last.
     waiting: Vec<(usize, Lanes)>,
     line: u16,
+    has_polled: bool,
     /// Of each loop, since it was entered.
     passes: Vec<u32>,
     /// The step and the registers when a long loop was last looked at.
@@ -59,6 +61,7 @@ impl Subgroup {
             tangles: Tangles::new(lanes, code.constructs),
             waiting: Vec::new(),
             line: 0,
+            has_polled: false,
             passes: vec![0; code.constructs],
             last_look: None,
         }
@@ -66,6 +69,7 @@ impl Subgroup {
 
     pub fn restart(&mut self) {
         (self.step, self.line, self.active) = (0, 0, self.lanes);
+        self.has_polled = false;
         self.tangles.restart();
         self.waiting.clear();
     }
@@ -133,7 +137,10 @@ impl Subgroup {
                 formula,
                 operands,
                 scope,
-            } => group.update(self, *to, place, (formula.as_ref(), *operands), *scope)?,
+            } => {
+                self.has_polled = true;
+                group.update(self, *to, place, (formula.as_ref(), *operands), *scope)?;
+            }
             Step::Declare(variable) => group.declare(self, *variable),
             &Step::Release(scope) => group.shared.order.release(self.index, active, scope),
             &Step::Acquire(scope) => group.shared.order.acquire(self.index, active, scope),
@@ -219,7 +226,8 @@ impl Subgroup {
         self.tangles.start_pass(construct, passes);
         group.check_time(self.first_active(), Some((construct, passes)))?;
         if group.takes_turns() {
-            let has_had_its_turn = passes.is_multiple_of(PASSES_IN_A_TURN);
+            let has_had_its_turn =
+                std::mem::take(&mut self.has_polled) || passes.is_multiple_of(PASSES_IN_A_TURN);
             return Ok(has_had_its_turn.then_some(Pause::Yielded));
         }
         // With no other subgroup running, a loop that has changed no register never will.
