@@ -185,6 +185,10 @@ fn a_last_subgroup_that_is_not_full_is_tried() {
         .exits(0)
         .says("last is clean at 4 and 8 lanes.");
 
+    sandbox.write("racy.comp", kernel(SHARED, "flag = lane;"));
+    let racy = sandbox.run(&format!("{axes} --subgroup 16 --kernel racy.comp"));
+    racy.exits(1).says("the simulator found a race on `flag`");
+
     // Rounded down, the array has no room for the last subgroup, or none at all.
     let totals = |count| {
         let body = "uint sum = subgroupAdd(items[0] + items[1]);\nif (subgroupElect()) totals[gl_SubgroupID] = sum;\nbarrier();\n\

@@ -113,7 +113,7 @@ impl Simulation<'_> {
                 .map(|(name, it)| self.counts_on(name, it))
                 .transpose();
         };
-        if self.plan.work.has_partial_subgroup() {
+        if self.plan.work.has_partial_subgroup() && self.is_right_when_full()? {
             self.built.facts.assumes.push(Assumption::FullSubgroups);
             return self
                 .counts_on(Assumption::FullSubgroups, sighting)
@@ -141,6 +141,34 @@ impl Simulation<'_> {
         // What the device makes of it says more, so this counts only if the device is right.
         self.built.suspicion = wrong;
         Ok(None)
+    }
+
+    /// Whether it has no fault in a workgroup that is filled up to whole subgroups.
+    fn is_right_when_full(&self) -> Result<bool> {
+        let filled = |work: &Work| Work {
+            workgroup: work.padded_workgroup(),
+            ..*work
+        };
+        let (work, recipe) = (&filled(self.plan.work), self.agenda.recipe());
+        let mut job = workload::of(work).job(&recipe, work, self.built.code, work.id("full"));
+        job.finish.keeps_front_end = true;
+        let Some(Ok(module)) = self.builder.build_helpers(&[job])?.pop() else {
+            return Ok(false);
+        };
+        let trials = self.plan.trials.iter();
+        let trials: Vec<_> = trials
+            .map(|it| Trial {
+                work: filled(&it.work),
+                ..*it
+            })
+            .collect();
+        let plan = Plan {
+            work,
+            trials: &trials,
+            ..self.plan
+        };
+        let report = examine::examine(plan, &module, trials.len());
+        Ok(report.is_ok_and(|report| report.fault.is_none()))
     }
 
     fn counts_on(&self, assumption: Assumption, sighting: Sighting) -> Result<Outcome> {
