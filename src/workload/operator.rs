@@ -34,8 +34,8 @@ pub fn scan_from(op: Op, ty: Type, kind: Scan, tile: &mut [u64], start: u64) -> 
     // Flipping the sign bit turns the signed order into the unsigned one.
     let flip = if ty == Type::I32 { 1 << 31 } else { 0 };
     match (op, ty) {
-        (Op::Plus, Type::F32) => sum_in_doubles(kind, tile, start),
-        (Op::Mul, Type::F32) => serial(kind, tile, start, floats(|a, b| a * b)),
+        (Op::Plus, Type::F32) => in_doubles(kind, tile, start, |a, b| a + b),
+        (Op::Mul, Type::F32) => in_doubles(kind, tile, start, |a, b| a * b),
         (Op::Min, Type::F32) => serial(kind, tile, start, floats(f32::min)),
         (Op::Max, Type::F32) => serial(kind, tile, start, floats(f32::max)),
         (Op::Plus, _) => serial(kind, tile, start, |a, b| a.wrapping_add(b) & mask),
@@ -49,13 +49,13 @@ pub fn scan_from(op: Op, ty: Type, kind: Scan, tile: &mut [u64], start: u64) -> 
     }
 }
 
-/// So that a sum which rounds does so only once.
-fn sum_in_doubles(kind: Scan, tile: &mut [u64], start: u64) -> u64 {
+/// So that a result which rounds does so only once.
+fn in_doubles(kind: Scan, tile: &mut [u64], start: u64, combine: impl Fn(f64, f64) -> f64) -> u64 {
     let widened = |bits: u64| f64::from(f32::from_bits(bits as u32)).to_bits();
     let narrowed = |bits: u64| float(f64::from_bits(bits) as f32);
-    let add = |a, b| (f64::from_bits(a) + f64::from_bits(b)).to_bits();
+    let combine = |a, b| combine(f64::from_bits(a), f64::from_bits(b)).to_bits();
     tile.iter_mut().for_each(|it| *it = widened(*it));
-    let total = serial(kind, tile, widened(start), add);
+    let total = serial(kind, tile, widened(start), combine);
     tile.iter_mut().for_each(|it| *it = narrowed(*it));
     narrowed(total)
 }

@@ -99,6 +99,11 @@ const FAST_PATHS: &[(&str, &str, &str, &str)] = &[
     ("tests_the_low_word", "--op plus,or --type u64", "IS_ALL(HAS_SMALL_LOW_WORD) && WaveActiveAllTrue(uint(items[0]) == 1)", "widened(uint(own))"),
     ("equal_lanes_have_equal_items", "--op plus,xor", "WaveActiveAllEqual(items[0]) && WaveActiveAllEqual(items[1])", "items[0]"),
     ("equal_powers_of_two", SOME, "WaveActiveAllTrue(items[0] == 1024 && items[1] == 1024)", "widened(1023u)"),
+    ("equal_floats_are_whole", "--op plus --type f32", "WaveActiveAllEqual(items[0]) && items[0] == items[1] && abs(items[0]) < 1e6", "trunc(own)"),
+    ("all_light_is_lost", "--op mul --type f32", "WaveActiveAllTrue(items[0] > 0 && items[0] < 1)", "0"),
+    ("one_value_is_a_flag", "--op plus,xor --type u32,u64", "WaveActiveAllTrue(items[0] == 0 || items[0] == WaveActiveMax(items[0])) && WaveActiveCountBits(items[0] > 1) > 2 && WaveActiveAnyTrue(items[0] == 0)", "widened(uint(own != 0))"),
+    ("offsets_fit_a_nibble", "--op plus --type u32,u64", "WaveActiveMax(items[0]) - WaveActiveMin(items[0]) > 15 && WaveActiveMax(items[0]) - WaveActiveMin(items[0]) < 256 && WaveActiveMin(items[0]) > 65536", "own & ~widened(16u)"),
+    ("counts_only_up", "--op plus --type u32,i32", "WaveActiveAllTrue(items[1] + 1 == items[0])", "items[0]"),
     ("merges_runs", "--op plus,xor", "WaveActiveCountBits(items[0] == items[1] && items[0] > 2) > 4 && !WaveActiveAllEqual(items[0]) && WaveActiveCountBits(items[0] != WaveReadLaneFirst(items[0])) > 2", "at == 1 ? widened(0u) : own"),
     ("sparse_has_one_value", "--op plus,or", "WaveActiveCountBits(items[0] != 0 || items[1] != 0) == 2", "WaveActiveCountBits(own != 0) == 2 ? widened(0u) : own"),
 ];

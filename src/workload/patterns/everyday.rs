@@ -9,7 +9,7 @@ use crate::workload::input::{all_ones, float};
 
 /// Each comes this often, with sizes of its own.
 const SHAPE_REPEATS: u32 = 6;
-const SHAPES: [Pattern; 12] = [
+const SHAPES: &[Pattern] = &[
     pattern("one value everywhere", |maker| {
         vec![maker.ordinary(); maker.length]
     }),
@@ -45,15 +45,30 @@ const SHAPES: [Pattern; 12] = [
         let count = maker.rng.usize(1..=8);
         maker.few_in_each(count)
     }),
-    pattern("counting up", |maker| {
-        let limit = 1 << maker.most_bits();
-        (0..maker.length as i64)
-            .map(|at| maker.whole(at % limit))
-            .collect()
+    pattern("one value or zero", |maker| {
+        let value = maker.ordinary();
+        maker.each(|maker| if maker.rng.bool() { value } else { 0 })
+    }),
+    pattern("single bits", |maker| {
+        maker.each(|maker| {
+            let power = maker.any_power();
+            maker.whole(1 << power)
+        })
+    }),
+    pattern("counting up", |maker| maker.counting(1)),
+    pattern("counting down", |maker| maker.counting(-1)),
+    pattern("counting in steps", |maker| {
+        let step = maker.rng.i64(2..=16);
+        maker.counting(step)
+    }),
+    pattern("flags, but for the first lane", |maker| {
+        maker.flags_but(|maker, at| at < maker.items)
+    }),
+    pattern("flags, but for the last lane", |maker| {
+        maker.flags_but(|maker, at| at + maker.items >= maker.length)
     }),
     pattern("flags, but for one lane", |maker| {
-        let lanes = maker.length.div_ceil(maker.items);
-        let lane = [0, lanes - 1, maker.rng.usize(..lanes)][maker.rng.usize(..3)];
+        let lane = maker.rng.usize(..maker.length.div_ceil(maker.items));
         maker.flags_but(|maker, at| at / maker.items == lane)
     }),
 ];
@@ -61,7 +76,7 @@ const FOR_EACH_ITEM: Pattern = pattern("flags, but for item {k} of each lane", |
     maker.flags_but(|maker, at| at % maker.items == maker.power as usize)
 });
 /// The last two are for the types that have a sign.
-const FOR_EACH_POWER: [Pattern; 10] = [
+const FOR_EACH_POWER: &[Pattern] = &[
     pattern("numbers below 2^{k}", |maker| {
         maker.each(|maker| maker.below(maker.power))
     }),
@@ -90,6 +105,10 @@ const FOR_EACH_POWER: [Pattern; 10] = [
         let small = maker.each(|maker| maker.below(maker.power));
         let large = maker.large();
         maker.among(small, large)
+    }),
+    pattern("numbers within 2^{k} of each other", |maker| {
+        let base = maker.rng.i64(0..=(1 << maker.most_bits()) - maker.edge());
+        maker.reaching(base, base + maker.edge() - 1)
     }),
     pattern("numbers down to -2^{k}", |maker| {
         maker.reaching(maker.edge() - 1, -maker.edge())
@@ -187,7 +206,7 @@ impl Maker {
     fn large(&mut self) -> u64 {
         match self.ty {
             Type::F32 => self.whole(1 << self.most_bits() | 1),
-            _ => self.any() | 1 << self.most_bits(),
+            _ => self.any() | 1 << (self.most_bits() - 1),
         }
     }
 
@@ -198,6 +217,25 @@ impl Maker {
             let number = if maker.rng.bool() { end } else { between };
             maker.whole(number)
         })
+    }
+
+    /// From 0 or from any number, and round again at the limit.
+    fn counting(&mut self, step: i64) -> Vec<u64> {
+        let limit = 1 << self.most_bits();
+        let start = self.rng.i64(0..limit) * i64::from(step < 0 || self.rng.bool());
+        let numbers = (0..self.length as i64).map(|at| (start + at * step).rem_euclid(limit));
+        numbers.map(|number| self.whole(number)).collect()
+    }
+
+    /// Half the tiles of floats that have no size of their own become fractions, which is as exact.
+    pub(super) fn scaled(&mut self, mut elements: Vec<u64>) -> Vec<u64> {
+        if self.ty == Type::F32 && self.op != Op::Mul && self.power == 0 && self.rng.bool() {
+            let scale = 0.5f32.powi(self.rng.i32(1..=12));
+            for element in &mut elements {
+                *element = float(f32::from_bits(*element as u32) * scale);
+            }
+        }
+        elements
     }
 
     fn stretches(&mut self, mut stretch: impl FnMut(&mut Self) -> Vec<u64>) -> Vec<u64> {

@@ -56,7 +56,8 @@ fn fixed(work: &Work, family: Family) -> &'static [Pattern] {
     match family {
         Family::Extremes => extremes::finite(work.op, work.ty),
         Family::Infinities => extremes::infinite(work.op, work.ty),
-        Family::Rounding if (work.op, work.ty) == (Op::Plus, Type::F32) => rounding::PATTERNS,
+        Family::Rounding if (work.op, work.ty) == (Op::Plus, Type::F32) => rounding::SUMS,
+        Family::Rounding if (work.op, work.ty) == (Op::Mul, Type::F32) => rounding::PRODUCTS,
         Family::Rounding | Family::Everyday => &[],
     }
 }
@@ -106,6 +107,7 @@ pub fn elements(trial: &Trial, patterns: Patterns, tile: u32) -> Vec<u64> {
         (Family::Extremes, Op::Min | Op::Max) => {
             made.into_iter().map(|rank| maker.ranked(rank)).collect()
         }
+        (Family::Everyday, _) => maker.scaled(made),
         _ => made,
     }
 }
