@@ -185,7 +185,10 @@ fn a_last_subgroup_that_is_not_full_is_tried() {
         .exits(0)
         .says("last is clean at 4 and 8 lanes.");
 
-    sandbox.write("racy.comp", kernel(SHARED, "flag = lane;"));
+    sandbox.write(
+        "racy.comp",
+        kernel(SHARED, "flag = lane;\nitems[0] = flag;"),
+    );
     let racy = sandbox.run(&format!("{axes} --subgroup 16 --kernel racy.comp"));
     racy.exits(1).says("the simulator found a race on `flag`");
 

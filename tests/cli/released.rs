@@ -114,16 +114,22 @@ fn kernels_beside_their_own_copy_of_the_first_releases_headers() {
     for (name, text) in released_headers() {
         sandbox.write(&name, text);
     }
-    // Their default form multiplies an undefined value by zero. CHANGELOG.md has this step.
-    let flags = format!("{flags} --define SCAN_LANES=SCAN_LANES_SELECT");
+    let axes = "--op plus,min --scan exclusive --items 3 --scope workgroup --workgroup 40";
+    let parts = format!("{flags} {axes} --kernel parts.hlsl");
+    for command in [&first, &parts] {
+        sandbox.run(&format!("{command} --no-simulate")).exits(0);
+        // Their predicated and masked forms multiply an undefined value by zero.
+        if dxc().exists() {
+            sandbox.run(command).exits(1).says("which is out of range");
+        }
+    }
+
+    // The step in CHANGELOG.md.
     let mended = format!("{first} --define SCAN_LANES=SCAN_LANES_SELECT");
     sandbox.run(&mended).exits(0).says("0 failed and 0 skipped");
-    sandbox.run(&format!("{first} --no-simulate")).exits(0);
-    if dxc().exists() {
-        sandbox.run(&first).exits(1).says("reads lane -1");
-    }
-    let axes = "--op plus,min --scan exclusive --items 3 --scope workgroup --workgroup 40";
-    sandbox
-        .run(&format!("{flags} {axes} --kernel parts.hlsl"))
-        .exits(0);
+    let selecting = sandbox
+        .read("parts.hlsl")
+        .replace("SCAN_LANES_MASKED", "SCAN_LANES_SELECT");
+    sandbox.write("parts.hlsl", selecting);
+    sandbox.run(&parts).exits(0);
 }
