@@ -35,7 +35,6 @@ layout(std430, binding = 0) readonly buffer BenchInputWords { uint4 at[]; } benc
 layout(std430, binding = 1) BENCH_WRITTEN buffer BenchOutputs { BenchOutput at[]; } bench_output;
 layout(std430, binding = 1) BENCH_WRITTEN buffer BenchOutputWords { uint4 at[]; } bench_output_words;
 layout(std430, binding = 2) coherent buffer BenchSums { uint at[]; } bench_sums;
-layout(std430, binding = 3) writeonly buffer BenchKept { uint at[]; } bench_kept;
 #define BENCH_AT(buffer, index) buffer.at[index]
 uint bench_sums_size() { return uint(bench_sums.at.length()); }
 #else
@@ -44,7 +43,6 @@ uint bench_sums_size() { return uint(bench_sums.at.length()); }
 [[vk::binding(1)]] RWStructuredBuffer<BenchOutput> bench_output;
 [[vk::binding(1)]] RWStructuredBuffer<uint4> bench_output_words;
 [[vk::binding(2)]] globallycoherent RWStructuredBuffer<uint> bench_sums;
-[[vk::binding(3)]] RWStructuredBuffer<uint> bench_kept;
 #define BENCH_AT(buffer, index) buffer[index]
 uint bench_sums_size() {
     uint2 found;
@@ -75,7 +73,7 @@ uint bench_to_infinity(uint bits, uint index) {
 #define SGB_READ(index) BENCH_AT(bench_input, index)
 #define SGB_READ_WORDS(index) BENCH_AT(bench_input_words, index)
 #endif
-#define SGB_WRITE_COUNT(kept) BENCH_AT(bench_kept, 0) = kept
+#define SGB_WRITE_COUNT(kept) BENCH_AT(bench_sums, 0) = kept
 // A single pass must find its state as the last one left it, so two passes keep theirs at the buffer's other end.
 #if SGB_DEVICE == SGB_DEVICE_TWO_PASS
 #define SGB_STATE(word) BENCH_AT(bench_sums, bench_sums_size() - 1u - word)

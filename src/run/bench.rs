@@ -27,7 +27,7 @@ use crate::model::values::{Input, Op, Scope};
 use crate::shader::builder::Build;
 use crate::shader::job::{Defines, Job};
 use crate::shader::spirv;
-use crate::workload::harness::{self, HELPER_WORKGROUP, INPUT, KEPT, OUTPUT, Room, SUMS};
+use crate::workload::harness::{self, HELPER_WORKGROUP, INPUT, OUTPUT, Room, SUMS};
 use crate::workload::{self, Kernel};
 
 pub struct Bench<'a> {
@@ -150,7 +150,7 @@ impl<'a> Bench<'a> {
     /// The count that the last compaction gave.
     pub fn read_count(&mut self) -> StepResult<u32> {
         let count = self.read(Readback {
-            buffer: KEPT,
+            buffer: SUMS,
             range: 0..4,
             wanted: Wanted::Bytes,
         })?;
@@ -288,7 +288,7 @@ impl<'a> Bench<'a> {
         let steps = workload::of(&trial.work).check_steps(trial, kernel, self.limits);
         let tiles = self.guarded_tiles(&trial.work);
         let mut setup = vec![poison(OUTPUT, u64::from(tiles) * trial.work.tile_bytes())];
-        setup.extend((trial.work.op == Op::Compact).then(|| poison(KEPT, 4)));
+        setup.extend((trial.work.op == Op::Compact).then(|| poison(SUMS, 4)));
         Program {
             readback,
             ..self.program(setup, steps)

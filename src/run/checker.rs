@@ -162,7 +162,7 @@ impl Checker {
         self.output(trial).kept()
     }
 
-    /// In what the last trial left.
+    /// In what the last trial left. The checksum kernel overwrites the count.
     pub fn wrong_count(
         &mut self,
         bench: &mut Bench,

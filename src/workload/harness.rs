@@ -6,10 +6,8 @@ use crate::model::trial::Values;
 
 pub const INPUT: Slot = 0;
 pub const OUTPUT: Slot = 1;
-/// The checksum kernel's partial sums, and then the scans' state.
+/// The checksum kernel's partial sums; or a compaction's count, and then the scans' state.
 pub const SUMS: Slot = 2;
-/// A compaction's count. An export has it in a binding of its own too, which changes a driver's code.
-pub const KEPT: Slot = 3;
 pub const SUMS_BYTES: u64 = 1 << 18;
 /// The workgroup of the harness's own kernels.
 pub const HELPER_WORKGROUP: u32 = 128;
@@ -49,7 +47,6 @@ pub fn buffers(room: Room) -> Vec<BufferSpec> {
         ("input", room.input),
         ("output", room.output),
         ("sums", room.sums()),
-        ("kept", 4),
     ];
     let specs = sizes.map(|(name, bytes)| BufferSpec {
         name: name.into(),

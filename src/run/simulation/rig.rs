@@ -10,7 +10,7 @@ use crate::model::trial::{Mismatch, POISON, Trial};
 use crate::simulate::{Dispatch, Halt, Options, Simulator};
 use crate::stop::StopFlag;
 use crate::workload::device::steps;
-use crate::workload::harness::{KEPT, OUTPUT, Room};
+use crate::workload::harness::{OUTPUT, Room, SUMS};
 use crate::workload::{self, Kernel};
 
 /// Steps of one lane: about a second of one core.
@@ -142,8 +142,7 @@ impl<'a> Rig<'a> {
         let mut buffers = [
             prepared.input.clone(),
             vec![POISON; prepared.expected.len() / 4],
-            vec![0; kernel.launch.map_or(0, |_| room.sums() as usize / 4)],
-            vec![POISON],
+            vec![0; kernel.launch.map_or(1, |_| room.sums() as usize / 4)],
         ];
         let workload = workload::of(work);
         for step in workload.check_steps(trial, kernel, self.plan.limits) {
@@ -165,7 +164,7 @@ impl<'a> Rig<'a> {
         let tiles = prepared.kept.unwrap_or(trial.work.tiles());
         let checksum = self.checksum.insert(Checksum::default());
         checksum.add(&actual[..tiles as usize * trial.work.tile_bytes() as usize]);
-        let wrong_count = Mismatch::of_count(trial, prepared.kept, buffers[KEPT][0]);
+        let wrong_count = Mismatch::of_count(trial, prepared.kept, buffers[SUMS][0]);
         Ok(wrong_count.or_else(|| workload.first_mismatch(trial, 0, &prepared.expected, actual)))
     }
 }
