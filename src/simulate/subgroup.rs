@@ -16,6 +16,8 @@ use crate::model::finding::{Effect, Finding, Forbidden, GaveUp};
 const PASSES_IN_A_TURN: u32 = 256;
 /// From this many passes on, a loop is looked at for whether it gets anywhere.
 const SUSPECT_PASSES: u32 = 1024;
+/// A loop that still polls after so many passes, with no other subgroup running, waits for one.
+const LONGEST_WAIT: u32 = 1 << 17;
 
 pub struct Subgroup {
     pub index: u32,
@@ -225,18 +227,21 @@ impl Subgroup {
         let passes = self.passes[construct];
         self.tangles.start_pass(construct, passes);
         group.check_time(self.first_active(), Some((construct, passes)))?;
+        let has_polled = std::mem::take(&mut self.has_polled);
         if group.takes_turns() {
-            let has_had_its_turn =
-                std::mem::take(&mut self.has_polled) || passes.is_multiple_of(PASSES_IN_A_TURN);
+            let has_had_its_turn = has_polled || passes.is_multiple_of(PASSES_IN_A_TURN);
             return Ok(has_had_its_turn.then_some(Pause::Yielded));
         }
+        let mut is_stuck = has_polled && passes > LONGEST_WAIT;
         // With no other subgroup running, a loop that has changed no register never will.
         if passes >= SUSPECT_PASSES && passes.is_power_of_two() {
             let look = Some((self.step, self.registers.fingerprint()));
-            if std::mem::replace(&mut self.last_look, look) == look && passes > SUSPECT_PASSES {
-                let site = group.site(self.first_active());
-                return Err(Finding::Endless { site, passes }.into());
-            }
+            is_stuck |=
+                std::mem::replace(&mut self.last_look, look) == look && passes > SUSPECT_PASSES;
+        }
+        if is_stuck {
+            let site = group.site(self.first_active());
+            return Err(Finding::Endless { site, passes }.into());
         }
         Ok(None)
     }
