@@ -100,15 +100,18 @@ fn a_seeded_sample_of_the_validation_preset() {
 
 #[test]
 fn a_workgroup_with_more_subgroups_than_lanes() {
-    let flags = format!(
-        "--validate --scope workgroup --workgroup 1024 --op plus --items 1 --elements 32K --compiler {}",
-        compilers()
-    );
-    Sandbox::new()
-        .with("LP_NATIVE_VECTOR_WIDTH", 128)
-        .run(&flags)
-        .exits(0)
-        .says("0 failed and 0 skipped");
+    let flags = "--validate --scope workgroup --workgroup 1024 --op plus --items 1 --elements 32K";
+    // Lavapipe is slow at this size, so the compilers share one kind of scan.
+    for axes in [
+        format!("--scan exclusive --compiler {}", compilers()),
+        "--scan inclusive,reduce".into(),
+    ] {
+        Sandbox::new()
+            .with("LP_NATIVE_VECTOR_WIDTH", 128)
+            .run(&format!("{flags} {axes}"))
+            .exits(0)
+            .says("0 failed and 0 skipped");
+    }
 }
 
 /// Every name that the three parameters can make, in any case that they apply to.
