@@ -67,16 +67,17 @@ uint sgb_count_kept(SgbHeld held) {
 // Asks the predicate once about each element of the lane, and returns how many are kept.
 uint sgb_total_of_lane(inout SgbHeld held, uint tile, uint count, SgbLane lane) {
     SGB_UNROLL for (uint word = 0u; word < sgb_kept_words; ++word) held.kept[word] = 0u;
-    // A workgroup that has one tile is faster with no second path.
-    if (SGB_DEVICE != SGB_DEVICE_DIRECT && sgb_is_whole(tile, count)) {
+#if SGB_DEVICE != SGB_DEVICE_DIRECT // a workgroup that has one tile is faster with no second path
+    if (sgb_is_whole(tile, count)) {
         SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
             held.kept[row / sgb_rows_in_word] |= sgb_select_in_row(held.rows[row], SGB_ITEMS) << sgb_row_shift(row);
         }
-    } else {
-        SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
-            const int left = int(count - sgb_part(tile, row, lane) * SGB_ITEMS);
-            held.kept[row / sgb_rows_in_word] |= sgb_select_in_row(held.rows[row], left) << sgb_row_shift(row);
-        }
+        return sgb_count_kept(held);
+    }
+#endif
+    SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
+        const int left = int(count - sgb_part(tile, row, lane) * SGB_ITEMS);
+        held.kept[row / sgb_rows_in_word] |= sgb_select_in_row(held.rows[row], left) << sgb_row_shift(row);
     }
     return sgb_count_kept(held);
 }

@@ -1,6 +1,14 @@
 // A single pass for large buffers. Dispatch about as many workgroups as the device runs at once; any count from 1 is
 // right. The tickets decide how totals are grouped, so floats may round differently each time.
 
+// Whether a lookback starts before the next tile has arrived. That gains a compaction, or a tile of 64 KiB, up to 13% on
+// an H200. It costs a scan of smaller tiles up to 28%.
+#if defined(SGB_COMPACT) || SGB_WORKGROUP_SIZE * SGB_ITEMS * SGB_DEVICE_ROWS * (1 + (SGB_TYPE == SGB_U64)) >= 16384
+#define SGB_LOOKS_BACK_EARLY 1
+#else
+#define SGB_LOOKS_BACK_EARLY 0
+#endif
+
 SGB_GROUPSHARED uint sgb_ticket[2];
 SGB_GROUPSHARED uint sgb_used;
 SGB_STATIC const uint sgb_no_tile = 0xffffffffu;
@@ -58,20 +66,26 @@ void sgb_scan_tiles(uint count, uint group, uint groups, uint phase, SgbLane lan
     uint covered = 0u; // the tiles that `totals.earlier` has
     SgbTotals totals = sgb_no_totals(lane);
     for (uint turn = 0u; tile < whole || next < whole; turn ^= 1u) {
+        // The last turn loads its own tile again. With a branch around the loads, a compiler may copy their registers
+        // where it ends, and so wait for them there.
+        sgb_load_whole_tile(ahead, SGB_SELECT(next < whole, next, tile), lane);
         uint ticket = next;
-        if (next < whole) {
-            sgb_load_tile(ahead, next, count, lane);
-            if (sgb_is_leader(lane)) {
-                ticket = sgb_draw_ticket();
-                sgb_prefetch_total(next, bank, lane);
-            }
+        if (sgb_is_leader(lane) && next < whole) {
+            ticket = sgb_draw_ticket();
+            sgb_prefetch_total(next, bank, lane);
         }
         // This goes on while the loads are on their way.
         if (tile < whole) {
             sgb_scan_block(held, lane);
+#if SGB_LOOKS_BACK_EARLY
             sgb_lookback(turn, covered, tile, bank, lane);
+#endif
         }
         if (next < whole) sgb_share_total(sgb_tile_set + turn, sgb_total_of_lane(ahead, next, count, lane), lane);
+#if !SGB_LOOKS_BACK_EARLY
+        // Any sooner, it would ask for totals that are still to come.
+        if (tile < whole) sgb_lookback(turn, covered, tile, bank, lane);
+#endif
         if (sgb_is_leader(lane)) {
             sgb_ticket[turn] = ticket;
             if (next < whole) sgb_reset_after_last(ticket, draws, whole);

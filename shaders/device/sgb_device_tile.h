@@ -34,11 +34,15 @@ void sgb_read_ragged(out SgbValue row[SGB_ITEMS], uint part, uint count) {
     SGB_UNROLL for (uint i = 0u; i < SGB_ITEMS; ++i) row[i] = sgb_read(min(part * SGB_ITEMS + i, count - 1u));
 }
 
+void sgb_load_whole_tile(inout SgbHeld held, uint tile, SgbLane lane) {
+    SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
+        sgb_read_part(held.rows[row], sgb_part(tile, row, lane));
+    }
+}
+
 void sgb_load_tile(inout SgbHeld held, uint tile, uint count, SgbLane lane) {
     if (sgb_is_whole(tile, count)) {
-        SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
-            sgb_read_part(held.rows[row], sgb_part(tile, row, lane));
-        }
+        sgb_load_whole_tile(held, tile, lane);
     } else {
         SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
             sgb_read_ragged(held.rows[row], sgb_part(tile, row, lane), count);

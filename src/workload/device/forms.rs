@@ -49,10 +49,9 @@ fn shapes(algorithm: Algorithm, work: &Work, limits: &Limits) -> Vec<(u32, u32)>
             shapes
         }
         Algorithm::Pipelined if work.op == Op::Compact => {
-            // 512 x 32 ties with these on an H100, but its export is 12% slower than its case.
             vec![(256, 48), (256, 32), (256, 24), (256, 16)]
         }
-        Algorithm::Pipelined => vec![(512, 32), (512, 24), (512, 16), (256, 32), (256, 16)],
+        Algorithm::Pipelined => vec![(512, 16), (512, 32), (512, 24), (256, 32), (256, 16)],
     }
 }
 
