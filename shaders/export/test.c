@@ -29,12 +29,13 @@ typedef {{ {"u32": "uint32_t", "i32": "int32_t", "f32": "float", "u64": "uint64_
 typedef {{ "uint32_t" if indices else "Element" }} Output;
 
 enum { kRight = 0, kWrong = 1, kCannotRun = 2 };
-enum { kSubmissions = 40, kSamples = 101, kMaxDevices = 64, kMaxFamilies = 64, kMaxExtensions = 1024 };
+enum { kSubmissions = 40, kSamples = 101, kPlaces = 8, kMaxDevices = 64, kMaxFamilies = 64, kMaxExtensions = 1024 };
 // Enough for each workgroup to take several. Lavapipe ends a shader's loops after 65,535 passes, so a CPU gets few.
 static const uint32_t kGpuTiles = 700, kCpuTiles = 33;
 static const uint32_t kExportedCount = {{elements}};
 // The elements after the capacity, which must stay as they are, like all those after the count.
 static const uint32_t kGuard = 64;
+static const VkDeviceSize kUncachedBytes = 256 << 20;
 static const int kUntouchedByte = 0xab;
 
 typedef struct {
@@ -389,9 +390,16 @@ static int ByValue(const void* a, const void* b) {
     return (*(const uint64_t*)a > *(const uint64_t*)b) - (*(const uint64_t*)a < *(const uint64_t*)b);
 }
 
-// Prints the median time of one scan, with its launch, in a submission of its own as the benchmark times it.
-static void Time(const Gpu* gpu) {
-    if (!gpu->timestamp_bits) GiveUp("the device has no timestamps");
+// The mean of the middle half. A short scan is timed in coarse steps, which a median would keep.
+static double MiddleMean(uint64_t* values, uint32_t count) {
+    qsort(values, count, sizeof *values, ByValue);
+    double sum = 0;
+    for (uint32_t i = count / 4; i < count - count / 4; ++i) sum += (double)values[i];
+    return sum / (count - count / 4 * 2);
+}
+
+// The nanoseconds of one scan over new buffers, with its launch, in a submission of its own as the benchmark times it.
+static uint64_t TimeInNewPlace(const Gpu* gpu) {
     Job job = MakeJob(gpu, kExportedCount);
     CheckScan(gpu, &job, Record(gpu, &job, &kExportedCount), kExportedCount);
     const VkQueryPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
@@ -414,7 +422,7 @@ static void Time(const Gpu* gpu) {
     const uint64_t valid = UINT64_MAX >> (64 - gpu->timestamp_bits);
     const double period = gpu->properties.limits.timestampPeriod;
     double spent_ns = 0;
-    for (uint32_t round = 0; round < 200 && spent_ns < 3e8; ++round) {
+    for (uint32_t round = 0; round < 30 && spent_ns < 3e8; ++round) {
         for (uint32_t sample = 0; sample < kSamples; ++sample) {
             Submit(gpu, commands[sample]);
             CHECK(vkGetQueryPoolResults(gpu->device, queries, 0, 2, sizeof stamps, stamps, sizeof *stamps,
@@ -423,10 +431,20 @@ static void Time(const Gpu* gpu) {
             spent_ns += period * (double)ticks[sample];
         }
     }
-    qsort(ticks, kSamples, sizeof *ticks, ByValue);
-    printf("%u elements take %.2f microseconds\n", kExportedCount, period * (double)ticks[kSamples / 2] / 1e3);
     vkDestroyQueryPool(gpu->device, queries, NULL);
     {{name}}_destroy(&job.scan);
+    return (uint64_t)(period * MiddleMean(ticks, kSamples));
+}
+
+// The time of a buffer that fits the caches depends on where it lies, so it is timed in several places.
+static void Time(const Gpu* gpu) {
+    if (!gpu->timestamp_bits) GiveUp("the device has no timestamps");
+    uint64_t ns[kPlaces];
+    uint32_t places = 0;
+    do {
+        ns[places++] = TimeInNewPlace(gpu);
+    } while (places < kPlaces && places * {{name}}_input_bytes(kExportedCount) < kUncachedBytes);
+    printf("%u elements take %.2f microseconds\n", kExportedCount, MiddleMean(ns, places) / 1e3);
 }
 
 int main(int argc, char** argv) {

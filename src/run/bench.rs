@@ -37,6 +37,8 @@ pub struct Bench<'a> {
     pub limits: &'a Limits,
     /// Those of the group in hand; None where they are calibrated.
     pub loops: Option<u32>,
+    /// Those of the group in hand.
+    pub pipelines: Vec<PipelineId>,
     pub rng: fastrand::Rng,
     pub reference: Reference,
     pub sharing: Sharing,
@@ -62,6 +64,7 @@ impl<'a> Bench<'a> {
             settings: &agenda.settings,
             limits: &agenda.limits,
             loops: None,
+            pipelines: Vec::new(),
             rng: fastrand::Rng::with_seed(agenda.settings.seed()),
             offset: 0,
             room: agenda.room(),

@@ -126,6 +126,14 @@ impl<'a> Dispatcher<'a> {
         self.executor.destroy_pipelines(ids);
     }
 
+    /// Destroys pipelines and creates them again in this order, which gives their code other addresses.
+    /// One that is refused now says so when it is next needed.
+    pub fn create_again(&mut self, ids: &[PipelineId]) -> Result<()> {
+        self.created.retain(|id| !ids.contains(id));
+        self.executor.destroy_pipelines(ids);
+        self.create(ids, &mut Vec::new())
+    }
+
     /// Gives the device something to run between requests, here and after any fault.
     pub fn keep_busy(&mut self, filler: Option<Program>) {
         self.executor.keep_busy(None);

@@ -21,7 +21,7 @@ use crate::model::case::Group;
 use crate::model::device_info::DeviceInfo;
 use crate::model::finished::FinishedCase;
 use crate::model::notice::{Notice, Notices};
-use crate::model::program::{Frame, PipelineId};
+use crate::model::program::Frame;
 use crate::model::settings::Mode;
 use crate::model::trial::Trial;
 use crate::model::values::{Scope, Tune};
@@ -115,8 +115,8 @@ impl Groups<'_, '_> {
         let harnesses = self.harnesses(batch)?;
         for group in groups {
             let entries = &mut batch[0].1;
-            let mut pipelines = pipelines::ids(entries);
-            let ran = self.run_group(group, entries, &harnesses, &mut pipelines);
+            self.bench.pipelines = pipelines::ids(entries);
+            let ran = self.run_group(group, entries, &harnesses);
             self.recorder.tally.clock_fault = self.bench.reference.fault.clone();
             self.recorder.raise_best_speed(reference::best(&self.bench));
             ran?;
@@ -125,7 +125,7 @@ impl Groups<'_, '_> {
             if self.agenda.mode == Mode::Capture {
                 held.push((work, entries));
             } else {
-                self.bench.dispatcher.release(&pipelines);
+                self.bench.dispatcher.release(&self.bench.pipelines);
                 let cases = self.record(&work, entries);
                 self.keep_failures(&cases)?;
             }
@@ -145,13 +145,11 @@ impl Groups<'_, '_> {
         Harnesses::create(&mut self.bench, &works)
     }
 
-    /// Adds to `created` the pipelines that it makes.
     fn run_group(
         &mut self,
         group: &Group,
         entries: &mut [Entry],
         harnesses: &Harnesses,
-        created: &mut Vec<PipelineId>,
     ) -> Result<()> {
         let (work, bench) = (&group.work, &mut self.bench);
         bench.loops = group.loops;
@@ -193,7 +191,7 @@ impl Groups<'_, '_> {
                 group,
                 best,
             };
-            followers.add(bench, checker, entries, created)?;
+            followers.add(bench, checker, entries)?;
         }
         if self.agenda.mode != Mode::Time {
             return search::choose(bench, checker, work, entries).map(drop);

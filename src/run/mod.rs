@@ -18,6 +18,7 @@ mod neighbour;
 pub mod offline;
 pub mod outputs;
 mod pipelines;
+mod places;
 mod probe;
 pub mod recorder;
 mod reference;

@@ -18,7 +18,6 @@ use crate::measure::sampler::{TIE, within};
 use crate::measure::{Stopwatch, stats};
 use crate::model::axes::Work;
 use crate::model::case::Group;
-use crate::model::program::PipelineId;
 use crate::model::schedule::{Algorithm, Schedule};
 use crate::workload::Kernel;
 use crate::workload::device::forms;
@@ -226,13 +225,12 @@ pub struct Followers<'a> {
 }
 
 impl Followers<'_> {
-    /// Builds and checks them, and adds them to their entries, and their pipelines to `created`.
+    /// Builds and checks them, and adds them to their entries.
     pub fn add(
         &self,
         bench: &mut Bench,
         checker: &mut Checker,
         entries: &mut [Entry],
-        created: &mut Vec<PipelineId>,
     ) -> Result<()> {
         let work = self.group.work;
         let (mut cases, mut waiting) = (Vec::new(), Vec::new());
@@ -263,7 +261,7 @@ impl Followers<'_> {
         let mut batch = [(work, pipelines::entries(bench, &groups[0], built))];
         pipelines::create(bench, &mut batch)?;
         let [(_, mut followers)] = batch;
-        created.extend(pipelines::ids(&followers));
+        bench.pipelines.extend(pipelines::ids(&followers));
         for candidate in followers.iter_mut().flat_map(|entry| &mut entry.candidates) {
             let mut best = self.best.iter();
             if let Some(&(_, count)) = best.find(|it| Some(it.0) == candidate.facts.schedule) {

@@ -6,6 +6,7 @@ use super::dispatcher::{StepError, StepResult};
 use super::entry::Candidate;
 use super::figures::{Latency, Sampled};
 use super::neighbour;
+use super::places::Places;
 use super::timeline::Purpose;
 use super::watch::Watch;
 use crate::measure::Stopwatch;
@@ -14,7 +15,6 @@ use crate::measure::neighbour::{look_interrupted, look_spoiled};
 use crate::measure::sampler::Sampler;
 use crate::measure::stats;
 use crate::model::axes::Work;
-use crate::model::limits::Limits;
 use crate::model::trial::Trial;
 use crate::shader::inspect;
 use crate::workload::{
@@ -35,10 +35,6 @@ const LATENCY_TRIES: usize = 6;
 /// than this.
 const GROWTH: u32 = 8;
 const LONGEST_NS: u64 = 400_000_000;
-
-/// A buffer that fits the caches is timed at up to so many places, each aligned for any device.
-const PLACES: u64 = 16;
-const PLACE_ALIGNMENT: u64 = 256;
 
 /// An error, and the place of the kernel that it came from.
 pub struct Blame(pub usize, pub StepError);
@@ -199,7 +195,8 @@ impl Situations<'_, '_> {
             watch.setup = vec![bench::poison(buffer, limits.uncached_bytes() / 4 * 4)];
         }
         if workload::of(work).is_cached(work, limits) && trial.loops == 1 {
-            watch.places = places_for(work, limits);
+            let pipelines = self.kernels.iter().map(|kernel| kernel.pipeline);
+            watch.places = Some(Places::new(work, limits, pipelines.collect()));
         }
         watch.sampling_for = if self.is_search {
             Purpose::WarmUp
@@ -225,15 +222,4 @@ impl Situations<'_, '_> {
         watch.finish();
         sampled
     }
-}
-
-/// How well a buffer fits the caches depends on the pages that it gets: by 6% on an H200, for one
-/// that nearly fills them. Samples from several places give a figure that the next run gets too.
-fn places_for(work: &Work, limits: &Limits) -> Vec<u64> {
-    let room = limits.uncached_bytes();
-    let step = work
-        .bytes()
-        .max(room / PLACES)
-        .next_multiple_of(PLACE_ALIGNMENT);
-    (0..room / step).map(|place| place * step).collect()
 }

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::bench::Bench;
 use super::dispatcher::{StepError, StepResult};
 use super::entry::{Candidate, Entry};
+use super::places::Places;
 use super::reference;
 use super::timeline::Purpose;
 use crate::measure::calibrate::Cost;
@@ -31,10 +32,8 @@ pub struct Watch<'w, 'a> {
     steps: Box<dyn Fn(usize, u32) -> Vec<Step> + 'a>,
     /// What runs before each kernel, outside its time.
     pub setup: Vec<Step>,
-    /// Offsets in the buffers. If there are any, each round goes to the next, and runs its kernels
-    /// several times.
-    pub places: Vec<u64>,
-    rounds: usize,
+    /// If there are any, each round goes to the next, and runs its kernels several times.
+    pub places: Option<Places>,
     /// Whether, beside a neighbour, fewer loops may stand in for those that are asked for.
     pub may_shorten: bool,
     /// None while the device is ours alone.
@@ -62,8 +61,7 @@ impl<'w, 'a> Watch<'w, 'a> {
         Self {
             neighbour: bench.sharing.gaps.map(Neighbour::with),
             setup: Vec::new(),
-            places: Vec::new(),
-            rounds: 0,
+            places: None,
             may_shorten: false,
             bench,
             input,
@@ -102,7 +100,7 @@ impl<'w, 'a> Watch<'w, 'a> {
 
     /// Brings the bench back from its places.
     pub fn finish(self) {
-        if !self.places.is_empty() {
+        if self.places.is_some() {
             self.bench.move_to(0);
         }
     }
@@ -143,10 +141,7 @@ impl<'w, 'a> Watch<'w, 'a> {
 
     /// A short dispatch is timed in coarse steps, so each time is the mean of the middle half of
     /// its kernel's runs.
-    fn time_in_next_place(&mut self, kernels: &[usize], loops: u32) -> StepResult<Vec<Elapsed>> {
-        self.bench
-            .move_to(self.places[self.rounds % self.places.len()]);
-        self.rounds += 1;
+    fn time_in_new_place(&mut self, kernels: &[usize], loops: u32) -> StepResult<Vec<Elapsed>> {
         if self.setup.is_empty() {
             let settling = [kernels.first().copied().unwrap_or(0); SETTLING_RUNS];
             let purpose = std::mem::replace(&mut self.purpose, Purpose::WarmUp);
@@ -240,11 +235,12 @@ impl Stopwatch for Watch<'_, '_> {
     type Error = StepError;
 
     fn time_each(&mut self, kernels: &[usize], loops: u32) -> StepResult<Vec<Elapsed>> {
-        if self.places.is_empty() {
-            self.time_here(kernels, loops)
-        } else {
-            self.time_in_next_place(kernels, loops)
-        }
+        let spent_s = self.now_s();
+        let Some(places) = &mut self.places else {
+            return self.time_here(kernels, loops);
+        };
+        places.go_to_next(self.bench, spent_s)?;
+        self.time_in_new_place(kernels, loops)
     }
 
     fn now_s(&self) -> f64 {
