@@ -3,7 +3,7 @@
 #include "bench_constants.hlsli"
 
 [[vk::binding(1)]] StructuredBuffer<uint4> bench_output;
-[[vk::binding(2)]] RWStructuredBuffer<uint2> bench_sums;
+[[vk::binding(3)]] RWStructuredBuffer<uint2> bench_sums;
 
 // A 64-bit number is its low word, and then its high one.
 uint2 add_wide(uint2 a, uint2 b) {

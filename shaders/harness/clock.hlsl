@@ -5,7 +5,7 @@
 // on the busiest multiprocessor, and which one gets an extra depends on what ran before.
 #include "bench_constants.hlsli"
 
-[[vk::binding(2)]] RWStructuredBuffer<uint4> bench_sums;
+[[vk::binding(3)]] RWStructuredBuffer<uint4> bench_sums;
 
 [numthreads(128, 1, 1)]
 void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {

@@ -1,5 +1,6 @@
 // The kernel that scans or compacts a whole buffer. The host sets the library's other settings, to
-// those that an export of the case has.
+// those that an export of the case has. Its bindings are an export's too: any other instruction moves
+// a short scan's time by a percent or two.
 #include "bench_language.hlsli"
 
 // `Constants` in src/workload/device/steps.rs mirrors them. They are as few as an export's, since each
@@ -20,6 +21,13 @@ struct BenchConstants {
 [[vk::push_constant]] ConstantBuffer<BenchConstants> bench;
 #endif
 
+// Whether it can tell its lanes and withhold totals. See src/run/twin.rs.
+#ifdef SGB_GLSL
+layout(constant_id = 0) const bool bench_has_hooks = true;
+#else
+[[vk::constant_id(0)]] const bool bench_has_hooks = true;
+#endif
+
 #define BENCH_PHASE_LANES 2 // no scan: each invocation stores its lane index
 #define BENCH_PHASE_COPY 3  // no scan: the input goes to the output, for a scan in place
 
@@ -34,19 +42,21 @@ layout(std430, binding = 0) readonly buffer BenchInput { BenchValue at[]; } benc
 layout(std430, binding = 0) readonly buffer BenchInputWords { uint4 at[]; } bench_input_words;
 layout(std430, binding = 1) BENCH_WRITTEN buffer BenchOutputs { BenchOutput at[]; } bench_output;
 layout(std430, binding = 1) BENCH_WRITTEN buffer BenchOutputWords { uint4 at[]; } bench_output_words;
-layout(std430, binding = 2) coherent buffer BenchSums { uint at[]; } bench_sums;
+layout(std430, binding = 2) coherent buffer BenchState { uint at[]; } bench_state;
+layout(std430, binding = 3) writeonly buffer BenchKept { uint at[]; } bench_kept;
 #define BENCH_AT(buffer, index) buffer.at[index]
-uint bench_sums_size() { return uint(bench_sums.at.length()); }
+uint bench_state_size() { return uint(bench_state.at.length()); }
 #else
 [[vk::binding(0)]] StructuredBuffer<BenchValue> bench_input;
 [[vk::binding(0)]] StructuredBuffer<uint4> bench_input_words;
 [[vk::binding(1)]] RWStructuredBuffer<BenchOutput> bench_output;
 [[vk::binding(1)]] RWStructuredBuffer<uint4> bench_output_words;
-[[vk::binding(2)]] globallycoherent RWStructuredBuffer<uint> bench_sums;
+[[vk::binding(2)]] globallycoherent RWStructuredBuffer<uint> bench_state;
+[[vk::binding(3)]] RWStructuredBuffer<uint> bench_kept;
 #define BENCH_AT(buffer, index) buffer[index]
-uint bench_sums_size() {
+uint bench_state_size() {
     uint2 found;
-    bench_sums.GetDimensions(found.x, found.y);
+    bench_state.GetDimensions(found.x, found.y);
     return found.x;
 }
 #endif
@@ -73,16 +83,18 @@ uint bench_to_infinity(uint bits, uint index) {
 #define SGB_READ(index) BENCH_AT(bench_input, index)
 #define SGB_READ_WORDS(index) BENCH_AT(bench_input_words, index)
 #endif
-#define SGB_WRITE_COUNT(kept) BENCH_AT(bench_sums, 0) = kept
+#define SGB_WRITE_COUNT(kept) BENCH_AT(bench_kept, 0) = kept
 // A single pass must find its state as the last one left it, so two passes keep theirs at the buffer's other end.
 #if SGB_DEVICE == SGB_DEVICE_TWO_PASS
-#define SGB_STATE(word) BENCH_AT(bench_sums, bench_sums_size() - 1u - word)
-#define SGB_STATE_SIZE bench_sums_size()
+#define SGB_STATE(word) BENCH_AT(bench_state, bench_state_size() - 1u - word)
+#define SGB_STATE_SIZE bench_state_size()
 #else
-#define SGB_STATE(word) BENCH_AT(bench_sums, BENCH_STATE_START + word)
+#define SGB_STATE(word) BENCH_AT(bench_state, word)
 #endif
-// True each time that the tiles' shares add up to a whole. A remainder would be too much code for a short scan.
-bool bench_withholds(uint tile) { return (tile + 2u) * (bench.phase & ~3u) < (bench.phase & ~3u); }
+// True each time that the tiles' shares add up to a whole.
+bool bench_withholds(uint tile) {
+    return bench_has_hooks && (tile + 2u) * (bench.phase & ~3u) < (bench.phase & ~3u);
+}
 #define SGB_WITHHOLDS(tile) bench_withholds(tile)
 #include "sgb_scan.h"
 
@@ -96,7 +108,7 @@ void main() {
 void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
 #endif
     const uint index = WaveGetLaneIndex();
-    if (bench.phase == BENCH_PHASE_LANES) {
+    if (bench_has_hooks && bench.phase == BENCH_PHASE_LANES) {
         BENCH_AT(bench_output_words, group_index) = uint4(index, index, index, index);
         return;
     }

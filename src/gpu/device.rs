@@ -18,7 +18,7 @@ use crate::model::device::{Feature, Kind};
 use crate::stop::StopFlag;
 
 /// The most buffers that a program can have. Every device can bind four.
-pub(super) const BUFFER_SLOTS: u32 = 3;
+pub(super) const BUFFER_SLOTS: u32 = 4;
 /// Holds the swapchain's views.
 pub(super) const IMAGE_BINDING: u32 = BUFFER_SLOTS;
 /// What every device offers.

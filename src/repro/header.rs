@@ -55,11 +55,7 @@ pub fn render(repro: &Reproducer) -> String {
             repro.state_bytes,
             "binding 2, which starts as zeros",
         ),
-        (
-            "HAS_COUNT",
-            sample.kept.is_some().into(),
-            "in the first word of binding 2",
-        ),
+        ("HAS_COUNT", sample.kept.is_some().into(), "in binding 3"),
     ];
     let mut text = String::from("// What repro.c runs.\n#pragma once\n\n");
     for (name, value, note) in defines {

@@ -11,7 +11,7 @@
 #include "./case.h"
 
 enum { kRight = 0, kWrong = 1, kCannotRun = 2 };
-enum { kInput, kOutput, kState, kBindings };
+enum { kInput, kOutput, kState, kCount, kBindings };
 enum { kMaxDevices = 64, kMaxFamilies = 64, kMaxExtensions = 1024, kShownElements = 8 };
 // A race may not show the first time.
 enum { kRuns = 20 };
@@ -312,7 +312,8 @@ int main(int argc, char** argv) {
   memcpy(BindBuffer(gpu, set, kInput, input.size).bytes, input.bytes, input.size);
   const Bytes output = BindBuffer(gpu, set, kOutput, expected.size);
   uint32_t* const words = output.bytes;
-  uint32_t* const count = BindBuffer(gpu, set, kState, CASE_STATE_BYTES).bytes;
+  BindBuffer(gpu, set, kState, CASE_STATE_BYTES);
+  uint32_t* const count = BindBuffer(gpu, set, kCount, sizeof *count).bytes;
 
   const int crashes[] = {SIGSEGV, SIGILL, SIGFPE, SIGABRT};
   for (size_t index = 0; index < sizeof crashes / sizeof *crashes; ++index) signal(crashes[index], OnCrash);

@@ -12,6 +12,7 @@ use super::dispatcher::{Dispatcher, StepError, StepResult};
 use super::neighbour::Sharing;
 use super::reference::Reference;
 use super::timeline::Purpose;
+use super::twin::{self, Twin};
 use crate::model::axes::Work;
 use crate::model::build::Module;
 use crate::model::device::Quirk;
@@ -26,8 +27,7 @@ use crate::model::trial::{POISON, Trial};
 use crate::model::values::{Input, Op, Scope};
 use crate::shader::builder::Build;
 use crate::shader::job::{Defines, Job};
-use crate::shader::spirv;
-use crate::workload::harness::{self, HELPER_WORKGROUP, INPUT, OUTPUT, Room, SUMS};
+use crate::workload::harness::{self, HELPER_WORKGROUP, INPUT, OUTPUT, Room, STATE, SUMS};
 use crate::workload::{self, Kernel};
 
 pub struct Bench<'a> {
@@ -94,7 +94,7 @@ impl<'a> Bench<'a> {
     /// Zeroes the state of single passes, as a user does once after making its buffer.
     pub fn clear_state(&self) -> Option<Step> {
         (self.room.state > 0).then_some(Step::Fill {
-            buffer: SUMS,
+            buffer: STATE,
             bytes: self.state_bytes(),
             word: 0,
         })
@@ -102,7 +102,7 @@ impl<'a> Bench<'a> {
 
     /// The size of the buffer that holds it.
     pub fn state_bytes(&self) -> u64 {
-        self.room.sums()
+        self.room.state_bytes()
     }
 
     /// A wrong kernel may have left the state in any shape.
@@ -171,19 +171,22 @@ impl<'a> Bench<'a> {
             .register(name, module, work.workgroup, size.unwrap_or_default())
     }
 
-    /// The same for a case's kernel, which may have a schedule, and may have to preserve infinities.
+    /// The same for a case's kernel, which may have a schedule.
     pub fn register_scan(
         &mut self,
         name: &str,
         module: &Module,
         work: &Work,
         schedule: Option<Schedule>,
-        preserves: bool,
+        twin: Twin,
     ) -> PipelineId {
-        let mut module = module.clone();
-        if preserves {
-            module.words = spirv::preserving_infinities(&module.words).into();
-        }
+        let module = Module {
+            words: twin.words(
+                &module.words,
+                twin::drops_hooks(work, schedule, self.limits),
+            ),
+            ..module.clone()
+        };
         self.register(name, &module, &work.scheduled(schedule))
     }
 
@@ -301,8 +304,11 @@ impl<'a> Bench<'a> {
     /// The trial that a case failed. If it broke down outside a check, in its creation or while it
     /// was timed, that is the start of its own.
     pub fn failed_trial(&self, case: &FinishedCase) -> Trial {
-        let words = case.facts.module.as_ref().map(|module| &module.words);
-        let broken = self.broken.iter().find(|broken| Some(&broken.0) == words);
+        let drops_hooks = twin::drops_hooks(&case.work, case.facts.schedule, self.limits);
+        let broken = self.broken.iter().find(|(words, trial)| {
+            let (twin, module) = (Twin::for_trial(trial), case.facts.module.as_ref());
+            module.is_some_and(|module| twin.words(&module.words, drops_hooks) == *words)
+        });
         let known = case.outcome.trial().or(broken.map(|(_, trial)| trial));
         known.copied().unwrap_or_else(|| match case.work.scope {
             Scope::Device => self.trial(&case.work, 1),

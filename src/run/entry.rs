@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::dispatcher::{StepError, StepResult};
+use super::twin::Twin;
 use crate::measure::calibrate::Cost;
 use crate::model::axes::Work;
 use crate::model::build::Module;
@@ -20,8 +21,9 @@ pub struct Candidate {
     pub code: Code,
     pub label: String,
     pub module: Module,
+    /// Its [twins](Twin). The first two may be one pipeline, and only floats have the last.
     pub pipeline: PipelineId,
-    /// For floats: the same code, in which the driver must preserve infinities.
+    pub hooked: PipelineId,
     pub preserving: Option<PipelineId>,
     /// How it went wrong in the simulator, which counts if the device finds nothing.
     pub suspicion: Option<Outcome>,
@@ -39,11 +41,21 @@ impl Candidate {
 
     /// None if it can't run this trial.
     pub fn kernel_for(&self, trial: &Trial) -> Option<Kernel> {
-        let mut kernel = self.kernel();
-        if trial.has_infinities() {
-            kernel.pipeline = self.preserving?;
-        }
-        Some(kernel)
+        let pipeline = match Twin::for_trial(trial) {
+            Twin::Plain => self.pipeline,
+            Twin::Hooked => self.hooked,
+            Twin::Preserving => self.preserving?,
+        };
+        Some(Kernel {
+            pipeline,
+            ..self.kernel()
+        })
+    }
+
+    /// The pipelines besides the one that is timed.
+    pub fn twins(&self) -> impl Iterator<Item = PipelineId> {
+        let hooked = Some(self.hooked).filter(|&hooked| hooked != self.pipeline);
+        hooked.into_iter().chain(self.preserving)
     }
 
     pub fn kernel(&self) -> Kernel {

@@ -35,6 +35,7 @@ pub mod tally;
 mod tests;
 mod timeline;
 mod timing;
+mod twin;
 mod validate;
 mod watch;
 mod watchdog;

@@ -7,6 +7,7 @@ use super::build::Built;
 use super::dispatcher::StepError;
 use super::entry::{Candidate, Entry};
 use super::probe;
+use super::twin::{self, Twin};
 use crate::measure::calibrate::Cost;
 use crate::model::axes::Work;
 use crate::model::case::{Case, Group};
@@ -27,11 +28,10 @@ pub fn entries(bench: &mut Bench, group: &Group, built: Vec<Vec<Built>>) -> Vec<
 /// Creates the pipelines of a batch together, on all cores. Even after an error, the entries
 /// hold the faults that were seen.
 pub fn create(bench: &mut Bench, batch: &mut [(Work, Vec<Entry>)]) -> Result<()> {
-    let all = batch.iter().flat_map(|(_, entries)| candidates(entries));
-    let (mut ids, preserving): (Vec<_>, Vec<_>) =
-        all.map(|it| (it.pipeline, it.preserving)).unzip();
+    let all = || batch.iter().flat_map(|(_, entries)| candidates(entries));
+    let mut ids: Vec<_> = all().map(|candidate| candidate.pipeline).collect();
     // If one of these can't be created, its trial says so.
-    ids.extend(preserving.into_iter().flatten());
+    ids.extend(all().flat_map(Candidate::twins));
     let mut created = Vec::new();
     let ran = bench.dispatcher.create(&ids, &mut created);
     let mut created = created.into_iter();
@@ -46,7 +46,7 @@ pub fn create(bench: &mut Bench, batch: &mut [(Work, Vec<Entry>)]) -> Result<()>
                 }
                 Err(outcome) => {
                     refused.push(candidate.pipeline);
-                    refused.extend(candidate.preserving);
+                    refused.extend(candidate.twins());
                     entry.add_rejected(outcome, candidate.facts);
                 }
             }
@@ -60,7 +60,10 @@ pub fn create(bench: &mut Bench, batch: &mut [(Work, Vec<Entry>)]) -> Result<()>
 pub fn check_widths(bench: &mut Bench, work: &Work, entries: &mut [Entry]) -> Result<()> {
     for entry in entries {
         entry.try_each(|candidate| {
-            let kernel = candidate.kernel();
+            let kernel = Kernel {
+                pipeline: candidate.hooked,
+                ..candidate.kernel()
+            };
             probe::check_width(bench, work, kernel)?;
             let Some(pipeline) = candidate.preserving else {
                 return Ok(());
@@ -77,8 +80,8 @@ pub fn check_widths(bench: &mut Bench, work: &Work, entries: &mut [Entry]) -> Re
 
 /// The pipelines of the candidates in play.
 pub fn ids(entries: &[Entry]) -> Vec<PipelineId> {
-    let pairs = candidates(entries).map(|it| [Some(it.pipeline), it.preserving]);
-    pairs.flatten().flatten().collect()
+    let all = candidates(entries).flat_map(|it| it.twins().chain([it.pipeline]));
+    all.collect()
 }
 
 fn candidates(entries: &[Entry]) -> impl Iterator<Item = &Candidate> {
@@ -88,6 +91,8 @@ fn candidates(entries: &[Entry]) -> impl Iterator<Item = &Candidate> {
 fn register(bench: &mut Bench, work: &Work, case: &Case, built: Vec<Built>) -> Entry {
     let mut entry = Entry::new(case.name.clone());
     let label = work.id(&case.name);
+    let can_preserve =
+        work.ty == Type::F32 && work.op != Op::Compact && bench.limits.has(Feature::Infinities);
     for Built {
         code,
         module,
@@ -95,22 +100,31 @@ fn register(bench: &mut Bench, work: &Work, case: &Case, built: Vec<Built>) -> E
         facts,
     } in built
     {
-        let can_preserve =
-            work.ty == Type::F32 && work.op != Op::Compact && bench.limits.has(Feature::Infinities);
-        match module {
-            Ok(module) => entry.candidates.push(Candidate {
-                code,
-                pipeline: bench.register_scan(&label, &module, work, code.schedule(), false),
-                preserving: can_preserve
-                    .then(|| bench.register_scan(&label, &module, work, code.schedule(), true)),
-                suspicion,
-                label: label.clone(),
-                module,
-                cost: Cost::default(),
-                facts,
-            }),
-            Err(outcome) => entry.add_rejected(outcome, facts),
-        }
+        let module = match module {
+            Ok(module) => module,
+            Err(outcome) => {
+                entry.add_rejected(outcome, facts);
+                continue;
+            }
+        };
+        let drops_hooks = twin::drops_hooks(work, code.schedule(), bench.limits);
+        let mut register = |twin| bench.register_scan(&label, &module, work, code.schedule(), twin);
+        let pipeline = register(Twin::Plain);
+        entry.candidates.push(Candidate {
+            code,
+            pipeline,
+            hooked: if drops_hooks {
+                register(Twin::Hooked)
+            } else {
+                pipeline
+            },
+            preserving: can_preserve.then(|| register(Twin::Preserving)),
+            suspicion,
+            label: label.clone(),
+            module,
+            cost: Cost::default(),
+            facts,
+        });
     }
     entry
 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::bench::Bench;
 use super::shrink;
+use super::twin::Twin;
 use crate::model::device_info::DeviceInfo;
 use crate::model::finished::FinishedCase;
 use crate::model::notice::{Notice, WhyKept};
@@ -39,7 +40,7 @@ pub fn write(
         module,
         &case.work,
         facts.schedule,
-        trial.has_infinities(),
+        Twin::for_trial(&trial),
     );
     let kernel = Kernel {
         pipeline,

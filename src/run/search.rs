@@ -29,7 +29,7 @@ pub fn prepare(
         entry.try_each(|kernel| {
             checker.short(bench, kernel, work)?;
             kernel.check_suspicion()?;
-            watchdog::check_length(bench, kernel.kernel(), &bench.trial(work, 1))
+            watchdog::check_length(bench, kernel, &bench.trial(work, 1))
         })?;
     }
     neighbour::look_first(bench)?;

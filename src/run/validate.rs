@@ -30,7 +30,7 @@ pub fn group(
     };
     let mut checker = Checker::default();
     for entry in entries.iter_mut() {
-        entry.try_each(|candidate| watchdog::check_length(bench, candidate.kernel(), &trial))?;
+        entry.try_each(|candidate| watchdog::check_length(bench, candidate, &trial))?;
     }
     if trial.loops > 1 {
         watch::calibrate(bench, work, entries)?;
@@ -94,6 +94,9 @@ fn check_again(
     kernel: &Candidate,
     trial: &Trial,
 ) -> StepResult<()> {
+    let Some(launched) = kernel.kernel_for(trial) else {
+        return Ok(());
+    };
     let runs = bench.loops.filter(|&loops| loops > 1).unwrap_or(0) as usize;
     let mut right = [None; 3];
     let in_turn = (0..right.len()).cycle().take(runs / 2);
@@ -102,7 +105,7 @@ fn check_again(
             seed_word: trial.seed_word.wrapping_add(input as u32),
             ..*trial
         };
-        bench.execute(kernel.kernel(), &trial, None)?;
+        bench.execute(launched, &trial, None)?;
         let mut mismatch = checker.wrong_count(bench, &trial)?;
         let checksum = Some(checksum::of_output(bench, &trial.work)?);
         if mismatch.is_none() && checksum != right[input] {

@@ -2,12 +2,13 @@
 
 use super::bench::Bench;
 use super::dispatcher::{StepError, StepResult};
+use super::entry::Candidate;
 use super::timeline::Purpose;
 use crate::measure::calibrate::{ADVISED_NS, WATCHDOG_NS};
 use crate::model::device::Kind;
 use crate::model::trial::Trial;
 use crate::model::unsupported::Unsupported;
-use crate::workload::{self, Kernel};
+use crate::workload;
 
 /// Each length is this many times the last.
 const GROWTH: u32 = 8;
@@ -17,10 +18,11 @@ const FIRST_SHARE: u64 = 16;
 const FIRST_WITHHELD_SHARE: u64 = 256;
 
 /// Runs one round over longer and longer starts of the trial, until the whole is clearly safe.
-pub fn check_length(bench: &mut Bench, kernel: Kernel, trial: &Trial) -> StepResult<()> {
-    if bench.limits.kind == Kind::Cpu {
+pub fn check_length(bench: &mut Bench, candidate: &Candidate, trial: &Trial) -> StepResult<()> {
+    let is_watched = bench.limits.kind != Kind::Cpu;
+    let Some(kernel) = candidate.kernel_for(trial).filter(|_| is_watched) else {
         return Ok(());
-    }
+    };
     let share = trial.withhold.map_or(FIRST_SHARE, |_| FIRST_WITHHELD_SHARE);
     let mut work = trial
         .work

@@ -192,6 +192,19 @@ pub fn preserving_infinities(module: &[u32]) -> Vec<u32> {
     edited
 }
 
+/// The same module, with false for each Boolean specialization constant.
+pub fn with_switches_off(module: &[u32]) -> Vec<u32> {
+    let mut edited: Vec<_> = module.iter().copied().take(HEADER_WORDS).collect();
+    for old in instructions(module) {
+        if old.is(Op::SpecConstantTrue) {
+            edited.extend(encode(Op::SpecConstantFalse, old.operands_from(0)));
+        } else {
+            edited.extend(old.0);
+        }
+    }
+    edited
+}
+
 /// A literal string operand.
 pub fn text(words: &[u32]) -> String {
     let bytes: Vec<_> = words

@@ -6,9 +6,13 @@ use crate::model::trial::Values;
 
 pub const INPUT: Slot = 0;
 pub const OUTPUT: Slot = 1;
-/// The checksum kernel's partial sums; or a compaction's count, and then the scans' state.
-pub const SUMS: Slot = 2;
+/// What the workgroups of a scan over a whole buffer share.
+pub const STATE: Slot = 2;
+/// The checksum kernel's partial sums, or a compaction's count.
+pub const SUMS: Slot = 3;
 pub const SUMS_BYTES: u64 = 1 << 18;
+/// Room for the widest workgroup's lane indices, whatever the run's size.
+const LEAST_BYTES: u64 = 1 << 16;
 /// The workgroup of the harness's own kernels.
 pub const HELPER_WORKGROUP: u32 = 128;
 
@@ -17,9 +21,9 @@ pub const HELPER_WORKGROUP: u32 = 128;
 pub struct Room {
     pub input: u64,
     pub output: u64,
-    /// What a single pass over a whole buffer keeps, after the sums.
+    /// What a single pass over a whole buffer keeps, at the start of the state.
     pub state: u64,
-    /// What two passes keep, after that.
+    /// What two passes keep, at its end.
     pub scratch: u64,
 }
 
@@ -34,11 +38,11 @@ impl Room {
     }
 
     pub fn bytes(self) -> u64 {
-        self.input + self.output + self.sums()
+        self.input + self.output + self.state_bytes() + SUMS_BYTES
     }
 
-    pub fn sums(self) -> u64 {
-        SUMS_BYTES + self.state + self.scratch
+    pub fn state_bytes(self) -> u64 {
+        (self.state + self.scratch).max(LEAST_BYTES)
     }
 }
 
@@ -46,12 +50,12 @@ pub fn buffers(room: Room) -> Vec<BufferSpec> {
     let sizes = [
         ("input", room.input),
         ("output", room.output),
-        ("sums", room.sums()),
+        ("state", room.state_bytes()),
+        ("sums", SUMS_BYTES),
     ];
     let specs = sizes.map(|(name, bytes)| BufferSpec {
         name: name.into(),
-        // Room for the widest workgroup's lane indices, whatever the run's size.
-        bytes: bytes.max(1 << 16),
+        bytes: bytes.max(LEAST_BYTES),
     });
     specs.into()
 }

@@ -42,6 +42,7 @@ mod still;
 mod support;
 mod timing;
 mod tutorial;
+mod twins;
 mod vendors;
 mod wayland;
 mod wide;

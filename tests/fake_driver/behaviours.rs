@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::ffi::{CStr, c_char, c_void};
 use std::mem::transmute;
+use std::slice;
 use std::sync::{Mutex, OnceLock};
 
 use ash::vk::{self, Handle};
 
 use crate::script::{is_target, log, on, setting, was_logged};
-use crate::{REAL, hooks, real_function};
+use crate::{REAL, hooks, phases, real_function};
 
 const PORTABILITY: &CStr = ash::khr::portability_subset::NAME;
 const FRAME_BOUNDARY: &CStr = ash::ext::frame_boundary::NAME;
@@ -59,6 +60,9 @@ hooks! {
         let out = &mut *out;
         if let Some(minor) = setting("vulkan") {
             out.api_version = vk::make_api_version(0, 1, minor, 0);
+        }
+        if on("discrete") {
+            out.device_type = vk::PhysicalDeviceType::DISCRETE_GPU;
         }
         if on("minimum-limits") {
             out.limits.max_compute_work_group_invocations = 128;
@@ -298,6 +302,9 @@ hooks! {
         size: u32,
         values: *const c_void,
     ) {
+        if let Some(pipeline) = BOUND.lock().unwrap().filter(|_| on("log-phases")) {
+            phases::log_phase(pipeline, slice::from_raw_parts(values.cast(), size as usize / 4));
+        }
         if strikes("upset-layer") {
             // The layout has no range for this stage. The driver doesn't mind.
             let push = real_function::<vk::PFN_vkCmdPushConstants>("vkCmdPushConstants");
@@ -386,6 +393,18 @@ hooks! {
         real()
     }
 
+    fn vkCreateShaderModule(
+        device: vk::Device,
+        info: *const vk::ShaderModuleCreateInfo<'static>,
+        allocator: *const vk::AllocationCallbacks<'static>,
+        out: *mut vk::ShaderModule,
+    ) -> vk::Result {
+        let result = real();
+        let words = slice::from_raw_parts((*info).p_code, (*info).code_size / 4);
+        phases::add_module((*out).as_raw(), words);
+        result
+    }
+
     fn vkCreateComputePipelines(
         device: vk::Device,
         cache: vk::PipelineCache,
@@ -402,6 +421,8 @@ hooks! {
         if is_target && on("refuse") {
             return vk::Result::ERROR_UNKNOWN;
         }
-        real()
+        let result = real();
+        phases::add_pipeline((*out).as_raw(), (*infos).stage.module.as_raw(), calls);
+        result
     }
 }

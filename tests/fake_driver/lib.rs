@@ -16,6 +16,7 @@
 )]
 
 mod behaviours;
+mod phases;
 mod script;
 
 use std::collections::BTreeMap;

@@ -142,7 +142,8 @@ impl<'a> Rig<'a> {
         let mut buffers = [
             prepared.input.clone(),
             vec![POISON; prepared.expected.len() / 4],
-            vec![0; kernel.launch.map_or(1, |_| room.sums() as usize / 4)],
+            vec![0; kernel.launch.map_or(1, |_| room.state_bytes() as usize / 4)],
+            vec![POISON],
         ];
         let workload = workload::of(work);
         for step in workload.check_steps(trial, kernel, self.plan.limits) {

@@ -13,7 +13,6 @@ use crate::model::limits::Limits;
 use crate::model::schedule::{Algorithm, Schedule};
 use crate::model::unsupported::Unsupported;
 use crate::model::values::{Input, Op, Scan, Scope};
-use crate::workload::harness::SUMS_BYTES;
 use crate::workload::tile;
 
 /// The most workgroups in a dispatch.
@@ -163,7 +162,7 @@ fn most_tiles(work: &Work, schedule: Schedule, limits: &Limits) -> u32 {
         Algorithm::Pipelined => each.min(MAX_TURNS * most_groups(schedule)),
     };
     // Each kind of state has half of the buffer.
-    let room = limits.max_buffer_bytes.saturating_sub(SUMS_BYTES) / 2;
+    let room = limits.max_buffer_bytes / 2;
     most.min(State::of(work, schedule, MAX_GROUPS).tiles_that_fit(room))
 }
 

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::steps;
 use crate::model::axes::Work;
 use crate::model::case::Code;
 use crate::model::device::Kind;
@@ -73,7 +72,6 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
             define("BenchOutput", work.output_type().in_shaders()),
             define("BENCH_IN_PLACE", u8::from(work.is_in_place())),
             define("BENCH_INVOCATIONS", schedule.workgroup),
-            define("BENCH_STATE_START", steps::STATE_START),
         ]);
         if recipe.limits.kind == Kind::Cpu {
             defines.push(define("SGB_PATIENCE", CPU_PATIENCE));

@@ -8,7 +8,7 @@ use crate::model::schedule::{Algorithm, Schedule};
 use crate::model::trial::Trial;
 use crate::model::values::Scan;
 use crate::workload::Kernel;
-use crate::workload::harness::{self, HELPER_WORKGROUP, Room, SUMS_BYTES};
+use crate::workload::harness::{self, HELPER_WORKGROUP, Room};
 
 /// The most scans in one submission.
 pub const MAX_SCANS: u32 = 10_000;
@@ -39,10 +39,7 @@ impl Constants {
     }
 }
 
-/// The word of the sums buffer at which a single pass's state starts.
-pub const STATE_START: u64 = SUMS_BYTES / 4;
-
-/// What a kernel needs after the sums, for this many elements.
+/// What a kernel needs of the state, for this many elements.
 pub fn room(work: &Work, schedule: Schedule, elements: u32) -> Room {
     let bytes = State::of(work, schedule, MAX_GROUPS).bytes(schedule.tiles(elements));
     let mut room = Room::default();
