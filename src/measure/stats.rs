@@ -8,6 +8,8 @@ use crate::model::warning::Warning;
 pub const MIN_SAMPLES: usize = 6;
 /// Differences below this count as none, unless `--threshold` says otherwise.
 pub const THRESHOLD: f64 = 0.02;
+/// A cold time counts for this share, since a scan's input has usually just been written.
+pub const COLD_WEIGHT: f64 = 1.0 / 3.0;
 /// An interval is tight if it is narrower than the threshold and this, or than a quarter of the
 /// threshold.
 const TIGHT: f64 = 0.02;

@@ -14,7 +14,7 @@ use super::timeline::Purpose;
 use super::watch::Watch;
 use super::{build, pipelines, search};
 use crate::measure::calibrate::Cost;
-use crate::measure::sampler::{TIE, within};
+use crate::measure::sampler::{best_warm_and_cold, within};
 use crate::measure::{Stopwatch, stats};
 use crate::model::axes::Work;
 use crate::model::case::Group;
@@ -36,8 +36,6 @@ const FINAL_S: f64 = 0.06;
 /// The other variants try each schedule that is this near the fastest. Schedules that tie for one
 /// variant can be 20% apart for another.
 const CLOSE: f64 = 1.04;
-/// A cold time counts for this share, since a scan's input has usually just been written.
-const COLD_WEIGHT: f64 = 1.0 / 3.0;
 
 /// A schedule, and its count of workgroups.
 type Launch = (Schedule, u32);
@@ -110,8 +108,7 @@ fn run_finals(
     Ok(())
 }
 
-/// Puts the fastest candidate first, or else rejects one that broke down. Of those that tie, the
-/// first is the likeliest winner, so that runs agree.
+/// Puts the fastest candidate first, or else rejects one that broke down.
 fn run_final(
     bench: &mut Bench,
     checker: &mut Checker,
@@ -135,12 +132,7 @@ fn run_final(
             for (&place, [warm, _]) in finalists.iter().zip(&times) {
                 entry.candidates[place].cost = Cost::of_each_loop(*warm);
             }
-            let mean = |index: usize| {
-                let [warm, cold] = times[index];
-                warm * (cold / warm).powf(COLD_WEIGHT)
-            };
-            let tied = within(TIE, (0..finalists.len()).collect(), mean);
-            entry.put_first(tied.first().map_or(0, |&index| finalists[index]));
+            entry.put_first(finalists[best_warm_and_cold(&times)]);
         }
         Err(Blame(index, error)) => entry.reject(finalists[index], error.outcome()?),
     }
