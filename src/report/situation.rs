@@ -2,7 +2,7 @@
 
 use super::record::CaseRecord;
 use super::text;
-use crate::measure::stats::{self, Ratio, Speed, THRESHOLD};
+use crate::measure::stats::{self, COLD_WEIGHT, Ratio, Speed, THRESHOLD};
 use crate::model::axes::Point;
 use crate::model::timing::Figure;
 
@@ -168,9 +168,13 @@ impl Situation {
         Some(format!("{}{number} {}", mark(&shown), self.unit()))
     }
 
-    /// How many times as fast `new` is as `old`.
+    /// How many times as fast `new` is as `old`. As in the search, a cold time counts for less.
     pub fn ratio(self, new: &CaseRecord, old: &CaseRecord) -> Option<Ratio> {
-        Some(Ratio::of(&self.speed(new)?, &self.speed(old)?, THRESHOLD))
+        let threshold = match self {
+            Self::Cold => THRESHOLD / COLD_WEIGHT,
+            _ => THRESHOLD,
+        };
+        Some(Ratio::of(&self.speed(new)?, &self.speed(old)?, threshold))
     }
 }
 

@@ -91,14 +91,16 @@ fn first_level_with<'a>(leader: &'a CaseRecord, preferred: &[&'a CaseRecord]) ->
     earlier.find(|case| keeps_up(case)).unwrap_or(leader)
 }
 
-/// The row's leader, unless a variant with less code is as good.
+/// The row's leader, unless a variant with less code is as good. One that is as good, and no better
+/// than one with less code still, would be more code for nothing.
 fn pick<'a>(row: &Row<'a>) -> Option<&'a CaseRecord> {
     let built_in: Vec<_> = BUILT_IN
         .iter()
         .filter_map(|name| row.case_of(name))
         .collect();
-    Some(first_level_with(
-        leader(row.timed.iter().copied())?,
-        &built_in,
-    ))
+    let leader = leader(row.timed.iter().copied())?;
+    let level = first_level_with(leader, &built_in);
+    let mut plainer = built_in.iter().take_while(|case| case.id != level.id);
+    let gains = plainer.all(|case| verdicts(level, case).contains(&Verdict::Faster));
+    Some(if gains { level } else { leader })
 }

@@ -93,6 +93,27 @@ fn the_headline_the_margins_and_the_remarks_tell_what_the_sentence_does() {
 }
 
 #[test]
+fn a_variant_between_native_and_the_leader_is_not_advised_for_tying_with_both() {
+    let between = row(&[("emulated", [1.015; 3]), ("tuned", [1.03; 3])]);
+    assert!(advice(&between)[0].starts_with("ship tuned: 1.03x native's speed repeated"));
+}
+
+#[test]
+fn a_cold_difference_must_be_three_times_as_large_to_count() {
+    for (speed, expected) in [
+        (1.04, "native will do: nothing is faster"),
+        (1.08, "ship tuned: 1.08x native's speed cold"),
+    ] {
+        let mut cases = row(&[("tuned", [1.0, 1.0, speed])]);
+        for case in &mut cases {
+            (case.latency, case.cold) = (None, case.once.take());
+        }
+        let advice = advice(&cases);
+        assert!(advice[0].starts_with(expected), "{advice:?}");
+    }
+}
+
+#[test]
 fn less_code_wins_a_tie_and_a_users_kernel_is_set_against_the_best() {
     let tie = row(&[("emulated", [2.0; 3]), ("tuned", [2.01; 3])]);
     assert!(advice(&tie)[0].starts_with("ship emulated: "));
