@@ -127,11 +127,18 @@ impl<'a> Dispatcher<'a> {
     }
 
     /// Destroys pipelines and creates them again in this order, which gives their code other addresses.
+    /// NVIDIA's driver keeps one copy for all pipelines with the same code, so those go with them.
     /// One that is refused now says so when it is next needed.
     pub fn create_again(&mut self, ids: &[PipelineId]) -> Result<()> {
-        self.created.retain(|id| !ids.contains(id));
-        self.executor.destroy_pipelines(ids);
-        self.create(ids, &mut Vec::new())
+        let moved = self.specs(ids);
+        let alike = self.specs.values().filter(|spec| {
+            let shares_code = moved.iter().any(|other| other.words == spec.words);
+            shares_code && self.created.contains(&spec.id) && !ids.contains(&spec.id)
+        });
+        let all: Vec<_> = ids.iter().copied().chain(alike.map(|it| it.id)).collect();
+        self.created.retain(|id| !all.contains(id));
+        self.executor.destroy_pipelines(&all);
+        self.create(&all, &mut Vec::new())
     }
 
     /// Gives the device something to run between requests, here and after any fault.

@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 
 use crate::support::Sandbox;
 
-const CASE: &str = "--scope device --op compact --items 4 --workgroup 64 --elements 3000 \
-                    --variant tuned --tune off";
+const CASE: &str =
+    "--scope device --op compact --items 4 --workgroup 64 --variant tuned --tune off";
 const PHASE_SCAN: u32 = 1;
 const PHASE_LANES: u32 = 2;
 
 struct Dispatch {
     phase: u32,
+    count: u32,
     has_hooks: bool,
-    pipeline: u32,
+    address: u32,
 }
 
 impl Dispatch {
@@ -32,8 +33,9 @@ fn dispatches(flags: &str) -> Vec<Dispatch> {
         let words: Vec<_> = line.split(' ').collect();
         Dispatch {
             phase: words[1].parse().unwrap(),
-            has_hooks: words[3].parse().unwrap(),
-            pipeline: words[5].parse().unwrap(),
+            count: words[3].parse().unwrap(),
+            has_hooks: words[5].parse().unwrap(),
+            address: words[7].parse().unwrap(),
         }
     });
     all.collect()
@@ -49,18 +51,20 @@ fn assert_hooks_only_where_needed(all: &[Dispatch]) {
 }
 
 #[test]
-fn what_is_timed_has_no_hooks_and_is_created_again_between_rounds() {
-    let all = dispatches("--headless --max-time 0.01");
+fn what_is_timed_has_no_hooks_and_moves_though_another_case_has_the_same_code() {
+    let all = dispatches("--headless --size 3000,4000 --max-time 0.01");
     assert_hooks_only_where_needed(&all);
-    let scans = all.iter().filter(|it| it.phase == PHASE_SCAN);
-    let pipelines: BTreeSet<_> = scans.map(|it| it.pipeline).collect();
-    // The first, and at least one more for each of the two figures.
-    assert!(pipelines.len() >= 3, "{pipelines:?}");
+    for count in [3000, 4000] {
+        let scans = (all.iter()).filter(|it| (it.phase, it.count) == (PHASE_SCAN, count));
+        let addresses: BTreeSet<_> = scans.map(|it| it.address).collect();
+        // The first, and at least one more for each of the two figures.
+        assert!(addresses.len() >= 3, "{count}: {addresses:?}");
+    }
 }
 
 #[test]
 fn totals_are_withheld_only_by_a_pipeline_that_can() {
-    let all = dispatches("--validate --withhold 3 --loops 4");
+    let all = dispatches("--validate --size 3000 --withhold 3 --loops 4");
     assert_hooks_only_where_needed(&all);
     let share = all.last().unwrap().phase;
     assert!(all.iter().filter(|it| it.phase == share).count() > 4);

@@ -405,6 +405,15 @@ hooks! {
         result
     }
 
+    fn vkDestroyPipeline(
+        device: vk::Device,
+        pipeline: vk::Pipeline,
+        allocator: *const vk::AllocationCallbacks<'static>,
+    ) {
+        phases::remove_pipeline(pipeline.as_raw());
+        real()
+    }
+
     fn vkCreateComputePipelines(
         device: vk::Device,
         cache: vk::PipelineCache,

@@ -1,4 +1,5 @@
-//! Logs each dispatch of a whole buffer's kernel, as `phase WORD hooks BOOL pipeline SERIAL`.
+//! Logs each dispatch of a whole buffer's kernel, as `phase WORD count WORD hooks BOOL address NUMBER`.
+//! As in NVIDIA's driver, pipelines with the same code share its address while any of them is alive.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -7,24 +8,31 @@ use crate::script::log;
 
 const SPEC_CONSTANT_FALSE: u32 = 3 << 16 | 49;
 
-/// By the handle of a module or a pipeline: whether it has hooks, and the call that created it.
-static KNOWN: Mutex<BTreeMap<u64, (bool, u32)>> = Mutex::new(BTreeMap::new());
+static MODULES: Mutex<BTreeMap<u64, Vec<u32>>> = Mutex::new(BTreeMap::new());
+/// Each live pipeline's code and its address.
+static PIPELINES: Mutex<BTreeMap<u64, (Vec<u32>, u32)>> = Mutex::new(BTreeMap::new());
 
 pub fn add_module(module: u64, words: &[u32]) {
-    let has_hooks = !words.contains(&SPEC_CONSTANT_FALSE);
-    KNOWN.lock().unwrap().insert(module, (has_hooks, 0));
+    MODULES.lock().unwrap().insert(module, words.into());
 }
 
-pub fn add_pipeline(pipeline: u64, module: u64, serial: u32) {
-    let mut known = KNOWN.lock().unwrap();
-    let (has_hooks, _) = known[&module];
-    known.insert(pipeline, (has_hooks, serial));
+pub fn add_pipeline(pipeline: u64, module: u64, new_address: u32) {
+    let words = MODULES.lock().unwrap()[&module].clone();
+    let mut pipelines = PIPELINES.lock().unwrap();
+    let alike = pipelines.values().find(|(other, _)| *other == words);
+    let address = alike.map_or(new_address, |&(_, address)| address);
+    pipelines.insert(pipeline, (words, address));
+}
+
+pub fn remove_pipeline(pipeline: u64) {
+    PIPELINES.lock().unwrap().remove(&pipeline);
 }
 
 pub fn log_phase(pipeline: u64, constants: &[u32]) {
-    let (has_hooks, serial) = KNOWN.lock().unwrap()[&pipeline];
-    let phase = constants[2];
+    let (words, address) = &PIPELINES.lock().unwrap()[&pipeline];
+    let has_hooks = !words.contains(&SPEC_CONSTANT_FALSE);
+    let (count, phase) = (constants[0], constants[2]);
     log(&format!(
-        "phase {phase} hooks {has_hooks} pipeline {serial}"
+        "phase {phase} count {count} hooks {has_hooks} address {address}"
     ));
 }
