@@ -1,5 +1,6 @@
 // Times an export and its case's own kernel in turn, with the export's test program around both.
 // It is built beside an export named `scan`, and takes the path of the case's SPIR-V.
+#include <stdio.h>
 #include <vulkan/vulkan.h>
 
 // While it has code, that takes the place of the export's.
@@ -12,7 +13,7 @@ static VkResult CreateModule(VkDevice device, const VkShaderModuleCreateInfo* in
 
 #define vkCreateShaderModule CreateModule
 #define main TestMain
-#include "./scan_test.c"
+#include "./scan_test.c"  // NOLINT(build/include): its functions are static
 #undef main
 
 int main(int argc, char** argv) {
