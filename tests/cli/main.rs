@@ -34,6 +34,7 @@ mod mutants;
 mod opening;
 mod outputs;
 mod own_kernels;
+mod pinned;
 mod released;
 mod resources;
 mod rounding;
