@@ -146,7 +146,7 @@ fn right_kernel() -> String {
 }
 
 /// Returns how many mutants ran.
-fn catch_all(ty: &str, seed: u64) -> usize {
+fn catch_all(ty: &str, seed: u64) -> Vec<String> {
     let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(seed));
     let right = right_kernel();
     sandbox.write("right.hlsl", &right);
@@ -184,16 +184,16 @@ fn catch_all(ty: &str, seed: u64) -> usize {
         ))
         .exits(1);
 
-    let mut mutants = 0;
+    let mut caught = Vec::new();
     for case in sandbox.cases("run.json") {
         match (text(&case, "variant"), text(&case, "cause")) {
             (_, "unsupported") | ("native" | "right", "") => {}
             ("native" | "right", _) => panic!("{case}"),
-            (_, "wrong") => mutants += 1,
+            (name, "wrong") => caught.push(name.to_owned()),
             _ => panic!("a mutant survived: {case}"),
         }
     }
-    mutants
+    caught
 }
 
 #[test]
@@ -202,8 +202,10 @@ fn every_planted_fault_is_caught() {
         return;
     }
     let types = ["u32", "i32", "f32", "u64"].into_iter().zip(1..);
-    let mutants: usize = types.map(|(ty, seed)| catch_all(ty, seed)).sum();
-    let count = format!("{mutants} faults of {} kinds", faults().len());
-    let manual = include_str!("../../docs/checking.md").replace('\n', " ");
-    assert!(manual.contains(&count), "the manual must say: {count}");
+    let caught: Vec<_> = types.flat_map(|(ty, seed)| catch_all(ty, seed)).collect();
+    for (name, ..) in faults() {
+        let was_planted = caught.iter().any(|caught| *caught == name);
+        assert!(was_planted, "{name} was skipped in every case");
+    }
+    assert_eq!((caught.len(), faults().len()), (417, 54));
 }
