@@ -9,7 +9,7 @@ use clap::builder::styling::AnsiColor;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::error::Exit;
-use crate::model::notice::Notice;
+use crate::model::outcome::notice::Notice;
 
 static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
     let style = ProgressStyle::with_template("[{bar:24}] {pos}/{len} {wide_msg}")

@@ -8,14 +8,14 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::model::axes::Work;
-use crate::model::device::Kind;
-use crate::model::device_info::{DeviceId, DeviceInfo};
-use crate::model::limits::Limits;
-use crate::model::outcome::Status;
-use crate::model::settings::Settings;
-use crate::model::values::{
+use crate::model::axes::values::{
     Active, Compiler, InPlace, Input, Layout, Op, Optimize, Payload, Scan, Scope, Type,
 };
+use crate::model::device::Kind;
+use crate::model::device::info::{DeviceId, DeviceInfo};
+use crate::model::device::limits::Limits;
+use crate::model::outcome::Status;
+use crate::model::settings::Settings;
 use crate::report::results::Results;
 
 pub fn seeded() -> ProptestConfig {

@@ -7,8 +7,8 @@ use crate::gpu::adapter;
 use crate::gpu::device::{Gpu, Patience};
 use crate::gpu::frames::Frames;
 use crate::gpu::instance::{self, Instance};
-use crate::model::device_info::{DeviceId, WantedDevice};
-use crate::model::notice::Notices;
+use crate::model::device::info::{DeviceId, WantedDevice};
+use crate::model::outcome::notice::Notices;
 use crate::model::program::Frame;
 use crate::stop::StopFlag;
 

@@ -7,8 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
 use crate::export::Name;
+use crate::model::axes::values::Language;
 use crate::model::settings::Settings;
-use crate::model::values::Language;
 use crate::report::compare::Ignored;
 use crate::run::outputs::Outputs;
 use crate::window::WindowOptions;

@@ -13,10 +13,10 @@ use crate::capture::renderdoc::Trigger;
 use crate::error::{Exit, bad_input, is_success, status};
 use crate::exec::supervised::{GpuLock, Supervised};
 use crate::model::axes::SUBGROUP_SIZES;
-use crate::model::limits::Limits;
-use crate::model::notice::{Notice, Notices};
+use crate::model::axes::values::Scope;
+use crate::model::device::limits::Limits;
+use crate::model::outcome::notice::{Notice, Notices};
 use crate::model::settings::{Mode, Settings};
-use crate::model::values::Scope;
 use crate::output::Kind;
 use crate::output::file::OutputFile;
 use crate::report::results::Results;
@@ -32,8 +32,8 @@ use crate::run::{Runner, tally};
 use crate::shader::builder::{Build, Builder};
 use crate::shader::toolchain::Toolchain;
 use crate::stop::{StopFlag, Stopped};
-use crate::window::RunFile;
-use crate::{console, files, plan, window};
+use crate::window::{self, RunFile};
+use crate::{console, files, plan};
 
 /// `timeout` signals a program and then its group, which is one request to stop and not two.
 const SAME_INTERRUPT: Duration = Duration::from_secs(1);

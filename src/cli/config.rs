@@ -13,7 +13,7 @@ use toml::{Spanned, Value};
 use super::args::Cli;
 use crate::error::bad_input;
 use crate::files::{self, MIB};
-use crate::model::count;
+use crate::model::axes::count;
 use crate::model::settings::REPEATED;
 
 const PRESETS: [(&str, &str); 7] = [

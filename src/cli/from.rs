@@ -7,8 +7,8 @@ use serde_json::{Map, Value};
 
 use super::config::{self, Flags};
 use crate::error::bad_input;
+use crate::model::case::saved::{SavedCase, SavedRun};
 use crate::model::outcome::Status;
-use crate::model::saved::{SavedCase, SavedRun};
 use crate::model::settings::{MAX_LOOPS, Mode, REPEATED};
 use crate::report::record::CaseRecord;
 use crate::report::results::Results;

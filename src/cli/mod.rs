@@ -16,8 +16,8 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::console;
 use crate::error::{Exit, bad_input};
+use crate::model::axes::values::Scope;
 use crate::model::settings::Settings;
-use crate::model::values::Scope;
 use crate::shader::user;
 use args::{Cli, Command};
 

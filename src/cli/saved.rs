@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::args::{Cli, CompareArgs, ExportArgs};
 use crate::error::{Exit, bad_input};
 use crate::export::{Export, Picked};
-use crate::model::notice::Notices;
+use crate::model::outcome::notice::Notices;
 use crate::model::settings::{Mode, Settings};
 use crate::output::{self, Kind};
 use crate::report::compare::{self, Comparison};

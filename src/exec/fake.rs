@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::{Created, Executor, Fault};
 use crate::model::device::Kind;
-use crate::model::device_info::DeviceInfo;
+use crate::model::device::info::DeviceInfo;
 use crate::model::program::{PipelineId, PipelineReport, PipelineSpec, Program, Ran, Slot, Step};
 use crate::testing;
 

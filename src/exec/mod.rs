@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::device_info::DeviceInfo;
+use crate::model::device::info::DeviceInfo;
 use crate::model::outcome::Crash;
 use crate::model::program::{PipelineId, PipelineReport, PipelineSpec, Program, Ran};
 

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Created, Fault};
-use crate::model::device_info::{DeviceInfo, WantedDevice};
-use crate::model::notice::LayerMessage;
+use crate::model::device::info::{DeviceInfo, WantedDevice};
+use crate::model::outcome::notice::LayerMessage;
 use crate::model::program::{Extras, PipelineId, PipelineSpec, Program, Ran};
 
 /// The argument of the child process.

@@ -12,11 +12,11 @@ use super::{Created, Executor, Fault};
 use crate::child::{self, Child, NoReply};
 use crate::error::bad_input;
 use crate::model::device::Kind;
-use crate::model::device_info::{DeviceInfo, WantedDevice};
-use crate::model::notice::{LayerMessage, Notice, Notices};
+use crate::model::device::info::{DeviceInfo, WantedDevice};
 use crate::model::outcome::Crash;
+use crate::model::outcome::notice::{LayerMessage, Notice, Notices};
+use crate::model::program::readback::{Readback, Wanted};
 use crate::model::program::{Extras, PipelineId, PipelineSpec, Program, Ran};
-use crate::model::readback::{Readback, Wanted};
 use crate::model::settings::Settings;
 use crate::stop::{StopFlag, Stopped};
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 
 use super::{Export, header, templates};
-use crate::model::values::{Compiler, Optimize};
+use crate::model::axes::values::{Compiler, Optimize};
 use crate::shader::builder::Build;
 use crate::shader::front_end::shaderc;
 use crate::shader::includes::Includes;

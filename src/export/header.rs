@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::{Export, needs, notes, recipe, source};
 use crate::error::bad_input;
-use crate::model::schedule::Algorithm;
-use crate::model::values::Scope;
+use crate::model::axes::values::Scope;
+use crate::model::case::schedule::Algorithm;
 use crate::report::text::Width;
 use crate::shader::job::define;
 use crate::workload;

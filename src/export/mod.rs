@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::error::bad_input;
-use crate::model::values::{Compiler, Language, Scope};
+use crate::model::axes::values::{Compiler, Language, Scope};
 use crate::output::{folder, seal};
 use crate::report::results::Results;
 use crate::shader::builder::Build;

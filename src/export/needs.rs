@@ -4,8 +4,8 @@ use anyhow::{Result, anyhow};
 
 use super::header::Paragraph;
 use super::{Export, build};
+use crate::model::axes::values::{Active, Compiler, Language, Optimize, Scope};
 use crate::model::device::Feature;
-use crate::model::values::{Active, Compiler, Language, Optimize, Scope};
 use crate::shader::{inspect, resources, spirv};
 
 const D3D12_SHARED_BYTES: u64 = 32 << 10;

@@ -3,11 +3,13 @@
 use super::header::Paragraph;
 use super::{Export, Picked};
 use crate::model::axes::Axis;
-use crate::model::case::Code;
-use crate::model::form::{Across, Lanes};
-use crate::model::notice::CPU_WARNING;
+use crate::model::axes::values::{
+    Compiler, Language, Layout, Op, Optimize, Scan, Scope, Type, Variant,
+};
+use crate::model::case::code::Code;
+use crate::model::case::form::{Across, Lanes};
+use crate::model::outcome::notice::CPU_WARNING;
 use crate::model::settings::Mode;
-use crate::model::values::{Compiler, Language, Layout, Op, Optimize, Scan, Scope, Type, Variant};
 use crate::report::answer::{self, QUESTION};
 use crate::report::facts;
 use crate::report::results::Results;

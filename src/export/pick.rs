@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::error::bad_input;
 use crate::model::axes::Work;
-use crate::model::case::Code;
+use crate::model::case::code::Code;
 use crate::model::outcome::Status;
 use crate::report::answer;
 use crate::report::record::CaseRecord;

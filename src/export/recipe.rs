@@ -2,8 +2,8 @@
 
 use super::Export;
 use super::header::Paragraph;
-use crate::model::schedule::{Algorithm, Schedule};
-use crate::model::values::{Language, Op, Scan, Type};
+use crate::model::axes::values::{Language, Op, Scan, Type};
+use crate::model::case::schedule::{Algorithm, Schedule};
 use crate::workload::device::state::State;
 
 const BARRIER: &str = "a barrier from compute shader writes to compute shader reads and writes";

@@ -5,8 +5,8 @@ use minijinja::{Environment, UndefinedBehavior, Value, context};
 
 use super::needs::Needs;
 use super::{Export, File, header};
+use crate::model::axes::values::{Active, Language, Scope};
 use crate::model::device::Feature;
-use crate::model::values::{Active, Language, Scope};
 use crate::shader::sources;
 use crate::workload::device::state::State;
 

@@ -13,10 +13,10 @@ use super::names::text;
 use super::properties::Properties;
 use super::surface::Surface;
 use super::ticks::Ticks;
+use crate::model::device::dialect::Vulkan;
+use crate::model::device::info::{DeviceId, DeviceInfo, Unusable, WantedDevice};
+use crate::model::device::limits::Limits;
 use crate::model::device::{Feature, Kind, Quirk, Width};
-use crate::model::device_info::{DeviceId, DeviceInfo, Unusable, WantedDevice};
-use crate::model::dialect::Vulkan;
-use crate::model::limits::Limits;
 
 pub struct Adapter {
     /// With the widths as the driver reports them; none has been counted yet.

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use crate::error::bad_input;
-use crate::model::device_info::{DeviceInfo, WantedDevice};
+use crate::model::device::info::{DeviceInfo, WantedDevice};
 
 /// The index of the best usable device among those that match.
 pub fn choose<'a>(
@@ -51,7 +51,7 @@ fn matches(devices: &[&DeviceInfo], index: usize, wanted: &WantedDevice) -> bool
 mod tests {
     use super::*;
     use crate::model::device::Kind;
-    use crate::model::device_info::Unusable;
+    use crate::model::device::info::Unusable;
     use crate::testing::device;
 
     fn machine() -> [DeviceInfo; 4] {

@@ -6,7 +6,7 @@ use ash::vk;
 
 use super::instance::Instance;
 use super::properties::Properties;
-use crate::model::extension::EXTENSIONS;
+use crate::model::device::extension::EXTENSIONS;
 
 /// An extension that a device offers.
 #[derive(Clone, Copy)]

@@ -9,7 +9,7 @@ use winit::raw_window_handle::RawDisplayHandle;
 
 use super::error::Doing;
 use super::names::offers;
-use crate::model::notice::{LayerMessage, Notice, Notices};
+use crate::model::outcome::notice::{LayerMessage, Notice, Notices};
 
 const LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 

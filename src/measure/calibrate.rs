@@ -2,7 +2,7 @@
 
 use super::Stopwatch;
 use super::neighbour::SHORT_NS;
-use crate::model::unsupported::Unsupported;
+use crate::model::device::unsupported::Unsupported;
 
 /// Long enough for a steady time, and far from any watchdog.
 const TARGET_NS: f64 = 3e6;

@@ -7,8 +7,8 @@ use std::collections::VecDeque;
 
 use super::Run;
 use super::stats::quantile;
+use crate::model::outcome::timing::FULL_SPEED;
 use crate::model::program::Elapsed;
-use crate::model::timing::FULL_SPEED;
 
 /// A reading takes at least this long, and this many times as long as its launch.
 const READING_NS: f64 = 250e3;

@@ -3,9 +3,9 @@
 use super::Stopwatch;
 use super::neighbour::punctual;
 use super::stats::{self, COLD_WEIGHT, Summary, THRESHOLD};
+use crate::model::device::unsupported::Unsupported;
+use crate::model::outcome::timing::Stop;
 use crate::model::outcome::{CaseError, Outcome};
-use crate::model::timing::Stop;
-use crate::model::unsupported::Unsupported;
 
 const MIN_ROUNDS: usize = 15;
 /// Short dispatches can agree for a while by chance, so sampling goes on for this long, or half of its time.

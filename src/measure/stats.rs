@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::warning::Warning;
+use crate::model::outcome::warning::Warning;
 
 /// With fewer samples, not even their full range holds the median 95% of the time.
 pub const MIN_SAMPLES: usize = 6;

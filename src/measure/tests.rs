@@ -4,10 +4,10 @@ use super::Stopwatch;
 use super::calibrate::{Cost, common_loops};
 use super::sampler::{Sampler, Samples};
 use super::stats::{Ratio, Speed, Summary, THRESHOLD, Verdict};
+use crate::model::device::unsupported::Unsupported;
+use crate::model::outcome::timing::Stop;
 use crate::model::outcome::{CaseError, Outcome};
 use crate::model::program::Elapsed;
-use crate::model::timing::Stop;
-use crate::model::unsupported::Unsupported;
 
 struct Fake {
     /// Each kernel's nanoseconds for one loop.

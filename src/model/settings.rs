@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::assumption::Assumption;
-use super::axes::{Axes, MAX_ELEMENTS};
-use super::count;
-use super::device_info::WantedDevice;
-use super::dialect::Dialect;
-use super::saved::SavedRun;
-use super::values::{Tune, Variant};
+use super::axes::values::{Tune, Variant};
+use super::axes::{Axes, MAX_ELEMENTS, count};
+use super::case::saved::SavedRun;
+use super::device::dialect::Dialect;
+use super::device::info::WantedDevice;
+use super::program::assumption::Assumption;
 
 pub const MAX_LOOPS: u32 = 1 << 30;
 /// The flags that are given once for each value, and may have none.

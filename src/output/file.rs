@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use super::Kind;
 use super::superseded::is_superseded;
 use crate::files::{self, Stamp};
-use crate::model::notice::{Notice, Notices, WhyKept};
+use crate::model::outcome::notice::{Notice, Notices, WhyKept};
 
 /// Windows locks a file while a scanner or an indexer reads it, which is soon over.
 const RETRY_AFTER_MS: [u64; 3] = [20, 100, 400];

@@ -12,7 +12,7 @@ use anyhow::Result;
 
 use crate::error::bad_input;
 use crate::files;
-use crate::model::notice::Notices;
+use crate::model::outcome::notice::Notices;
 use file::OutputFile;
 
 /// What a file that the user names will hold.

@@ -2,12 +2,13 @@
 //! choose among its best.
 
 use crate::model::axes::Work;
-use crate::model::case::{Case, Code};
-use crate::model::kernel::KernelInfo;
-use crate::model::limits::Limits;
+use crate::model::axes::values::{Tune, Variant};
+use crate::model::case::Case;
+use crate::model::case::code::Code;
+use crate::model::case::kernel::KernelInfo;
+use crate::model::device::limits::Limits;
+use crate::model::device::unsupported::Unsupported;
 use crate::model::settings::{Mode, Settings};
-use crate::model::unsupported::Unsupported;
-use crate::model::values::{Tune, Variant};
 use crate::workload::device::forms;
 use crate::workload::device::steps::MAX_SCANS;
 

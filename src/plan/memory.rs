@@ -1,10 +1,11 @@
 //! Fits a run's buffers into the device's memory.
 
 use crate::model::case::Group;
-use crate::model::limits::Limits;
+use crate::model::device::limits::Limits;
+use crate::model::device::unsupported::Unsupported;
 use crate::model::settings::Mode;
-use crate::model::unsupported::Unsupported;
-use crate::workload::{self, harness::Room};
+use crate::workload;
+use crate::workload::harness::Room;
 
 fn room_of(group: &Group, mode: Mode, limits: &Limits) -> Room {
     if group.can_run() {

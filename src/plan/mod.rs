@@ -12,15 +12,16 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use anyhow::Result;
 
 use crate::error::bad_input;
-use crate::model::assumption::Assumption;
+use crate::model::axes::values::{Active, Compiler, Language, Layout, Scope, Tune, Type, Variant};
 use crate::model::axes::{Axes, Work, count_distinct, remove_repeats};
-use crate::model::case::{Case, Code, Group};
+use crate::model::case::code::Code;
+use crate::model::case::kernel::KernelInfo;
+use crate::model::case::{Case, Group};
+use crate::model::device::limits::Limits;
+use crate::model::device::unsupported::Unsupported;
 use crate::model::device::{Feature, Kind};
-use crate::model::kernel::KernelInfo;
-use crate::model::limits::Limits;
+use crate::model::program::assumption::Assumption;
 use crate::model::settings::{Mode, Settings};
-use crate::model::unsupported::Unsupported;
-use crate::model::values::{Active, Compiler, Language, Layout, Scope, Tune, Type, Variant};
 use crate::workload;
 pub use products::reset_shapes;
 

@@ -1,9 +1,9 @@
 //! The product of the axes, whose defaults differ between tiles and whole buffers.
 
+use crate::model::axes::values::{InPlace, Layout, Op, Payload, Scan, Scope};
 use crate::model::axes::{Axes, SEARCHED, Work};
-use crate::model::limits::Limits;
+use crate::model::device::limits::Limits;
 use crate::model::settings::Settings;
-use crate::model::values::{InPlace, Layout, Op, Payload, Scan, Scope};
 
 const USUAL_ITEMS: [u32; 3] = [1, 4, 16];
 

@@ -6,9 +6,9 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::model::axes::MAX_ELEMENTS;
+use crate::model::axes::values::Op;
+use crate::model::case::form::Lanes;
 use crate::model::device::Width;
-use crate::model::form::Lanes;
-use crate::model::values::Op;
 use crate::testing::{parse_settings, seeded, settings};
 
 fn plan_for(limits: &Limits, flags: &str, mode: Mode) -> Vec<Group> {

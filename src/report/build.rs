@@ -9,8 +9,7 @@ use super::results::Results;
 use super::rows::{self, Row};
 use super::text::{Width, counted, optional};
 use crate::model::axes::{self, AXES, Axis};
-use crate::model::build::BuildStats;
-use crate::model::build::BuildTotals;
+use crate::model::program::build::{BuildStats, BuildTotals};
 
 /// An exponent above this is worse than linear, and not just noise.
 const LINEAR: f64 = 1.2;

@@ -3,7 +3,7 @@
 use super::record::CaseRecord;
 use super::situation::Situation;
 use crate::measure::stats::{Ratio, Speed, THRESHOLD, Verdict};
-use crate::model::timing::Reading;
+use crate::model::outcome::timing::Reading;
 
 /// Runs differ by more than a run's own samples do: by at least this share, or by this many
 /// times the reference's noise.

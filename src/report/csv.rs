@@ -6,7 +6,7 @@ use super::record::{CaseRecord, ScheduleRecord};
 use super::results::Results;
 use super::text::optional;
 use crate::model::axes::{self, AXES, Axis};
-use crate::model::timing::Figure;
+use crate::model::outcome::timing::Figure;
 
 /// Keeps a name from being read as a formula, a number or a date.
 fn text(name: &str) -> String {

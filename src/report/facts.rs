@@ -7,13 +7,12 @@ use time::OffsetDateTime;
 use super::record::CaseRecord;
 use super::results::{About, Results};
 use super::text::{self, Width, counted};
-use crate::model::axes::{self, AXES, Axis, Point};
-use crate::model::count;
-use crate::model::notice::CPU_WARNING;
+use crate::model::axes::values::{AxisValue, Compiler};
+use crate::model::axes::{self, AXES, Axis, Point, count};
 use crate::model::outcome::Status;
+use crate::model::outcome::notice::CPU_WARNING;
+use crate::model::outcome::timing::{Ceilings, if_low};
 use crate::model::settings::Mode;
-use crate::model::timing::{Ceilings, if_low};
-use crate::model::values::{AxisValue, Compiler};
 
 /// One line about a run's set-up.
 pub struct Fact {

@@ -9,9 +9,9 @@ use super::group::group_by;
 use super::record::CaseRecord;
 use super::results::Results;
 use super::text::{Width, counted, listed};
+use crate::model::outcome::warning::WarningKind;
 use crate::model::outcome::{Cause, Status};
 use crate::model::settings::Mode;
-use crate::model::warning::WarningKind;
 
 /// One line for each kind of warning, with the first case that has it, or the lowest clock.
 pub fn warnings(cases: &[CaseRecord]) -> Vec<String> {

@@ -1,11 +1,11 @@
 //! From a saved case back to the work and the code that it ran. A file may have been edited.
 
 use super::record::CaseRecord;
+use crate::model::axes::values::{Layout, Op, Scan, Scope, Variant};
 use crate::model::axes::{MAX_ELEMENTS, MAX_ITEMS, MAX_WORKGROUP, SEARCHED, SUBGROUP_SIZES, Work};
-use crate::model::case::Code;
-use crate::model::form::Form;
-use crate::model::schedule::{Algorithm, Schedule};
-use crate::model::values::{Layout, Op, Scan, Scope, Variant};
+use crate::model::case::code::Code;
+use crate::model::case::form::Form;
+use crate::model::case::schedule::{Algorithm, Schedule};
 
 impl CaseRecord {
     /// None if no run of this version could have had it.

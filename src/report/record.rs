@@ -8,12 +8,12 @@ use super::rows::NATIVE;
 use super::text::counted;
 use crate::measure::stats::{Ratio, Speed, Summary, THRESHOLD};
 use crate::model::axes::Point;
-use crate::model::build::BuildStats;
-use crate::model::finished::FinishedCase;
+use crate::model::axes::values::{AxisValue, Compiler, Language};
+use crate::model::outcome::finished::FinishedCase;
+use crate::model::outcome::timing::{self, Bound, Figure, Reading, Stop};
+use crate::model::outcome::warning::{Warning, WarningKind};
 use crate::model::outcome::{Cause, Outcome, Status};
-use crate::model::timing::{self, Bound, Figure, Reading, Stop};
-use crate::model::values::{AxisValue, Compiler, Language};
-use crate::model::warning::{Warning, WarningKind};
+use crate::model::program::build::BuildStats;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -13,12 +13,12 @@ use super::text::printable;
 use crate::error::bad_input;
 use crate::files::{self, MIB};
 use crate::model::axes::{Axis, Point};
-use crate::model::build::BuildTotals;
 use crate::model::device::Kind;
-use crate::model::device_info::DeviceInfo;
+use crate::model::device::info::DeviceInfo;
 use crate::model::outcome::Status;
+use crate::model::outcome::timing::Ceilings;
+use crate::model::program::build::BuildTotals;
 use crate::model::settings::Mode;
-use crate::model::timing::Ceilings;
 
 pub const FORMAT: u32 = 1;
 pub const MAX_BYTES: u64 = 512 * MIB;

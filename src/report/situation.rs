@@ -4,7 +4,7 @@ use super::record::CaseRecord;
 use super::text;
 use crate::measure::stats::{self, COLD_WEIGHT, Ratio, Speed, THRESHOLD};
 use crate::model::axes::Point;
-use crate::model::timing::Figure;
+use crate::model::outcome::timing::Figure;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, strum::Display)]
 #[strum(serialize_all = "lowercase")]

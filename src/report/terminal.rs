@@ -11,7 +11,7 @@ use super::text::{Width, counted};
 use super::{answer, command, facts, problems, table};
 use crate::model::axes::Axis;
 use crate::model::outcome::Status;
-use crate::model::timing::Stop;
+use crate::model::outcome::timing::Stop;
 
 /// `details` trades the compact table for one with intervals and ceilings in each situation.
 /// `file` is where the run was saved.

@@ -8,7 +8,7 @@ use super::text::Width;
 use super::*;
 use crate::model::axes::Point;
 use crate::model::outcome::Status;
-use crate::model::timing::Reading;
+use crate::model::outcome::timing::Reading;
 use crate::testing::{saved_run, seeded, situations_run};
 
 /// A real run on an H100, with whole buffers, inactive lanes, skips and a kernel file that fails.

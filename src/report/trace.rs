@@ -14,7 +14,7 @@ use tracing::{Event, Metadata, Subscriber, span};
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use tracing_subscriber::registry::LookupSpan;
 
-use crate::model::notice::{Notice, Notices};
+use crate::model::outcome::notice::{Notice, Notices};
 
 /// About 200 MB of JSON.
 const MAX_EVENTS: usize = 1_000_000;

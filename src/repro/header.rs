@@ -1,9 +1,9 @@
 //! case.h: all that repro.c needs to know of one case.
 
 use super::Reproducer;
-use crate::model::extension::Extension;
+use crate::model::axes::values::Type;
+use crate::model::device::extension::Extension;
 use crate::model::program::Step;
-use crate::model::values::Type;
 use crate::shader::inspect;
 
 fn extensions(module: &[u32]) -> String {

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::model::device_info::DeviceInfo;
-use crate::model::finished::FinishedCase;
+use crate::model::device::info::DeviceInfo;
+use crate::model::outcome::finished::FinishedCase;
 use crate::model::program::{PipelineSpec, Step};
 use crate::model::trial::{Mismatch, Trial};
 use crate::output::folder;

@@ -3,10 +3,10 @@
 use std::env::consts::{ARCH, OS};
 
 use super::{Reproducer, Sample};
+use crate::model::axes::values::{Op, Scope};
 use crate::model::axes::{AXES, Point, Work};
 use crate::model::outcome::Outcome;
 use crate::model::trial::{Place, show};
-use crate::model::values::{Op, Scope};
 use crate::report::text::{counted, markdown};
 use crate::report::{command, record};
 use crate::workload::elements;

@@ -5,8 +5,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use anyhow::Result;
 
 use crate::model::case::Group;
-use crate::model::device_info::DeviceInfo;
-use crate::model::limits::Limits;
+use crate::model::device::info::DeviceInfo;
+use crate::model::device::limits::Limits;
 use crate::model::settings::{Mode, Settings};
 use crate::plan::{self, Machine};
 use crate::report::results::{About, Device};

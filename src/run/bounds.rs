@@ -5,16 +5,15 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use super::bench::Bench;
-use super::ceilings;
 use super::dispatcher::{StepError, StepResult};
 use super::entry::Entry;
 use super::watch::Watch;
-use super::{neighbour, probe, reference};
+use super::{ceilings, neighbour, probe, reference};
 use crate::measure::stats;
 use crate::model::axes::Work;
+use crate::model::outcome::timing::{Bound, Ceilings, if_low};
 use crate::model::outcome::{CaseError, Outcome};
 use crate::model::program::PipelineId;
-use crate::model::timing::{Bound, Ceilings, if_low};
 use crate::model::trial::Trial;
 use crate::workload;
 

@@ -6,18 +6,20 @@ use super::agenda::Agenda;
 use super::simulation;
 use crate::error::bad_input;
 use crate::model::axes::Work;
-use crate::model::build::{BuildError, Module};
-use crate::model::case::{Case, Code, Group};
-use crate::model::finished::Facts;
-use crate::model::limits::Limits;
+use crate::model::case::code::Code;
+use crate::model::case::{Case, Group};
+use crate::model::device::limits::Limits;
+use crate::model::device::unsupported::Unsupported;
+use crate::model::outcome::finished::Facts;
+use crate::model::outcome::warning::Warning;
 use crate::model::outcome::{CaseError, Outcome};
+use crate::model::program::build::{BuildError, Module};
 use crate::model::settings::Mode;
-use crate::model::unsupported::Unsupported;
-use crate::model::warning::Warning;
 use crate::shader::builder::Build;
 use crate::shader::inspect;
+use crate::workload;
 use crate::workload::device::forms::{nearest_groups, usual_groups};
-use crate::workload::{self, library};
+use crate::workload::library;
 
 /// What came of building one candidate.
 pub struct Built {

@@ -9,11 +9,11 @@ use crate::measure::Stopwatch;
 use crate::measure::calibrate::{Cost, common_loops};
 use crate::measure::stats::quantile;
 use crate::model::axes::Work;
+use crate::model::axes::values::{Input, Scope};
 use crate::model::device::{Feature, Kind};
+use crate::model::outcome::timing::Ceilings;
 use crate::model::program::Step;
-use crate::model::timing::Ceilings;
 use crate::model::trial::Trial;
-use crate::model::values::{Input, Scope};
 use crate::shader::job::Job;
 use crate::workload::harness::{self, Constants, HELPER_WORKGROUP, INPUT, OUTPUT};
 

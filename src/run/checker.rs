@@ -7,11 +7,11 @@ use super::checksum;
 use super::dispatcher::{StepError, StepResult};
 use super::entry::Candidate;
 use crate::model::axes::Work;
-use crate::model::checksum::Checksum;
+use crate::model::axes::values::Scope;
 use crate::model::outcome::{Hint, Outcome};
-use crate::model::readback::{self, Contents, Readback, Wanted};
+use crate::model::program::checksum::Checksum;
+use crate::model::program::readback::{self, Contents, Readback, Wanted};
 use crate::model::trial::{Mismatch, Trial};
-use crate::model::values::Scope;
 use crate::workload::{self, Expected};
 
 const CHUNK_BYTES: u64 = 16 << 20;

@@ -7,9 +7,9 @@ use anyhow::{Result, anyhow};
 
 use super::timeline::{Purpose, Timeline};
 use crate::exec::{Executor, Fault};
-use crate::model::build::Module;
-use crate::model::notice::{Notice, Notices};
+use crate::model::outcome::notice::{Notice, Notices};
 use crate::model::outcome::{CaseError, Outcome};
+use crate::model::program::build::Module;
 use crate::model::program::{PipelineId, PipelineReport, PipelineSpec, Program, Ran};
 use crate::stop::Stopped;
 

@@ -9,12 +9,11 @@ use anyhow::{Context, Result};
 use super::bench::Bench;
 use super::checker::{self, Chunk};
 use super::dispatcher::StepResult;
-use crate::files;
-use crate::model::finished::FinishedCase;
+use crate::model::axes::values::Active;
 use crate::model::outcome::Status;
+use crate::model::outcome::finished::FinishedCase;
 use crate::model::trial::Trial;
-use crate::model::values::Active;
-use crate::workload;
+use crate::{files, workload};
 
 /// Writes a trial's input, and the output that it has just left on the device.
 pub fn pass(bench: &mut Bench, folder: &Path, id: &str, trial: &Trial) -> StepResult<()> {

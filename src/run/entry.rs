@@ -6,14 +6,14 @@ use super::dispatcher::{StepError, StepResult};
 use super::twin::Twin;
 use crate::measure::calibrate::Cost;
 use crate::model::axes::Work;
-use crate::model::build::Module;
-use crate::model::case::Code;
-use crate::model::finished::{Facts, FinishedCase};
+use crate::model::case::code::Code;
+use crate::model::outcome::finished::{Facts, FinishedCase};
+use crate::model::outcome::warning::Warning;
 use crate::model::outcome::{Outcome, Status};
 use crate::model::program::PipelineId;
+use crate::model::program::build::Module;
 use crate::model::settings::Mode;
 use crate::model::trial::Trial;
-use crate::model::warning::Warning;
 use crate::workload::Kernel;
 
 /// One kernel that could stand for a case. Only a tuned search has more than one.

@@ -2,7 +2,7 @@
 
 use crate::measure::sampler::Samples;
 use crate::measure::stats::{self, Summary};
-use crate::model::timing::{Figure, Reading};
+use crate::model::outcome::timing::{Figure, Reading};
 use crate::model::trial::Trial;
 
 /// Latency is rough if the launch has a larger share of its samples.

@@ -7,10 +7,10 @@ use super::entry::{Candidate, Entry};
 use crate::error::bad_input;
 use crate::measure::calibrate::WATCHDOG_NS;
 use crate::model::axes::Work;
+use crate::model::axes::values::Input;
 use crate::model::device::Kind;
-use crate::model::notice::{NARROW_THE_FRAME, Notice, Notices};
+use crate::model::outcome::notice::{NARROW_THE_FRAME, Notice, Notices};
 use crate::model::program::{Frame, Program, Step};
-use crate::model::values::Input;
 use crate::workload;
 
 /// Nsight Graphics cuts a trace at 1 s, and slows the clocks to their base.

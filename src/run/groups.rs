@@ -7,24 +7,24 @@ use anyhow::{Context, Result, anyhow};
 use super::agenda::Agenda;
 use super::bench::Bench;
 use super::bounds::{self, Harnesses};
-use super::build::Built;
+use super::build::{self, Built};
 use super::checker::Checker;
 use super::entry::Entry;
 use super::outputs::Outputs;
 use super::recorder::Recorder;
 use super::{
-    build, dump, frame, neighbour, pipelines, reference, reproduce, rerun, schedules, search,
-    timing, validate,
+    dump, frame, neighbour, pipelines, reference, reproduce, rerun, schedules, search, timing,
+    validate,
 };
+use crate::model::axes::values::{Scope, Tune};
 use crate::model::axes::{Axis, Point, Work};
 use crate::model::case::Group;
-use crate::model::device_info::DeviceInfo;
-use crate::model::finished::FinishedCase;
-use crate::model::notice::{Notice, Notices};
+use crate::model::device::info::DeviceInfo;
+use crate::model::outcome::finished::FinishedCase;
+use crate::model::outcome::notice::{Notice, Notices};
 use crate::model::program::Frame;
 use crate::model::settings::Mode;
 use crate::model::trial::Trial;
-use crate::model::values::{Scope, Tune};
 
 pub struct Groups<'a, 'r> {
     pub bench: Bench<'a>,

@@ -6,7 +6,7 @@ use super::bench::Bench;
 use super::watch::Watch;
 use crate::measure::neighbour::{self, Gaps};
 use crate::model::device::Kind;
-use crate::model::notice::Notice;
+use crate::model::outcome::notice::Notice;
 
 #[derive(Default)]
 pub struct Sharing {

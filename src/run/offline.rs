@@ -13,8 +13,8 @@ use super::rerun;
 use super::saver::Saver;
 use crate::files;
 use crate::model::case::Group;
-use crate::model::finished::FinishedCase;
 use crate::model::outcome::Outcome;
+use crate::model::outcome::finished::FinishedCase;
 use crate::shader::builder::Build;
 
 const ISA: &str = "isa.txt";

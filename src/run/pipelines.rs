@@ -10,11 +10,11 @@ use super::probe;
 use super::twin::{self, Twin};
 use crate::measure::calibrate::Cost;
 use crate::model::axes::Work;
+use crate::model::axes::values::{Op, Type};
 use crate::model::case::{Case, Group};
 use crate::model::device::Feature;
 use crate::model::outcome::Outcome;
 use crate::model::program::PipelineId;
-use crate::model::values::{Op, Type};
 use crate::workload::Kernel;
 
 /// The entries of a group, whose pipelines have yet to be created.

@@ -11,7 +11,7 @@ use anyhow::Result;
 use super::bench::Bench;
 use crate::model::axes::Work;
 use crate::model::device::Kind;
-use crate::model::limits::Limits;
+use crate::model::device::limits::Limits;
 use crate::model::program::PipelineId;
 
 /// The most places for a buffer. Each is aligned for any device.

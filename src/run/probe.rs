@@ -4,10 +4,10 @@ use super::bench::{self, Bench};
 use super::dispatcher::{StepError, StepResult};
 use super::timeline::Purpose;
 use crate::model::axes::Work;
+use crate::model::device::unsupported::Unsupported;
 use crate::model::outcome::CaseError;
-use crate::model::readback::Wanted;
+use crate::model::program::readback::Wanted;
 use crate::model::trial::POISON;
-use crate::model::unsupported::Unsupported;
 use crate::workload::harness::OUTPUT;
 use crate::workload::{self, Kernel};
 

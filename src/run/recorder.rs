@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::saver::Saver;
 use super::tally::Tally;
 use crate::error::{Exit, is_success};
-use crate::model::finished::{Facts, FinishedCase};
+use crate::model::outcome::finished::{Facts, FinishedCase};
 use crate::model::program::Frame;
 use crate::report::record::{self, CaseRecord};
 use crate::report::results::{About, FORMAT, Results};

@@ -7,10 +7,10 @@ use super::watch::Watch;
 use crate::measure::clock::Clock;
 use crate::measure::stats::quantile;
 use crate::model::device::Kind;
-use crate::model::notice::Notice;
 use crate::model::outcome::Outcome;
+use crate::model::outcome::notice::Notice;
+use crate::model::outcome::timing::Reading;
 use crate::model::program::{PipelineId, Program};
-use crate::model::timing::Reading;
 use crate::shader::job::Job;
 use crate::workload::harness::{Constants, HELPER_WORKGROUP};
 

@@ -2,11 +2,11 @@
 
 use super::agenda::Agenda;
 use crate::model::axes::Axes;
-use crate::model::finished::FinishedCase;
+use crate::model::axes::values::{Scope, Tune, Variant};
+use crate::model::outcome::finished::FinishedCase;
 use crate::model::outcome::{Outcome, Status};
 use crate::model::settings::{Mode, Settings};
 use crate::model::trial::Place;
-use crate::model::values::{Scope, Tune, Variant};
 
 /// Its arguments; none for a case that didn't fail.
 pub fn arguments(agenda: &Agenda, case: &FinishedCase) -> Vec<String> {

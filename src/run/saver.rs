@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::outputs::Outputs;
 use crate::files;
-use crate::model::notice::{Notice, Notices};
+use crate::model::outcome::notice::{Notice, Notices};
 use crate::output::Kind;
 use crate::output::file::OutputFile;
 use crate::report::csv;

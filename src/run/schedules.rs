@@ -18,7 +18,7 @@ use crate::measure::sampler::{best_warm_and_cold, within};
 use crate::measure::{Stopwatch, stats};
 use crate::model::axes::Work;
 use crate::model::case::Group;
-use crate::model::schedule::{Algorithm, Schedule};
+use crate::model::case::schedule::{Algorithm, Schedule};
 use crate::workload::Kernel;
 use crate::workload::device::forms;
 

@@ -7,9 +7,9 @@ use anyhow::Result;
 use super::bench::{self, Bench};
 use super::dispatcher::StepResult;
 use crate::model::axes::Work;
-use crate::model::readback::Wanted;
+use crate::model::axes::values::{Scope, Type};
+use crate::model::program::readback::Wanted;
 use crate::model::trial::{Family, Mismatch, POISON, Patterns, Place, Trial, Values};
-use crate::model::values::{Scope, Type};
 use crate::repro::Sample;
 use crate::workload::{self, Kernel, elements};
 

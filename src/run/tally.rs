@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail};
 
 use crate::error::Exit;
-use crate::model::finished::FinishedCase;
+use crate::model::outcome::finished::FinishedCase;
 use crate::model::outcome::{Outcome, Status};
 use crate::report::text::counted;
 use crate::shader::user;

@@ -9,11 +9,11 @@ use super::situations::{Blame, Situations};
 use super::{neighbour, reference, search, watch};
 use crate::measure::stats::Summary;
 use crate::model::axes::Work;
+use crate::model::axes::values::Scope;
 use crate::model::outcome::Outcome;
-use crate::model::timing::Timing;
+use crate::model::outcome::timing::Timing;
+use crate::model::outcome::warning::Warning;
 use crate::model::trial::Trial;
-use crate::model::values::Scope;
-use crate::model::warning::Warning;
 
 /// A larger share of fixed cost, at a calibrated loop count, gets a warning.
 const MAX_FIXED_SHARE: f64 = 0.15;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::model::axes::Work;
+use crate::model::case::schedule::Schedule;
 use crate::model::device::Kind;
-use crate::model::limits::Limits;
-use crate::model::schedule::Schedule;
+use crate::model::device::limits::Limits;
 use crate::model::trial::Trial;
 use crate::shader::spirv;
 

@@ -10,8 +10,8 @@ use super::dispatcher::{StepError, StepResult};
 use super::entry::{Candidate, Entry};
 use super::{checksum, dump, watch, watchdog};
 use crate::model::axes::Work;
+use crate::model::axes::values::Scope;
 use crate::model::trial::Trial;
-use crate::model::values::Scope;
 
 /// Every candidate is checked, since a timed run may pick any.
 pub fn group(

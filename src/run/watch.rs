@@ -14,8 +14,8 @@ use crate::measure::neighbour::{self, Neighbour};
 use crate::measure::stats::middle_mean;
 use crate::measure::{Run, Stopwatch};
 use crate::model::axes::Work;
+use crate::model::outcome::timing::Reading;
 use crate::model::program::{Elapsed, Step};
-use crate::model::timing::Reading;
 use crate::model::trial::Trial;
 use crate::workload::{self, Kernel};
 

@@ -6,8 +6,8 @@ use super::entry::Candidate;
 use super::timeline::Purpose;
 use crate::measure::calibrate::{ADVISED_NS, WATCHDOG_NS};
 use crate::model::device::Kind;
+use crate::model::device::unsupported::Unsupported;
 use crate::model::trial::Trial;
-use crate::model::unsupported::Unsupported;
 use crate::workload;
 
 /// Each length is this many times the last.

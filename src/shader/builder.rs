@@ -17,10 +17,10 @@ use super::sources::Sources;
 use super::toolchain::{Toolchain, Tools};
 use super::worker::{Output, Stage};
 use super::{inspect, resources, spirv};
-use crate::model::build::{BuildError, BuildStats, BuildTotals, Module};
-use crate::model::notice::Notices;
+use crate::model::axes::values::Compiler;
+use crate::model::outcome::notice::Notices;
+use crate::model::program::build::{BuildError, BuildStats, BuildTotals, Module};
 use crate::model::settings::Settings;
-use crate::model::values::Compiler;
 
 /// Front-end results are kept up to this many words, and then forgotten.
 const KEPT_WORDS: usize = 16 << 20;

@@ -14,8 +14,8 @@ use sha2::{Digest, Sha256};
 use super::hash::hashed_module;
 use super::includes::FileRead;
 use crate::files::{self, MIB};
-use crate::model::build::{BuildStats, Module};
-use crate::model::notice::{Notice, Notices};
+use crate::model::outcome::notice::{Notice, Notices};
+use crate::model::program::build::{BuildStats, Module};
 
 const MAX_BYTES: u64 = 256 * MIB;
 

@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use crate::model::build::{BuildStats, Module};
+use crate::model::program::build::{BuildStats, Module};
 
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
     Sha256::digest(bytes)

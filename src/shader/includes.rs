@@ -16,8 +16,8 @@ use super::job::Source;
 use super::sources::LIBRARY_FOLDER;
 use super::working_folder::WorkingFolder;
 use crate::files::{self, MIB};
-use crate::model::build::BuildError;
-use crate::model::values::Compiler;
+use crate::model::axes::values::Compiler;
+use crate::model::program::build::BuildError;
 
 pub const MAX_BYTES: u64 = 4 * MIB;
 /// The name by which the harness includes the kernel.

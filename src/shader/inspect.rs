@@ -9,12 +9,12 @@ use rspirv::spirv::{
 use super::job::Promise;
 use super::resources;
 use super::spirv::{self, Instruction, instructions};
+use crate::model::axes::values::{Op, Scan, Type};
 use crate::model::device::Feature;
-use crate::model::dialect::Vulkan;
-use crate::model::extension::{EXTENSIONS, Extension, ZEROED_SHARED_MEMORY};
-use crate::model::limits::Limits;
-use crate::model::unsupported::Unsupported;
-use crate::model::values::{Op, Scan, Type};
+use crate::model::device::dialect::Vulkan;
+use crate::model::device::extension::{EXTENSIONS, Extension, ZEROED_SHARED_MEMORY};
+use crate::model::device::limits::Limits;
+use crate::model::device::unsupported::Unsupported;
 
 fn native_instruction(op: Op, ty: Type) -> Spv {
     let by_type = |unsigned, signed, float| match ty {

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::includes::KernelFolders;
 use super::sources::{BUILT_IN, Sources};
-use crate::model::dialect::Dialect;
-use crate::model::values::{Compiler, Op, Scan, Type};
+use crate::model::axes::values::{Compiler, Op, Scan, Type};
+use crate::model::device::dialect::Dialect;
 
 pub type Defines = Vec<(String, String)>;
 

@@ -8,8 +8,8 @@ use spirv_tools::{Error, TargetEnv};
 
 use super::job::Finish;
 use super::spirv;
-use crate::model::build::BuildError;
-use crate::model::dialect::Vulkan;
+use crate::model::device::dialect::Vulkan;
+use crate::model::program::build::BuildError;
 
 fn target(module: &[u32]) -> TargetEnv {
     match Vulkan::of_module(module) {

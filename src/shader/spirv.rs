@@ -3,8 +3,8 @@
 use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, GroupOperation, Op};
 
 use super::job::Finish;
-use crate::model::build::Size;
-use crate::model::values::Scan;
+use crate::model::axes::values::Scan;
+use crate::model::program::build::Size;
 
 pub const HEADER_WORDS: usize = 5;
 

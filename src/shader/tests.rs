@@ -5,8 +5,8 @@ use rspirv::spirv::{Capability, GroupOperation, Op as Spv};
 use super::inspect::{broken_promise, extensions, needs};
 use super::job::{Finish, Promise};
 use super::spirv::{edit, encode};
+use crate::model::axes::values::{Op, Scan, Type};
 use crate::model::device::Feature;
-use crate::model::values::{Op, Scan, Type};
 
 fn module(instructions: &[(Spv, &[u32])]) -> Vec<u32> {
     let words = |&(op, operands): &(Spv, &[u32])| encode(op, operands);

@@ -14,10 +14,10 @@ use super::spirv;
 use super::worker::Stage;
 use super::workers::Workers;
 use crate::files::stamp;
-use crate::model::build::BuildError;
-use crate::model::notice::{Notice, Notices};
+use crate::model::axes::values::Compiler;
+use crate::model::outcome::notice::{Notice, Notices};
+use crate::model::program::build::BuildError;
 use crate::model::settings::Settings;
-use crate::model::values::Compiler;
 use crate::stop::StopFlag;
 
 /// A short `--compile-timeout` is for kernels, and must not make a tool seem missing.

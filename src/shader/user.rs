@@ -12,11 +12,11 @@ use super::job::Defines;
 use super::sources::{BESIDE_KERNEL, Sources};
 use crate::error::bad_input;
 use crate::files;
+use crate::model::axes::values::{Language, Variant};
 use crate::model::axes::{AXES, Axes, Axis};
-use crate::model::dialect::Dialect;
-use crate::model::kernel::KernelInfo;
+use crate::model::case::kernel::KernelInfo;
+use crate::model::device::dialect::Dialect;
 use crate::model::settings::Settings;
-use crate::model::values::{Language, Variant};
 
 const MARKER: &str = "subgroup-bench:";
 

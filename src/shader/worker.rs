@@ -12,7 +12,7 @@ use super::includes::FileRead;
 use super::job::{Finish, Source};
 use super::optimize;
 use crate::child;
-use crate::model::build::BuildError;
+use crate::model::program::build::BuildError;
 
 /// The argument of a worker process.
 pub const ROLE: &str = "--shader-worker";

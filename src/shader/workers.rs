@@ -12,7 +12,7 @@ use super::front_end::Locations;
 use super::includes::FileRead;
 use super::worker::{ROLE, Reply, Stage};
 use crate::child::{self, Child, NoReply};
-use crate::model::build::BuildError;
+use crate::model::program::build::BuildError;
 use crate::stop::{StopFlag, Stopped};
 
 pub struct Worker {

@@ -7,7 +7,7 @@ use rspirv::spirv::BuiltIn;
 
 use super::formula::Formula;
 use super::value::Value;
-use crate::model::finding::Forbidden;
+use crate::model::program::finding::Forbidden;
 
 /// Holds one scalar for each lane.
 pub type Register = u32;

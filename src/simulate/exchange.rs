@@ -5,7 +5,7 @@ use super::formula::Formula;
 use super::lanes::Lanes;
 use super::subgroup::Subgroup;
 use super::value::{Cause, Value};
-use crate::model::finding::NoResult;
+use crate::model::program::finding::NoResult;
 
 impl Subgroup {
     pub fn shuffle(&mut self, lanes: Lanes, [to, value, source]: [Register; 3]) {

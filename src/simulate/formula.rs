@@ -2,7 +2,7 @@
 
 use super::lanes::Lanes;
 use super::value::{Cause, Origin, Value, Who, ones};
-use crate::model::finding::NoResult;
+use crate::model::program::finding::NoResult;
 
 /// Works out many lanes at once, which is several times as fast. Returns those with no result.
 pub type Function = fn(&mut [u64], [&[u64]; 3], Widths) -> Lanes;

@@ -8,7 +8,7 @@ use super::rules::signed;
 use super::subgroup::Subgroup;
 use super::value::{Cause, Value, Who};
 use super::workgroup::Workgroup;
-use crate::model::finding::{Access, Effect, Finding, Forbidden};
+use crate::model::program::finding::{Access, Effect, Finding, Forbidden};
 
 impl Workgroup<'_, '_> {
     pub fn declare(&self, subgroup: &mut Subgroup, index: usize) {

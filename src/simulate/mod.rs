@@ -20,8 +20,8 @@ mod subgroup;
 mod value;
 mod workgroup;
 
-use crate::model::assumption::Assumption;
-use crate::model::finding::{Finding, GaveUp, Site};
+use crate::model::program::assumption::Assumption;
+use crate::model::program::finding::{Finding, GaveUp, Site};
 use crate::stop::StopFlag;
 use code::Code;
 use subgroup::Subgroup;

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::code::Scope;
 use super::lanes::Lanes;
-use crate::model::finding::Gap;
+use crate::model::program::finding::Gap;
 
 /// For each invocation, the time before which its accesses are known. Most invocations share one.
 type Clock = Rc<[u32]>;

@@ -6,7 +6,7 @@ use super::code::Scope;
 use super::lanes::Lanes;
 use super::order::Order;
 use super::value::{Value, Who};
-use crate::model::finding::{Access, Gap};
+use crate::model::program::finding::{Access, Gap};
 
 #[derive(Clone, Copy)]
 pub struct Touch {

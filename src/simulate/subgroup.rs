@@ -9,7 +9,7 @@ use super::reconvergence::Tangles;
 use super::registers::Registers;
 use super::value::Who;
 use super::workgroup::Workgroup;
-use crate::model::finding::{Effect, Finding, Forbidden, GaveUp};
+use crate::model::program::finding::{Effect, Finding, Forbidden, GaveUp};
 
 /// A subgroup lets the others run after so many passes of a loop, and after each with an atomic, in case
 /// it waits for one of them.

@@ -3,7 +3,7 @@
 //! SPIR-V has an undefined value as poison: whatever is worked out from it is undefined too, and
 //! only a choice gets rid of it.
 
-use crate::model::finding::{NoResult, Source};
+use crate::model::program::finding::{NoResult, Source};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Value {

@@ -9,8 +9,8 @@ use super::reconvergence::{Arrivals, Instance};
 use super::subgroup::{Pause, Subgroup};
 use super::value::{Origin, Value, Who};
 use super::{Dispatch, Halt, Options};
-use crate::model::assumption::Assumption;
-use crate::model::finding::{Effect, Finding, GaveUp, Site};
+use crate::model::program::assumption::Assumption;
+use crate::model::program::finding::{Effect, Finding, GaveUp, Site};
 
 /// What one workgroup passes on to the next.
 pub struct Learned {

@@ -25,7 +25,7 @@ use crate::capture::renderdoc::Trigger;
 use crate::console;
 use crate::exec::supervised::GpuLock;
 use crate::gpu::present::presenter::Shown;
-use crate::model::notice::{Notice, Notices};
+use crate::model::outcome::notice::{Notice, Notices};
 use crate::model::program::Frame;
 use crate::model::settings::Mode;
 

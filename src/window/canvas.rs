@@ -15,7 +15,7 @@ use crate::gpu::present::capture::Captured;
 use crate::gpu::present::painter::Painter;
 use crate::gpu::present::presenter::{Presenter, Shown};
 use crate::gpu::surface::Surface;
-use crate::model::device_info::WantedDevice;
+use crate::model::device::info::WantedDevice;
 use crate::stop::StopFlag;
 
 pub struct Canvas {

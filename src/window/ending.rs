@@ -10,7 +10,7 @@ use winit::window::Window;
 
 use super::engine::Engine;
 use crate::error::Exit;
-use crate::model::notice::Notices;
+use crate::model::outcome::notice::Notices;
 use crate::run::tally;
 use crate::stop::StopFlag;
 

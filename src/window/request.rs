@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::dashboard::RunFile;
-use crate::model::count;
+use crate::model::axes::count;
 use crate::model::settings::Settings;
 use crate::run::outputs::Outputs;
 use crate::stop::StopFlag;

@@ -19,8 +19,8 @@ use crate::gpu::error::VulkanError;
 use crate::gpu::frames::Frames;
 use crate::gpu::instance::{self, Instance};
 use crate::gpu::present::presenter::Shown;
-use crate::model::device_info::{DeviceId, WantedDevice};
-use crate::model::notice::Notices;
+use crate::model::device::info::{DeviceId, WantedDevice};
+use crate::model::outcome::notice::Notices;
 use crate::model::program::Frame;
 use crate::stop::StopFlag;
 

@@ -2,8 +2,8 @@
 
 use super::elements::neutral;
 use super::input::{all_ones, float};
+use crate::model::axes::values::{Op, Type};
 use crate::model::trial::Edge;
-use crate::model::values::{Op, Type};
 
 pub fn of(op: Op, ty: Type) -> Vec<Edge> {
     let (ones, neutral) = (all_ones(ty), neutral(op, ty));

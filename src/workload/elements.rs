@@ -2,8 +2,8 @@
 
 use super::input::{all_ones, float};
 use super::operator::identity;
+use crate::model::axes::values::{Op, Type};
 use crate::model::trial::POISON;
-use crate::model::values::{Op, Type};
 
 pub fn store(ty: Type, memory: &mut [u8], offset: u32, value: u64) {
     let offset = offset as usize;

@@ -1,6 +1,6 @@
 //! What every kernel in shaders/harness shares: its buffers, push constants and seed.
 
-use crate::model::limits::Limits;
+use crate::model::device::limits::Limits;
 use crate::model::program::{BufferSpec, PipelineId, Slot, Step};
 use crate::model::trial::Values;
 

@@ -3,9 +3,9 @@
 //! Every element has a 32-bit key, at first a hash of its memory index, and is shaped from that
 //! key so that its operator stays informative. Elements travel as their bits, in a `u64`.
 
+use super::harness::scramble;
 use crate::model::axes::Work;
-use crate::model::values::{Op, Scan, Type};
-use crate::workload::harness::scramble;
+use crate::model::axes::values::{Op, Scan, Type};
 
 const GOLDEN: u32 = 0x9e37_79b9;
 const SIGN: u32 = 1 << 31;

@@ -1,11 +1,11 @@
 //! The defines that select a case's scan from the library.
 
 use crate::model::axes::Work;
-use crate::model::case::Code;
+use crate::model::axes::values::{Active, Compiler, Op, Scan, Scope};
+use crate::model::case::code::Code;
+use crate::model::case::form::Order;
+use crate::model::device::limits::Limits;
 use crate::model::device::{Feature, Quirk};
-use crate::model::form::Order;
-use crate::model::limits::Limits;
-use crate::model::values::{Active, Compiler, Op, Scan, Scope};
 use crate::shader::job::{Defines, define};
 
 /// `SGB_PLUS` from `SGB` and `plus`.

@@ -1,7 +1,7 @@
 //! The operators and the serial scan, on elements' bits.
 
 use super::input::{all_ones, float};
-use crate::model::values::{Op, Scan, Type};
+use crate::model::axes::values::{Op, Scan, Type};
 
 pub fn identity(op: Op, ty: Type) -> u64 {
     match (op, ty) {

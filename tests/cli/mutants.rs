@@ -145,7 +145,7 @@ fn right_kernel() -> String {
     format!("{head}{HELPERS}//{body}")
 }
 
-/// Returns how many mutants ran.
+/// Returns the name of each mutant that ran.
 fn catch_all(ty: &str, seed: u64) -> Vec<String> {
     let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(seed));
     let right = right_kernel();

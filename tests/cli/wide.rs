@@ -68,7 +68,8 @@ fn every_algorithm_over_a_whole_buffer_at_every_width() {
     let axes = "--scope device --op plus,compact --scan inclusive --items 4 --workgroup 256";
     let forms = is_clean(&Sandbox::new(), &format!("{TUNED} {axes}"));
     for algorithm in ["direct", "pipelined", "two_pass"] {
-        let names = ["predicated", "select", "native"].map(|it| format!("{algorithm}.w256.i4.{it}"));
+        let names =
+            ["predicated", "select", "native"].map(|it| format!("{algorithm}.w256.i4.{it}"));
         assert_at_every_width(&forms, &names.each_ref().map(String::as_str));
     }
 }

@@ -7,7 +7,7 @@ mod prune;
 use std::collections::BTreeSet;
 
 use super::Name;
-use crate::model::values::Language;
+use crate::model::axes::values::Language;
 use crate::shader::job::Defines;
 use crate::shader::names;
 use crate::shader::sources::LIBRARY;

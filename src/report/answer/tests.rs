@@ -1,5 +1,5 @@
 use super::*;
-use crate::model::timing::Figure;
+use crate::model::outcome::timing::Figure;
 use crate::testing::situations_run;
 
 /// A case at four items, with these speeds when repeated, in latency and once.

@@ -4,8 +4,8 @@ use compact_str::CompactString;
 use serde::Deserialize;
 
 use crate::model::axes::Point;
-use crate::model::build::Size;
 use crate::model::outcome::{Cause, Status};
+use crate::model::program::build::Size;
 use crate::report::change::Rate;
 use crate::report::record::CaseRecord;
 use crate::report::results::HasId;

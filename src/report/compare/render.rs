@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Comparison, OtherChange, Pair};
 use crate::measure::stats::Verdict;
+use crate::model::axes::values::Active;
 use crate::model::axes::{Axis, Point};
 use crate::model::outcome::Status;
-use crate::model::values::Active;
 use crate::report::change::Finding;
 use crate::report::facts::common_work;
 use crate::report::grid::{self, Grid, HasPoint};

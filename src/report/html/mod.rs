@@ -16,7 +16,7 @@ use super::difference::Difference;
 use super::results::{Device, Results};
 use super::{command, facts, problems, text};
 use crate::measure::stats::{Ratio, Verdict};
-use crate::model::readback;
+use crate::model::program::readback;
 use crate::model::settings::Mode;
 
 const SUBJECTS: &str = "subgroup-bench-runs";

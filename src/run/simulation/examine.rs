@@ -2,9 +2,9 @@
 //! where an assumption doesn't hold.
 
 use super::rig::{Fault, Plan, Prepared, Rig, Stop, What};
-use crate::model::assumption::Assumption;
-use crate::model::build::Module;
-use crate::model::checksum::Checksum;
+use crate::model::program::assumption::Assumption;
+use crate::model::program::build::Module;
+use crate::model::program::checksum::Checksum;
 
 /// Those that the simulator can go either way on.
 const TRIED: [Assumption; 3] = [

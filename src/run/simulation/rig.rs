@@ -1,11 +1,11 @@
 //! Runs trials on one module in the simulator.
 
-use crate::model::assumption::Assumption;
 use crate::model::axes::Work;
-use crate::model::checksum::Checksum;
-use crate::model::finding::{Finding, GaveUp, Site};
-use crate::model::limits::Limits;
+use crate::model::device::limits::Limits;
 use crate::model::program::Step;
+use crate::model::program::assumption::Assumption;
+use crate::model::program::checksum::Checksum;
+use crate::model::program::finding::{Finding, GaveUp, Site};
 use crate::model::trial::{Mismatch, POISON, Trial};
 use crate::simulate::{Dispatch, Halt, Options, Simulator};
 use crate::stop::StopFlag;

@@ -12,8 +12,8 @@ use std::time::Duration;
 
 use crate::error::Exit;
 use crate::exec::Fault;
-use crate::model::notice::Notice;
 use crate::model::outcome::Crash;
+use crate::model::outcome::notice::Notice;
 use crate::model::settings::Mode;
 use rig::{FakeGpu, Flaw};
 

@@ -3,12 +3,11 @@
 use super::governor::Governor;
 use super::neighbour::Neighbour;
 use super::rig::{FakeGpu, Flaw, Ran};
-use crate::model::notice::Notice;
+use crate::model::outcome::notice::Notice;
 use crate::model::settings::Mode;
-use crate::report::answer;
 use crate::report::record::CaseRecord;
-use crate::report::terminal;
 use crate::report::text::Width;
+use crate::report::{answer, terminal};
 
 const FLAGS: &str = "--items 1,2 --tune search";
 /// A compositor, a program that takes a fifth of the time, and one that takes half.

@@ -3,9 +3,9 @@
 use super::LOST;
 use super::rig::{FakeGpu, Flaw, HARNESS_LOOP_NS, UNCACHED_BYTES};
 use crate::error::Exit;
-use crate::model::notice::Notice;
+use crate::model::outcome::notice::Notice;
+use crate::model::outcome::warning::WarningKind;
 use crate::model::settings::Mode;
-use crate::model::warning::WarningKind;
 
 const FLAGS: &str = "--items 2 --variant native,emulated";
 /// What a loop of these kernels takes on the fake GPU, whatever the elements.

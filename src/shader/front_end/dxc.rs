@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use hassle_rs::{Dxc, DxcIncludeHandler, HassleError};
 
 use super::{FrontEnd, Locations};
-use crate::model::build::BuildError;
+use crate::model::program::build::BuildError;
 use crate::shader::includes::Includes;
 use crate::shader::job::{DebugInfo, Source};
 

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::includes::{FileRead, Includes};
 use super::job::Source;
-use crate::model::build::BuildError;
-use crate::model::values::Compiler;
+use crate::model::axes::values::Compiler;
+use crate::model::program::build::BuildError;
 
 const MAX_ERROR_LINES: usize = 15;
 const MAX_ERROR_COLUMNS: usize = 300;

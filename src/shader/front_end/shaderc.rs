@@ -9,9 +9,9 @@ use shaderc::{
 
 use super::dxc::DxcFrontEnd;
 use super::{FrontEnd, Locations};
-use crate::model::build::BuildError;
-use crate::model::dialect::Vulkan;
-use crate::model::values::Compiler;
+use crate::model::axes::values::Compiler;
+use crate::model::device::dialect::Vulkan;
+use crate::model::program::build::BuildError;
 use crate::shader::includes::Includes;
 use crate::shader::job::{DebugInfo, Source};
 

@@ -7,8 +7,8 @@ use rspirv::spirv::{Op, SourceLanguage};
 
 use super::{FrontEnd, Locations};
 use crate::files;
-use crate::model::build::BuildError;
-use crate::model::dialect::Vulkan;
+use crate::model::device::dialect::Vulkan;
+use crate::model::program::build::BuildError;
 use crate::shader::includes::{ENTRY, Includes};
 use crate::shader::job::{DebugInfo, Source};
 use crate::shader::spirv;

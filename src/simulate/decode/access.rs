@@ -4,7 +4,7 @@ use rspirv::spirv::{BuiltIn, Op, StorageClass};
 
 use super::types::{Layout, Part};
 use super::{Decoded, Decoder, Id, unknown};
-use crate::model::finding::GaveUp;
+use crate::model::program::finding::GaveUp;
 use crate::shader::spirv::Instruction;
 use crate::simulate::code::{Index, Place, Register, Space, Step, Variable};
 

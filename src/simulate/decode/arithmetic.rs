@@ -4,7 +4,7 @@ use rspirv::spirv::Op;
 
 use super::types::Layout;
 use super::{Decoded, Decoder, Id, Known, ZERO};
-use crate::model::finding::Forbidden;
+use crate::model::program::finding::Forbidden;
 use crate::simulate::code::Register;
 use crate::simulate::formula::Rule;
 use crate::simulate::rules::{self, rule, unsigned};

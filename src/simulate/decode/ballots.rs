@@ -3,7 +3,7 @@
 use rspirv::spirv::{GroupOperation, Op};
 
 use super::{Decoded, Decoder, Id, Known, ZERO};
-use crate::model::finding::NoResult;
+use crate::model::program::finding::NoResult;
 use crate::simulate::code::{Exchange, Register, Step};
 use crate::simulate::formula::{Formula, Rule};
 use crate::simulate::rules::{self, rule, unsigned};

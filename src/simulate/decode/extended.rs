@@ -3,7 +3,7 @@
 use rspirv::spirv::GlslStd450Op as Std;
 
 use super::{Decoded, Decoder, Id, Known, ZERO};
-use crate::model::finding::GaveUp;
+use crate::model::program::finding::GaveUp;
 use crate::simulate::code::Register;
 use crate::simulate::formula::Rule;
 use crate::simulate::rules::{self, MULTIPLY_FLOATS, SELECT, SUBTRACT_FLOATS, floats, rule};

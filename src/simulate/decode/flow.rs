@@ -7,7 +7,7 @@ use rspirv::spirv::Op;
 use super::declarations::Function;
 use super::instruction::literal_bits;
 use super::{Decoded, Decoder, Id, MAX_SIZE, ZERO};
-use crate::model::finding::{Forbidden, GaveUp};
+use crate::model::program::finding::{Forbidden, GaveUp};
 use crate::shader::spirv::Instruction;
 use crate::simulate::code::{Branch, Construct, Edge, EdgeId, Register, Step};
 

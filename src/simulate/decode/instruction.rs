@@ -4,7 +4,7 @@ use rspirv::spirv::Op;
 
 use super::types::{Number, Scalar};
 use super::{Decoded, Decoder, Id, ZERO, unknown};
-use crate::model::finding::Forbidden;
+use crate::model::program::finding::Forbidden;
 use crate::shader::sources;
 use crate::shader::spirv::Instruction;
 use crate::simulate::code::{Register, Step};

@@ -23,7 +23,7 @@ use rspirv::spirv::Op;
 use super::code::{Code, Register, Step};
 use super::formula::{Formula, Rule};
 use super::value::{Value, Who};
-use crate::model::finding::{Forbidden, GaveUp};
+use crate::model::program::finding::{Forbidden, GaveUp};
 use crate::shader::spirv::Instruction;
 use access::Pointer;
 use declarations::Declarations;

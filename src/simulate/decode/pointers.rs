@@ -7,7 +7,7 @@ use rspirv::spirv::{Op, StorageClass};
 use super::access::Pointer;
 use super::types::Layout;
 use super::{Decoded, Decoder, Id, Known};
-use crate::model::finding::GaveUp;
+use crate::model::program::finding::GaveUp;
 use crate::simulate::code::{Place, Register, Space};
 use crate::simulate::formula::Rule;
 use crate::simulate::rules::{self, rule, unsigned};

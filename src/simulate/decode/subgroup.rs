@@ -4,7 +4,7 @@ use rspirv::spirv::{GroupOperation, Op};
 
 use super::types::Number;
 use super::{Decoded, Decoder, Id, Known, ZERO};
-use crate::model::finding::Forbidden;
+use crate::model::program::finding::Forbidden;
 use crate::simulate::code::{Exchange, Register, Sets, Span, Step};
 use crate::simulate::formula::{Formula, Rule};
 use crate::simulate::rules::{self, rule, unsigned};

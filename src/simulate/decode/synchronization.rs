@@ -3,7 +3,7 @@
 use rspirv::spirv::{self, MemorySemantics, Op};
 
 use super::{Decoded, Decoder, Id, ZERO};
-use crate::model::finding::GaveUp;
+use crate::model::program::finding::GaveUp;
 use crate::simulate::code::{Exchange, Register, Scope, Step};
 use crate::simulate::formula::Formula;
 use crate::simulate::rules;

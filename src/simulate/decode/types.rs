@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use rspirv::spirv::{Decoration, Op};
 
 use super::{Decoded, Id, MAX_SIZE, unknown};
-use crate::model::finding::GaveUp;
+use crate::model::program::finding::GaveUp;
 use crate::shader::spirv::Instruction;
 
 #[derive(Clone, Copy, PartialEq)]

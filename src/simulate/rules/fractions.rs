@@ -6,7 +6,7 @@ use half::f16;
 use rspirv::spirv::Op;
 
 use super::{float, float_bits, signed};
-use crate::model::finding::NoResult;
+use crate::model::program::finding::NoResult;
 use crate::simulate::formula::Rule;
 
 macro_rules! test {

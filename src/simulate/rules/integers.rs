@@ -3,7 +3,7 @@
 use rspirv::spirv::Op;
 
 use super::signed;
-use crate::model::finding::NoResult;
+use crate::model::program::finding::NoResult;
 use crate::simulate::formula::{Rule, Spread, Widths};
 use crate::simulate::value::ones;
 

@@ -6,11 +6,10 @@ use clap::ValueEnum;
 use egui::{ComboBox, DragValue, RichText, Ui};
 
 use super::{Dashboard, Machine, widgets};
-use crate::model::axes::{self, AXES, Axis, SEARCHED_NAME, Visitor};
-use crate::model::count;
+use crate::model::axes::values::{AxisValue, Compiler, Scope, Tune, Variant};
+use crate::model::axes::{self, AXES, Axis, SEARCHED_NAME, Visitor, count};
 use crate::model::device::Kind;
 use crate::model::settings::{MAX_LOOPS, Settings};
-use crate::model::values::{AxisValue, Compiler, Scope, Tune, Variant};
 use crate::report::command;
 use crate::{files, plan};
 

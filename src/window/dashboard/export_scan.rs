@@ -9,7 +9,7 @@ use egui::{Label, RichText, TextEdit, Ui};
 use super::path_field::{self, Entered, PathField};
 use super::{Dashboard, FileTask, widgets};
 use crate::export::{Export, Picked};
-use crate::model::values::Language;
+use crate::model::axes::values::Language;
 use crate::report::record::CaseRecord;
 use crate::report::results::Results;
 

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Action, Dashboard, RunFile};
 use crate::files;
+use crate::model::axes::values::Scope;
 use crate::model::settings::Mode;
-use crate::model::values::Scope;
 use crate::report::{csv, html};
 use crate::shader::user;
 

@@ -4,7 +4,7 @@ use egui::{Button, RichText, Ui};
 
 use super::widgets::{self, one_line};
 use super::{Action, Dashboard};
-use crate::model::notice::CPU_WARNING;
+use crate::model::outcome::notice::CPU_WARNING;
 use crate::model::settings::Mode;
 use crate::report::results::Device;
 

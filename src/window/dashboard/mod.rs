@@ -26,8 +26,8 @@ mod widgets;
 
 use std::path::PathBuf;
 
-use crate::model::device_info::DeviceInfo;
-use crate::model::notice::Notice;
+use crate::model::device::info::DeviceInfo;
+use crate::model::outcome::notice::Notice;
 use crate::model::settings::{Mode, Settings};
 use crate::plan;
 use crate::report::record::CaseRecord;

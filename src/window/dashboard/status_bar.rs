@@ -5,8 +5,8 @@ use indexmap::IndexSet;
 
 use super::Dashboard;
 use super::widgets::{self, one_line};
-use crate::model::notice::Notice;
 use crate::model::outcome::Status;
+use crate::model::outcome::notice::Notice;
 use crate::report::facts;
 use crate::report::text::counted;
 

@@ -2,8 +2,7 @@
 
 use super::runs::Runs;
 use crate::measure::stats::Ratio;
-use crate::model::axes::Axis;
-use crate::model::count;
+use crate::model::axes::{Axis, count};
 use crate::model::outcome::Cause;
 use crate::report::change::Change;
 use crate::report::record::CaseRecord;

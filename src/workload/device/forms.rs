@@ -5,14 +5,14 @@ use std::ops::RangeInclusive;
 use super::job::row_scan;
 use super::state::State;
 use super::trials;
+use crate::model::axes::values::{Input, Op, Scan, Scope};
 use crate::model::axes::{SEARCHED, Work};
-use crate::model::case::Code;
+use crate::model::case::code::Code;
+use crate::model::case::form::{Form, Lanes};
+use crate::model::case::schedule::{Algorithm, Schedule};
+use crate::model::device::limits::Limits;
+use crate::model::device::unsupported::Unsupported;
 use crate::model::device::{Feature, Kind, Quirk};
-use crate::model::form::{Form, Lanes};
-use crate::model::limits::Limits;
-use crate::model::schedule::{Algorithm, Schedule};
-use crate::model::unsupported::Unsupported;
-use crate::model::values::{Input, Op, Scan, Scope};
 use crate::workload::tile;
 
 /// The most workgroups in a dispatch.

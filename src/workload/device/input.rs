@@ -2,8 +2,8 @@
 //!
 //! And, or and mul have a tile's shapes, with their rare elements spread over the whole length.
 
+use crate::model::axes::values::{Op, Type};
 use crate::model::trial::{Trial, Values};
-use crate::model::values::{Op, Type};
 use crate::workload::input::{Shaper, float, hash};
 use crate::workload::patterns;
 

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use crate::model::axes::Work;
-use crate::model::case::Code;
+use crate::model::axes::values::{Compiler, Op, Optimize, Scope, Type, Variant};
+use crate::model::case::code::Code;
+use crate::model::case::schedule::Schedule;
 use crate::model::device::Kind;
-use crate::model::schedule::Schedule;
-use crate::model::values::{Compiler, Op, Optimize, Scope, Type, Variant};
 use crate::shader::job::{Defines, Finish, Job, Promise, Source, define};
 use crate::shader::sources::BUILT_IN;
 use crate::workload::Recipe;

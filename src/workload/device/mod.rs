@@ -13,17 +13,18 @@ mod trials;
 use super::harness::Room;
 use super::{Expected, Kernel, Recipe, Workload};
 use crate::model::axes::Work;
-use crate::model::build::Module;
-use crate::model::case::{Code, Group};
-use crate::model::form::Form;
-use crate::model::limits::Limits;
+use crate::model::axes::values::{Compiler, Op};
+use crate::model::case::Group;
+use crate::model::case::code::Code;
+use crate::model::case::form::Form;
+use crate::model::device::limits::Limits;
+use crate::model::device::unsupported::Unsupported;
 use crate::model::outcome::Hint;
+use crate::model::outcome::timing::{Bound, Ceilings};
+use crate::model::program::build::Module;
 use crate::model::program::{PipelineId, Step};
 use crate::model::settings::Mode;
-use crate::model::timing::{Bound, Ceilings};
 use crate::model::trial::{Mismatch, Trial};
-use crate::model::unsupported::Unsupported;
-use crate::model::values::{Compiler, Op};
 use crate::shader::job::{Defines, Job};
 
 /// The elements after the output that must stay untouched.

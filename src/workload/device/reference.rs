@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::input;
 use crate::model::axes::Work;
+use crate::model::axes::values::{Op, Scan, Type};
 use crate::model::trial::{Mismatch, Place, Trial};
-use crate::model::values::{Op, Scan, Type};
 use crate::workload::{Expected, elements, operator, patterns};
 
 const BLOCK: u32 = 1 << 16;

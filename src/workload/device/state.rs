@@ -2,8 +2,8 @@
 
 use super::job::row_scan;
 use crate::model::axes::Work;
-use crate::model::schedule::{Algorithm, Schedule};
-use crate::model::values::Op;
+use crate::model::axes::values::Op;
+use crate::model::case::schedule::{Algorithm, Schedule};
 
 /// It takes `fixed` bytes, and `each` more for every `tiles` tiles or part of them.
 #[derive(Clone, Copy, serde::Serialize)]

@@ -3,10 +3,10 @@
 use super::forms::MAX_GROUPS;
 use super::state::State;
 use crate::model::axes::Work;
+use crate::model::axes::values::Scan;
+use crate::model::case::schedule::{Algorithm, Schedule};
 use crate::model::program::Step;
-use crate::model::schedule::{Algorithm, Schedule};
 use crate::model::trial::Trial;
-use crate::model::values::Scan;
 use crate::workload::Kernel;
 use crate::workload::harness::{self, HELPER_WORKGROUP, Room};
 

@@ -4,8 +4,8 @@ use clap::ValueEnum;
 use proptest::prelude::*;
 
 use super::*;
+use crate::model::axes::values::{Scan, Scope, Type};
 use crate::model::trial::Place;
-use crate::model::values::{Scan, Scope, Type};
 use crate::shader::sources::BUILT_IN;
 use crate::testing::{any_of, seeded, work};
 use crate::workload::{elements, harness, operator};

@@ -4,9 +4,9 @@
 use strum::VariantArray;
 
 use crate::model::axes::Work;
-use crate::model::schedule::{Algorithm, Schedule};
+use crate::model::axes::values::Op;
+use crate::model::case::schedule::{Algorithm, Schedule};
 use crate::model::trial::{Edge, Family, Patterns, Trial, Values};
-use crate::model::values::Op;
 use crate::workload::{edges, patterns};
 
 /// More than one line of the state has.

@@ -3,7 +3,7 @@
 
 use super::{Maker, Pattern, length_of, pattern};
 use crate::model::axes::Work;
-use crate::model::values::{Op, Type};
+use crate::model::axes::values::{Op, Type};
 use crate::workload::elements::neutral;
 use crate::workload::input::{all_ones, float};
 

@@ -1,7 +1,7 @@
 //! Values that are hard for an operator: long fractions, near ties, limits and infinities.
 
 use super::{Maker, Pattern, pattern};
-use crate::model::values::{Op, Scan, Type};
+use crate::model::axes::values::{Op, Scan, Type};
 use crate::workload::input::{all_ones, float};
 use crate::workload::operator;
 

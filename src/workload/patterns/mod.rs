@@ -11,8 +11,8 @@ use fastrand::Rng;
 
 use super::input::all_ones;
 use crate::model::axes::Work;
+use crate::model::axes::values::{Op, Scan, Scope, Type};
 use crate::model::trial::{Family, Patterns, Trial, Values};
-use crate::model::values::{Op, Scan, Scope, Type};
 
 #[derive(Clone, Copy)]
 struct Pattern {

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use super::{Maker, Pattern, pattern};
 use crate::model::axes::Work;
+use crate::model::axes::values::Op;
 use crate::model::trial::Trial;
-use crate::model::values::Op;
-use crate::workload::{self, input::float};
+use crate::workload;
+use crate::workload::input::float;
 
 pub(super) const SUMS: &[Pattern] = &[
     pattern("weights that round", |maker| maker.weights(0)),

@@ -1,8 +1,8 @@
 //! The lanes that take part in a scan. shaders/harness/bench_active.hlsli mirrors it.
 
 use crate::model::axes::Work;
+use crate::model::axes::values::Active;
 use crate::model::trial::Trial;
-use crate::model::values::Active;
 use crate::workload::input::hash;
 
 /// The share of lanes that the hash picks, in eighths, for tiles in turn. A thin tile has long

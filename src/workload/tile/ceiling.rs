@@ -1,8 +1,8 @@
 //! The most that a case could reach, given what the device was measured to do.
 
 use crate::model::axes::Work;
-use crate::model::timing::{Bound, Ceilings};
-use crate::model::values::{Active, Input, Layout, Op, Scan};
+use crate::model::axes::values::{Active, Input, Layout, Op, Scan};
+use crate::model::outcome::timing::{Bound, Ceilings};
 use crate::workload::input::feeds_straight_back;
 
 /// The fewest arithmetic instructions for each element of a round.

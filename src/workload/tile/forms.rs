@@ -1,12 +1,12 @@
 //! What each variant needs, and the forms of the tuned scan that are worth trying.
 
 use crate::model::axes::Work;
-use crate::model::case::Code;
+use crate::model::axes::values::{Active, Compiler, Op, Scan, Scope, Type};
+use crate::model::case::code::Code;
+use crate::model::case::form::{Across, Form, Lanes, Order};
 use crate::model::device::Feature;
-use crate::model::form::{Across, Form, Lanes, Order};
-use crate::model::limits::Limits;
-use crate::model::unsupported::Unsupported;
-use crate::model::values::{Active, Compiler, Op, Scan, Scope, Type};
+use crate::model::device::limits::Limits;
+use crate::model::device::unsupported::Unsupported;
 
 const SPARSE_NEEDS: [Feature; 2] = [Feature::Shuffle, Feature::Ballot];
 

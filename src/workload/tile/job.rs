@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use crate::model::axes::Work;
-use crate::model::case::Code;
+use crate::model::axes::values::{Active, Compiler, Input, Layout, Op, Optimize, Scan, Scope};
+use crate::model::case::code::Code;
 use crate::model::device::Feature;
-use crate::model::limits::Limits;
-use crate::model::values::{Active, Compiler, Input, Layout, Op, Optimize, Scan, Scope};
+use crate::model::device::limits::Limits;
 use crate::shader::job::{Finish, Job, Promise, Source, define};
 use crate::shader::sources::{self, BUILT_IN};
 use crate::workload::Recipe;

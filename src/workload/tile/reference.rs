@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::active;
 use crate::model::axes::Work;
+use crate::model::axes::values::Active;
 use crate::model::trial::{Mismatch, Place, Trial, Values};
-use crate::model::values::Active;
 use crate::workload::elements::{self, load, store};
 use crate::workload::input::{self, Shaper};
 use crate::workload::{Expected, operator, patterns};

@@ -1,7 +1,7 @@
 //! The push constants of each dispatch.
 
+use crate::model::axes::values::Layout;
 use crate::model::trial::Trial;
-use crate::model::values::Layout;
 use crate::workload::harness::{Constants, HELPER_WORKGROUP};
 
 pub fn scan(trial: &Trial) -> Constants {

@@ -4,9 +4,8 @@ use clap::ValueEnum;
 use proptest::prelude::*;
 
 use super::*;
+use crate::model::axes::values::{Active, Layout, Op, Scan, Scope, Type};
 use crate::model::trial::POISON;
-use crate::model::values::Type;
-use crate::model::values::{Active, Layout, Op, Scan, Scope};
 use crate::testing::{any_of, seeded, work};
 use crate::workload::{harness, input, operator};
 

@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use crate::model::axes::Work;
-use crate::model::case::Code;
+use crate::model::case::code::Code;
 use crate::model::trial::{Edge, Family, Patterns, Trial, Values};
 use crate::workload::{edges, patterns};
 

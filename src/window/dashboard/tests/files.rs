@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::*;
-use crate::model::values::{Compiler, Scan};
+use crate::model::axes::values::{Compiler, Scan};
 use crate::testing::situations_run;
 use crate::window::dashboard::file_tasks::Format;
 

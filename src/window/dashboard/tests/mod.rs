@@ -7,9 +7,9 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use super::*;
+use crate::model::axes::values::Op;
 use crate::model::device::Kind;
-use crate::model::values::Op;
-use crate::model::warning::{Warning, WarningKind};
+use crate::model::outcome::warning::{Warning, WarningKind};
 use crate::testing::{device, saved_run, settings};
 
 type Ui = Harness<'static, Dashboard>;

@@ -1,11 +1,17 @@
 //! Work for a device, as data. Checks, timings and capture frames are all made of it.
 
+pub mod assumption;
+pub mod build;
+pub mod checksum;
+pub mod finding;
+pub mod readback;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::readback::{Contents, Readback};
+use readback::{Contents, Readback};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct PipelineId(pub u32);

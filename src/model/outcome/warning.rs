@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::unsupported::Unsupported;
+use crate::model::device::unsupported::Unsupported;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error, strum::EnumDiscriminants)]
 #[strum_discriminants(name(WarningKind), derive(Hash, Serialize, Deserialize))]

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::axes::Work;
-use super::values::{Scope, Type};
+use super::axes::values::{Scope, Type};
 
 /// What the output holds before a kernel runs, in every word.
 pub const POISON: u32 = 0xdead_beef;

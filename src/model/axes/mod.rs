@@ -1,12 +1,15 @@
 //! The table of axes. Flags, config keys, the planner's product, saved fields, CSV columns,
 //! table headings and the dashboard's controls all come from it.
 
+pub mod count;
+pub mod values;
+pub mod work;
+
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::count;
-use super::values::{
+use values::{
     Active, AxisValue, Compiler, InPlace, Input, Layout, Op, Optimize, Payload, Scan, Scope, Type,
 };
 

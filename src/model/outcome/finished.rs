@@ -1,15 +1,15 @@
 //! A case that has ended, with all that was learned about it.
 
-use super::assumption::Assumption;
-use super::axes::Work;
-use super::build::Module;
-use super::checksum::Checksum;
-use super::form::Form;
-use super::outcome::Outcome;
-use super::program::PipelineReport;
-use super::schedule::Schedule;
+use super::Outcome;
 use super::timing::Timing;
 use super::warning::Warning;
+use crate::model::axes::Work;
+use crate::model::case::form::Form;
+use crate::model::case::schedule::Schedule;
+use crate::model::program::PipelineReport;
+use crate::model::program::assumption::Assumption;
+use crate::model::program::build::Module;
+use crate::model::program::checksum::Checksum;
 
 #[derive(Clone, Debug)]
 pub struct FinishedCase {

@@ -1,53 +1,16 @@
 //! The cases that a run plans.
 
+pub mod code;
+pub mod form;
+pub mod kernel;
+pub mod saved;
+pub mod schedule;
+
 use super::axes::Work;
-use super::form::Form;
-use super::saved::SavedCase;
-use super::schedule::Schedule;
-use super::unsupported::Unsupported;
-use super::values::Variant;
-
-/// The code that does the scan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Code {
-    Native,
-    Emulated,
-    Tuned(Form),
-    /// Native or emulated, over a whole buffer.
-    Scheduled(Variant, Schedule),
-    /// An index into the user's kernel files.
-    Custom(usize),
-}
-
-impl Code {
-    pub fn is_custom(self) -> bool {
-        matches!(self, Self::Custom(_))
-    }
-
-    pub fn form(self) -> Option<Form> {
-        match self {
-            Self::Tuned(form) => Some(form),
-            _ => None,
-        }
-    }
-
-    pub fn variant(self) -> Option<Variant> {
-        match self {
-            Self::Native => Some(Variant::Native),
-            Self::Emulated => Some(Variant::Emulated),
-            Self::Tuned(_) => Some(Variant::Tuned),
-            Self::Scheduled(variant, _) => Some(variant),
-            Self::Custom(_) => None,
-        }
-    }
-
-    pub fn schedule(self) -> Option<Schedule> {
-        match self {
-            Self::Scheduled(_, schedule) => Some(schedule),
-            _ => self.form()?.schedule,
-        }
-    }
-}
+use super::device::unsupported::Unsupported;
+use code::Code;
+use saved::SavedCase;
+use schedule::Schedule;
 
 #[derive(Clone, Debug)]
 pub struct Case {

@@ -1,8 +1,8 @@
 //! The sizes and the id that follow from a piece of work's axes.
 
-use super::axes::{SEARCHED, SEARCHED_NAME, Work};
-use super::unsupported::Unsupported;
 use super::values::{Active, InPlace, Layout, Op, Optimize, Payload, Scope, Type};
+use super::{SEARCHED, SEARCHED_NAME, Work};
+use crate::model::device::unsupported::Unsupported;
 
 impl Work {
     /// Only the simulator runs such work. The lanes that are missing have their places, and store nothing.

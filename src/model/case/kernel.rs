@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::axes::{Axes, Work};
-use super::unsupported::Unsupported;
-use super::values::Language;
+use crate::model::axes::values::Language;
+use crate::model::axes::{Axes, Work};
+use crate::model::device::unsupported::Unsupported;
 
 #[derive(Clone, Debug)]
 pub struct KernelInfo {

@@ -1,6 +1,6 @@
 //! How a scan over a whole buffer is shared out. shaders/scan/sgb_device.h has the algorithms.
 
-use super::axes::Work;
+use crate::model::axes::Work;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]

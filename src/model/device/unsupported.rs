@@ -2,10 +2,10 @@
 
 use std::ffi::CStr;
 
-use super::device::Feature;
+use super::Feature;
 use super::dialect::Vulkan;
-use super::finding::GaveUp;
-use super::values::{Language, Op};
+use crate::model::axes::values::{Language, Op};
+use crate::model::program::finding::GaveUp;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Unsupported {

@@ -1,5 +1,11 @@
 //! The words that describe a device: its kind, features, subgroup widths and quirks.
 
+pub mod dialect;
+pub mod extension;
+pub mod info;
+pub mod limits;
+pub mod unsupported;
+
 use serde::{Deserialize, Serialize};
 
 /// What a kernel may need of a device.

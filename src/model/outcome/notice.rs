@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::{Deserialize, Serialize};
 
-use super::outcome::Outcome;
-use super::unsupported::Unsupported;
+use super::Outcome;
+use crate::model::device::unsupported::Unsupported;
 
 pub const CPU_WARNING: &str = "This device is a CPU. Its timings say nothing about any GPU.";
 pub const NARROW_THE_FRAME: &str =

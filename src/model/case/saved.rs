@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::axes::Work;
-use super::case::Code;
+use super::code::Code;
+use crate::model::axes::Work;
 
 /// Among the settings, it stands as its path.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use super::device::{Feature, Kind, Quirk, Width};
 use super::dialect::Vulkan;
 use super::extension::Extension;
 use super::unsupported::Unsupported;
+use super::{Feature, Kind, Quirk, Width};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Limits {

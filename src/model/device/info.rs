@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::limits::Limits;
-use super::program::PipelineSpec;
+use crate::model::program::PipelineSpec;
 
 /// Tells a device from the others, in any process.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,15 +1,20 @@
 //! How a case ended. `Display` is the one place where each reason is put into words.
 
+pub mod finished;
+pub mod notice;
+pub mod timing;
+pub mod warning;
+
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::assumption::Assumption;
-use super::build::BuildError;
-use super::finding::{Finding, Forbidden, GaveUp};
+use super::axes::values::Compiler;
+use super::device::unsupported::Unsupported;
+use super::program::assumption::Assumption;
+use super::program::build::BuildError;
+use super::program::finding::{Finding, Forbidden, GaveUp};
 use super::trial::{Mismatch, Trial};
-use super::unsupported::Unsupported;
-use super::values::Compiler;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Outcome {
