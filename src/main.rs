@@ -14,14 +14,16 @@ mod measure;
 mod model;
 mod output;
 mod plan;
-mod report;
 mod repro;
+mod results;
 mod run;
 mod shader;
 mod simulate;
 mod stop;
 #[cfg(test)]
 mod testing;
+mod text;
+mod view;
 mod window;
 mod workload;
 

@@ -16,7 +16,7 @@ use crate::model::device::info::{DeviceId, DeviceInfo};
 use crate::model::device::limits::Limits;
 use crate::model::outcome::Status;
 use crate::model::settings::Settings;
-use crate::report::results::Results;
+use crate::results::file::Results;
 
 pub fn seeded() -> ProptestConfig {
     ProptestConfig {

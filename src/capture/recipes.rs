@@ -1,7 +1,7 @@
 //! How to start this program from each profiler.
 
 use crate::model::settings::Settings;
-use crate::report::command::quote;
+use crate::view::command::quote;
 
 pub fn describe(settings: &Settings, is_headless: bool) -> String {
     let exe = std::env::current_exe().unwrap_or_default();

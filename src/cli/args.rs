@@ -9,7 +9,7 @@ use clap::{Args, Parser, Subcommand};
 use crate::export::Name;
 use crate::model::axes::values::Language;
 use crate::model::settings::Settings;
-use crate::report::compare::Ignored;
+use crate::results::compare::Ignored;
 use crate::run::outputs::Outputs;
 use crate::window::WindowOptions;
 

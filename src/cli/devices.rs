@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 
-use crate::console;
 use crate::error::Exit;
 use crate::exec::Executor;
 use crate::exec::supervised::{GpuLock, Supervised};
@@ -12,11 +11,11 @@ use crate::model::device::info::{DeviceInfo, WantedDevice};
 use crate::model::device::{Kind, Width};
 use crate::model::outcome::notice::{CPU_WARNING, Notices};
 use crate::model::settings::Settings;
-use crate::report::text;
 use crate::run::widths;
 use crate::shader::builder::Builder;
 use crate::shader::toolchain::{Toolchain, Tools};
 use crate::stop::StopFlag;
+use crate::{console, text};
 
 pub fn list(settings: &Settings) -> Result<Exit> {
     let notices = Notices::new(|notice| console::notice(&notice));

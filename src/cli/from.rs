@@ -10,10 +10,10 @@ use crate::error::bad_input;
 use crate::model::case::saved::{SavedCase, SavedRun};
 use crate::model::outcome::Status;
 use crate::model::settings::{MAX_LOOPS, Mode, REPEATED};
-use crate::report::record::CaseRecord;
-use crate::report::results::Results;
-use crate::report::text::printable;
+use crate::results::file::Results;
+use crate::results::record::CaseRecord;
 use crate::shader::user;
+use crate::text::printable;
 
 /// Paths to programs are not among them: a file from someone else must not choose what is run.
 const TAKEN: [&str; 8] = [

@@ -7,8 +7,8 @@ use anyhow::Result;
 use crate::console;
 use crate::error::Exit;
 use crate::output::folder;
-use crate::report::command;
 use crate::shader::sources::{self, LIBRARY};
+use crate::view::command;
 
 const STARTER_NAME: &str = "my_scan.hlsl";
 

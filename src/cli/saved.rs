@@ -10,14 +10,15 @@ use crate::export::{Export, Picked};
 use crate::model::outcome::notice::Notices;
 use crate::model::settings::{Mode, Settings};
 use crate::output::{self, Kind};
-use crate::report::compare::{self, Comparison};
-use crate::report::results::Results;
-use crate::report::text::Width;
-use crate::report::{build, command, html, terminal};
+use crate::results::compare::{self, Comparison};
+use crate::results::file::Results;
 use crate::run::outputs::Outputs;
 use crate::shader::builder::{Build, Builder};
 use crate::shader::toolchain::Toolchain;
 use crate::stop::StopFlag;
+use crate::text::Width;
+use crate::view::terminal::build;
+use crate::view::{command, html, terminal};
 use crate::{console, files};
 
 pub fn compare(args: &CompareArgs) -> Result<Exit> {
@@ -32,7 +33,7 @@ pub fn compare(args: &CompareArgs) -> Result<Exit> {
     };
     let comparison = Comparison::new(&old, &new, &options)?;
     let width = Width::of(console::columns());
-    console::print(compare::render(&comparison, args.markdown, width))?;
+    console::print(terminal::compare::render(&comparison, args.markdown, width))?;
     if comparison.regressed() {
         Ok(Exit::Wrong)
     } else if comparison.is_meaningful() {

@@ -6,8 +6,8 @@ use super::{Export, needs, notes, recipe, source};
 use crate::error::bad_input;
 use crate::model::axes::values::Scope;
 use crate::model::case::schedule::Algorithm;
-use crate::report::text::Width;
 use crate::shader::job::define;
+use crate::text::Width;
 use crate::workload;
 
 /// Leaves room for `// `.

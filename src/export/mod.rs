@@ -19,7 +19,7 @@ use anyhow::Result;
 use crate::error::bad_input;
 use crate::model::axes::values::{Compiler, Language, Scope};
 use crate::output::{folder, seal};
-use crate::report::results::Results;
+use crate::results::file::Results;
 use crate::shader::builder::Build;
 pub use name::Name;
 pub use pick::Picked;

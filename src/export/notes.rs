@@ -10,9 +10,9 @@ use crate::model::case::code::Code;
 use crate::model::case::form::{Across, Lanes};
 use crate::model::outcome::notice::CPU_WARNING;
 use crate::model::settings::Mode;
-use crate::report::answer::{self, QUESTION};
-use crate::report::facts;
-use crate::report::results::Results;
+use crate::results::answer::{self, QUESTION};
+use crate::results::file::Results;
+use crate::view::facts;
 
 pub fn provenance(export: &Export) -> Vec<Paragraph> {
     let case = export.picked.case;

@@ -8,10 +8,10 @@ use crate::error::bad_input;
 use crate::model::axes::Work;
 use crate::model::case::code::Code;
 use crate::model::outcome::Status;
-use crate::report::answer;
-use crate::report::record::CaseRecord;
-use crate::report::results::Results;
-use crate::report::text::printable;
+use crate::results::answer;
+use crate::results::file::Results;
+use crate::results::record::CaseRecord;
+use crate::text::printable;
 use crate::workload::device::forms::MAX_GROUPS;
 
 const MOST_CHOICES: usize = 40;

@@ -9,10 +9,10 @@ use serde::Deserialize;
 use super::Kind;
 use crate::files;
 use crate::model::outcome::Status;
-use crate::report::record::CaseRecord;
-use crate::report::results::{HasId, MAX_BYTES, Results};
-use crate::report::{html, trace};
+use crate::results::file::{HasId, MAX_BYTES, Results};
+use crate::results::record::CaseRecord;
 use crate::shader::hash::sha256;
+use crate::view::{html, trace};
 
 /// Enough of a file to see what wrote it.
 const START_BYTES: u64 = 1 << 16;

@@ -13,7 +13,7 @@ use crate::model::outcome::finished::FinishedCase;
 use crate::model::program::{PipelineSpec, Step};
 use crate::model::trial::{Mismatch, Trial};
 use crate::output::folder;
-use crate::report::results::Device;
+use crate::results::file::Device;
 use crate::shader::spirv;
 use crate::workload::patterns::rounding;
 

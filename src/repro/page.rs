@@ -7,8 +7,9 @@ use crate::model::axes::values::{Op, Scope};
 use crate::model::axes::{AXES, Point, Work};
 use crate::model::outcome::Outcome;
 use crate::model::trial::{Place, show};
-use crate::report::text::{counted, markdown};
-use crate::report::{command, record};
+use crate::results::record;
+use crate::text::{counted, markdown};
+use crate::view::command;
 use crate::workload::elements;
 use crate::workload::patterns::rounding;
 

@@ -9,7 +9,7 @@ use crate::model::device::info::DeviceInfo;
 use crate::model::device::limits::Limits;
 use crate::model::settings::{Mode, Settings};
 use crate::plan::{self, Machine};
-use crate::report::results::{About, Device};
+use crate::results::file::{About, Device};
 use crate::shader::toolchain::Tools;
 use crate::shader::user::{self, UserKernel};
 use crate::stop::StopFlag;

@@ -50,7 +50,7 @@ use crate::model::device::info::DeviceInfo;
 use crate::model::outcome::notice::{Notice, Notices};
 use crate::model::program::Program;
 use crate::model::settings::{Mode, Settings};
-use crate::report::results::Device;
+use crate::results::file::Device;
 use crate::shader::builder::{Build, Builder};
 use crate::shader::toolchain::Toolchain;
 use crate::stop::StopFlag;

@@ -9,8 +9,8 @@ use super::tally::Tally;
 use crate::error::{Exit, is_success};
 use crate::model::outcome::finished::{Facts, FinishedCase};
 use crate::model::program::Frame;
-use crate::report::record::{self, CaseRecord};
-use crate::report::results::{About, FORMAT, Results};
+use crate::results::file::{About, FORMAT, Results};
+use crate::results::record::{self, CaseRecord};
 use crate::shader::includes::FileRead;
 
 pub enum Event<'a> {

@@ -10,8 +10,8 @@ use crate::files;
 use crate::model::outcome::notice::{Notice, Notices};
 use crate::output::Kind;
 use crate::output::file::OutputFile;
-use crate::report::csv;
-use crate::report::results::Results;
+use crate::results::file::Results;
+use crate::view::csv;
 
 /// One serves all the runs of a process.
 pub struct Saver {

@@ -7,8 +7,8 @@ use anyhow::{Result, bail};
 use crate::error::Exit;
 use crate::model::outcome::finished::FinishedCase;
 use crate::model::outcome::{Outcome, Status};
-use crate::report::text::counted;
 use crate::shader::user;
+use crate::text::counted;
 
 #[derive(Default)]
 pub struct Tally {

@@ -17,14 +17,14 @@ use crate::model::device::info::{DeviceId, WantedDevice};
 use crate::model::outcome::notice::Notices;
 use crate::model::program::Frame;
 use crate::model::settings::{Mode, Settings};
-use crate::report::results::Results;
-use crate::report::terminal;
-use crate::report::text::Width;
+use crate::results::file::Results;
 use crate::run::Runner;
 use crate::run::outputs::Outputs;
 use crate::run::recorder::Event;
 use crate::run::saver::Saver;
 use crate::stop::{StopFlag, Stopped};
+use crate::text::Width;
+use crate::view::terminal;
 
 enum Order {
     Run(Box<Settings>, Mode),

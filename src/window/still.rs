@@ -2,7 +2,7 @@
 
 use egui::{CentralPanel, RichText, Ui};
 
-use crate::report::text::counted;
+use crate::text::counted;
 
 /// The height of its text at the usual size of the window.
 const HEIGHT: f32 = 170.0;

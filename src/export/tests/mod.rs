@@ -2,7 +2,7 @@ mod simulated;
 
 use super::*;
 use crate::model::outcome::Status;
-use crate::report::record::CaseRecord;
+use crate::results::record::CaseRecord;
 use crate::testing::saved_run;
 
 const WINNER: &str = "subgroup-plus-inclusive-u32-i4-w256-s32-strided-buffer-dxc-tuned";

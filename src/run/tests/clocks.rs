@@ -7,9 +7,9 @@ use crate::error::Exit;
 use crate::model::outcome::notice::Notice;
 use crate::model::outcome::warning::WarningKind;
 use crate::model::settings::Mode;
-use crate::report::record::CaseRecord;
-use crate::report::terminal;
-use crate::report::text::Width;
+use crate::results::record::CaseRecord;
+use crate::text::Width;
+use crate::view::terminal;
 
 const FLAGS: &str = "--items 1,2,3,4 --tune search";
 

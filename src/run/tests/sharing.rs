@@ -5,9 +5,10 @@ use super::neighbour::Neighbour;
 use super::rig::{FakeGpu, Flaw, Ran};
 use crate::model::outcome::notice::Notice;
 use crate::model::settings::Mode;
-use crate::report::record::CaseRecord;
-use crate::report::text::Width;
-use crate::report::{answer, terminal};
+use crate::results::answer;
+use crate::results::record::CaseRecord;
+use crate::text::Width;
+use crate::view::terminal;
 
 const FLAGS: &str = "--items 1,2 --tune search";
 /// A compositor, a program that takes a fifth of the time, and one that takes half.

@@ -4,9 +4,11 @@ use egui::{Button, Color32, RichText, ScrollArea, Stroke, Ui};
 
 use super::widgets::{self, one_line};
 use super::{Dashboard, theme};
-use crate::report::problems::{self, Failure};
-use crate::report::record::CaseRecord;
-use crate::report::{answer, command, text};
+use crate::results::answer;
+use crate::results::record::CaseRecord;
+use crate::text;
+use crate::view::command;
+use crate::view::problems::{self, Failure};
 
 /// Of the last run, and of the last thing done with a file.
 pub fn errors(ui: &mut Ui, dashboard: &mut Dashboard) {

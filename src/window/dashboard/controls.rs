@@ -10,7 +10,7 @@ use crate::model::axes::values::{AxisValue, Compiler, Scope, Tune, Variant};
 use crate::model::axes::{self, AXES, Axis, SEARCHED_NAME, Visitor, count};
 use crate::model::device::Kind;
 use crate::model::settings::{MAX_LOOPS, Settings};
-use crate::report::command;
+use crate::view::command;
 use crate::{files, plan};
 
 /// The axes that people change most. The rest follow in the table's order.

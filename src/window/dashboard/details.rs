@@ -8,9 +8,10 @@ use super::runs::Listings;
 use super::{plots, widgets};
 use crate::model::axes::count;
 use crate::model::outcome::timing::Stop;
-use crate::report::record::CaseRecord;
-use crate::report::text;
+use crate::results::record::CaseRecord;
 use crate::shader::spirv;
+use crate::text;
+use crate::view::figures;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tab {
@@ -94,7 +95,7 @@ fn facts(case: &CaseRecord) -> Vec<(&str, String)> {
         facts.push(("Samples", format!("{}{how}, until {until}", times.count)));
     }
     if let Some(speedup) = &case.speedup {
-        let ratio = text::interval(&speedup.ratio);
+        let ratio = figures::interval(&speedup.ratio);
         facts.push(("Ratio", format!("{ratio} vs {}", speedup.over)));
     }
     if let Some(latency) = case.latency {
@@ -127,7 +128,10 @@ fn facts(case: &CaseRecord) -> Vec<(&str, String)> {
         facts.push(("Form", form.clone()));
     }
     if let Some(bound) = &case.ceiling {
-        let (share, rate) = (text::ceiling(case), text::giga(bound.elements_per_second));
+        let (share, rate) = (
+            figures::ceiling(case),
+            text::giga(bound.elements_per_second),
+        );
         facts.push(("Ceiling", format!("{share} of {rate} G/s")));
     }
     if let Some(build) = case.build {

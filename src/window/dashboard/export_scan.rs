@@ -10,8 +10,8 @@ use super::path_field::{self, Entered, PathField};
 use super::{Dashboard, FileTask, widgets};
 use crate::export::{Export, Picked};
 use crate::model::axes::values::Language;
-use crate::report::record::CaseRecord;
-use crate::report::results::Results;
+use crate::results::file::Results;
+use crate::results::record::CaseRecord;
 
 const USUAL_FOLDER: &str = "shaders";
 

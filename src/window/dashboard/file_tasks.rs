@@ -9,8 +9,8 @@ use super::{Action, Dashboard, RunFile};
 use crate::files;
 use crate::model::axes::values::Scope;
 use crate::model::settings::Mode;
-use crate::report::{csv, html};
 use crate::shader::user;
+use crate::view::{csv, html};
 
 const USUAL_NAME: &str = "subgroup-bench";
 

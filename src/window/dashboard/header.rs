@@ -6,7 +6,7 @@ use super::widgets::{self, one_line};
 use super::{Action, Dashboard};
 use crate::model::outcome::notice::CPU_WARNING;
 use crate::model::settings::Mode;
-use crate::report::results::Device;
+use crate::results::file::Device;
 
 /// It has two lines, whatever they hold, so that nothing under it ever moves.
 pub fn show(ui: &mut Ui, dashboard: &mut Dashboard, controls_open: bool) {

@@ -10,8 +10,8 @@ use serde_json::Value;
 use crate::error::bad_input;
 use crate::files;
 use crate::model::settings::Settings;
-use crate::report::record::CaseRecord;
-use crate::report::results::Results;
+use crate::results::file::Results;
+use crate::results::record::CaseRecord;
 
 /// A run's SPIR-V and ISA are kept up to this many bytes.
 const KEPT_BYTES: usize = 128 << 20;

@@ -7,8 +7,8 @@ use super::Dashboard;
 use super::widgets::{self, one_line};
 use crate::model::outcome::Status;
 use crate::model::outcome::notice::Notice;
-use crate::report::facts;
-use crate::report::text::counted;
+use crate::text::counted;
+use crate::view::facts;
 
 /// A driver may print without end. The terminal has them all.
 const MAX_NOTICES: usize = 500;

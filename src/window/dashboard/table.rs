@@ -9,8 +9,8 @@ use super::runs::Runs;
 use super::table_lines::{self, Cell, Line};
 use super::widgets::{self, LETTER};
 use crate::model::outcome::Cause;
-use crate::report::situation::Situation;
-use crate::report::text;
+use crate::results::situation::Situation;
+use crate::view::figures;
 
 const ROW_HEIGHT: f32 = 19.0;
 /// A ratio and its sign.
@@ -198,7 +198,7 @@ impl Table {
                 let label = |ui: &mut Ui, text: RichText| ui.add(Label::new(text).extend());
                 match &cell.ratio {
                     Some(ratio) => label(ui, widgets::ratio(ui, ratio, &cell.text))
-                        .on_hover_text(text::interval(ratio)),
+                        .on_hover_text(figures::interval(ratio)),
                     None => label(ui, RichText::new(&cell.text).color(colour)),
                 };
             });

@@ -4,14 +4,15 @@ use super::runs::Runs;
 use crate::measure::stats::Ratio;
 use crate::model::axes::{Axis, count};
 use crate::model::outcome::Cause;
-use crate::report::change::Change;
-use crate::report::record::CaseRecord;
-use crate::report::results::About;
-use crate::report::rows;
-use crate::report::situation::{SITUATIONS, Situation};
-use crate::report::sweep::Counterparts;
-use crate::report::table::versus;
-use crate::report::text::{self, optional};
+use crate::results::change::Change;
+use crate::results::file::About;
+use crate::results::record::CaseRecord;
+use crate::results::rows;
+use crate::results::situation::{SITUATIONS, Situation};
+use crate::results::sweep::Counterparts;
+use crate::text::{self, optional};
+use crate::view::figures;
+use crate::view::table::versus;
 
 #[derive(Default)]
 pub struct Cell {
@@ -114,7 +115,7 @@ fn line(
         Some(Cause::Unsupported) => Some(case.status.to_string()),
         Some(cause) => Some(format!("✖ {cause}")),
     };
-    let ratio = ratio.map(|ratio| Cell::ratio(ratio, text::verdict(&ratio)));
+    let ratio = ratio.map(|ratio| Cell::ratio(ratio, figures::verdict(&ratio)));
     let change = change.map(|it| Cell::ratio(it.ratio, it.finding.to_string()));
     cells.extend([
         Cell::new(Some(&case.variant), None),
@@ -127,7 +128,7 @@ fn line(
     let (time, registers) = (case.microseconds(), case.registers());
     cells.extend([
         Cell::new(time.map(|time| text::number(time) + " us"), time),
-        Cell::new(Some(text::ceiling(case)), case.ceiling_share()),
+        Cell::new(Some(figures::ceiling(case)), case.ceiling_share()),
         Cell::share(case.harness_share()),
         Cell::new(registers, registers.map(|count| count as f64)),
         Cell::new(case.form.as_ref(), None),

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Context, Frame, Margin, Stroke, Theme, Ui};
 
-use crate::report::rows;
+use crate::results::rows;
 
 /// A card's margin and its outline.
 pub const CARD_EDGE: f32 = 11.0;

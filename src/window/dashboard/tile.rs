@@ -4,9 +4,9 @@ use egui::{RichText, Sense, Stroke, Ui, UiBuilder, vec2};
 
 use super::theme;
 use super::widgets::{self, one_line};
-use crate::report::answer::Margin;
-use crate::report::change::Change;
-use crate::report::text;
+use crate::results::answer::Margin;
+use crate::results::change::Change;
+use crate::view::figures;
 
 pub struct Tile<'a> {
     pub margin: &'a Margin,
@@ -59,12 +59,12 @@ impl Tile<'_> {
         });
         match ratio {
             Some(ratio) => one_line(ui, widgets::ratio(ui, ratio, "").size(large))
-                .on_hover_text(text::ratio(ratio)),
+                .on_hover_text(figures::ratio(ratio)),
             None => one_line(ui, RichText::new(&self.figure).size(large)),
         };
         let change = |ui: &mut Ui, _: &mut ()| {
             if let Some((change, name)) = self.change {
-                let hint = format!("{} against {name}", text::change(&change));
+                let hint = format!("{} against {name}", figures::change(&change));
                 let is_wide = ui.available_width() > 200.0;
                 let words = if is_wide { "vs baseline" } else { "vs base" };
                 let ratio = widgets::ratio(ui, &change.ratio, words).size(11.5);

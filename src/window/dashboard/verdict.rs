@@ -6,8 +6,8 @@ use super::Dashboard;
 use super::tile::Tile;
 use super::view::Focus;
 use super::widgets::{self, one_line};
-use crate::report::answer::{self, Answer, Question};
-use crate::report::text;
+use crate::results::answer::{self, Answer, Question};
+use crate::text;
 
 /// The share of the card's width that three tiles take, and the most that one does.
 const TILES: f32 = 0.66;

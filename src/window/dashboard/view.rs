@@ -2,16 +2,18 @@
 
 use super::runs::Runs;
 use crate::model::axes;
-use crate::report::answer::{self, Answer, QUESTION, Question};
-use crate::report::change::Change;
-use crate::report::chart::{self, Chart};
-use crate::report::difference::Difference;
-use crate::report::problems::{self, Failure};
-use crate::report::record::CaseRecord;
-use crate::report::results::Results;
-use crate::report::situation::{self, Situation};
-use crate::report::sweep::{Counterparts, Sweep};
-use crate::report::{facts, rows, text};
+use crate::results::answer::{self, Answer, QUESTION, Question};
+use crate::results::change::Change;
+use crate::results::file::Results;
+use crate::results::record::CaseRecord;
+use crate::results::rows;
+use crate::results::situation::{self, Situation};
+use crate::results::sweep::{Counterparts, Sweep};
+use crate::text;
+use crate::view::chart::{self, Chart};
+use crate::view::difference::Difference;
+use crate::view::facts;
+use crate::view::problems::{self, Failure};
 
 /// The numbers of the runs in a chart.
 pub const BASELINE: usize = 0;

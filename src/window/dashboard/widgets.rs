@@ -9,7 +9,7 @@ use egui::{
 
 use super::theme;
 use crate::measure::stats::{Ratio, Verdict};
-use crate::report::text;
+use crate::text;
 
 /// Wide enough for an average letter of the body font.
 pub const LETTER: f32 = 6.4;

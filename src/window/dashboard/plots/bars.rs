@@ -6,8 +6,8 @@ use indexmap::IndexSet;
 
 use super::{Names, caption, over_steps};
 use crate::measure::stats::Speed;
-use crate::report::chart::{Bar, Chart};
-use crate::report::text;
+use crate::text;
+use crate::view::chart::{Bar, Chart};
 use crate::window::dashboard::theme;
 use crate::window::dashboard::view::{BASELINE, SHOWN};
 

@@ -4,8 +4,9 @@ use egui::{Align2, RichText, Ui};
 use egui_plot::{HLine, Line, LineStyle, MarkerShape, PlotPoint, Points, Text};
 
 use super::{Names, caption, over_steps};
-use crate::report::chart::Chart;
-use crate::report::{rows, text};
+use crate::results::rows;
+use crate::text;
+use crate::view::chart::Chart;
 use crate::window::dashboard::theme;
 use crate::window::dashboard::view::BASELINE;
 

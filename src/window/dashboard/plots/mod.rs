@@ -9,9 +9,9 @@ use egui_plot::{GridMark, Plot};
 
 use super::view::Focus;
 use super::widgets::{self, one_line};
-use crate::report::chart::{self, Chart};
-use crate::report::situation::Situation;
-use crate::report::text;
+use crate::results::situation::Situation;
+use crate::text;
+use crate::view::chart::{self, Chart};
 
 pub struct Names<'a> {
     /// Of the sweep.

@@ -166,8 +166,8 @@ fn the_table_sorts_by_number_both_ways() {
             .value
             .total_cmp(&b.speed().unwrap().value)
     });
-    let [slowest, fastest] = [&cases[0], &cases[11]]
-        .map(|case| crate::report::text::giga(case.speed().unwrap().value) + " G/s");
+    let [slowest, fastest] =
+        [&cases[0], &cases[11]].map(|case| crate::text::giga(case.speed().unwrap().value) + " G/s");
     let top = |ui: &Ui, rate: &str| {
         ui.get_all_by_label(rate)
             .map(|node| node.rect().top())

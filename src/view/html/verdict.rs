@@ -1,0 +1,87 @@
+//! The top of the page: what to ship, and by what margin in each situation.
+
+use maud::{Markup, html};
+
+use super::{Page, signed};
+use crate::results::answer::{self, Answer, Margin, QUESTION};
+use crate::results::group::group_by;
+use crate::results::situation::{self, Situation};
+use crate::text;
+use crate::view::{command, figures};
+
+/// An answer, and the number of its run.
+type Line = (usize, Answer);
+
+pub fn render(page: &Page) -> Markup {
+    let mut lines = Vec::new();
+    for (run, (_, results)) in page.runs.iter().enumerate() {
+        for question in answer::questions(&results.cases) {
+            lines.extend(question.answers.into_iter().map(|answer| (run, answer)));
+        }
+    }
+    let mut needs = answer::needs(lines.iter().map(|(_, answer)| answer));
+    if lines.iter().any(|(_, answer)| answer.can_be_exported()) {
+        needs += " Open a line for the command that exports it, from the run's folder.";
+    }
+    let key = situation::timed_in(lines.iter().map(|(_, answer)| &answer.case));
+    let questions = group_by(lines, |(_, answer)| answer.case.point.values(&QUESTION));
+    html! {
+        .cards.verdicts { @for lines in questions { (question(page, lines)) } }
+        .notes {
+            dl { @for situation in key { dt { (situation) } dd { (situation.meaning()) } } }
+            p { @for word in needs.split(' ') { @if word.starts_with("--") { code { (word) } } @else { (word) } " " } }
+        }
+    }
+}
+
+fn question(page: &Page, mut lines: Vec<Line>) -> Markup {
+    lines.sort_by_key(|(_, answer)| answer.case.point.swept_value());
+    let situations = situation::timed_in(lines.iter().map(|(_, answer)| &answer.case));
+    let title = answer::title(&lines[0].1.case.point);
+    html! {
+        section.card.verdict.sizes[lines[0].1.case.point.is_whole_buffer()] style={ "--figures:" (situations.len()) } {
+            h3 { (title) }
+            .line.head { span {} span {} @for situation in &situations { span { (situation) } } }
+            @for alike in group_by(lines, |(_, answer)| answer.items.clone()) {
+                .alike { @for line in &alike { (advice(page, line, &situations)) } }
+            }
+        }
+    }
+}
+
+/// The whole sentence, the export command and the defines fold away under it.
+fn advice(page: &Page, (run, answer): &Line, situations: &[Situation]) -> Markup {
+    let file = page.runs[*run].0.unwrap_or("RUN.json");
+    html! {
+        details {
+            summary.line {
+                span.items { (answer.items) }
+                span.pick.noisy[!answer.is_clear] { (page.badge(*run)) (answer.advice.headline) }
+                @for &situation in situations {
+                    @let found = answer.margins.iter().find(|it| it.situation == situation);
+                    span.margin { @if let Some(found) = found { (margin(found, answer)) } }
+                }
+                @if !answer.advice.remarks.is_empty() {
+                    span.remarks { (answer.advice.remarks.join("; ")) }
+                }
+            }
+            p { (answer.advice.sentence) }
+            @if answer.can_be_exported() {
+                code.command { (command::export(file, &answer.case).join(" ")) }
+                code { @for flag in answer.defines.split_whitespace() { span { (flag) } " " } }
+            }
+        }
+    }
+}
+
+fn margin(margin: &Margin, answer: &Answer) -> Markup {
+    html! {
+        @if let Some(ratio) = &margin.ratio {
+            @let (class, figure) = signed(ratio);
+            b class=(class) title=(figures::ratio(ratio)) { (figure) }
+            small { (margin.words) }
+        } @else {
+            b { (text::optional(margin.situation.figure(&answer.case))) }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! A run as text for a terminal: the verdict, the figures, and what went wrong.
+
+pub mod build;
+pub mod compare;
+
+use std::path::Path;
+
+use super::grid::fitted;
+use super::{command, facts, problems, table};
+use crate::model::axes::Axis;
+use crate::model::outcome::Status;
+use crate::model::outcome::timing::Stop;
+use crate::results::answer;
+use crate::results::file::Results;
+use crate::results::record::CaseRecord;
+use crate::results::rows::{self, Row};
+use crate::results::situation::{self, Situation};
+use crate::text::{Width, counted};
+
+/// `details` trades the compact table for one with intervals and ceilings in each situation.
+/// `file` is where the run was saved.
+pub fn render(results: &Results, width: Width, details: bool, file: Option<&Path>) -> String {
+    let cases = &results.cases;
+    let (axes, rows) = (results.varying_axes(), rows::rows(cases));
+    let mut parts = vec![facts::heading(results, &axes, width)];
+    if rows.iter().any(|row| !row.timed.is_empty()) {
+        parts.push(what_to_ship(results, width, details, file));
+        let note = if details {
+            parts.extend(detailed_tables(cases, &rows, &axes, width));
+            sampling(cases)
+        } else {
+            parts.push(table::compact(&rows, &axes, width));
+            "--details adds the intervals, the ceilings and every winner's command and defines."
+                .into()
+        };
+        let key = situation::key(cases).into_iter();
+        let indent = key
+            .clone()
+            .map(|(name, _)| name.len() + 2)
+            .fold(10, usize::max);
+        let key =
+            key.map(|(name, meaning)| width.wrap(&format!("{name:<indent$}"), indent, meaning));
+        parts.push(key.collect::<String>() + &width.wrap("", 0, &note));
+    } else if results.count(Status::Skipped) < cases.len() {
+        let variants = rows::variants(cases);
+        parts.push(fitted(&rows, &axes, width, |rows, axes| {
+            table::statuses(rows, axes, &variants)
+        }));
+    }
+    let warnings = problems::warnings(cases).into_iter();
+    let warnings = warnings.map(|line| width.wrap("WARNING ", 8, &line));
+    parts.extend([warnings.collect(), problems::render(results, width)]);
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n")
+}
+
+fn what_to_ship(results: &Results, width: Width, details: bool, file: Option<&Path>) -> String {
+    let device = results.about.device.as_ref();
+    let title = if device.is_some_and(|device| device.is_cpu()) {
+        "What to ship on this CPU driver (not on a GPU)"
+    } else {
+        "What to ship on this GPU"
+    };
+    let mut text = width.wrap("", 0, title);
+    let questions = answer::questions(&results.cases);
+    let answers = || questions.iter().flat_map(|question| &question.answers);
+    let widest = answers()
+        .map(|answer| answer.items.len())
+        .max()
+        .unwrap_or(0);
+    let name = file.map_or("RUN.json".into(), Path::to_string_lossy);
+    for question in &questions {
+        text += &width.wrap("", 2, &question.name);
+        for answer in &question.answers {
+            let lead = format!(" {:>widest$}  ", answer.items);
+            text += &width.wrap(&lead, lead.len(), &answer.advice.sentence);
+            let is_brief = questions.len() == 1 && !answer.case.point.is_whole_buffer();
+            if !answer.defines.is_empty() && (details || is_brief) {
+                text += &width.wrap(&" ".repeat(lead.len()), lead.len(), &answer.defines);
+            }
+            if details && answer.can_be_exported() {
+                text += &command::wrapped(&command::export(&name, &answer.case), 2, width);
+            }
+        }
+    }
+    let verdicts = || answers().filter(|answer| answer.has_verdict);
+    let winners: Vec<_> = verdicts().map(|answer| &answer.case).collect();
+    if !winners.is_empty() {
+        text += &width.wrap("", 0, &answer::needs(verdicts()));
+    }
+    if !details {
+        text += &how_to_export(&winners, &name, file.is_some(), width);
+    }
+    text
+}
+
+fn how_to_export(winners: &[&CaseRecord], file: &str, is_saved: bool, width: Width) -> String {
+    let Some(first) = winners.iter().find(|case| !case.is_custom()) else {
+        return String::new();
+    };
+    let mut parts = command::export(file, first);
+    // An id is never broken. Without one, the command lists them.
+    let fits = parts[1].len() + 6 <= width.0;
+    if !fits {
+        parts.remove(1);
+    }
+    let which = match winners {
+        [_] => "it",
+        _ if fits && !winners[0].is_custom() => "the first of these",
+        _ => "one of these",
+    };
+    let save = if is_saved {
+        ""
+    } else {
+        "save the run with --json RUN.json, and "
+    };
+    let lead = format!("To get {which} as HLSL, GLSL or Slang, {save}run:");
+    width.wrap("", 0, &lead) + &command::wrapped(&parts, 2, width)
+}
+
+fn detailed_tables(cases: &[CaseRecord], rows: &[Row], axes: &[Axis], width: Width) -> Vec<String> {
+    let versus = table::versus(rows);
+    let tables = situation::timed_in(cases).into_iter().map(|situation| {
+        fitted(rows, axes, width, |rows, axes| {
+            let is_buffer = situation.is_of_whole_buffers();
+            let mut rows = rows.to_vec();
+            rows.retain(|row| row.point().is_whole_buffer() == is_buffer);
+            rows.retain(|row| situation != Situation::Cold || row.fastest(situation).is_some());
+            table::detailed(&rows, axes, &[situation], &versus)
+        })
+    });
+    tables.collect()
+}
+
+fn sampling(cases: &[CaseRecord]) -> String {
+    let stopped = |stop| cases.iter().filter(|case| case.stop == Some(stop)).count();
+    let mut note = format!(
+        "Brackets hold 95% intervals. Sampling reached a tight interval for {}",
+        counted(stopped(Stop::Converged), "case")
+    );
+    match stopped(Stop::TimeLimit) {
+        0 => note += ".",
+        limited => note += &format!(", and the time limit for {limited}; --max-time raises it."),
+    }
+    note
+}
