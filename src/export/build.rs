@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
-use super::{Export, header, templates};
+use super::subject::Export;
+use super::{code, example};
 use crate::model::axes::values::{Compiler, Optimize};
 use crate::shader::builder::Build;
 use crate::shader::front_end::shaderc;
 use crate::shader::includes::Includes;
 use crate::shader::job::{DebugInfo, Defines, Finish, Job, Promise, Source, define};
-use crate::shader::sources::Sources;
+use crate::shader::names::Sources;
 
 /// The example in this compiler's language.
 pub fn source(export: &Export, compiler: Compiler, defines: Defines) -> Result<Source> {
@@ -18,14 +19,14 @@ pub fn source(export: &Export, compiler: Compiler, defines: Defines) -> Result<S
         language: compiler.language(),
         ..*export
     };
-    let scan = (export.scan_file(), header::code(&export)?);
+    let scan = (export.scan_file(), code::code(&export)?);
     Ok(Source {
         dialect: Default::default(),
         compiler,
         entry: export.example_file(),
         defines,
         debug_info: DebugInfo::None,
-        sources: Arc::new(Sources::from([scan, templates::example(&export)?])),
+        sources: Arc::new(Sources::from([scan, example::file(&export)?])),
         kernel: None,
     })
 }

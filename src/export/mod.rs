@@ -1,14 +1,18 @@
 //! Turns one case of a run into shader source, under the user's name.
 
 mod build;
+mod code;
+mod comment;
+pub mod example;
 mod header;
+mod host;
 mod name;
 mod needs;
 mod notes;
 mod pick;
 mod recipe;
 mod source;
-mod templates;
+mod subject;
 #[cfg(test)]
 mod tests;
 
@@ -17,22 +21,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::error::bad_input;
-use crate::model::axes::values::{Compiler, Language, Scope};
+use crate::model::axes::values::Scope;
 use crate::output::{folder, seal};
-use crate::results::file::Results;
 use crate::shader::builder::Build;
 pub use name::Name;
 pub use pick::Picked;
-
-pub struct Export<'a> {
-    pub results: &'a Results,
-    pub picked: &'a Picked<'a>,
-    pub name: &'a Name,
-    pub language: Language,
-}
-
-/// A name, and its text.
-type File = (String, String);
+pub use subject::Export;
+use subject::File;
 
 impl Export<'_> {
     /// Writes the scan and an example; with a builder, also the host's C and its test. Returns
@@ -46,7 +41,7 @@ impl Export<'_> {
         }
         let mut all = Vec::from(self.shaders()?);
         match host_builder {
-            Some(builder) => all.extend(templates::host(self, &build::for_host(self, builder)?)?),
+            Some(builder) => all.extend(host::files(self, &build::for_host(self, builder)?)?),
             None => self.check_no_host(folder)?,
         }
         let sealed: Vec<_> = all.iter().map(|(_, text)| seal::sealed(text)).collect();
@@ -69,37 +64,9 @@ impl Export<'_> {
         Ok(())
     }
 
-    fn host_file(&self) -> String {
-        format!("{}_host.h", self.name)
-    }
-
     /// The scan and its example.
     fn shaders(&self) -> Result<[File; 2]> {
-        let scan = header::comment(self)? + &header::code(self)?;
-        Ok([(self.scan_file(), scan), templates::example(self)?])
-    }
-
-    fn scan_file(&self) -> String {
-        match self.language {
-            Language::Hlsl => format!("{}.hlsli", self.name),
-            Language::Glsl | Language::Slang => format!("{}.{}", self.name, self.language),
-        }
-    }
-
-    fn example_file(&self) -> String {
-        match self.language {
-            Language::Glsl => format!("{}_example.comp", self.name),
-            Language::Hlsl | Language::Slang => format!("{}_example.{}", self.name, self.language),
-        }
-    }
-
-    /// The compiler that this language's source goes through.
-    fn compiler(&self) -> Compiler {
-        match self.language {
-            Language::Hlsl if self.picked.work.compiler == Compiler::Shaderc => Compiler::Shaderc,
-            Language::Hlsl => Compiler::Dxc,
-            Language::Glsl => Compiler::Glsl,
-            Language::Slang => Compiler::Slang,
-        }
+        let scan = header::comment(self)? + &code::code(self)?;
+        Ok([(self.scan_file(), scan), example::file(self)?])
     }
 }

@@ -2,8 +2,9 @@
 
 use anyhow::{Result, anyhow};
 
-use super::header::Paragraph;
-use super::{Export, build};
+use super::build;
+use super::comment::Paragraph;
+use super::subject::Export;
 use crate::model::axes::values::{Active, Compiler, Language, Optimize, Scope};
 use crate::model::device::Feature;
 use crate::shader::{inspect, resources, spirv};

@@ -1,7 +1,8 @@
 //! What an exported scan says of itself: where it won, and how it differs from what ran.
 
-use super::header::Paragraph;
-use super::{Export, Picked};
+use super::comment::Paragraph;
+use super::pick::Picked;
+use super::subject::Export;
 use crate::model::axes::Axis;
 use crate::model::axes::values::{
     Compiler, Language, Layout, Op, Optimize, Scan, Scope, Type, Variant,

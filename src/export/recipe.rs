@@ -1,7 +1,7 @@
 //! What the host has to do for an exported scan over a whole buffer.
 
-use super::Export;
-use super::header::Paragraph;
+use super::comment::Paragraph;
+use super::subject::Export;
 use crate::model::axes::values::{Language, Op, Scan, Type};
 use crate::model::case::schedule::{Algorithm, Schedule};
 use crate::workload::device::state::State;

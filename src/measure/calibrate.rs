@@ -1,7 +1,6 @@
 //! Choosing a loop count, and keeping a given one away from the watchdog.
 
 use super::Stopwatch;
-use super::neighbour::SHORT_NS;
 use crate::model::device::unsupported::Unsupported;
 
 /// Long enough for a steady time, and far from any watchdog.
@@ -144,3 +143,6 @@ fn loops_to_fill(target_ns: f64, costs: &[Cost], max_loops: u32) -> u32 {
     let dropped = loops.ilog2().saturating_sub(2);
     loops >> dropped << dropped
 }
+
+/// NVIDIA's driver lets a submission run for 1 ms before it switches away.
+pub const SHORT_NS: f64 = 0.95e6;

@@ -6,13 +6,11 @@
 
 use std::collections::HashMap;
 
-use super::calibrate::Cost;
+use super::calibrate::{Cost, SHORT_NS};
 use super::stats::median;
 use super::{Run, Stopwatch};
 use crate::model::program::Elapsed;
 
-/// NVIDIA's driver lets a submission run for 1 ms before it switches away.
-pub const SHORT_NS: f64 = 0.95e6;
 /// A neighbour is looked for with dispatches of these lengths. Equal ones can fall into step with
 /// its turns, and miss them all. The last is longer than a frame at 60 Hz.
 const LOOKS_NS: [f64; 4] = [3e6, 5e6, 8e6, 18e6];

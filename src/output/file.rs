@@ -7,8 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::Kind;
-use super::superseded::is_superseded;
+use super::superseded::{Kind, is_superseded};
 use crate::files::{self, Stamp};
 use crate::model::outcome::notice::{Notice, Notices, WhyKept};
 

@@ -14,19 +14,7 @@ use crate::error::bad_input;
 use crate::files;
 use crate::model::outcome::notice::Notices;
 use file::OutputFile;
-
-/// What a file that the user names will hold.
-#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
-pub enum Kind {
-    #[strum(to_string = "results")]
-    Results,
-    #[strum(to_string = "CSV")]
-    Csv,
-    #[strum(to_string = "a trace")]
-    Trace,
-    #[strum(to_string = "a report")]
-    Report,
-}
+pub use superseded::Kind;
 
 /// Refuses, before any work, a path that can't be written, or that is plainly a slip.
 pub fn check(path: &Path, kind: Kind, inputs: &[&Path]) -> Result<()> {

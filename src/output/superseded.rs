@@ -6,7 +6,6 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::Kind;
 use crate::files;
 use crate::model::outcome::Status;
 use crate::results::file::{HasId, MAX_BYTES, Results};
@@ -163,4 +162,17 @@ fn of_csv(rows: csv::Reader<impl Read>) -> Option<Findings> {
         }
     }
     Some(findings)
+}
+
+/// What a file that the user names will hold.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+pub enum Kind {
+    #[strum(to_string = "results")]
+    Results,
+    #[strum(to_string = "CSV")]
+    Csv,
+    #[strum(to_string = "a trace")]
+    Trace,
+    #[strum(to_string = "a report")]
+    Report,
 }

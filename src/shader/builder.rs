@@ -13,7 +13,7 @@ use super::cache::Cache;
 use super::hash::{hashed_module, sha256};
 use super::includes::FileRead;
 use super::job::Job;
-use super::sources::Sources;
+use super::names::Sources;
 use super::toolchain::{Toolchain, Tools};
 use super::worker::{Output, Stage};
 use super::{inspect, resources, spirv};

@@ -24,15 +24,6 @@ pub const MAX_BYTES: u64 = 4 * MIB;
 pub const ENTRY: &str = "bench_custom.hlsl";
 const GIVEN_MACROS: &str = "bench_before_kernel.hlsli";
 
-/// Absolute paths. They aren't `PathBuf`, which can be sent to a worker only if it is Unicode.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct KernelFolders {
-    pub kernel: OsString,
-    pub include: Vec<OsString>,
-    /// Messages give paths from here, where they can.
-    pub shown_from: Option<OsString>,
-}
-
 /// A file that a build looked for.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct FileRead {

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::includes::KernelFolders;
-use super::sources::{BUILT_IN, Sources};
+use std::ffi::OsString;
+
+use super::names::Sources;
+use super::sources::BUILT_IN;
 use crate::model::axes::values::{Compiler, Op, Scan, Type};
 use crate::model::device::dialect::Dialect;
 
@@ -114,4 +116,13 @@ impl Job {
             weight: 0,
         }
     }
+}
+
+/// Absolute paths. They aren't `PathBuf`, which can be sent to a worker only if it is Unicode.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct KernelFolders {
+    pub kernel: OsString,
+    pub include: Vec<OsString>,
+    /// Messages give paths from here, where they can.
+    pub shown_from: Option<OsString>,
 }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::sources::Sources;
+use std::collections::BTreeMap;
 
 /// Puts the scan's name into each of its functions' and variables'.
 pub const RENAMES: &str = "sgb_names.h";
@@ -93,3 +93,6 @@ pub fn generated_files(library: &Sources) -> [(String, String); 2] {
     undefines.extend(macros.iter().map(|name| format!("#undef {name}\n")));
     [(RENAMES.into(), renames), (UNDEFINES.into(), undefines)]
 }
+
+/// File names and their text.
+pub type Sources = BTreeMap<String, String>;

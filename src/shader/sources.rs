@@ -1,19 +1,15 @@
 //! The shader source that is built into the binary.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
 
-use super::names;
+use super::names::{self, Sources};
 use crate::files;
 
 /// Where a compiler finds the built-in sources.
 pub const LIBRARY_FOLDER: &str = "subgroup-bench";
-
-/// File names and their text.
-pub type Sources = BTreeMap<String, String>;
 
 static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 

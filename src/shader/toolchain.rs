@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::front_end::{Locations, shaderc};
+use super::front_end::interface::Locations;
+use super::front_end::shaderc;
 use super::job::Job;
 use super::spirv;
 use super::worker::Stage;

@@ -7,9 +7,10 @@ use anyhow::Result;
 use clap::Parser;
 
 use super::declared;
-use super::includes::{self, ENTRY, KernelFolders};
-use super::job::Defines;
-use super::sources::{BESIDE_KERNEL, Sources};
+use super::includes::{self, ENTRY};
+use super::job::{Defines, KernelFolders};
+use super::names::Sources;
+use super::sources::BESIDE_KERNEL;
 use crate::error::bad_input;
 use crate::files;
 use crate::model::axes::values::{Language, Variant};

@@ -7,10 +7,10 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::front_end::{self, Locations};
+use super::front_end::interface::Locations;
 use super::includes::FileRead;
 use super::job::{Finish, Source};
-use super::optimize;
+use super::{front_end, optimize};
 use crate::child;
 use crate::model::program::build::BuildError;
 

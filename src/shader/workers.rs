@@ -8,7 +8,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use tempfile::TempDir;
 
-use super::front_end::Locations;
+use super::front_end::interface::Locations;
 use super::includes::FileRead;
 use super::worker::{ROLE, Reply, Stage};
 use crate::child::{self, Child, NoReply};

@@ -1,7 +1,7 @@
 //! Loads, stores and atomics, each checked against the bounds of every array on its way.
 
-use super::Halt;
 use super::code::{Place, Register, Scope, Space, Variable};
+use super::dispatch::Halt;
 use super::formula::Formula;
 use super::races::{Race, Touch};
 use super::rules::signed;

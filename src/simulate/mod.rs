@@ -7,6 +7,7 @@
 mod built_ins;
 mod code;
 mod decode;
+pub mod dispatch;
 mod exchange;
 mod formula;
 mod lanes;
@@ -17,60 +18,25 @@ mod reconvergence;
 mod registers;
 mod rules;
 mod subgroup;
+mod turns;
 mod value;
 mod workgroup;
 
 use crate::model::program::assumption::Assumption;
-use crate::model::program::finding::{Finding, GaveUp, Site};
-use crate::stop::StopFlag;
+use crate::model::program::finding::{GaveUp, Site};
 use code::Code;
+use dispatch::{Dispatch, Halt, Options};
 use subgroup::Subgroup;
 use workgroup::{Learned, Workgroup};
 
 /// The most bytes for the registers of a workgroup, and for its shared memory.
 const MAX_BYTES: usize = 1 << 30;
 
-/// Why a dispatch didn't come to its end.
-#[derive(Debug)]
-pub enum Halt {
-    Found(Box<Finding>),
-    GaveUp(GaveUp),
-    Stopped,
-}
-
-impl From<Finding> for Halt {
-    fn from(finding: Finding) -> Self {
-        Self::Found(Box::new(finding))
-    }
-}
-
-pub struct Options {
-    pub width: u32,
-    /// After this much work in one workgroup, counted in steps of one lane, a loop is taken for
-    /// endless if it has had more than `longest_loop` passes, and twice as many as it ever ended with.
-    pub patience: u64,
-    pub longest_loop: u32,
-    pub stop: StopFlag,
-}
-
 pub struct Simulator {
     code: Code,
     options: Options,
     subgroups: Vec<Subgroup>,
     learned: Learned,
-}
-
-pub struct Dispatch<'a> {
-    pub groups: [u32; 2],
-    pub constants: &'a [u32],
-    /// By binding.
-    pub buffers: &'a mut [Vec<u32>],
-    /// These hold. For each of the others, the simulator goes the other way.
-    pub assumed: &'a [Assumption],
-    /// Of the orders that it shuffles.
-    pub seed: u64,
-    /// The most work that it may take.
-    pub budget: u64,
 }
 
 impl Simulator {

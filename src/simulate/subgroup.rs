@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::Halt;
 use super::code::{Branch, Code, Construct, EdgeId, Exchange, Register, Step};
+use super::dispatch::Halt;
 use super::lanes::Lanes;
 use super::reconvergence::Tangles;
 use super::registers::Registers;

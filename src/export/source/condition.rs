@@ -1,6 +1,7 @@
 //! Works out an `#if` as far as its macros are known.
 
-use super::preprocess::{Macro, Macros};
+use std::collections::HashMap;
+
 use crate::shader::names::is_word_letter;
 
 #[derive(Debug, PartialEq)]
@@ -128,6 +129,18 @@ fn apply((token, binding, function): Operator, left: Value, right: Value) -> Val
         }
     }
 }
+
+pub enum Macro {
+    /// It gives way to this text.
+    Known(String),
+    /// Code keeps its name, and conditions get this text.
+    Named(String),
+    /// Only the shader's compiler will know it.
+    Open,
+}
+
+/// A name that isn't here is known to be undefined.
+pub type Macros = HashMap<String, Macro>;
 
 #[cfg(test)]
 mod tests {

@@ -6,12 +6,12 @@ mod prune;
 
 use std::collections::BTreeSet;
 
-use super::Name;
+use super::name::Name;
 use crate::model::axes::values::Language;
 use crate::shader::job::Defines;
 use crate::shader::names;
 use crate::shader::sources::LIBRARY;
-use preprocess::{Macro, Macros};
+use condition::{Macro, Macros};
 
 /// The settings that a shader may define in front of an export, and the guard of the part that
 /// exports share.

@@ -1,23 +1,8 @@
 //! A preprocessor that settles what it knows, and leaves the rest, and the comments, to the shader's
 //! compiler. It takes the library alone, whose own macros have no parameters.
 
-use std::collections::HashMap;
-
-use super::condition::{self, Value};
-use crate::shader::names::{code, is_word_letter};
-use crate::shader::sources::Sources;
-
-pub enum Macro {
-    /// It gives way to this text.
-    Known(String),
-    /// Code keeps its name, and conditions get this text.
-    Named(String),
-    /// Only the shader's compiler will know it.
-    Open,
-}
-
-/// A name that isn't here is known to be undefined.
-pub type Macros = HashMap<String, Macro>;
+use super::condition::{self, Macro, Macros, Value};
+use crate::shader::names::{Sources, code, is_word_letter};
 
 /// An `#if` that hasn't ended.
 #[derive(Default)]

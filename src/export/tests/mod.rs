@@ -1,7 +1,9 @@
 mod simulated;
 
 use super::*;
+use crate::model::axes::values::Language;
 use crate::model::outcome::Status;
+use crate::results::file::Results;
 use crate::results::record::CaseRecord;
 use crate::testing::saved_run;
 

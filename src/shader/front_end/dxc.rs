@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use hassle_rs::{Dxc, DxcIncludeHandler, HassleError};
 
-use super::{FrontEnd, Locations};
+use super::interface::{FrontEnd, Locations};
 use crate::model::program::build::BuildError;
 use crate::shader::includes::Includes;
 use crate::shader::job::{DebugInfo, Source};

@@ -1,40 +1,18 @@
 //! The compilers, each of which turns source into legal SPIR-V.
 
 mod dxc;
+pub mod interface;
 pub mod shaderc;
 pub mod slang;
-
-use std::path::PathBuf;
-
-use serde::{Deserialize, Serialize};
 
 use super::includes::{FileRead, Includes};
 use super::job::Source;
 use crate::model::axes::values::Compiler;
 use crate::model::program::build::BuildError;
+use interface::{FrontEnd, Locations};
 
 const MAX_ERROR_LINES: usize = 15;
 const MAX_ERROR_COLUMNS: usize = 300;
-
-/// Where the compilers that are not linked in were found.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Locations {
-    pub dxc: PathBuf,
-    pub slangc: PathBuf,
-}
-
-pub trait FrontEnd {
-    /// For messages.
-    fn name(&self) -> &'static str;
-
-    /// Called in a worker process, so it may crash or hang.
-    fn compile(
-        &self,
-        source: &Source,
-        includes: &mut Includes,
-        locations: &Locations,
-    ) -> Result<Vec<u32>, BuildError>;
-}
 
 /// The module or the first errors, and the user's files that the compiler looked for.
 pub fn compile(

@@ -8,7 +8,7 @@ use shaderc::{
 };
 
 use super::dxc::DxcFrontEnd;
-use super::{FrontEnd, Locations};
+use super::interface::{FrontEnd, Locations};
 use crate::model::axes::values::Compiler;
 use crate::model::device::dialect::Vulkan;
 use crate::model::program::build::BuildError;

@@ -5,7 +5,7 @@ use std::process::{Command, Output};
 
 use rspirv::spirv::{Op, SourceLanguage};
 
-use super::{FrontEnd, Locations};
+use super::interface::{FrontEnd, Locations};
 use crate::files;
 use crate::model::device::dialect::Vulkan;
 use crate::model::program::build::BuildError;

@@ -2,18 +2,12 @@
 
 use rspirv::spirv::{BuiltIn, Op, StorageClass};
 
-use super::types::{Layout, Part};
-use super::{Decoded, Decoder, Id, unknown};
+use super::Decoder;
+use super::basics::{Decoded, Id, unknown};
+use super::types::{Layout, Part, Pointer};
 use crate::model::program::finding::GaveUp;
 use crate::shader::spirv::Instruction;
 use crate::simulate::code::{Index, Place, Register, Space, Step, Variable};
-
-#[derive(Clone)]
-pub struct Pointer {
-    pub ty: Id,
-    pub layout: Layout,
-    pub place: Place,
-}
 
 impl Decoder<'_> {
     pub fn lane_index(&mut self) -> Register {

@@ -2,8 +2,9 @@
 
 use rspirv::spirv::Op;
 
+use super::basics::{Decoded, Id};
 use super::types::Layout;
-use super::{Decoded, Decoder, Id, Known, ZERO};
+use super::{Decoder, Known, ZERO};
 use crate::model::program::finding::Forbidden;
 use crate::simulate::code::Register;
 use crate::simulate::formula::Rule;

@@ -2,7 +2,8 @@
 
 use rspirv::spirv::{GroupOperation, Op};
 
-use super::{Decoded, Decoder, Id, Known, ZERO};
+use super::basics::{Decoded, Id};
+use super::{Decoder, Known, ZERO};
 use crate::model::program::finding::NoResult;
 use crate::simulate::code::{Exchange, Register, Step};
 use crate::simulate::formula::{Formula, Rule};

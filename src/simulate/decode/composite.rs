@@ -2,8 +2,9 @@
 
 use rspirv::spirv::Op;
 
+use super::basics::{Decoded, Id};
 use super::types::{Layout, Part};
-use super::{Decoded, Decoder, Id, Known};
+use super::{Decoder, Known};
 use crate::simulate::code::Register;
 use crate::simulate::rules;
 

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use rspirv::grammar::{INSTRUCTION_TABLE, OperandKind};
 use rspirv::spirv::{Capability, Decoration, ExecutionMode, Op};
 
-use super::Id;
+use super::basics::Id;
 use crate::shader::spirv::{self, Instruction};
 use crate::simulate::code::Reconvergence;
 

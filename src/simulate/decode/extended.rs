@@ -2,7 +2,8 @@
 
 use rspirv::spirv::GlslStd450Op as Std;
 
-use super::{Decoded, Decoder, Id, Known, ZERO};
+use super::basics::{Decoded, Id};
+use super::{Decoder, Known, ZERO};
 use crate::model::program::finding::GaveUp;
 use crate::simulate::code::Register;
 use crate::simulate::formula::Rule;

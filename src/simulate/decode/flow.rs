@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use rspirv::spirv::Op;
 
+use super::basics::{Decoded, Id, MAX_SIZE};
 use super::declarations::Function;
 use super::instruction::literal_bits;
-use super::{Decoded, Decoder, Id, MAX_SIZE, ZERO};
+use super::{Decoder, ZERO};
 use crate::model::program::finding::{Forbidden, GaveUp};
 use crate::shader::spirv::Instruction;
 use crate::simulate::code::{Branch, Construct, Edge, EdgeId, Register, Step};

@@ -2,8 +2,9 @@
 
 use rspirv::spirv::Op;
 
+use super::basics::{Decoded, Id, unknown};
 use super::types::{Number, Scalar};
-use super::{Decoded, Decoder, Id, ZERO, unknown};
+use super::{Decoder, ZERO};
 use crate::model::program::finding::Forbidden;
 use crate::shader::sources;
 use crate::shader::spirv::Instruction;

@@ -2,7 +2,8 @@
 
 use rspirv::spirv::Op;
 
-use super::{Decoded, Decoder, Id, Known};
+use super::basics::{Decoded, Id};
+use super::{Decoder, Known};
 use crate::simulate::code::Register;
 use crate::simulate::rules::{
     self, ADD_FLOATS, DIVIDE_FLOATS, MULTIPLY_FLOATS, NEGATE_FLOAT, SUBTRACT_FLOATS,

@@ -4,6 +4,7 @@
 mod access;
 mod arithmetic;
 mod ballots;
+mod basics;
 mod composite;
 mod declarations;
 mod extended;
@@ -18,24 +19,17 @@ mod unused;
 
 use std::collections::{HashMap, HashSet};
 
-use rspirv::spirv::Op;
-
 use super::code::{Code, Register, Step};
 use super::formula::{Formula, Rule};
 use super::value::{Value, Who};
 use crate::model::program::finding::{Forbidden, GaveUp};
-use crate::shader::spirv::Instruction;
-use access::Pointer;
+use basics::{Decoded, Id};
 use declarations::Declarations;
-use types::Types;
+use types::{Pointer, Types};
 
-/// The most steps, and the most registers.
-const MAX_SIZE: usize = 1 << 22;
 /// Always holds 0.
 const ZERO: Register = 0;
 
-type Id = u32;
-type Decoded<T> = Result<T, GaveUp>;
 /// The scalars of an instruction's result, or None if it is of another kind.
 type Known = Decoded<Option<Vec<Register>>>;
 
@@ -94,13 +88,6 @@ pub fn module(words: &[u32], width: u32) -> Decoded<Code> {
     decoder.code.steps.push(Step::End);
     unused::mark_shared_loads(&mut decoder.code);
     Ok(decoder.code)
-}
-
-fn unknown(instruction: Instruction) -> GaveUp {
-    GaveUp::Unknown(match Op::from_u32(instruction.opcode()) {
-        Some(op) => format!("Op{op:?}"),
-        None => format!("instruction {}", instruction.opcode()),
-    })
 }
 
 impl Decoder<'_> {

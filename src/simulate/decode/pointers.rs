@@ -4,9 +4,9 @@
 
 use rspirv::spirv::{Op, StorageClass};
 
-use super::access::Pointer;
-use super::types::Layout;
-use super::{Decoded, Decoder, Id, Known};
+use super::basics::{Decoded, Id};
+use super::types::{Layout, Pointer};
+use super::{Decoder, Known};
 use crate::model::program::finding::GaveUp;
 use crate::simulate::code::{Place, Register, Space};
 use crate::simulate::formula::Rule;

@@ -2,8 +2,9 @@
 
 use rspirv::spirv::{GroupOperation, Op};
 
+use super::basics::{Decoded, Id};
 use super::types::Number;
-use super::{Decoded, Decoder, Id, Known, ZERO};
+use super::{Decoder, Known, ZERO};
 use crate::model::program::finding::Forbidden;
 use crate::simulate::code::{Exchange, Register, Sets, Span, Step};
 use crate::simulate::formula::{Formula, Rule};

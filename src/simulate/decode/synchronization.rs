@@ -2,7 +2,8 @@
 
 use rspirv::spirv::{self, MemorySemantics, Op};
 
-use super::{Decoded, Decoder, Id, ZERO};
+use super::basics::{Decoded, Id};
+use super::{Decoder, ZERO};
 use crate::model::program::finding::GaveUp;
 use crate::simulate::code::{Exchange, Register, Scope, Step};
 use crate::simulate::formula::Formula;

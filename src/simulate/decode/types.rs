@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use rspirv::spirv::{Decoration, Op};
 
-use super::{Decoded, Id, MAX_SIZE, unknown};
+use super::basics::{Decoded, Id, MAX_SIZE, unknown};
 use crate::model::program::finding::GaveUp;
 use crate::shader::spirv::Instruction;
+use crate::simulate::code::Place;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Number {
@@ -206,4 +207,11 @@ impl Types {
 
 fn other_type() -> GaveUp {
     GaveUp::Unknown("one of its types".into())
+}
+
+#[derive(Clone)]
+pub struct Pointer {
+    pub ty: Id,
+    pub layout: Layout,
+    pub place: Place,
 }

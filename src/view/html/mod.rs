@@ -1,5 +1,6 @@
 //! One offline page for one or more runs: no script, and nothing to fetch.
 
+mod page;
 mod records;
 mod speeds;
 mod svg;
@@ -9,26 +10,14 @@ mod verdict;
 
 use std::collections::HashSet;
 
-use indexmap::IndexSet;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, PreEscaped, html};
 
 use super::difference::Difference;
-use super::{command, facts, problems};
-use crate::measure::stats::{Ratio, Verdict};
 use crate::model::program::readback;
-use crate::model::settings::Mode;
 use crate::results::file::{Device, Results};
-use crate::text;
+use page::{Page, Run};
 
 const SUBJECTS: &str = "subgroup-bench-runs";
-
-/// A run, and the name of the file that it came from, if it did.
-pub type Run<'a> = (Option<&'a str>, &'a Results);
-
-struct Page<'a> {
-    runs: &'a [Run<'a>],
-    difference: Difference,
-}
 
 /// What stands for a run's device and cases, whatever their figures.
 fn subject(results: &Results) -> String {
@@ -78,108 +67,4 @@ pub fn render(runs: &[Run]) -> String {
         }
     };
     markup.into_string()
-}
-
-impl Page<'_> {
-    fn has_several(&self) -> bool {
-        self.runs.len() > 1
-    }
-
-    fn title(&self, has_timings: bool) -> String {
-        let devices = self
-            .runs
-            .iter()
-            .filter_map(|run| run.1.about.device.as_ref());
-        let names: IndexSet<_> = devices.map(|device| &device.name).collect();
-        let place = match names.len() {
-            0 => "with no device".into(),
-            1 => format!("on {}", names[0]),
-            count => format!("on {count} devices"),
-        };
-        match has_timings {
-            true => format!("What to ship {place}"),
-            false if self.runs.iter().all(|run| run.1.about.is(Mode::Compile)) => {
-                format!("Scans built {place}, and not run")
-            }
-            false => format!("Scans checked {place}"),
-        }
-    }
-
-    fn header(&self, title: &str) -> Markup {
-        let mut common = self.difference.common.clone();
-        common.retain(|fact| !title.ends_with(fact));
-        html! {
-            header {
-                p.brand { "subgroup-bench" }
-                h1 { (title) }
-                p.soft { (common.join(" · ")) }
-                @if self.has_several() {
-                    p { "These " (self.runs.len()) " runs " (self.difference.summary()) ":" }
-                    ul.runs { @for run in 0..self.runs.len() { li { (self.name(run)) } } }
-                }
-            }
-        }
-    }
-
-    /// The letter that stands for a run, if there are several.
-    fn badge(&self, run: usize) -> Markup {
-        html! { @if self.has_several() { b.badge { (letter(run)) } } }
-    }
-
-    fn name(&self, run: usize) -> Markup {
-        self.labelled(run, &self.difference.label(run))
-    }
-
-    /// Its letter, what sets it apart, and its file.
-    fn labelled(&self, run: usize, label: &str) -> Markup {
-        let file = self.runs[run].0.unwrap_or("this run");
-        html! {
-            (self.badge(run))
-            @if label.is_empty() { span { (file) } } @else { span { (label) " " small { (file) } } }
-        }
-    }
-
-    /// Whatever a reader must know before trusting a run's figures.
-    fn alerts(&self, run: usize) -> Markup {
-        let results = self.runs[run].1;
-        let mut alerts = facts::of(&results.about);
-        alerts.retain(|fact| fact.is_alert);
-        html! {
-            @for failure in problems::failures(&results.cases) {
-                section.failure {
-                    h3 { (self.badge(run)) (failure.headline) }
-                    p { (problems::reason(&failure.first)) }
-                    code { (failure.first.id) }
-                    @if !failure.first.rerun.is_empty() {
-                        details {
-                            summary { "The command that runs it again" }
-                            code.command { (command::line(&failure.first.rerun)) }
-                        }
-                    }
-                }
-            }
-            @if !alerts.is_empty() {
-                p.caution {
-                    (self.badge(run))
-                    @for fact in alerts { (fact.value) " " }
-                }
-            }
-        }
-    }
-}
-
-fn letter(run: usize) -> String {
-    let letter = ('A'..='Z').nth(run);
-    letter.map_or_else(|| (run + 1).to_string(), String::from)
-}
-
-/// A ratio with a sign, and the class that colours it.
-fn signed(ratio: &Ratio) -> (&'static str, String) {
-    let (class, sign) = match ratio.verdict {
-        Verdict::Faster => ("faster", '▲'),
-        Verdict::Slower => ("slower", '▼'),
-        Verdict::Same => ("same", '='),
-        Verdict::TooNoisy => ("noisy", '?'),
-    };
-    (class, format!("{sign} {}", text::times(ratio.value)))
 }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::Page;
+use super::page::Page;
 use crate::results::file::Results;
 use crate::results::rows;
 use crate::results::situation::{self, SITUATIONS};

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use maud::{Markup, html};
 
-use super::{Page, letter, svg};
+use super::page::{Page, letter};
+use super::svg;
 use crate::model::axes;
 use crate::results::answer::{self, QUESTION};
 use crate::results::group::group_by;

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::{letter, signed};
+use super::page::{letter, signed};
 use crate::results::rows::colour_index;
 use crate::text::{number, round_number};
 use crate::view::chart::{self, Bar, Chart};

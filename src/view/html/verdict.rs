@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::{Page, signed};
+use super::page::{Page, signed};
 use crate::results::answer::{self, Answer, Margin, QUESTION};
 use crate::results::group::group_by;
 use crate::results::situation::{self, Situation};

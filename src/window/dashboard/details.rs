@@ -4,8 +4,9 @@ use egui::{Grid, Label, RichText, ScrollArea, Ui};
 use egui_plot::{HLine, Points};
 
 use super::code::CodePane;
+use super::plots::canvas;
 use super::runs::Listings;
-use super::{plots, widgets};
+use super::widgets;
 use crate::model::axes::count;
 use crate::model::outcome::timing::Stop;
 use crate::results::record::CaseRecord;
@@ -193,7 +194,7 @@ fn samples(ui: &mut Ui, case: &CaseRecord) {
         .collect();
     let (ink, grey) = (ui.visuals().text_color(), ui.visuals().weak_text_color());
     let slowest = points.iter().map(|&[_, ms]| ms).fold(0.0, f64::max);
-    plots::still(ui, slowest * 1.1)
+    canvas::still(ui, slowest * 1.1)
         .include_x(0.0)
         .include_x(points.len() as f64 + 1.0)
         .x_axis_formatter(|_, _| String::new())

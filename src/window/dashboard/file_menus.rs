@@ -2,22 +2,12 @@
 
 use egui::{Button, RichText, Ui};
 
-use super::file_tasks::{FORMATS, FileTask, Format};
-use super::path_field::{Entered, PathField};
+use super::file_kinds::{FORMATS, FileTask};
+use super::path_field::Entered;
 use super::{Dashboard, widgets};
 
 /// In points: a baseline's name takes no more.
 const WIDEST_NAME: f32 = 200.0;
-
-#[derive(Default)]
-pub struct FileMenus {
-    pub run: PathField,
-    pub kernel: PathField,
-    pub save: PathField,
-    pub baseline: PathField,
-    pub is_dialog_open: bool,
-    format: Format,
-}
 
 impl Dashboard {
     pub(super) fn show_file_menus(&mut self, ui: &mut Ui) {

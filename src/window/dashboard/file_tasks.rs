@@ -3,63 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 
+use super::file_kinds::{FileTask, Format, USUAL_NAME};
 use super::{Action, Dashboard, RunFile};
 use crate::files;
 use crate::model::axes::values::Scope;
 use crate::model::settings::Mode;
 use crate::shader::user;
 use crate::view::{csv, html};
-
-const USUAL_NAME: &str = "subgroup-bench";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum FileTask {
-    OpenRun,
-    OpenKernel,
-    Baseline,
-    Save(Format),
-    ChooseExportFolder,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Format {
-    #[default]
-    Json,
-    Csv,
-    Html,
-}
-
-pub const FORMATS: [Format; 3] = [Format::Json, Format::Csv, Format::Html];
-
-impl Format {
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Json => "JSON",
-            Self::Csv => "CSV",
-            Self::Html => "HTML report",
-        }
-    }
-
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Json => "json",
-            Self::Csv => "csv",
-            Self::Html => "html",
-        }
-    }
-
-    pub fn usual_file(self) -> String {
-        format!("{USUAL_NAME}.{}", self.extension())
-    }
-
-    fn of_file(path: &Path) -> Option<Self> {
-        let extension = path.extension()?;
-        let mut formats = FORMATS.into_iter();
-        formats.find(|format| extension.eq_ignore_ascii_case(format.extension()))
-    }
-}
 
 impl Dashboard {
     pub(super) fn ask_for_dialog(&mut self, task: FileTask) {

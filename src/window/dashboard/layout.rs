@@ -2,7 +2,8 @@
 
 use egui::{CentralPanel, Panel, ScrollArea, Ui, vec2};
 
-use super::view::Focus;
+use super::plots::canvas;
+use super::view::{Focus, Tab};
 use super::{Action, Dashboard, banners, controls, header, plots, status_bar, theme, widgets};
 use crate::model::settings::Mode;
 
@@ -16,14 +17,6 @@ const WIDE: f32 = 1500.0;
 /// The page scrolls rather than give a pane less.
 const LEAST_PANE: f32 = 130.0;
 const STALE_OPACITY: f32 = 0.5;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Tab {
-    #[default]
-    Table,
-    Charts,
-    Details,
-}
 
 impl Dashboard {
     pub fn show(&mut self, ui: &mut Ui) {
@@ -140,7 +133,7 @@ impl Dashboard {
     }
 
     fn show_plot(&mut self, ui: &mut Ui, focus: &Focus, shown: plots::Shown) {
-        let names = plots::Names {
+        let names = canvas::Names {
             title: &focus.title,
             variants: self.view.variants.iter().map(String::as_str).collect(),
             baseline: self.runs.baseline.as_ref().map(|file| file.name.as_str()),

@@ -5,7 +5,9 @@ mod banners;
 mod code;
 mod controls;
 mod details;
+mod export_form;
 mod export_scan;
+mod file_kinds;
 mod file_menus;
 mod file_tasks;
 mod header;
@@ -22,6 +24,7 @@ mod theme;
 mod tile;
 mod verdict;
 mod view;
+mod warnings;
 mod widgets;
 
 use std::path::PathBuf;
@@ -33,7 +36,7 @@ use crate::plan;
 use crate::results::file::Results;
 use crate::results::record::CaseRecord;
 use crate::shader::toolchain::Tools;
-pub use file_tasks::FileTask;
+pub use file_kinds::FileTask;
 pub use runs::{Listings, RunFile};
 pub use theme::style;
 
@@ -90,12 +93,12 @@ pub struct Dashboard {
     waiting: Option<RunFile>,
     view: view::View,
     controls_open: Option<bool>,
-    tab: layout::Tab,
-    warnings: status_bar::Warnings,
+    tab: view::Tab,
+    warnings: warnings::Warnings,
     table: table::Table,
     details: details::Details,
-    menus: file_menus::FileMenus,
-    export: export_scan::ExportScan,
+    menus: file_kinds::FileMenus,
+    export: export_form::ExportScan,
 }
 
 impl Dashboard {

@@ -1,40 +1,12 @@
 //! The bottom of the window: progress or totals, what was last done, and the warnings.
 
 use egui::{Button, ProgressBar, RichText, ScrollArea, Theme, Ui};
-use indexmap::IndexSet;
 
 use super::Dashboard;
 use super::widgets::{self, one_line};
 use crate::model::outcome::Status;
-use crate::model::outcome::notice::Notice;
 use crate::text::counted;
 use crate::view::facts;
-
-/// A driver may print without end. The terminal has them all.
-const MAX_NOTICES: usize = 500;
-
-/// About the machine, and about the last run on it.
-#[derive(Default)]
-pub struct Warnings {
-    notices: IndexSet<String>,
-    /// How many notices came before the first run. They hold for every run.
-    lasting: Option<usize>,
-}
-
-impl Warnings {
-    pub fn add(&mut self, notice: &Notice) {
-        // The header has the first, and the second is about frames, which hide the dashboard.
-        let is_elsewhere = matches!(notice, Notice::CpuDevice(_) | Notice::FrameLength { .. });
-        if !is_elsewhere && self.notices.len() < MAX_NOTICES {
-            self.notices.insert(notice.to_string());
-        }
-    }
-
-    pub fn start_run(&mut self) {
-        let lasting = *self.lasting.get_or_insert(self.notices.len());
-        self.notices.truncate(lasting);
-    }
-}
 
 pub fn show(ui: &mut Ui, dashboard: &Dashboard) {
     let shown = &dashboard.runs.shown;

@@ -153,3 +153,11 @@ fn title(case: &CaseRecord, results: &Results) -> String {
         others => format!("{}, {others}", answer::title(&case.point)),
     }
 }
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Tab {
+    #[default]
+    Table,
+    Charts,
+    Details,
+}

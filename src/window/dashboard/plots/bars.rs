@@ -4,7 +4,7 @@ use egui::{Align2, Color32, RichText, Stroke, Ui};
 use egui_plot::{BarChart, Line, LineStyle, PlotPoint, PlotUi, Text};
 use indexmap::IndexSet;
 
-use super::{Names, caption, over_steps};
+use super::canvas::{Names, caption, over_steps};
 use crate::measure::stats::Speed;
 use crate::text;
 use crate::view::chart::{Bar, Chart};

@@ -3,7 +3,7 @@
 use egui::{Align2, RichText, Ui};
 use egui_plot::{HLine, Line, LineStyle, MarkerShape, PlotPoint, Points, Text};
 
-use super::{Names, caption, over_steps};
+use super::canvas::{Names, caption, over_steps};
 use crate::results::rows;
 use crate::text;
 use crate::view::chart::Chart;

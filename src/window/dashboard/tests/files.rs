@@ -6,7 +6,7 @@ use std::path::Path;
 use super::*;
 use crate::model::axes::values::{Compiler, Scan};
 use crate::testing::situations_run;
-use crate::window::dashboard::file_tasks::Format;
+use crate::window::dashboard::file_kinds::Format;
 
 fn enter_path(ui: &mut Ui, menu: &str, path: impl ToString) -> Option<Action> {
     click(ui, menu);
