@@ -214,3 +214,11 @@ pub fn unused_path(stem: &Path, extension: &OsStr) -> PathBuf {
         .find(|path| path.symlink_metadata().is_err())
         .unwrap_or_default()
 }
+
+/// The ending of one of several files: `spv` for the first, and then `1.spv`.
+pub fn numbered(place: usize, extension: &str) -> String {
+    match place {
+        0 => extension.into(),
+        _ => format!("{place}.{extension}"),
+    }
+}

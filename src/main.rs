@@ -2,14 +2,18 @@
 //! docs/architecture.md has the map of the modules.
 
 mod capture;
+mod check;
 mod child;
 mod cli;
 mod console;
+mod contest;
+mod context;
 mod error;
 mod exec;
 mod export;
 mod files;
 mod gpu;
+mod library;
 mod measure;
 mod model;
 mod output;
@@ -23,6 +27,8 @@ mod stop;
 #[cfg(test)]
 mod testing;
 mod text;
+mod timing;
+mod tune;
 mod view;
 mod window;
 mod workload;

@@ -84,7 +84,7 @@ uint bench_to_infinity(uint bits, uint index) {
 #define SGB_READ_WORDS(index) BENCH_AT(bench_input_words, index)
 #endif
 #define SGB_WRITE_COUNT(kept) BENCH_AT(bench_kept, 0) = kept
-// A single pass must find its state as the last one left it, so two passes keep theirs at the buffer's other end.
+// Two passes have a buffer of their own at that binding, and fill it from its end.
 #if SGB_DEVICE == SGB_DEVICE_TWO_PASS
 #define SGB_STATE(word) BENCH_AT(bench_state, bench_state_size() - 1u - word)
 #define SGB_STATE_SIZE bench_state_size()

@@ -9,8 +9,8 @@ use clap::{Args, Parser, Subcommand};
 use crate::export::Name;
 use crate::model::axes::values::Language;
 use crate::model::settings::Settings;
+use crate::output::outputs::Outputs;
 use crate::results::compare::Ignored;
-use crate::run::outputs::Outputs;
 use crate::window::WindowOptions;
 
 const EXAMPLES: &str = "\

@@ -12,19 +12,18 @@ use crate::capture::recipes;
 use crate::capture::renderdoc::Trigger;
 use crate::error::{Exit, bad_input, is_success, status};
 use crate::exec::supervised::{GpuLock, Supervised};
-use crate::model::axes::SUBGROUP_SIZES;
-use crate::model::axes::values::Scope;
+use crate::model::axes::{Axis, SUBGROUP_SIZES};
 use crate::model::device::limits::Limits;
 use crate::model::outcome::notice::{Notice, Notices};
 use crate::model::settings::{Mode, Settings};
 use crate::output::Kind;
 use crate::output::file::OutputFile;
+use crate::output::saver::Saver;
+use crate::plan::{self, Plan};
 use crate::results::file::Results;
-use crate::run::agenda::Agenda;
 use crate::run::driver::Driver;
 use crate::run::offline::Offline;
 use crate::run::recorder::{Event, FinishedRun};
-use crate::run::saver::Saver;
 use crate::run::{Runner, tally};
 use crate::shader::builder::{Build, Builder};
 use crate::shader::toolchain::Toolchain;
@@ -34,7 +33,7 @@ use crate::view::terminal;
 use crate::view::terminal::build;
 use crate::view::trace::Trace;
 use crate::window::{self, RunFile};
-use crate::{console, files, plan};
+use crate::{console, files, workload};
 
 /// `timeout` signals a program and then its group, which is one request to stop and not two.
 const SAME_INTERRUPT: Duration = Duration::from_secs(1);
@@ -59,7 +58,7 @@ impl Surroundings {
         if outputs.dump.is_some() && !validates {
             return Err(bad_input("--dump needs --validate"));
         }
-        let has_buffers = settings.axes.scope.contains(&Scope::Device);
+        let has_buffers = workload::any_has(&settings.axes, Axis::Size);
         if settings.withhold.is_some() && !(validates && has_buffers) {
             return Err(bad_input("--withhold needs --validate and --scope device"));
         }
@@ -285,7 +284,7 @@ fn offline_in(
     };
     let offline = Offline {
         builder: &builder,
-        agenda: &Agenda::new(settings, mode, &limits, builder.tools(), interrupt)?,
+        plan: &Plan::new(settings, mode, &limits, builder.tools(), interrupt)?,
         driver,
         folder,
     };

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::context::widths;
 use crate::error::Exit;
 use crate::exec::Executor;
 use crate::exec::supervised::{GpuLock, Supervised};
@@ -11,7 +12,6 @@ use crate::model::device::info::{DeviceInfo, WantedDevice};
 use crate::model::device::{Kind, Width};
 use crate::model::outcome::notice::{CPU_WARNING, Notices};
 use crate::model::settings::Settings;
-use crate::run::widths;
 use crate::shader::builder::Builder;
 use crate::shader::toolchain::{Toolchain, Tools};
 use crate::stop::StopFlag;

@@ -14,11 +14,12 @@ use anyhow::Result;
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use crate::console;
 use crate::error::{Exit, bad_input};
-use crate::model::axes::values::Scope;
+use crate::model::axes::Axis;
+use crate::model::axes::values::{Op, Scope};
 use crate::model::settings::Settings;
 use crate::shader::user;
+use crate::{console, workload};
 use args::{Cli, Command};
 
 /// The command line, over its config file, over the default preset or a saved run.
@@ -83,9 +84,8 @@ fn parse_over(mut flags: config::Flags, mut words: Vec<OsString>) -> Result<(Cli
     }
     // A sweep in the file gives way to a length on the command line, or to scopes that have none.
     let mut scopes = given.try_get_many("scope").into_iter().flatten().flatten();
-    if is_typed("elements")
-        || is_typed("scope") && !scopes.any(|scope: &Scope| *scope == Scope::Device)
-    {
+    let has_sizes = |&scope: &Scope| workload::outline_of(scope, Op::Plus).has(Axis::Size);
+    if is_typed("elements") || is_typed("scope") && !scopes.any(has_sizes) {
         flags.remove("size");
     }
     let from_files = others

@@ -9,10 +9,10 @@ use crate::error::{Exit, bad_input};
 use crate::export::{Export, Picked};
 use crate::model::outcome::notice::Notices;
 use crate::model::settings::{Mode, Settings};
+use crate::output::outputs::Outputs;
 use crate::output::{self, Kind};
-use crate::results::compare::{self, Comparison};
+use crate::results::compare::{self, Diff};
 use crate::results::file::Results;
-use crate::run::outputs::Outputs;
 use crate::shader::builder::{Build, Builder};
 use crate::shader::toolchain::Toolchain;
 use crate::stop::StopFlag;
@@ -31,12 +31,12 @@ pub fn compare(args: &CompareArgs) -> Result<Exit> {
         strict: args.strict,
         ignored: args.ignore.clone(),
     };
-    let comparison = Comparison::new(&old, &new, &options)?;
+    let diff = Diff::new(&old, &new, &options)?;
     let width = Width::of(console::columns());
-    console::print(terminal::compare::render(&comparison, args.markdown, width))?;
-    if comparison.regressed() {
+    console::print(terminal::compare::render(&diff, args.markdown, width))?;
+    if diff.regressed() {
         Ok(Exit::Wrong)
-    } else if comparison.is_meaningful() {
+    } else if diff.is_meaningful() {
         Ok(Exit::Success)
     } else {
         // A CI gate must not pass on having compared nothing.

@@ -9,7 +9,9 @@ use std::rc::Rc;
 use super::{Created, Executor, Fault};
 use crate::model::device::Kind;
 use crate::model::device::info::DeviceInfo;
-use crate::model::program::{PipelineId, PipelineReport, PipelineSpec, Program, Ran, Slot, Step};
+use crate::model::program::buffers::Buffers;
+use crate::model::program::memory::{Launch, Memory};
+use crate::model::program::{PipelineId, PipelineReport, PipelineSpec, Program, Ran, Step};
 use crate::testing;
 
 /// What a test has the device do.
@@ -25,12 +27,7 @@ pub trait Script {
     fn create(&mut self, spec: &PipelineSpec) -> Result<Result<(), String>, Fault>;
 
     /// Does a kernel's work, and returns its nanoseconds.
-    fn dispatch(
-        &mut self,
-        spec: &PipelineSpec,
-        constants: &[u32],
-        buffers: &mut [Vec<u8>],
-    ) -> Result<u64, Fault>;
+    fn dispatch(&mut self, spec: &PipelineSpec, launch: Launch) -> Result<u64, Fault>;
 
     /// Called when a request arrives, with whether the device had a filler to run meanwhile.
     fn wait_for_host(&mut self, has_filler: bool);
@@ -41,7 +38,8 @@ pub trait Script {
 #[derive(Default)]
 struct OpenDevice {
     pipelines: HashMap<PipelineId, PipelineSpec>,
-    buffers: Vec<Vec<u8>>,
+    buffers: Buffers,
+    memory: Memory,
     has_filler: bool,
 }
 
@@ -72,10 +70,10 @@ impl Fake {
 
 impl OpenDevice {
     fn run(&mut self, script: &mut dyn Script, program: &Program) -> Result<Ran, Fault> {
-        script.allocate(program.buffers.iter().map(|spec| spec.bytes).sum())?;
-        self.buffers.resize(program.buffers.len(), Vec::new());
-        for (buffer, spec) in self.buffers.iter_mut().zip(&program.buffers) {
-            buffer.resize(spec.bytes as usize, 0);
+        script.allocate(program.buffers.bytes())?;
+        if self.buffers != program.buffers {
+            self.buffers = program.buffers.clone();
+            self.memory = Memory::new(&self.buffers, 0);
         }
         self.run_steps(script, &program.setup)?;
         let mut ran = Ran::default();
@@ -83,48 +81,25 @@ impl OpenDevice {
         ran.elapsed.host_ns = ran.elapsed.ns;
         if let Some(readback) = &program.readback {
             ran.contents = readback.gather(|sink| {
-                sink(self.bytes(readback.buffer, &readback.range));
+                let Range { start, end } = readback.range;
+                sink(&self.memory.bytes(&readback.buffer)[start as usize..end as usize]);
                 Ok(())
             })?;
         }
         Ok(ran)
     }
 
-    fn bytes(&self, slot: Slot, range: &Range<u64>) -> &[u8] {
-        &self.buffers[slot][range.start as usize..range.end as usize]
-    }
-
+    /// A fill or a copy takes a nanosecond for each byte.
     fn run_steps(&mut self, script: &mut dyn Script, steps: &[Step]) -> Result<u64, Fault> {
-        let mut ns = 0;
-        for step in steps {
-            ns += match step {
-                &Step::Fill {
-                    buffer,
-                    bytes,
-                    word,
-                } => {
-                    let words = self.buffers[buffer][..bytes as usize].as_chunks_mut().0;
-                    words.fill(word.to_le_bytes());
-                    bytes
-                }
-                Step::Write { buffer, bytes } => {
-                    self.buffers[*buffer][..bytes.len()].copy_from_slice(bytes);
-                    0
-                }
-                &Step::Copy { from, to, bytes } => {
-                    let copied = self.buffers[from][..bytes as usize].to_vec();
-                    self.buffers[to][..bytes as usize].copy_from_slice(&copied);
-                    bytes
-                }
-                Step::Dispatch {
-                    pipeline,
-                    constants,
-                    ..
-                } => script.dispatch(&self.pipelines[pipeline], constants, &mut self.buffers)?,
-                Step::Barrier => 0,
-                Step::Labelled { steps, .. } => self.run_steps(script, steps)?,
-            };
-        }
+        let moved = steps.iter().map(|step| match step {
+            Step::Fill { bytes, .. } | Step::Copy { bytes, .. } => *bytes,
+            _ => 0,
+        });
+        let mut ns = moved.sum();
+        self.memory.run(steps, &mut |launch: Launch| {
+            ns += script.dispatch(&self.pipelines[&launch.pipeline], launch)?;
+            Ok(())
+        })?;
         Ok(ns)
     }
 }

@@ -2,6 +2,8 @@
 
 #[cfg(test)]
 pub mod fake;
+#[cfg(test)]
+pub mod local;
 mod protocol;
 pub mod server;
 pub mod supervised;

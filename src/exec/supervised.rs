@@ -190,7 +190,12 @@ impl Supervised {
     }
 
     fn timeout_for(&self, program: &Program) -> Duration {
-        let largest = program.buffers.iter().map(|buffer| buffer.bytes).max();
+        let largest = program
+            .buffers
+            .specs()
+            .iter()
+            .map(|buffer| buffer.bytes)
+            .max();
         let allowance = Duration::from_secs(largest.unwrap_or(0) / CPU_BYTES_PER_SECOND);
         let read = program.readback.as_ref().map_or(0, Readback::length);
         let kind = self.device.as_ref().map(|device| device.limits.kind);

@@ -5,10 +5,10 @@ use anyhow::Result;
 use super::source;
 use super::subject::Export;
 use crate::error::bad_input;
+use crate::library::settings;
 use crate::model::axes::values::Scope;
 use crate::model::case::schedule::Algorithm;
 use crate::shader::job::define;
-use crate::workload;
 
 pub fn code(export: &Export) -> Result<String> {
     let Export { name, picked, .. } = export;
@@ -26,8 +26,7 @@ pub fn code(export: &Export) -> Result<String> {
     }
 
     // The code gives the sizes by name.
-    let mut settings =
-        workload::of(&work).settings(&picked.work, picked.code, picked.has_shuffle_up());
+    let mut settings = settings::of(&picked.work, picked.code, picked.has_shuffle_up());
     for (setting, value) in &mut settings {
         let constant = match setting.as_str() {
             "SGB_ITEMS" if work.scope == Scope::Device => format!("{name}_ROW_ITEMS"),

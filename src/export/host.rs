@@ -7,8 +7,8 @@ use super::comment;
 use super::example::{facts, render};
 use super::needs::Needs;
 use super::subject::{Export, File};
+use crate::library::state::State;
 use crate::model::device::Feature;
-use crate::workload::device::state::State;
 
 /// `module` is the example's.
 pub fn files(export: &Export, module: &[u32]) -> Result<[File; 2]> {

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use crate::error::bad_input;
+use crate::library::state::MAX_GROUPS;
 use crate::model::axes::Work;
 use crate::model::case::code::Code;
 use crate::model::outcome::Status;
@@ -12,7 +13,6 @@ use crate::results::answer;
 use crate::results::file::Results;
 use crate::results::record::CaseRecord;
 use crate::text::printable;
-use crate::workload::device::forms::MAX_GROUPS;
 
 const MOST_CHOICES: usize = 40;
 

@@ -2,9 +2,9 @@
 
 use super::comment::Paragraph;
 use super::subject::Export;
+use crate::library::state::State;
 use crate::model::axes::values::{Language, Op, Scan, Type};
 use crate::model::case::schedule::{Algorithm, Schedule};
-use crate::workload::device::state::State;
 
 const BARRIER: &str = "a barrier from compute shader writes to compute shader reads and writes";
 

@@ -30,6 +30,7 @@ pub struct Adapter {
     frame_boundary: Option<Offered>,
     pub(super) size_control: bool,
     pub(super) statistics: bool,
+    pub(super) max_storage_buffers: u32,
     pub(super) max_storage_images: u32,
     pub(super) max_texture_side: u32,
 }
@@ -126,6 +127,7 @@ fn describe(
         ),
         size_control: has_size_control(&device),
         statistics: device.statistics.pipeline_executable_info == vk::TRUE,
+        max_storage_buffers: device.core.limits.max_per_stage_descriptor_storage_buffers,
         max_storage_images: device.core.limits.max_per_stage_descriptor_storage_images,
         max_texture_side: device.core.limits.max_image_dimension2_d,
     })

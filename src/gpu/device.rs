@@ -17,8 +17,8 @@ use super::instance::Instance;
 use crate::model::device::{Feature, Kind};
 use crate::stop::StopFlag;
 
-/// The most buffers that a program can have. Every device can bind four.
-pub(super) const BUFFER_SLOTS: u32 = 4;
+/// The most buffers that a dispatch can bind. Every device can bind four.
+const BUFFER_SLOTS: u32 = 8;
 /// Holds the swapchain's views.
 pub(super) const IMAGE_BINDING: u32 = BUFFER_SLOTS;
 /// What every device offers.
@@ -51,6 +51,7 @@ pub struct Gpu {
     pub(super) debug_utils: Option<ext::debug_utils::Device>,
     pub(super) set_layout: vk::DescriptorSetLayout,
     pub(super) pipeline_layout: vk::PipelineLayout,
+    pub(super) buffer_slots: u32,
     pub(super) image_slots: u32,
     /// Work is still running that never finished. Nothing may be destroyed.
     hung: AtomicBool,
@@ -116,6 +117,7 @@ impl Gpu {
                 .then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
             set_layout: vk::DescriptorSetLayout::null(),
             pipeline_layout: vk::PipelineLayout::null(),
+            buffer_slots: adapter.max_storage_buffers.clamp(4, BUFFER_SLOTS),
             image_slots: adapter.max_storage_images.clamp(1, 8),
             hung: false.into(),
             patience,
@@ -127,7 +129,7 @@ impl Gpu {
         Ok(Arc::new(gpu))
     }
 
-    /// One layout serves every kernel, so that one bound set lasts a whole command buffer.
+    /// One layout serves every kernel, so that a bound set outlasts a change of pipeline.
     fn create_layouts(&mut self) -> VkResult<()> {
         let binding = |index, ty, count| {
             vk::DescriptorSetLayoutBinding::default()
@@ -136,7 +138,7 @@ impl Gpu {
                 .descriptor_count(count)
                 .stage_flags(vk::ShaderStageFlags::COMPUTE)
         };
-        let mut bindings: Vec<_> = (0..BUFFER_SLOTS)
+        let mut bindings: Vec<_> = (0..self.buffer_slots)
             .map(|slot| binding(slot, vk::DescriptorType::STORAGE_BUFFER, 1))
             .collect();
         bindings.push(binding(

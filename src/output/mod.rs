@@ -3,6 +3,8 @@
 
 pub mod file;
 pub mod folder;
+pub mod outputs;
+pub mod saver;
 pub mod seal;
 mod superseded;
 

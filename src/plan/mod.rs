@@ -1,37 +1,109 @@
 //! Axes and device limits in; cases, and skips with their reasons, out.
 
-mod device;
-pub mod memory;
-mod products;
+mod candidates;
+pub mod cases;
+mod memory;
+pub mod products;
 mod saved;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use anyhow::Result;
 
 use crate::error::bad_input;
-use crate::model::axes::values::{Active, Compiler, Language, Layout, Scope, Tune, Type, Variant};
+use crate::model::axes::values::{Compiler, Language, Tune};
 use crate::model::axes::{Axes, Work, count_distinct, remove_repeats};
-use crate::model::case::code::Code;
+use crate::model::case::Comparison;
 use crate::model::case::kernel::KernelInfo;
-use crate::model::case::{Case, Group};
+use crate::model::device::Kind;
 use crate::model::device::limits::Limits;
-use crate::model::device::unsupported::Unsupported;
-use crate::model::device::{Feature, Kind};
-use crate::model::program::assumption::Assumption;
+use crate::model::program::buffers::Buffers;
 use crate::model::settings::{Mode, Settings};
-use crate::workload;
-pub use products::reset_shapes;
+use crate::model::trial::Trial;
+use crate::shader::toolchain::Tools;
+use crate::shader::user::{self, UserKernel};
+use crate::stop::StopFlag;
+use crate::workload::harness;
+use crate::workload::interface::Recipe;
+use cases::Machine;
 
 pub const MAX_CASES: usize = 100_000;
 
-/// What the machine offers a run.
-pub struct Machine<'a> {
-    pub limits: &'a Limits,
-    /// The compilers that can't be used, each with the reason.
-    pub missing: BTreeMap<Compiler, String>,
+/// What a run is going to do.
+pub struct Plan {
+    /// With every default resolved.
+    pub settings: Settings,
+    pub mode: Mode,
+    pub limits: Limits,
+    pub kernels: Vec<UserKernel>,
+    pub comparisons: Vec<Comparison>,
+    pub stop: StopFlag,
+}
+
+impl Plan {
+    pub fn new(
+        settings: &Settings,
+        mode: Mode,
+        limits: &Limits,
+        tools: &Tools,
+        stop: &StopFlag,
+    ) -> Result<Self> {
+        let _span = tracing::info_span!("plan").entered();
+        let kernels = user::load_all(settings)?;
+        let infos: Vec<_> = kernels.iter().map(|kernel| kernel.info.clone()).collect();
+        let machine = Machine {
+            limits,
+            missing: tools.missing(),
+        };
+        let settings = resolve(settings, &machine, mode);
+        Ok(Self {
+            comparisons: comparisons(&settings, &machine, &infos, mode)?,
+            settings,
+            mode,
+            limits: limits.clone(),
+            kernels,
+            stop: stop.clone(),
+        })
+    }
+
+    pub fn recipe(&self) -> Recipe<'_> {
+        Recipe {
+            kernels: &self.kernels,
+            limits: &self.limits,
+            debug_info: self.settings.debug_info,
+        }
+    }
+
+    /// On the run's own input.
+    pub fn trial(&self, work: &Work, loops: u32) -> Trial {
+        Trial::plain(*work, harness::seed_word(self.settings.seed()), loops)
+    }
+
+    pub fn buffers(&self) -> Buffers {
+        memory::buffers(&self.comparisons, self.mode, &self.limits)
+    }
+
+    pub fn count_cases(&self) -> usize {
+        self.comparisons.iter().map(|it| it.cases.len()).sum()
+    }
+
+    /// Runs of comparisons with enough kernels to keep every core busy, and few enough to hold at once.
+    pub fn batches(&self, kernels_per_core: usize) -> Vec<&[Comparison]> {
+        let wanted = kernels_per_core * rayon::current_num_threads();
+        let mut kernels = 0;
+        let batches = self.comparisons.split_inclusive(|comparison| {
+            let cases = comparison.cases.iter();
+            kernels += cases.map(|case| case.runnable().len()).sum::<usize>();
+            let is_full = kernels >= wanted;
+            if is_full {
+                kernels = 0;
+            }
+            is_full
+        });
+        batches.collect()
+    }
 }
 
 /// Fills in the defaults that depend on the machine, and drops repeated values.
@@ -44,10 +116,7 @@ pub fn resolve(settings: &Settings, machine: &Machine, mode: Mode) -> Settings {
         return settings;
     }
     let axes = &mut settings.axes;
-    // At device scope they are searched for, and so stay unset.
-    if !axes.scope.contains(&Scope::Device) {
-        products::set_shapes(axes, limits);
-    }
+    products::set_common_shapes(axes, limits);
     if axes.subgroup.is_empty() {
         axes.subgroup = limits.subgroup_sizes();
     }
@@ -109,175 +178,47 @@ pub fn count_comparisons(settings: &Settings) -> Result<usize> {
     Ok(comparisons)
 }
 
-/// Every comparison that resolved settings ask for.
-pub fn plan(
+/// Every one that resolved settings ask for.
+fn comparisons(
     settings: &Settings,
     machine: &Machine,
     kernels: &[KernelInfo],
     mode: Mode,
-) -> Result<Vec<Group>> {
-    let mut groups = match &settings.from {
-        Some(run) => saved::groups(run, settings, machine, kernels)?,
-        None => groups(settings, machine, kernels, mode)?,
+) -> Result<Vec<Comparison>> {
+    let mut all = match &settings.from {
+        Some(run) => saved::comparisons(run, settings, machine, kernels)?,
+        None => from_axes(settings, machine, kernels, mode)?,
     };
     if !matches!(mode, Mode::Compile | Mode::Simulate) {
-        memory::skip_what_does_not_fit(&mut groups, mode, machine.limits);
+        memory::skip_what_does_not_fit(&mut all, mode, machine.limits);
     }
-    Ok(groups)
+    Ok(all)
 }
 
-fn groups(
+fn from_axes(
     settings: &Settings,
     machine: &Machine,
     kernels: &[KernelInfo],
     mode: Mode,
-) -> Result<Vec<Group>> {
-    let mut groups = Vec::new();
+) -> Result<Vec<Comparison>> {
+    let mut all = Vec::new();
     let products = products::of(settings, machine.limits);
     let mut planned = HashSet::new();
-    for index in sample(settings, count_comparisons(settings)?) {
+    for index in products::sample(settings, count_comparisons(settings)?) {
         let work = products::nth(&products, index, settings.elements.unwrap_or(1));
         // A compaction is the same whatever the scan kind.
         let Some(work) = work.filter(|&work| planned.insert(work)) else {
             continue;
         };
-        let cases = cases_of(&work, settings, machine, kernels, mode);
-        groups.push(Group {
+        all.push(Comparison {
             work,
             loops: settings.loops,
-            cases,
+            cases: cases::of(&work, settings, machine, kernels, mode),
         });
     }
-    let cases = groups.iter().map(|group| group.cases.len()).sum();
+    let cases = all.iter().map(|it| it.cases.len()).sum();
     if cases > MAX_CASES {
         return Err(too_many(cases));
     }
-    Ok(groups)
-}
-
-/// The comparisons that `--sample` draws, or all of them. This is Floyd's algorithm, which
-/// never lists a product that may be huge.
-fn sample(settings: &Settings, comparisons: usize) -> BTreeSet<usize> {
-    let wanted = settings.sample.map_or(comparisons, |count| count as usize);
-    let mut rng = fastrand::Rng::with_seed(settings.seed());
-    let mut chosen = BTreeSet::new();
-    for last in comparisons.saturating_sub(wanted)..comparisons {
-        if !chosen.insert(rng.usize(..=last)) {
-            chosen.insert(last);
-        }
-    }
-    chosen
-}
-
-fn cases_of(
-    work: &Work,
-    settings: &Settings,
-    machine: &Machine,
-    kernels: &[KernelInfo],
-    mode: Mode,
-) -> Vec<Case> {
-    let work_support = check_work(work, machine, mode);
-    if work.scope == Scope::Device {
-        return device::cases(work, settings, machine.limits, kernels, mode, work_support);
-    }
-    let mut candidates = Vec::new();
-    for variant in &settings.variant {
-        match variant {
-            Variant::Native => candidates.push((variant.to_string(), vec![Code::Native])),
-            Variant::Emulated => candidates.push((variant.to_string(), vec![Code::Emulated])),
-            Variant::Tuned => candidates.extend(tuned(work, machine.limits, settings.tune, mode)),
-        }
-    }
-    for (index, kernel) in kernels.iter().enumerate() {
-        candidates.push((kernel.name.clone(), vec![Code::Custom(index)]));
-    }
-
-    let cases = candidates.into_iter().map(|(name, codes)| {
-        let support = match codes[0] {
-            Code::Custom(_) if tries_partial_subgroup(work, settings, mode) => {
-                let workgroup = work.padded_workgroup();
-                check_work(&Work { workgroup, ..*work }, machine, mode)
-            }
-            _ => work_support.clone(),
-        };
-        let support = support.and_then(|()| check_code(codes[0], work, machine.limits, kernels));
-        Case::new(name, codes, support)
-    });
-    cases.collect()
-}
-
-/// The ordered layout's loads are the library's, and need the workgroup that they were made for.
-fn tries_partial_subgroup(work: &Work, settings: &Settings, mode: Mode) -> bool {
-    mode == Mode::Simulate
-        && work.layout != Layout::Ordered
-        && !settings.assume.contains(&Assumption::FullSubgroups)
-}
-
-fn check_code(
-    code: Code,
-    work: &Work,
-    limits: &Limits,
-    kernels: &[KernelInfo],
-) -> Result<(), Unsupported> {
-    if let Code::Custom(index) = code {
-        kernels[index].check_support(work)?;
-    }
-    workload::of(work).check_support(code, work, limits)
-}
-
-/// The name and the candidates of each tuned case.
-fn tuned(work: &Work, limits: &Limits, tune: Option<Tune>, mode: Mode) -> Vec<(String, Vec<Code>)> {
-    let name = Variant::Tuned.to_string();
-    let workload = workload::of(work);
-    let forms = workload.forms(work, limits);
-    let mut runnable: Vec<_> = forms.iter().copied().map(Code::Tuned).collect();
-    runnable.retain(|&code| workload.check_support(code, work, limits).is_ok());
-    let Some(&first) = runnable.first() else {
-        // No form runs only where the emulated scan can't, and for its reason.
-        return vec![(name, vec![Code::Emulated])];
-    };
-    match tune {
-        Some(Tune::All) => forms
-            .into_iter()
-            .map(|form| (form.variant_name(), vec![Code::Tuned(form)]))
-            .collect(),
-        Some(Tune::Search) if mode != Mode::Compile => vec![(name, runnable)],
-        _ => vec![(name, vec![first])],
-    }
-}
-
-/// What every variant of this work needs.
-fn check_work(work: &Work, machine: &Machine, mode: Mode) -> Result<(), Unsupported> {
-    let limits = machine.limits;
-    if work.ty == Type::F32 && work.op.needs_integers() {
-        return Err(Unsupported::NotForFloats(work.op));
-    }
-    if work.active != Active::All && work.scope != Scope::Subgroup {
-        return Err(Unsupported::PartOfWorkgroup);
-    }
-    work.check_output()?;
-    if let Some(problem) = machine.missing.get(&work.compiler) {
-        return Err(Unsupported::MissingCompiler(problem.to_owned()));
-    }
-    // A whole buffer's workgroups are those of each schedule.
-    let has_tiles = work.scope != Scope::Device;
-    if has_tiles {
-        limits.required_size(work.subgroup, work.workgroup)?;
-    }
-    if mode == Mode::Time && !limits.timestamps {
-        return Err(Unsupported::NoTimestamps);
-    }
-    if mode != Mode::Compile && work.bytes() > limits.max_buffer_bytes {
-        return Err(Unsupported::BufferTooLarge {
-            bytes: work.bytes(),
-            limit: limits.max_buffer_bytes,
-        });
-    }
-    if has_tiles && limits.grid(work.groups())[1] > limits.max_groups[1] {
-        return Err(Unsupported::TooManyWorkgroups(work.groups()));
-    }
-    if work.ty == Type::U64 {
-        limits.require(&[Feature::Int64])?;
-    }
-    Ok(())
+    Ok(all)
 }

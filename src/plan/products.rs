@@ -1,23 +1,25 @@
-//! The product of the axes, whose defaults differ between tiles and whole buffers.
+//! The product of the axes, whose defaults are each workload's own.
 
-use crate::model::axes::values::{InPlace, Layout, Op, Payload, Scan, Scope};
-use crate::model::axes::{Axes, SEARCHED, Work};
+use std::collections::BTreeSet;
+
+use crate::model::axes::values::{InPlace, Op, Payload, Scan};
+use crate::model::axes::{Axes, Axis, SEARCHED, Work};
 use crate::model::device::limits::Limits;
 use crate::model::settings::Settings;
+use crate::workload;
+use crate::workload::outline::Outline;
 
-const USUAL_ITEMS: [u32; 3] = [1, 4, 16];
-
-/// For axes that have just gained or lost device scope. It searches for the shapes that tile scans
-/// have by default, and it alone has sizes, values and scans in place.
+/// For axes that have just gained or lost a workload that searches for its shapes.
 pub fn reset_shapes(axes: &mut Axes, limits: &Limits) {
     axes.size.clear();
-    if !axes.scope.contains(&Scope::Device) {
+    if !workload::any_has(axes, Axis::Values) {
         axes.values = vec![Payload::None];
+    }
+    if !workload::any_has(axes, Axis::InPlace) {
         axes.in_place = vec![InPlace::Off];
-        return set_shapes(axes, limits);
     }
     let mut usual = Axes::default();
-    set_shapes(&mut usual, limits);
+    set_shapes(&mut usual, workload::USUAL.outline(), limits);
     for (chosen, usual) in [
         (&mut axes.items, usual.items),
         (&mut axes.workgroup, usual.workgroup),
@@ -26,40 +28,59 @@ pub fn reset_shapes(axes: &mut Axes, limits: &Limits) {
             chosen.clear();
         }
     }
+    set_common_shapes(axes, limits);
 }
 
-/// Gives the items and the workgroup of a tile scan their defaults.
-pub fn set_shapes(axes: &mut Axes, limits: &Limits) {
+/// Whether any of their workloads searches for its items and its workgroup.
+pub fn searches_shapes(axes: &Axes) -> bool {
+    workload::outlines_in(axes).any(|outline| outline.shapes.is_none())
+}
+
+/// Gives the items and the workgroup their defaults, unless some workload searches for them.
+pub fn set_common_shapes(axes: &mut Axes, limits: &Limits) {
+    if !searches_shapes(axes) {
+        set_shapes(axes, workload::USUAL.outline(), limits);
+    }
+}
+
+fn set_shapes(axes: &mut Axes, outline: &Outline, limits: &Limits) {
+    let (items, workgroup) = outline.shapes.unwrap_or((&[SEARCHED], SEARCHED));
     if axes.items.is_empty() {
-        axes.items = USUAL_ITEMS.into();
+        axes.items = items.into();
     }
     if axes.workgroup.is_empty() {
-        axes.workgroup.push(limits.max_workgroup.min(256));
+        axes.workgroup.push(limits.max_workgroup.min(workgroup));
     }
 }
 
-/// The axes whose products make up a run, each with the scopes that it is for.
+/// The axes whose products make up a run, each with a scope and the operators of one workload.
 pub fn of(settings: &Settings, limits: &Limits) -> Vec<Axes> {
+    let mut all = settings.axes.clone();
+    all.remove_repeats();
     let mut products = Vec::new();
-    let scopes = &settings.axes.scope;
-    for scopes in scopes.chunk_by(|&a, &b| (a == Scope::Device) == (b == Scope::Device)) {
-        let mut axes = Axes {
-            scope: scopes.into(),
-            ..settings.axes.clone()
-        };
-        if scopes[0] == Scope::Device {
-            for values in [&mut axes.items, &mut axes.workgroup] {
-                values.extend(values.is_empty().then_some(SEARCHED));
-            }
-            if axes.size.is_empty() {
+    for &scope in &all.scope {
+        let outline_of = |op| workload::outline_of(scope, op);
+        for ops in all
+            .op
+            .chunk_by(|&a, &b| outline_of(a).name == outline_of(b).name)
+        {
+            let outline = outline_of(ops[0]);
+            let mut axes = Axes {
+                scope: vec![scope],
+                op: ops.into(),
+                ..all.clone()
+            };
+            set_shapes(&mut axes, outline, limits);
+            if !outline.has(Axis::Size) {
+                axes.size = vec![0];
+            } else if axes.size.is_empty() {
                 axes.size.push(settings.elements.unwrap_or(1));
             }
-            axes.layout = vec![Layout::Ordered];
-        } else {
-            set_shapes(&mut axes, limits);
-            axes.size = vec![0];
+            if let Some(layout) = outline.layout {
+                axes.layout = vec![layout];
+            }
+            products.push(axes);
         }
-        products.push(axes);
     }
     products
 }
@@ -72,14 +93,25 @@ pub fn nth(products: &[Axes], mut index: usize, elements: u32) -> Option<Work> {
             continue;
         }
         let mut work = axes.nth(index, elements);
-        work.elements = match work.scope {
-            Scope::Device => work.size,
-            _ => elements.next_multiple_of(work.group_size()),
-        };
+        work.elements = workload::of(&work).outline().length(&work, elements);
         if work.op == Op::Compact {
             work.scan = Scan::Exclusive;
         }
         return Some(work);
     }
     None
+}
+
+/// The comparisons that `--sample` draws, or all of them. This is Floyd's algorithm, which
+/// never lists a product that may be huge.
+pub fn sample(settings: &Settings, comparisons: usize) -> BTreeSet<usize> {
+    let wanted = settings.sample.map_or(comparisons, |count| count as usize);
+    let mut rng = fastrand::Rng::with_seed(settings.seed());
+    let mut chosen = BTreeSet::new();
+    for last in comparisons.saturating_sub(wanted)..comparisons {
+        if !chosen.insert(rng.usize(..=last)) {
+            chosen.insert(last);
+        }
+    }
+    chosen
 }

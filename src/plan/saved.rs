@@ -2,28 +2,26 @@
 
 use anyhow::Result;
 
-use super::{Machine, check_code, check_work, sample};
+use super::cases::{self, Machine};
+use super::products::sample;
 use crate::error::bad_input;
-use crate::model::axes::Work;
-use crate::model::axes::values::Scope;
+use crate::model::axes::{Axis, Work};
 use crate::model::case::code::Code;
 use crate::model::case::kernel::KernelInfo;
 use crate::model::case::saved::{SavedCase, SavedRun};
-use crate::model::case::{Case, Group};
+use crate::model::case::{Case, Comparison};
 use crate::model::device::limits::Limits;
 use crate::model::device::unsupported::Unsupported;
 use crate::model::settings::{Mode, Settings};
 use crate::workload;
-use crate::workload::device::forms;
-use crate::workload::device::steps::MAX_SCANS;
 
 /// Those that the settings admit.
-pub fn groups(
+pub fn comparisons(
     run: &SavedRun,
     settings: &Settings,
     machine: &Machine,
     kernels: &[KernelInfo],
-) -> Result<Vec<Group>> {
+) -> Result<Vec<Comparison>> {
     let path = run.path.display();
     let is_saved = |kernel: &&KernelInfo| run.cases.iter().any(|case| case.variant == kernel.name);
     if let Some(KernelInfo { name, .. }) = kernels.iter().find(|kernel| !is_saved(kernel)) {
@@ -31,7 +29,7 @@ pub fn groups(
             "no kernel named {name} passed in {path}"
         )));
     }
-    let mut groups = Vec::new();
+    let mut comparisons = Vec::new();
     for alike in run
         .cases
         .chunk_by(|a, b| (a.work, a.loops) == (b.work, b.loops))
@@ -40,50 +38,49 @@ pub fn groups(
             continue;
         };
         let loops = settings.loops.unwrap_or(alike[0].loops);
-        let mut work_support = check_work(&work, machine, Mode::Capture);
-        if work.scope == Scope::Device && loops > MAX_SCANS {
-            work_support = work_support.and(Err(Unsupported::TooManyScans(MAX_SCANS)));
-        }
         let cases = alike.iter().filter_map(|saved| {
             let code = code_of(saved, settings, kernels)?;
             settings
                 .axes
                 .admits(&work.scheduled(code.schedule()))
                 .then_some(())?;
-            let support = (work_support.clone())
-                .and_then(|()| check_known(code, &work))
-                .and_then(|()| check_code(code, &work, machine.limits, kernels));
+            let support = check_known(code, &work)
+                .and_then(|()| cases::check(code, &work, Some(loops), machine, Mode::Capture))
+                .and_then(|()| match code {
+                    Code::Custom(index) => kernels[index].check_support(&work),
+                    _ => Ok(()),
+                });
             Some(Case {
                 saved: Some(saved.clone()),
                 ..Case::new(saved.variant.clone(), vec![code], support)
             })
         });
-        groups.push(Group {
+        comparisons.push(Comparison {
             work,
             loops: Some(loops),
             cases: cases.collect(),
         });
     }
-    groups.retain(|group| !group.cases.is_empty());
-    if groups.is_empty() {
+    comparisons.retain(|group| !group.cases.is_empty());
+    if comparisons.is_empty() {
         let why = format!("no case that passed in {path} has the values that you gave");
         return Err(bad_input(why));
     }
-    let drawn = sample(settings, groups.len());
+    let drawn = sample(settings, comparisons.len());
     Ok(drawn
         .into_iter()
-        .map(|index| groups[index].clone())
+        .map(|index| comparisons[index].clone())
         .collect())
 }
 
-/// `--elements` changes the length of a tile scan. That of a whole buffer is one of its axes.
+/// `--elements` changes its length, unless that is one of its axes.
 fn work_of(SavedCase { work, .. }: &SavedCase, settings: &Settings) -> Option<Work> {
-    let elements = match settings.elements {
-        None => work.elements,
-        Some(given) if work.scope == Scope::Device => (given == work.size).then_some(given)?,
-        Some(given) => given.next_multiple_of(work.workgroup * work.items),
+    let Some(given) = settings.elements else {
+        return Some(*work);
     };
-    Some(Work { elements, ..*work })
+    let outline = workload::of(work).outline();
+    let elements = outline.length(work, given);
+    (elements == given || !outline.has(Axis::Size)).then_some(Work { elements, ..*work })
 }
 
 /// None if its variant or its kernel file isn't asked for.
@@ -99,10 +96,9 @@ fn code_of(saved: &SavedCase, settings: &Settings, kernels: &[KernelInfo]) -> Op
 fn check_known(code: Code, work: &Work) -> Result<(), Unsupported> {
     let limits = Limits::unlimited(&[work.subgroup]);
     let work = work.scheduled(code.schedule());
-    let is_known = match code {
-        Code::Tuned(form) => workload::of(&work).forms(&work, &limits).contains(&form),
-        Code::Scheduled(_, schedule) => forms::schedules(&work, &limits).contains(&schedule),
-        Code::Native | Code::Emulated | Code::Custom(_) => true,
-    };
+    let candidates = |variant| workload::of(&work).candidates(variant, &work, &limits);
+    let is_known = code
+        .variant()
+        .is_none_or(|it| candidates(it).contains(&code));
     is_known.then_some(()).ok_or(Unsupported::NoSuchForm)
 }

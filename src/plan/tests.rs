@@ -1,22 +1,25 @@
 //! The planner, on devices that exist here only as descriptions.
 
+use std::collections::BTreeMap;
 use std::collections::HashSet;
 
 use proptest::prelude::*;
 
 use super::*;
+use crate::library::forms;
 use crate::model::axes::MAX_ELEMENTS;
-use crate::model::axes::values::Op;
+use crate::model::axes::values::{Op, Scope};
 use crate::model::case::form::Lanes;
-use crate::model::device::Width;
+use crate::model::device::unsupported::Unsupported;
+use crate::model::device::{Feature, Width};
 use crate::testing::{parse_settings, seeded, settings};
 
-fn plan_for(limits: &Limits, flags: &str, mode: Mode) -> Vec<Group> {
+fn plan_for(limits: &Limits, flags: &str, mode: Mode) -> Vec<Comparison> {
     let machine = Machine {
         limits,
         missing: BTreeMap::new(),
     };
-    plan(
+    comparisons(
         &resolve(&settings(flags), &machine, mode),
         &machine,
         &[],
@@ -192,8 +195,7 @@ fn a_native_form_that_the_compiler_lacks_is_skipped_and_never_emulated() {
     );
     let work = plan_for(&any, "--compiler shaderc --op min", Mode::Time)[0].work;
     assert!(
-        workload::of(&work)
-            .forms(&work, &any)
+        forms::candidates(&work, &any)
             .iter()
             .all(|form| form.lanes != Lanes::Native)
     );
@@ -218,7 +220,11 @@ fn without_timestamps_only_timing_is_skipped() {
 fn the_defaults_fit_the_minimum_limits() {
     let work = plan_for(&minimal(), "--items 1", Mode::Time)[0].work;
     assert_eq!(
-        (work.workgroup, work.groups(), minimal().grid(work.groups())),
+        (
+            work.workgroup,
+            work.elements / work.group_size(),
+            minimal().grid(work.elements / work.group_size())
+        ),
         (128, 131_072, [43_691, 3])
     );
     assert_eq!(fates(&minimal(), "--elements 2^25"), ["runs"; 3]);
@@ -266,9 +272,9 @@ proptest! {
         let join = |values: Vec<u32>, scale: u32| values.iter().map(|value| (value * scale).to_string()).collect::<Vec<_>>().join(",");
         let flags = format!("--items {} --workgroup {} --elements {elements} --optimize on,off --scope subgroup,workgroup --tune all", join(items, 1), join(workgroup, 8));
         let mut ids = HashSet::new();
-        for Group { work, cases, .. } in plan_for(&Limits::unlimited(&[8, 64]), &flags, Mode::Time) {
+        for Comparison { work, cases, .. } in plan_for(&Limits::unlimited(&[8, 64]), &flags, Mode::Time) {
             prop_assert!(work.elements >= elements && work.elements - elements < work.group_size());
-            prop_assert_eq!(work.groups() * work.group_size(), work.elements);
+            prop_assert_eq!(work.elements % work.group_size(), 0);
             for case in cases {
                 let id = work.id(&case.name);
                 prop_assert_eq!(case.support.is_ok(), work.workgroup % work.subgroup == 0);
@@ -299,7 +305,7 @@ fn a_whole_buffer_keeps_its_length_and_has_one_compaction() {
         ["plus-inclusive", "plus-reduce", "compact-exclusive"].map(id)
     );
     assert!(buffers.iter().all(|group| group.work.elements == 1001));
-    for Group { work, cases, .. } in tiles {
+    for Comparison { work, cases, .. } in tiles {
         assert_eq!((work.elements, work.workgroup, work.size), (1024, 256, 0));
         let refusal = (work.op == Op::Compact).then_some(Unsupported::CompactsWholeBuffers);
         assert!(
@@ -336,7 +342,7 @@ fn one_variant_searches_the_schedules_and_the_others_wait_for_it() {
             assert!(
                 schedules
                     .iter()
-                    .all(|&schedule| case.following(&[schedule]).is_some())
+                    .all(|&schedule| !case.later(&[schedule]).codes.is_empty())
             );
         }
     }

@@ -1,89 +1,176 @@
 //! case.h: all that repro.c needs to know of one case.
 
-use super::Reproducer;
-use crate::model::axes::values::Type;
-use crate::model::device::extension::Extension;
-use crate::model::program::Step;
-use crate::shader::inspect;
+use std::collections::BTreeSet;
 
-fn extensions(module: &[u32]) -> String {
-    let known = inspect::extensions(module)
-        .into_iter()
-        .filter_map(|name| Extension::named(&name));
-    let entries = known.map(|extension| {
-        let (name, features) = (extension.vulkan, extension.features.unwrap_or(0));
-        format!("{{\"{}\", {features}}},", name.to_string_lossy())
-    });
-    entries.collect()
+use super::reproducer::{Reproducer, buffer_file, output_file, shader_file, staging_buffer};
+use crate::model::axes::element::Scalar;
+use crate::model::device::extension::Extension;
+use crate::model::device::info::DeviceInfo;
+use crate::model::program::Step;
+use crate::model::program::buffers::{BufferName, BufferSpec, Buffers};
+use crate::shader::inspect;
+use crate::workload::expected::Output;
+
+pub fn render(repro: &Reproducer, loaded: &[(BufferName, Vec<u8>)]) -> String {
+    let DeviceInfo {
+        vendor_id,
+        device_id,
+        ..
+    } = repro.device;
+    let buffers = buffers(repro, loaded);
+    let is_loaded = |name| loaded.iter().any(|(loaded, _)| loaded == name);
+    let buffer_rows = buffers
+        .specs()
+        .iter()
+        .map(|BufferSpec { name, bytes, .. }| {
+            let file = quoted(is_loaded(name).then(|| buffer_file(name)));
+            format!("{bytes}, {file} /* {name} */")
+        });
+    let tables = [
+        (
+            "What the modules' extensions take: a name, and the sType of its features or 0.",
+            "EXTENSIONS",
+            extensions(repro),
+        ),
+        (
+            "A module, its subgroup size as the driver reports it, whether it is held to that, and to full subgroups.",
+            "PIPELINES",
+            pipelines(repro),
+        ),
+        (
+            "A size, and the file that it starts with in place of zeros.",
+            "BUFFERS",
+            buffer_rows.collect(),
+        ),
+        (
+            "A buffer, its right contents, how far each float may be off, an element's words, and its floats as bits.",
+            "OUTPUTS",
+            outputs(repro, &buffers),
+        ),
+        ("In order.", "STEPS", steps(repro, &buffers)),
+    ];
+    let mut text = format!(
+        "// What repro.c runs.\n#pragma once\n\n// The device that it failed on.\n\
+         #define CASE_VENDOR_ID {vendor_id}u\n#define CASE_DEVICE_ID {device_id}u\n"
+    );
+    for (comment, name, rows) in tables {
+        text += &format!("\n// {comment}\n#define CASE_{name}");
+        text.extend(rows.iter().map(|row| format!(" \\\n  {{{row}}},")));
+        text += "\n";
+    }
+    text
 }
 
-pub fn render(repro: &Reproducer) -> String {
-    let (device, sample, ty) = (repro.device, &repro.sample, repro.case.work.output_type());
-    let full_subgroups = device.can_require_full_subgroups(&repro.pipeline);
-    let size = device.subgroup_size_of(&repro.pipeline);
-    let defines: [(&str, u64, &str); 10] = [
-        (
-            "VENDOR_ID",
-            device.vendor_id.into(),
-            "the device that it failed on",
-        ),
-        ("DEVICE_ID", device.device_id.into(), ""),
-        (
-            "SUBGROUP_SIZE",
-            size.unwrap_or(0).into(),
-            "as the driver reports it",
-        ),
-        (
-            "HOLDS_SUBGROUP_SIZE",
-            repro.pipeline.subgroup_size.is_some().into(),
-            "",
-        ),
-        ("FULL_SUBGROUPS", full_subgroups.into(), ""),
-        ("ELEMENT_BYTES", ty.bytes(), ""),
-        (
-            "IS_FLOAT",
-            (ty == Type::F32).into(),
-            "the sign of a zero then doesn't count",
-        ),
-        (
-            "ROUNDS",
-            sample.trial.rounds().into(),
-            "allowed.bin then says how far each float may be off",
-        ),
-        (
-            "STATE_BYTES",
-            repro.state_bytes,
-            "binding 2, which starts as zeros",
-        ),
-        ("HAS_COUNT", sample.kept.is_some().into(), "in binding 3"),
-    ];
-    let mut text = String::from("// What repro.c runs.\n#pragma once\n\n");
-    for (name, value, note) in defines {
-        let note = if note.is_empty() {
-            String::new()
-        } else {
-            format!("  // {note}")
-        };
-        text += &format!("#define CASE_{name} {value}u{note}\n");
+fn quoted(file: Option<String>) -> String {
+    file.map_or("NULL".into(), |file| format!("\"{file}\""))
+}
+
+fn listed(numbers: impl Iterator<Item = String>) -> String {
+    Vec::from_iter(numbers).join(", ")
+}
+
+/// With a word for any that is bound and never used.
+fn buffers(repro: &Reproducer, loaded: &[(BufferName, Vec<u8>)]) -> Buffers {
+    let mut all = Buffers::default();
+    for (name, bytes) in loaded {
+        all = all.with(name.clone(), bytes.len() as u64);
     }
-    text += &format!("#define CASE_COUNT {}u\n", sample.kept.unwrap_or(0));
-    text += "\n// What the module's extensions take: a name, and the sType of its features or 0.\n";
-    text += &format!(
-        "#define CASE_EXTENSIONS {}\n",
-        extensions(&repro.pipeline.words)
-    );
-    text += "\n// With a barrier between each two: the workgroups, and the push constants.\n";
-    text += "#define CASE_DISPATCHES { \\\n";
-    for step in &repro.steps {
-        if let Step::Dispatch {
-            constants,
-            groups: [x, y],
-            ..
-        } = step
-        {
-            let words: Vec<_> = constants.iter().map(|word| format!("{word:#x}")).collect();
-            text += &format!("  {{{x}, {y}, {{{}}}}}, \\\n", words.join(", "));
+    for Output {
+        elements,
+        room,
+        guard,
+        ..
+    } in &repro.sample.expected.outputs
+    {
+        all = all.with(elements.buffer.clone(), elements.bytes_of(room + guard));
+    }
+    for step in repro.program.steps() {
+        if let Step::Dispatch { bindings, .. } = step {
+            all = (bindings.iter().cloned()).fold(all, |all, name| all.with(name, 4));
         }
     }
-    text + "}\n"
+    all.merged(repro.program.buffers.clone())
+}
+
+fn extensions(repro: &Reproducer) -> Vec<String> {
+    let names = (repro.pipelines.iter()).flat_map(|it| inspect::extensions(&it.words));
+    let known = BTreeSet::from_iter(names)
+        .into_iter()
+        .filter_map(|name| Extension::named(&name));
+    let rows = known.map(|it| format!("{:?}, {}", it.vulkan, it.features.unwrap_or(0)));
+    rows.collect()
+}
+
+fn pipelines(
+    Reproducer {
+        pipelines, device, ..
+    }: &Reproducer,
+) -> Vec<String> {
+    let rows = pipelines.iter().enumerate().map(|(place, spec)| {
+        let size = device.subgroup_size_of(spec).unwrap_or(0);
+        let holds = u8::from(spec.subgroup_size.is_some());
+        let is_full = u8::from(device.can_require_full_subgroups(spec));
+        format!(
+            "\"{}\", {size}, {holds}, {is_full}",
+            shader_file(place, "spv")
+        )
+    });
+    rows.collect()
+}
+
+fn outputs(repro: &Reproducer, buffers: &Buffers) -> Vec<String> {
+    let all = repro.sample.expected.outputs.iter().enumerate();
+    let rows = all.map(
+        |(
+            place,
+            Output {
+                elements, allowed, ..
+            },
+        )| {
+            let buffer = buffers.place_of(&elements.buffer).unwrap_or(0);
+            let expected = output_file("expected", place);
+            let allowed = quoted((!allowed.is_empty()).then(|| output_file("allowed", place)));
+            let (mut words, mut floats) = (0, 0u32);
+            for &scalar in elements.element.0 {
+                floats |= u32::from(scalar == Scalar::F32) << words;
+                words += scalar.bytes() / 4;
+            }
+            format!("{buffer}, \"{expected}\", {allowed}, {words}, {floats:#x}")
+        },
+    );
+    rows.collect()
+}
+
+fn steps(repro: &Reproducer, buffers: &Buffers) -> Vec<String> {
+    let place_of = |name: &BufferName| buffers.place_of(name).unwrap_or(0).to_string();
+    let copy = |from, to, bytes: u64| {
+        format!(".kind = kCopy, .buffers = {{{from}, {to}}}, .bytes = {bytes}")
+    };
+    let all = repro.program.steps().into_iter().enumerate();
+    let rows = all.map(|(place, step)| match step {
+        Step::Fill { buffer, bytes, word } => {
+            let buffer = place_of(buffer);
+            format!(".kind = kFill, .buffers = {{{buffer}}}, .bytes = {bytes}, .words = {{{word:#x}}}")
+        }
+        Step::Write { buffer, bytes } => copy(place_of(&staging_buffer(place)), place_of(buffer), bytes.len() as u64),
+        Step::Copy { from, to, bytes } => copy(place_of(from), place_of(to), *bytes),
+        Step::Dispatch {
+            pipeline,
+            bindings,
+            constants,
+            groups: [x, y],
+        } => {
+            let pipeline = repro.pipelines.iter().position(|it| it.id == *pipeline);
+            format!(
+                ".kind = kDispatch, .pipeline = {}, .groups = {{{x}, {y}}}, .bound = {}, .buffers = {{{}}}, .words = {{{}}}",
+                pipeline.unwrap_or(0),
+                bindings.len(),
+                listed(bindings.iter().map(place_of)),
+                listed(constants.iter().map(|word| format!("{word:#x}")))
+            )
+        }
+        // The steps under a label stand in its place.
+        Step::Barrier | Step::Labelled { .. } => ".kind = kBarrier".into(),
+    });
+    rows.collect()
 }

@@ -1,75 +1,63 @@
-//! A folder with which someone who lacks this program can see a case fail.
+//! What lets a failed case be seen again: a command, or a folder that needs none of this program.
 
 mod header;
 mod page;
+pub mod reproducer;
+pub mod rerun;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::model::device::info::DeviceInfo;
-use crate::model::outcome::finished::FinishedCase;
-use crate::model::program::{PipelineSpec, Step};
-use crate::model::trial::{Mismatch, Trial};
+use crate::model::program::PipelineSpec;
 use crate::output::folder;
 use crate::results::file::Device;
 use crate::shader::spirv;
-use crate::workload::patterns::rounding;
+use reproducer::{Reproducer, buffer_file, output_file, shader_file};
 
 const PROGRAM: &str = include_str!("repro.c");
 
-/// One input, and what comes of it.
-#[derive(Clone)]
-pub struct Sample {
-    pub trial: Trial,
-    pub input: Vec<u8>,
-    /// With the elements after it that must stay untouched.
-    pub expected: Vec<u8>,
-    /// The count that a compaction should give.
-    pub kept: Option<u32>,
-    /// The device's output and its first wrong element, if the device was seen to get it wrong.
-    pub seen: Option<(Vec<u8>, Mismatch)>,
-}
-
-pub struct Reproducer<'a> {
-    pub case: &'a FinishedCase,
-    pub device: &'a DeviceInfo,
-    /// Versions, by name.
-    pub tools: BTreeMap<String, String>,
-    pub pipeline: PipelineSpec,
-    pub steps: Vec<Step>,
-    /// The size of the third buffer.
-    pub state_bytes: u64,
-    pub sample: Sample,
-}
-
-impl Reproducer<'_> {
-    /// Returns where an earlier one went, if that had to be kept.
-    pub fn write(&self, path: &Path) -> Result<Option<PathBuf>> {
-        let (words, sample) = (&self.pipeline.words, &self.sample);
-        let page = page::render(self);
-        let header = header::render(self);
-        let listing = spirv::disassemble(words);
-        let actual = sample.seen.as_ref().map(|(actual, _)| &actual[..]);
-        let allowed = rounding::allowed(&sample.trial);
-        let contents = [
-            ("README.md", Some(page.as_bytes())),
-            ("repro.c", Some(PROGRAM.as_bytes())),
-            ("case.h", Some(header.as_bytes())),
-            ("shader.spv", Some(bytemuck::cast_slice(words))),
-            ("shader.spvasm", Some(listing.as_bytes())),
-            ("input.bin", Some(&sample.input)),
-            ("expected.bin", Some(&sample.expected)),
-            (
-                "allowed.bin",
-                sample
-                    .trial
-                    .rounds()
-                    .then(|| bytemuck::cast_slice(&allowed)),
-            ),
-            ("actual.bin", actual),
-        ];
-        folder::replace(path, &Device::of(self.device).label(), &contents)
+/// Returns where an earlier one went, if that had to be kept.
+pub fn write(repro: &Reproducer, path: &Path) -> Result<Option<PathBuf>> {
+    let loaded = repro.loaded();
+    let mut files: Vec<(String, Option<Vec<u8>>)> = vec![
+        ("README.md".into(), Some(page::render(repro).into())),
+        ("repro.c".into(), Some(PROGRAM.into())),
+        ("case.h".into(), Some(header::render(repro, &loaded).into())),
+    ];
+    for (place, PipelineSpec { words, .. }) in repro.pipelines.iter().enumerate() {
+        files.push((
+            shader_file(place, "spv"),
+            Some(bytemuck::cast_slice(words).into()),
+        ));
+        files.push((
+            shader_file(place, "spvasm"),
+            Some(spirv::disassemble(words).into()),
+        ));
     }
+    for (buffer, bytes) in loaded {
+        files.push((buffer_file(&buffer), Some(bytes)));
+    }
+    for (place, output) in repro.sample.expected.outputs.iter().enumerate() {
+        let allowed = bytemuck::cast_slice(&output.allowed).to_vec();
+        let actual = repro.sample.seen.as_ref();
+        files.extend([
+            (
+                output_file("expected", place),
+                Some(output.part(0..output.room + output.guard)),
+            ),
+            (
+                output_file("allowed", place),
+                Some(allowed).filter(|it| !it.is_empty()),
+            ),
+            (
+                output_file("actual", place),
+                actual.map(|it| it.outputs[place].clone()),
+            ),
+        ]);
+    }
+    let files: Vec<_> = (files.iter())
+        .map(|(name, bytes)| (&**name, bytes.as_deref()))
+        .collect();
+    folder::replace(path, &Device::of(repro.device).label(), &files)
 }

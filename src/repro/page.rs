@@ -2,16 +2,16 @@
 
 use std::env::consts::{ARCH, OS};
 
-use super::{Reproducer, Sample};
-use crate::model::axes::values::{Op, Scope};
-use crate::model::axes::{AXES, Point, Work};
+use super::reproducer::Reproducer;
+use crate::check::shrink::{Sample, Seen};
+use crate::model::axes::{AXES, Point};
 use crate::model::outcome::Outcome;
-use crate::model::trial::{Place, show};
+use crate::model::trial::mismatch::Place;
 use crate::results::record;
 use crate::text::{counted, markdown};
 use crate::view::command;
-use crate::workload::elements;
-use crate::workload::patterns::rounding;
+use crate::workload;
+use crate::workload::contents::Input;
 
 /// Of the input, and of the wrong output.
 const ROWS: usize = 8;
@@ -19,10 +19,11 @@ const ROWS: usize = 8;
 pub fn render(repro: &Reproducer) -> String {
     let (case, sample) = (repro.case, &repro.sample);
     let reason = record::reason(case).unwrap_or_default();
-    let rerun = command::in_parts(&case.facts.rerun).join(" ");
+    let rerun = command::in_parts(&case.rerun).join(" ");
+    let describe = workload::of(&case.work).outline().describe;
     let parts = [
-        format!("# {}", markdown(&case.work.id(&case.variant))),
-        format!("{} It failed: {}.", what_it_does(&case.work), markdown(&reason)),
+        format!("# {}", markdown(&case.id())),
+        format!("{} It failed: {}.", describe(&case.work), markdown(&reason)),
         facts(repro),
         "## To see it".into(),
         "    cc repro.c -lvulkan && ./a.out".into(),
@@ -49,27 +50,9 @@ const FILES: &str = "\
 | `expected.bin` | Binding 1 as the CPU works it out. Every word starts as `0xdeadbeef`. |
 | `allowed.bin` | For sums that round, how far each element may be from the expected one |
 | `actual.bin` | What the device gave, where it was seen to be wrong |
-| `repro.c`, `case.h` | The program, and this case's sizes and push constants |";
+| `repro.c`, `case.h` | The program, and this case's buffers and steps |
 
-fn what_it_does(work: &Work) -> String {
-    let span = match work.scope {
-        Scope::Device => "the whole buffer".into(),
-        scope => format!(
-            "each {scope}'s {}",
-            counted(work.tile_size() as usize, "element")
-        ),
-    };
-    match work.op {
-        Op::Compact => format!(
-            "This shader keeps the odd `{}` elements of {span}.",
-            work.ty
-        ),
-        op => format!(
-            "This shader makes a `{}` {op} scan ({}) of {span}.",
-            work.ty, work.scan
-        ),
-    }
-}
+A second shader or output has files such as `shader.1.spv` and `expected.1.bin`.";
 
 fn facts(repro: &Reproducer) -> String {
     let device = repro.device;
@@ -131,30 +114,28 @@ fn outlook(repro: &Reproducer) -> &'static str {
 }
 
 fn input(sample: &Sample) -> String {
-    let Work {
-        op,
-        ty,
-        elements: count,
-        ..
-    } = sample.trial.work;
-    let neutral = elements::neutral(op, ty);
-    let values = (0..count).map(|at| (at, elements::load(ty, &sample.input, at)));
-    let others = values.filter(|&(_, value)| value != neutral);
-    let mut text = counted(count as usize, "element");
-    if sample.trial.loops > 1 {
-        text += &format!(
-            ", scanned {} times with each round feeding the next",
-            sample.trial.loops
-        );
+    let Input {
+        elements, plainest, ..
+    } = &sample.inputs[0];
+    let bytes = elements.all();
+    let show = |value: &[u8]| elements.element.show(value);
+    let zeros = vec![0; elements.element.bytes()];
+    let neutral = plainest.first().unwrap_or(&zeros);
+    let values = bytes.chunks(zeros.len()).enumerate();
+    let others = values.filter(|(_, value)| value != neutral);
+    let mut text = counted(elements.length as usize, "element");
+    let loops = sample.expected.trial.loops;
+    if loops > 1 {
+        text += &format!(", scanned {loops} times with each round feeding the next");
     }
-    let neutral = show(ty, neutral);
+    let neutral = show(neutral);
     match others.clone().count() {
         0 => return format!("{text}, each of which is {neutral}."),
         1..=ROWS => text += &format!(". Each is {neutral}, but for:"),
         many => text += &format!(". {many} of them are not {neutral}, and the first are:"),
     }
     let rows = others.take(ROWS);
-    let rows = rows.map(|(at, value)| format!("\n| {at} | {} |", show(ty, value)));
+    let rows = rows.map(|(at, value)| format!("\n| {at} | {} |", show(value)));
     format!(
         "{text}\n\n| Element | Input |\n| ---: | --- |{}",
         rows.collect::<String>()
@@ -162,7 +143,12 @@ fn input(sample: &Sample) -> String {
 }
 
 fn wrong_elements(sample: &Sample) -> String {
-    let Some((actual, mismatch)) = &sample.seen else {
+    let Some(Seen {
+        outputs,
+        mismatch,
+        place,
+    }) = &sample.seen
+    else {
         return String::new();
     };
     let text = format!(
@@ -172,14 +158,14 @@ fn wrong_elements(sample: &Sample) -> String {
     if mismatch.place == Place::Count {
         return text;
     }
-    let ty = sample.trial.work.output_type();
-    let actual = rounding::forgiven(&sample.trial, 0, &sample.expected, actual);
-    let rows = (0..mismatch.checked as u32).filter_map(|at| {
-        let [expected, actual] =
-            [&sample.expected, &*actual].map(|bytes| elements::load(ty, bytes, at));
-        elements::differ(ty, expected, actual)
-            .then(|| format!("\n| {at} | {} | {} |", show(ty, expected), show(ty, actual)))
-    });
+    let output = &sample.expected.outputs[*place];
+    let expected = output.part(0..mismatch.checked as u32);
+    let rows = output
+        .wrong_elements(0, &expected, &outputs[*place])
+        .map(|(_, at, both)| {
+            let [expected, actual] = both.map(|it| mismatch.element.show(it));
+            format!("\n| {at} | {expected} | {actual} |")
+        });
     let rows: String = rows.take(ROWS).collect();
     format!("{text}\n\n| Element | Expected | Actual |\n| ---: | --- | --- |{rows}")
 }

@@ -1,4 +1,4 @@
-// Runs shader.spv on input.bin, and compares its output with expected.bin. See README.md.
+// Takes the steps in case.h, and compares their outputs with the expected ones. See README.md.
 //
 //   cc repro.c -lvulkan && ./a.out [DEVICE]
 #include <inttypes.h>
@@ -11,16 +11,40 @@
 #include "./case.h"
 
 enum { kRight = 0, kWrong = 1, kCannotRun = 2 };
-enum { kInput, kOutput, kState, kCount, kBindings };
-enum { kMaxDevices = 64, kMaxFamilies = 64, kMaxExtensions = 1024, kShownElements = 8 };
+enum { kFill, kCopy, kDispatch, kBarrier };
+enum { kMaxDevices = 64, kMaxFamilies = 64, kMaxExtensions = 1024, kMaxBindings = 8, kShownElements = 8 };
 // A race may not show the first time.
 enum { kRuns = 20 };
 static const uint64_t kTimeoutNs = 60000000000;
 static const uint32_t kPoison = 0xdeadbeef;
 
 typedef struct {
-  uint32_t columns, rows, constants[32];
-} Dispatch;
+  const char* file;
+  uint32_t subgroup_size, holds_subgroup_size, full_subgroups;
+} Pipeline;
+
+typedef struct {
+  size_t size;
+  const char* file;
+} Buffer;
+
+typedef struct {
+  uint32_t buffer;
+  const char *expected, *allowed;
+  uint32_t words, floats;
+} Output;
+
+// Its words are a dispatch's push constants, or the one that a fill writes.
+typedef struct {
+  uint32_t kind, pipeline, groups[2], bound, buffers[kMaxBindings], words[32];
+  VkDeviceSize bytes;
+} Step;
+
+static const Pipeline kPipelines[] = {CASE_PIPELINES};
+static const Buffer kBuffers[] = {CASE_BUFFERS};
+static const Output kOutputs[] = {CASE_OUTPUTS};
+static const Step kSteps[] = {CASE_STEPS};
+#define COUNT(array) (sizeof array / sizeof *array)
 
 typedef struct {
   void* bytes;
@@ -147,27 +171,28 @@ static Gpu OpenDevice(VkPhysicalDevice physical) {
 }
 
 // The shader compiled for one width would write outside its tiles at another.
-static void CheckWidth(Gpu gpu) {
+static void CheckWidth(Gpu gpu, Pipeline shader) {
   VkPhysicalDeviceSubgroupSizeControlPropertiesEXT sizes = {
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES_EXT};
   VkPhysicalDeviceSubgroupProperties subgroups = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES,
-                                                  .pNext = CASE_HOLDS_SUBGROUP_SIZE ? &sizes : NULL};
+                                                  .pNext = shader.holds_subgroup_size ? &sizes : NULL};
   VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &subgroups};
   vkGetPhysicalDeviceProperties2(gpu.physical, &all);
-  const int can_hold = sizes.minSubgroupSize <= CASE_SUBGROUP_SIZE && CASE_SUBGROUP_SIZE <= sizes.maxSubgroupSize;
-  if (CASE_HOLDS_SUBGROUP_SIZE ? !can_hold : subgroups.subgroupSize != CASE_SUBGROUP_SIZE) {
+  const int can_hold = sizes.minSubgroupSize <= shader.subgroup_size && shader.subgroup_size <= sizes.maxSubgroupSize;
+  if (shader.holds_subgroup_size ? !can_hold : subgroups.subgroupSize != shader.subgroup_size) {
     GiveUp("this device lacks the subgroup size of", "case.h");
   }
 }
 
-// Returns the buffer's bytes, which are zeros.
-static Bytes BindBuffer(Gpu gpu, VkDescriptorSet set, uint32_t binding, size_t size) {
-  const VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = (size + 15) / 16 * 16,
-                                   .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
-  VkDescriptorBufferInfo whole = {.range = VK_WHOLE_SIZE};
-  CHECK(vkCreateBuffer(gpu.device, &info, NULL, &whole.buffer));
+// Gives its bytes too.
+static VkBuffer CreateBuffer(Gpu gpu, Buffer wanted, Bytes* mapped) {
+  const VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = (wanted.size + 15) / 16 * 16,
+                                   .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                                            VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+  VkBuffer buffer;
+  CHECK(vkCreateBuffer(gpu.device, &info, NULL, &buffer));
   VkMemoryRequirements needs;
-  vkGetBufferMemoryRequirements(gpu.device, whole.buffer, &needs);
+  vkGetBufferMemoryRequirements(gpu.device, buffer, &needs);
   VkPhysicalDeviceMemoryProperties kinds;
   vkGetPhysicalDeviceMemoryProperties(gpu.physical, &kinds);
   const VkMemoryPropertyFlags mappable = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
@@ -178,56 +203,78 @@ static Bytes BindBuffer(Gpu gpu, VkDescriptorSet set, uint32_t binding, size_t s
                                            .allocationSize = needs.size, .memoryTypeIndex = kind};
   VkDeviceMemory memory;
   CHECK(vkAllocateMemory(gpu.device, &allocation, NULL, &memory));
-  CHECK(vkBindBufferMemory(gpu.device, whole.buffer, memory, 0));
-  const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstSet = set,
-                                      .dstBinding = binding, .descriptorCount = 1,
-                                      .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .pBufferInfo = &whole};
-  vkUpdateDescriptorSets(gpu.device, 1, &write, 0, NULL);
-  Bytes mapped = {.size = size};
-  CHECK(vkMapMemory(gpu.device, memory, 0, VK_WHOLE_SIZE, 0, &mapped.bytes));
-  memset(mapped.bytes, 0, size);
-  return mapped;
+  CHECK(vkBindBufferMemory(gpu.device, buffer, memory, 0));
+  mapped->size = wanted.size;
+  CHECK(vkMapMemory(gpu.device, memory, 0, VK_WHOLE_SIZE, 0, &mapped->bytes));
+  memset(mapped->bytes, 0, wanted.size);
+  if (wanted.file) {
+    const Bytes contents = ReadFile(wanted.file);
+    if (contents.size > wanted.size) GiveUp("its buffer is too small for", wanted.file);
+    memcpy(mapped->bytes, contents.bytes, contents.size);
+  }
+  return buffer;
 }
 
-static VkDescriptorSet CreateSet(Gpu gpu, VkPipelineLayout* pipeline_layout) {
-  VkDescriptorSetLayoutBinding bindings[kBindings];
-  for (uint32_t index = 0; index < kBindings; ++index) {
-    const VkDescriptorSetLayoutBinding binding = {index, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
-                                                  VK_SHADER_STAGE_COMPUTE_BIT, NULL};
-    bindings[index] = binding;
-  }
-  const VkDescriptorSetLayoutCreateInfo set_info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                                    .bindingCount = kBindings, .pBindings = bindings};
-  VkDescriptorSetLayout layout;
-  CHECK(vkCreateDescriptorSetLayout(gpu.device, &set_info, NULL, &layout));
-  const VkPushConstantRange constants = {VK_SHADER_STAGE_COMPUTE_BIT, 0, 128};
-  const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1,
-                                           .pSetLayouts = &layout, .pushConstantRangeCount = 1,
-                                           .pPushConstantRanges = &constants};
-  CHECK(vkCreatePipelineLayout(gpu.device, &info, NULL, pipeline_layout));
+typedef struct {
+  uint32_t bindings;
+  VkDescriptorSetLayout set;
+  VkPipelineLayout pipeline;
+} Layout;
 
-  const VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, kBindings};
+// One for all the pipelines.
+static Layout CreateLayout(Gpu gpu) {
+  Layout layout = {0};
+  VkDescriptorSetLayoutBinding bindings[kMaxBindings];
+  for (const Step* step = kSteps; step < kSteps + COUNT(kSteps); ++step) {
+    for (; layout.bindings < step->bound; ++layout.bindings) {
+      const VkDescriptorSetLayoutBinding binding = {layout.bindings, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
+                                                    VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+      bindings[layout.bindings] = binding;
+    }
+  }
+  const VkDescriptorSetLayoutCreateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                               .bindingCount = layout.bindings, .pBindings = bindings};
+  CHECK(vkCreateDescriptorSetLayout(gpu.device, &set, NULL, &layout.set));
+  const VkPushConstantRange constants = {VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof kSteps->words};
+  const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1,
+                                           .pSetLayouts = &layout.set, .pushConstantRangeCount = 1,
+                                           .pPushConstantRanges = &constants};
+  CHECK(vkCreatePipelineLayout(gpu.device, &info, NULL, &layout.pipeline));
+  return layout;
+}
+
+static VkDescriptorSet CreateSet(Gpu gpu, Layout layout, const Step* step, const VkBuffer* buffers) {
+  const VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, layout.bindings};
   const VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1,
                                            .poolSizeCount = 1, .pPoolSizes = &size};
   VkDescriptorSetAllocateInfo allocation = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                            .descriptorSetCount = 1, .pSetLayouts = &layout};
+                                            .descriptorSetCount = 1, .pSetLayouts = &layout.set};
   CHECK(vkCreateDescriptorPool(gpu.device, &pool, NULL, &allocation.descriptorPool));
   VkDescriptorSet set;
   CHECK(vkAllocateDescriptorSets(gpu.device, &allocation, &set));
+  for (uint32_t binding = 0; binding < layout.bindings; ++binding) {
+    const VkDescriptorBufferInfo whole = {.buffer = buffers[step->buffers[binding]], .range = VK_WHOLE_SIZE};
+    const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstSet = set,
+                                        .dstBinding = binding, .descriptorCount = 1,
+                                        .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .pBufferInfo = &whole};
+    vkUpdateDescriptorSets(gpu.device, 1, &write, 0, NULL);
+  }
   return set;
 }
 
-static VkPipeline CreatePipeline(Gpu gpu, VkPipelineLayout layout, Bytes code) {
+static VkPipeline CreatePipeline(Gpu gpu, VkPipelineLayout layout, Pipeline shader) {
+  CheckWidth(gpu, shader);
+  const Bytes code = ReadFile(shader.file);
   const VkShaderModuleCreateInfo module = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = code.size,
                                            .pCode = code.bytes};
   const VkPipelineShaderStageRequiredSubgroupSizeCreateInfoEXT size = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO_EXT,
-      .requiredSubgroupSize = CASE_SUBGROUP_SIZE};
+      .requiredSubgroupSize = shader.subgroup_size};
   VkComputePipelineCreateInfo info = {
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                .pNext = CASE_HOLDS_SUBGROUP_SIZE ? &size : NULL,
-                .flags = CASE_FULL_SUBGROUPS ? VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT : 0,
+                .pNext = shader.holds_subgroup_size ? &size : NULL,
+                .flags = shader.full_subgroups ? VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT : 0,
                 .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                 .pName = "main"},
       .layout = layout};
@@ -237,7 +284,21 @@ static VkPipeline CreatePipeline(Gpu gpu, VkPipelineLayout layout, Bytes code) {
   return pipeline;
 }
 
-static VkCommandBuffer Record(Gpu gpu, VkPipeline pipeline, VkPipelineLayout layout, VkDescriptorSet set) {
+static void Barrier(VkCommandBuffer commands) {
+  const VkPipelineStageFlags stages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
+  const VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                   .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                   .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+  vkCmdPipelineBarrier(commands, stages, stages | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
+}
+
+static VkCommandBuffer Record(Gpu gpu, const VkBuffer* buffers) {
+  const Layout layout = CreateLayout(gpu);
+  enum { kPipelineCount = COUNT(kPipelines) };
+  VkPipeline pipelines[kPipelineCount];
+  for (size_t index = 0; index < kPipelineCount; ++index) {
+    pipelines[index] = CreatePipeline(gpu, layout.pipeline, kPipelines[index]);
+  }
   const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                         .queueFamilyIndex = gpu.family};
   VkCommandBufferAllocateInfo allocation = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
@@ -247,20 +308,20 @@ static VkCommandBuffer Record(Gpu gpu, VkPipeline pipeline, VkPipelineLayout lay
   CHECK(vkAllocateCommandBuffers(gpu.device, &allocation, &commands));
   const VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
   CHECK(vkBeginCommandBuffer(commands, &begin));
-  vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-  vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &set, 0, NULL);
-  const VkMemoryBarrier barrier = {
-      .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-      .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
-      .dstAccessMask = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_HOST_READ_BIT};
-  const Dispatch dispatches[] = CASE_DISPATCHES;
-  for (const Dispatch* next = dispatches; next < dispatches + sizeof dispatches / sizeof *next; ++next) {
-    vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof next->constants, next->constants);
-    vkCmdDispatch(commands, next->columns, next->rows, 1);
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-                         VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0, NULL, 0,
-                         NULL);
+  for (const Step* step = kSteps; step < kSteps + COUNT(kSteps); ++step) {
+    const VkBuffer first = buffers[step->buffers[0]];
+    const VkBufferCopy region = {.size = step->bytes};
+    if (step->kind == kFill) vkCmdFillBuffer(commands, first, 0, step->bytes, step->words[0]);
+    if (step->kind == kCopy) vkCmdCopyBuffer(commands, first, buffers[step->buffers[1]], 1, &region);
+    if (step->kind == kBarrier) Barrier(commands);
+    if (step->kind != kDispatch) continue;
+    const VkDescriptorSet set = CreateSet(gpu, layout, step, buffers);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipelines[step->pipeline]);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout.pipeline, 0, 1, &set, 0, NULL);
+    vkCmdPushConstants(commands, layout.pipeline, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof step->words, step->words);
+    vkCmdDispatch(commands, step->groups[0], step->groups[1], 1);
   }
+  Barrier(commands);
   CHECK(vkEndCommandBuffer(commands));
   return commands;
 }
@@ -278,55 +339,68 @@ static void Submit(Gpu gpu, VkCommandBuffer commands) {
   vkDestroyFence(gpu.device, fence, NULL);
 }
 
-static uint64_t Element(Bytes all, size_t index) {
-  const uint8_t* bytes = all.bytes;
-  uint64_t value = 0;
-  memcpy(&value, bytes + index * CASE_ELEMENT_BYTES, CASE_ELEMENT_BYTES);
-  return CASE_IS_FLOAT && value == 0x80000000 ? 0 : value;
-}
-
-static int IsNearEnough(Bytes expected, Bytes output, Bytes allowed, size_t index) {
-  if (index >= allowed.size / sizeof(float)) return 0;
-  const float *right = expected.bytes, *actual = output.bytes, *most = allowed.bytes;
-  return actual[index] - right[index] <= most[index] && right[index] - actual[index] <= most[index];
-}
-
-static size_t CountWrong(Bytes expected, Bytes output, Bytes allowed) {
-  size_t wrong = 0;
-  for (size_t index = 0; index < expected.size / CASE_ELEMENT_BYTES; ++index) {
-    const uint64_t right = Element(expected, index), actual = Element(output, index);
-    if (right != actual && !IsNearEnough(expected, output, allowed, index) && ++wrong <= kShownElements) {
-      printf("element %zu: expected 0x%08" PRIx64 ", actual 0x%08" PRIx64 "\n", index, right, actual);
-    }
+// The sign of a float's zero doesn't count. `allowed` says how far off it may be.
+static int IsRight(Output output, const uint32_t* right, const uint32_t* actual, float allowed) {
+  for (uint32_t word = 0; word < output.words; ++word) {
+    float one, other;
+    memcpy(&one, right + word, sizeof one);
+    memcpy(&other, actual + word, sizeof other);
+    const int is_near = (output.floats >> word & 1) && one - other <= allowed && other - one <= allowed;
+    if (right[word] != actual[word] && !is_near) return 0;
   }
+  return 1;
+}
+
+static void PrintElement(const char* lead, Output output, const uint32_t* words) {
+  printf("%s", lead);
+  for (uint32_t word = 0; word < output.words; ++word) printf(" 0x%08" PRIx32, words[word]);
+}
+
+static size_t CountWrong(Output output, Bytes contents) {
+  const Bytes exact = {0}, allowed = output.allowed ? ReadFile(output.allowed) : exact;
+  const Bytes expected = ReadFile(output.expected);
+  if (expected.size > contents.size) GiveUp("its buffer is too small for", output.expected);
+  const size_t count = expected.size / sizeof(uint32_t) / output.words;
+  const uint32_t *right = expected.bytes, *actual = contents.bytes;
+  const float* most = allowed.bytes;
+  size_t wrong = 0;
+  for (size_t index = 0; index < count; ++index, right += output.words, actual += output.words) {
+    if (IsRight(output, right, actual, index < allowed.size / sizeof *most ? most[index] : 0)) continue;
+    if (++wrong > kShownElements) continue;
+    printf("element %zu", index);
+    PrintElement(": expected", output, right);
+    PrintElement(", actual", output, actual);
+    printf("\n");
+  }
+  if (wrong) printf("WRONG: %zu of the %zu elements of %s\n", wrong, count, output.expected);
+  free(expected.bytes);
+  free(allowed.bytes);
   return wrong;
 }
 
 int main(int argc, char** argv) {
-  const Bytes code = ReadFile("shader.spv"), input = ReadFile("input.bin"), expected = ReadFile("expected.bin");
-  const Bytes exact = {0}, allowed = CASE_ROUNDS ? ReadFile("allowed.bin") : exact;
   const Gpu gpu = OpenDevice(ChooseDevice(argc > 1 ? argv[1] : NULL));
-  CheckWidth(gpu);
-  VkPipelineLayout layout;
-  const VkDescriptorSet set = CreateSet(gpu, &layout);
-  memcpy(BindBuffer(gpu, set, kInput, input.size).bytes, input.bytes, input.size);
-  const Bytes output = BindBuffer(gpu, set, kOutput, expected.size);
-  uint32_t* const words = output.bytes;
-  BindBuffer(gpu, set, kState, CASE_STATE_BYTES);
-  uint32_t* const count = BindBuffer(gpu, set, kCount, sizeof *count).bytes;
+  enum { kBufferCount = COUNT(kBuffers) };
+  VkBuffer buffers[kBufferCount];
+  Bytes contents[kBufferCount];
+  for (size_t index = 0; index < kBufferCount; ++index) {
+    buffers[index] = CreateBuffer(gpu, kBuffers[index], &contents[index]);
+  }
 
   const int crashes[] = {SIGSEGV, SIGILL, SIGFPE, SIGABRT};
-  for (size_t index = 0; index < sizeof crashes / sizeof *crashes; ++index) signal(crashes[index], OnCrash);
-  const VkCommandBuffer commands = Record(gpu, CreatePipeline(gpu, layout, code), layout, set);
+  for (size_t index = 0; index < COUNT(crashes); ++index) signal(crashes[index], OnCrash);
+  const VkCommandBuffer commands = Record(gpu, buffers);
   for (int run = 0; run < kRuns; ++run) {
-    for (size_t index = 0; index < output.size / 4; ++index) words[index] = kPoison;
-    *count = kPoison;
+    for (const Output* output = kOutputs; output < kOutputs + COUNT(kOutputs); ++output) {
+      uint32_t* const words = contents[output->buffer].bytes;
+      for (size_t index = 0; index < contents[output->buffer].size / sizeof *words; ++index) words[index] = kPoison;
+    }
     Submit(gpu, commands);
-    const size_t wrong = CountWrong(expected, output, allowed);
-    const int miscounts = CASE_HAS_COUNT && *count != CASE_COUNT;
-    if (wrong) printf("WRONG: %zu of %zu elements\n", wrong, expected.size / CASE_ELEMENT_BYTES);
-    if (miscounts) printf("WRONG: the count is %" PRIu32 ", not %u\n", *count, CASE_COUNT);
-    if (wrong || miscounts) return kWrong;
+    size_t wrong = 0;
+    for (const Output* output = kOutputs; output < kOutputs + COUNT(kOutputs); ++output) {
+      wrong += CountWrong(*output, contents[output->buffer]);
+    }
+    if (wrong) return kWrong;
   }
   printf("right, %d times in a row\n", kRuns);
   return kRight;

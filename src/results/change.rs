@@ -1,9 +1,8 @@
 //! How a case's speed changed between two runs, and whether the kernel or the device did it.
 
 use super::record::CaseRecord;
-use super::situation::Situation;
 use crate::measure::stats::{Ratio, Speed, THRESHOLD, Verdict};
-use crate::model::outcome::timing::Reading;
+use crate::model::outcome::timing::{Reading, Situation};
 
 /// Runs differ by more than a run's own samples do: by at least this share, or by this many
 /// times the reference's noise.

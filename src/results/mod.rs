@@ -5,6 +5,7 @@ pub mod change;
 pub mod compare;
 pub mod file;
 pub mod group;
+mod point;
 mod recall;
 pub mod record;
 pub mod rows;

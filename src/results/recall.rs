@@ -1,11 +1,15 @@
 //! From a saved case back to the work and the code that it ran. A file may have been edited.
 
 use super::record::CaseRecord;
-use crate::model::axes::values::{Layout, Op, Scan, Scope, Variant};
-use crate::model::axes::{MAX_ELEMENTS, MAX_ITEMS, MAX_WORKGROUP, SEARCHED, SUBGROUP_SIZES, Work};
+use crate::model::axes::values::{Op, Scan, Variant};
+use crate::model::axes::{
+    Axis, MAX_ELEMENTS, MAX_ITEMS, MAX_WORKGROUP, SEARCHED, SUBGROUP_SIZES, Work,
+};
 use crate::model::case::code::Code;
 use crate::model::case::form::Form;
-use crate::model::case::schedule::{Algorithm, Schedule};
+use crate::model::case::schedule::Schedule;
+use crate::model::device::limits::Limits;
+use crate::workload;
 
 impl CaseRecord {
     /// None if no run of this version could have had it.
@@ -37,33 +41,27 @@ impl CaseRecord {
 }
 
 fn has_length(work: &Work) -> bool {
-    let group = work.workgroup * work.items;
-    match work.scope {
-        _ if work.elements == 0 => false,
-        Scope::Device => {
-            work.elements == work.size
-                && work.size <= MAX_ELEMENTS
-                && work.layout == Layout::Ordered
-        }
-        _ if group == SEARCHED => false,
-        _ => work.elements.is_multiple_of(group) && work.elements < MAX_ELEMENTS + group,
-    }
+    let outline = workload::of(work).outline();
+    let is_searched = work.items == SEARCHED || work.workgroup == SEARCHED;
+    // A length is rounded up to whole workgroups, unless it is an axis.
+    let spare = if outline.has(Axis::Size) {
+        1
+    } else {
+        work.group_size()
+    };
+    (outline.shapes.is_none() || !is_searched)
+        && (1..MAX_ELEMENTS + spare).contains(&work.elements)
+        && outline.length(work, work.elements) == work.elements
+        && outline.layout.is_none_or(|only| only == work.layout)
 }
 
 fn is_possible(code: Code, work: &Work) -> bool {
-    if work.check_output().is_err() {
-        return false;
-    }
-    let Some(schedule) = code.schedule() else {
-        return work.scope != Scope::Device
-            && work.op != Op::Compact
-            && work.workgroup.is_multiple_of(work.subgroup);
-    };
-    work.scope == Scope::Device
-        && (1..=MAX_ITEMS).contains(&schedule.items)
-        && (1..=MAX_WORKGROUP).contains(&schedule.workgroup)
-        && schedule.workgroup.is_multiple_of(work.subgroup)
-        && (work.scan != Scan::Reduce || schedule.algorithm == Algorithm::TwoPass)
+    let shape = work.scheduled(code.schedule());
+    let limits = Limits::unlimited(&[work.subgroup]);
+    (1..=MAX_ITEMS).contains(&shape.items)
+        && (1..=MAX_WORKGROUP).contains(&shape.workgroup)
         && (work.op != Op::Compact || work.scan == Scan::Exclusive)
-        && (!work.is_in_place() || schedule.algorithm == Algorithm::TwoPass)
+        && workload::of(work)
+            .check_support(code, work, &limits)
+            .is_ok()
 }

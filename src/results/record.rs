@@ -191,7 +191,7 @@ impl CaseRecord {
     /// The time of one scan over a whole buffer.
     pub fn microseconds(&self) -> Option<f64> {
         let seconds = self.elements as f64 / self.speed()?.value;
-        self.point.is_whole_buffer().then_some(seconds * 1e6)
+        (!self.point.outline().has_rounds()).then_some(seconds * 1e6)
     }
 
     pub fn ceiling_share(&self) -> Option<f64> {
@@ -235,7 +235,7 @@ impl CaseRecord {
 }
 
 /// The records of one comparison's cases.
-pub fn of_group(cases: &[FinishedCase]) -> Vec<CaseRecord> {
+pub fn of_comparison(cases: &[FinishedCase]) -> Vec<CaseRecord> {
     let timed: Vec<_> = cases
         .iter()
         .filter_map(|case| Some((case, speed_of(case)?)))
@@ -263,25 +263,26 @@ pub fn baseline<T>(timed: &[T], variant: impl Fn(&T) -> &String) -> Option<&T> {
 }
 
 fn speed_of(case: &FinishedCase) -> Option<Speed> {
-    let times = Summary::of(&case.facts.timing.as_ref()?.samples_ns)?;
-    let work = f64::from(case.work.elements) * f64::from(case.facts.loops);
+    let timing = case.timing.as_ref()?;
+    let work = f64::from(case.work.elements) * f64::from(case.checked.loops);
     Some(Speed {
-        shares_device: case.facts.warnings.contains(&Warning::SharedDevice),
-        ..Speed::of(work, &times)
+        shares_device: timing.warnings.contains(&Warning::SharedDevice),
+        ..Speed::of(work, &Summary::of(&timing.samples_ns)?)
     })
 }
 
 fn of_case(case: &FinishedCase, speedup: Option<Speedup>) -> CaseRecord {
-    let facts = &case.facts;
-    let (module, pipeline) = (facts.module.as_ref(), facts.pipeline.as_ref());
-    let timing = facts.timing.as_ref();
+    let FinishedCase { built, checked, .. } = case;
+    let pipeline = case.pipeline.as_ref();
+    let timing = case.timing.as_ref();
+    let warnings = case.warnings();
     let times = timing.and_then(|timing| Summary::of(&timing.samples_ns));
     let mut record = CaseRecord {
-        id: case.work.id(&case.variant),
+        id: case.id(),
         point: Point::of(&case.work),
         variant: case.variant.clone(),
         elements: case.work.elements.into(),
-        loops: facts.loops.into(),
+        loops: checked.loops.into(),
         status: case.outcome.status(),
         cause: case.outcome.cause(),
         reason: reason(case),
@@ -289,24 +290,24 @@ fn of_case(case: &FinishedCase, speedup: Option<Speedup>) -> CaseRecord {
             Outcome::Wrong { mismatch, .. } => Some(mismatch.wrong),
             _ => None,
         },
-        rerun: facts.rerun.clone(),
-        assumes: facts.assumes.iter().map(ToString::to_string).collect(),
-        form: facts.form.map(|form| form.name()),
-        schedule: facts.schedule.map(|schedule| ScheduleRecord {
+        rerun: case.rerun.clone(),
+        assumes: case.assumes.iter().map(ToString::to_string).collect(),
+        form: built.form().map(|form| form.name()),
+        schedule: built.schedule().map(|schedule| ScheduleRecord {
             algorithm: schedule.algorithm.to_string(),
             workgroup: schedule.workgroup,
             items: schedule.items,
-            groups: facts.groups,
+            groups: case.groups,
         }),
-        kept: facts.kept.map(u64::from),
-        defines: facts.defines.clone(),
-        spirv_sha256: module.map(|module| module.sha256.clone()),
-        build: module.map(|module| module.stats),
+        kept: checked.kept.map(u64::from),
+        defines: built.defines.clone(),
+        spirv_sha256: built.sha256(),
+        build: built.main_module().map(|module| module.stats),
         pipeline_ms: pipeline.map(|pipeline| pipeline.creation_ns as f64 / 1e6),
         pipeline_statistics: pipeline
             .map(|pipeline| pipeline.statistics.clone())
             .unwrap_or_default(),
-        checksum: facts.checksum.map(|checksum| checksum.to_string()),
+        checksum: checked.checksum.map(|checksum| checksum.to_string()),
         samples_ns: timing
             .map(|timing| timing.samples_ns.clone())
             .unwrap_or_default(),
@@ -325,8 +326,8 @@ fn of_case(case: &FinishedCase, speedup: Option<Speedup>) -> CaseRecord {
         cold: timing.and_then(|timing| timing.cold),
         clock: None,
         reference: timing.and_then(|timing| timing.reference),
-        warnings: facts.warnings.iter().map(ToString::to_string).collect(),
-        warning_kinds: facts.warnings.iter().map(WarningKind::from).collect(),
+        warnings: warnings.iter().map(ToString::to_string).collect(),
+        warning_kinds: warnings.iter().map(WarningKind::from).collect(),
     };
     record.set_clock(timing.and_then(|timing| timing.clock));
     record
@@ -335,7 +336,7 @@ fn of_case(case: &FinishedCase, speedup: Option<Speedup>) -> CaseRecord {
 pub fn reason(case: &FinishedCase) -> Option<String> {
     case.outcome.cause()?;
     let mut reason = case.outcome.to_string();
-    if let Some(form) = case.facts.form.filter(|_| case.outcome.is_problem()) {
+    if let Some(form) = case.built.form().filter(|_| case.outcome.is_problem()) {
         reason += &format!(" (form {})", form.name());
     }
     reason.extend(case.outcome.hints().iter().map(|hint| format!("; {hint}")));

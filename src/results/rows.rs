@@ -2,9 +2,9 @@
 
 use super::group::group_by;
 use super::record::{self, BUILT_IN, CaseRecord};
-use super::situation::Situation;
 use crate::measure::stats::Ratio;
 use crate::model::axes::{AXES, Axis, Point};
+use crate::model::outcome::timing::Situation;
 
 /// The axes on which the points are not all alike.
 pub fn varying<'a>(points: impl IntoIterator<Item = &'a Point>) -> Vec<Axis> {

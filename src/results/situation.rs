@@ -3,21 +3,8 @@
 use super::record::CaseRecord;
 use crate::measure::stats::{self, COLD_WEIGHT, Ratio, Speed, THRESHOLD};
 use crate::model::axes::Point;
-use crate::model::outcome::timing::Figure;
+use crate::model::outcome::timing::{Figure, Situation};
 use crate::text;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, strum::Display)]
-#[strum(serialize_all = "lowercase")]
-pub enum Situation {
-    #[default]
-    Repeated,
-    Latency,
-    Once,
-    /// This and the next are those of device scope.
-    #[strum(to_string = "whole buffer")]
-    Buffer,
-    Cold,
-}
 
 const SHARED_MARK: &str = "*";
 
@@ -62,15 +49,7 @@ pub fn key<'a>(
 impl Situation {
     /// The one that a case's samples and ceiling are of.
     pub fn main_of(point: &Point) -> Self {
-        if point.is_whole_buffer() {
-            Self::Buffer
-        } else {
-            Self::Repeated
-        }
-    }
-
-    pub fn is_of_whole_buffers(self) -> bool {
-        matches!(self, Self::Buffer | Self::Cold)
+        point.outline().situations[0]
     }
 
     pub fn unit(self) -> &'static str {

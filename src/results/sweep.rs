@@ -10,8 +10,8 @@ use super::file::{About, Results};
 use super::group::group_by;
 use super::record::CaseRecord;
 use super::rows::{self, Row};
-use super::situation::Situation;
 use crate::model::axes::{self, AXES, Axis, Point};
+use crate::model::outcome::timing::Situation;
 
 pub struct Sweep<'a> {
     /// Never empty, and in order of items or size.
@@ -85,19 +85,23 @@ pub fn choices<'a>(
 /// Another run's sweeps, by the points of this one. An axis on which the two runs share no value
 /// is left out of the match, so that another GPU or compiler still compares.
 pub struct Counterparts<'a> {
-    /// For tiles, and for whole buffers.
-    free: [Vec<Axis>; 2],
+    /// By workload.
+    free: HashMap<&'static str, Vec<Axis>>,
     sweeps: HashMap<Vec<String>, Sweep<'a>>,
 }
 
 impl<'a> Counterparts<'a> {
     pub fn new(own: &Results, other: &'a Results) -> Self {
-        let free = [false, true].map(|is_buffer| {
-            let [mut own, other] = [own, other]
-                .map(|run| choices(run.points().filter(|it| it.is_whole_buffer() == is_buffer)));
-            own.retain(|axis, values| values.is_disjoint(&other[axis]));
-            own.into_keys().collect()
-        });
+        let mut free = HashMap::new();
+        for workload in other.points().map(|point| point.outline().name) {
+            free.entry(workload).or_insert_with(|| {
+                let is_alike = |point: &&Point| point.outline().name == workload;
+                let [mut own, other] =
+                    [own, other].map(|run| choices(run.points().filter(is_alike)));
+                own.retain(|axis, values| values.is_disjoint(&other[axis]));
+                own.into_keys().collect()
+            });
+        }
         let sweeps = HashMap::new();
         let mut counterparts = Self { free, sweeps };
         for sweep in all(other) {
@@ -108,7 +112,8 @@ impl<'a> Counterparts<'a> {
     }
 
     fn key(&self, point: &Point) -> Vec<String> {
-        key(point, &self.free[usize::from(point.is_whole_buffer())])
+        let free = self.free.get(point.outline().name);
+        key(point, free.map_or(&[], Vec::as_slice))
     }
 
     /// The first, if there are several.

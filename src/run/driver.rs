@@ -2,14 +2,15 @@
 
 use anyhow::Result;
 
-use super::dispatcher::Dispatcher;
-use super::widths;
+use crate::context::dispatcher::Dispatcher;
+use crate::context::widths;
 use crate::exec::Executor;
 use crate::model::device::info::DeviceInfo;
 use crate::model::device::unsupported::Unsupported;
 use crate::model::outcome::Outcome;
 use crate::model::outcome::finished::FinishedCase;
 use crate::model::outcome::notice::{Notice, Notices};
+use crate::model::program::build::Shader;
 use crate::model::settings::Settings;
 use crate::shader::builder::Build;
 use crate::shader::inspect;
@@ -53,30 +54,31 @@ impl Driver {
     pub fn create(&mut self, cases: &mut [FinishedCase]) -> Result<()> {
         let limits = &self.device.limits;
         let mut dispatcher = Dispatcher::new(&mut *self.executor, self.heeds_layer, &self.notices);
-        let (mut ids, mut taken) = (Vec::new(), Vec::new());
-        for case in cases {
-            let (Outcome::Pass, Some(module)) = (&case.outcome, &case.facts.module) else {
-                continue;
-            };
-            let workgroup = case.work.scheduled(case.facts.schedule).workgroup;
-            let size = inspect::check_support(&module.words, limits)
-                .and_then(|()| limits.required_size(case.work.subgroup, workgroup));
-            match size {
-                Ok(size) => {
-                    let id = case.work.id(&case.variant);
-                    ids.push(dispatcher.register(&id, module, workgroup, size));
-                    taken.push(case);
+        let (mut ids, mut owners) = (Vec::new(), Vec::new());
+        for (place, case) in cases.iter().enumerate() {
+            let shaders = case.built.shaders.iter();
+            for Shader {
+                code, workgroup, ..
+            } in shaders.filter(|_| case.outcome == Outcome::Pass)
+            {
+                let size = inspect::check_support(&code.words, limits)
+                    .and_then(|()| limits.required_size(case.work.subgroup, *workgroup));
+                match size {
+                    Ok(size) => {
+                        ids.push(dispatcher.register(&case.id(), code, *workgroup, size));
+                        owners.push(place);
+                    }
+                    Err(why) => self.left_out.push(why),
                 }
-                Err(why) => self.left_out.push(why),
             }
         }
         let mut created = Vec::new();
         let ran = dispatcher.create(&ids, &mut created);
         dispatcher.release(&ids);
-        for (case, created) in taken.into_iter().zip(created) {
+        for (place, created) in owners.into_iter().zip(created) {
             match created {
-                Ok(report) => case.facts.pipeline = Some(report),
-                Err(outcome) => case.outcome = outcome,
+                Ok(report) => _ = cases[place].pipeline.get_or_insert(report),
+                Err(outcome) => cases[place].outcome = outcome,
             }
         }
         ran

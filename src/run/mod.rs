@@ -1,66 +1,39 @@
 //! The one runner behind `--headless`, the dashboard and `--capture`.
 
-pub mod agenda;
-mod bench;
-mod bounds;
+mod batches;
 mod build;
-mod ceilings;
-mod checker;
-mod checksum;
-mod dispatcher;
 pub mod driver;
-mod dump;
-mod entry;
-mod figures;
 mod frame;
-mod groups;
-mod neighbour;
 pub mod offline;
-pub mod outputs;
-mod pipelines;
-mod places;
-mod probe;
 pub mod recorder;
-mod reference;
 mod reproduce;
-mod rerun;
-pub mod saver;
-mod schedules;
-mod search;
-mod shrink;
-mod simulation;
-mod situations;
+pub mod stages;
 pub mod tally;
 #[cfg(test)]
 mod tests;
-mod timeline;
-mod timing;
-mod twin;
-mod validate;
-mod watch;
-mod watchdog;
-pub mod widths;
 
 use anyhow::Result;
 
+use crate::check::checker::Checker;
+use crate::context::device::Context;
+use crate::context::dispatcher::Dispatcher;
+use crate::context::widths;
 use crate::exec::{Executor, Fault};
-use crate::model::case::Group;
+use crate::model::case::Comparison;
 use crate::model::device::Kind;
 use crate::model::device::info::DeviceInfo;
 use crate::model::outcome::notice::{Notice, Notices};
 use crate::model::program::Program;
 use crate::model::settings::{Mode, Settings};
+use crate::output::saver::Saver;
+use crate::plan::Plan;
 use crate::results::file::Device;
 use crate::shader::builder::{Build, Builder};
 use crate::shader::toolchain::Toolchain;
 use crate::stop::StopFlag;
-use crate::workload::harness;
-use agenda::Agenda;
-use bench::Bench;
-use dispatcher::Dispatcher;
-use groups::Groups;
+use crate::timing::timer::Timer;
 use recorder::{FinishedRun, Observer, Recorder};
-use saver::Saver;
+use stages::Stages;
 
 pub struct Runner {
     executor: Box<dyn Executor>,
@@ -106,7 +79,7 @@ impl Runner {
         saver: &'a mut Saver,
         observe: Observer<'a>,
     ) -> Result<FinishedRun> {
-        let agenda = self.plan(settings, mode)?;
+        let plan = self.plan(settings, mode)?;
         let tools = self.builder.tools();
         if let Some(saved) = &settings.from
             && saved.device != Device::of(&self.device).label()
@@ -114,24 +87,20 @@ impl Runner {
             self.notices
                 .send(Notice::SavedElsewhere(saved.device.clone()));
         }
-        let about = agenda.about(Some(&self.device), tools);
         let outputs = saver.outputs.clone();
-        let mut recorder = Recorder::new(about, agenda.count_cases(), saver, observe);
+        let mut recorder = Recorder::new(&plan, Some(&self.device), tools, saver, observe);
 
-        let dispatcher = Dispatcher::new(
-            &mut *self.executor,
-            settings.validation_layer,
-            &self.notices,
-        );
-        let groups = Groups {
-            bench: Bench::new(dispatcher, &*self.builder, &agenda),
-            agenda: &agenda,
+        let heeds_layer = settings.validation_layer;
+        let dispatcher = Dispatcher::new(&mut *self.executor, heeds_layer, &self.notices);
+        let ran = batches::run(Stages {
+            context: Context::new(dispatcher, &*self.builder, &plan),
+            checker: Checker::default(),
+            timer: Timer::new(plan.settings.seed()),
             device: &self.device,
             outputs: &outputs,
-            notices: &self.notices,
             recorder: &mut recorder,
-        };
-        let ran = groups.run();
+            pipelines: Vec::new(),
+        });
         self.executor.close();
 
         recorder.results.about.build = self.builder.finish_run();
@@ -142,7 +111,7 @@ impl Runner {
 
     /// Plans against the memory that is free now, and makes the buffers. A budget is an estimate,
     /// so if they don't fit after all, it plans against less.
-    fn plan(&mut self, settings: &Settings, mode: Mode) -> Result<Agenda> {
+    fn plan(&mut self, settings: &Settings, mode: Mode) -> Result<Plan> {
         let mut limits = self.device.limits.clone();
         // A stop, or any fault but a lack of memory, comes again in a step that can answer for it.
         if let Ok(device) = self.executor.open() {
@@ -150,19 +119,19 @@ impl Runner {
         }
         let mut too_large = None;
         loop {
-            let agenda = Agenda::new(settings, mode, &limits, self.builder.tools(), &self.stop)?;
-            if !agenda.groups.iter().any(Group::can_run) {
+            let plan = Plan::new(settings, mode, &limits, self.builder.tools(), &self.stop)?;
+            if !plan.comparisons.iter().any(Comparison::can_run) {
                 // Where nothing fits, the run ends with the driver's own refusal.
-                return Ok(too_large.unwrap_or(agenda));
+                return Ok(too_large.unwrap_or(plan));
             }
-            let program = Program::of_buffers(harness::buffers(agenda.room()));
+            let program = Program::new(plan.buffers(), Vec::new());
             let opened = self.executor.open();
             let made = opened.map(|_| self.executor.run(&[program], &mut drop));
             if !matches!(made, Ok(Err(Fault::OutOfMemory(_)))) {
-                return Ok(agenda);
+                return Ok(plan);
             }
-            limits.memory_budget = agenda.room().bytes() / 4 * 3;
-            too_large = Some(agenda);
+            limits.memory_budget = plan.buffers().bytes() / 4 * 3;
+            too_large = Some(plan);
         }
     }
 }

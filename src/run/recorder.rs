@@ -1,17 +1,23 @@
 //! Where finished cases go: into the results, the files, and whoever is watching.
 
 use std::collections::BTreeSet;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Result;
 
-use super::saver::Saver;
 use super::tally::Tally;
 use crate::error::{Exit, is_success};
-use crate::model::outcome::finished::{Facts, FinishedCase};
+use crate::model::axes::{Axis, Point, Work};
+use crate::model::device::info::DeviceInfo;
+use crate::model::outcome::finished::FinishedCase;
 use crate::model::program::Frame;
-use crate::results::file::{About, FORMAT, Results};
+use crate::output::saver::Saver;
+use crate::plan::Plan;
+use crate::results::file::{About, Device, FORMAT, Results};
 use crate::results::record::{self, CaseRecord};
 use crate::shader::includes::FileRead;
+use crate::shader::toolchain::Tools;
+use crate::timing::timer::Timer;
 
 pub enum Event<'a> {
     /// The run's results so far, which have no cases yet.
@@ -21,7 +27,7 @@ pub enum Event<'a> {
         total: usize,
         doing: &'a str,
     },
-    Case(&'a CaseRecord, &'a Facts),
+    Case(&'a CaseRecord, &'a FinishedCase),
 }
 
 pub type Observer<'a> = &'a mut dyn FnMut(Event);
@@ -47,7 +53,26 @@ pub struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(about: About, planned: usize, saver: &'a mut Saver, observe: Observer<'a>) -> Self {
+    pub fn new(
+        plan: &Plan,
+        device: Option<&DeviceInfo>,
+        tools: &Tools,
+        saver: &'a mut Saver,
+        observe: Observer<'a>,
+    ) -> Self {
+        let since_1970 = SystemTime::now().duration_since(UNIX_EPOCH);
+        let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+        let about = About {
+            version: env!("CARGO_PKG_VERSION").into(),
+            mode: plan.mode.to_string(),
+            partial: true,
+            started_unix: since_1970.unwrap_or_default().as_secs(),
+            command_line: words.collect(),
+            device: device.map(Device::of),
+            tools: tools.versions(),
+            settings: plan.settings.to_map(),
+            ..About::default()
+        };
         let results = Results {
             format: FORMAT,
             about,
@@ -60,7 +85,7 @@ impl<'a> Recorder<'a> {
             saver,
             observe,
             reads: BTreeSet::new(),
-            planned,
+            planned: plan.count_cases(),
             done: 0,
         }
     }
@@ -71,6 +96,14 @@ impl<'a> Recorder<'a> {
             total: self.planned,
             doing,
         });
+    }
+
+    pub fn start_comparison(&mut self, work: &Work) {
+        let point = Point::of(work);
+        let mut words = point.values(&[Axis::Scope, Axis::Type, Axis::Op, Axis::Scan]);
+        words.retain(|word| !word.is_empty());
+        let swept = point.describe(&[point.swept_axis()]);
+        self.progress(&format!("{}, {swept}", words.join(" ")));
     }
 
     /// Refuses a run that would write over a file that a kernel includes.
@@ -88,8 +121,12 @@ impl<'a> Recorder<'a> {
 
     /// Where the device turns out faster than it had seemed, earlier cases were further from its
     /// best than they say.
-    pub fn raise_best_speed(&mut self, adds_per_second: Option<f64>) {
-        let Some(best) = adds_per_second else { return };
+    pub fn note_device(&mut self, timer: &Timer) {
+        self.tally.clock_fault.clone_from(&timer.clock_fault);
+        self.results.about.ceilings.clone_from(&timer.ceilings);
+        let Some(best) = timer.best_speed() else {
+            return;
+        };
         let before = self.results.about.best_adds_per_second.replace(best);
         if let Some(before) = before.filter(|&before| before < best) {
             for case in &mut self.results.cases {
@@ -100,9 +137,9 @@ impl<'a> Recorder<'a> {
 
     /// Records the cases of one comparison.
     pub fn add(&mut self, cases: &[FinishedCase]) {
-        for (case, record) in cases.iter().zip(record::of_group(cases)) {
+        for (case, record) in cases.iter().zip(record::of_comparison(cases)) {
             self.tally.add(case);
-            (self.observe)(Event::Case(&record, &case.facts));
+            (self.observe)(Event::Case(&record, case));
             self.results.cases.push(record);
         }
         self.saver.checkpoint(&self.results);

@@ -4,74 +4,68 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::bench::Bench;
-use super::shrink;
-use super::twin::Twin;
+use crate::check::shrink::{self, Sample};
+use crate::context::device::Context;
+use crate::context::twin::Twin;
 use crate::model::device::info::DeviceInfo;
+use crate::model::outcome::Outcome;
 use crate::model::outcome::finished::FinishedCase;
 use crate::model::outcome::notice::{Notice, WhyKept};
-use crate::model::outcome::{Outcome, Status};
-use crate::repro::Reproducer;
-use crate::workload::{self, Kernel};
+use crate::model::trial::Trial;
+use crate::repro::reproducer::Reproducer;
+use crate::workload::interface::{Kernel, Pass};
+use crate::{repro, workload};
 
-/// The input and both outputs are held in memory.
+/// The inputs and both sets of outputs are held in memory.
 const MAX_BYTES: u64 = 1 << 30;
 
+/// `trial` is the one that it failed.
 pub fn write(
-    bench: &mut Bench,
+    context: &mut Context,
     device: &DeviceInfo,
     folder: &Path,
     case: &FinishedCase,
+    trial: &Trial,
 ) -> Result<()> {
-    let (facts, id) = (&case.facts, case.work.id(&case.variant));
-    let (Status::Fail, Some(module)) = (case.outcome.status(), &facts.module) else {
+    let (id, shaders) = (case.id(), &case.built.shaders);
+    let Some(code) = case.built.code.filter(|_| !shaders.is_empty()) else {
         return Ok(());
     };
-    let trial = bench.failed_trial(case);
     if trial.work.bytes() > MAX_BYTES {
-        bench
-            .dispatcher
-            .notices
-            .send(Notice::TooLargeToReproduce(id));
+        context.notify(Notice::TooLargeToReproduce(id));
         return Ok(());
     }
-    let pipeline = bench.register_scan(
-        &id,
-        module,
-        &case.work,
-        facts.schedule,
-        Twin::for_trial(&trial),
-    );
+    let register = |it| Twin::for_trial(trial).register(context, &id, it, case.work.subgroup);
     let kernel = Kernel {
-        pipeline,
-        launch: facts.launch(),
+        code,
+        pipelines: shaders.iter().map(register).collect(),
+        groups: case.groups,
     };
     // A kernel that may bring the device down is never run again.
     let sample = match &case.outcome {
         Outcome::Wrong { mismatch, .. } if case.outcome.was_seen_on_device() => {
-            shrink::shrink(bench, kernel, mismatch)?
+            shrink::shrink(context, &kernel, mismatch)?
         }
-        _ => shrink::unseen(&trial),
+        _ => Sample::unseen(trial),
     };
-    let Some(spec) = bench.dispatcher.specs(&[pipeline]).pop() else {
-        return Ok(());
-    };
-    bench.dispatcher.release(&[pipeline]);
+    let trial = &sample.expected.trial;
     let reproducer = Reproducer {
         case,
         device,
-        tools: bench.builder.tools().versions(),
-        pipeline: spec,
-        steps: workload::of(&case.work).check_steps(&sample.trial, kernel, bench.limits),
-        state_bytes: bench.state_bytes(),
+        tools: context.builder.tools().versions(),
+        pipelines: context.dispatcher.specs(&kernel.pipelines),
+        program: workload::of(&case.work).program(&kernel, trial, Pass::Checked, context.limits),
         sample,
     };
+    context.dispatcher.release(&kernel.pipelines);
     let path = folder.join(id);
-    let notices = bench.dispatcher.notices;
-    if let Some(copy) = reproducer.write(&path)? {
-        let (why, path) = (WhyKept::OtherReproducer, path.clone());
-        notices.send(Notice::PreviousKept { why, path, copy });
+    if let Some(copy) = repro::write(&reproducer, &path)? {
+        context.notify(Notice::PreviousKept {
+            why: WhyKept::OtherReproducer,
+            path: path.clone(),
+            copy,
+        });
     }
-    notices.send(Notice::Reproducer(path));
+    context.notify(Notice::Reproducer(path));
     Ok(())
 }

@@ -30,12 +30,21 @@ pub struct Options {
 pub struct Dispatch<'a> {
     pub groups: [u32; 2],
     pub constants: &'a [u32],
-    /// By binding.
     pub buffers: &'a mut [Vec<u32>],
+    /// For each binding, its place among the buffers.
+    pub bindings: &'a [usize],
     /// These hold. For each of the others, the simulator goes the other way.
     pub assumed: &'a [Assumption],
     /// Of the orders that it shuffles.
     pub seed: u64,
     /// The most work that it may take.
     pub budget: u64,
+}
+
+impl Dispatch<'_> {
+    /// Past the buffers, for a binding that has none.
+    #[inline]
+    pub fn place_of(&self, binding: usize) -> usize {
+        self.bindings.get(binding).copied().unwrap_or(usize::MAX)
+    }
 }

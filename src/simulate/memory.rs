@@ -4,9 +4,8 @@ use super::code::{Place, Register, Scope, Space, Variable};
 use super::dispatch::Halt;
 use super::formula::Formula;
 use super::races::{Race, Touch};
-use super::rules::signed;
 use super::subgroup::Subgroup;
-use super::value::{Cause, Value, Who};
+use super::value::{Cause, Value, Who, signed};
 use super::workgroup::Workgroup;
 use crate::model::program::finding::{Access, Effect, Finding, Forbidden};
 
@@ -146,7 +145,7 @@ impl Workgroup<'_, '_> {
             Space::Buffer(binding) => self
                 .dispatch
                 .buffers
-                .get(binding)
+                .get(self.dispatch.place_of(binding))
                 .map_or(&[], Vec::as_slice),
             _ => self.dispatch.constants,
         }
@@ -200,7 +199,8 @@ impl Workgroup<'_, '_> {
             }
             (_, Some(origin)) => return Err(self.undefined(origin.used_by(who), Effect::Output)),
             (Space::Buffer(binding), _) => {
-                let buffer = self.dispatch.buffers.get_mut(binding);
+                let bound = self.dispatch.place_of(binding);
+                let buffer = self.dispatch.buffers.get_mut(bound);
                 match (buffer.and_then(|it| it.get_mut(at as usize..)), place.width) {
                     (Some([word, ..]), 32) => *word = value.bits as u32,
                     (Some([low, high, ..]), 64) => {

@@ -6,8 +6,9 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::measure::stats::Speed;
 use crate::model::outcome::Status;
+use crate::model::outcome::timing::Situation;
 use crate::results::change::Change;
-use crate::results::situation::{self, Situation};
+use crate::results::situation;
 use crate::results::sweep::Sweep;
 
 /// A ceiling is drawn only if something reaches this percentage of it. Else it would squash the rest.

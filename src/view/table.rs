@@ -3,10 +3,11 @@
 use super::figures;
 use super::grid::{Grid, fitted, try_fitted};
 use crate::model::axes::Axis;
+use crate::model::outcome::timing::Situation;
 use crate::model::outcome::{Cause, Status};
 use crate::results::record::{BUILT_IN, CaseRecord};
 use crate::results::rows::{self, Row};
-use crate::results::situation::{SITUATIONS, Situation};
+use crate::results::situation::SITUATIONS;
 use crate::text::{self, Width, optional, percent};
 
 /// More variants than this have their statuses listed, and not set side by side.

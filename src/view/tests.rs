@@ -31,10 +31,10 @@ fn compared(old: &Results, new: &Results, markdown: bool) -> (bool, String) {
         strict: false,
         ignored: Vec::new(),
     };
-    let comparison = compare::Comparison::new(&old, &new, &options).unwrap();
+    let diff = compare::Diff::new(&old, &new, &options).unwrap();
     (
-        comparison.regressed(),
-        terminal::compare::render(&comparison, markdown, Width::USUAL),
+        diff.regressed(),
+        terminal::compare::render(&diff, markdown, Width::USUAL),
     )
 }
 

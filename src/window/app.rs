@@ -157,7 +157,7 @@ impl<'a> App<'a> {
             }
             Message::Ended { frame, error } => {
                 self.running = false;
-                self.show_frame(frame, error)
+                self.show_frame(frame.map(|frame| *frame), error)
                     .unwrap_or_else(|error| self.fail(error));
             }
             Message::EngineGone => self.go_on_without_engine(),

@@ -17,11 +17,11 @@ use crate::model::device::info::{DeviceId, WantedDevice};
 use crate::model::outcome::notice::Notices;
 use crate::model::program::Frame;
 use crate::model::settings::{Mode, Settings};
+use crate::output::outputs::Outputs;
+use crate::output::saver::Saver;
 use crate::results::file::Results;
 use crate::run::Runner;
-use crate::run::outputs::Outputs;
 use crate::run::recorder::Event;
-use crate::run::saver::Saver;
 use crate::stop::{StopFlag, Stopped};
 use crate::text::Width;
 use crate::view::terminal;
@@ -195,6 +195,7 @@ impl Worker {
             results,
             error: error.clone(),
         });
+        let frame = frame.map(Box::new);
         self.reporter.post.send(Message::Ended { frame, error });
     }
 }
@@ -217,10 +218,10 @@ impl Reporter {
             }
             _ if mode == Mode::Capture => {}
             Event::Started(results) => self.post.update(Update::Started(Box::new(results.clone()))),
-            Event::Case(record, facts) => {
+            Event::Case(record, case) => {
                 let code = Listings {
-                    spirv: facts.module.as_ref().map(|it| Arc::clone(&it.words)),
-                    isa: facts.pipeline.as_ref().and_then(|it| it.isa.clone()),
+                    spirv: case.built.main_module().map(|it| Arc::clone(&it.words)),
+                    isa: case.pipeline.as_ref().and_then(|it| it.isa.clone()),
                 };
                 self.post
                     .update(Update::Case(Box::new(record.clone()), code));

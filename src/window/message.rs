@@ -13,7 +13,7 @@ pub enum Message {
     Update(Update),
     /// A run has ended, or couldn't start.
     Ended {
-        frame: Option<Frame>,
+        frame: Option<Box<Frame>>,
         error: Option<String>,
     },
     /// Nothing can run on this machine. Joining the engine says why.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::dashboard::RunFile;
 use crate::model::axes::count;
 use crate::model::settings::Settings;
-use crate::run::outputs::Outputs;
+use crate::output::outputs::Outputs;
 use crate::stop::StopFlag;
 
 #[derive(Clone, Debug, clap::Args)]

@@ -1,63 +1,32 @@
 //! What every kernel in shaders/harness shares: its buffers, push constants and seed.
 
 use crate::model::device::limits::Limits;
-use crate::model::program::{BufferSpec, PipelineId, Slot, Step};
+use crate::model::program::buffers::{BufferName, Buffers};
+use crate::model::program::{PipelineId, Step};
 use crate::model::trial::Values;
 
-pub const INPUT: Slot = 0;
-pub const OUTPUT: Slot = 1;
-/// What the workgroups of a scan over a whole buffer share.
-pub const STATE: Slot = 2;
+pub const INPUT: BufferName = BufferName::const_new("input");
+pub const OUTPUT: BufferName = BufferName::const_new("output");
+/// What the workgroups of a single pass over a whole buffer share.
+pub const STATE: BufferName = BufferName::const_new("state");
 /// The checksum kernel's partial sums, or a compaction's count.
-pub const SUMS: Slot = 3;
+pub const SUMS: BufferName = BufferName::const_new("sums");
+pub const BINDINGS: [BufferName; 4] = [INPUT, OUTPUT, STATE, SUMS];
 pub const SUMS_BYTES: u64 = 1 << 18;
 /// Room for the widest workgroup's lane indices, whatever the run's size.
 const LEAST_BYTES: u64 = 1 << 16;
 /// The workgroup of the harness's own kernels.
 pub const HELPER_WORKGROUP: u32 = 128;
 
-/// The bytes that some work needs of each buffer.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Room {
-    pub input: u64,
-    pub output: u64,
-    /// What a single pass over a whole buffer keeps, at the start of the state.
-    pub state: u64,
-    /// What two passes keep, at its end.
-    pub scratch: u64,
-}
+/// One of the harness's own kernels: the stem of its file, and its defines.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Helper(pub &'static str, pub Vec<(&'static str, String)>);
 
-impl Room {
-    pub fn max(self, other: Self) -> Self {
-        Self {
-            input: self.input.max(other.input),
-            output: self.output.max(other.output),
-            state: self.state.max(other.state),
-            scratch: self.scratch.max(other.scratch),
-        }
-    }
-
-    pub fn bytes(self) -> u64 {
-        self.input + self.output + self.state_bytes() + SUMS_BYTES
-    }
-
-    pub fn state_bytes(self) -> u64 {
-        (self.state + self.scratch).max(LEAST_BYTES)
-    }
-}
-
-pub fn buffers(room: Room) -> Vec<BufferSpec> {
-    let sizes = [
-        ("input", room.input),
-        ("output", room.output),
-        ("state", room.state_bytes()),
-        ("sums", SUMS_BYTES),
-    ];
-    let specs = sizes.map(|(name, bytes)| BufferSpec {
-        name: name.into(),
-        bytes: bytes.max(LEAST_BYTES),
-    });
-    specs.into()
+/// Those that every run has.
+pub fn least_buffers() -> Buffers {
+    let add = |buffers: Buffers, name| buffers.with(name, LEAST_BYTES);
+    let least = BINDINGS.into_iter().fold(Buffers::default(), add);
+    least.with(SUMS, SUMS_BYTES)
 }
 
 /// The finalizer of MurmurHash3.
@@ -108,7 +77,7 @@ impl Constants {
                 first_mark: edge.first_mark,
                 ..self
             },
-            Values::Patterns(_) => Self {
+            Values::Patterns(_) | Values::Edited => Self {
                 mode: Self::MODE_LOADED,
                 ..self
             },
@@ -116,11 +85,21 @@ impl Constants {
     }
 
     /// Runs `groups` workgroups, folded into a grid that the device takes.
-    pub fn dispatch(mut self, pipeline: PipelineId, limits: &Limits) -> Step {
+    pub fn dispatch(self, pipeline: PipelineId, limits: &Limits) -> Step {
+        self.dispatch_on(BINDINGS, pipeline, limits)
+    }
+
+    pub fn dispatch_on(
+        mut self,
+        bindings: [BufferName; 4],
+        pipeline: PipelineId,
+        limits: &Limits,
+    ) -> Step {
         let groups = limits.grid(self.groups);
         (self.groups_x, self.one) = (groups[0], 1);
         Step::Dispatch {
             pipeline,
+            bindings: bindings.into(),
             constants: bytemuck::cast_slice(&[self]).to_vec(),
             groups,
         }

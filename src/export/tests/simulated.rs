@@ -10,13 +10,15 @@ use crate::export::build;
 use crate::export::needs::Needs;
 use crate::export::pick::Picked;
 use crate::export::subject::Export;
+use crate::library::state::State;
 use crate::model::axes::values::{Active, Compiler, InPlace, Op, Payload, Scan, Scope, Type};
 use crate::model::axes::{SUBGROUP_SIZES, Work};
 use crate::model::case::code::Code;
 use crate::model::case::form::Form;
 use crate::model::case::schedule::Algorithm;
 use crate::model::program::assumption::Assumption;
-use crate::model::trial::{POISON, Trial};
+use crate::model::program::buffers::POISON;
+use crate::model::trial::Trial;
 use crate::shader::front_end::interface::Locations;
 use crate::shader::job::Source;
 use crate::shader::{front_end, spirv};
@@ -26,7 +28,6 @@ use crate::stop::StopFlag;
 use crate::testing::compilers::{dxc, have, slangc};
 use crate::testing::{saved_run, work};
 use crate::workload;
-use crate::workload::device::state::State;
 
 const COMPILERS: [Compiler; 4] = [
     Compiler::Dxc,
@@ -95,12 +96,13 @@ impl Case {
                 ..work
             };
             let trial = Trial::plain(whole, 0, 1);
-            let (bytes, kept) = workload::of(&whole).scanned(&trial, bytemuck::cast_slice(input));
+            let expected = workload::of(&whole).expected(&trial, Some(bytemuck::cast_slice(input)));
+            let bytes = expected.outputs[0].part(0..whole.elements);
             let mut output: Vec<u32> = bytemuck::pod_collect_to_vec(&bytes);
             if work.ty == Type::F32 && work.scan == Scan::Exclusive {
                 output[0] = f32::MIN.to_bits();
             }
-            (output, kept.unwrap_or(POISON))
+            (output, expected.kept.unwrap_or(POISON))
         };
         let lanes = match work.scope {
             Scope::Device => return scanned(&input),
@@ -166,6 +168,7 @@ impl Case {
                     groups: [groups, 1],
                     constants,
                     buffers: &mut buffers,
+                    bindings: &[0, 1, 2, 3],
                     // An export says that it assumes this of subgroups that aren't all full.
                     assumed: match self.work.scheduled(self.code.schedule()).workgroup % width {
                         0 => &[],
@@ -415,7 +418,7 @@ fn items_that_fall(scope: Scope, scan: Scan, form: &str) -> BTreeSet<usize> {
     let terms = terms.map(|_| (rng.f32() * f32::from(rng.bool())).to_bits());
     let module = compiled(&case.source());
     let (sums, _) = case.simulated_on(terms.collect(), &module, 32).unwrap();
-    let tiles = sums.chunks(work.tile_size() as usize);
+    let tiles = sums.chunks((work.subgroup * work.items) as usize);
     let pairs = tiles.flat_map(|tile| tile.windows(2).zip(1..));
     pairs
         .filter(|(pair, _)| pair[1] < pair[0])
@@ -474,6 +477,7 @@ fn the_tutorials_shader_counts_on_nothing_that_vulkan_does_not_promise() {
             groups: [2, 1],
             constants: &[100, 1],
             buffers: &mut buffers,
+            bindings: &[0, 1, 2, 3],
             assumed: &[],
             seed: 0,
             budget: u64::MAX,

@@ -18,8 +18,9 @@ use rayon::prelude::*;
 use super::commands::{Commands, Recorder};
 use super::device::Gpu;
 use super::error::{Doing, VkResult};
+use crate::model::program::buffers::Buffers;
 use crate::model::program::{
-    BufferSpec, Elapsed, Extras, PipelineId, PipelineReport, PipelineSpec, Program, Ran, Slot, Step,
+    Elapsed, Extras, PipelineId, PipelineReport, PipelineSpec, Program, Ran, Step,
 };
 use bindings::Bindings;
 use steps::{Pipelines, StepRecorder};
@@ -80,14 +81,14 @@ impl Compute {
     }
 
     /// Makes these the buffers, unless they are already.
-    pub fn allocate(&mut self, specs: &[BufferSpec]) -> VkResult<()> {
+    pub fn allocate(&mut self, specs: &Buffers) -> VkResult<()> {
         if self.commands.is_empty() {
             self.timer = Timer::new(&self.gpu, self.extras.clock)?;
             let all = (0..COMMAND_BUFFERS).map(|_| Commands::new(&self.gpu));
             self.commands = all.collect::<VkResult<_>>()?;
         }
         // The old ones go first, to make room.
-        self.bindings.take_if(|bindings| bindings.specs != specs);
+        self.bindings.take_if(|bindings| bindings.specs != *specs);
         if self.bindings.is_none() {
             self.bindings = Some(Bindings::new(&self.gpu, specs)?);
         }
@@ -103,7 +104,7 @@ impl Compute {
         let start = Instant::now();
         if let Some(readback) = &program.readback {
             let range = readback.range.clone();
-            ran.contents = readback.gather(|sink| self.read(readback.buffer, range, sink))?;
+            ran.contents = readback.gather(|sink| self.read(&readback.buffer, range, sink))?;
         }
         ran.readback_ns = start.elapsed().as_nanos() as u64;
         Ok(ran)
@@ -111,12 +112,18 @@ impl Compute {
 
     fn submit(&mut self, program: &Program) -> VkResult<Elapsed> {
         let bindings = allocated(self.bindings.as_mut())?;
-        bindings.start_at(&program.offsets)?;
+        bindings.prepare(program)?;
         self.commands.rotate_left(1);
         let start = Instant::now();
         allocated(self.commands.front_mut())?.run(|recorder| {
             let mut steps = StepRecorder::new(recorder, bindings, &self.pipelines);
             steps.record(&program.setup)?;
+            if let Some((buffer, bytes)) = &program.evicts {
+                if !program.setup.is_empty() {
+                    recorder.barrier();
+                }
+                steps.evict(buffer, *bytes)?;
+            }
             if let Some(first) = program.timed.first() {
                 steps.prepare(first)?;
             }
@@ -141,9 +148,14 @@ impl Compute {
     }
 
     /// Hands `sink` a range of a buffer, piece by piece.
-    fn read(&mut self, slot: Slot, range: Range<u64>, mut sink: impl FnMut(&[u8])) -> VkResult<()> {
+    fn read(
+        &mut self,
+        buffer: &str,
+        range: Range<u64>,
+        mut sink: impl FnMut(&[u8]),
+    ) -> VkResult<()> {
         let bindings = allocated(self.bindings.as_mut())?;
-        let from = bindings.buffer(slot, range.end)?;
+        let from = bindings.buffer(buffer, range.end)?;
         let readback = &mut bindings.readback;
         for start in range.clone().step_by(readback.size as usize) {
             let region = vk::BufferCopy::default()
@@ -171,8 +183,8 @@ impl Compute {
         StepRecorder::new(recorder, bindings, &self.pipelines).record(steps)
     }
 
-    pub(super) fn descriptor_set(&self) -> VkResult<vk::DescriptorSet> {
-        Ok(allocated(self.bindings.as_ref())?.set)
+    pub(super) fn descriptor_sets(&self) -> impl Iterator<Item = vk::DescriptorSet> {
+        self.bindings.iter().flat_map(Bindings::sets)
     }
 }
 

@@ -8,6 +8,7 @@ use super::bindings::Bindings;
 use crate::gpu::commands::Recorder;
 use crate::gpu::device::{Owned, PUSH_CONSTANT_BYTES};
 use crate::gpu::error::{Doing, VkResult};
+use crate::model::program::buffers::POISON;
 use crate::model::program::{PipelineId, Step};
 
 /// What one `vkCmdUpdateBuffer` takes.
@@ -21,32 +22,21 @@ pub struct StepRecorder<'a> {
     pipelines: &'a Pipelines,
     /// The dispatch whose pipeline and constants are bound.
     bound: Option<&'a Step>,
+    bound_set: vk::DescriptorSet,
 }
 
 impl<'a> StepRecorder<'a> {
-    /// Binds the buffers, for the rest of the command buffer.
     pub fn new(
         recorder: &'a Recorder<'a>,
         bindings: &'a Bindings,
         pipelines: &'a Pipelines,
     ) -> Self {
-        let (gpu, point) = (recorder.gpu, vk::PipelineBindPoint::COMPUTE);
-        // SAFETY: the buffer is recording, and every set has the device's one layout.
-        unsafe {
-            gpu.raw.cmd_bind_descriptor_sets(
-                recorder.raw,
-                point,
-                gpu.pipeline_layout,
-                0,
-                &[bindings.set],
-                &[],
-            )
-        };
         Self {
             recorder,
             bindings,
             pipelines,
             bound: None,
+            bound_set: vk::DescriptorSet::null(),
         }
     }
 
@@ -54,6 +44,7 @@ impl<'a> StepRecorder<'a> {
     pub fn prepare(&mut self, step: &'a Step) -> VkResult<()> {
         let Step::Dispatch {
             pipeline,
+            bindings,
             constants,
             ..
         } = step
@@ -63,6 +54,7 @@ impl<'a> StepRecorder<'a> {
         if self.bound.replace(step) == Some(step) {
             return Ok(());
         }
+        self.bind_set(self.bindings.set(bindings)?);
         let constants: &[u8] = bytemuck::cast_slice(constants);
         let pipeline = self
             .pipelines
@@ -83,32 +75,63 @@ impl<'a> StepRecorder<'a> {
         Ok(())
     }
 
+    fn bind_set(&mut self, set: vk::DescriptorSet) {
+        if std::mem::replace(&mut self.bound_set, set) == set {
+            return;
+        }
+        let Recorder { gpu, raw, .. } = *self.recorder;
+        let point = vk::PipelineBindPoint::COMPUTE;
+        // SAFETY: the buffer is recording, and every set has the device's one layout.
+        unsafe {
+            gpu.raw
+                .cmd_bind_descriptor_sets(raw, point, gpu.pipeline_layout, 0, &[set], &[])
+        };
+    }
+
+    pub fn evict(&self, buffer: &str, bytes: u64) -> VkResult<()> {
+        self.fill(self.bindings.buffer(buffer, bytes)?, 0, bytes, POISON);
+        Ok(())
+    }
+
+    fn fill(&self, buffer: vk::Buffer, offset: u64, bytes: u64, word: u32) {
+        let Recorder { gpu, raw, .. } = *self.recorder;
+        // SAFETY: the command buffer is recording, and the range is in the buffer.
+        unsafe { gpu.raw.cmd_fill_buffer(raw, buffer, offset, bytes, word) }
+    }
+
     pub fn record(&mut self, steps: &'a [Step]) -> VkResult<()> {
         let recorder = self.recorder;
         let (device, commands) = (&recorder.gpu.raw, recorder.raw);
         for step in steps {
             match step {
                 &Step::Fill {
-                    buffer,
+                    ref buffer,
                     bytes,
                     word,
                 } => {
-                    let buffer = self.bindings.buffer(buffer, bytes)?;
-                    // SAFETY: the command buffer is recording, and the range is in the buffer.
-                    unsafe { device.cmd_fill_buffer(commands, buffer, 0, bytes, word) }
+                    let (buffer, offset) = self.bindings.moved(buffer, bytes)?;
+                    self.fill(buffer, offset, bytes, word);
                 }
                 Step::Write { buffer, bytes } => {
-                    let buffer = self.bindings.buffer(*buffer, bytes.len() as u64)?;
-                    let offsets = (0..).step_by(MAX_UPDATE_BYTES);
+                    let (buffer, start) = self.bindings.moved(buffer, bytes.len() as u64)?;
+                    let offsets = (start..).step_by(MAX_UPDATE_BYTES);
                     for (offset, part) in offsets.zip(bytes.chunks(MAX_UPDATE_BYTES)) {
                         // SAFETY: the command buffer is recording, and the range is in the buffer.
                         unsafe { device.cmd_update_buffer(commands, buffer, offset, part) }
                     }
                 }
-                &Step::Copy { from, to, bytes } => {
-                    let from = self.bindings.buffer(from, bytes)?;
-                    let to = self.bindings.buffer(to, bytes)?;
-                    let region = vk::BufferCopy::default().size(bytes);
+                &Step::Copy {
+                    ref from,
+                    ref to,
+                    bytes,
+                } => {
+                    let (from, src_offset) = self.bindings.moved(from, bytes)?;
+                    let (to, dst_offset) = self.bindings.moved(to, bytes)?;
+                    let region = vk::BufferCopy {
+                        src_offset,
+                        dst_offset,
+                        size: bytes,
+                    };
                     // SAFETY: the command buffer is recording, and the range is in both buffers.
                     unsafe { device.cmd_copy_buffer(commands, from, to, &[region]) }
                 }

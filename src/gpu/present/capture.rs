@@ -42,13 +42,15 @@ impl Content for Captured<'_> {
                 .take(gpu.image_slots as usize)
                 .map(describe)
                 .collect();
-            let write = vk::WriteDescriptorSet::default()
-                .dst_set(self.frames.compute.descriptor_set()?)
-                .dst_binding(IMAGE_BINDING)
-                .descriptor_type(vk::DescriptorType::STORAGE_IMAGE)
-                .image_info(&views);
-            // SAFETY: no submission is using the set, and the views have storage usage.
-            unsafe { gpu.raw.update_descriptor_sets(&[write], &[]) };
+            for set in self.frames.compute.descriptor_sets() {
+                let write = vk::WriteDescriptorSet::default()
+                    .dst_set(set)
+                    .dst_binding(IMAGE_BINDING)
+                    .descriptor_type(vk::DescriptorType::STORAGE_IMAGE)
+                    .image_info(&views);
+                // SAFETY: no submission is using the set, and the views have storage usage.
+                unsafe { gpu.raw.update_descriptor_sets(&[write], &[]) };
+            }
         }
         self.painter.attach(chain)
     }

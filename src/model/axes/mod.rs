@@ -2,6 +2,7 @@
 //! table headings and the dashboard's controls all come from it.
 
 pub mod count;
+pub mod element;
 pub mod values;
 pub mod work;
 
@@ -246,52 +247,20 @@ pub fn without(axes: &[Axis], dropped: &[Axis]) -> Vec<Axis> {
 }
 
 impl Point {
-    pub fn is_whole_buffer(&self) -> bool {
-        self.scope == Scope::Device.to_string()
-    }
-
-    /// The axis that a user's own work sets, and that charts run along.
-    pub fn swept_axis(&self) -> Axis {
-        if self.is_whole_buffer() {
-            Axis::Size
-        } else {
-            Axis::Items
-        }
-    }
-
-    pub fn swept_value(&self) -> u32 {
-        if self.is_whole_buffer() {
-            self.size
-        } else {
-            self.items
-        }
-    }
-
     /// As a table shows it.
     pub fn value(&self, axis: Axis) -> String {
         match axis {
             Axis::Scan if self.op == Op::Compact.to_string() => String::new(),
             Axis::Size if self.size == 0 => String::new(),
             Axis::Size => count::show(self.size.into()),
-            Axis::Items if self.items == SEARCHED && self.is_whole_buffer() => SEARCHED_NAME.into(),
-            Axis::Workgroup if self.workgroup == SEARCHED && self.is_whole_buffer() => {
-                SEARCHED_NAME.into()
-            }
+            Axis::Items if self.items == SEARCHED => SEARCHED_NAME.into(),
+            Axis::Workgroup if self.workgroup == SEARCHED => SEARCHED_NAME.into(),
             _ => self.raw_value(axis),
         }
     }
 
     pub fn values(&self, axes: &[Axis]) -> Vec<String> {
         axes.iter().map(|&axis| self.value(axis)).collect()
-    }
-
-    /// What the swept axis counts.
-    pub fn swept_unit(&self) -> &'static str {
-        if self.is_whole_buffer() {
-            "elements"
-        } else {
-            "items per invocation"
-        }
     }
 
     /// Such as `plus, 4 items, workgroup 256`.

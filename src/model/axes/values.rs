@@ -5,6 +5,7 @@ use std::fmt::Display;
 use compact_str::{CompactString, ToCompactString};
 
 use super::count;
+use super::element::{Element, Scalar};
 
 pub trait AxisValue: Copy + Ord + Display {
     /// What a results file holds for it.
@@ -127,6 +128,15 @@ impl Language {
 }
 
 impl Type {
+    pub fn element(self) -> Element {
+        Element(match self {
+            Self::U32 => &[Scalar::U32],
+            Self::I32 => &[Scalar::I32],
+            Self::F32 => &[Scalar::F32],
+            Self::U64 => &[Scalar::U64],
+        })
+    }
+
     /// Its name in every shading language.
     pub fn in_shaders(self) -> &'static str {
         match self {
@@ -138,7 +148,7 @@ impl Type {
     }
 
     pub fn bytes(self) -> u64 {
-        if self == Self::U64 { 8 } else { 4 }
+        self.element().bytes() as u64
     }
 
     pub fn is_integer_word(self) -> bool {

@@ -16,7 +16,7 @@ use schedule::Schedule;
 pub struct Case {
     /// The variant's name in results.
     pub name: String,
-    /// Its candidates, of which a run keeps the fastest. There is at least one.
+    /// Its candidates, of which a run keeps the fastest.
     pub codes: Vec<Code>,
     /// How many of them are built from the start. The others are built only if their schedule wins,
     /// or nearly does.
@@ -46,25 +46,24 @@ impl Case {
         }
     }
 
-    /// The case of the later candidates that have one of these schedules, if there are any.
-    pub fn following(&self, schedules: &[Schedule]) -> Option<Self> {
+    /// The case of the later candidates that have one of these schedules. There may be none.
+    pub fn later(&self, schedules: &[Schedule]) -> Self {
         let mut codes = self.codes[self.early..].to_vec();
         codes.retain(|code| code.schedule().is_some_and(|it| schedules.contains(&it)));
-        let is_runnable = self.support.is_ok() && !codes.is_empty();
-        is_runnable.then(|| Self::new(self.name.clone(), codes, Ok(())))
+        Self::new(self.name.clone(), codes, Ok(()))
     }
 }
 
 /// Cases that do the same work, and are measured against each other.
 #[derive(Clone, Debug)]
-pub struct Group {
+pub struct Comparison {
     pub work: Work,
     /// None where they are calibrated.
     pub loops: Option<u32>,
     pub cases: Vec<Case>,
 }
 
-impl Group {
+impl Comparison {
     /// Whether any of its cases isn't skipped.
     pub fn can_run(&self) -> bool {
         self.cases.iter().any(|case| case.support.is_ok())

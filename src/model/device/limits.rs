@@ -80,6 +80,15 @@ impl Limits {
             .min(wanted)
     }
 
+    /// The most rounds that a kernel can loop through.
+    pub fn max_loops(&self) -> u32 {
+        if self.has_quirk(Quirk::LoopsAreCutShort) {
+            1 << 8
+        } else {
+            1 << 16
+        }
+    }
+
     /// The lanes of each width.
     pub fn subgroup_sizes(&self) -> Vec<u32> {
         self.widths.iter().map(|width| width.runs).collect()

@@ -14,7 +14,8 @@ use super::device::unsupported::Unsupported;
 use super::program::assumption::Assumption;
 use super::program::build::BuildError;
 use super::program::finding::{Finding, Forbidden, GaveUp};
-use super::trial::{Mismatch, Trial};
+use super::trial::Trial;
+use super::trial::mismatch::Mismatch;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Outcome {

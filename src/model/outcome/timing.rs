@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::warning::Warning;
+
 /// A figure that was taken below this share of the device's best speed is marked.
 pub const FULL_SPEED: f64 = 0.985;
 
@@ -27,6 +29,7 @@ pub struct Timing {
     pub reference: Option<Reading>,
     /// The device's speed in the slowest situation, as a share of its best so far.
     pub clock: Option<f64>,
+    pub warnings: Vec<Warning>,
 }
 
 /// The time of one round over some elements.
@@ -84,4 +87,16 @@ pub struct Bound {
     /// `shuffle`, `add`, `copy`, `store` or `harness`.
     pub name: String,
     pub elements_per_second: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Situation {
+    #[default]
+    Repeated,
+    Latency,
+    Once,
+    #[strum(to_string = "whole buffer")]
+    Buffer,
+    Cold,
 }

@@ -73,3 +73,30 @@ impl Module {
         bytemuck::cast_slice(&self.words)
     }
 }
+
+/// A module, or the job that makes it, with what its pipeline needs to know.
+#[derive(Clone, Debug)]
+pub struct Shader<Code = Module> {
+    pub code: Code,
+    pub workgroup: u32,
+    /// Whether it has switches for checking, which are turned off where it is timed.
+    pub has_hooks: bool,
+}
+
+impl<Code> Shader<Code> {
+    pub fn new(code: Code, workgroup: u32) -> Self {
+        Self {
+            code,
+            workgroup,
+            has_hooks: false,
+        }
+    }
+
+    pub fn with_code<Other>(&self, code: Other) -> Shader<Other> {
+        Shader {
+            code,
+            workgroup: self.workgroup,
+            has_hooks: self.has_hooks,
+        }
+    }
+}

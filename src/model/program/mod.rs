@@ -1,9 +1,11 @@
 //! Work for a device, as data. Checks, timings and capture frames are all made of it.
 
 pub mod assumption;
+pub mod buffers;
 pub mod build;
 pub mod checksum;
 pub mod finding;
+pub mod memory;
 pub mod readback;
 
 use std::collections::BTreeMap;
@@ -11,6 +13,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use buffers::{BufferName, Buffers};
 use readback::{Contents, Readback};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -50,36 +53,29 @@ pub struct PipelineReport {
     pub ago_ns: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct BufferSpec {
-    pub name: String,
-    pub bytes: u64,
-}
-
-/// A buffer's place in [`Program::buffers`], which is also its binding in set 0.
-pub type Slot = usize;
-
 /// Steps may overlap unless a barrier parts them. Ranges start at a buffer's first byte.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Step {
     Fill {
-        buffer: Slot,
+        buffer: BufferName,
         bytes: u64,
         word: u32,
     },
     /// Whole words, and few enough to travel in the commands.
     Write {
-        buffer: Slot,
+        buffer: BufferName,
         #[serde(with = "serde_bytes")]
         bytes: Vec<u8>,
     },
     Copy {
-        from: Slot,
-        to: Slot,
+        from: BufferName,
+        to: BufferName,
         bytes: u64,
     },
     Dispatch {
         pipeline: PipelineId,
+        /// The buffer at each binding of set 0.
+        bindings: Vec<BufferName>,
         constants: Vec<u32>,
         groups: [u32; 2],
     },
@@ -91,13 +87,34 @@ pub enum Step {
     },
 }
 
+impl Step {
+    pub fn fill(buffer: &BufferName, bytes: u64, word: u32) -> Self {
+        Self::Fill {
+            buffer: buffer.clone(),
+            bytes,
+            word,
+        }
+    }
+
+    /// These steps in their order, with those under a label in its place.
+    pub fn without_labels(steps: &[Self]) -> Vec<&Self> {
+        let each = steps.iter().flat_map(|step| match step {
+            Self::Labelled { steps, .. } => Self::without_labels(steps),
+            _ => vec![step],
+        });
+        each.collect()
+    }
+}
+
 /// One submission, and a readback.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Program {
-    /// They keep their contents from one program to the next while this list stays the same.
-    pub buffers: Vec<BufferSpec>,
-    /// Where the first buffers' bindings start. The others, and the ranges of steps, start at 0.
-    pub offsets: Vec<u64>,
+    /// They keep their contents from one program to the next while they stay the same.
+    pub buffers: Buffers,
+    /// Where some buffers are taken to start, by every step.
+    pub offsets: Vec<(BufferName, u64)>,
+    /// So many bytes from the very start of this buffer are first overwritten, to empty the caches.
+    pub evicts: Option<(BufferName, u64)>,
     /// These have finished before the timed steps start.
     pub setup: Vec<Step>,
     pub timed: Vec<Step>,
@@ -107,29 +124,30 @@ pub struct Program {
 }
 
 impl Program {
-    /// One that only makes its buffers.
-    pub fn of_buffers(buffers: Vec<BufferSpec>) -> Self {
+    pub fn new(buffers: Buffers, timed: Vec<Step>) -> Self {
         Self {
             buffers,
-            offsets: Vec::new(),
-            setup: Vec::new(),
-            timed: Vec::new(),
-            label: String::new(),
-            readback: None,
+            timed,
+            ..Self::default()
         }
     }
 
+    /// Every step, in order, with a barrier after the set-up and no labels.
+    pub fn steps(&self) -> Vec<&Step> {
+        let mut steps = Step::without_labels(&self.setup);
+        steps.extend((!steps.is_empty()).then_some(&Step::Barrier));
+        steps.extend(Step::without_labels(&self.timed));
+        steps
+    }
+
+    /// That of each dispatch, from the last.
     pub fn pipelines(&self) -> Vec<PipelineId> {
-        let mut pipelines = Vec::new();
-        let mut steps: Vec<_> = self.setup.iter().chain(&self.timed).collect();
-        while let Some(step) = steps.pop() {
-            match step {
-                Step::Dispatch { pipeline, .. } => pipelines.push(*pipeline),
-                Step::Labelled { steps: inner, .. } => steps.extend(inner),
-                Step::Fill { .. } | Step::Write { .. } | Step::Copy { .. } | Step::Barrier => {}
-            }
-        }
-        pipelines
+        let steps = self.steps().into_iter().rev();
+        let pipelines = steps.filter_map(|step| match step {
+            Step::Dispatch { pipeline, .. } => Some(*pipeline),
+            _ => None,
+        });
+        pipelines.collect()
     }
 }
 

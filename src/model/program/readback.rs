@@ -5,12 +5,12 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
+use super::buffers::BufferName;
 use super::checksum::Checksum;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Readback {
-    /// Its place among the program's buffers.
-    pub buffer: usize,
+    pub buffer: BufferName,
     pub range: Range<u64>,
     pub wanted: Wanted,
 }
@@ -38,6 +38,14 @@ pub fn hash(bytes: &[u8]) -> u128 {
 }
 
 impl Readback {
+    pub fn new(buffer: &BufferName, range: Range<u64>, wanted: Wanted) -> Self {
+        Self {
+            buffer: buffer.clone(),
+            range,
+            wanted,
+        }
+    }
+
     pub fn length(&self) -> u64 {
         self.range.end - self.range.start
     }

@@ -3,9 +3,9 @@
 use super::choice::{self, Choice};
 use crate::measure::stats::{Ratio, Verdict};
 use crate::model::axes::Axis;
+use crate::model::outcome::timing::Situation;
 use crate::results::record::{CaseRecord, NATIVE};
 use crate::results::rows::Row;
-use crate::results::situation::Situation;
 use crate::text::{clock_mark, counted, listed, number, percent};
 
 #[derive(Default)]

@@ -1,9 +1,10 @@
 //! Picks the case to ship, with all the situations counting alike.
 
 use crate::measure::stats::Verdict;
+use crate::model::outcome::timing::Situation;
 use crate::results::record::{BUILT_IN, CaseRecord};
 use crate::results::rows::Row;
-use crate::results::situation::{self, Situation};
+use crate::results::situation;
 
 pub struct Choice<'a> {
     pub row: &'a Row<'a>,

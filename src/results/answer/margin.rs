@@ -3,8 +3,8 @@
 use super::advice::native_will_do;
 use super::choice::Choice;
 use crate::measure::stats::{Ratio, Verdict};
+use crate::model::outcome::timing::Situation;
 use crate::results::record::{CaseRecord, NATIVE};
-use crate::results::situation::Situation;
 
 pub struct Margin {
     pub situation: Situation,

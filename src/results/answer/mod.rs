@@ -13,7 +13,7 @@ use indexmap::IndexSet;
 use super::group::group_by;
 use super::record::CaseRecord;
 use super::rows::{self, Row};
-use crate::model::axes::values::{Active, Input, Layout, Op, Optimize, Scan, Scope, Type};
+use crate::model::axes::values::{Active, Input, Op, Optimize, Scan, Type};
 use crate::model::axes::{self, Axis, Point};
 use crate::model::outcome::Status;
 use crate::text::listed;
@@ -100,7 +100,7 @@ pub fn title(point: &Point) -> String {
 /// The axes on which there was a choice for scans like this one.
 fn open_axes(cases: &[CaseRecord], point: &Point) -> Vec<Axis> {
     let points = cases.iter().map(|case| &case.point);
-    let alike = points.filter(|other| other.is_whole_buffer() == point.is_whole_buffer());
+    let alike = points.filter(|other| other.outline().name == point.outline().name);
     let fixed = [&QUESTION[..], &HARNESS, &[point.swept_axis()]].concat();
     axes::without(&rows::varying(alike), &fixed)
 }
@@ -177,7 +177,7 @@ fn is_running_float_sum(point: &Point) -> bool {
 /// What these scans need of the shader that they go into.
 pub fn needs<'a>(answers: impl IntoIterator<Item = &'a Answer>) -> String {
     let (mut lanes, mut order) = (IndexSet::new(), IndexSet::new());
-    let (mut has_tiles, mut only_all_lanes) = (false, true);
+    let mut had_every_lane = Vec::new();
     for Answer { case, .. } in answers {
         let point = &case.point;
         lanes.insert(needs_of_lanes(case));
@@ -187,24 +187,13 @@ pub fn needs<'a>(answers: impl IntoIterator<Item = &'a Answer>) -> String {
         if !case.is_custom() && is_running_float_sum(point) {
             order.insert("A sum of floats may fall by a rounding error from one lane to the next.");
         }
-        if point.is_whole_buffer() {
-            order.insert("A whole buffer is scanned in memory order; its export has the recipe.");
-            continue;
-        }
-        has_tiles = true;
-        only_all_lanes &= point.active == Active::All.to_string();
-        if point.scope == Scope::Workgroup.to_string() {
-            order.insert("A whole workgroup must reach its scan together.");
-        }
-        if point.scan != Scan::Reduce.to_string() {
-            order.insert("Elements are scanned lane by lane, and each lane's items in turn.");
-            if point.items > 1 && point.layout == Layout::Strided.to_string() {
-                order.insert("With several items, strided loads don't make that memory order; ordered ones do.");
-            }
+        order.extend((point.outline().needs)(point));
+        if point.outline().has(Axis::Active) {
+            had_every_lane.push(point.active == Active::All.to_string());
         }
     }
     let needs = format!("Needs {}.", Vec::from_iter(lanes).join("; or "));
-    if has_tiles && only_all_lanes {
+    if !had_every_lane.is_empty() && !had_every_lane.contains(&false) {
         order.insert("If some lanes skip the scan or return first, run with --active.");
     }
     let sentences = [needs.as_str()].into_iter().chain(order);

@@ -4,12 +4,13 @@ use compact_str::CompactString;
 use serde::Deserialize;
 
 use crate::model::axes::Point;
+use crate::model::outcome::timing::Situation;
 use crate::model::outcome::{Cause, Status};
 use crate::model::program::build::Size;
 use crate::results::change::Rate;
 use crate::results::file::HasId;
 use crate::results::record::CaseRecord;
-use crate::results::situation::{SITUATIONS, Situation};
+use crate::results::situation::SITUATIONS;
 
 #[derive(Deserialize)]
 #[serde(from = "CaseRecord")]

@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use super::change::{Change, Finding};
 use super::file::Results;
-use super::situation::Situation;
 use crate::measure::stats::Verdict;
 use crate::model::outcome::Status;
+use crate::model::outcome::timing::Situation;
 use case::Brief;
 pub use pairing::Ignored;
 
@@ -36,7 +36,7 @@ pub struct OtherChange<'a> {
     pub change: Change,
 }
 
-pub struct Comparison<'a> {
+pub struct Diff<'a> {
     pub old: &'a Run,
     pub new: &'a Run,
     pub options: &'a Options,
@@ -46,7 +46,7 @@ pub struct Comparison<'a> {
     pub missing: Vec<&'a Brief>,
 }
 
-impl<'a> Comparison<'a> {
+impl<'a> Diff<'a> {
     pub fn new(old: &'a Run, new: &'a Run, options: &'a Options) -> Result<Self> {
         let indices = pairing::pair(&old.cases, &new.cases, &options.ignored)?;
         let is_same_device = old.about.has_device_of(&new.about);

@@ -1,6 +1,8 @@
 //! The runner, on a fake executor.
 
+mod any_workload;
 mod clocks;
+mod compiler;
 mod governor;
 mod neighbour;
 mod rig;

@@ -1,9 +1,9 @@
 //! A fake compiler and a fake GPU, into whose kernels a test plants faults.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use super::compiler::Compiler;
 use super::governor::Governor;
 use super::neighbour::Neighbour;
 use crate::error::{Exit, status};
@@ -12,19 +12,18 @@ use crate::exec::fake::{Fake, Script};
 use crate::model::device::Kind;
 use crate::model::outcome::notice::{Notice, Notices};
 use crate::model::program::PipelineSpec;
-use crate::model::program::build::{BuildError, BuildStats, BuildTotals, Module};
+use crate::model::program::build::{BuildError, BuildStats, Module};
+use crate::model::program::memory::Launch;
 use crate::model::settings::Mode;
 use crate::model::trial::{Edge, Trial, Values};
-use crate::run::outputs::Outputs;
+use crate::output::outputs::Outputs;
+use crate::output::saver::Saver;
+use crate::run::Runner;
 use crate::run::recorder::FinishedRun;
-use crate::run::saver::Saver;
-use crate::run::{Runner, reference};
-use crate::shader::builder::Build;
-use crate::shader::includes::FileRead;
 use crate::shader::job::Job;
-use crate::shader::toolchain::Tools;
 use crate::stop::StopFlag;
-use crate::workload::harness::{Constants, INPUT, OUTPUT, SUMS};
+use crate::timing::timer::CLOCK_GROUPS;
+use crate::workload::harness::Constants;
 use crate::{testing, workload};
 
 pub const UNCACHED_BYTES: u64 = 1 << 15;
@@ -63,54 +62,25 @@ fn flaw_of<'a>(planted: &'a [Planted], description: &str) -> Option<&'a Flaw> {
     found.map(|(_, flaw)| flaw)
 }
 
-struct FakeCompiler {
-    tools: Tools,
-    planted: Vec<Planted>,
-}
-
-impl FakeCompiler {
-    fn compile(&self, job: &Job) -> Result<Module, BuildError> {
-        let values: Vec<_> = job
-            .source
-            .defines
-            .iter()
-            .map(|define| define.1.as_str())
-            .collect();
-        let description = format!("{} {}", job.label, values.join(" "));
-        if let Some(Flaw::DoesNotBuild) = flaw_of(&self.planted, &description) {
-            return Err(BuildError::Tool("planted".into()));
-        }
-        // With this bit set, no letter reads as an instruction that the runner looks for.
-        let letters = description.bytes().map(|letter| 0xff00 | u32::from(letter));
-        Ok(Module {
-            front_end: None,
-            words: [0; 5].into_iter().chain(letters).collect(),
-            sha256: description,
-            stats: BuildStats::default(),
-        })
+fn fake_module(planted: &[Planted], job: &Job) -> Result<Module, BuildError> {
+    let values: Vec<_> = job
+        .source
+        .defines
+        .iter()
+        .map(|define| define.1.as_str())
+        .collect();
+    let description = format!("{} {}", job.label, values.join(" "));
+    if let Some(Flaw::DoesNotBuild) = flaw_of(planted, &description) {
+        return Err(BuildError::Tool("planted".into()));
     }
-}
-
-impl Build for FakeCompiler {
-    fn tools(&self) -> &Tools {
-        &self.tools
-    }
-
-    fn build(&self, jobs: &[Job]) -> anyhow::Result<Vec<Result<Module, BuildError>>> {
-        Ok(jobs.iter().map(|job| self.compile(job)).collect())
-    }
-
-    fn build_helpers(&self, jobs: &[Job]) -> anyhow::Result<Vec<Result<Module, BuildError>>> {
-        self.build(jobs)
-    }
-
-    fn finish_run(&self) -> BuildTotals {
-        BuildTotals::default()
-    }
-
-    fn take_reads(&self) -> BTreeSet<FileRead> {
-        BTreeSet::new()
-    }
+    // With this bit set, no letter reads as an instruction that the runner looks for.
+    let letters = description.bytes().map(|letter| 0xff00 | u32::from(letter));
+    Ok(Module {
+        front_end: None,
+        words: [0; 5].into_iter().chain(letters).collect(),
+        sha256: description,
+        stats: BuildStats::default(),
+    })
 }
 
 #[derive(Default)]
@@ -151,14 +121,8 @@ impl FakeGpu {
 
     /// Runs an inclusive plus scan of 32 lanes.
     pub fn run(self, mode: Mode, flags: &str) -> Ran {
-        let compiler = FakeCompiler {
-            tools: Tools {
-                dxc: Ok("fake".into()),
-                slang: Ok("fake".into()),
-                spirv_tools: Ok("fake".into()),
-            },
-            planted: self.planted.clone(),
-        };
+        let planted = self.planted.clone();
+        let compiler = Compiler::new(move |job| fake_module(&planted, job));
         let gpu = Rc::new(RefCell::new(self));
         let (sender, notices) = std::sync::mpsc::channel();
         let mut device = testing::device("fake", Kind::Discrete);
@@ -210,13 +174,9 @@ impl Script for FakeGpu {
         }
     }
 
-    fn dispatch(
-        &mut self,
-        spec: &PipelineSpec,
-        constants: &[u32],
-        buffers: &mut [Vec<u8>],
-    ) -> Result<u64, Fault> {
-        let constants: Constants = bytemuck::pod_read_unaligned(bytemuck::cast_slice(constants));
+    fn dispatch(&mut self, spec: &PipelineSpec, launch: Launch) -> Result<u64, Fault> {
+        let constants: Constants =
+            bytemuck::pod_read_unaligned(bytemuck::cast_slice(launch.constants));
         let description = description(&spec.words);
         self.dispatched.push(description.clone());
         let mut loop_ns = if spec.name == "clock" {
@@ -253,42 +213,11 @@ impl Script for FakeGpu {
             loop_ns /= self.speed_up.unwrap_or(1);
         }
 
-        if spec.name == "fill" {
-            let trial = trial_of(&constants, constants.loops);
-            let input = workload::of(&trial.work).input(&trial, 0, trial.work.tiles());
-            buffers[INPUT][..input.len()].copy_from_slice(&input);
-        } else if spec.name == "checksum" {
-            let words = buffers[OUTPUT].as_chunks().0.iter();
-            let terms = words
-                .zip(0..u64::from(constants.loops) * 4)
-                .map(|(&word, index)| u64::from(u32::from_le_bytes(word)) * (2 * index + 1));
-            let sum = terms.fold(u64::from(wrong_byte.is_some()), u64::wrapping_add);
-            buffers[SUMS][..8].copy_from_slice(&sum.to_le_bytes());
-        } else if constants.mode == Constants::MODE_LANES {
-            let lanes: Vec<u32> = (0..32).collect();
-            buffers[OUTPUT][..128].copy_from_slice(bytemuck::cast_slice(&lanes));
-        } else if spec.name.contains("-plus-") {
-            let trial = trial_of(&constants, constants.groups * 32 * constants.items);
-            let (workload, tiles) = (workload::of(&trial.work), trial.work.tiles());
-            let mut output = if constants.mode == Constants::MODE_LOADED {
-                let input = &buffers[INPUT][..trial.work.bytes() as usize];
-                workload.scanned(&trial, input).0
-            } else {
-                assert!(
-                    buffers[INPUT].starts_with(&workload.input(&trial, 0, tiles)),
-                    "{description} ran without its input"
-                );
-                workload.expected(&trial).bytes(0, tiles)
-            };
-            if let Some(byte) = wrong_byte.and_then(|offset| output.get_mut(offset)) {
-                *byte ^= 1;
-            }
-            buffers[OUTPUT][..output.len()].copy_from_slice(&output);
-        }
+        do_work(&spec.name, &constants, launch, wrong_byte);
         let loops = match spec.name.as_str() {
             // These have no loops, and take a count of elements there.
             "fill" | "checksum" => 1,
-            "clock" => constants.groups / reference::GROUPS,
+            "clock" => constants.groups / CLOCK_GROUPS,
             _ => constants.loops,
         };
         let ns = self.launch_ns + loop_ns * u64::from(loops);
@@ -308,6 +237,41 @@ impl Script for FakeGpu {
 
     fn take_layer_error(&mut self) -> Option<String> {
         self.layer_error.take()
+    }
+}
+
+/// What the kernel of this name would leave in its buffers.
+fn do_work(name: &str, constants: &Constants, launch: Launch, wrong_byte: Option<usize>) {
+    let bound = [0, 1, 3].map(|binding| launch.bindings[binding]);
+    let buffers = launch.buffers.get_disjoint_mut(bound).unwrap();
+    let [input, output, sums] = buffers.map(|it| bytemuck::cast_slice_mut::<_, u8>(it));
+    let input_of = |trial: &Trial| workload::of(&trial.work).inputs(trial)[0].elements.all();
+    if name == "fill" {
+        let filled = input_of(&trial_of(constants, constants.loops));
+        input[..filled.len()].copy_from_slice(&filled);
+    } else if name == "checksum" {
+        let terms = (output.as_chunks().0.iter())
+            .zip(0..u64::from(constants.loops) * 4)
+            .map(|(&word, index)| u64::from(u32::from_le_bytes(word)) * (2 * index + 1));
+        let sum = terms.fold(u64::from(wrong_byte.is_some()), u64::wrapping_add);
+        sums[..8].copy_from_slice(&sum.to_le_bytes());
+    } else if constants.mode == Constants::MODE_LANES {
+        let lanes: Vec<u32> = (0..32).collect();
+        output[..128].copy_from_slice(bytemuck::cast_slice(&lanes));
+    } else if name.contains("-plus-") {
+        let trial = trial_of(constants, constants.groups * 32 * constants.items);
+        let input = &input[..trial.work.bytes() as usize];
+        let loaded = (constants.mode == Constants::MODE_LOADED).then_some(input);
+        assert!(
+            loaded.is_some() || input == input_of(&trial),
+            "{name} ran without its input"
+        );
+        let expected = workload::of(&trial.work).expected(&trial, loaded);
+        let mut bytes = expected.outputs[0].elements.all();
+        if let Some(byte) = wrong_byte.and_then(|offset| bytes.get_mut(offset)) {
+            *byte ^= 1;
+        }
+        output[..bytes.len()].copy_from_slice(&bytes);
     }
 }
 

@@ -5,9 +5,9 @@ use std::cmp::Ordering::{Equal, Greater, Less};
 use half::f16;
 use rspirv::spirv::Op;
 
-use super::{float, float_bits, signed};
 use crate::model::program::finding::NoResult;
 use crate::simulate::formula::Rule;
+use crate::simulate::value::{float, float_bits, signed};
 
 macro_rules! test {
     (|$($name:ident),+| $result:expr) => {

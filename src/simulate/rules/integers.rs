@@ -2,10 +2,9 @@
 
 use rspirv::spirv::Op;
 
-use super::signed;
 use crate::model::program::finding::NoResult;
 use crate::simulate::formula::{Rule, Spread, Widths};
-use crate::simulate::value::ones;
+use crate::simulate::value::{ones, signed};
 
 pub const COPY: Rule = unsigned!(|a| a);
 pub const SIGN_EXTEND: Rule = signed!(|a| a);

@@ -17,7 +17,7 @@ macro_rules! unsigned {
 macro_rules! signed {
     (|$($name:ident),+| $result:expr) => {
         rule!(|operands, widths| {
-            let [$($name,)+ ..] = operands.map(|it| $crate::simulate::rules::signed(it, widths.operand));
+            let [$($name,)+ ..] = operands.map(|it| $crate::simulate::value::signed(it, widths.operand));
             Some($result as u64)
         })
     };
@@ -26,9 +26,9 @@ macro_rules! signed {
 macro_rules! floats {
     (|$($name:ident),+| $result:expr $(, if $condition:expr)?) => {
         rule!(|operands, widths| {
-            let [$($name,)+ ..] = operands.map(|it| $crate::simulate::rules::float(it, widths.operand));
+            let [$($name,)+ ..] = operands.map(|it| $crate::simulate::value::float(it, widths.operand));
             $(let () = $condition.then_some(())?;)?
-            Some($crate::simulate::rules::float_bits($result, widths.result))
+            Some($crate::simulate::value::float_bits($result, widths.result))
         })
     };
 }
@@ -38,35 +38,13 @@ mod fractions;
 mod glsl;
 mod integers;
 
-use half::f16;
 use rspirv::spirv::{GlslStd450Op as Std, Op};
 
 use super::formula::{Rule, Spread};
-use super::value::ones;
+use super::value::{float_bits, ones};
 pub use fractions::*;
 pub use glsl::*;
 pub use integers::*;
-
-pub fn signed(bits: u64, width: u32) -> i64 {
-    (bits << (64 - width)) as i64 >> (64 - width)
-}
-
-/// A double holds a sum, product or quotient of narrower floats closely enough to round as they do.
-pub fn float(bits: u64, width: u32) -> f64 {
-    match width {
-        16 => f16::from_bits(bits as u16).to_f64(),
-        32 => f32::from_bits(bits as u32).into(),
-        _ => f64::from_bits(bits),
-    }
-}
-
-pub fn float_bits(value: f64, width: u32) -> u64 {
-    match width {
-        16 => f16::from_f64(value).to_bits().into(),
-        32 => (value as f32).to_bits().into(),
-        _ => value.to_bits(),
-    }
-}
 
 /// The rule of an instruction that works on each component by itself.
 pub fn of(op: Op) -> Option<Rule> {

@@ -3,9 +3,11 @@
 use maud::{Markup, html};
 
 use super::page::{Page, signed};
+use crate::model::axes::Axis;
+use crate::model::outcome::timing::Situation;
 use crate::results::answer::{self, Answer, Margin, QUESTION};
 use crate::results::group::group_by;
-use crate::results::situation::{self, Situation};
+use crate::results::situation;
 use crate::text;
 use crate::view::{command, figures};
 
@@ -39,7 +41,7 @@ fn question(page: &Page, mut lines: Vec<Line>) -> Markup {
     let situations = situation::timed_in(lines.iter().map(|(_, answer)| &answer.case));
     let title = answer::title(&lines[0].1.case.point);
     html! {
-        section.card.verdict.sizes[lines[0].1.case.point.is_whole_buffer()] style={ "--figures:" (situations.len()) } {
+        section.card.verdict.sizes[lines[0].1.case.point.swept_axis() == Axis::Size] style={ "--figures:" (situations.len()) } {
             h3 { (title) }
             .line.head { span {} span {} @for situation in &situations { span { (situation) } } }
             @for alike in group_by(lines, |(_, answer)| answer.items.clone()) {

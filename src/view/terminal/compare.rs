@@ -7,7 +7,7 @@ use crate::model::axes::values::Active;
 use crate::model::axes::{Axis, Point};
 use crate::model::outcome::Status;
 use crate::results::change::Finding;
-use crate::results::compare::{Comparison, OtherChange, Pair};
+use crate::results::compare::{Diff, OtherChange, Pair};
 use crate::results::file::About;
 use crate::results::rows;
 use crate::text::{self, Width, counted, optional};
@@ -25,16 +25,16 @@ impl HasPoint for &Pair<'_> {
     }
 }
 
-pub fn render(comparison: &Comparison, markdown: bool, width: Width) -> String {
-    let axes = rows::varying(comparison.common().map(|pair| &pair.new.point));
+pub fn render(diff: &Diff, markdown: bool, width: Width) -> String {
+    let axes = rows::varying(diff.common().map(|pair| &pair.new.point));
     let mut page = Page {
         text: String::new(),
         markdown,
         width: if markdown { Width::USUAL } else { width },
     };
-    page.list("Runs", runs(comparison, &axes));
-    page.list("What differs in the set-up", setup_changes(comparison));
-    let pairs = &comparison.pairs;
+    page.list("Runs", runs(diff, &axes));
+    page.list("What differs in the set-up", setup_changes(diff));
+    let pairs = &diff.pairs;
     let columns = [
         "variant",
         "old",
@@ -53,7 +53,7 @@ pub fn render(comparison: &Comparison, markdown: bool, width: Width) -> String {
     );
     page.list(
         "Changes in latency, once and cold",
-        comparison.other_changes.iter().map(other_change),
+        diff.other_changes.iter().map(other_change),
     );
     let columns = [
         "variant",
@@ -73,14 +73,14 @@ pub fn render(comparison: &Comparison, markdown: bool, width: Width) -> String {
     page.list("Changes of status", pairs.iter().filter_map(status_change));
     page.list(
         "Only in the old run",
-        comparison.missing.iter().map(|case| case.id.to_string()),
+        diff.missing.iter().map(|case| case.id.to_string()),
     );
     let added = pairs.iter().filter(|pair| pair.old.is_none());
     page.list(
         "Only in the new run",
         added.map(|pair| pair.new.id.to_string()),
     );
-    page.text + &page.width.wrap("", 0, &summary(comparison))
+    page.text + &page.width.wrap("", 0, &summary(diff))
 }
 
 struct Page {
@@ -219,15 +219,15 @@ fn status_change(pair: &Pair) -> Option<String> {
     })
 }
 
-fn runs(comparison: &Comparison, varying: &[Axis]) -> Vec<String> {
+fn runs(diff: &Diff, varying: &[Axis]) -> Vec<String> {
     let mut lines = Vec::new();
-    for (name, run) in [("old", comparison.old), ("new", comparison.new)] {
+    for (name, run) in [("old", diff.old), ("new", diff.new)] {
         if let Some(device) = &run.about.device {
             lines.push(format!("{name}: {}, {}", device.name, device.driver));
         }
     }
-    if let Some(first) = comparison.common().next() {
-        let ran = comparison
+    if let Some(first) = diff.common().next() {
+        let ran = diff
             .common()
             .filter(|pair| pair.new.status != Status::Skipped);
         let sizes = ran.map(|pair| (pair.new.elements, pair.new.loops));
@@ -239,8 +239,8 @@ fn runs(comparison: &Comparison, varying: &[Axis]) -> Vec<String> {
     lines
 }
 
-fn setup_changes(comparison: &Comparison) -> Vec<String> {
-    let (old, new) = (setup(&comparison.old.about), setup(&comparison.new.about));
+fn setup_changes(diff: &Diff) -> Vec<String> {
+    let (old, new) = (setup(&diff.old.about), setup(&diff.new.about));
     let mut changes = Vec::new();
     for name in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
         let [before, after] =
@@ -249,7 +249,7 @@ fn setup_changes(comparison: &Comparison) -> Vec<String> {
             changes.push(format!("{name}: {before} -> {after}"));
         }
     }
-    let resized = comparison.pairs.iter().filter(|pair| {
+    let resized = diff.pairs.iter().filter(|pair| {
         let size = (pair.new.elements, pair.new.loops);
         pair.change.is_some()
             && pair
@@ -291,17 +291,17 @@ fn setup(about: &About) -> BTreeMap<String, String> {
     facts
 }
 
-fn summary(comparison: &Comparison) -> String {
+fn summary(diff: &Diff) -> String {
     let counts = [
         Verdict::Slower,
         Verdict::Faster,
         Verdict::Same,
         Verdict::TooNoisy,
     ]
-    .map(|verdict| comparison.count(verdict));
+    .map(|verdict| diff.count(verdict));
     let [slower, faster, same, undecided] = counts;
-    let noisy = comparison.found(Finding::TooNoisy);
-    let threshold = (comparison.options.threshold * 1e6).round() / 1e4;
+    let noisy = diff.found(Finding::TooNoisy);
+    let threshold = (diff.options.threshold * 1e6).round() / 1e4;
     let mut text = match counts {
         [0, 0, 0, 0] => "No case has timings in both runs.".to_owned(),
         _ => format!(
@@ -318,37 +318,37 @@ fn summary(comparison: &Comparison) -> String {
             "another program was using the device",
         ),
     ] {
-        if let cases @ 1.. = comparison.found(finding) {
+        if let cases @ 1.. = diff.found(finding) {
             text += &format!(" No verdict on {cases} more, since {why}.");
         }
     }
-    if let slower @ 1.. = comparison.otherwise_slower() {
+    if let slower @ 1.. = diff.otherwise_slower() {
         text += &format!(
             " Latency, once or cold got slower {}.",
             counted(slower, "time")
         );
     }
-    if let unmatched @ 1.. = comparison.unmatched_figures() {
+    if let unmatched @ 1.. = diff.unmatched_figures() {
         text += &format!(
             " No verdict on {} that the new run lacks, or took over other elements.",
             counted(unmatched, "other figure")
         );
     }
-    text += &format!(" {} newly failing.", comparison.newly_failing());
-    if let errors @ 1.. = comparison.new_errors() {
+    text += &format!(" {} newly failing.", diff.newly_failing());
+    if let errors @ 1.. = diff.new_errors() {
         text += &format!(" {errors} newly in error.");
     }
-    if let skipped @ 1.. = comparison.newly_skipped() {
+    if let skipped @ 1.. = diff.newly_skipped() {
         text += &format!(" {skipped} newly skipped.");
     }
-    if let cut_off @ 1.. = comparison.cut_off() {
+    if let cut_off @ 1.. = diff.cut_off() {
         text += &format!(" {cut_off} missing from a run that ended early.");
     }
-    if comparison.upset_the_layer() {
+    if diff.upset_the_layer() {
         text += " The validation layer reported errors in the new run.";
     }
-    if comparison.options.strict {
-        let (absent, skipped) = (comparison.absent(), comparison.skipped());
+    if diff.options.strict {
+        let (absent, skipped) = (diff.absent(), diff.skipped());
         text += &format!(
             " --strict counts {absent} missing, {skipped} skipped and {undecided} too noisy."
         );

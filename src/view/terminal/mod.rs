@@ -9,12 +9,11 @@ use super::grid::fitted;
 use super::{command, facts, problems, table};
 use crate::model::axes::Axis;
 use crate::model::outcome::Status;
-use crate::model::outcome::timing::Stop;
-use crate::results::answer;
+use crate::model::outcome::timing::{Situation, Stop};
 use crate::results::file::Results;
 use crate::results::record::CaseRecord;
 use crate::results::rows::{self, Row};
-use crate::results::situation::{self, Situation};
+use crate::results::{answer, situation};
 use crate::text::{Width, counted};
 
 /// `details` trades the compact table for one with intervals and ceilings in each situation.
@@ -74,7 +73,7 @@ fn what_to_ship(results: &Results, width: Width, details: bool, file: Option<&Pa
         for answer in &question.answers {
             let lead = format!(" {:>widest$}  ", answer.items);
             text += &width.wrap(&lead, lead.len(), &answer.advice.sentence);
-            let is_brief = questions.len() == 1 && !answer.case.point.is_whole_buffer();
+            let is_brief = questions.len() == 1 && answer.case.schedule.is_none();
             if !answer.defines.is_empty() && (details || is_brief) {
                 text += &width.wrap(&" ".repeat(lead.len()), lead.len(), &answer.defines);
             }
@@ -122,9 +121,8 @@ fn detailed_tables(cases: &[CaseRecord], rows: &[Row], axes: &[Axis], width: Wid
     let versus = table::versus(rows);
     let tables = situation::timed_in(cases).into_iter().map(|situation| {
         fitted(rows, axes, width, |rows, axes| {
-            let is_buffer = situation.is_of_whole_buffers();
             let mut rows = rows.to_vec();
-            rows.retain(|row| row.point().is_whole_buffer() == is_buffer);
+            rows.retain(|row| row.point().outline().is_timed_in(situation));
             rows.retain(|row| situation != Situation::Cold || row.fastest(situation).is_some());
             table::detailed(&rows, axes, &[situation], &versus)
         })

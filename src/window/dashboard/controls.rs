@@ -6,16 +6,17 @@ use clap::ValueEnum;
 use egui::{ComboBox, DragValue, RichText, Ui};
 
 use super::{Dashboard, Machine, widgets};
-use crate::model::axes::values::{AxisValue, Compiler, Scope, Tune, Variant};
+use crate::model::axes::values::{AxisValue, Compiler, Tune, Variant};
 use crate::model::axes::{self, AXES, Axis, SEARCHED_NAME, Visitor, count};
 use crate::model::device::Kind;
 use crate::model::settings::{MAX_LOOPS, Settings};
+use crate::plan::products;
 use crate::view::command;
-use crate::{files, plan};
+use crate::{files, workload};
 
 /// The axes that people change most. The rest follow in the table's order.
 const FIRST: [Axis; 3] = [Axis::Op, Axis::Scan, Axis::Items];
-const WHOLE_BUFFERS_ONLY: [Axis; 3] = [Axis::Values, Axis::InPlace, Axis::Size];
+const HIDDEN_UNLESS_USED: [Axis; 3] = [Axis::Values, Axis::InPlace, Axis::Size];
 
 pub fn show(ui: &mut Ui, dashboard: &mut Dashboard) {
     if let Some(why) = &dashboard.why_no_runs {
@@ -56,14 +57,14 @@ fn kernels(ui: &mut Ui, settings: &mut Settings) {
 }
 
 fn axis_rows(ui: &mut Ui, settings: &mut Settings, machine: &Machine) {
-    let had_buffers = settings.axes.scope.contains(&Scope::Device);
+    let searches = products::searches_shapes(&settings.axes);
     for axis in FIRST {
         settings.axes.visit(
             axis,
             &mut AxisRow {
                 ui,
                 machine,
-                has_buffers: had_buffers,
+                searches,
             },
         );
     }
@@ -80,19 +81,19 @@ fn axis_rows(ui: &mut Ui, settings: &mut Settings, machine: &Machine) {
             let mut found = Compiler::value_variants().to_vec();
             found.retain(|compiler| !missing.contains_key(compiler));
             toggles(ui, axis.label(), &mut settings.axes.compiler, &found, None);
-        } else if had_buffers || !WHOLE_BUFFERS_ONLY.contains(&axis) {
+        } else if !HIDDEN_UNLESS_USED.contains(&axis) || workload::any_has(&settings.axes, axis) {
             settings.axes.visit(
                 axis,
                 &mut AxisRow {
                     ui,
                     machine,
-                    has_buffers: had_buffers,
+                    searches,
                 },
             );
         }
     }
-    if settings.axes.scope.contains(&Scope::Device) != had_buffers {
-        plan::reset_shapes(&mut settings.axes, &machine.device.limits);
+    if products::searches_shapes(&settings.axes) != searches {
+        products::reset_shapes(&mut settings.axes, &machine.device.limits);
     }
 }
 
@@ -146,8 +147,8 @@ fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
 struct AxisRow<'a> {
     ui: &'a mut Ui,
     machine: &'a Machine,
-    /// Whether the run has device scope.
-    has_buffers: bool,
+    /// Whether the run searches for the shapes that aren't chosen.
+    searches: bool,
 }
 
 impl Visitor for AxisRow<'_> {
@@ -163,7 +164,7 @@ impl Visitor for AxisRow<'_> {
             _ => vec![1, 2, 4, 8, 16, 32, 64],
         };
         let none = match axis {
-            Axis::Items | Axis::Workgroup if self.has_buffers => Some(SEARCHED_NAME),
+            Axis::Items | Axis::Workgroup if self.searches => Some(SEARCHED_NAME),
             Axis::Size => Some("elements"),
             _ => None,
         };

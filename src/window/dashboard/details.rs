@@ -80,7 +80,7 @@ fn facts(case: &CaseRecord) -> Vec<(&str, String)> {
     )];
     if let Some(times) = case.summary() {
         let times_ns = [times.median, times.low, times.high];
-        let median = if case.point.is_whole_buffer() {
+        let median = if case.microseconds().is_some() {
             let [median, low, high] = times_ns.map(|ns| ns / 1e3);
             format!("{median:.1} us ({low:.1} to {high:.1})")
         } else {

@@ -6,11 +6,11 @@ use anyhow::Result;
 
 use super::file_kinds::{FileTask, Format, USUAL_NAME};
 use super::{Action, Dashboard, RunFile};
-use crate::files;
-use crate::model::axes::values::Scope;
+use crate::model::axes::Axis;
 use crate::model::settings::Mode;
 use crate::shader::user;
 use crate::view::{csv, html};
+use crate::{files, workload};
 
 impl Dashboard {
     pub(super) fn ask_for_dialog(&mut self, task: FileTask) {
@@ -81,7 +81,7 @@ impl Dashboard {
         settings.kernel.push(path.into());
         let kernels = user::load_all(&settings)?;
         user::set_to_handled(&mut settings.axes, &kernels, |_| true);
-        if !settings.axes.scope.contains(&Scope::Device) {
+        if !workload::any_has(&settings.axes, Axis::Size) {
             settings.axes.size.clear();
         }
         self.settings = settings;

@@ -165,7 +165,7 @@ impl Dashboard {
 
     fn fill_in_defaults(&mut self) {
         let Some(machine) = &self.machine else { return };
-        let offer = plan::Machine {
+        let offer = plan::cases::Machine {
             limits: &machine.device.limits,
             missing: machine.tools.missing(),
         };

@@ -9,7 +9,7 @@ use super::runs::Runs;
 use super::table_lines::{self, Cell, Line};
 use super::widgets::{self, LETTER};
 use crate::model::outcome::Cause;
-use crate::results::situation::Situation;
+use crate::model::outcome::timing::Situation;
 use crate::view::figures;
 
 const ROW_HEIGHT: f32 = 19.0;

@@ -2,13 +2,13 @@
 
 use super::runs::Runs;
 use crate::model::axes;
+use crate::model::outcome::timing::Situation;
 use crate::results::answer::{self, Answer, QUESTION, Question};
 use crate::results::change::Change;
 use crate::results::file::Results;
 use crate::results::record::CaseRecord;
-use crate::results::rows;
-use crate::results::situation::{self, Situation};
 use crate::results::sweep::{Counterparts, Sweep};
+use crate::results::{rows, situation};
 use crate::text;
 use crate::view::chart::{self, Chart};
 use crate::view::difference::Difference;

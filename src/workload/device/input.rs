@@ -4,8 +4,8 @@
 
 use crate::model::axes::values::{Op, Type};
 use crate::model::trial::{Trial, Values};
-use crate::workload::input::{Shaper, float, hash};
-use crate::workload::patterns;
+use crate::workload::scan::input::{Shaper, float, hash};
+use crate::workload::scan::patterns;
 
 /// The elements from `first` on.
 pub fn elements(trial: &Trial, first: u32, count: u32) -> Vec<u64> {

@@ -1,155 +1,109 @@
 //! One scan over a whole buffer, or a compaction of one.
 
-pub mod forms;
 mod input;
 mod job;
 mod reference;
-pub mod state;
-pub mod steps;
+mod schedules;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod trials;
 
-use super::harness::Room;
-use super::{Expected, Kernel, Recipe, Workload};
-use crate::model::axes::Work;
-use crate::model::axes::values::{Compiler, Op};
-use crate::model::case::Group;
+use super::contents::{Input, Loading};
+use super::expected::Expected;
+use super::harness::{INPUT, OUTPUT};
+use super::interface::{Design, Kernel, Pass, Recipe, Venue, Workload};
+use super::outline::Outline;
+use super::scan::common;
+use crate::library::settings;
+use crate::model::axes::values::{Layout, Op, Scope, Variant};
+use crate::model::axes::{Axis, Work};
 use crate::model::case::code::Code;
-use crate::model::case::form::Form;
 use crate::model::device::limits::Limits;
 use crate::model::device::unsupported::Unsupported;
-use crate::model::outcome::Hint;
-use crate::model::outcome::timing::{Bound, Ceilings};
+use crate::model::outcome::timing::{Bound, Ceilings, Situation};
+use crate::model::program::Program;
+use crate::model::program::buffers::Buffers;
 use crate::model::program::build::Module;
-use crate::model::program::{PipelineId, Step};
-use crate::model::settings::Mode;
-use crate::model::trial::{Mismatch, Trial};
-use crate::shader::job::{Defines, Job};
-
-/// The elements after the output that must stay untouched.
-const GUARD: u32 = 64;
+use crate::model::trial::Trial;
 
 pub struct DeviceScans;
 
+static OUTLINE: Outline = Outline {
+    name: "whole buffers",
+    scopes: &[Scope::Device],
+    op: None,
+    axes: &[Axis::Values, Axis::InPlace, Axis::Size],
+    shapes: None,
+    layout: Some(Layout::Ordered),
+    situations: &[Situation::Buffer, Situation::Cold],
+    describe: |work| common::describe(work, "the whole buffer"),
+    needs: |_| vec!["A whole buffer is scanned in memory order; its export has the recipe."],
+};
+
 impl Workload for DeviceScans {
+    fn outline(&self) -> &'static Outline {
+        &OUTLINE
+    }
+
+    fn candidates(&self, variant: Variant, work: &Work, limits: &Limits) -> Vec<Code> {
+        let forms = schedules::forms(work, limits);
+        if variant == Variant::Tuned && !forms.is_empty() {
+            return forms.into_iter().map(Code::Tuned).collect();
+        }
+        // Tuned has no form only where the emulated scan can't run, and for its reason.
+        let all = schedules::all(work, limits).into_iter();
+        all.map(|it| Code::Scheduled(variant, it)).collect()
+    }
+
     fn check_support(&self, code: Code, work: &Work, limits: &Limits) -> Result<(), Unsupported> {
-        forms::check_support(code, work, limits)
+        common::check_axes(work)?;
+        schedules::check_support(code, work, limits)
     }
 
-    fn forms(&self, work: &Work, limits: &Limits) -> Vec<Form> {
-        forms::candidates(work, limits)
-    }
-
-    fn job(&self, recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
-        job::scan(recipe, work, code, label)
-    }
-
-    fn settings(&self, work: &Work, code: Code, shuffle_up: bool) -> Defines {
-        job::settings(work, code, shuffle_up)
-    }
-
-    fn room(&self, group: &Group, mode: Mode, limits: &Limits) -> Room {
-        let work = &group.work;
-        let codes = group.cases.iter().flat_map(|case| &case.codes);
-        let runnable = codes.filter(|&&code| forms::check_support(code, work, limits).is_ok());
-        let rooms = runnable.filter_map(|code| code.schedule()).map(|schedule| {
-            let elements = work.elements.max(trials::longest(schedule));
-            let bytes = u64::from(elements) * work.ty.bytes();
-            Room {
-                input: bytes,
-                output: limits
-                    .max_buffer_bytes
-                    .min(bytes + u64::from(GUARD) * work.ty.bytes()),
-                ..steps::room(work, schedule, elements)
-            }
-        });
-        let mut least = Room::default();
-        if mode != Mode::Validate && self.is_cached(work, limits) {
-            least.input = limits.uncached_bytes();
-            least.output = least.input;
-        }
-        rooms.fold(least, Room::max)
-    }
-
-    fn guard(&self) -> u32 {
-        GUARD
-    }
-
-    fn harness_job(&self, _: &Work, _: &Limits) -> Option<Job> {
-        None
-    }
-
-    fn alone(&self, _: &Work, _: &[&Module]) -> Option<Work> {
-        None
-    }
-
-    fn is_cached(&self, work: &Work, limits: &Limits) -> bool {
-        work.bytes() < limits.uncached_bytes()
-    }
-
-    fn input_job(&self, work: &Work, compiler: Compiler) -> Job {
-        job::fill(work, compiler)
-    }
-
-    fn input_steps(&self, trial: &Trial, fill: PipelineId, limits: &Limits) -> Vec<Step> {
-        vec![steps::fill(trial).dispatch(fill, limits)]
-    }
-
-    fn steps(&self, trial: &Trial, kernel: Kernel, _: &Limits) -> Vec<Step> {
-        steps::scans(trial, kernel)
-    }
-
-    fn check_steps(&self, trial: &Trial, kernel: Kernel, _: &Limits) -> Vec<Step> {
-        if trial.work.is_in_place() {
-            steps::copy_and_scan(trial, kernel)
-        } else {
-            steps::scans(trial, kernel)
+    fn design(&self, code: Code, work: &Work, recipe: &Recipe) -> Design {
+        let schedule = code.schedule();
+        let shader = schedule.map(|schedule| job::scan(recipe, work, code, schedule));
+        Design {
+            shaders: Vec::from_iter(shader),
+            defines: settings::of(work, code, settings::has_shuffle_up(recipe.limits)),
+            groups: schedule.map(|schedule| schedules::groups(work, schedule, recipe.limits)),
         }
     }
 
-    fn lane_probe(&self, _: &Trial, kernel: Kernel, _: &Limits) -> Vec<Step> {
-        vec![steps::lane_probe(kernel)]
+    fn buffers(&self, code: Code, work: &Work, limits: &Limits) -> Buffers {
+        let Some(schedule) = code.schedule() else {
+            return Buffers::default();
+        };
+        let elements = work.elements.max(trials::longest(schedule));
+        let bytes = u64::from(elements) * work.ty.bytes();
+        let guarded = bytes + u64::from(reference::GUARD) * work.ty.bytes();
+        steps::state(work, schedule, elements)
+            .with(INPUT, bytes)
+            .with(OUTPUT, guarded.min(limits.max_buffer_bytes))
     }
 
-    fn short_trials(&self, trial: &Trial, kernel: Kernel, _: Code) -> Vec<Trial> {
-        let schedule = kernel.launch.map(|(schedule, _)| schedule);
-        schedule.map_or(Vec::new(), |schedule| trials::short(trial, schedule))
+    fn trials(&self, code: Code, plain: &Trial, venue: Venue) -> Vec<Trial> {
+        code.schedule().map_or(Vec::new(), |schedule| {
+            let short = trials::short(plain, schedule);
+            common::trials_for(venue, short, trials::simulated(plain, schedule))
+        })
     }
 
-    fn simulated_trials(&self, trial: &Trial, kernel: Kernel) -> Vec<Trial> {
-        let schedule = kernel.launch.map(|(schedule, _)| schedule);
-        schedule.map_or(Vec::new(), |schedule| trials::simulated(trial, schedule))
+    fn inputs(&self, trial: &Trial) -> Vec<Input> {
+        let fill = Loading::ByKernel(job::fill(&trial.work), steps::fill(trial));
+        vec![common::input(trial, reference::input(trial), fill)]
     }
 
-    fn input(&self, trial: &Trial, first: u32, elements: u32) -> Vec<u8> {
-        reference::input(trial, first, elements)
+    fn program(&self, kernel: &Kernel, trial: &Trial, pass: Pass, _: &Limits) -> Program {
+        let schedule = kernel.code.schedule();
+        schedule.map_or(Program::default(), |schedule| {
+            steps::program(kernel, schedule, trial, pass)
+        })
     }
 
-    fn active(&self, _: &Trial, _: u32, elements: u32) -> Vec<u8> {
-        vec![1; elements as usize]
-    }
-
-    fn scanned(&self, trial: &Trial, input: &[u8]) -> (Vec<u8>, Option<u32>) {
-        reference::scanned(trial, input)
-    }
-
-    fn expected(&self, trial: &Trial) -> Box<dyn Expected> {
-        Box::new(reference::Output::of(trial))
-    }
-
-    fn first_mismatch(
-        &self,
-        trial: &Trial,
-        first: u32,
-        expected: &[u8],
-        actual: &[u8],
-    ) -> Option<Mismatch> {
-        reference::first_mismatch(trial, first, expected, actual)
-    }
-
-    fn hints(&self, _: &Trial, _: Code, _: &Module, _: &Limits) -> Vec<Hint> {
-        Vec::new()
+    fn expected(&self, trial: &Trial, edited: Option<&[u8]>) -> Expected {
+        reference::expected(trial, edited)
     }
 
     /// A copy of as many bytes. A compaction stores half of what it loads.

@@ -1,17 +1,28 @@
 //! What a kernel should produce, worked out on the CPU, a block at a time.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::input;
 use crate::model::axes::Work;
 use crate::model::axes::values::{Op, Scan, Type};
-use crate::model::trial::{Mismatch, Place, Trial};
-use crate::workload::{Expected, elements, operator, patterns};
+use crate::model::trial::Trial;
+use crate::model::trial::mismatch::Place;
+use crate::workload::contents::Elements;
+use crate::workload::expected::{Expected, Output};
+use crate::workload::harness::{INPUT, OUTPUT, SUMS};
+use crate::workload::scan::bits::{self, to_bytes};
+use crate::workload::scan::patterns::rounding;
+use crate::workload::scan::{operator, patterns};
 
 const BLOCK: u32 = 1 << 16;
 
+/// The elements after the output that must stay untouched.
+pub const GUARD: u32 = 64;
+
 /// It holds one number for each block, from which any part of the output follows.
-pub struct Output {
+struct Carries {
     trial: Trial,
     /// The total before each block, and then that of all. A compaction's totals are counts.
     carries: Vec<u64>,
@@ -22,36 +33,60 @@ fn block(trial: &Trial, index: u32) -> Vec<u64> {
     input::elements(trial, first, BLOCK.min(trial.work.elements - first))
 }
 
-fn to_bytes(ty: Type, values: &[u64]) -> Vec<u8> {
-    let mut bytes = vec![0; values.len() * ty.bytes() as usize];
-    for (offset, &value) in (0..).zip(values) {
-        elements::store(ty, &mut bytes, offset, value);
+pub fn input(trial: &Trial) -> Elements {
+    let (trial, ty) = (*trial, trial.work.ty);
+    Elements {
+        buffer: INPUT,
+        element: ty.element(),
+        length: trial.work.elements,
+        tile: 1,
+        part: Box::new(move |part| {
+            to_bytes(ty, &input::elements(&trial, part.start, part.len() as u32))
+        }),
     }
-    bytes
 }
 
-pub fn input(trial: &Trial, first: u32, count: u32) -> Vec<u8> {
-    to_bytes(trial.work.ty, &input::elements(trial, first, count))
+pub fn expected(trial: &Trial, edited: Option<&[u8]>) -> Expected {
+    let (trial, element) = (*trial, trial.work.output_type().element());
+    let elements = match edited {
+        Some(input) => Elements::held(OUTPUT, element, scanned(&trial, input)),
+        None => Carries::of(&trial).into_elements(),
+    };
+    let kept = (trial.work.op == Op::Compact).then_some(elements.length);
+    let mut outputs = vec![Output {
+        room: trial.work.elements,
+        guard: GUARD,
+        allowed: match trial.rounds() {
+            true => rounding::allowed(&trial, &input(&trial).all(), scanned),
+            false => Vec::new(),
+        },
+        locate: Box::new(move |at| (Place::InBuffer("element", at), patterns::name(&trial, 0))),
+        ..Output::new("element", elements)
+    }];
+    outputs.extend(kept.map(|kept| {
+        let count = Elements::held(SUMS, Type::U32.element(), kept.to_le_bytes().into());
+        Output {
+            locate: Box::new(|_| (Place::Count, None)),
+            ..Output::new("count", count)
+        }
+    }));
+    Expected {
+        trial,
+        outputs,
+        kept,
+    }
 }
 
-pub fn scanned(trial: &Trial, input: &[u8]) -> (Vec<u8>, Option<u32>) {
-    let Work {
-        op,
-        ty,
-        scan,
-        elements: count,
-        ..
-    } = trial.work;
-    let mut values: Vec<_> = (0..count).map(|at| elements::load(ty, input, at)).collect();
-    if op != Op::Compact {
-        operator::scan(op, ty, scan, &mut values);
-        return (to_bytes(ty, &values), None);
+/// The results over any input of the trial's length.
+fn scanned(trial: &Trial, input: &[u8]) -> Vec<u8> {
+    let work = &trial.work;
+    let values = (0..work.elements).map(|at| bits::load(work.ty, input, at));
+    let mut values: Vec<_> = values.collect();
+    match work.op {
+        Op::Compact => values = compacted(work, 0, values),
+        op => operator::scan(op, work.ty, work.scan, &mut values),
     }
-    let mut values = compacted(&trial.work, 0, values);
-    let kept = values.len() as u32;
-    let ty = trial.work.output_type();
-    values.resize(count as usize, elements::poison(ty));
-    (to_bytes(ty, &values), Some(kept))
+    to_bytes(work.output_type(), &values)
 }
 
 /// What a compaction writes for the elements from `first` on.
@@ -63,8 +98,8 @@ fn compacted(work: &Work, first: u32, values: Vec<u64>) -> Vec<u64> {
         .collect()
 }
 
-impl Output {
-    pub fn of(trial: &Trial) -> Self {
+impl Carries {
+    fn of(trial: &Trial) -> Self {
         let (op, ty) = (trial.work.op, trial.work.ty);
         let start = operator::identity(op, ty);
         let mut carries: Vec<_> = (0..trial.work.elements.div_ceil(BLOCK))
@@ -109,57 +144,32 @@ impl Output {
         }
         values
     }
-}
 
-impl Expected for Output {
-    /// Past its end, the output is as it was.
-    fn bytes(&self, first: u32, count: u32) -> Vec<u8> {
-        let (ty, end) = (self.trial.work.output_type(), first + count);
-        let parts: Vec<_> = (0..self.carries.len() as u32 - 1)
+    fn into_elements(self) -> Elements {
+        Elements {
+            buffer: OUTPUT,
+            element: self.trial.work.output_type().element(),
+            length: self.start(self.blocks()),
+            tile: 1,
+            part: Box::new(move |part| self.part(part)),
+        }
+    }
+
+    fn blocks(&self) -> u32 {
+        self.carries.len() as u32 - 1
+    }
+
+    fn part(&self, Range { start: first, end }: Range<u32>) -> Vec<u8> {
+        let parts: Vec<_> = (0..self.blocks())
             .into_par_iter()
             .filter(|&index| self.start(index) < end && self.start(index + 1) > first)
             .map(|index| {
                 let (values, start) = (self.of_block(index), self.start(index));
                 let wanted =
                     first.saturating_sub(start) as usize..values.len().min((end - start) as usize);
-                to_bytes(ty, &values[wanted])
+                to_bytes(self.trial.work.output_type(), &values[wanted])
             })
             .collect();
-        let mut bytes = parts.concat();
-        let untouched = count as usize - bytes.len() / ty.bytes() as usize;
-        bytes.extend(to_bytes(ty, &[elements::poison(ty)]).repeat(untouched));
-        bytes
+        parts.concat()
     }
-
-    fn kept(&self) -> Option<u32> {
-        (self.trial.work.op == Op::Compact).then(|| self.total() as u32)
-    }
-}
-
-pub fn first_mismatch(
-    trial: &Trial,
-    first: u32,
-    expected: &[u8],
-    actual: &[u8],
-) -> Option<Mismatch> {
-    let ty = trial.work.output_type();
-    let actual: &[u8] = &patterns::rounding::forgiven(trial, first, expected, actual);
-    let wrong = elements::count_wrong(ty, expected, actual)?;
-    let checked = expected.len() as u64 / ty.bytes();
-    (0..checked as u32).find_map(|offset| {
-        let [expected, actual] = [expected, actual].map(|bytes| elements::load(ty, bytes, offset));
-        let place = match first + offset {
-            index if expected == elements::poison(ty) => Place::PastEnd(index),
-            index => Place::InBuffer(index),
-        };
-        elements::differ(ty, expected, actual).then(|| Mismatch {
-            trial: *trial,
-            place,
-            expected,
-            actual,
-            pattern: patterns::name(trial, 0),
-            wrong,
-            checked,
-        })
-    })
 }

@@ -1,17 +1,17 @@
 //! The dispatches of a scan, and the state that its workgroups share.
 
-use super::forms::MAX_GROUPS;
-use super::state::State;
+use crate::library::state::{MAX_GROUPS, State};
 use crate::model::axes::Work;
 use crate::model::axes::values::Scan;
 use crate::model::case::schedule::{Algorithm, Schedule};
-use crate::model::program::Step;
+use crate::model::program::buffers::{BufferName, Buffers};
+use crate::model::program::{Program, Step};
 use crate::model::trial::Trial;
-use crate::workload::Kernel;
-use crate::workload::harness::{self, HELPER_WORKGROUP, Room};
+use crate::workload::harness::{self, HELPER_WORKGROUP, INPUT, OUTPUT, STATE, SUMS};
+use crate::workload::interface::{Kernel, Pass};
 
-/// The most scans in one submission.
-pub const MAX_SCANS: u32 = 10_000;
+/// What two passes keep. A single pass must find its state as the last one left it, so they can't share.
+const SCRATCH: BufferName = BufferName::const_new("scratch");
 const PHASE_LANES: u32 = 2;
 const PHASE_COPY: u32 = 3;
 /// `--withhold` shares a word with the phases.
@@ -29,25 +29,46 @@ pub struct Constants {
     pub one: u32,
 }
 
-impl Constants {
-    fn dispatch(self, kernel: Kernel) -> Step {
-        Step::Dispatch {
-            pipeline: kernel.pipeline,
-            constants: bytemuck::cast_slice(&[self]).to_vec(),
-            groups: [self.groups, 1],
-        }
+fn state_buffer(schedule: Schedule) -> BufferName {
+    match schedule.algorithm {
+        Algorithm::TwoPass => SCRATCH,
+        Algorithm::Direct | Algorithm::Pipelined => STATE,
     }
 }
 
-/// What a kernel needs of the state, for this many elements.
-pub fn room(work: &Work, schedule: Schedule, elements: u32) -> Room {
+/// What a kernel needs of it, for this many elements.
+pub fn state(work: &Work, schedule: Schedule, elements: u32) -> Buffers {
     let bytes = State::of(work, schedule, MAX_GROUPS).bytes(schedule.tiles(elements));
-    let mut room = Room::default();
     match schedule.algorithm {
-        Algorithm::TwoPass => room.scratch = bytes,
-        Algorithm::Direct | Algorithm::Pipelined => room.state = bytes,
+        Algorithm::TwoPass => Buffers::default().with(SCRATCH, bytes),
+        Algorithm::Direct | Algorithm::Pipelined => Buffers::default().with_zeroed(STATE, bytes),
     }
-    room
+}
+
+pub fn program(kernel: &Kernel, schedule: Schedule, trial: &Trial, pass: Pass) -> Program {
+    let work = &trial.work;
+    let all = match pass {
+        Pass::Lanes(_) => vec![lane_probe()],
+        // One scan, of a fresh copy of the input.
+        Pass::Checked if work.is_in_place() => {
+            [vec![copy(work)], scan(trial, schedule, kernel.groups)].concat()
+        }
+        Pass::Checked | Pass::Timed => {
+            scan(trial, schedule, kernel.groups).repeat(trial.loops as usize)
+        }
+    };
+    let mut steps = Vec::new();
+    for constants in all {
+        let dispatch = Step::Dispatch {
+            pipeline: kernel.pipelines[0],
+            bindings: vec![INPUT, OUTPUT, state_buffer(schedule), SUMS],
+            constants: bytemuck::cast_slice(&[constants]).to_vec(),
+            groups: [constants.groups, 1],
+        };
+        steps.extend([dispatch, Step::Barrier]);
+    }
+    steps.pop();
+    Program::new(state(work, schedule, work.elements), steps)
 }
 
 /// One in `tiles`, out of 2^32, with room for a phase.
@@ -57,11 +78,8 @@ fn withheld_share(tiles: u32) -> u32 {
     u32::try_from(rounded).unwrap_or(PHASES.wrapping_neg())
 }
 
-/// Everything that `loops` scans in a row take.
-pub fn scans(trial: &Trial, kernel: Kernel) -> Vec<Step> {
-    let Some((schedule, groups)) = kernel.launch else {
-        return Vec::new();
-    };
+/// The dispatches of one.
+fn scan(trial: &Trial, schedule: Schedule, groups: u32) -> Vec<Constants> {
     let work = &trial.work;
     let tiles = schedule.tiles(work.elements);
     let groups = match schedule.algorithm {
@@ -75,41 +93,27 @@ pub fn scans(trial: &Trial, kernel: Kernel) -> Vec<Step> {
         one: 1,
     };
     let needs_totals = groups > 1 || work.scan == Scan::Reduce;
-    let mut steps = Vec::new();
-    for _ in 0..trial.loops {
-        if schedule.algorithm == Algorithm::TwoPass && needs_totals {
-            steps.extend([
-                Constants { phase: 0, ..last }.dispatch(kernel),
-                Step::Barrier,
-            ]);
-        }
-        steps.extend([last.dispatch(kernel), Step::Barrier]);
+    if schedule.algorithm == Algorithm::TwoPass && needs_totals {
+        return vec![Constants { phase: 0, ..last }, last];
     }
-    steps.pop();
-    steps
+    vec![last]
 }
 
-/// One scan in place, of a fresh copy of the input.
-pub fn copy_and_scan(trial: &Trial, kernel: Kernel) -> Vec<Step> {
-    let count = trial.work.elements;
-    let copy = Constants {
-        count,
-        groups: count.div_ceil(1 << 12).min(COPY_GROUPS),
+fn copy(work: &Work) -> Constants {
+    Constants {
+        count: work.elements,
+        groups: work.elements.div_ceil(1 << 12).min(COPY_GROUPS),
         phase: PHASE_COPY,
         ..Constants::default()
-    };
-    let mut steps = vec![copy.dispatch(kernel), Step::Barrier];
-    steps.extend(scans(&Trial { loops: 1, ..*trial }, kernel));
-    steps
+    }
 }
 
-pub fn lane_probe(kernel: Kernel) -> Step {
-    let constants = Constants {
+fn lane_probe() -> Constants {
+    Constants {
         groups: 1,
         phase: PHASE_LANES,
         ..Constants::default()
-    };
-    constants.dispatch(kernel)
+    }
 }
 
 pub fn fill(trial: &Trial) -> harness::Constants {

@@ -5,10 +5,11 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::model::axes::values::{Scan, Scope, Type};
-use crate::model::trial::Place;
+use crate::model::trial::mismatch::Place;
 use crate::shader::sources::BUILT_IN;
 use crate::testing::{any_of, seeded, work};
-use crate::workload::{elements, harness, operator};
+use crate::workload::harness;
+use crate::workload::scan::{bits, operator};
 
 fn trial(op: Op, ty: Type, scan: Scan, elements: u32) -> Trial {
     let work = Work {
@@ -24,11 +25,15 @@ fn trial(op: Op, ty: Type, scan: Scan, elements: u32) -> Trial {
 
 fn values(ty: Type, bytes: &[u8]) -> Vec<u64> {
     let count = (bytes.len() as u64 / ty.bytes()) as u32;
-    (0..count).map(|at| elements::load(ty, bytes, at)).collect()
+    (0..count).map(|at| bits::load(ty, bytes, at)).collect()
+}
+
+fn input(trial: &Trial) -> Vec<u64> {
+    values(trial.work.ty, &reference::input(trial).all())
 }
 
 fn output(trial: &Trial) -> Vec<u64> {
-    let bytes = DeviceScans.expected(trial).bytes(0, trial.work.elements);
+    let bytes = DeviceScans.expected(trial, None).outputs[0].elements.all();
     values(trial.work.ty, &bytes)
 }
 
@@ -42,15 +47,15 @@ proptest! {
     ) {
         prop_assume!(ty != Type::F32 || !op.needs_integers());
         let trial = trial(op, ty, scan, length);
-        let mut whole = values(ty, &DeviceScans.input(&trial, 0, length));
+        let mut whole = input(&trial);
         match op {
             Op::Compact => whole.retain(|value| value % 2 == 1),
             _ => operator::scan(op, ty, scan, &mut whole),
         }
-        let expected = DeviceScans.expected(&trial);
-        prop_assert_eq!(expected.kept(), (op == Op::Compact).then_some(whole.len() as u32));
-        whole.resize(300_000, elements::poison(ty));
-        let part = values(ty, &expected.bytes(first, count));
+        let expected = DeviceScans.expected(&trial, None);
+        prop_assert_eq!(expected.kept, (op == Op::Compact).then_some(whole.len() as u32));
+        whole.resize(300_000, bits::poison(ty));
+        let part = values(ty, &expected.outputs[0].part(first..first + count));
         prop_assert!(part == whole[first as usize..][..count as usize]);
     }
 }
@@ -86,7 +91,7 @@ fn no_operator_saturates_over_millions_of_elements() {
 #[test]
 fn a_float_sum_is_exact() {
     let trial = trial(Op::Plus, Type::F32, Scan::Inclusive, 1 << 22);
-    let input = values(Type::F32, &DeviceScans.input(&trial, 0, 1 << 22));
+    let input = input(&trial);
     let float = |bits: u64| f64::from(f32::from_bits(bits as u32));
     let (mut sum, mut largest) = (0.0, 0.0f64);
     for (value, result) in input.into_iter().zip(output(&trial)) {
@@ -101,17 +106,15 @@ fn a_float_sum_is_exact() {
 #[test]
 fn a_mismatch_names_its_element_and_says_if_that_is_past_the_end() {
     let trial = trial(Op::Plus, Type::U32, Scan::Inclusive, 10);
-    let expected = DeviceScans.expected(&trial).bytes(8, 4);
-    for (byte, place) in [(5, Place::InBuffer(9)), (8, Place::PastEnd(10))] {
+    let output = &DeviceScans.expected(&trial, None).outputs[0];
+    let expected = output.part(8..12);
+    for (byte, place) in [(5, Place::InBuffer("element", 9)), (8, Place::PastEnd(10))] {
         let mut actual = expected.clone();
         actual[byte] ^= 1;
-        let mismatch = DeviceScans.first_mismatch(&trial, 8, &expected, &actual);
+        let mismatch = output.first_mismatch(&trial, 8, &actual);
         assert_eq!(mismatch.unwrap().place, place);
     }
-    assert_eq!(
-        DeviceScans.first_mismatch(&trial, 8, &expected, &expected),
-        None
-    );
+    assert_eq!(output.first_mismatch(&trial, 8, &expected), None);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::model::axes::Work;
 use crate::model::axes::values::Op;
 use crate::model::case::schedule::{Algorithm, Schedule};
 use crate::model::trial::{Edge, Family, Patterns, Trial, Values};
-use crate::workload::{edges, patterns};
+use crate::workload::scan::{edges, patterns};
 
 /// More than one line of the state has.
 const MANY_TILES: u32 = 37;

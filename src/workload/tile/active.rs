@@ -3,7 +3,7 @@
 use crate::model::axes::Work;
 use crate::model::axes::values::Active;
 use crate::model::trial::Trial;
-use crate::workload::input::hash;
+use crate::workload::scan::input::hash;
 
 /// The share of lanes that the hash picks, in eighths, for tiles in turn. A thin tile has long
 /// gaps to bridge, and a dense one is nearly the full subgroup that a driver may take it for.

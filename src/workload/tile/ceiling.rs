@@ -3,7 +3,7 @@
 use crate::model::axes::Work;
 use crate::model::axes::values::{Active, Input, Layout, Op, Scan};
 use crate::model::outcome::timing::{Bound, Ceilings};
-use crate::workload::input::feeds_straight_back;
+use crate::workload::scan::input::feeds_straight_back;
 
 /// The fewest arithmetic instructions for each element of a round.
 fn least_instructions(work: &Work, loops: u32) -> f64 {

@@ -2,22 +2,24 @@
 
 use std::sync::Arc;
 
+use crate::library::settings::{self, constant};
 use crate::model::axes::Work;
-use crate::model::axes::values::{Active, Compiler, Input, Layout, Op, Optimize, Scan, Scope};
+use crate::model::axes::values::{Active, Input, Layout, Op, Optimize, Scan, Scope};
 use crate::model::case::code::Code;
 use crate::model::device::Feature;
 use crate::model::device::limits::Limits;
+use crate::model::program::build::Shader;
 use crate::shader::job::{Finish, Job, Promise, Source, define};
 use crate::shader::sources::{self, BUILT_IN};
-use crate::workload::Recipe;
-use crate::workload::library::{self, constant};
+use crate::workload::harness::Helper;
+use crate::workload::interface::{Design, Recipe};
 
-pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
+pub fn scan(recipe: &Recipe, work: &Work, code: Code) -> Design {
     let user = match code {
         Code::Custom(index) => recipe.kernels.get(index),
         _ => None,
     };
-    let shuffle_up = library::has_shuffle_up(recipe.limits);
+    let shuffle_up = settings::has_shuffle_up(recipe.limits);
     let counts_lanes = uses_lane_count(work, code) && recipe.limits.has(Feature::Ballot);
     let mut defines = vec![
         define("ITEMS", work.items),
@@ -31,7 +33,7 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
     }
     // A user's kernel has the library only for its loads and stores.
     if user.is_none() || work.layout == Layout::Ordered {
-        defines.extend(library::settings(work, code, shuffle_up));
+        defines.extend(settings::of(work, code, shuffle_up));
     }
     defines.extend([
         define("BENCH_OP", constant("SGB", work.op)),
@@ -66,9 +68,9 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
         defines.extend(kernel.defines.iter().cloned());
     }
     let Work { op, ty, .. } = *work;
-    let kind = library::native_kind(work);
-    Job {
-        label,
+    let kind = settings::native_kind(work);
+    let job = Job {
+        label: String::new(),
         source: Source {
             compiler: work.compiler,
             entry: "bench.hlsl".into(),
@@ -97,6 +99,14 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
             _ => Promise::Nothing,
         },
         weight: work.items,
+    };
+    Design {
+        shaders: vec![Shader::new(job, work.workgroup)],
+        defines: match user {
+            Some(_) => Vec::new(),
+            None => settings::of(work, code, shuffle_up),
+        },
+        groups: None,
     }
 }
 
@@ -109,21 +119,22 @@ fn uses_lane_count(work: &Work, code: Code) -> bool {
         || spans_lanes && !code.is_custom()
 }
 
-pub fn harness(work: &Work, limits: &Limits) -> Job {
+pub fn harness(work: &Work, limits: &Limits) -> Option<Shader<Job>> {
     let recipe = Recipe {
         kernels: &[],
         limits,
         debug_info: false,
     };
-    let mut job = scan(&recipe, work, Code::Emulated, "harness".into());
-    job.source.defines.push(define("BENCH_NO_SCAN", 1));
-    job
+    let mut shader = scan(&recipe, work, Code::Emulated).shaders.pop()?;
+    shader.code.label = "harness".into();
+    shader.code.source.defines.push(define("BENCH_NO_SCAN", 1));
+    Some(shader)
 }
 
-pub fn fill(work: &Work, compiler: Compiler) -> Job {
-    let defines = [
+pub fn fill(work: &Work) -> Helper {
+    let defines = vec![
         ("BENCH_OP", constant("SGB", work.op)),
         ("BENCH_TYPE", constant("SGB", work.ty)),
     ];
-    Job::helper(compiler, "fill", &defines)
+    Helper("fill", defines)
 }

@@ -2,71 +2,129 @@
 
 mod active;
 mod ceiling;
-pub(super) mod forms;
 mod job;
 mod reference;
 mod steps;
 #[cfg(test)]
 mod tests;
 mod trials;
+mod words;
 
-use super::harness::Room;
-use super::{Expected, Kernel, Recipe, Workload, library};
-use crate::model::axes::Work;
-use crate::model::axes::values::{Compiler, Input, Scan};
-use crate::model::case::Group;
+use super::contents::{Input, Loading};
+use super::expected::Expected;
+use super::harness::{INPUT, OUTPUT};
+use super::interface::{Design, Kernel, Pass, Recipe, Venue, Workload};
+use super::outline::Outline;
+use super::scan::common;
+use crate::library::forms;
+use crate::model::axes::values::{self, Active, Compiler, Scan, Scope, Variant};
+use crate::model::axes::{Axis, Work};
 use crate::model::case::code::Code;
-use crate::model::case::form::Form;
 use crate::model::device::Quirk;
 use crate::model::device::limits::Limits;
 use crate::model::device::unsupported::Unsupported;
 use crate::model::outcome::Hint;
-use crate::model::outcome::timing::{Bound, Ceilings};
-use crate::model::program::build::Module;
-use crate::model::program::{PipelineId, Step};
-use crate::model::settings::Mode;
-use crate::model::trial::{Mismatch, Trial};
-use crate::shader::job::{Defines, Job};
+use crate::model::outcome::finished::Built;
+use crate::model::outcome::timing::{Bound, Ceilings, Situation};
+use crate::model::program::Program;
+use crate::model::program::buffers::Buffers;
+use crate::model::program::build::{Module, Shader};
+use crate::model::trial::Trial;
+use crate::shader::job::Job;
 use crate::shader::{inspect, spirv};
 
 pub struct TileScans;
 
+static OUTLINE: Outline = Outline {
+    name: "tiles",
+    scopes: &[Scope::Subgroup, Scope::Workgroup],
+    op: None,
+    axes: &[Axis::Active],
+    shapes: Some((&[1, 4, 16], 256)),
+    layout: None,
+    situations: &[Situation::Repeated, Situation::Latency, Situation::Once],
+    describe: words::describe,
+    needs: words::needs,
+};
+
 impl Workload for TileScans {
-    fn check_support(&self, code: Code, work: &Work, limits: &Limits) -> Result<(), Unsupported> {
-        forms::check_support(code, work, limits)
+    fn outline(&self) -> &'static Outline {
+        &OUTLINE
     }
 
-    fn forms(&self, work: &Work, limits: &Limits) -> Vec<Form> {
-        forms::candidates(work, limits)
-    }
-
-    fn job(&self, recipe: &Recipe, work: &Work, code: Code, label: String) -> Job {
-        job::scan(recipe, work, code, label)
-    }
-
-    fn settings(&self, work: &Work, code: Code, shuffle_up: bool) -> Defines {
-        library::settings(work, code, shuffle_up)
-    }
-
-    fn room(&self, group: &Group, mode: Mode, limits: &Limits) -> Room {
-        let work = match mode {
-            Mode::Time => group.work.filling(limits.uncached_bytes()),
-            _ => group.work,
-        };
-        let patterns = trials::pattern_work(&work).bytes();
-        let output = work.bytes().max(patterns);
-        Room {
-            input: match work.input {
-                Input::Buffer => output,
-                Input::Inline => patterns,
-            },
-            output,
-            ..Room::default()
+    fn candidates(&self, variant: Variant, work: &Work, limits: &Limits) -> Vec<Code> {
+        match variant {
+            Variant::Native => vec![Code::Native],
+            Variant::Emulated => vec![Code::Emulated],
+            Variant::Tuned => {
+                let codes = forms::candidates(work, limits).into_iter().map(Code::Tuned);
+                let runs = |code| forms::check_support(code, work, limits).is_ok();
+                // No form runs only where the emulated scan can't, and for its reason.
+                match codes.clone().any(runs) {
+                    true => codes.collect(),
+                    false => vec![Code::Emulated],
+                }
+            }
         }
     }
 
-    fn harness_job(&self, work: &Work, limits: &Limits) -> Option<Job> {
-        Some(job::harness(work, limits))
+    fn check_support(&self, code: Code, work: &Work, limits: &Limits) -> Result<(), Unsupported> {
+        common::check_axes(work)?;
+        limits.required_size(work.subgroup, work.workgroup)?;
+        if limits.grid(work.groups())[1] > limits.max_groups[1] {
+            return Err(Unsupported::TooManyWorkgroups(work.groups()));
+        }
+        if code.schedule().is_some() {
+            return Err(Unsupported::NoSuchForm);
+        }
+        forms::check_support(code, work, limits)
+    }
+
+    fn design(&self, code: Code, work: &Work, recipe: &Recipe) -> Design {
+        job::scan(recipe, work, code)
+    }
+
+    fn buffers(&self, _: Code, work: &Work, _: &Limits) -> Buffers {
+        let patterns = trials::pattern_work(work).bytes();
+        let buffers = Buffers::default().with(INPUT, patterns);
+        buffers.with(OUTPUT, patterns)
+    }
+
+    fn trials(&self, code: Code, plain: &Trial, venue: Venue) -> Vec<Trial> {
+        common::trials_for(venue, trials::short(plain, code), trials::simulated(plain))
+    }
+
+    fn inputs(&self, trial: &Trial) -> Vec<Input> {
+        let fill = match trial.work.input {
+            values::Input::Buffer => Loading::ByKernel(job::fill(&trial.work), steps::fill(trial)),
+            values::Input::Inline => Loading::Never,
+        };
+        let mut inputs = vec![common::input(trial, reference::input(trial), fill)];
+        if trial.work.active != Active::All {
+            inputs.push(Input {
+                elements: reference::active(trial),
+                loading: Loading::Never,
+                plainest: Vec::new(),
+            });
+        }
+        inputs
+    }
+
+    fn program(&self, kernel: &Kernel, trial: &Trial, pass: Pass, limits: &Limits) -> Program {
+        let constants = match pass {
+            Pass::Timed | Pass::Checked => steps::scan(trial),
+            Pass::Lanes(_) => steps::lane_probe(trial),
+        };
+        let dispatch = constants.dispatch(kernel.pipelines[0], limits);
+        Program::new(Buffers::default(), vec![dispatch])
+    }
+
+    fn expected(&self, trial: &Trial, edited: Option<&[u8]>) -> Expected {
+        Expected {
+            trial: *trial,
+            outputs: vec![reference::output(trial, edited)],
+            kept: None,
+        }
     }
 
     /// One tile, unless a kernel would wait at a barrier for the subgroups that have left.
@@ -81,72 +139,8 @@ impl Workload for TileScans {
         })
     }
 
-    fn input_job(&self, work: &Work, compiler: Compiler) -> Job {
-        job::fill(work, compiler)
-    }
-
-    fn input_steps(&self, trial: &Trial, fill: PipelineId, limits: &Limits) -> Vec<Step> {
-        vec![steps::fill(trial).dispatch(fill, limits)]
-    }
-
-    fn steps(&self, trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step> {
-        vec![steps::scan(trial).dispatch(kernel.pipeline, limits)]
-    }
-
-    fn lane_probe(&self, trial: &Trial, kernel: Kernel, limits: &Limits) -> Vec<Step> {
-        vec![steps::lane_probe(trial).dispatch(kernel.pipeline, limits)]
-    }
-
-    fn short_trials(&self, trial: &Trial, _: Kernel, code: Code) -> Vec<Trial> {
-        trials::short(trial, code)
-    }
-
-    fn simulated_trials(&self, trial: &Trial, _: Kernel) -> Vec<Trial> {
-        trials::simulated(trial)
-    }
-
-    fn input(&self, trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8> {
-        reference::input(trial, first_tile, tiles)
-    }
-
-    fn active(&self, trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8> {
-        reference::active(trial, first_tile, tiles)
-    }
-
-    fn scanned(&self, trial: &Trial, input: &[u8]) -> (Vec<u8>, Option<u32>) {
-        (reference::scanned(trial, input), None)
-    }
-
-    fn expected(&self, trial: &Trial) -> Box<dyn Expected> {
-        Box::new(*trial)
-    }
-
-    fn first_mismatch(
-        &self,
-        trial: &Trial,
-        first_tile: u32,
-        expected: &[u8],
-        actual: &[u8],
-    ) -> Option<Mismatch> {
-        reference::first_mismatch(trial, first_tile, expected, actual)
-    }
-
-    fn hints(&self, trial: &Trial, code: Code, module: &Module, limits: &Limits) -> Vec<Hint> {
-        let mut hints = Vec::new();
-        // The short trials pass before a longer one is blamed, so its length is the suspect.
-        if limits.has_quirk(Quirk::LoopsAreCutShort) && trial.loops > trial.work.round_copies() {
-            hints.push(Hint::LoopsCutShort);
-        }
-        // One round is tried first, so it was right.
-        if code.is_custom() && trial.loops > 1 {
-            hints.push(Hint::LaterRound);
-        }
-        let has_inclusive_scan = spirv::instructions(&module.words)
-            .any(|instruction| instruction.scan_kind() == Some(Scan::Inclusive));
-        if trial.work.compiler == Compiler::Shaderc && code.is_custom() && has_inclusive_scan {
-            hints.push(Hint::ShadercPrefix);
-        }
-        hints
+    fn harness(&self, work: &Work, limits: &Limits) -> Option<Shader<Job>> {
+        job::harness(work, limits)
     }
 
     fn bound(&self, trial: &Trial, ceilings: &Ceilings, module: Option<&Module>) -> Option<Bound> {
@@ -154,5 +148,26 @@ impl Workload for TileScans {
         let shuffles = module.map_or(0, |module| inspect::count_shuffles(&module.words));
         let shuffles = ceiling::shuffles_each_round(work, shuffles);
         ceiling::bound(ceilings, work, trial.loops, shuffles)
+    }
+
+    fn hints(&self, trial: &Trial, built: &Built, limits: &Limits) -> Vec<Hint> {
+        let mut hints = Vec::new();
+        // The short trials pass before a longer one is blamed, so its length is the suspect.
+        if limits.has_quirk(Quirk::LoopsAreCutShort) && trial.loops > trial.work.round_copies() {
+            hints.push(Hint::LoopsCutShort);
+        }
+        let (Some(Code::Custom(_)), Some(module)) = (built.code, built.main_module()) else {
+            return hints;
+        };
+        // One round is tried first, so it was right.
+        if trial.loops > 1 {
+            hints.push(Hint::LaterRound);
+        }
+        let has_inclusive_scan = spirv::instructions(&module.words)
+            .any(|instruction| instruction.scan_kind() == Some(Scan::Inclusive));
+        if trial.work.compiler == Compiler::Shaderc && has_inclusive_scan {
+            hints.push(Hint::ShadercPrefix);
+        }
+        hints
     }
 }

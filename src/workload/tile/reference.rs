@@ -1,40 +1,87 @@
 //! What a kernel should produce, worked out on the CPU, one tile at a time.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::active;
 use crate::model::axes::Work;
+use crate::model::axes::element::{Element, Scalar};
 use crate::model::axes::values::Active;
-use crate::model::trial::{Mismatch, Place, Trial, Values};
-use crate::workload::elements::{self, load, store};
-use crate::workload::input::{self, Shaper};
-use crate::workload::{Expected, operator, patterns};
+use crate::model::program::buffers::BufferName;
+use crate::model::trial::mismatch::Place;
+use crate::model::trial::{Trial, Values};
+use crate::workload::contents::Elements;
+use crate::workload::expected::Output;
+use crate::workload::harness::{INPUT, OUTPUT};
+use crate::workload::scan::bits::{self, load, store};
+use crate::workload::scan::input::{self, Shaper};
+use crate::workload::scan::patterns::rounding;
+use crate::workload::scan::{operator, patterns};
 
-/// Each tile's output follows from the trial alone.
-impl Expected for Trial {
-    fn bytes(&self, first_tile: u32, tiles: u32) -> Vec<u8> {
-        expected(self, first_tile, tiles)
+pub fn input(trial: &Trial) -> Elements {
+    in_tiles(trial, INPUT, |trial, tiles| bytes(trial, tiles, 0))
+}
+
+pub fn output(trial: &Trial, edited: Option<&[u8]>) -> Output {
+    let (trial, work) = (*trial, trial.work);
+    let mut elements = in_tiles(&trial, OUTPUT, |trial, tiles| {
+        bytes(trial, tiles, trial.loops)
+    });
+    if let Some(input) = edited {
+        elements.part = Elements::held(OUTPUT, elements.element, scanned(&trial, input)).part;
     }
-}
-
-pub fn input(trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8> {
-    bytes(trial, first_tile, tiles, 0)
-}
-
-pub fn expected(trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8> {
-    bytes(trial, first_tile, tiles, trial.loops)
+    let locate = move |position| {
+        let tile = position / work.tile_size();
+        let lane = position % work.tile_size() / work.items;
+        let item = position % work.items;
+        (
+            Place::InTile { tile, lane, item },
+            patterns::name(&trial, tile),
+        )
+    };
+    Output {
+        allowed: match trial.rounds() {
+            true => rounding::allowed(&trial, &input(&trial).all(), scanned),
+            false => Vec::new(),
+        },
+        order: offsets(&work),
+        locate: Box::new(locate),
+        ..Output::new("element", elements)
+    }
 }
 
 /// One byte for each element, as they lie in memory: 1 if its lane takes part.
-pub fn active(trial: &Trial, first_tile: u32, tiles: u32) -> Vec<u8> {
-    let offsets = offsets(&trial.work);
-    let mut bytes = vec![0; tiles as usize * offsets.len()];
-    for (memory, tile) in bytes.chunks_mut(offsets.len()).zip(first_tile..) {
-        for position in active_positions(trial, tile) {
-            memory[offsets[position] as usize] = 1;
+pub fn active(trial: &Trial) -> Elements {
+    let part = |trial: &Trial, tiles: Range<u32>| {
+        let offsets = offsets(&trial.work);
+        let mut bytes = vec![0; tiles.len() * offsets.len()];
+        for (memory, tile) in bytes.chunks_mut(offsets.len()).zip(tiles) {
+            for position in active_positions(trial, tile) {
+                memory[offsets[position] as usize] = 1;
+            }
         }
+        bytes
+    };
+    Elements {
+        element: Element(&[Scalar::U8]),
+        ..in_tiles(trial, "active".into(), part)
     }
-    bytes
+}
+
+fn in_tiles(
+    trial: &Trial,
+    buffer: BufferName,
+    of_tiles: fn(&Trial, Range<u32>) -> Vec<u8>,
+) -> Elements {
+    let (trial, tile) = (*trial, trial.work.tile_size());
+    Elements {
+        buffer,
+        element: trial.work.ty.element(),
+        length: trial.work.elements,
+        tile,
+        part: Box::new(move |part| of_tiles(&trial, part.start / tile..part.end / tile)),
+    }
 }
 
 fn active_positions(trial: &Trial, tile: u32) -> Vec<usize> {
@@ -58,7 +105,7 @@ pub fn tile(trial: &Trial, tile: u32, offsets: &[u32], rounds: u32) -> Vec<u64> 
     let shaper = Shaper::new(work, tile);
     let mut keys = Vec::new();
     let values = match trial.values {
-        Values::Hashed => {
+        Values::Hashed | Values::Edited => {
             let first = tile * work.tile_size();
             let key = |offset| input::hash(trial.seed_word, first + offset);
             keys.extend(offsets.iter().map(key));
@@ -76,10 +123,10 @@ pub fn tile(trial: &Trial, tile: u32, offsets: &[u32], rounds: u32) -> Vec<u64> 
 }
 
 /// One round over whole tiles of any input.
-pub fn scanned(trial: &Trial, input: &[u8]) -> Vec<u8> {
+fn scanned(trial: &Trial, input: &[u8]) -> Vec<u8> {
     let (ty, offsets) = (trial.work.ty, offsets(&trial.work));
     let mut bytes = input.to_vec();
-    for (tile, memory) in (0..).zip(bytes.chunks_mut(trial.work.tile_bytes() as usize)) {
+    for (tile, memory) in (0..).zip(bytes.chunks_mut(offsets.len() * ty.bytes() as usize)) {
         let values = offsets.iter().map(|&at| load(ty, memory, at)).collect();
         let values = after_rounds(trial, tile, values, Vec::new(), 1);
         for (value, &offset) in values.into_iter().zip(&offsets) {
@@ -113,7 +160,7 @@ fn after_rounds(
     // A lane that skips the scan stores its input, and one that leaves stores nothing.
     for (items, lane) in values.chunks_mut(work.items as usize).zip(0..) {
         if work.has_lanes_that_leave() || !active::exists(work, tile, lane) {
-            items.fill(elements::poison(work.ty));
+            items.fill(bits::poison(work.ty));
         }
     }
     for (at, value) in positions.into_iter().zip(scanned) {
@@ -144,54 +191,19 @@ fn scan_rounds(
 }
 
 /// The bytes of whole tiles after `rounds` rounds, as they lie in memory.
-fn bytes(trial: &Trial, first_tile: u32, tiles: u32, rounds: u32) -> Vec<u8> {
+pub fn bytes(trial: &Trial, tiles: Range<u32>, rounds: u32) -> Vec<u8> {
     let work = &trial.work;
     let offsets = offsets(work);
-    let tile_bytes = work.tile_bytes() as usize;
-    let mut bytes = vec![0; tiles as usize * tile_bytes];
+    let tile_bytes = offsets.len() * work.ty.bytes() as usize;
+    let mut bytes = vec![0; tiles.len() * tile_bytes];
     bytes
         .par_chunks_mut(tile_bytes)
         .enumerate()
         .for_each(|(index, memory)| {
-            let values = tile(trial, first_tile + index as u32, &offsets, rounds);
+            let values = tile(trial, tiles.start + index as u32, &offsets, rounds);
             for (value, &offset) in values.into_iter().zip(&offsets) {
                 store(work.ty, memory, offset, value);
             }
         });
     bytes
-}
-
-/// The first wrong element, in scan order, of whole tiles from `first_tile` on.
-pub fn first_mismatch(
-    trial: &Trial,
-    first_tile: u32,
-    expected: &[u8],
-    actual: &[u8],
-) -> Option<Mismatch> {
-    let work = &trial.work;
-    let actual = &patterns::rounding::forgiven(trial, first_tile, expected, actual);
-    let wrong = elements::count_wrong(work.ty, expected, actual)?;
-    let checked = expected.len() as u64 / work.ty.bytes();
-    let offsets = offsets(work);
-    let tile_bytes = work.tile_bytes() as usize;
-    let tiles = expected.chunks(tile_bytes).zip(actual.chunks(tile_bytes));
-    for (tile, (expected, actual)) in (first_tile..).zip(tiles) {
-        for (position, &offset) in (0u32..).zip(&offsets) {
-            let expected = load(work.ty, expected, offset);
-            let actual = load(work.ty, actual, offset);
-            if elements::differ(work.ty, expected, actual) {
-                let (lane, item) = (position / work.items, position % work.items);
-                return Some(Mismatch {
-                    trial: *trial,
-                    place: Place::InTile { tile, lane, item },
-                    expected,
-                    actual,
-                    pattern: patterns::name(trial, tile),
-                    wrong,
-                    checked,
-                });
-            }
-        }
-    }
-    None
 }

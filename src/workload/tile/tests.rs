@@ -5,9 +5,10 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::model::axes::values::{Active, Layout, Op, Scan, Scope, Type};
-use crate::model::trial::POISON;
+use crate::model::program::buffers::POISON;
 use crate::testing::{any_of, seeded, work};
-use crate::workload::{harness, input, operator};
+use crate::workload::harness;
+use crate::workload::scan::{input, operator};
 
 fn trial(work: Work, loops: u32) -> Trial {
     Trial::plain(work, harness::seed_word(1), loops)
@@ -112,7 +113,8 @@ fn the_hashed_input_shows_a_fault_in_any_lane_for_every_operator() {
 #[test]
 fn many_rounds_neither_decay_nor_overflow_and_each_one_counts() {
     for work in every_operator() {
-        let outputs = [500, 501, 1000].map(|loops| reference::expected(&trial(work, loops), 0, 4));
+        let outputs =
+            [500, 501, 1000].map(|loops| reference::bytes(&trial(work, loops), 0..4, loops));
         assert!(
             outputs[0] != outputs[1] && outputs[0] != outputs[2],
             "{}",
@@ -158,10 +160,12 @@ fn float_inputs_combine_exactly_in_any_order_in_the_largest_tile() {
 #[test]
 fn a_mismatch_names_its_place_and_both_values() {
     let trial = trial(work(), 1);
-    let expected = reference::expected(&trial, 10, 2);
+    let output = reference::output(&trial, None);
+    let expected = output.part(10 * 128..12 * 128);
     let mut actual = expected.clone();
     actual[(128 + 2 * 32 + 5) * 4..][..4].copy_from_slice(&POISON.to_le_bytes());
-    let text = reference::first_mismatch(&trial, 10, &expected, &actual)
+    let text = output
+        .first_mismatch(&trial, 10 * 128, &actual)
         .unwrap()
         .to_string();
     assert!(
@@ -172,10 +176,7 @@ fn a_mismatch_names_its_place_and_both_values() {
         text.ends_with("actual 3735928559 (0xdeadbeef), never written; 1 of 256 elements is wrong"),
         "{text}"
     );
-    assert_eq!(
-        reference::first_mismatch(&trial, 10, &expected, &expected),
-        None
-    );
+    assert_eq!(output.first_mismatch(&trial, 10 * 128, &expected), None);
 }
 
 proptest! {
@@ -185,7 +186,7 @@ proptest! {
     fn the_reference_follows_the_documented_layouts(layout in any_of::<Layout>(), items in 1..=64u32, power in 2..=7u32, subgroups in 1..4u32) {
         let subgroup = 1 << power;
         let trial = trial(Work { layout, items, subgroup, workgroup: subgroup * subgroups, scope: Scope::Workgroup, ..work() }, 1);
-        let [input, output]: [Vec<u32>; 2] = [reference::input(&trial, 3, 1), reference::expected(&trial, 3, 1)].map(|bytes| bytemuck::pod_collect_to_vec(&bytes));
+        let [input, output]: [Vec<u32>; 2] = [0, 1].map(|rounds| bytemuck::pod_collect_to_vec(&reference::bytes(&trial, 3..4, rounds)));
         let mut sum = 0u32;
         for position in 0..trial.work.tile_size() {
             let (block, lane, item) = (position / (subgroup * items), position / items % subgroup, position % items);

@@ -5,7 +5,7 @@ use strum::VariantArray;
 use crate::model::axes::Work;
 use crate::model::case::code::Code;
 use crate::model::trial::{Edge, Family, Patterns, Trial, Values};
-use crate::workload::{edges, patterns};
+use crate::workload::scan::{edges, patterns};
 
 /// What a short trial on the hashed input covers.
 const SHORT_ELEMENTS: u32 = 1 << 18;

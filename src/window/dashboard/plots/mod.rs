@@ -7,7 +7,7 @@ mod ceiling;
 use egui::Ui;
 
 use super::view::Focus;
-use crate::results::situation::Situation;
+use crate::model::outcome::timing::Situation;
 use crate::view::chart::Chart;
 use canvas::Names;
 

@@ -1,0 +1,72 @@
+//! How the bytes of an element are read.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scalar {
+    U8,
+    U32,
+    I32,
+    F32,
+    U64,
+}
+
+/// Its components, which lie one after another in little-endian order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Element(pub &'static [Scalar]);
+
+impl Scalar {
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::U8 => 1,
+            Self::U32 | Self::I32 | Self::F32 => 4,
+            Self::U64 => 8,
+        }
+    }
+
+    fn show(self, bits: u64) -> String {
+        match self {
+            Self::U8 | Self::U32 => format!("{bits} ({bits:#010x})"),
+            Self::I32 => format!("{} ({bits:#010x})", bits as i32),
+            Self::F32 => format!("{:?} ({bits:#010x})", f32::from_bits(bits as u32)),
+            Self::U64 => format!("{bits} ({bits:#018x})"),
+        }
+    }
+}
+
+impl Element {
+    pub fn bytes(self) -> usize {
+        self.0.iter().map(|scalar| scalar.bytes()).sum()
+    }
+
+    /// The element at an index of an array of them.
+    pub fn at(self, array: &[u8], index: u32) -> &[u8] {
+        &array[index as usize * self.bytes()..][..self.bytes()]
+    }
+
+    /// Each with its bits.
+    fn components(self, element: &[u8]) -> impl Iterator<Item = (Scalar, u64)> {
+        self.0.iter().scan(element, |rest, &scalar| {
+            let bytes = rest.split_off(..scalar.bytes())?.iter().rev();
+            let bits = bytes.fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+            Some((scalar, bits))
+        })
+    }
+
+    /// Vulkan doesn't promise the sign of a zero.
+    pub fn differ(self, one: &[u8], other: &[u8]) -> bool {
+        let mut pairs = self.components(one).zip(self.components(other));
+        one != other
+            && pairs.any(|((scalar, one), (_, other))| {
+                let are_zeros = scalar == Scalar::F32 && (one | other) & 0x7fff_ffff == 0;
+                one != other && !are_zeros
+            })
+    }
+
+    pub fn show(self, element: &[u8]) -> String {
+        let each = self.components(element);
+        let each: Vec<_> = each.map(|(scalar, bits)| scalar.show(bits)).collect();
+        match &each[..] {
+            [only] => only.clone(),
+            several => format!("[{}]", several.join(", ")),
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! The schedules and forms that are worth trying, and what each needs.
+
+use super::trials;
+use crate::library::forms;
+use crate::library::settings::{row_code, row_scan};
+use crate::library::state::{MAX_GROUPS, State};
+use crate::model::axes::values::{Input, Op, Scan, Scope};
+use crate::model::axes::{SEARCHED, Work};
+use crate::model::case::code::Code;
+use crate::model::case::form::{Form, Lanes};
+use crate::model::case::schedule::{Algorithm, Schedule};
+use crate::model::device::limits::Limits;
+use crate::model::device::unsupported::Unsupported;
+use crate::model::device::{Feature, Kind, Quirk};
+use crate::workload::interface::Groups;
+
+/// More tiles than this in turn would bring a workgroup near a watchdog.
+const MAX_TURNS: u32 = 1 << 14;
+/// Up to this many elements, a workgroup for each tile is the likeliest winner.
+const SMALL: u32 = 1 << 22;
+/// It is fastest with about this many tiles.
+const DIRECT_TILES: u64 = 256;
+/// See [`Quirk::LoopsAreCutShort`].
+const LOOP_PASSES: u32 = 65_535;
+
+/// Invocations and 32-bit items, with the likeliest winner first.
+fn shapes(algorithm: Algorithm, work: &Work, limits: &Limits) -> Vec<(u32, u32)> {
+    match algorithm {
+        _ if limits.kind == Kind::Cpu => vec![(64, 16)],
+        Algorithm::TwoPass => vec![(256, 16), (256, 32)],
+        Algorithm::Direct => {
+            let mut shapes = vec![
+                (256, 64),
+                (256, 32),
+                (256, 16),
+                (512, 8),
+                (256, 8),
+                (256, 4),
+            ];
+            let best_tile = (work.bytes() / 4 / DIRECT_TILES).max(1).ilog2();
+            shapes.sort_by_key(|(workgroup, words): &(u32, u32)| {
+                (workgroup * words).ilog2().abs_diff(best_tile)
+            });
+            shapes.truncate(4);
+            shapes
+        }
+        Algorithm::Pipelined if work.op == Op::Compact => {
+            vec![(256, 48), (256, 32), (256, 24), (256, 16)]
+        }
+        Algorithm::Pipelined => vec![(512, 16), (512, 32), (512, 24), (256, 32), (256, 16)],
+    }
+}
+
+/// Whether they can run here or not. `--items` and `--workgroup` replace their part of each shape.
+pub fn all(work: &Work, limits: &Limits) -> Vec<Schedule> {
+    use Algorithm::{Direct, Pipelined, TwoPass};
+    let algorithms = match work.scan {
+        // Every result needs the last element, so there is no single pass.
+        Scan::Reduce => &[TwoPass][..],
+        _ if work.is_in_place() => &[TwoPass],
+        _ if work.elements <= SMALL => &[Direct, Pipelined, TwoPass],
+        _ => &[Pipelined, Direct, TwoPass],
+    };
+    let mut schedules = Vec::new();
+    for &algorithm in algorithms {
+        for (workgroup, words) in shapes(algorithm, work, limits) {
+            let schedule = Schedule {
+                algorithm,
+                workgroup: match work.workgroup {
+                    SEARCHED => workgroup.min(limits.max_workgroup).max(work.subgroup),
+                    given => given,
+                },
+                items: match work.items {
+                    SEARCHED => words * 4 / work.ty.bytes() as u32,
+                    given => given,
+                },
+            };
+            if !schedules.contains(&schedule) {
+                schedules.push(schedule);
+            }
+        }
+    }
+    schedules
+}
+
+/// Each schedule with each way to scan a row. The first way is the likeliest winner.
+pub fn forms(work: &Work, limits: &Limits) -> Vec<Form> {
+    let mut found = Vec::new();
+    for schedule in all(work, limits) {
+        let row = row_scan(work, schedule);
+        let mut ways = Vec::new();
+        for form in forms::candidates(&row, limits) {
+            // Memory hides the difference between those two, and between the orders of a row's items.
+            let is_like_masked = form.lanes == Lanes::Masked && ways.contains(&Lanes::Predicated);
+            if !ways.contains(&form.lanes) && !is_like_masked {
+                ways.push(form.lanes);
+            }
+        }
+        found.extend(ways.into_iter().map(|lanes| Form {
+            schedule: Some(schedule),
+            lanes,
+            order: None,
+            across: None,
+        }));
+    }
+    found
+}
+
+pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Unsupported> {
+    let schedule = code.schedule().ok_or(Unsupported::KernelScope)?;
+    if work.input == Input::Inline {
+        return Err(Unsupported::InlineBuffer);
+    }
+    if work.is_in_place() && schedule.algorithm != Algorithm::TwoPass {
+        return Err(Unsupported::SinglePassInPlace);
+    }
+    if work.scan == Scan::Reduce && schedule.algorithm != Algorithm::TwoPass {
+        return Err(Unsupported::NoSuchForm);
+    }
+    limits.required_size(work.subgroup, schedule.workgroup)?;
+    limits.require(&[Feature::Ballot, Feature::Shuffle])?;
+    // Totals cross subgroups, as they do in a workgroup scan.
+    let row = Work {
+        scope: Scope::Workgroup,
+        ..row_scan(work, schedule)
+    };
+    forms::check_support(row_code(code), &row, limits)?;
+
+    // The short trials may be longer than the work.
+    let tiles = schedule.tiles(work.elements.max(trials::longest(schedule)));
+    let limit = most_tiles(work, schedule, limits);
+    if tiles > limit {
+        return Err(Unsupported::TooManyTiles { tiles, limit });
+    }
+    Ok(())
+}
+
+/// The tiles that one workgroup can go through, or look back over.
+fn tiles_for_a_group(work: &Work, schedule: Schedule, limits: &Limits) -> u32 {
+    if !limits.has_quirk(Quirk::LoopsAreCutShort) {
+        return u32::MAX;
+    }
+    // At worst, each tile's total is worked out again, a row at a time.
+    let rows = schedule.items / row_scan(work, schedule).items;
+    let passes = 3 * rows + 3 * schedule.workgroup.div_ceil(work.subgroup.pow(2)) + 24;
+    (LOOP_PASSES / passes).max(1)
+}
+
+fn most_groups(schedule: Schedule) -> u32 {
+    match schedule.algorithm {
+        // Each tile reads about a total for each workgroup, which mustn't dwarf its own elements.
+        Algorithm::Pipelined => MAX_GROUPS.min(4 * schedule.tile_size()),
+        Algorithm::TwoPass | Algorithm::Direct => MAX_GROUPS,
+    }
+}
+
+fn most_tiles(work: &Work, schedule: Schedule, limits: &Limits) -> u32 {
+    let each = tiles_for_a_group(work, schedule, limits);
+    let most = match schedule.algorithm {
+        Algorithm::TwoPass => each.saturating_mul(MAX_GROUPS),
+        Algorithm::Direct => each.min(MAX_GROUPS),
+        Algorithm::Pipelined => each.min(MAX_TURNS * most_groups(schedule)),
+    };
+    // Each kind of state has half of the buffer.
+    let room = limits.max_buffer_bytes / 2;
+    most.min(State::of(work, schedule, MAX_GROUPS).tiles_that_fit(room))
+}
+
+pub fn groups(work: &Work, schedule: Schedule, limits: &Limits) -> Groups {
+    let tiles = schedule.tiles(work.elements);
+    let most = tiles.min(most_groups(schedule));
+    let fewest = match schedule.algorithm {
+        Algorithm::Direct => tiles,
+        // Fewer would leave any GPU idle for long.
+        _ => tiles.div_ceil(16).min(16),
+    };
+    let turns = MAX_TURNS.min(tiles_for_a_group(work, schedule, limits));
+    let fewest = fewest.max(tiles.div_ceil(turns)).min(most);
+    let invocations = match limits.kind {
+        Kind::Cpu => 1 << 10,
+        _ => 1 << 16,
+    };
+    Groups {
+        allowed: fewest..=most,
+        usual: (invocations / schedule.workgroup).clamp(fewest, most),
+    }
+}

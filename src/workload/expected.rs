@@ -1,0 +1,127 @@
+//! The right outputs of a trial, and where others differ from them.
+
+use std::ops::Range;
+
+use super::contents::Elements;
+use crate::model::program::buffers::POISON;
+use crate::model::trial::Trial;
+use crate::model::trial::mismatch::{Mismatch, Place};
+
+pub struct Expected {
+    pub trial: Trial,
+    /// A case's checksum is of the first. A fault in another explains more, and is reported before it.
+    pub outputs: Vec<Output>,
+    /// The count that a compaction gives.
+    pub kept: Option<u32>,
+}
+
+pub struct Output {
+    pub elements: Elements,
+    /// The elements that a kernel may address. Any beyond its results must stay untouched.
+    pub room: u32,
+    /// So must this many more, where the buffer has them.
+    pub guard: u32,
+    /// How far each float may be off; none for an output that is exact.
+    pub allowed: Vec<f32>,
+    /// Where each position of a tile lies in it; none for memory order.
+    pub order: Vec<u32>,
+    /// The place of a position, and the name of its input's pattern.
+    pub locate: Box<dyn Fn(u32) -> (Place, Option<String>)>,
+}
+
+impl Expected {
+    /// The order in which outputs are compared.
+    pub fn places(&self) -> impl Iterator<Item = usize> + use<> {
+        (1..self.outputs.len()).chain([0])
+    }
+
+    /// With the place of its output. `actual` has the whole of each.
+    pub fn first_mismatch(&self, actual: &[impl AsRef<[u8]>]) -> Option<(usize, Mismatch)> {
+        self.places().find_map(|place| {
+            let found = self.outputs[place].first_mismatch(&self.trial, 0, actual[place].as_ref());
+            Some((place, found?))
+        })
+    }
+}
+
+impl Output {
+    /// An exact one that fills its room. `noun` is what it calls an element.
+    pub fn new(noun: &'static str, elements: Elements) -> Self {
+        Self {
+            room: elements.length,
+            elements,
+            guard: 0,
+            allowed: Vec::new(),
+            order: Vec::new(),
+            locate: Box::new(move |index| (Place::InBuffer(noun, index), None)),
+        }
+    }
+
+    /// Past its results, it is as it was.
+    pub fn part(&self, part: Range<u32>) -> Vec<u8> {
+        let results = part.start..part.end.min(self.elements.length);
+        let mut bytes = match results.is_empty() {
+            true => Vec::new(),
+            false => (self.elements.part)(results),
+        };
+        let untouched = self.elements.bytes_of(part.len() as u32) as usize - bytes.len();
+        bytes.extend(POISON.to_le_bytes().repeat(untouched / 4));
+        bytes
+    }
+
+    /// Of whole tiles from `first` on: each wrong element's position, its index, and its right bytes and
+    /// its own.
+    pub fn wrong_elements<'a>(
+        &self,
+        first: u32,
+        expected: &'a [u8],
+        actual: &'a [u8],
+    ) -> impl Iterator<Item = (u32, u32, [&'a [u8]; 2])> {
+        let Elements { element, tile, .. } = self.elements;
+        let count = (actual.len() / element.bytes()) as u32;
+        (0..count).filter_map(move |position| {
+            let in_tile = self.order.get((position % tile) as usize);
+            let at = in_tile.map_or(position, |offset| position / tile * tile + offset);
+            let both = [expected, actual].map(|bytes| element.at(bytes, at));
+            let is_wrong = element.differ(both[0], both[1]) && !self.is_near(first + at, both);
+            is_wrong.then_some((first + position, first + at, both))
+        })
+    }
+
+    fn is_near(&self, index: u32, both: [&[u8]; 2]) -> bool {
+        self.allowed.get(index as usize).is_some_and(|&allowed| {
+            let [right, own] = both.map(bytemuck::pod_read_unaligned::<f32>);
+            (own - right).abs() <= allowed
+        })
+    }
+
+    /// In whole tiles from `first` on, with the count of all their wrong elements.
+    pub fn first_mismatch(&self, trial: &Trial, first: u32, actual: &[u8]) -> Option<Mismatch> {
+        let Elements { element, tile, .. } = self.elements;
+        let count = (actual.len() / element.bytes()) as u32;
+        let expected = self.part(first..first + count);
+        if expected == actual {
+            return None;
+        }
+        let mut wrong = self.wrong_elements(first, &expected, actual);
+        let (position, _, [expected, actual]) = wrong.next()?;
+        let (mut place, pattern) = (self.locate)(position);
+        if position >= self.elements.length {
+            place = Place::PastEnd(position);
+        }
+        Some(Mismatch {
+            trial: *trial,
+            place,
+            shown_by: match place {
+                Place::InTile { .. } => (position / tile + 1) * tile,
+                _ => trial.work.elements,
+            },
+            element,
+            expected: expected.into(),
+            actual: actual.into(),
+            pattern,
+            wrong: 1 + wrong.count() as u64,
+            checked: count.into(),
+        })
+    }
+}
