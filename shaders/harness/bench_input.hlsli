@@ -1,4 +1,4 @@
-// The input, and the rule that feeds one round to the next. src/workload/input.rs mirrors
+// The input, and the rule that feeds one round to the next. src/workload/scan/input.rs mirrors
 // both, and gives the reason for each shape.
 #ifndef BENCH_INPUT_HLSLI
 #define BENCH_INPUT_HLSLI

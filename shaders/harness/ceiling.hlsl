@@ -1,4 +1,4 @@
-// Kernels that do one thing as fast as the device can. src/run/ceilings.rs counts their work.
+// Kernels that do one thing as fast as the device can. src/timing/ceilings.rs counts their work.
 #include "bench_constants.hlsli"
 
 #define CEILING_SHUFFLE 1

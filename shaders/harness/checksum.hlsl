@@ -1,4 +1,4 @@
-// Partial sums of the output's checksum, which src/model/checksum.rs defines. It uses neither
+// Partial sums of the output's checksum, which src/model/program/checksum.rs defines. It uses neither
 // 64-bit integers nor subgroup operations, so it runs anywhere and shares no fault with a scan.
 #include "bench_constants.hlsli"
 

@@ -21,7 +21,7 @@ struct BenchConstants {
 [[vk::push_constant]] ConstantBuffer<BenchConstants> bench;
 #endif
 
-// Whether it can tell its lanes and withhold totals. See src/run/twin.rs.
+// Whether it can tell its lanes and withhold totals. See src/context/twin.rs.
 #ifdef SGB_GLSL
 layout(constant_id = 0) const bool bench_has_hooks = true;
 #else

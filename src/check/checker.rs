@@ -21,7 +21,7 @@ use crate::model::trial::mismatch::Mismatch;
 use crate::plan::Plan;
 use crate::workload;
 use crate::workload::contents::Elements;
-use crate::workload::expected::{Expected, Output};
+use crate::workload::expected::{Expected, OutputBuffer};
 use crate::workload::interface::{Kernel, Pass, Venue};
 
 /// Element-rounds that the CPU spends on a timed case's sample of tiles.
@@ -43,7 +43,7 @@ pub struct Checker {
 /// What checks a kernel: its outputs are poisoned first.
 pub fn program(context: &Context, kernel: &Kernel, expected: &Expected) -> Program {
     let mut program = context.program_of(kernel, &expected.trial, Pass::Checked);
-    let poison = |output: &Output| {
+    let poison = |output: &OutputBuffer| {
         let bytes = output.elements.bytes_of(context.guarded_length(output));
         Step::fill(&output.elements.buffer, bytes, POISON)
     };
@@ -53,19 +53,23 @@ pub fn program(context: &Context, kernel: &Kernel, expected: &Expected) -> Progr
     program
 }
 
-fn readback(output: &Output, part: &Range<u32>, wanted: Wanted) -> Readback {
+fn readback(output: &OutputBuffer, part: &Range<u32>, wanted: Wanted) -> Readback {
     let elements = &output.elements;
     let bytes = elements.bytes_of(part.start)..elements.bytes_of(part.end);
     Readback::new(&elements.buffer, bytes, wanted)
 }
 
 /// A part of what the last program left.
-pub fn fetch(context: &mut Context, output: &Output, part: &Range<u32>) -> StepResult<Vec<u8>> {
+pub fn fetch(
+    context: &mut Context,
+    output: &OutputBuffer,
+    part: &Range<u32>,
+) -> StepResult<Vec<u8>> {
     Ok(context.read(readback(output, part, Wanted::Bytes))?.bytes)
 }
 
 /// Those of its results, and then those that must be untouched.
-fn parts_of(context: &Context, output: &Output) -> Vec<Range<u32>> {
+fn parts_of(context: &Context, output: &OutputBuffer) -> Vec<Range<u32>> {
     let results = output.elements.length;
     let mut parts = output.elements.parts(0..results);
     parts.extend(

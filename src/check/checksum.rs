@@ -7,7 +7,7 @@ use crate::model::outcome::notice::Notice;
 use crate::model::program::buffers::BufferName;
 use crate::model::program::checksum::Checksum;
 use crate::model::program::readback::{Readback, Wanted};
-use crate::workload::expected::Output;
+use crate::workload::expected::OutputBuffer;
 use crate::workload::harness::{self, Constants, HELPER_WORKGROUP, Helper, SUMS, SUMS_BYTES};
 
 /// What an invocation of shaders/harness/checksum.hlsl reads at a time, and what it stores.
@@ -28,7 +28,11 @@ pub enum Trust {
 impl Trust {
     /// The checksum of what the last trial left, with its guard. None if the kernel broke down, and took
     /// that with it.
-    pub fn take(&mut self, context: &mut Context, output: &Output) -> StepResult<Option<Checksum>> {
+    pub fn take(
+        &mut self,
+        context: &mut Context,
+        output: &OutputBuffer,
+    ) -> StepResult<Option<Checksum>> {
         let buffer = &output.elements.buffer;
         let guarded = output.elements.bytes_of(context.guarded_length(output));
         let bytes = guarded / VECTOR_BYTES * VECTOR_BYTES;

@@ -13,7 +13,7 @@ use crate::model::program::Step;
 use crate::model::trial::mismatch::Mismatch;
 use crate::model::trial::{Trial, Values};
 use crate::workload;
-use crate::workload::contents::{Elements, Input};
+use crate::workload::contents::{Elements, InputBuffer};
 use crate::workload::expected::Expected;
 use crate::workload::interface::Kernel;
 
@@ -23,7 +23,7 @@ const MAX_EDITED_BYTES: u64 = 4 << 20;
 
 /// A trial's inputs, and what comes of them.
 pub struct Sample {
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<InputBuffer>,
     pub expected: Expected,
     /// None unless the device was seen to get it wrong.
     pub seen: Option<Seen>,
@@ -148,7 +148,7 @@ impl Shrinker<'_, '_> {
 
     /// Turns ever shorter runs of elements into the plainest, and then each that is left into the next.
     fn simplify(&mut self) -> Result<()> {
-        let Input {
+        let InputBuffer {
             elements, plainest, ..
         } = &self.best.inputs[0];
         let plainest = plainest.clone();

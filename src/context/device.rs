@@ -19,8 +19,8 @@ use crate::plan::Plan;
 use crate::shader::builder::Build;
 use crate::shader::job::Job;
 use crate::workload;
-use crate::workload::contents::{Input, Loading};
-use crate::workload::expected::Output;
+use crate::workload::contents::{InputBuffer, Loading};
+use crate::workload::expected::OutputBuffer;
 use crate::workload::harness::{self, HELPER_WORKGROUP, Helper, INPUT, OUTPUT};
 use crate::workload::interface::{Kernel, Pass};
 
@@ -59,7 +59,7 @@ impl<'a> Context<'a> {
     }
 
     /// An output's room, and as much of its guard as its buffer has.
-    pub fn guarded_length(&self, output: &Output) -> u32 {
+    pub fn guarded_length(&self, output: &OutputBuffer) -> u32 {
         let fit = self.buffers.bytes_of(&output.elements.buffer) / output.elements.bytes_of(1);
         let spare = fit.saturating_sub(output.room.into());
         output.room + spare.min(output.guard.into()) as u32
@@ -111,7 +111,7 @@ impl<'a> Context<'a> {
         let size = self.limits.required_size(subgroup, shader.workgroup);
         (self.dispatcher).register(
             name,
-            &shader.code,
+            &shader.body,
             shader.workgroup,
             size.unwrap_or_default(),
         )
@@ -133,9 +133,9 @@ impl<'a> Context<'a> {
         Ok(pipeline)
     }
 
-    pub fn loading_steps(&mut self, inputs: &[Input]) -> Result<Vec<Step>> {
+    pub fn loading_steps(&mut self, inputs: &[InputBuffer]) -> Result<Vec<Step>> {
         let mut steps = Vec::new();
-        for Input {
+        for InputBuffer {
             elements, loading, ..
         } in inputs
         {

@@ -36,7 +36,7 @@ impl Twin {
         shader: &Shader,
         subgroup: u32,
     ) -> PipelineId {
-        let built = &shader.code.words;
+        let built = &shader.body.words;
         let words = match self {
             Self::Plain if drops_hooks(shader, subgroup, context.limits) => {
                 spirv::with_switches_off(built).into()
@@ -46,9 +46,9 @@ impl Twin {
         };
         let module = Module {
             words,
-            ..shader.code.clone()
+            ..shader.body.clone()
         };
-        context.register(name, &shader.with_code(module), subgroup)
+        context.register(name, &shader.with_body(module), subgroup)
     }
 }
 

@@ -10,7 +10,7 @@ use super::{Created, Executor, Fault};
 use crate::model::device::Kind;
 use crate::model::device::info::DeviceInfo;
 use crate::model::program::buffers::Buffers;
-use crate::model::program::memory::{Launch, Memory};
+use crate::model::program::memory::{KernelCall, Memory};
 use crate::model::program::{PipelineId, PipelineReport, PipelineSpec, Program, Ran, Step};
 use crate::testing;
 
@@ -27,7 +27,7 @@ pub trait Script {
     fn create(&mut self, spec: &PipelineSpec) -> Result<Result<(), String>, Fault>;
 
     /// Does a kernel's work, and returns its nanoseconds.
-    fn dispatch(&mut self, spec: &PipelineSpec, launch: Launch) -> Result<u64, Fault>;
+    fn dispatch(&mut self, spec: &PipelineSpec, call: KernelCall) -> Result<u64, Fault>;
 
     /// Called when a request arrives, with whether the device had a filler to run meanwhile.
     fn wait_for_host(&mut self, has_filler: bool);
@@ -96,8 +96,8 @@ impl OpenDevice {
             _ => 0,
         });
         let mut ns = moved.sum();
-        self.memory.run(steps, &mut |launch: Launch| {
-            ns += script.dispatch(&self.pipelines[&launch.pipeline], launch)?;
+        self.memory.run(steps, &mut |call: KernelCall| {
+            ns += script.dispatch(&self.pipelines[&call.pipeline], call)?;
             Ok(())
         })?;
         Ok(ns)

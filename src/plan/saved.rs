@@ -61,7 +61,7 @@ pub fn comparisons(
             cases: cases.collect(),
         });
     }
-    comparisons.retain(|group| !group.cases.is_empty());
+    comparisons.retain(|comparison| !comparison.cases.is_empty());
     if comparisons.is_empty() {
         let why = format!("no case that passed in {path} has the values that you gave");
         return Err(bad_input(why));

@@ -9,7 +9,7 @@ use crate::model::device::info::DeviceInfo;
 use crate::model::program::Step;
 use crate::model::program::buffers::{BufferName, BufferSpec, Buffers};
 use crate::shader::inspect;
-use crate::workload::expected::Output;
+use crate::workload::expected::OutputBuffer;
 
 pub fn render(repro: &Reproducer, loaded: &[(BufferName, Vec<u8>)]) -> String {
     let DeviceInfo {
@@ -75,7 +75,7 @@ fn buffers(repro: &Reproducer, loaded: &[(BufferName, Vec<u8>)]) -> Buffers {
     for (name, bytes) in loaded {
         all = all.with(name.clone(), bytes.len() as u64);
     }
-    for Output {
+    for OutputBuffer {
         elements,
         room,
         guard,
@@ -123,7 +123,7 @@ fn outputs(repro: &Reproducer, buffers: &Buffers) -> Vec<String> {
     let rows = all.map(
         |(
             place,
-            Output {
+            OutputBuffer {
                 elements, allowed, ..
             },
         )| {

@@ -11,7 +11,7 @@ use crate::results::record;
 use crate::text::{counted, markdown};
 use crate::view::command;
 use crate::workload;
-use crate::workload::contents::Input;
+use crate::workload::contents::InputBuffer;
 
 /// Of the input, and of the wrong output.
 const ROWS: usize = 8;
@@ -114,7 +114,7 @@ fn outlook(repro: &Reproducer) -> &'static str {
 }
 
 fn input(sample: &Sample) -> String {
-    let Input {
+    let InputBuffer {
         elements, plainest, ..
     } = &sample.inputs[0];
     let bytes = elements.all();

@@ -29,7 +29,7 @@ pub fn run(mut stages: Stages) -> Result<Option<Frame>> {
 fn run_all(stages: &mut Stages, held: &mut Vec<Contest>) -> Result<()> {
     let (builder, plan) = (stages.context.builder, stages.context.plan);
     let mut batches = plan.batches(8).into_iter().peekable();
-    // In a pool of its own, a build doesn't hold up the CPU reference.
+    // In a pool of its own, a build doesn't hold up the CPU's answers.
     let overlaps = plan.mode == Mode::Validate && batches.len() > 1;
     let pool = overlaps.then(|| rayon::ThreadPoolBuilder::new().build());
     let pool = pool.transpose().context("can't start threads")?;

@@ -35,7 +35,7 @@ pub fn contests(
         for case in cases {
             for &code in case.runnable() {
                 let mut design = workload::of(work).design(code, work, &plan.recipe());
-                for Shader { code: job, .. } in &mut design.shaders {
+                for Shader { body: job, .. } in &mut design.shaders {
                     job.label = work.id(&case.name);
                     job.finish.keeps_front_end = simulation::is_wanted(plan, code);
                     jobs.push(job.clone());
@@ -91,7 +91,7 @@ fn entry(
                 }
                 let mut shaders = candidate.built.shaders.iter();
                 let support =
-                    shaders.try_for_each(|it| inspect::check_support(&it.code.words, &plan.limits));
+                    shaders.try_for_each(|it| inspect::check_support(&it.body.words, &plan.limits));
                 support.map_err(Outcome::from)
             }
             Err(error) => {
@@ -109,7 +109,7 @@ fn built(plan: &Plan, case: &Case, code: Code, design: Design, modules: Vec<Modu
     let defines = design.defines.iter();
     let mut built = Built {
         code: Some(code),
-        shaders: shaders.map(|(it, module)| it.with_code(module)).collect(),
+        shaders: shaders.map(|(it, module)| it.with_body(module)).collect(),
         defines: defines
             .map(|(name, value)| format!("{name}={value}"))
             .collect(),

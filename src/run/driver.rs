@@ -58,14 +58,16 @@ impl Driver {
         for (place, case) in cases.iter().enumerate() {
             let shaders = case.built.shaders.iter();
             for Shader {
-                code, workgroup, ..
+                body: module,
+                workgroup,
+                ..
             } in shaders.filter(|_| case.outcome == Outcome::Pass)
             {
-                let size = inspect::check_support(&code.words, limits)
+                let size = inspect::check_support(&module.words, limits)
                     .and_then(|()| limits.required_size(case.work.subgroup, *workgroup));
                 match size {
                     Ok(size) => {
-                        ids.push(dispatcher.register(&case.id(), code, *workgroup, size));
+                        ids.push(dispatcher.register(&case.id(), module, *workgroup, size));
                         owners.push(place);
                     }
                     Err(why) => self.left_out.push(why),

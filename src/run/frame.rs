@@ -13,7 +13,7 @@ use crate::model::device::Kind;
 use crate::model::outcome::notice::{NARROW_THE_FRAME, Notice};
 use crate::model::program::{Frame, Program, Step};
 use crate::workload;
-use crate::workload::contents::Input;
+use crate::workload::contents::InputBuffer;
 use crate::workload::interface::Pass;
 
 /// Nsight Graphics cuts a trace at 1 s, and slows the clocks to their base.
@@ -72,7 +72,7 @@ fn length_ns(kernels: &[&mut Candidate]) -> f64 {
 fn program(context: &mut Context, contests: &[Contest]) -> Result<Program> {
     let mut comparisons = Vec::new();
     // The longest input of each name serves every case, so that the frame needs no fill between them.
-    let mut inputs = BTreeMap::<_, Input>::new();
+    let mut inputs = BTreeMap::<_, InputBuffer>::new();
     for contest in contests.iter().filter(|it| it.is_live()) {
         let work = &contest.work;
         let mut steps = Vec::new();

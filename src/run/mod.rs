@@ -7,7 +7,7 @@ mod frame;
 pub mod offline;
 pub mod recorder;
 mod reproduce;
-pub mod stages;
+mod stages;
 pub mod tally;
 #[cfg(test)]
 mod tests;

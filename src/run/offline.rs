@@ -72,7 +72,7 @@ impl Offline<'_> {
 
     /// The ISA of the module that one replaces goes with that module.
     fn write_modules(&self, case: &FinishedCase) -> Result<()> {
-        for (place, Shader { code: module, .. }) in case.built.shaders.iter().enumerate() {
+        for (place, Shader { body: module, .. }) in case.built.shaders.iter().enumerate() {
             let Some(path) = self.path(case, &files::numbered(place, "spv")) else {
                 continue;
             };

@@ -33,13 +33,13 @@ impl Harnesses {
         let wanted =
             works.filter_map(|work| Some((work, workload::of(&work).harness(&work, limits)?)));
         let wanted: Vec<_> = wanted.collect();
-        let jobs: Vec<_> = wanted.iter().map(|(_, it)| it.code.clone()).collect();
+        let jobs: Vec<_> = wanted.iter().map(|(_, it)| it.body.clone()).collect();
         let (mut all, mut built, mut ids) = (HashMap::new(), Vec::new(), Vec::new());
         for ((work, shader), module) in wanted.iter().zip(context.builder.build_helpers(&jobs)?) {
             match module {
                 Ok(module) => {
                     built.push(*work);
-                    ids.push(context.register("harness", &shader.with_code(module), work.subgroup));
+                    ids.push(context.register("harness", &shader.with_body(module), work.subgroup));
                 }
                 Err(error) => drop(all.insert(*work, Err(CaseError::Build(error).into()))),
             }

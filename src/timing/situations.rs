@@ -72,7 +72,7 @@ impl Situations<'_, '_, '_> {
     pub fn latency(&mut self) -> Result<Option<Latency>, Blame> {
         let work = &self.measurer.work;
         let shaders = self.kernels.iter().flat_map(|it| &it.built.shaders);
-        let modules: Vec<_> = shaders.map(|shader| &shader.code).collect();
+        let modules: Vec<_> = shaders.map(|shader| &shader.body).collect();
         let Some(alone) = workload::of(work).alone(work, &modules) else {
             return Ok(None);
         };

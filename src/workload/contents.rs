@@ -57,7 +57,7 @@ impl Elements {
     }
 }
 
-pub struct Input {
+pub struct InputBuffer {
     pub elements: Elements,
     pub loading: Loading,
     /// What a failing input is cut down to: as many elements as can be to the first, and so on.
@@ -72,7 +72,7 @@ pub enum Loading {
     Never,
 }
 
-impl Input {
+impl InputBuffer {
     pub fn is_loaded(&self) -> bool {
         !matches!(self.loading, Loading::Never)
     }

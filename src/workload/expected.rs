@@ -10,12 +10,12 @@ use crate::model::trial::mismatch::{Mismatch, Place};
 pub struct Expected {
     pub trial: Trial,
     /// A case's checksum is of the first. A fault in another explains more, and is reported before it.
-    pub outputs: Vec<Output>,
+    pub outputs: Vec<OutputBuffer>,
     /// The count that a compaction gives.
     pub kept: Option<u32>,
 }
 
-pub struct Output {
+pub struct OutputBuffer {
     pub elements: Elements,
     /// The elements that a kernel may address. Any beyond its results must stay untouched.
     pub room: u32,
@@ -44,7 +44,7 @@ impl Expected {
     }
 }
 
-impl Output {
+impl OutputBuffer {
     /// An exact one that fills its room. `noun` is what it calls an element.
     pub fn new(noun: &'static str, elements: Elements) -> Self {
         Self {

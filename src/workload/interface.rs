@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::contents::Input;
+use super::contents::InputBuffer;
 use super::expected::Expected;
 use super::outline::Outline;
 use crate::model::axes::Work;
@@ -39,7 +39,7 @@ pub trait Workload: Sync {
     fn trials(&self, code: Code, plain: &Trial, venue: Venue) -> Vec<Trial>;
 
     /// The first is the one that may be edited.
-    fn inputs(&self, trial: &Trial) -> Vec<Input>;
+    fn inputs(&self, trial: &Trial) -> Vec<InputBuffer>;
 
     /// It runs once the inputs are loaded, and needn't list their buffers or those of the outputs.
     fn program(&self, kernel: &Kernel, trial: &Trial, pass: Pass, limits: &Limits) -> Program;

@@ -6,8 +6,8 @@
 
 use std::sync::Arc;
 
-use super::contents::{Elements, Input, Loading};
-use super::expected::{Expected, Output};
+use super::contents::{Elements, InputBuffer, Loading};
+use super::expected::{Expected, OutputBuffer};
 use super::harness::{INPUT, OUTPUT, scramble};
 use super::interface::{Design, Kernel, Pass, Recipe, Venue, Workload};
 use super::outline::Outline;
@@ -135,8 +135,8 @@ impl Workload for Census {
         vec![Trial { work, ..*plain }]
     }
 
-    fn inputs(&self, trial: &Trial) -> Vec<Input> {
-        vec![Input {
+    fn inputs(&self, trial: &Trial) -> Vec<InputBuffer> {
+        vec![InputBuffer {
             elements: Elements::held(INPUT, Type::U32.element(), numbers(trial)),
             loading: Loading::ByHost,
             plainest: vec![vec![0; 4]],
@@ -184,8 +184,8 @@ impl Workload for Census {
         Expected {
             trial: *trial,
             outputs: vec![
-                Output::new("record", held(OUTPUT, RECORD, &records)),
-                Output::new("bin", held(HISTOGRAM, Type::U32.element(), &tally)),
+                OutputBuffer::new("record", held(OUTPUT, RECORD, &records)),
+                OutputBuffer::new("bin", held(HISTOGRAM, Type::U32.element(), &tally)),
             ],
             kept: None,
         }

@@ -92,7 +92,7 @@ pub fn run(
         tile: workload.inputs(&plain)[0].elements.tile,
         plan,
     };
-    let modules: Vec<_> = built.shaders.iter().map(|shader| &shader.code).collect();
+    let modules: Vec<_> = built.shaders.iter().map(|shader| &shader.body).collect();
     let nothing = Simulated::default();
     match examine::examine(task, &modules, varied) {
         Ok(report) => Simulation {
@@ -163,7 +163,7 @@ impl Simulation<'_> {
             workload::of(work).design(self.task.kernel.code, work, &self.task.plan.recipe());
         let labelled = |shader: Shader<Job>| Job {
             label: work.id(label),
-            ..shader.code
+            ..shader.body
         };
         let jobs: Vec<_> = design
             .shaders

@@ -5,14 +5,14 @@ use crate::model::program::assumption::Assumption;
 use crate::model::program::buffers::{BufferName, Buffers, POISON};
 use crate::model::program::checksum::Checksum;
 use crate::model::program::finding::{Finding, GaveUp, Site};
-use crate::model::program::memory::{Launch, Memory};
+use crate::model::program::memory::{KernelCall, Memory};
 use crate::model::trial::Trial;
 use crate::model::trial::mismatch::Mismatch;
 use crate::plan::Plan;
 use crate::simulate::Simulator;
 use crate::simulate::dispatch::{Dispatch, Halt, Options};
 use crate::workload;
-use crate::workload::expected::{Expected, Output};
+use crate::workload::expected::{Expected, OutputBuffer};
 use crate::workload::interface::{Kernel, Pass};
 
 /// Steps of one lane: about a second of one core.
@@ -73,7 +73,7 @@ impl Prepared {
         for (name, bytes) in &self.inputs {
             buffers = buffers.with(name.clone(), bytes.len() as u64);
         }
-        for Output { elements, room, .. } in &self.expected.outputs {
+        for OutputBuffer { elements, room, .. } in &self.expected.outputs {
             buffers = buffers.with(elements.buffer.clone(), elements.bytes_of(*room));
         }
         let mut memory = Memory::new(&buffers, POISON);
@@ -168,13 +168,13 @@ impl<'a> Rig<'a> {
         let budget = self.budget_of(trial);
         memory.run(
             &[program.setup, program.timed].concat(),
-            &mut |launch: Launch| {
-                let simulator = &mut self.simulators[launch.pipeline.0 as usize];
+            &mut |call: KernelCall| {
+                let simulator = &mut self.simulators[call.pipeline.0 as usize];
                 let ran = simulator.dispatch(Dispatch {
-                    groups: launch.groups,
-                    constants: launch.constants,
-                    buffers: launch.buffers,
-                    bindings: launch.bindings,
+                    groups: call.groups,
+                    constants: call.constants,
+                    buffers: call.buffers,
+                    bindings: call.bindings,
                     assumed,
                     seed: prepared.seed,
                     budget,

@@ -64,12 +64,12 @@ impl Built {
     }
 
     pub fn main_module(&self) -> Option<&Module> {
-        self.shaders.first().map(|shader| &shader.code)
+        self.shaders.first().map(|shader| &shader.body)
     }
 
     /// That of each module, with `+` between them.
     pub fn sha256(&self) -> Option<String> {
-        let each: Vec<_> = self.shaders.iter().map(|it| &*it.code.sha256).collect();
+        let each: Vec<_> = self.shaders.iter().map(|it| &*it.body.sha256).collect();
         (!each.is_empty()).then(|| each.join("+"))
     }
 }

@@ -76,25 +76,25 @@ impl Module {
 
 /// A module, or the job that makes it, with what its pipeline needs to know.
 #[derive(Clone, Debug)]
-pub struct Shader<Code = Module> {
-    pub code: Code,
+pub struct Shader<Body = Module> {
+    pub body: Body,
     pub workgroup: u32,
     /// Whether it has switches for checking, which are turned off where it is timed.
     pub has_hooks: bool,
 }
 
-impl<Code> Shader<Code> {
-    pub fn new(code: Code, workgroup: u32) -> Self {
+impl<Body> Shader<Body> {
+    pub fn new(body: Body, workgroup: u32) -> Self {
         Self {
-            code,
+            body,
             workgroup,
             has_hooks: false,
         }
     }
 
-    pub fn with_code<Other>(&self, code: Other) -> Shader<Other> {
+    pub fn with_body<Other>(&self, body: Other) -> Shader<Other> {
         Shader {
-            code,
+            body,
             workgroup: self.workgroup,
             has_hooks: self.has_hooks,
         }

@@ -11,7 +11,7 @@ pub struct Memory {
 }
 
 /// The one step that takes a kernel.
-pub struct Launch<'a> {
+pub struct KernelCall<'a> {
     pub pipeline: PipelineId,
     pub constants: &'a [u32],
     pub groups: [u32; 2],
@@ -53,7 +53,7 @@ impl Memory {
     pub fn run<E>(
         &mut self,
         steps: &[Step],
-        dispatch: &mut impl FnMut(Launch) -> Result<(), E>,
+        dispatch: &mut impl FnMut(KernelCall) -> Result<(), E>,
     ) -> Result<(), E> {
         for step in steps {
             match step {
@@ -74,7 +74,7 @@ impl Memory {
                     groups,
                 } => {
                     let bindings: Vec<_> = bindings.iter().map(|it| self.place_of(it)).collect();
-                    dispatch(Launch {
+                    dispatch(KernelCall {
                         pipeline: *pipeline,
                         constants,
                         groups: *groups,

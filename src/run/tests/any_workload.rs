@@ -152,7 +152,7 @@ fn it_is_dumped_and_reproduced_from_one_number() {
         debug_info: false,
     };
     let design = crate::workload::of(&work).design(Code::Native, &work, &recipe);
-    let mended = compile(&design.shaders[1].code).unwrap();
+    let mended = compile(&design.shaders[1].body).unwrap();
     fs::write(folder.join("shader.1.spv"), mended.bytes()).unwrap();
     assert_eq!(status_in(folder, &folder.join("a.out"), &[]), Some(0));
 }

@@ -13,7 +13,7 @@ use crate::model::device::Kind;
 use crate::model::outcome::notice::{Notice, Notices};
 use crate::model::program::PipelineSpec;
 use crate::model::program::build::{BuildError, BuildStats, Module};
-use crate::model::program::memory::Launch;
+use crate::model::program::memory::KernelCall;
 use crate::model::settings::Mode;
 use crate::model::trial::{Edge, Trial, Values};
 use crate::output::outputs::Outputs;
@@ -174,9 +174,9 @@ impl Script for FakeGpu {
         }
     }
 
-    fn dispatch(&mut self, spec: &PipelineSpec, launch: Launch) -> Result<u64, Fault> {
+    fn dispatch(&mut self, spec: &PipelineSpec, call: KernelCall) -> Result<u64, Fault> {
         let constants: Constants =
-            bytemuck::pod_read_unaligned(bytemuck::cast_slice(launch.constants));
+            bytemuck::pod_read_unaligned(bytemuck::cast_slice(call.constants));
         let description = description(&spec.words);
         self.dispatched.push(description.clone());
         let mut loop_ns = if spec.name == "clock" {
@@ -213,7 +213,7 @@ impl Script for FakeGpu {
             loop_ns /= self.speed_up.unwrap_or(1);
         }
 
-        do_work(&spec.name, &constants, launch, wrong_byte);
+        do_work(&spec.name, &constants, call, wrong_byte);
         let loops = match spec.name.as_str() {
             // These have no loops, and take a count of elements there.
             "fill" | "checksum" => 1,
@@ -241,9 +241,9 @@ impl Script for FakeGpu {
 }
 
 /// What the kernel of this name would leave in its buffers.
-fn do_work(name: &str, constants: &Constants, launch: Launch, wrong_byte: Option<usize>) {
-    let bound = [0, 1, 3].map(|binding| launch.bindings[binding]);
-    let buffers = launch.buffers.get_disjoint_mut(bound).unwrap();
+fn do_work(name: &str, constants: &Constants, call: KernelCall, wrong_byte: Option<usize>) {
+    let bound = [0, 1, 3].map(|binding| call.bindings[binding]);
+    let buffers = call.buffers.get_disjoint_mut(bound).unwrap();
     let [input, output, sums] = buffers.map(|it| bytemuck::cast_slice_mut::<_, u8>(it));
     let input_of = |trial: &Trial| workload::of(&trial.work).inputs(trial)[0].elements.all();
     if name == "fill" {

@@ -1,15 +1,15 @@
 //! One scan over a whole buffer, or a compaction of one.
 
+mod cpu;
 mod input;
 mod job;
-mod reference;
 mod schedules;
 mod steps;
 #[cfg(test)]
 mod tests;
 mod trials;
 
-use super::contents::{Input, Loading};
+use super::contents::{InputBuffer, Loading};
 use super::expected::Expected;
 use super::harness::{INPUT, OUTPUT};
 use super::interface::{Design, Kernel, Pass, Recipe, Venue, Workload};
@@ -77,7 +77,7 @@ impl Workload for DeviceScans {
         };
         let elements = work.elements.max(trials::longest(schedule));
         let bytes = u64::from(elements) * work.ty.bytes();
-        let guarded = bytes + u64::from(reference::GUARD) * work.ty.bytes();
+        let guarded = bytes + u64::from(cpu::GUARD) * work.ty.bytes();
         steps::state(work, schedule, elements)
             .with(INPUT, bytes)
             .with(OUTPUT, guarded.min(limits.max_buffer_bytes))
@@ -90,9 +90,9 @@ impl Workload for DeviceScans {
         })
     }
 
-    fn inputs(&self, trial: &Trial) -> Vec<Input> {
+    fn inputs(&self, trial: &Trial) -> Vec<InputBuffer> {
         let fill = Loading::ByKernel(job::fill(&trial.work), steps::fill(trial));
-        vec![common::input(trial, reference::input(trial), fill)]
+        vec![common::input(trial, cpu::input(trial), fill)]
     }
 
     fn program(&self, kernel: &Kernel, trial: &Trial, pass: Pass, _: &Limits) -> Program {
@@ -103,7 +103,7 @@ impl Workload for DeviceScans {
     }
 
     fn expected(&self, trial: &Trial, edited: Option<&[u8]>) -> Expected {
-        reference::expected(trial, edited)
+        cpu::expected(trial, edited)
     }
 
     /// A copy of as many bytes. A compaction stores half of what it loads.

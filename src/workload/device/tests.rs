@@ -29,7 +29,7 @@ fn values(ty: Type, bytes: &[u8]) -> Vec<u64> {
 }
 
 fn input(trial: &Trial) -> Vec<u64> {
-    values(trial.work.ty, &reference::input(trial).all())
+    values(trial.work.ty, &cpu::input(trial).all())
 }
 
 fn output(trial: &Trial) -> Vec<u64> {
@@ -41,7 +41,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 48, ..seeded() })]
 
     #[test]
-    fn any_part_of_the_reference_is_that_of_one_serial_pass(
+    fn any_part_of_the_answer_is_that_of_one_serial_pass(
         op in any_of::<Op>(), ty in any_of::<Type>(), scan in any_of::<Scan>(),
         length in 1..200_000u32, first in 0..200_000u32, count in 0..100_000u32,
     ) {

@@ -5,7 +5,7 @@ use crate::model::axes::Work;
 use crate::model::axes::values::{Active, Op, Scope, Type};
 use crate::model::device::unsupported::Unsupported;
 use crate::model::trial::Trial;
-use crate::workload::contents::{Elements, Input, Loading};
+use crate::workload::contents::{Elements, InputBuffer, Loading};
 use crate::workload::interface::Venue;
 
 pub fn check_axes(work: &Work) -> Result<(), Unsupported> {
@@ -25,13 +25,13 @@ pub fn check_axes(work: &Work) -> Result<(), Unsupported> {
 }
 
 /// `fill` makes what the host doesn't write.
-pub fn input(trial: &Trial, elements: Elements, fill: Loading) -> Input {
+pub fn input(trial: &Trial, elements: Elements, fill: Loading) -> InputBuffer {
     let Work { op, ty, .. } = trial.work;
     let mut plainest = vec![bits::neutral(op, ty)];
     // A sum of other floats might not be exact.
     plainest.extend((ty != Type::F32).then_some(1));
     let plainest = plainest.into_iter().map(|it| bits::to_bytes(ty, &[it]));
-    Input {
+    InputBuffer {
         elements,
         loading: match trial.is_written_by_host() {
             true => Loading::ByHost,

@@ -126,8 +126,8 @@ pub fn harness(work: &Work, limits: &Limits) -> Option<Shader<Job>> {
         debug_info: false,
     };
     let mut shader = scan(&recipe, work, Code::Emulated).shaders.pop()?;
-    shader.code.label = "harness".into();
-    shader.code.source.defines.push(define("BENCH_NO_SCAN", 1));
+    shader.body.label = "harness".into();
+    shader.body.source.defines.push(define("BENCH_NO_SCAN", 1));
     Some(shader)
 }
 

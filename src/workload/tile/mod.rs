@@ -2,22 +2,22 @@
 
 mod active;
 mod ceiling;
+mod cpu;
 mod job;
-mod reference;
 mod steps;
 #[cfg(test)]
 mod tests;
 mod trials;
 mod words;
 
-use super::contents::{Input, Loading};
+use super::contents::{InputBuffer, Loading};
 use super::expected::Expected;
 use super::harness::{INPUT, OUTPUT};
 use super::interface::{Design, Kernel, Pass, Recipe, Venue, Workload};
 use super::outline::Outline;
 use super::scan::common;
 use crate::library::forms;
-use crate::model::axes::values::{self, Active, Compiler, Scan, Scope, Variant};
+use crate::model::axes::values::{Active, Compiler, Input, Scan, Scope, Variant};
 use crate::model::axes::{Axis, Work};
 use crate::model::case::code::Code;
 use crate::model::device::Quirk;
@@ -94,15 +94,15 @@ impl Workload for TileScans {
         common::trials_for(venue, trials::short(plain, code), trials::simulated(plain))
     }
 
-    fn inputs(&self, trial: &Trial) -> Vec<Input> {
+    fn inputs(&self, trial: &Trial) -> Vec<InputBuffer> {
         let fill = match trial.work.input {
-            values::Input::Buffer => Loading::ByKernel(job::fill(&trial.work), steps::fill(trial)),
-            values::Input::Inline => Loading::Never,
+            Input::Buffer => Loading::ByKernel(job::fill(&trial.work), steps::fill(trial)),
+            Input::Inline => Loading::Never,
         };
-        let mut inputs = vec![common::input(trial, reference::input(trial), fill)];
+        let mut inputs = vec![common::input(trial, cpu::input(trial), fill)];
         if trial.work.active != Active::All {
-            inputs.push(Input {
-                elements: reference::active(trial),
+            inputs.push(InputBuffer {
+                elements: cpu::active(trial),
                 loading: Loading::Never,
                 plainest: Vec::new(),
             });
@@ -122,7 +122,7 @@ impl Workload for TileScans {
     fn expected(&self, trial: &Trial, edited: Option<&[u8]>) -> Expected {
         Expected {
             trial: *trial,
-            outputs: vec![reference::output(trial, edited)],
+            outputs: vec![cpu::output(trial, edited)],
             kept: None,
         }
     }

@@ -93,13 +93,13 @@ fn operators_give_the_answers_worked_by_hand() {
 fn the_hashed_input_shows_a_fault_in_any_lane_for_every_operator() {
     for work in every_operator() {
         let (trial, items) = (trial(work, 1), work.items as usize);
-        let offsets = reference::offsets(&trial.work);
+        let offsets = cpu::offsets(&trial.work);
         for lane in 0..work.lanes() as usize {
             let shows = |tile| {
-                let mut faulty = reference::tile(&trial, tile, &offsets, 0);
+                let mut faulty = cpu::tile(&trial, tile, &offsets, 0);
                 faulty[lane * items..][..items].fill(operator::identity(work.op, work.ty));
                 operator::scan(work.op, work.ty, work.scan, &mut faulty);
-                faulty != reference::tile(&trial, tile, &offsets, 1)
+                faulty != cpu::tile(&trial, tile, &offsets, 1)
             };
             assert!(
                 (0..work.tiles()).any(shows),
@@ -113,8 +113,7 @@ fn the_hashed_input_shows_a_fault_in_any_lane_for_every_operator() {
 #[test]
 fn many_rounds_neither_decay_nor_overflow_and_each_one_counts() {
     for work in every_operator() {
-        let outputs =
-            [500, 501, 1000].map(|loops| reference::bytes(&trial(work, loops), 0..4, loops));
+        let outputs = [500, 501, 1000].map(|loops| cpu::bytes(&trial(work, loops), 0..4, loops));
         assert!(
             outputs[0] != outputs[1] && outputs[0] != outputs[2],
             "{}",
@@ -145,7 +144,7 @@ fn float_inputs_combine_exactly_in_any_order_in_the_largest_tile() {
             },
             1,
         );
-        let mut tile = reference::tile(&trial, 0, &reference::offsets(&trial.work), 0);
+        let mut tile = cpu::tile(&trial, 0, &cpu::offsets(&trial.work), 0);
         let total = |mut tile: Vec<u64>| {
             operator::scan(op, Type::F32, Scan::Reduce, &mut tile);
             tile[0]
@@ -160,7 +159,7 @@ fn float_inputs_combine_exactly_in_any_order_in_the_largest_tile() {
 #[test]
 fn a_mismatch_names_its_place_and_both_values() {
     let trial = trial(work(), 1);
-    let output = reference::output(&trial, None);
+    let output = cpu::output(&trial, None);
     let expected = output.part(10 * 128..12 * 128);
     let mut actual = expected.clone();
     actual[(128 + 2 * 32 + 5) * 4..][..4].copy_from_slice(&POISON.to_le_bytes());
@@ -183,10 +182,10 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn the_reference_follows_the_documented_layouts(layout in any_of::<Layout>(), items in 1..=64u32, power in 2..=7u32, subgroups in 1..4u32) {
+    fn the_answer_follows_the_documented_layouts(layout in any_of::<Layout>(), items in 1..=64u32, power in 2..=7u32, subgroups in 1..4u32) {
         let subgroup = 1 << power;
         let trial = trial(Work { layout, items, subgroup, workgroup: subgroup * subgroups, scope: Scope::Workgroup, ..work() }, 1);
-        let [input, output]: [Vec<u32>; 2] = [0, 1].map(|rounds| bytemuck::pod_collect_to_vec(&reference::bytes(&trial, 3..4, rounds)));
+        let [input, output]: [Vec<u32>; 2] = [0, 1].map(|rounds| bytemuck::pod_collect_to_vec(&cpu::bytes(&trial, 3..4, rounds)));
         let mut sum = 0u32;
         for position in 0..trial.work.tile_size() {
             let (block, lane, item) = (position / (subgroup * items), position / items % subgroup, position % items);

@@ -12,7 +12,7 @@ use crate::model::program::buffers::BufferName;
 use crate::model::trial::mismatch::Place;
 use crate::model::trial::{Trial, Values};
 use crate::workload::contents::Elements;
-use crate::workload::expected::Output;
+use crate::workload::expected::OutputBuffer;
 use crate::workload::harness::{INPUT, OUTPUT};
 use crate::workload::scan::bits::{self, load, store};
 use crate::workload::scan::input::{self, Shaper};
@@ -23,7 +23,7 @@ pub fn input(trial: &Trial) -> Elements {
     in_tiles(trial, INPUT, |trial, tiles| bytes(trial, tiles, 0))
 }
 
-pub fn output(trial: &Trial, edited: Option<&[u8]>) -> Output {
+pub fn output(trial: &Trial, edited: Option<&[u8]>) -> OutputBuffer {
     let (trial, work) = (*trial, trial.work);
     let mut elements = in_tiles(&trial, OUTPUT, |trial, tiles| {
         bytes(trial, tiles, trial.loops)
@@ -40,14 +40,14 @@ pub fn output(trial: &Trial, edited: Option<&[u8]>) -> Output {
             patterns::name(&trial, tile),
         )
     };
-    Output {
+    OutputBuffer {
         allowed: match trial.rounds() {
             true => rounding::allowed(&trial, &input(&trial).all(), scanned),
             false => Vec::new(),
         },
         order: offsets(&work),
         locate: Box::new(locate),
-        ..Output::new("element", elements)
+        ..OutputBuffer::new("element", elements)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::model::axes::values::{Op, Scan, Type};
 use crate::model::trial::Trial;
 use crate::model::trial::mismatch::Place;
 use crate::workload::contents::Elements;
-use crate::workload::expected::{Expected, Output};
+use crate::workload::expected::{Expected, OutputBuffer};
 use crate::workload::harness::{INPUT, OUTPUT, SUMS};
 use crate::workload::scan::bits::{self, to_bytes};
 use crate::workload::scan::patterns::rounding;
@@ -53,7 +53,7 @@ pub fn expected(trial: &Trial, edited: Option<&[u8]>) -> Expected {
         None => Carries::of(&trial).into_elements(),
     };
     let kept = (trial.work.op == Op::Compact).then_some(elements.length);
-    let mut outputs = vec![Output {
+    let mut outputs = vec![OutputBuffer {
         room: trial.work.elements,
         guard: GUARD,
         allowed: match trial.rounds() {
@@ -61,13 +61,13 @@ pub fn expected(trial: &Trial, edited: Option<&[u8]>) -> Expected {
             false => Vec::new(),
         },
         locate: Box::new(move |at| (Place::InBuffer("element", at), patterns::name(&trial, 0))),
-        ..Output::new("element", elements)
+        ..OutputBuffer::new("element", elements)
     }];
     outputs.extend(kept.map(|kept| {
         let count = Elements::held(SUMS, Type::U32.element(), kept.to_le_bytes().into());
-        Output {
+        OutputBuffer {
             locate: Box::new(|_| (Place::Count, None)),
-            ..Output::new("count", count)
+            ..OutputBuffer::new("count", count)
         }
     }));
     Expected {
