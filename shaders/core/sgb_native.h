@@ -13,11 +13,11 @@
 #define SGB_HAS_NATIVE_INCLUSIVE 1
 #define SGB_HAS_NATIVE_EXCLUSIVE 1
 #elif SGB_OP <= SGB_MUL
-#define SGB_HAS_NATIVE_REDUCE (SGB_TYPE != SGB_U64 || __hlsl_dx_compiler)
+#define SGB_HAS_NATIVE_REDUCE (SGB_ELEMENT_WORDS == 1 || __hlsl_dx_compiler)
 #define SGB_HAS_NATIVE_INCLUSIVE SGB_HAS_NATIVE_REDUCE
 #define SGB_HAS_NATIVE_EXCLUSIVE __hlsl_dx_compiler
 #else
-#define SGB_HAS_NATIVE_REDUCE (SGB_TYPE != SGB_U64 || __hlsl_dx_compiler)
+#define SGB_HAS_NATIVE_REDUCE (SGB_ELEMENT_WORDS == 1 || __hlsl_dx_compiler)
 #define SGB_HAS_NATIVE_INCLUSIVE __spirv__
 #define SGB_HAS_NATIVE_EXCLUSIVE __spirv__
 #endif

@@ -23,9 +23,9 @@ SgbElement sgb_combine(SgbElement sgb_a, SgbElement sgb_b) { return SGB_COMBINE(
 SgbElement sgb_combine(SgbElement a, SgbElement b) { return a + b; }
 #elif SGB_OP == SGB_MUL
 SgbElement sgb_combine(SgbElement a, SgbElement b) { return a * b; }
-#elif SGB_OP == SGB_MIN && SGB_TYPE == SGB_U64
+#elif SGB_OP == SGB_MIN && SGB_ELEMENT_WORDS == 2
 SgbElement sgb_combine(SgbElement a, SgbElement b) { return SGB_SELECT(a < b, a, b); } // shaderc has no 64-bit min
-#elif SGB_OP == SGB_MAX && SGB_TYPE == SGB_U64
+#elif SGB_OP == SGB_MAX && SGB_ELEMENT_WORDS == 2
 SgbElement sgb_combine(SgbElement a, SgbElement b) { return SGB_SELECT(a < b, b, a); } // shaderc has no 64-bit max
 #elif SGB_OP == SGB_MIN
 SgbElement sgb_combine(SgbElement a, SgbElement b) { return min(a, b); }

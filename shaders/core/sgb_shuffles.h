@@ -67,12 +67,12 @@ SgbPiece sgb_shuffle_xor(SgbPiece value, uint mask, SgbLane lane) {
 #endif
 }
 
-#if SGB_TYPE == SGB_U64
-uint64_t sgb_shuffle_up(uint64_t value, uint distance, SgbLane lane) {
+#if SGB_ELEMENT_WORDS == 2
+SgbElement sgb_shuffle_up(SgbElement value, uint distance, SgbLane lane) {
     return sgb_join_words(sgb_shuffle_up(uint(value >> 32), distance, lane), sgb_shuffle_up(uint(value), distance, lane));
 }
 
-uint64_t sgb_shuffle_xor(uint64_t value, uint mask, SgbLane lane) {
+SgbElement sgb_shuffle_xor(SgbElement value, uint mask, SgbLane lane) {
     return sgb_join_words(sgb_shuffle_xor(uint(value >> 32), mask, lane), sgb_shuffle_xor(uint(value), mask, lane));
 }
 #endif
@@ -84,8 +84,8 @@ SgbElement sgb_exchange(SgbElement value, uint mask, SgbLane lane) {
 
 #endif
 
-#if SGB_TYPE == SGB_U64
-uint64_t sgb_shuffle(uint64_t value, uint source) {
+#if SGB_ELEMENT_WORDS == 2
+SgbElement sgb_shuffle(SgbElement value, uint source) {
     return sgb_join_words(sgb_shuffle(uint(value >> 32), source), sgb_shuffle(uint(value), source));
 }
 #endif

@@ -7,6 +7,12 @@
 #define SGB_VALUE_TYPE SGB_TYPE
 #endif
 
+#if SGB_VALUE_TYPE == SGB_U64
+#define SGB_VALUE_WORDS 2
+#else
+#define SGB_VALUE_WORDS 1
+#endif
+
 #if SGB_VALUE_TYPE == SGB_F32
 #define SgbValue float
 #define SGB_VALUE_TO_BITS SGB_FLOAT_BITS
@@ -29,7 +35,7 @@
 #define SgbKept SgbValue
 #endif
 
-#define SGB_PART_IS_WORDS (SGB_ITEMS * (1 + (SGB_VALUE_TYPE == SGB_U64)) == 4)
+#define SGB_PART_IS_WORDS (SGB_ITEMS * SGB_VALUE_WORDS == 4)
 
 // Your macros expand only where every local name has the prefix, and so hides none of yours.
 SgbValue sgb_read(uint sgb_index) { return SGB_READ(sgb_index); }
@@ -43,7 +49,7 @@ SgbWords sgb_read_words(uint sgb_index) { return SGB_READ_WORDS(sgb_index); }
 void sgb_read_part(out SgbValue row[SGB_ITEMS], uint part) {
 #if SGB_PART_IS_WORDS && defined(SGB_READ_WORDS)
     const SgbWords words = sgb_read_words(part);
-#if SGB_VALUE_TYPE == SGB_U64
+#if SGB_VALUE_WORDS == 2
     SGB_UNROLL for (uint i = 0u; i < SGB_ITEMS; ++i) {
         const SgbValue low = words[2u * i]; // shaderc converts to 64 bits only by assignment
         const SgbValue high = words[2u * i + 1u];
@@ -65,7 +71,7 @@ void sgb_write_words(uint sgb_index, SgbWords sgb_words) { SGB_WRITE_WORDS(sgb_i
 
 void sgb_write_part(SgbValue row[SGB_ITEMS], uint part) {
 #if SGB_PART_IS_WORDS && defined(SGB_WRITE_WORDS)
-#if SGB_VALUE_TYPE == SGB_U64
+#if SGB_VALUE_WORDS == 2
     sgb_write_words(part, SgbWords(uint(row[0]), uint(row[0] >> 32), uint(row[1]), uint(row[1] >> 32)));
 #else
     sgb_write_words(part, SgbWords(SGB_TO_BITS(row[0]), SGB_TO_BITS(row[1]), SGB_TO_BITS(row[2]), SGB_TO_BITS(row[3])));

@@ -1,7 +1,7 @@
 // A tile of a compaction. Each subgroup packs what it keeps into shared memory, a batch of rows at a time, and stores
 // it from there when the next batch wouldn't fit. Room for a whole tile would let few workgroups run.
 
-#if SGB_VALUE_TYPE == SGB_U64 && !SGB_INDICES
+#if SGB_VALUE_WORDS == 2 && !SGB_INDICES
 #define SGB_ROW_BYTES (8 * SGB_ITEMS * SGB_WORKGROUP_SIZE)
 #else
 #define SGB_ROW_BYTES (4 * SGB_ITEMS * SGB_WORKGROUP_SIZE)

@@ -3,7 +3,7 @@
 
 // Whether a lookback starts before the next tile has arrived. That gains a compaction, or a tile of 64 KiB, up to 13% on
 // an H200. It costs a scan of smaller tiles up to 28%.
-#if defined(SGB_COMPACT) || SGB_WORKGROUP_SIZE * SGB_ITEMS * SGB_DEVICE_ROWS * (1 + (SGB_TYPE == SGB_U64)) >= 16384
+#if defined(SGB_COMPACT) || SGB_WORKGROUP_SIZE * SGB_ITEMS * SGB_DEVICE_ROWS * SGB_ELEMENT_WORDS >= 16384
 #define SGB_LOOKS_BACK_EARLY 1
 #else
 #define SGB_LOOKS_BACK_EARLY 0

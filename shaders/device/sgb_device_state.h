@@ -8,7 +8,7 @@
 SGB_STATIC const uint sgb_tickets_word = 0u; // counts the tickets; its top bit is the bank in use
 SGB_STATIC const uint sgb_used_word = 1u;    // and the next: how many lines each bank's last pass used
 SGB_STATIC const uint sgb_bank_bit = 0x80000000u;
-#if SGB_TYPE == SGB_U64
+#if SGB_ELEMENT_WORDS == 2
 SGB_STATIC const uint sgb_words_in_total = 2u;
 #else
 SGB_STATIC const uint sgb_words_in_total = 1u;
@@ -35,7 +35,7 @@ bool sgb_withholds(uint sgb_tile) {
 
 // For one invocation. Whoever publishes a tile's total writes the same bits.
 void sgb_publish_total(uint tile, uint bank, SgbElement total) {
-#if SGB_TYPE == SGB_U64
+#if SGB_ELEMENT_WORDS == 2
     sgb_atomic_store(sgb_total_word(tile, 0u, bank), uint(total) ^ sgb_salt(tile));
     sgb_atomic_store(sgb_total_word(tile, 1u, bank), uint(total >> 32) ^ sgb_salt(tile));
 #else
@@ -45,7 +45,7 @@ void sgb_publish_total(uint tile, uint bank, SgbElement total) {
 
 // Returns whether the total is still missing.
 bool sgb_poll_total(uint tile, uint bank, out SgbElement total) {
-#if SGB_TYPE == SGB_U64
+#if SGB_ELEMENT_WORDS == 2
     const uint low = sgb_atomic_load(sgb_total_word(tile, 0u, bank));
     const uint high = sgb_atomic_load(sgb_total_word(tile, 1u, bank));
     total = sgb_join_words(high ^ sgb_salt(tile), low ^ sgb_salt(tile));

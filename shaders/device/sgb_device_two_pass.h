@@ -9,7 +9,7 @@
 uint sgb_state_load(uint sgb_word) { return SGB_STATE(sgb_word); }
 void sgb_state_store(uint sgb_word, uint sgb_value) { SGB_STATE(sgb_word) = sgb_value; }
 
-#if SGB_TYPE == SGB_U64
+#if SGB_ELEMENT_WORDS == 2
 void sgb_save_total(uint group, SgbElement total) {
     sgb_state_store(2u * group, uint(total));
     sgb_state_store(2u * group + 1u, uint(total >> 32));

@@ -15,8 +15,14 @@
 #define BenchElement uint
 #endif
 
-// shaderc converts to 64 bits only by assignment.
 #if BENCH_TYPE == SGB_U64
+#define BENCH_ELEMENT_WORDS 2
+#else
+#define BENCH_ELEMENT_WORDS 1
+#endif
+
+// shaderc converts to 64 bits only by assignment.
+#if BENCH_ELEMENT_WORDS == 2
 BenchElement bench_element(uint value) {
     BenchElement wide = value;
     return wide;
@@ -44,7 +50,7 @@ uint bench_hash(uint index) {
 }
 
 BenchElement bench_from_words(uint low, uint high) {
-#if BENCH_TYPE == SGB_U64
+#if BENCH_ELEMENT_WORDS == 2
     return (bench_element(high) << 32) | bench_element(low);
 #elif BENCH_TYPE == SGB_F32
     return asfloat(low);
@@ -53,7 +59,7 @@ BenchElement bench_from_words(uint low, uint high) {
 #endif
 }
 
-#if BENCH_TYPE == SGB_U64
+#if BENCH_ELEMENT_WORDS == 2
 #define BENCH_FOLD(value) (uint(value) ^ uint(value >> 32))
 #elif BENCH_TYPE == SGB_F32 && BENCH_OP != SGB_MUL
 // Vulkan doesn't promise the sign of a zero. No product here is one.
@@ -88,7 +94,7 @@ BenchElement bench_shape(uint key, BenchPlace place, uint item) {
     uint rank = (key >> (odd * firstbithigh(place.lanes))) + (place.lane * place.items + item) * slope;
     return bench_from_rank(rank);
 #elif BENCH_OP == SGB_AND || BENCH_OP == SGB_OR
-    BenchElement bit = bench_element(uint(bench_is_rare(key, place))) << (key & (BENCH_TYPE == SGB_U64 ? 63u : 31u));
+    BenchElement bit = bench_element(uint(bench_is_rare(key, place))) << (key & (BENCH_ELEMENT_WORDS == 2 ? 63u : 31u));
 #if BENCH_OP == SGB_AND
     bit = ~bit;
 #endif

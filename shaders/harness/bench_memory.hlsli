@@ -22,22 +22,22 @@
 // Elements for each access: the widest vector, up to 16 bytes, that stays aligned in every lane.
 #if BENCH_LAYOUT != BENCH_VECTOR || ITEMS % 2 != 0
 #define BENCH_WIDTH 1
-#elif ITEMS % 4 != 0 || BENCH_TYPE == SGB_U64
+#elif ITEMS % 4 != 0 || BENCH_ELEMENT_WORDS == 2
 #define BENCH_WIDTH 2
 #else
 #define BENCH_WIDTH 4
 #endif
 
 // The buffers hold words, since shaderc has no 64-bit vectors.
-#if BENCH_WIDTH == 4 || (BENCH_WIDTH == 2 && BENCH_TYPE == SGB_U64)
+#if BENCH_WIDTH == 4 || (BENCH_WIDTH == 2 && BENCH_ELEMENT_WORDS == 2)
 #define BenchAccess uint4
-#elif BENCH_WIDTH == 2 || BENCH_TYPE == SGB_U64
+#elif BENCH_WIDTH == 2 || BENCH_ELEMENT_WORDS == 2
 #define BenchAccess uint2
 #else
 #define BenchAccess uint
 #endif
 
-#if BENCH_TYPE == SGB_U64
+#if BENCH_ELEMENT_WORDS == 2
 #define BENCH_GET(chunk, at) bench_from_words(chunk[2 * (at)], chunk[2 * (at) + 1])
 #define BENCH_PUT(chunk, at, value) chunk[2 * (at)] = uint(value); chunk[2 * (at) + 1] = uint(value >> 32)
 #elif BENCH_WIDTH > 1

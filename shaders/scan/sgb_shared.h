@@ -9,7 +9,7 @@ SGB_STATIC bool sgb_is_set_up = false;
 // Your memory, from SGB_SHARED(0) on. A barrier on either side of the scan lets you use it for anything else.
 void sgb_claim() { SGB_BARRIER(); }
 void sgb_release() { SGB_BARRIER(); }
-#if SGB_TYPE == SGB_U64
+#if SGB_ELEMENT_WORDS == 2
 void sgb_put(uint sgb_at, SgbElement sgb_value) {
     SGB_SHARED((2u * sgb_at)) = uint(sgb_value);
     SGB_SHARED((2u * sgb_at + 1u)) = uint(sgb_value >> 32);

@@ -1,7 +1,7 @@
 //! What each variant needs, and the forms of the tuned scan that are worth trying.
 
 use crate::model::axes::Work;
-use crate::model::axes::values::{Active, Compiler, Op, Scan, Scope, Type};
+use crate::model::axes::values::{Active, Compiler, Op, Scan, Scope};
 use crate::model::case::code::Code;
 use crate::model::case::form::{Across, Form, Lanes, Order};
 use crate::model::device::Feature;
@@ -52,7 +52,7 @@ pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Uns
 /// Whether the compiler and the device both have a native scan of this kind.
 fn check_arithmetic(scan: Scan, work: &Work, limits: &Limits) -> Result<(), Unsupported> {
     if work.compiler == Compiler::Shaderc {
-        if work.ty == Type::U64 {
+        if work.ty.is_wide() {
             return Err(Unsupported::ShadercWideArithmetic);
         }
         if scan != Scan::Reduce && !work.op.has_wave_prefix() {
@@ -60,7 +60,7 @@ fn check_arithmetic(scan: Scan, work: &Work, limits: &Limits) -> Result<(), Unsu
         }
     }
     limits.require(&[Feature::Arithmetic])?;
-    if work.ty == Type::U64 {
+    if work.ty.is_wide() {
         limits.require(&[Feature::ExtendedTypes])?;
     }
     Ok(())
@@ -100,7 +100,7 @@ pub fn candidates(work: &Work, limits: &Limits) -> Vec<Form> {
         (None, !shared),
         (Some(Across::Native), shared),
         (Some(Across::Tree), shared),
-        (Some(Across::Rake), shared && work.ty != Type::U64),
+        (Some(Across::Rake), shared && !work.ty.is_wide()),
     ]);
 
     let mut forms = Vec::new();

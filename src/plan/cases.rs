@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::candidates;
 use crate::model::axes::Work;
-use crate::model::axes::values::{Compiler, Layout, Tune, Type};
+use crate::model::axes::values::{Compiler, Layout, Tune};
 use crate::model::case::Case;
 use crate::model::case::code::Code;
 use crate::model::case::kernel::KernelInfo;
@@ -97,7 +97,7 @@ pub fn check(
             limit: limits.max_buffer_bytes,
         });
     }
-    if work.ty == Type::U64 {
+    if work.ty.is_wide() {
         limits.require(&[Feature::Int64])?;
     }
     let submits_loops = mode != Mode::Validate && !workload.outline().has_rounds();

@@ -151,6 +151,11 @@ impl Type {
         self.element().bytes() as u64
     }
 
+    /// Whether it takes more than one word.
+    pub fn is_wide(self) -> bool {
+        self.bytes() > 4
+    }
+
     pub fn is_integer_word(self) -> bool {
         matches!(self, Self::U32 | Self::I32)
     }

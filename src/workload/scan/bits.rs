@@ -7,16 +7,16 @@ use crate::model::program::buffers::POISON;
 
 pub fn store(ty: Type, memory: &mut [u8], offset: u32, value: u64) {
     let offset = offset as usize;
-    match ty {
-        Type::U64 => memory.as_chunks_mut().0[offset] = value.to_le_bytes(),
+    match ty.bytes() {
+        8 => memory.as_chunks_mut().0[offset] = value.to_le_bytes(),
         _ => memory.as_chunks_mut().0[offset] = (value as u32).to_le_bytes(),
     }
 }
 
 pub fn load(ty: Type, memory: &[u8], offset: u32) -> u64 {
     let offset = offset as usize;
-    match ty {
-        Type::U64 => u64::from_le_bytes(memory.as_chunks().0[offset]),
+    match ty.bytes() {
+        8 => u64::from_le_bytes(memory.as_chunks().0[offset]),
         _ => u32::from_le_bytes(memory.as_chunks().0[offset]).into(),
     }
 }
