@@ -12,8 +12,8 @@ const SPARSE_NEEDS: [Feature; 2] = [Feature::Shuffle, Feature::Ballot];
 
 /// Whether this code can be built for this work, and run on this device.
 pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Unsupported> {
-    if work.op == Op::Compact {
-        return Err(Unsupported::CompactsWholeBuffers);
+    if !work.op.is_scan() {
+        return Err(Unsupported::OnlyWholeBuffers(work.op));
     }
     match code {
         Code::Native if work.op == Op::Ballot => {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::axes::values::{InPlace, Op, Payload, Scan};
+use crate::model::axes::values::{InPlace, Payload, Scan};
 use crate::model::axes::{Axes, Axis, SEARCHED, Work};
 use crate::model::device::limits::Limits;
 use crate::model::settings::Settings;
@@ -94,7 +94,7 @@ pub fn nth(products: &[Axes], mut index: usize, elements: u32) -> Option<Work> {
         }
         let mut work = axes.nth(index, elements);
         work.elements = workload::of(&work).outline().length(&work, elements);
-        if work.op == Op::Compact {
+        if !work.op.is_scan() {
             work.scan = Scan::Exclusive;
         }
         return Some(work);

@@ -1,7 +1,7 @@
 //! From a saved case back to the work and the code that it ran. A file may have been edited.
 
 use super::record::CaseRecord;
-use crate::model::axes::values::{Op, Scan, Variant};
+use crate::model::axes::values::{Scan, Variant};
 use crate::model::axes::{
     Axis, MAX_ELEMENTS, MAX_ITEMS, MAX_WORKGROUP, SEARCHED, SUBGROUP_SIZES, Work,
 };
@@ -60,7 +60,7 @@ fn is_possible(code: Code, work: &Work) -> bool {
     let limits = Limits::unlimited(&[work.subgroup]);
     (1..=MAX_ITEMS).contains(&shape.items)
         && (1..=MAX_WORKGROUP).contains(&shape.workgroup)
-        && (work.op != Op::Compact || work.scan == Scan::Exclusive)
+        && (work.op.is_scan() || work.scan == Scan::Exclusive)
         && workload::of(work)
             .check_support(code, work, &limits)
             .is_ok()

@@ -250,7 +250,7 @@ impl Point {
     /// As a table shows it.
     pub fn value(&self, axis: Axis) -> String {
         match axis {
-            Axis::Scan if self.op == Op::Compact.to_string() => String::new(),
+            Axis::Scan if Op::from_saved(&self.op).is_some_and(|op| !op.is_scan()) => String::new(),
             Axis::Size if self.size == 0 => String::new(),
             Axis::Size => count::show(self.size.into()),
             Axis::Items if self.items == SEARCHED => SEARCHED_NAME.into(),

@@ -89,6 +89,11 @@ named!(InPlace: Off, On);
 named!(Tune: Search, Off, All);
 
 impl Op {
+    /// Any other has no kinds, and is for whole buffers alone.
+    pub fn is_scan(self) -> bool {
+        self != Self::Compact
+    }
+
     pub fn adds(self) -> bool {
         matches!(self, Self::Plus | Self::Ballot)
     }

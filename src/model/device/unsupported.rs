@@ -19,8 +19,8 @@ pub enum Unsupported {
     NeedsEveryLane,
     #[error("this version has no such form for this work")]
     NoSuchForm,
-    #[error("compact needs --scope device")]
-    CompactsWholeBuffers,
+    #[error("{0} needs --scope device")]
+    OnlyWholeBuffers(Op),
     #[error("a scan over a whole buffer loads its input; --input inline is for the other scopes")]
     InlineBuffer,
     #[error("only a compaction writes indices; --values is for --op compact")]
