@@ -8,11 +8,13 @@ use crate::model::axes::values::{Active, Language, Scope};
 use crate::shader::sources;
 
 pub fn file(export: &Export) -> Result<File> {
-    let template = match (export.picked.work.scope, export.language) {
-        (Scope::Device, Language::Glsl) => "device.comp",
-        (Scope::Device, _) => "device.hlsl",
-        (_, Language::Glsl) => "example.comp",
-        _ => "example.hlsl",
+    let [of_buffer, of_tiles] = match export.language {
+        Language::Glsl => ["device.comp", "example.comp"],
+        Language::Hlsl | Language::Slang => ["device.hlsl", "example.hlsl"],
+    };
+    let template = match export.picked.work.scope {
+        Scope::Device => of_buffer,
+        Scope::Subgroup | Scope::Workgroup => of_tiles,
     };
     Ok((export.example_file(), render(template, facts(export))?))
 }

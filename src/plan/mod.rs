@@ -13,7 +13,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use crate::error::bad_input;
-use crate::model::axes::values::{Compiler, Language, Tune};
+use crate::model::axes::values::{AxisValue, Compiler, Language, Tune};
 use crate::model::axes::{Axes, Work, count_distinct, remove_repeats};
 use crate::model::case::Comparison;
 use crate::model::case::kernel::KernelInfo;
@@ -132,10 +132,11 @@ pub fn resolve(settings: &Settings, machine: &Machine, mode: Mode) -> Settings {
                 Some(_) => Compiler::Shaderc,
             });
     }
-    // These languages leave no choice.
-    for compiler in [Compiler::Glsl, Compiler::Slang] {
-        axes.compiler
-            .extend(languages.contains(&compiler.language()).then_some(compiler));
+    // The other languages leave no choice.
+    for compiler in Compiler::choices(&[]) {
+        if compiler.language() != Language::Hlsl && languages.contains(&compiler.language()) {
+            axes.compiler.push(compiler);
+        }
     }
     axes.remove_repeats();
     remove_repeats(&mut settings.variant);

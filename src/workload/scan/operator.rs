@@ -3,15 +3,23 @@
 use super::input::{all_ones, float};
 use crate::model::axes::values::{Op, Scan, Type};
 
+/// Flipping it turns an integer's order into the unsigned one.
+pub fn sign_bit(ty: Type) -> u64 {
+    match ty {
+        Type::I32 => 1 << 31,
+        Type::U32 | Type::F32 | Type::U64 => 0,
+    }
+}
+
 pub fn identity(op: Op, ty: Type) -> u64 {
     match (op, ty) {
         (Op::Mul, Type::F32) => float(1.0),
         (Op::Mul, _) => 1,
         (Op::Min, Type::F32) => float(f32::INFINITY),
         (Op::Max, Type::F32) => float(f32::NEG_INFINITY),
-        (Op::Min, Type::I32) => 0x7fff_ffff,
-        (Op::Max, Type::I32) => 0x8000_0000,
-        (Op::Min | Op::And, _) => all_ones(ty),
+        (Op::Min, _) => all_ones(ty) ^ sign_bit(ty),
+        (Op::Max, _) => sign_bit(ty),
+        (Op::And, _) => all_ones(ty),
         _ => 0,
     }
 }
@@ -31,8 +39,7 @@ pub fn scan_from(op: Op, ty: Type, kind: Scan, tile: &mut [u64], start: u64) -> 
         }
     }
     let mask = all_ones(ty);
-    // Flipping the sign bit turns the signed order into the unsigned one.
-    let flip = if ty == Type::I32 { 1 << 31 } else { 0 };
+    let flip = sign_bit(ty);
     match (op, ty) {
         (Op::Plus, Type::F32) => in_doubles(kind, tile, start, |a, b| a + b),
         (Op::Mul, Type::F32) => in_doubles(kind, tile, start, |a, b| a * b),

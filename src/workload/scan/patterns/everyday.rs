@@ -6,6 +6,7 @@ use crate::model::axes::Work;
 use crate::model::axes::values::{Op, Type};
 use crate::workload::scan::bits::neutral;
 use crate::workload::scan::input::{all_ones, float};
+use crate::workload::scan::operator::sign_bit;
 
 /// Each comes this often, with sizes of its own.
 const SHAPE_REPEATS: u32 = 6;
@@ -132,7 +133,7 @@ fn most_bits(op: Op, ty: Type, length: usize) -> u32 {
 
 /// How many there are of the shapes, for the items, and for each power.
 fn counts(work: &Work) -> [u32; 3] {
-    let has_sign = matches!(work.ty, Type::I32 | Type::F32);
+    let has_sign = work.ty == Type::F32 || sign_bit(work.ty) != 0;
     let for_each_power = FOR_EACH_POWER.len() as u32 - if has_sign { 0 } else { 2 };
     [
         SHAPES.len() as u32 * SHAPE_REPEATS,

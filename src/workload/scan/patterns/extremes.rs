@@ -98,7 +98,7 @@ const INFINITE_ORDERS: &[Pattern] = &[
 
 pub fn finite(op: Op, ty: Type) -> &'static [Pattern] {
     match (op, ty) {
-        (Op::Min | Op::Max, Type::U64) => ORDERS,
+        (Op::Min | Op::Max, _) if ty.is_wide() => ORDERS,
         (Op::Min | Op::Max, _) => &ORDERS[..ORDERS.len() - 2],
         (Op::Mul, Type::F32) => PRODUCTS,
         (_, Type::F32) => SUMS,
