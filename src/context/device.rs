@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::dispatcher::Dispatcher;
 use super::error::{StepError, StepResult};
 use super::timeline::Purpose;
+use crate::model::axes::Work;
 use crate::model::device::limits::Limits;
 use crate::model::outcome::CaseError;
 use crate::model::outcome::notice::Notice;
@@ -161,6 +162,13 @@ impl<'a> Context<'a> {
         self.loaded = None;
     }
 
+    /// Kernels check no bounds, so work that the plan made no room for must never reach the device.
+    fn check_room(&self, work: &Work) -> Result<()> {
+        let fits = self.offset + work.bytes() <= self.buffers.bytes_of(&OUTPUT);
+        ensure!(fits, "{} has no buffers; this is a bug", work.id("all"));
+        Ok(())
+    }
+
     /// Runs programs on a trial's inputs, and adds to `done` what each gave. An error is that of
     /// the first program that added nothing.
     pub fn run_on(
@@ -169,6 +177,7 @@ impl<'a> Context<'a> {
         programs: Vec<(Program, Purpose)>,
         done: &mut Vec<Ran>,
     ) -> StepResult<()> {
+        trial.map_or(Ok(()), |trial| self.check_room(&trial.work))?;
         let faults = self.dispatcher.faults();
         if self.zeroed != Some(faults) {
             let mut program = self.program(Vec::new());

@@ -13,7 +13,7 @@ use crate::contest::{Contest, pipelines};
 use crate::context::device::Context;
 use crate::context::error::StepError;
 use crate::model::axes::values::Tune;
-use crate::model::case::Comparison;
+use crate::model::case::{Case, Comparison};
 use crate::model::device::info::DeviceInfo;
 use crate::model::outcome::Status;
 use crate::model::outcome::finished::FinishedCase;
@@ -114,7 +114,7 @@ impl<'a> Stages<'a, '_> {
         harnesses: &Harnesses,
     ) -> Result<()> {
         let plan = self.context.plan;
-        let has_later = planned.cases.iter().any(|case| case.early == 0);
+        let has_later = planned.cases.iter().any(Case::waits);
         if !has_later && !contest.is_live() {
             return Ok(());
         }

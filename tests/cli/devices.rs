@@ -146,6 +146,21 @@ fn sizes_that_do_not_fit_the_devices_memory_are_skipped_and_the_others_run() {
     }
 }
 
+/// A GPU searches by default, and a search builds some candidates late.
+#[test]
+fn a_search_runs_no_case_that_was_skipped_for_its_size() {
+    let sandbox = faked("heap-mib=64");
+    let flags = "--scope device --op plus --scan inclusive --items 4 --workgroup 64 --tune search";
+    sandbox
+        .run(&format!(
+            "--headless {flags} --max-time 0.01 --size 2^12,2^23 --json run.json"
+        ))
+        .exits(0);
+    let cases = sandbox.cases("run.json");
+    let statuses: Vec<_> = cases.iter().map(|case| &case["status"]).collect();
+    assert_eq!(statuses, [["pass"; 3], ["skipped"; 3]].concat());
+}
+
 #[test]
 fn loops_that_would_trip_a_watchdog_are_never_submitted() {
     for mode in ["--headless", "--validate"] {

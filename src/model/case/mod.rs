@@ -46,9 +46,23 @@ impl Case {
         }
     }
 
+    /// Those that wait for the best schedules: none if the case is skipped.
+    pub fn put_off(&self) -> &[Code] {
+        if self.support.is_ok() {
+            &self.codes[self.early..]
+        } else {
+            &[]
+        }
+    }
+
+    /// Whether it is to run, and has no candidate until the best schedules are known.
+    pub fn waits(&self) -> bool {
+        self.early == 0 && self.support.is_ok()
+    }
+
     /// The case of the later candidates that have one of these schedules. There may be none.
     pub fn later(&self, schedules: &[Schedule]) -> Self {
-        let mut codes = self.codes[self.early..].to_vec();
+        let mut codes = self.put_off().to_vec();
         codes.retain(|code| code.schedule().is_some_and(|it| schedules.contains(&it)));
         Self::new(self.name.clone(), codes, Ok(()))
     }
