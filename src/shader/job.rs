@@ -1,10 +1,9 @@
 //! What to build: the input of the front end, and of the stages after it.
 
+use std::ffi::OsString;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-
-use std::ffi::OsString;
 
 use super::names::Sources;
 use super::sources::BUILT_IN;

@@ -3,9 +3,7 @@
 //! shaderc's HLSL has no templates, so each scan is sgb_scan.h included again. Two files make that
 //! work, and both are written from the library's own text.
 
-use std::collections::BTreeSet;
-
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Puts the scan's name into each of its functions' and variables'.
 pub const RENAMES: &str = "sgb_names.h";

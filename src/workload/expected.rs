@@ -30,14 +30,9 @@ pub struct OutputBuffer {
 }
 
 impl Expected {
-    /// The order in which outputs are compared.
-    pub fn places(&self) -> impl Iterator<Item = usize> + use<> {
-        (1..self.outputs.len()).chain([0])
-    }
-
     /// With the place of its output. `actual` has the whole of each.
     pub fn first_mismatch(&self, actual: &[impl AsRef<[u8]>]) -> Option<(usize, Mismatch)> {
-        self.places().find_map(|place| {
+        (1..self.outputs.len()).chain([0]).find_map(|place| {
             let found = self.outputs[place].first_mismatch(&self.trial, 0, actual[place].as_ref());
             Some((place, found?))
         })

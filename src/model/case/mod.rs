@@ -47,7 +47,7 @@ impl Case {
     }
 
     /// Those that wait for the best schedules: none if the case is skipped.
-    pub fn put_off(&self) -> &[Code] {
+    fn put_off(&self) -> &[Code] {
         if self.support.is_ok() {
             &self.codes[self.early..]
         } else {

@@ -97,7 +97,7 @@ impl Step {
     }
 
     /// These steps in their order, with those under a label in its place.
-    pub fn without_labels(steps: &[Self]) -> Vec<&Self> {
+    fn without_labels(steps: &[Self]) -> Vec<&Self> {
         let each = steps.iter().flat_map(|step| match step {
             Self::Labelled { steps, .. } => Self::without_labels(steps),
             _ => vec![step],
