@@ -60,6 +60,9 @@ pub enum Finding {
     Same,
     #[strum(to_string = "near tie")]
     NearTie,
+    /// A search took another schedule, which gains in one time what it loses in the other.
+    #[strum(to_string = "traded")]
+    Traded,
     #[strum(to_string = "device slowed")]
     DeviceSlowed,
     #[strum(to_string = "device sped up")]

@@ -172,6 +172,43 @@ fn a_slower_latency_or_once_is_listed_and_fails_the_gate_unless_the_device_slowe
     }
 }
 
+/// A run of one whole buffer, with this algorithm and these microseconds in the caches and cold.
+fn one_buffer(algorithm: &str, [warm, cold]: [f64; 2]) -> String {
+    let mut run: Value =
+        serde_json::from_str(include_str!("../data/format-1-buffers.json")).unwrap();
+    let cases = run["cases"].as_array_mut().unwrap();
+    cases.retain(|case| case["schedule"].is_object());
+    cases.truncate(1);
+    let (case, cold_ns) = (&mut cases[0], cold * 1e3);
+    case["schedule"]["algorithm"] = algorithm.into();
+    case["samples_ns"] = json!(vec![(warm * 1e3) as u64; 20]);
+    case["cold"] = json!({
+        "median_ns": cold_ns,
+        "interval_ns": [cold_ns, cold_ns],
+        "elements": case["elements"],
+        "samples": 20,
+    });
+    run.to_string()
+}
+
+#[test]
+fn another_schedule_that_ties_is_no_regression_but_one_that_loses_is() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.json", one_buffer("direct", [13.01, 23.83]));
+    for (algorithm, times, exit) in [
+        ("pipelined", [13.92, 21.40], 0),
+        ("pipelined", [12.3, 26.5], 0),
+        ("pipelined", [14.9, 21.40], 1),
+        ("pipelined", [13.01, 25.0], 1),
+        ("direct", [13.92, 21.40], 1),
+    ] {
+        sandbox.write("new.json", one_buffer(algorithm, times));
+        let ran = sandbox.run("compare old.json new.json");
+        assert_eq!(statuses(&sandbox, "old.json new.json"), [exit; 2]);
+        assert_eq!(ran.out.contains("traded"), exit == 0, "{}", ran.out);
+    }
+}
+
 #[test]
 fn a_figure_that_cannot_be_compared_is_counted() {
     let sandbox = Sandbox::new();

@@ -9,7 +9,7 @@ use crate::model::outcome::{Cause, Status};
 use crate::model::program::build::Size;
 use crate::results::change::Rate;
 use crate::results::file::HasId;
-use crate::results::record::CaseRecord;
+use crate::results::record::{CaseRecord, ScheduleRecord};
 use crate::results::situation::SITUATIONS;
 
 #[derive(Deserialize)]
@@ -27,6 +27,7 @@ pub struct Brief {
     /// In the other situations, each with the elements that it ran on.
     pub other_rates: Box<[(Situation, u64, Rate)]>,
     pub kernel: Option<Box<Kernel>>,
+    pub schedule: Option<Box<ScheduleRecord>>,
 }
 
 pub struct Kernel {
@@ -50,6 +51,7 @@ impl From<CaseRecord> for Brief {
                     build_ms: build.total_ms(),
                 })
             }),
+            schedule: case.schedule.map(Box::new),
             id: case.id.into(),
             point: case.point,
             variant: case.variant.into(),

@@ -2,6 +2,7 @@
 
 mod case;
 mod pairing;
+mod trade;
 
 use anyhow::Result;
 
@@ -29,11 +30,18 @@ pub struct Pair<'a> {
     pub change: Option<Change>,
 }
 
-/// A clear change in latency, once or cold.
+/// A change in latency, once or cold.
 pub struct OtherChange<'a> {
     pub case: &'a Brief,
     pub situation: Situation,
     pub change: Change,
+}
+
+impl OtherChange<'_> {
+    fn is_clear(&self) -> bool {
+        use Finding::{Faster, Slower, Traded};
+        matches!(self.change.finding, Slower | Faster | Traded)
+    }
 }
 
 pub struct Diff<'a> {
@@ -41,6 +49,7 @@ pub struct Diff<'a> {
     pub new: &'a Run,
     pub options: &'a Options,
     pub pairs: Vec<Pair<'a>>,
+    /// The clear ones.
     pub other_changes: Vec<OtherChange<'a>>,
     /// The old run's cases with no counterpart.
     pub missing: Vec<&'a Brief>,
@@ -52,6 +61,7 @@ impl<'a> Diff<'a> {
         let is_same_device = old.about.has_device_of(&new.about);
         let mut unpaired: Vec<_> = old.cases.iter().map(Some).collect();
         let mut pairs = Vec::with_capacity(new.cases.len());
+        let mut others = Vec::new();
         for (new, index) in new.cases.iter().zip(indices) {
             if let Some(index) = index {
                 unpaired[index] = None;
@@ -60,13 +70,21 @@ impl<'a> Diff<'a> {
             let rates = new.rate.zip(old.and_then(|old| old.rate));
             let change = rates
                 .map(|(new, old)| Change::between(&old, &new, options.threshold, is_same_device));
-            pairs.push(Pair { old, new, change });
+            let mut pair = Pair { old, new, change };
+            let mut changes = other_changes(&pair, options.threshold, is_same_device);
+            let cold = changes
+                .iter_mut()
+                .find(|it| it.situation == Situation::Cold);
+            if let (Some(warm), Some(cold)) = (&mut pair.change, cold)
+                && old.is_some_and(|old| old.schedule != new.schedule)
+            {
+                trade::excuse(warm, &mut cold.change, options.threshold);
+            }
+            others.extend(changes.into_iter().filter(OtherChange::is_clear));
+            pairs.push(pair);
         }
-        let other_changes = pairs
-            .iter()
-            .flat_map(|pair| other_changes(pair, options.threshold, is_same_device));
         Ok(Self {
-            other_changes: other_changes.flatten().collect(),
+            other_changes: others,
             old,
             new,
             options,
@@ -199,22 +217,19 @@ fn other_changes<'a>(
     pair: &Pair<'a>,
     threshold: f64,
     is_same_device: bool,
-) -> Option<Vec<OtherChange<'a>>> {
-    let (old, case) = (pair.old?, pair.new);
-    let mut changes = Vec::new();
-    for &(situation, elements, rate) in &case.other_rates {
-        let mut before = old.other_rates.iter();
-        let Some(before) = before.find(|old| (old.0, old.1) == (situation, elements)) else {
-            continue;
-        };
-        let change = Change::between(&before.2, &rate, threshold, is_same_device);
-        if matches!(change.finding, Finding::Slower | Finding::Faster) {
-            changes.push(OtherChange {
+) -> Vec<OtherChange<'a>> {
+    let case = pair.new;
+    let changes = case
+        .other_rates
+        .iter()
+        .filter_map(|&(situation, elements, rate)| {
+            let mut before = pair.old?.other_rates.iter();
+            let before = before.find(|old| (old.0, old.1) == (situation, elements))?;
+            Some(OtherChange {
                 case,
                 situation,
-                change,
-            });
-        }
-    }
-    Some(changes)
+                change: Change::between(&before.2, &rate, threshold, is_same_device),
+            })
+        });
+    changes.collect()
 }

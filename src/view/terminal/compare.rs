@@ -322,6 +322,12 @@ fn summary(diff: &Diff) -> String {
             text += &format!(" No verdict on {cases} more, since {why}.");
         }
     }
+    if let traded @ 1.. = diff.found(Finding::Traded) {
+        text += &format!(
+            " Among the same, {} took another schedule, which trades speed in the caches against speed cold.",
+            counted(traded, "case")
+        );
+    }
     if let slower @ 1.. = diff.otherwise_slower() {
         text += &format!(
             " Latency, once or cold got slower {}.",
