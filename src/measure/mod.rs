@@ -2,6 +2,7 @@
 
 pub mod calibrate;
 pub mod clock;
+pub mod heats;
 pub mod neighbour;
 pub mod sampler;
 pub mod stats;

@@ -2,7 +2,7 @@
 
 use super::Stopwatch;
 use super::neighbour::punctual;
-use super::stats::{self, COLD_WEIGHT, Summary, THRESHOLD};
+use super::stats::{self, Summary};
 use crate::model::device::unsupported::Unsupported;
 use crate::model::outcome::timing::Stop;
 use crate::model::outcome::{CaseError, Outcome};
@@ -21,7 +21,7 @@ const RACE_ROUNDS: usize = 7;
 const FIRST_HEAT: usize = 3;
 const OUT_OF_THE_RACE: f64 = 1.02;
 /// Kernels tie if the slower is within this factor.
-const TIE: f64 = 1.01;
+pub const TIE: f64 = 1.01;
 
 pub struct Samples {
     pub ns: Vec<u64>,
@@ -158,20 +158,6 @@ impl<S: Stopwatch> Sampler<'_, S> {
         let median = |place: usize| stats::median(&punctual(&times[place]));
         Ok(within(TIE, places, median))
     }
-}
-
-/// The place of the best pair of times, in the caches and cold. Of those that tie, it is the first, so
-/// that runs agree. A pair with a time that is clearly behind doesn't tie, whatever its mean.
-pub fn best_warm_and_cold(times: &[[f64; 2]]) -> usize {
-    let mean = |[warm, cold]: [f64; 2]| warm * (cold / warm).powf(COLD_WEIGHT);
-    let Some(&best) = times.iter().min_by(|a, b| mean(**a).total_cmp(&mean(**b))) else {
-        return 0;
-    };
-    let ties = |&pair: &[f64; 2]| {
-        let mut each = pair.into_iter().zip(best);
-        mean(pair) <= mean(best) * TIE && each.all(|(ns, best)| ns <= best * (1.0 + THRESHOLD))
-    };
-    times.iter().position(ties).unwrap_or(0)
 }
 
 /// Those whose time is within this factor of the shortest.

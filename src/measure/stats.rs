@@ -44,6 +44,11 @@ pub fn median(samples: &[u64]) -> f64 {
     middle(&sorted(samples.iter().map(|&ns| ns as f64)))
 }
 
+/// The geometric mean of a figure in the caches and a cold one, with the cold one's weight.
+pub fn weighted(warm: f64, cold: f64) -> f64 {
+    warm * (cold / warm).powf(COLD_WEIGHT)
+}
+
 /// The mean of the middle half.
 pub fn middle_mean(values: impl Iterator<Item = u64>) -> u64 {
     let mut values: Vec<_> = values.collect();

@@ -319,21 +319,3 @@ fn the_search_takes_the_fastest_and_the_first_of_a_tie() {
         (vec![1], vec![0, 1])
     );
 }
-
-#[test]
-fn a_likelier_schedule_wins_a_tie_unless_one_of_its_times_is_clearly_behind() {
-    for (times, winner) in [
-        ([[7.05, 9.05], [7.0, 9.0]], 0),
-        ([[7.15, 9.0], [7.0, 9.0]], 1),
-        // Their means tie, and their cold times are 4% apart.
-        ([[6.96, 9.36], [7.0, 9.0]], 1),
-        ([[12.9, 24.1], [14.2, 21.6]], 0),
-        ([[12.9, 28.0], [14.2, 21.6]], 1),
-    ] {
-        assert_eq!(
-            super::sampler::best_warm_and_cold(&times),
-            winner,
-            "{times:?}"
-        );
-    }
-}

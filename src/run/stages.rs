@@ -134,7 +134,7 @@ impl<'a> Stages<'a, '_> {
         self.screen(contest)?;
         let searches = matches!(plan.settings.tune, Some(Tune::Search | Tune::All));
         if searches && (has_later || contest.candidates().any(|it| it.group_counts.is_some())) {
-            self.search_launches(planned, contest)?;
+            self.search_schedules(planned, contest)?;
         }
         if plan.mode == Mode::Capture {
             return tune::choose(&mut self.measurer(contest), contest).map(drop);
@@ -178,21 +178,20 @@ impl<'a> Stages<'a, '_> {
     }
 
     /// Once the best schedules are known, the candidates that waited for them go through the stages above.
-    fn search_launches(&mut self, planned: &Comparison, contest: &mut Contest) -> Result<()> {
+    fn search_schedules(&mut self, planned: &Comparison, contest: &mut Contest) -> Result<()> {
         let mut measurer = self.measurer(contest);
-        let mut best = tune::best_launches(&mut measurer, contest)?;
+        let mut best = tune::best_schedules(&mut measurer, contest)?;
         if measurer.has_neighbour_arrived()? {
-            best = tune::best_launches(&mut measurer, contest)?;
+            best = tune::best_schedules(&mut measurer, contest)?;
         }
         let joining = tune::narrow(contest, planned, &best);
         let mut batch = prepare(self.context.builder, self.context.plan, &[joining])?;
         pipelines::create(&mut self.context, &mut batch)?;
         let mut later = batch.remove(0);
         self.pipelines.extend(later.pipelines());
-        tune::start_from(&mut later, &best);
         let checked = pipelines::check_widths(&mut self.context, &mut later)
             .and_then(|()| self.screen(&mut later))
-            .and_then(|()| tune::groups::search_nearby(&mut self.measurer(&later), &mut later));
+            .and_then(|()| tune::groups::search(&mut self.measurer(&later), &mut later));
         for (entry, later) in contest.entries.iter_mut().zip(later.entries) {
             entry.append(later);
         }
@@ -227,7 +226,7 @@ impl<'a> Stages<'a, '_> {
                     measurer.calibrate(contest)?;
                     contest.start_races_again();
                 }
-                // The search for launches has had a look of its own.
+                // The search for schedules has had a look of its own.
                 Ok(_) => {}
             }
         }

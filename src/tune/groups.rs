@@ -1,71 +1,70 @@
 //! Finds each candidate's best count of workgroups.
 
-use std::ops::RangeInclusive;
-
 use anyhow::Result;
 
-use super::race;
+use super::race::PROMISING;
 use crate::contest::Contest;
 use crate::contest::candidate::Candidate;
 use crate::context::error::StepResult;
-use crate::measure::Stopwatch;
 use crate::measure::calibrate::Cost;
+use crate::measure::heats::{self, Timed};
 use crate::timing::measurer::Measurer;
-use crate::workload::interface::Kernel;
+use crate::timing::watch::Watch;
+use crate::workload::interface::{Groups, Kernel};
 
-/// Each count of workgroups is timed so often at least and at most, until the device has spent these
-/// seconds. The finer search's counts differ by no more than their runs do.
-const RUNS: RangeInclusive<usize> = 3..=45;
-const COARSE_S: f64 = 0.005;
-const FINE_S: f64 = 0.03;
-/// The finer search has this many steps to a doubling, either side of the best so far.
+/// The finer search has this many steps to a doubling.
 const FINE_STEPS: i32 = 4;
+/// A candidate that is this far behind another gets no more heats.
+const BEHIND: f64 = 1.03;
 
-/// Vulkan doesn't tell how many workgroups a device runs at once, so the counts double first.
+/// Vulkan doesn't tell how many workgroups a device runs at once, so the counts double first. Workgroups past
+/// those that are resident change little, so the finer search is around the fewest that do well.
 pub fn search(measurer: &mut Measurer, contest: &mut Contest) -> Result<()> {
-    let counts = (0..u32::BITS).map(|power| 1 << power);
-    contest.try_each(|candidate| try_counts(measurer, candidate, counts.clone(), COARSE_S))?;
-    refine(measurer, contest)
-}
-
-/// The same for candidates whose counts are about right already.
-pub fn search_nearby(measurer: &mut Measurer, contest: &mut Contest) -> Result<()> {
     contest.try_each(|candidate| {
-        let count = [candidate.groups].into_iter();
-        try_counts(measurer, candidate, count, COARSE_S)
+        let doubling = (0..u32::BITS).map(|power| 1 << power);
+        with_counts(measurer, candidate, doubling, |watch, counts| {
+            heats::first_near_the_best(watch, counts)
+        })
     })?;
-    refine(measurer, contest)
-}
-
-/// Tries counts either side of the best so far, for each candidate that could win and has a choice.
-fn refine(measurer: &mut Measurer, contest: &mut Contest) -> Result<()> {
     for entry in contest.live_entries() {
-        // From the last, since one that breaks down leaves the list.
-        for place in race::shortlist(measurer, entry).into_iter().rev() {
-            entry.try_one(place, |candidate| {
-                let counts = candidate.group_counts.as_ref();
-                if counts.is_none_or(|it| it.allowed.start() == it.allowed.end()) {
-                    return Ok(());
-                }
-                let best = f64::from(candidate.groups);
-                let counts = (1 - FINE_STEPS..FINE_STEPS).map(|step| {
-                    let factor = (f64::from(step) / f64::from(FINE_STEPS)).exp2();
-                    (best * factor).round() as u32
-                });
-                try_counts(measurer, candidate, counts, FINE_S)
-            })?;
-        }
+        let times = entry.candidates.iter().map(|it| it.cost.at(1));
+        let promising_ns = times.fold(f64::INFINITY, f64::min) * PROMISING;
+        let mut best_ns = f64::INFINITY;
+        entry.try_each(|candidate| {
+            let has_choice = |it: &Groups| it.allowed.start() < it.allowed.end();
+            if candidate.cost.at(1) > promising_ns {
+                return Ok(());
+            }
+            if candidate.group_counts.as_ref().is_some_and(has_choice) {
+                let counts = around(candidate.groups);
+                with_counts(measurer, candidate, counts, |watch, counts| {
+                    heats::fastest(watch, counts, best_ns * BEHIND)
+                })?;
+            }
+            best_ns = best_ns.min(candidate.cost.at(1));
+            Ok(())
+        })?;
     }
     Ok(())
 }
 
-/// Sets a candidate's count of workgroups to the fastest of these, and its cost to that time.
-/// A time is a lower quartile, since the runs after another program's turn find the caches cold.
-fn try_counts(
+/// Fine steps either side of a count, and then doublings.
+fn around(count: u32) -> impl Iterator<Item = u32> {
+    let doublings = (1..u32::BITS as i32).map(|power| power * FINE_STEPS);
+    (1 - FINE_STEPS..FINE_STEPS)
+        .chain(doublings)
+        .map(move |step| {
+            let factor = (f64::from(step) / f64::from(FINE_STEPS)).exp2();
+            (f64::from(count) * factor).round() as u32
+        })
+}
+
+/// Sets a candidate's count of workgroups and its cost to what `choose` finds among these counts.
+fn with_counts(
     measurer: &mut Measurer,
     candidate: &mut Candidate,
     counts: impl Iterator<Item = u32>,
-    seconds: f64,
+    choose: impl FnOnce(&mut Watch, usize) -> StepResult<Timed>,
 ) -> StepResult<()> {
     let Some(allowed) = &candidate.group_counts else {
         return Ok(());
@@ -77,26 +76,8 @@ fn try_counts(
         ..candidate.kernel()
     });
     let work = measurer.work;
-    let mut watch = measurer.watch(&work, kernels.collect());
-    let places: Vec<_> = (0..counts.len()).collect();
-    let mut times = vec![Vec::new(); counts.len()];
-    let mut spent_s = 0.0;
-    for run in 0..*RUNS.end() {
-        if run >= *RUNS.start() && spent_s >= seconds {
-            break;
-        }
-        for (times, elapsed) in times.iter_mut().zip(watch.time_each(&places, 1)?) {
-            times.push(elapsed.ns);
-            spent_s += elapsed.ns as f64 / 1e9;
-        }
-    }
-    let quartiles = times.into_iter().map(|mut ns| {
-        ns.sort_unstable();
-        ns[ns.len() / 4]
-    });
-    if let Some((ns, count)) = quartiles.zip(counts).min() {
-        candidate.cost = Cost::of_each_loop(ns as f64);
-        candidate.groups = count;
-    }
+    let chosen = choose(&mut measurer.watch(&work, kernels.collect()), counts.len())?;
+    candidate.cost = Cost::of_each_loop(chosen.median());
+    candidate.groups = counts[chosen.kernel];
     Ok(())
 }

@@ -4,6 +4,7 @@
 //! candidates were put off, those with the best schedules then join, and go the same way.
 
 pub mod groups;
+mod pairs;
 mod race;
 
 use anyhow::Result;
@@ -16,15 +17,9 @@ use crate::model::outcome::finished::Checked;
 use crate::model::trial::Trial;
 use crate::timing::measurer::Measurer;
 
-/// The other variants try each schedule that is this near the fastest. Schedules that tie for one
-/// variant can be 20% apart for another.
-const CLOSE: f64 = 1.04;
-
-/// A schedule, and its count of workgroups.
-pub type Launch = (Schedule, u32);
-
-/// Returns the launch of the fastest candidate, and then those that are close to it.
-pub fn best_launches(measurer: &mut Measurer, contest: &mut Contest) -> Result<Vec<Launch>> {
+/// Returns the schedule of the fastest candidate, and then those of the others that raced. Schedules that tie
+/// for one variant can be 20% apart for another.
+pub fn best_schedules(measurer: &mut Measurer, contest: &mut Contest) -> Result<Vec<Schedule>> {
     contest.start_races_again();
     groups::search(measurer, contest)?;
     race::give_winners(measurer, contest)?;
@@ -34,16 +29,14 @@ pub fn best_launches(measurer: &mut Measurer, contest: &mut Contest) -> Result<V
     };
     let close = contest
         .candidates()
-        .filter(|it| time(it) <= time(winner) * CLOSE);
+        .filter(|it| time(it) <= time(winner) * race::PROMISING);
     let all = [winner].into_iter().chain(close);
-    Ok(all
-        .filter_map(|it| Some((it.code.schedule()?, it.groups)))
-        .collect())
+    Ok(all.filter_map(|it| it.code.schedule()).collect())
 }
 
 /// Leaves the searchers their winning schedule alone. Returns the candidates that now join.
-pub fn narrow(contest: &mut Contest, planned: &Comparison, best: &[Launch]) -> Comparison {
-    let won = best.first().map(|&(schedule, _)| schedule);
+pub fn narrow(contest: &mut Contest, planned: &Comparison, best: &[Schedule]) -> Comparison {
+    let won = best.first().copied();
     let has_won = |candidate: &Candidate| candidate.code.schedule() == won;
     for entry in &mut contest.entries {
         if entry.candidates.iter().any(has_won) {
@@ -54,7 +47,7 @@ pub fn narrow(contest: &mut Contest, planned: &Comparison, best: &[Launch]) -> C
         let schedules: Vec<_> = match (case.early, won) {
             // Without a winner, a case that has no candidate yet takes its likeliest.
             (0, None) => case.codes[0].schedule().into_iter().collect(),
-            (0, _) => best.iter().map(|&(schedule, _)| schedule).collect(),
+            (0, _) => best.to_vec(),
             _ => won.into_iter().collect(),
         };
         case.later(&schedules)
@@ -62,16 +55,6 @@ pub fn narrow(contest: &mut Contest, planned: &Comparison, best: &[Launch]) -> C
     Comparison {
         cases: later.collect(),
         ..*planned
-    }
-}
-
-/// Gives the candidates that join the counts of workgroups that their schedules did best with.
-pub fn start_from(later: &mut Contest, best: &[Launch]) {
-    for candidate in later.entries.iter_mut().flat_map(|it| &mut it.candidates) {
-        let found = best
-            .iter()
-            .find(|it| Some(it.0) == candidate.code.schedule());
-        candidate.groups = found.map_or(candidate.groups, |&(_, count)| count);
     }
 }
 

@@ -2,12 +2,13 @@
 
 use anyhow::Result;
 
+use super::pairs::{self, Pair};
 use crate::contest::Contest;
 use crate::contest::candidate::Candidate;
 use crate::contest::entry::Entry;
 use crate::context::timeline::Purpose;
 use crate::measure::calibrate::Cost;
-use crate::measure::sampler::{Sampler, best_warm_and_cold, within};
+use crate::measure::sampler::{Sampler, within};
 use crate::measure::stats;
 use crate::timing::measurer::Measurer;
 use crate::timing::situations::{Blame, Situations};
@@ -15,11 +16,12 @@ use crate::timing::situations::{Blame, Situations};
 /// With rounds, a form whose estimate is this far behind the best one's is not worth a race.
 const HOPELESS: f64 = 1.2;
 /// Without them, a candidate has been timed whole, and must be this near.
-const PROMISING: f64 = 1.1;
+pub const PROMISING: f64 = 1.1;
 /// Latencies tie if the longer is within this factor.
 const LATENCY_TIE: f64 = 1.025;
-/// The seconds that candidates without rounds are sampled for, in each situation.
-const FINAL_S: f64 = 0.06;
+/// The seconds that candidates without rounds are sampled for in each situation, and again if it is close.
+const HEAT_S: f64 = 0.06;
+const RUN_OFF_S: f64 = 0.25;
 
 /// A candidate that breaks down is rejected, and the others race again.
 pub fn give_winners(measurer: &mut Measurer, contest: &mut Contest) -> Result<()> {
@@ -36,7 +38,7 @@ pub fn give_winners(measurer: &mut Measurer, contest: &mut Contest) -> Result<()
 }
 
 /// The places of the candidates that could win.
-pub fn shortlist(measurer: &Measurer, Entry { candidates, .. }: &Entry) -> Vec<usize> {
+fn shortlist(measurer: &Measurer, Entry { candidates, .. }: &Entry) -> Vec<usize> {
     let (margin, loops) = match measurer.outline().has_rounds() {
         true => (HOPELESS, measurer.loops_for(candidates.iter())),
         false => (PROMISING, 1),
@@ -62,11 +64,20 @@ fn winner(
         let intricacy = |&index: &usize| racing[index].code.form().map(|it| it.intricacy());
         return Ok(tied.into_iter().min_by_key(intricacy).unwrap_or(0));
     }
-    let times = warm_and_cold(measurer, &racing)?;
-    for (&place, [warm, _]) in places.iter().zip(&times) {
-        candidates[place].cost = Cost::of_each_loop(*warm);
+    let times = warm_and_cold(measurer, &racing, HEAT_S)?;
+    let winner = match pairs::run_off(&times) {
+        Some(close) => {
+            let racing: Vec<_> = close.iter().map(|&index| racing[index]).collect();
+            let times = warm_and_cold(measurer, &racing, RUN_OFF_S)
+                .map_err(|Blame(index, error)| Blame(close[index], error))?;
+            close[pairs::best(&times)]
+        }
+        None => pairs::best(&times),
+    };
+    for (&place, pair) in places.iter().zip(&times) {
+        candidates[place].cost = Cost::of_each_loop(pair.warm);
     }
-    Ok(best_warm_and_cold(&times))
+    Ok(winner)
 }
 
 /// The fastest, and those that tie with it.
@@ -114,16 +125,23 @@ fn best_in_latency(
 
 /// Each one's time in the caches and out of them. Short scans vary by more than their schedules
 /// differ, so this takes more samples than a race of rounds does.
-fn warm_and_cold(measurer: &mut Measurer, kernels: &[&Candidate]) -> Result<Vec<[f64; 2]>, Blame> {
+fn warm_and_cold(
+    measurer: &mut Measurer,
+    kernels: &[&Candidate],
+    seconds: f64,
+) -> Result<Vec<Pair>, Blame> {
     let trial = measurer.trial(1);
     let mut situations = Situations {
         measurer,
         kernels,
         is_search: true,
     };
-    let warm = situations.sample(&trial, Purpose::Sample, FINAL_S)?;
-    let cold = situations.cold(FINAL_S)?;
+    let warm = situations.sample(&trial, Purpose::Sample, seconds)?;
+    let cold = situations.cold(seconds)?;
     let pairs = (warm.samples.iter()).zip(&cold.as_ref().unwrap_or(&warm).samples);
-    let medians = pairs.map(|(warm, cold)| [warm, cold].map(|it| stats::median(&it.ns)));
+    let medians = pairs.map(|(warm, cold)| Pair {
+        warm: stats::median(&warm.ns),
+        cold: stats::median(&cold.ns),
+    });
     Ok(medians.collect())
 }
