@@ -125,14 +125,21 @@ impl<'w, 'a> Watch<'w, 'a> {
             self.purpose = purpose;
             self.spent_ns += self.last_ns;
         }
-        let all = self.time_here(&kernels.repeat(RUNS_IN_A_PLACE), loops)?;
-        let times = (0..kernels.len()).map(|place| {
-            let runs = || all[place..].iter().step_by(kernels.len());
-            Elapsed {
-                ns: middle_mean(runs().map(|run| run.ns)),
-                host_ns: middle_mean(runs().map(|run| run.host_ns)),
-                ago_ns: 0,
-            }
+        let mut order = Vec::from_iter(0..kernels.len()).repeat(RUNS_IN_A_PLACE);
+        // In the caches, a kernel's runs follow one another. On an H100, taking turns with three others made a
+        // scan that nearly fills the caches 7% slower than it is alone.
+        if self.evicts.is_none() {
+            order.sort_unstable();
+        }
+        let ordered: Vec<_> = order.iter().map(|&index| kernels[index]).collect();
+        let mut runs = vec![Vec::new(); kernels.len()];
+        for (index, run) in order.into_iter().zip(self.time_here(&ordered, loops)?) {
+            runs[index].push(run);
+        }
+        let times = runs.iter().map(|runs| Elapsed {
+            ns: middle_mean(runs.iter().map(|run| run.ns)),
+            host_ns: middle_mean(runs.iter().map(|run| run.host_ns)),
+            ago_ns: 0,
         });
         Ok(times.collect())
     }

@@ -182,6 +182,26 @@ fn a_trace_has_cpu_spans_and_a_gpu_track_on_one_clock() {
 }
 
 #[test]
+fn a_buffer_in_the_caches_is_timed_apart_from_the_other_variants() {
+    let sandbox = Sandbox::new();
+    let work = "--scope device --op plus --scan inclusive --elements 4096 --tune off";
+    sandbox
+        .run(&format!(
+            "--headless {work} --max-time 0.01 --trace trace.json"
+        ))
+        .exits(0);
+    let trace = sandbox.json("trace.json");
+    let events = trace["traceEvents"].as_array().unwrap().iter();
+    let samples = events.filter(|event| event["args"]["kind"] == "sample");
+    let names: Vec<_> = samples.map(|event| text(event, "name")).collect();
+    let streaks: Vec<_> = names.chunk_by(|a, b| a == b).map(<[_]>::len).collect();
+    assert!(
+        streaks.len() >= 14 && streaks.iter().all(|runs| runs % 8 == 0),
+        "{streaks:?}"
+    );
+}
+
+#[test]
 fn a_cases_id_labels_its_samples_and_every_other_dispatch_says_what_it_is_for() {
     let sandbox = Sandbox::new().with_fake_driver("log-labels");
     let flags = "--max-time 0.01 --json run.json --trace trace.json";
