@@ -9,7 +9,7 @@ const RUNS: RangeInclusive<usize> = 3..=25;
 const COARSE_S: f64 = 0.005;
 const FINE_S: f64 = 0.02;
 /// One short heat can't tell apart times within this factor.
-const NEAR: f64 = 1.03;
+const NEAR: f64 = 1.06;
 
 /// A kernel of a stopwatch, and its times so far.
 #[derive(Default)]
@@ -117,12 +117,14 @@ mod tests {
         }
     }
 
+    /// These are an H100's times for a compaction of 2^28, from 64 workgroups to 4,096.
     #[test]
-    fn a_plateau_is_met_at_its_start() {
-        let kernels = [[240.0, 2.0], [189.0, 2.0], [187.0, 2.0], [187.5, 2.0]];
-        for seed in 0..50 {
-            let first = first_near_the_best(&mut spread(&kernels, seed), 4).unwrap();
-            assert_eq!(first.kernel, 1);
+    fn a_rough_plateau_is_met_at_its_start() {
+        let mut kernels = [[562.0, 32.0]; 7];
+        kernels[..2].copy_from_slice(&[[1097.0, 4.0], [639.0, 3.0]]);
+        for seed in 0..200 {
+            let first = first_near_the_best(&mut spread(&kernels, seed), 7).unwrap();
+            assert_eq!(first.kernel, 2, "{seed}");
         }
     }
 
