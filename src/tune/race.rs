@@ -19,7 +19,7 @@ const HOPELESS: f64 = 1.2;
 pub const PROMISING: f64 = 1.1;
 /// Latencies tie if the longer is within this factor.
 const LATENCY_TIE: f64 = 1.025;
-/// The seconds that candidates without rounds are sampled for in each situation, and again if it is close.
+/// The seconds that candidates without rounds are sampled for in each situation, and again if the leader is in doubt.
 const HEAT_S: f64 = 0.06;
 const RUN_OFF_S: f64 = 0.25;
 
