@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::sampler::within;
 use super::{Stopwatch, stats};
 
 /// In a heat, each kernel is timed so often at least and at most, until the device has spent these seconds.
@@ -12,7 +13,6 @@ const FINE_S: f64 = 0.02;
 const NEAR: f64 = 1.06;
 
 /// A kernel of a stopwatch, and its times so far.
-#[derive(Default)]
 pub struct Timed {
     pub kernel: usize,
     ns: Vec<u64>,
@@ -37,9 +37,8 @@ impl Timed {
 pub fn first_near_the_best<S: Stopwatch>(watch: &mut S, kernels: usize) -> Result<Timed, S::Error> {
     let mut field = Timed::first(kernels);
     heat(watch, &mut field, COARSE_S)?;
-    let best_ns = field.iter().map(Timed::median).fold(f64::MAX, f64::min);
-    let mut near = field.into_iter();
-    Ok((near.find(|it| it.median() <= best_ns * NEAR)).unwrap_or_default())
+    let near = within(NEAR, (0..kernels).collect(), |it| field[it].median());
+    Ok(field.swap_remove(near[0]))
 }
 
 /// The fastest of so many kernels. They differ by less than their runs do, so the better half goes on
