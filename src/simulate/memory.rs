@@ -53,7 +53,7 @@ impl Workgroup<'_, '_> {
         Ok(())
     }
 
-    /// Lanes take their turns from the last, since nothing promises the order that devices have.
+    /// Lanes take their turns in the workgroup's order for them, since nothing promises the one that devices have.
     pub fn update(
         &mut self,
         subgroup: &mut Subgroup,
@@ -63,8 +63,11 @@ impl Workgroup<'_, '_> {
         scope: Scope,
     ) -> Result<(), Halt> {
         self.locate(subgroup, place)?;
-        let active = subgroup.active;
-        for lane in (0..subgroup.width).rev().filter(|&lane| active.has(lane)) {
+        for turn in 0..self.atomic_order.len() {
+            let lane = self.atomic_order[turn];
+            if !subgroup.active.has(lane) {
+                continue;
+            }
             let old = self.read(subgroup, lane, place, Some(scope))?;
             if let Some(formula) = formula {
                 let [first, second] = operands.map(|it| subgroup.registers.get(it, lane));

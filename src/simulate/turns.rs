@@ -9,10 +9,11 @@ use crate::model::program::assumption::Assumption;
 use crate::model::program::finding::{Finding, GaveUp};
 
 impl Workgroup<'_, '_> {
-    /// Workgroups take their subgroups backwards, shuffled and forwards in turn.
+    /// Workgroups take their subgroups, and the lanes of an atomic, backwards, shuffled and forwards in turn.
     pub fn run(&mut self, subgroups: &mut [Subgroup]) -> Result<(), Halt> {
         let number = self.dispatch.seed + u64::from(self.id[0]) + u64::from(self.id[1]);
         let mut rng = fastrand::Rng::with_seed(number);
+        let mut lanes_rng = rng.clone();
         let indices = self.invocation_indices(rng.fork());
         for subgroup in subgroups.iter_mut() {
             self.start(subgroup, &indices)?;
@@ -25,10 +26,12 @@ impl Workgroup<'_, '_> {
         let mut order: Vec<_> = (0..subgroups.len()).collect();
         if number.is_multiple_of(3) {
             order.reverse();
+            self.atomic_order.reverse();
         }
         while !pauses.iter().all(|&pause| pause == Pause::Ended) {
             if number % 3 == 1 {
                 rng.shuffle(&mut order);
+                lanes_rng.shuffle(&mut self.atomic_order);
             }
             for &index in &order {
                 if pauses[index] == Pause::Yielded {

@@ -38,6 +38,8 @@ pub struct Workgroup<'a, 'd> {
     pub shared: Shared,
     /// By lane: where the load or store in hand goes.
     pub addresses: Vec<u32>,
+    /// The lanes, in the order that they get their turns at an atomic.
+    pub atomic_order: Vec<u32>,
     pub arrivals: Arrivals,
     /// In steps of one lane.
     pub work: u64,
@@ -61,6 +63,7 @@ impl<'a, 'd> Workgroup<'a, 'd> {
             id,
             shared: Shared::new(code.shared_cells, code.invocations, options.width),
             addresses: vec![0; options.width as usize],
+            atomic_order: (0..options.width).collect(),
             arrivals: Arrivals::default(),
             work: 0,
             budget,
