@@ -8,6 +8,7 @@
 //   SGB_WRITE_WORDS(index, words)             vectors, and the output likewise
 //   SGB_WRITE_COUNT(kept)                     for a compaction: stores how many elements were kept
 
+#include "sgb_device_shape.h"
 #include "sgb_device_access.h"
 #include "sgb_device_tile.h"
 #include "sgb_device_totals.h"
@@ -30,6 +31,7 @@
 #if SGB_DEVICE == SGB_DEVICE_TWO_PASS
 #include "sgb_device_two_pass.h"
 #else
+#include "sgb_device_waits.h"
 #include "sgb_device_state.h"
 #include "sgb_device_lookback.h"
 #if SGB_DEVICE == SGB_DEVICE_DIRECT
@@ -38,24 +40,6 @@
 #include "sgb_device_pipelined.h"
 #endif
 #endif
-
-#ifdef SGB_HAS_BUILT_INS
-[[vk::ext_builtin_input(24)]] static const uint3 sgb_workgroups; // NumWorkgroups
-#endif
-
-// The workgroups that take part: as many as the host says, but never more than it dispatched.
-uint sgb_count_groups(uint groups) {
-#if defined(SGB_GLSL)
-    const uvec3 grid = gl_NumWorkGroups;
-#elif defined(__SLANG__)
-    const uint3 grid = spirv_asm { result:$$uint3 = OpLoad builtin(NumWorkgroups:uint3) };
-#elif defined(SGB_HAS_BUILT_INS)
-    const uint3 grid = sgb_workgroups;
-#else
-    const uint3 grid = uint3(groups, 1u, 1u); // HLSL itself can't tell
-#endif
-    return min(groups, grid.x * grid.y * grid.z);
-}
 
 // Call it once, from every invocation, with a lane from sgb_workgroup_lane. `count` is the elements, below 2^31, and
 // nothing from there on is read or written. `group` is the workgroup's index, and `groups` how many were dispatched.

@@ -18,15 +18,6 @@ void sgb_report_missing(uint turn, uint tile) {
 #endif
 }
 
-// How often an invocation asks again for the totals that it lacks before a tile.
-uint sgb_patience() {
-#ifdef SGB_PATIENCE
-    return SGB_PATIENCE;
-#else
-    return 256u;
-#endif
-}
-
 // Shares the totals of the tiles from `first` up to `end`, which are whole. After a barrier, they are either
 // all there or some are missing.
 void sgb_lookback(uint turn, uint first, uint end, uint bank, SgbLane lane) {

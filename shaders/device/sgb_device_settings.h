@@ -38,4 +38,4 @@
 #endif
 #endif
 
-// SGB_PATIENCE and SGB_WITHHOLDS(tile) are for single passes; see sgb_device_lookback.h and sgb_device_state.h.
+// SGB_PATIENCE and SGB_WITHHOLDS(tile) are for single passes; see sgb_device_waits.h.

@@ -24,15 +24,6 @@ uint sgb_total_word(uint tile, uint word, uint bank) {
 // one total in 2^32 that then comes out as zero only costs the others their wait.
 uint sgb_salt(uint tile) { return (tile + 1u) * 0x9e3779b9u; }
 
-// For tests: where it is true, a tile's own workgroup never publishes its total.
-bool sgb_withholds(uint sgb_tile) {
-#ifdef SGB_WITHHOLDS
-    return SGB_WITHHOLDS(sgb_tile);
-#else
-    return false;
-#endif
-}
-
 // For one invocation. Whoever publishes a tile's total writes the same bits.
 void sgb_publish_total(uint tile, uint bank, SgbElement total) {
 #if SGB_ELEMENT_WORDS == 2

@@ -1,6 +1,5 @@
 // A tile in registers.
 
-SGB_STATIC const uint sgb_tile_size = SGB_WORKGROUP_SIZE * SGB_ITEMS * SGB_DEVICE_ROWS;
 #ifdef SGB_COMPACT
 SGB_STATIC const uint sgb_rows_in_word = 32u / SGB_ITEMS;
 SGB_STATIC const uint sgb_kept_words = (SGB_DEVICE_ROWS + sgb_rows_in_word - 1u) / sgb_rows_in_word;
@@ -14,14 +13,6 @@ struct SgbHeld {
     uint kept[sgb_kept_words]; // a bit for each element
 #endif
 };
-
-uint sgb_count_tiles(uint count) { return (count + sgb_tile_size - 1u) / sgb_tile_size; }
-bool sgb_is_whole(uint tile, uint count) { return tile < count / sgb_tile_size; }
-uint sgb_invocation(SgbLane lane) { return lane.subgroup * lane.width + lane.index; }
-
-// The invocation that acts for its workgroup. The last subgroup has the fewest totals to look back at.
-bool sgb_is_leader(SgbLane lane) { return sgb_invocation(lane) == (lane.subgroups - 1u) * lane.width; }
-bool sgb_is_leaders_subgroup(SgbLane lane) { return lane.subgroup == lane.subgroups - 1u; }
 
 // Which part of the buffer a lane has in a row of a tile.
 uint sgb_part(uint tile, uint row, SgbLane lane) {

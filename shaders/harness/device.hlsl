@@ -12,7 +12,7 @@ struct BenchConstants {
 #endif
     uint count;
     uint groups;
-    uint phase; // in the low two bits; the rest are the share of tiles that withhold their totals, out of 2^32
+    uint phase;
     uint one;
 #ifdef SGB_GLSL
 } bench;
@@ -21,15 +21,9 @@ struct BenchConstants {
 [[vk::push_constant]] ConstantBuffer<BenchConstants> bench;
 #endif
 
-// Whether it can tell its lanes and withhold totals. See src/context/twin.rs.
-#ifdef SGB_GLSL
-layout(constant_id = 0) const bool bench_has_hooks = true;
-#else
-[[vk::constant_id(0)]] const bool bench_has_hooks = true;
-#endif
+#include "bench_hooks.hlsli"
 
-#define BENCH_PHASE_LANES 2 // no scan: each invocation stores its lane index
-#define BENCH_PHASE_COPY 3  // no scan: the input goes to the output, for a scan in place
+#define BENCH_PHASE_COPY 3 // no scan: the input goes to the output, for a scan in place
 
 // The host sets BenchValue and BenchOutput. Each buffer has two views, which never reach the same element.
 #ifdef SGB_GLSL
@@ -91,11 +85,6 @@ uint bench_to_infinity(uint bits, uint index) {
 #else
 #define SGB_STATE(word) BENCH_AT(bench_state, word)
 #endif
-// True each time that the tiles' shares add up to a whole.
-bool bench_withholds(uint tile) {
-    return bench_has_hooks && (tile + 2u) * (bench.phase & ~3u) < (bench.phase & ~3u);
-}
-#define SGB_WITHHOLDS(tile) bench_withholds(tile)
 #include "sgb_scan.h"
 
 #ifdef SGB_GLSL

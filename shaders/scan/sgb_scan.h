@@ -31,6 +31,9 @@
 #include "sgb_native.h"
 #include "sgb_lanes.h"
 #include "sgb_subgroup.h"
+#ifdef SGB_WORKGROUP_SIZE
+#include "sgb_subgroups.h"
+#endif
 
 #ifdef SGB_DEVICE
 #include "sgb_device.h"

@@ -7,6 +7,9 @@ use crate::model::program::buffers::POISON;
 use crate::model::trial::Trial;
 use crate::model::trial::mismatch::{Mismatch, Place};
 
+/// The elements after a whole buffer's output that must stay untouched.
+pub const GUARD: u32 = 64;
+
 pub struct Expected {
     pub trial: Trial,
     /// A case's checksum is of the first. A fault in another explains more, and is reported before it.

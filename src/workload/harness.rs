@@ -3,7 +3,7 @@
 use crate::model::device::limits::Limits;
 use crate::model::program::buffers::{BufferName, Buffers};
 use crate::model::program::{PipelineId, Step};
-use crate::model::trial::Values;
+use crate::model::trial::{Trial, Values};
 
 pub const INPUT: BufferName = BufferName::const_new("input");
 pub const OUTPUT: BufferName = BufferName::const_new("output");
@@ -66,6 +66,16 @@ impl Constants {
     pub const MODE_LANES: u32 = 2;
     pub const MODE_ALONE: u32 = 3;
     pub const MODE_LOADED: u32 = 4;
+
+    /// For a kernel that fills a whole buffer. It has no loops, and takes its element count there.
+    pub fn of_fill(trial: &Trial) -> Self {
+        Self {
+            seed: trial.seed_word,
+            groups: trial.work.elements.div_ceil(HELPER_WORKGROUP),
+            loops: trial.work.elements,
+            ..Self::default()
+        }
+    }
 
     pub fn with_values(self, values: Values) -> Self {
         match values {

@@ -8,6 +8,8 @@ use super::outline::Outline;
 use crate::model::axes::Work;
 use crate::model::axes::values::Variant;
 use crate::model::case::code::Code;
+use crate::model::case::schedule::{Algorithm, Schedule};
+use crate::model::device::Kind;
 use crate::model::device::limits::Limits;
 use crate::model::device::unsupported::Unsupported;
 use crate::model::outcome::Hint;
@@ -76,6 +78,7 @@ pub struct Recipe<'a> {
 }
 
 /// What one candidate is built from.
+#[derive(Default)]
 pub struct Design {
     /// In the order of [`Kernel::pipelines`].
     pub shaders: Vec<Shader<Job>>,
@@ -94,6 +97,32 @@ pub struct Groups {
 }
 
 impl Groups {
+    /// For a schedule that takes at most so many workgroups, and so many tiles in each.
+    pub fn for_tiles(
+        work: &Work,
+        schedule: Schedule,
+        most: u32,
+        turns: u32,
+        limits: &Limits,
+    ) -> Self {
+        let tiles = schedule.tiles(work.elements);
+        let most = tiles.min(most);
+        let fewest = match schedule.algorithm {
+            Algorithm::Direct => tiles,
+            // Fewer would leave any GPU idle for long.
+            _ => tiles.div_ceil(16).min(16),
+        };
+        let fewest = fewest.max(tiles.div_ceil(turns)).min(most);
+        let invocations = match limits.kind {
+            Kind::Cpu => 1 << 10,
+            _ => 1 << 16,
+        };
+        Self {
+            allowed: fewest..=most,
+            usual: (invocations / schedule.workgroup).clamp(fewest, most),
+        }
+    }
+
     pub fn nearest(&self, wanted: u32) -> u32 {
         wanted.clamp(*self.allowed.start(), *self.allowed.end())
     }

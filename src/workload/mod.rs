@@ -5,6 +5,7 @@ pub mod contents;
 mod device;
 pub mod expected;
 pub mod harness;
+mod hooks;
 pub mod interface;
 pub mod outline;
 mod scan;

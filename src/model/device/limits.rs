@@ -89,6 +89,14 @@ impl Limits {
         }
     }
 
+    /// How often a kernel can do what takes so many passes of its loops.
+    pub fn max_turns(&self, passes: u32) -> u32 {
+        match self.has_quirk(Quirk::LoopsAreCutShort) {
+            true => (u32::from(u16::MAX) / passes).max(1),
+            false => u32::MAX,
+        }
+    }
+
     /// The lanes of each width.
     pub fn subgroup_sizes(&self) -> Vec<u32> {
         self.widths.iter().map(|width| width.runs).collect()

@@ -10,16 +10,13 @@ use crate::model::axes::values::{Op, Scan, Type};
 use crate::model::trial::Trial;
 use crate::model::trial::mismatch::Place;
 use crate::workload::contents::Elements;
-use crate::workload::expected::{Expected, OutputBuffer};
+use crate::workload::expected::{Expected, GUARD, OutputBuffer};
 use crate::workload::harness::{INPUT, OUTPUT, SUMS};
 use crate::workload::scan::bits::{self, to_bytes};
 use crate::workload::scan::patterns::rounding;
 use crate::workload::scan::{operator, patterns};
 
 const BLOCK: u32 = 1 << 16;
-
-/// The elements after the output that must stay untouched.
-pub const GUARD: u32 = 64;
 
 /// It holds one number for each block, from which any part of the output follows.
 struct Carries {

@@ -10,7 +10,7 @@ mod tests;
 mod trials;
 
 use super::contents::{InputBuffer, Loading};
-use super::expected::Expected;
+use super::expected::{Expected, GUARD};
 use super::harness::{INPUT, OUTPUT};
 use super::interface::{Design, Kernel, Pass, Recipe, Venue, Workload};
 use super::outline::Outline;
@@ -77,7 +77,7 @@ impl Workload for DeviceScans {
         };
         let elements = work.elements.max(trials::longest(schedule));
         let bytes = u64::from(elements) * work.ty.bytes();
-        let guarded = bytes + u64::from(cpu::GUARD) * work.ty.bytes();
+        let guarded = bytes + u64::from(GUARD) * work.ty.bytes();
         steps::state(work, schedule, elements)
             .with(INPUT, bytes)
             .with(OUTPUT, guarded.min(limits.max_buffer_bytes))

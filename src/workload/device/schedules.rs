@@ -11,7 +11,7 @@ use crate::model::case::form::{Form, Lanes};
 use crate::model::case::schedule::{Algorithm, Schedule};
 use crate::model::device::limits::Limits;
 use crate::model::device::unsupported::Unsupported;
-use crate::model::device::{Feature, Kind, Quirk};
+use crate::model::device::{Feature, Kind};
 use crate::workload::interface::Groups;
 
 /// More tiles than this in turn would bring a workgroup near a watchdog.
@@ -20,8 +20,6 @@ const MAX_TURNS: u32 = 1 << 14;
 const SMALL: u32 = 1 << 22;
 /// It is fastest with about this many tiles.
 const DIRECT_TILES: u64 = 256;
-/// See [`Quirk::LoopsAreCutShort`].
-const LOOP_PASSES: u32 = 65_535;
 
 /// Invocations and 32-bit items, with the likeliest winner first.
 fn shapes(algorithm: Algorithm, work: &Work, limits: &Limits) -> Vec<(u32, u32)> {
@@ -137,13 +135,10 @@ pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Uns
 
 /// The tiles that one workgroup can go through, or look back over.
 fn tiles_for_a_group(work: &Work, schedule: Schedule, limits: &Limits) -> u32 {
-    if !limits.has_quirk(Quirk::LoopsAreCutShort) {
-        return u32::MAX;
-    }
     // At worst, each tile's total is worked out again, a row at a time.
     let rows = schedule.items / row_scan(work, schedule).items;
     let passes = 3 * rows + 3 * schedule.workgroup.div_ceil(work.subgroup.pow(2)) + 24;
-    (LOOP_PASSES / passes).max(1)
+    limits.max_turns(passes)
 }
 
 fn most_groups(schedule: Schedule) -> u32 {
@@ -167,21 +162,6 @@ fn most_tiles(work: &Work, schedule: Schedule, limits: &Limits) -> u32 {
 }
 
 pub fn groups(work: &Work, schedule: Schedule, limits: &Limits) -> Groups {
-    let tiles = schedule.tiles(work.elements);
-    let most = tiles.min(most_groups(schedule));
-    let fewest = match schedule.algorithm {
-        Algorithm::Direct => tiles,
-        // Fewer would leave any GPU idle for long.
-        _ => tiles.div_ceil(16).min(16),
-    };
     let turns = MAX_TURNS.min(tiles_for_a_group(work, schedule, limits));
-    let fewest = fewest.max(tiles.div_ceil(turns)).min(most);
-    let invocations = match limits.kind {
-        Kind::Cpu => 1 << 10,
-        _ => 1 << 16,
-    };
-    Groups {
-        allowed: fewest..=most,
-        usual: (invocations / schedule.workgroup).clamp(fewest, most),
-    }
+    Groups::for_tiles(work, schedule, most_groups(schedule), turns, limits)
 }

@@ -7,15 +7,13 @@ use crate::model::case::schedule::{Algorithm, Schedule};
 use crate::model::program::buffers::{BufferName, Buffers};
 use crate::model::program::{Program, Step};
 use crate::model::trial::Trial;
-use crate::workload::harness::{self, HELPER_WORKGROUP, INPUT, OUTPUT, STATE, SUMS};
+use crate::workload::harness::{self, INPUT, OUTPUT, STATE, SUMS};
+use crate::workload::hooks;
 use crate::workload::interface::{Kernel, Pass};
 
 /// What two passes keep. A single pass must find its state as the last one left it, so they can't share.
 const SCRATCH: BufferName = BufferName::const_new("scratch");
-const PHASE_LANES: u32 = 2;
 const PHASE_COPY: u32 = 3;
-/// `--withhold` shares a word with the phases.
-const PHASES: u32 = 4;
 /// The workgroups that copy an input for a scan in place.
 const COPY_GROUPS: u32 = 1 << 14;
 
@@ -71,13 +69,6 @@ pub fn program(kernel: &Kernel, schedule: Schedule, trial: &Trial, pass: Pass) -
     Program::new(state(work, schedule, work.elements), steps)
 }
 
-/// One in `tiles`, out of 2^32, with room for a phase.
-fn withheld_share(tiles: u32) -> u32 {
-    let share = (1u64 << 32).div_ceil(tiles.max(1).into());
-    let rounded = share.next_multiple_of(PHASES.into());
-    u32::try_from(rounded).unwrap_or(PHASES.wrapping_neg())
-}
-
 /// The dispatches of one.
 fn scan(trial: &Trial, schedule: Schedule, groups: u32) -> Vec<Constants> {
     let work = &trial.work;
@@ -89,7 +80,7 @@ fn scan(trial: &Trial, schedule: Schedule, groups: u32) -> Vec<Constants> {
     let last = Constants {
         count: work.elements,
         groups,
-        phase: 1 + trial.withhold.map_or(0, withheld_share),
+        phase: hooks::working_phase(trial),
         one: 1,
     };
     let needs_totals = groups > 1 || work.scan == Scan::Reduce;
@@ -111,18 +102,11 @@ fn copy(work: &Work) -> Constants {
 fn lane_probe() -> Constants {
     Constants {
         groups: 1,
-        phase: PHASE_LANES,
+        phase: hooks::PHASE_LANES,
         ..Constants::default()
     }
 }
 
 pub fn fill(trial: &Trial) -> harness::Constants {
-    let plain = harness::Constants {
-        seed: trial.seed_word,
-        groups: trial.work.elements.div_ceil(HELPER_WORKGROUP),
-        // The fill kernel has no loops, and takes its element count here.
-        loops: trial.work.elements,
-        ..harness::Constants::default()
-    };
-    plain.with_values(trial.values)
+    harness::Constants::of_fill(trial).with_values(trial.values)
 }
