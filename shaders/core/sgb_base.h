@@ -58,6 +58,11 @@
 #define SGB_DEVICE_DIRECT 802    // one pass, with a workgroup for each tile
 #define SGB_DEVICE_PIPELINED 803 // one pass, with resident workgroups that take tile after tile
 
+// SGB_RANK: how a sort finds each key's place among those with its digit; see sgb_sort.h.
+#define SGB_RANK_ATOMICS 901   // one shared atomic add, and a check of the order that lanes had
+#define SGB_RANK_BALLOTS 902   // a ballot for each bit of the digit
+#define SGB_RANK_PARTITION 903 // NVIDIA's partition instruction, where the compiler has it
+
 // glslang defines GLSL's macros for HLSL too, and gives that the version 500.
 #if !defined(__SLANG__) && !defined(__hlsl_dx_compiler)
 #if !defined(GL_KHR_shader_subgroup_basic) || !defined(GL_core_profile)

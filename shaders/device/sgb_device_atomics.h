@@ -51,3 +51,11 @@ uint sgb_atomic_add(uint sgb_word, uint sgb_value) {
     return sgb_old;
 #endif
 }
+
+void sgb_atomic_max(uint sgb_word, uint sgb_value) {
+#ifdef SGB_GLSL
+    atomicMax(SGB_STATE(sgb_word), sgb_value);
+#else
+    InterlockedMax(SGB_STATE(sgb_word), sgb_value);
+#endif
+}

@@ -11,8 +11,8 @@
 //   SgbLane lane = sgb_lane(WaveGetLaneIndex(), 1u);
 //   uint offset = offsets_subgroup_scan(count, lane);
 //
-// sgb_settings.h lists the settings, and sgb_subgroup.h, sgb_workgroup.h, sgb_memory.h and
-// sgb_device.h the functions. The settings are undefined again at the end.
+// sgb_settings.h lists the settings, and sgb_subgroup.h, sgb_workgroup.h, sgb_memory.h,
+// sgb_device.h and sgb_sort.h the functions. The settings are undefined again at the end.
 
 #ifdef __SLANG__
 #pragma warning(push)
@@ -23,6 +23,9 @@
 #endif
 
 #include "sgb_base.h"
+#ifdef SGB_SORT
+#include "sgb_sort_settings.h"
+#endif
 #include "sgb_settings.h"
 #include "sgb_element.h"
 #include "sgb_operator.h"
@@ -30,12 +33,16 @@
 #include "sgb_ballots.h"
 #include "sgb_native.h"
 #include "sgb_lanes.h"
+#ifndef SGB_SORT
 #include "sgb_subgroup.h"
+#endif
 #ifdef SGB_WORKGROUP_SIZE
 #include "sgb_subgroups.h"
 #endif
 
-#ifdef SGB_DEVICE
+#if defined(SGB_SORT)
+#include "sgb_sort.h"
+#elif defined(SGB_DEVICE)
 #include "sgb_device.h"
 #else
 #ifdef SGB_WORKGROUP_SIZE

@@ -11,13 +11,15 @@ const UNDEFINES: &str = "sgb_undefine.h";
 /// What all the scans of a shader share.
 const SHARED: [&str; 3] = ["sgb_base.h", "sgb_lane.h", RENAMES];
 /// What a user calls, under the scan's name in place of `sgb`.
-const PUBLIC: [&str; 8] = [
+const PUBLIC: [&str; 10] = [
     "sgb_identity",
     "sgb_subgroup_scan",
     "sgb_subgroup_scan_from",
     "sgb_workgroup_scan",
     "sgb_workgroup_scan_from",
     "sgb_device_scan",
+    "sgb_device_sort",
+    "sgb_dispatch",
     "sgb_load",
     "sgb_store",
 ];

@@ -15,7 +15,7 @@ static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
 /// sgb_scan.h, and all that it may include.
 pub static LIBRARY: LazyLock<Sources> = LazyLock::new(|| {
-    let mut library: Sources = ["core", "scan", "device"]
+    let mut library: Sources = ["core", "scan", "device", "sort"]
         .into_iter()
         .flat_map(files_in)
         .collect();

@@ -1,0 +1,56 @@
+// Count, then move: no workgroup ever waits for another. For each pass, dispatch phase 0, a barrier and phase 1, with
+// the same count of workgroups. The state needs no clearing: it is 256 words for each workgroup.
+
+uint sgb_state_load(uint sgb_word) { return SGB_STATE(sgb_word); }
+void sgb_state_store(uint sgb_word, uint sgb_value) { SGB_STATE(sgb_word) = sgb_value; }
+
+void sgb_count_digits(sgb_dispatch sort, uint group, SgbLane lane) {
+    sgb_count_run(sgb_run_of(group, sort), 1u, sort, lane);
+    for (uint digit = sgb_invocation(lane); digit < 256u; digit += SGB_WORKGROUP_SIZE) {
+        sgb_state_store(256u * group + digit, sgb_counted(digit));
+    }
+}
+
+// Where this workgroup's first key with each digit goes. It has a barrier in it.
+void sgb_find_targets(out uint targets[sgb_own_digits], sgb_dispatch sort, uint group, SgbLane lane) {
+    const uint groups = min(sort.groups, sgb_count_tiles(sort.count));
+    uint totals[sgb_own_digits];
+    uint earlier[sgb_own_digits];
+    SGB_UNROLL for (uint i = 0u; i < sgb_own_digits; ++i) {
+        totals[i] = 0u;
+        earlier[i] = 0u;
+    }
+    for (uint other = 0u; other < SGB_SELECT(sgb_owns(0u, lane), groups, 0u); ++other) {
+        SGB_UNROLL for (uint k = 0u; k < sgb_own_digits; ++k) {
+            const uint count = sgb_state_load(256u * other + min(sgb_own_digit(k, lane), 255u));
+            totals[k] += count;
+            earlier[k] += SGB_SELECT(other < group, count, 0u);
+        }
+    }
+    sgb_scan_digits(totals, targets, lane);
+    SGB_UNROLL for (uint j = 0u; j < sgb_own_digits; ++j) targets[j] += earlier[j];
+}
+
+void sgb_move_tiles(sgb_dispatch sort, uint group, SgbLane lane) {
+    const SgbField field = sgb_field(sort, sort.pass_index);
+    const SgbRun run = sgb_run_of(group, sort);
+    uint targets[sgb_own_digits];
+    sgb_find_targets(targets, sort, group, lane);
+    SGB_ROLLED for (uint tile = run.first; tile < run.end; ++tile) {
+        SgbKey keys[SGB_DEVICE_ROWS];
+        sgb_load_keys(keys, tile, sort, lane);
+        sgb_clear_bins(lane);
+        SGB_BARRIER();
+        SgbRanked ranked = sgb_rank_tile(keys, field, tile, lane);
+        sgb_place_keys(ranked, keys, field, lane);
+        sgb_stage_keys(ranked, keys, tile, sort, lane);
+        const SgbValues values = sgb_values_of(tile, sort, lane);
+        sgb_check_staged(tile, sort, lane);
+        SGB_UNROLL for (uint i = 0u; i < sgb_own_digits; ++i) {
+            if (sgb_owns(i, lane)) sgb_offsets[sgb_own_digit(i, lane)] = targets[i] - ranked.starts[i];
+            targets[i] += ranked.counts[i];
+        }
+        SGB_BARRIER();
+        sgb_store_tile(ranked, values, tile, sort, lane);
+    }
+}
