@@ -8,8 +8,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::model::axes::Work;
+use crate::model::axes::bits::Bits;
 use crate::model::axes::values::{
-    Active, Compiler, InPlace, Input, Layout, Op, Optimize, Payload, Scan, Scope, Type,
+    Active, Compiler, InPlace, Input, Keys, Layout, Op, Optimize, Payload, Scan, Scope, Type,
 };
 use crate::model::device::Kind;
 use crate::model::device::info::{DeviceId, DeviceInfo};
@@ -40,6 +41,8 @@ pub fn work() -> Work {
         ty: Type::U32,
         active: Active::All,
         values: Payload::None,
+        bits: Bits::All,
+        keys: Keys::Uniform,
         in_place: InPlace::Off,
         items: 4,
         workgroup: 256,
@@ -65,7 +68,7 @@ pub fn parse_settings(words: impl IntoIterator<Item = String>) -> Settings {
 
 /// Settings from flags. An axis that they leave out gets one value, and all three variants run.
 pub fn settings(flags: &str) -> Settings {
-    let defaults = "op=plus scan=inclusive variant=native,emulated,tuned items=4 layout=strided input=buffer scope=subgroup type=u32 active=all values=none in-place=off optimize=on";
+    let defaults = "op=plus scan=inclusive variant=native,emulated,tuned items=4 layout=strided input=buffer scope=subgroup type=u32 active=all values=none bits=all keys=uniform in-place=off optimize=on";
     let unset = |pair: &&str| !flags.contains(&format!("--{} ", pair.split('=').next().unwrap()));
     let defaults = defaults
         .split(' ')

@@ -195,7 +195,7 @@ fn the_trait_is_the_only_way_to_a_workload() {
         .iter()
         .filter(|(file, _)| *file != Path::new("workload"))
     {
-        for workload in ["workload/tile", "workload/device"] {
+        for workload in ["workload/tile", "workload/device", "workload/sort"] {
             let is_reached = used.iter().any(|it| it.starts_with(workload));
             assert!(
                 !is_reached || file.starts_with(workload),

@@ -22,6 +22,7 @@ use crate::plan::Plan;
 use crate::workload;
 use crate::workload::contents::Elements;
 use crate::workload::expected::{Expected, OutputBuffer};
+use crate::workload::harness::VALUES;
 use crate::workload::interface::{Kernel, Pass, Venue};
 
 /// Element-rounds that the CPU spends on a timed case's sample of tiles.
@@ -140,9 +141,13 @@ impl Checker {
             .first()
             .map(|part| readback(main, part, Wanted::Hash));
         let contents = self.execute(context, candidate, &expected, first)?;
-        let in_others = self.mismatch_in_others(context, &expected)?;
+        let (values_checksum, in_others) = self.read_others(context, &expected)?;
         let (checksum, in_main) = self.read_output(context, &expected, 0, Some(contents))?;
-        Ok((checked(&expected, checksum), in_others.or(in_main)))
+        let checked = Checked {
+            values_checksum,
+            ..checked(&expected, checksum)
+        };
+        Ok((checked, in_others.or(in_main)))
     }
 
     /// Tiles at the start of a trial, at its end, and somewhere between. Without rounds, the CPU can
@@ -200,7 +205,7 @@ impl Checker {
     ) -> StepResult<Checksum> {
         loop {
             self.execute(context, candidate, expected, None)?;
-            if let Some(mismatch) = self.mismatch_in_others(context, expected)? {
+            if let (_, Some(mismatch)) = self.read_others(context, expected)? {
                 return Err(wrong(context, candidate, mismatch));
             }
             if let Some(checksum) = self.checksum_kernel.take(context, &expected.outputs[0])? {
@@ -226,17 +231,23 @@ impl Checker {
         Ok(ran?.contents)
     }
 
-    fn mismatch_in_others(
+    /// The outputs after the first: the checksum of any values among them, and the first wrong element.
+    fn read_others(
         &mut self,
         context: &mut Context,
         expected: &Expected,
-    ) -> StepResult<Option<Mismatch>> {
-        for place in 1..expected.outputs.len() {
-            if let (_, Some(mismatch)) = self.read_output(context, expected, place, None)? {
-                return Ok(Some(mismatch));
+    ) -> StepResult<(Option<Checksum>, Option<Mismatch>)> {
+        let mut of_values = None;
+        for (place, output) in expected.outputs.iter().enumerate().skip(1) {
+            let (checksum, mismatch) = self.read_output(context, expected, place, None)?;
+            if output.elements.buffer == VALUES {
+                of_values = Some(checksum);
+            }
+            if mismatch.is_some() {
+                return Ok((of_values, mismatch));
             }
         }
-        Ok(None)
+        Ok((of_values, None))
     }
 
     /// `first` is what its first part holds, if that has been read.
@@ -314,6 +325,7 @@ fn checked(expected: &Expected, checksum: Checksum) -> Checked {
     Checked {
         loops: expected.trial.loops,
         checksum: Some(checksum),
+        values_checksum: None,
         kept: expected.kept,
     }
 }

@@ -16,13 +16,14 @@ use crate::files::{self, MIB};
 use crate::model::axes::count;
 use crate::model::settings::REPEATED;
 
-const PRESETS: [(&str, &str); 7] = [
+const PRESETS: [(&str, &str); 8] = [
     ("default", include_str!("../../config/default.toml")),
     ("device", include_str!("../../config/device.toml")),
     ("full", include_str!("../../config/full.toml")),
     ("layout", include_str!("../../config/layout.toml")),
     ("nabla", include_str!("../../config/nabla.toml")),
     ("peak", include_str!("../../config/peak.toml")),
+    ("sort", include_str!("../../config/sort.toml")),
     ("validation", include_str!("../../config/validation.toml")),
 ];
 

@@ -37,6 +37,7 @@ pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Uns
                 Lanes::Native => check_arithmetic(work.scan, work, limits)?,
                 Lanes::Ballots => limits.require(&[Feature::Ballot])?,
                 Lanes::Sparse => limits.require(&SPARSE_NEEDS)?,
+                Lanes::Atomics | Lanes::Partition => return Err(Unsupported::NoSuchForm),
             }
             match form.across {
                 None => Ok(()),

@@ -2,4 +2,5 @@
 
 pub mod forms;
 pub mod settings;
+pub mod sort;
 pub mod state;

@@ -15,7 +15,7 @@ pub fn constant(prefix: &str, value: impl ToString) -> String {
 }
 
 /// `SGB_LANES` as `SGB_LANES_MASKED`, from `masked`.
-fn parameter(name: &str, value: impl ToString) -> (String, String) {
+pub fn parameter(name: &str, value: impl ToString) -> (String, String) {
     define(name, constant(name, value))
 }
 

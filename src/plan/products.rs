@@ -2,22 +2,31 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::axes::values::{InPlace, Payload, Scan};
+use crate::model::axes::bits::Bits;
+use crate::model::axes::values::{InPlace, Keys, Payload, Scan};
 use crate::model::axes::{Axes, Axis, SEARCHED, Work};
 use crate::model::device::limits::Limits;
 use crate::model::settings::Settings;
 use crate::workload;
 use crate::workload::outline::Outline;
 
-/// For axes that have just gained or lost a workload that searches for its shapes.
-pub fn reset_shapes(axes: &mut Axes, limits: &Limits) {
-    axes.size.clear();
+/// Gives the axes that none of their workloads has the value that stands for none.
+pub fn reset_unused(axes: &mut Axes) {
     if !workload::any_has(axes, Axis::Values) {
         axes.values = vec![Payload::None];
+    }
+    if !workload::any_has(axes, Axis::Keys) {
+        axes.bits = vec![Bits::All];
+        axes.keys = vec![Keys::Uniform];
     }
     if !workload::any_has(axes, Axis::InPlace) {
         axes.in_place = vec![InPlace::Off];
     }
+}
+
+/// For axes that have just gained or lost a workload that searches for its shapes.
+pub fn reset_shapes(axes: &mut Axes, limits: &Limits) {
+    axes.size.clear();
     let mut usual = Axes::default();
     set_shapes(&mut usual, workload::USUAL.outline(), limits);
     for (chosen, usual) in [
@@ -96,6 +105,9 @@ pub fn nth(products: &[Axes], mut index: usize, elements: u32) -> Option<Work> {
         work.elements = workload::of(&work).outline().length(&work, elements);
         if !work.op.is_scan() {
             work.scan = Scan::Exclusive;
+        }
+        if work.sorted_bits() == work.element_bits() {
+            work.bits = Bits::All;
         }
         return Some(work);
     }

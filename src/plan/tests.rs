@@ -307,7 +307,7 @@ fn a_whole_buffer_keeps_its_length_and_has_one_compaction() {
     assert!(buffers.iter().all(|group| group.work.elements == 1001));
     for Comparison { work, cases, .. } in tiles {
         assert_eq!((work.elements, work.workgroup, work.size), (1024, 256, 0));
-        let refusal = (work.op == Op::Compact).then_some(Unsupported::OnlyWholeBuffers(work.op));
+        let refusal = (!work.op.is_scan()).then_some(Unsupported::OnlyWholeBuffers(work.op));
         assert!(
             cases
                 .iter()

@@ -60,6 +60,9 @@ pub struct CaseRecord {
     /// Of the whole output, in hexadecimal.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checksum: Option<String>,
+    /// That of a sort's values, on a device.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub values_checksum: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub samples_ns: Vec<u64>,
     /// Whether the samples were worked out from shorter dispatches.
@@ -299,6 +302,7 @@ fn of_case(case: &FinishedCase, speedup: Option<Speedup>) -> CaseRecord {
             items: schedule.items,
             groups: case.groups,
         }),
+        values_checksum: checked.values_checksum.map(|it| it.to_string()),
         kept: checked.kept.map(u64::from),
         defines: built.defines.clone(),
         spirv_sha256: built.sha256(),

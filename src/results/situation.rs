@@ -69,7 +69,7 @@ impl Situation {
             Self::Repeated => "scans in a loop, in registers, on the whole device",
             Self::Latency => "one scan, with nothing else running",
             Self::Once => "load, scan and store a large buffer",
-            Self::Buffer => "one scan of it, with its launch and every pass and barrier",
+            Self::Buffer => "one scan or sort of it, with its launch and every pass and barrier",
             Self::Cold => "the same with nothing in the caches, as after other work in a frame",
         }
     }

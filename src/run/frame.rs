@@ -9,6 +9,7 @@ use crate::contest::candidate::Candidate;
 use crate::context::device::Context;
 use crate::error::bad_input;
 use crate::measure::calibrate::WATCHDOG_NS;
+use crate::model::axes::Axis;
 use crate::model::device::Kind;
 use crate::model::outcome::notice::{NARROW_THE_FRAME, Notice};
 use crate::model::program::{Frame, Program, Step};
@@ -69,12 +70,31 @@ fn length_ns(kernels: &[&mut Candidate]) -> f64 {
         .sum()
 }
 
+/// Without a barrier inside it, Nsight Systems ends a label as its dispatch starts.
+fn end_with_barrier(steps: &mut Vec<Step>) {
+    match steps.last_mut() {
+        Some(Step::Labelled { steps, .. }) => end_with_barrier(steps),
+        _ => steps.push(Step::Barrier),
+    }
+}
+
 fn program(context: &mut Context, contests: &[Contest]) -> Result<Program> {
     let mut comparisons = Vec::new();
-    // The longest input of each name serves every case, so that the frame needs no fill between them.
+    // The longest input of each name serves every case, so that the frame needs no fill between them. But
+    // a sort's time depends on its keys, so in a frame with one, each comparison starts by loading its own.
+    let live = || contests.iter().filter(|it| it.is_live());
+    let has_keys = |contest: &Contest| workload::of(&contest.work).outline().has(Axis::Keys);
+    let loads_each = live().count() > 1 && live().any(has_keys);
     let mut inputs = BTreeMap::<_, InputBuffer>::new();
-    for contest in contests.iter().filter(|it| it.is_live()) {
+    for contest in live() {
         let work = &contest.work;
+        let mut own_inputs = workload::of(work).inputs(&context.plan.trial(work, 1));
+        if loads_each {
+            let mut steps = context.loading_steps(&std::mem::take(&mut own_inputs))?;
+            steps.push(Step::Barrier);
+            let name = "load input".into();
+            comparisons.push(Step::Labelled { name, steps });
+        }
         let mut steps = Vec::new();
         for kernel in contest.leaders() {
             let trial = context.plan.trial(work, kernel.checked.loops);
@@ -82,8 +102,7 @@ fn program(context: &mut Context, contests: &[Contest]) -> Result<Program> {
             if !program.setup.is_empty() {
                 steps.extend(program.setup.into_iter().chain([Step::Barrier]));
             }
-            // Without a barrier inside it, Nsight Systems ends a label as its dispatch starts.
-            program.timed.push(Step::Barrier);
+            end_with_barrier(&mut program.timed);
             steps.push(Step::Labelled {
                 name: kernel.label.clone(),
                 steps: program.timed,
@@ -91,7 +110,7 @@ fn program(context: &mut Context, contests: &[Contest]) -> Result<Program> {
         }
         let name = work.id("").trim_end_matches('-').to_owned();
         comparisons.push(Step::Labelled { name, steps });
-        for input in workload::of(work).inputs(&context.plan.trial(work, 1)) {
+        for input in own_inputs {
             let known = inputs.get(&input.elements.buffer);
             if input.is_loaded()
                 && known.is_none_or(|it| input.elements.bytes() >= it.elements.bytes())

@@ -23,7 +23,7 @@ fn native_instruction(op: Op, ty: Type) -> Spv {
         Type::F32 => float,
     };
     match op {
-        Op::Plus => by_type(
+        Op::Plus | Op::Sort => by_type(
             Spv::GroupNonUniformIAdd,
             Spv::GroupNonUniformIAdd,
             Spv::GroupNonUniformFAdd,

@@ -200,6 +200,8 @@ fn a_saved_format_1_file_opens_whole() {
             case.entry("active").or_insert("all".into());
             case.entry("size").or_insert(0.into());
             case.entry("values").or_insert("none".into());
+            case.entry("bits").or_insert(0.into());
+            case.entry("keys").or_insert("uniform".into());
             case.entry("in-place").or_insert("off".into());
         }
         assert_eq!(serde_json::to_value(parse(text).unwrap()).unwrap(), on_disk);

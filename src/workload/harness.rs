@@ -11,6 +11,8 @@ pub const OUTPUT: BufferName = BufferName::const_new("output");
 pub const STATE: BufferName = BufferName::const_new("state");
 /// The checksum kernel's partial sums, or a compaction's count.
 pub const SUMS: BufferName = BufferName::const_new("sums");
+/// The values that a sort leaves beside its keys.
+pub const VALUES: BufferName = BufferName::const_new("values");
 pub const BINDINGS: [BufferName; 4] = [INPUT, OUTPUT, STATE, SUMS];
 pub const SUMS_BYTES: u64 = 1 << 18;
 /// Room for the widest workgroup's lane indices, whatever the run's size.

@@ -9,6 +9,7 @@ mod hooks;
 pub mod interface;
 pub mod outline;
 mod scan;
+mod sort;
 #[cfg(test)]
 mod testing;
 mod tile;
@@ -22,6 +23,7 @@ use outline::Outline;
 const ALL: &[&dyn Workload] = &[
     #[cfg(test)]
     &testing::Census,
+    &sort::Sorts,
     &device::DeviceScans,
     USUAL,
 ];

@@ -60,7 +60,7 @@ fn flags_win_over_the_file_and_every_preset_is_built_in() {
         let name = preset.file_name().into_string().unwrap();
         sandbox
             .run(&format!(
-                "compile --config config/{name} --out out --subgroup 8 --op plus --items 2 --sample 1 --json run.json"
+                "compile --config config/{name} --out out --subgroup 8 --op plus --values none --items 2 --sample 1 --json run.json"
             ))
             .exits(0);
         assert_eq!(

@@ -36,6 +36,8 @@ fn amds_compiler_takes_a_sample_of_the_kernels_at_32_and_64_lanes() {
         format!("{EVERYTHING} --scope subgroup,workgroup --tune all --sample 16"),
         format!("{EVERYTHING} --active branch,return,tail --sample 8"),
         "--scope device --op plus,compact,max --type u32,u64 --sample 5 --json run.json".into(),
+        "--scope device --op sort --type f32,u64 --values none,u32 --sample 5 --json run.json"
+            .into(),
     ];
     for sample in samples {
         let flags = format!("--compiler {},glsl --seed 16 {sample}", compilers());
@@ -147,6 +149,7 @@ fn swiftshader_validates_a_sample() {
     for sample in [
         format!("{axes} --scope subgroup,workgroup --elements 1024 --sample 8"),
         "--scope device --op plus,compact --scan exclusive --variant tuned --elements 5000".into(),
+        "--scope device --op sort --values u32 --variant tuned --items 2 --elements 5000 --sample 1".into(),
     ] {
         let flags = format!("--compiler {} --seed 16 --json run.json", compilers());
         sandbox

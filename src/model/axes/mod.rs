@@ -1,6 +1,7 @@
 //! The table of axes. Flags, config keys, the planner's product, saved fields, CSV columns,
 //! table headings and the dashboard's controls all come from it.
 
+pub mod bits;
 pub mod count;
 pub mod element;
 pub mod values;
@@ -10,8 +11,10 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use bits::Bits;
 use values::{
-    Active, AxisValue, Compiler, InPlace, Input, Layout, Op, Optimize, Payload, Scan, Scope, Type,
+    Active, AxisValue, Compiler, InPlace, Input, Keys, Layout, Op, Optimize, Payload, Scan, Scope,
+    Type,
 };
 
 pub const SUBGROUP_SIZES: [u32; 6] = [4, 8, 16, 32, 64, 128];
@@ -36,8 +39,10 @@ enum Phrase {
     Lanes,
     /// `2^20 elements`
     Elements,
-    /// `as indices`, or nothing
-    Indices,
+    /// `as indices`, `with values`, or nothing
+    Values,
+    /// `low 16 bits`, or nothing
+    Bits,
     /// `in place`, or nothing
     InPlace,
 }
@@ -194,8 +199,13 @@ axes! {
     Type("type", "Type", Alone) ty: Type;
     /// The lanes that take part, at subgroup scope [default: all]
     Active("active", "Active", Lanes) active: Active = "all";
-    /// With u32, a compaction writes the indices of what it keeps [default: none]
-    Values("values", "Values", Indices) values: Payload = "none";
+    /// With u32, a sort moves a value with each key, and a compaction writes indices [default: none]
+    Values("values", "Values", Values) values: Payload = "none";
+    /// How many low bits of a key a sort goes by [default: all]
+    #[arg(value_name = "N")]
+    Bits("bits", "Bits", Bits) bits: Bits;
+    /// What a sort's keys are like [default: uniform]
+    Keys("keys", "Keys", BeforeName) keys: Keys = "uniform";
     /// Whether a scan's output is its input, at device scope [default: off]
     #[arg(value_name = "IN_PLACE")]
     InPlace("in-place", "In place", InPlace) in_place: InPlace = "off";
@@ -249,8 +259,13 @@ pub fn without(axes: &[Axis], dropped: &[Axis]) -> Vec<Axis> {
 impl Point {
     /// As a table shows it.
     pub fn value(&self, axis: Axis) -> String {
+        let op = Op::from_saved(&self.op);
+        let sorts = op == Some(Op::Sort);
         match axis {
-            Axis::Scan if Op::from_saved(&self.op).is_some_and(|op| !op.is_scan()) => String::new(),
+            Axis::Scan if op.is_some_and(|op| !op.is_scan()) => String::new(),
+            Axis::Keys if !sorts && self.keys == Keys::Uniform.saved() => String::new(),
+            Axis::Bits if !sorts && self.bits == 0 => String::new(),
+            Axis::Bits if self.bits == 0 => Bits::All.to_string(),
             Axis::Size if self.size == 0 => String::new(),
             Axis::Size => count::show(self.size.into()),
             Axis::Items if self.items == SEARCHED => SEARCHED_NAME.into(),
@@ -272,8 +287,12 @@ impl Point {
                 _ if value.is_empty() || value == SEARCHED_NAME => continue,
                 Phrase::Elements if value == "1" => "1 element".into(),
                 Phrase::Elements => format!("{value} elements"),
-                Phrase::Indices if value == Payload::None.to_string() => continue,
-                Phrase::Indices => "as indices".into(),
+                Phrase::Values if value == Payload::None.to_string() => continue,
+                Phrase::Values if self.op == Op::Sort.saved() => "with values".into(),
+                Phrase::Values => "as indices".into(),
+                Phrase::Bits if self.bits == 0 => continue,
+                Phrase::Bits if self.bits == 1 => "lowest bit".into(),
+                Phrase::Bits => format!("low {value} bits"),
                 Phrase::InPlace if value == InPlace::Off.to_string() => continue,
                 Phrase::InPlace => "in place".into(),
                 Phrase::Alone => value,

@@ -73,7 +73,7 @@ macro_rules! named {
     };
 }
 
-named!(Op: Plus, Ballot, Mul, Min, Max, And, Or, Xor, Compact);
+named!(Op: Plus, Ballot, Mul, Min, Max, And, Or, Xor, Compact, Sort);
 named!(Scan: Inclusive, Exclusive, Reduce);
 named!(Variant: Native, Emulated, Tuned);
 named!(Layout: Strided, Vector, Blocked, Ordered);
@@ -86,12 +86,13 @@ named!(Language: Hlsl, Glsl, Slang);
 named!(Optimize: On, Off);
 named!(Payload: None, U32);
 named!(InPlace: Off, On);
+named!(Keys: Uniform, Skewed, Sorted, Equal, Depths);
 named!(Tune: Search, Off, All);
 
 impl Op {
     /// Any other has no kinds, and is for whole buffers alone.
     pub fn is_scan(self) -> bool {
-        self != Self::Compact
+        !matches!(self, Self::Compact | Self::Sort)
     }
 
     pub fn adds(self) -> bool {

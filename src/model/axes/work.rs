@@ -1,6 +1,7 @@
 //! The sizes and the id that follow from a piece of work's axes.
 
-use super::values::{Active, InPlace, Optimize, Payload, Type};
+use super::bits::Bits;
+use super::values::{Active, InPlace, Keys, Op, Optimize, Payload, Type};
 use super::{SEARCHED, SEARCHED_NAME, Work};
 
 impl Work {
@@ -18,8 +19,23 @@ impl Work {
         self.padded_workgroup() * self.items
     }
 
-    pub fn writes_indices(&self) -> bool {
+    pub fn has_values(&self) -> bool {
         self.values == Payload::U32
+    }
+
+    pub fn writes_indices(&self) -> bool {
+        self.has_values() && self.op == Op::Compact
+    }
+
+    pub fn element_bits(&self) -> u32 {
+        8 * self.ty.bytes() as u32
+    }
+
+    pub fn sorted_bits(&self) -> u32 {
+        match self.bits {
+            Bits::Low(bits) => bits,
+            Bits::All => self.element_bits(),
+        }
     }
 
     pub fn is_in_place(&self) -> bool {
@@ -67,6 +83,8 @@ impl Work {
             ty,
             active,
             values,
+            bits,
+            keys,
             in_place,
             items,
             workgroup,
@@ -90,6 +108,14 @@ impl Work {
             Payload::None => "",
             Payload::U32 => "-vu32",
         };
+        let bits = match bits {
+            Bits::All => String::new(),
+            Bits::Low(bits) => format!("-b{bits}"),
+        };
+        let keys = match keys {
+            Keys::Uniform => String::new(),
+            other => format!("-{other}"),
+        };
         let in_place = match in_place {
             InPlace::Off => "",
             InPlace::On => "-inplace",
@@ -104,7 +130,7 @@ impl Work {
         });
         format!(
             "{scope}-{op}-{scan}-{ty}-i{items}-w{workgroup}-s{subgroup}-{layout}-{input}-\
-             {compiler}{unoptimized}{lanes}{values}{in_place}{length}-{variant}"
+             {compiler}{unoptimized}{lanes}{values}{bits}{keys}{in_place}{length}-{variant}"
         )
     }
 }

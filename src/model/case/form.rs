@@ -11,6 +11,9 @@ pub enum Lanes {
     Native,
     Ballots,
     Sparse,
+    /// With `Ballots`, the ways that a sort ranks its keys.
+    Atomics,
+    Partition,
 }
 
 impl Lanes {
@@ -74,11 +77,11 @@ impl Form {
     /// Lower for a form with less code and fewer tricks in it.
     pub fn intricacy(&self) -> impl Ord + use<> {
         let lanes = match self.lanes {
-            Lanes::Native => 0,
+            Lanes::Native | Lanes::Partition => 0,
             Lanes::Ballots => 1,
             Lanes::Select => 2,
             Lanes::Masked | Lanes::Predicated => 3,
-            Lanes::Sparse => 4,
+            Lanes::Sparse | Lanes::Atomics => 4,
         };
         let steers_adds = matches!(self.order, Some(Order::Balanced | Order::Pairs));
         (lanes, steers_adds, self.across != Some(Across::Native))

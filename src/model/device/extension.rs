@@ -56,6 +56,7 @@ impl Extension {
 }
 
 pub const ZEROED_SHARED_MEMORY: &str = "shared memory that starts as zeros";
+pub const PARTITION: &str = "SPV_NV_shader_subgroup_partitioned";
 
 /// From "Vulkan Environment for SPIR-V", in the Vulkan specification.
 pub const EXTENSIONS: &[Extension] = &[
@@ -149,9 +150,6 @@ pub const EXTENSIONS: &[Extension] = &[
             Capability::VulkanMemoryModel,
             Capability::VulkanMemoryModelDeviceScope,
         ]),
-    Extension::new(
-        "SPV_NV_shader_subgroup_partitioned",
-        c"VK_NV_shader_subgroup_partitioned",
-    )
-    .gives(&[Capability::GroupNonUniformPartitionedEXT]),
+    Extension::new(PARTITION, c"VK_NV_shader_subgroup_partitioned")
+        .gives(&[Capability::GroupNonUniformPartitionedEXT]),
 ];

@@ -21,11 +21,19 @@ pub enum Unsupported {
     NoSuchForm,
     #[error("{0} needs --scope device")]
     OnlyWholeBuffers(Op),
-    #[error("a scan over a whole buffer loads its input; --input inline is for the other scopes")]
+    #[error("work on a whole buffer loads its input; --input inline is for the other scopes")]
     InlineBuffer,
-    #[error("only a compaction writes indices; --values is for --op compact")]
+    #[error("a scan has no values; --values is for --op compact and --op sort")]
     NoValues,
-    #[error("--in-place is for a scan at device scope, and not for a compaction")]
+    #[error("a scan or a compaction has no keys; --bits and --keys are for --op sort")]
+    NoKeys,
+    #[error("--bits is {bits}, and a key of this type has {limit}")]
+    TooManyBits { bits: u32, limit: u32 },
+    #[error("a sort takes workgroups of at least {least}, and tiles of at most {most} keys")]
+    SortShape { least: u32, most: u32 },
+    #[error("shaderc has no partition instruction; use DXC")]
+    ShadercPartition,
+    #[error("--in-place is for a scan at device scope, and not for a compaction or a sort")]
     NotInPlace,
     #[error("a single pass may read the input again, so only two_pass runs in place")]
     SinglePassInPlace,

@@ -50,6 +50,8 @@ pub struct Built {
 pub struct Checked {
     pub loops: u32,
     pub checksum: Option<Checksum>,
+    /// That of a sort's values.
+    pub values_checksum: Option<Checksum>,
     /// The elements that a compaction kept.
     pub kept: Option<u32>,
 }
@@ -79,6 +81,7 @@ impl Checked {
         Self {
             loops,
             checksum: None,
+            values_checksum: None,
             kept: None,
         }
     }

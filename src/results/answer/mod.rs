@@ -22,13 +22,15 @@ use choice::Choice;
 pub use margin::Margin;
 
 /// What a user has no choice about, besides the items or the length.
-pub const QUESTION: [Axis; 7] = [
+pub const QUESTION: [Axis; 9] = [
     Axis::Scope,
     Axis::Op,
     Axis::Scan,
     Axis::Type,
     Axis::Active,
     Axis::Values,
+    Axis::Bits,
+    Axis::Keys,
     Axis::InPlace,
 ];
 /// What only the benchmark has a choice about. The advice picks values of the other axes.
@@ -65,7 +67,13 @@ impl Answer {
 
 pub fn questions(cases: &[CaseRecord]) -> Vec<Question> {
     let varying = rows::varying(cases.iter().map(|case| &case.point));
-    let always = [Axis::Op, Axis::Scan, Axis::Values, Axis::InPlace];
+    let always = [
+        Axis::Op,
+        Axis::Scan,
+        Axis::Values,
+        Axis::Bits,
+        Axis::InPlace,
+    ];
     let named: Vec<_> = QUESTION
         .into_iter()
         .filter(|axis| varying.contains(axis) || always.contains(axis))
@@ -93,7 +101,7 @@ pub fn title(point: &Point) -> String {
     if point.active != Active::All.to_string() {
         axes.push(Axis::Active);
     }
-    axes.extend([Axis::Values, Axis::InPlace]);
+    axes.extend([Axis::Values, Axis::Bits, Axis::Keys, Axis::InPlace]);
     point.describe(&axes)
 }
 

@@ -7,7 +7,7 @@ use egui::{ComboBox, DragValue, RichText, Ui};
 
 use super::{Dashboard, Machine, widgets};
 use crate::model::axes::values::{AxisValue, Compiler, Tune, Variant};
-use crate::model::axes::{self, AXES, Axis, SEARCHED_NAME, Visitor, count};
+use crate::model::axes::{self, AXES, Axes, Axis, SEARCHED_NAME, Visitor, count};
 use crate::model::device::Kind;
 use crate::model::settings::{MAX_LOOPS, Settings};
 use crate::plan::products;
@@ -16,7 +16,13 @@ use crate::{files, workload};
 
 /// The axes that people change most. The rest follow in the table's order.
 const FIRST: [Axis; 3] = [Axis::Op, Axis::Scan, Axis::Items];
-const HIDDEN_UNLESS_USED: [Axis; 3] = [Axis::Values, Axis::InPlace, Axis::Size];
+const HIDDEN_UNLESS_USED: [Axis; 5] = [
+    Axis::Values,
+    Axis::Bits,
+    Axis::Keys,
+    Axis::InPlace,
+    Axis::Size,
+];
 
 pub fn show(ui: &mut Ui, dashboard: &mut Dashboard) {
     if let Some(why) = &dashboard.why_no_runs {
@@ -58,6 +64,8 @@ fn kernels(ui: &mut Ui, settings: &mut Settings) {
 
 fn axis_rows(ui: &mut Ui, settings: &mut Settings, machine: &Machine) {
     let searches = products::searches_shapes(&settings.axes);
+    let used = |axes: &Axes| HIDDEN_UNLESS_USED.map(|axis| workload::any_has(axes, axis));
+    let used_before = used(&settings.axes);
     for axis in FIRST {
         settings.axes.visit(
             axis,
@@ -91,6 +99,9 @@ fn axis_rows(ui: &mut Ui, settings: &mut Settings, machine: &Machine) {
                 },
             );
         }
+    }
+    if used(&settings.axes) != used_before {
+        products::reset_unused(&mut settings.axes);
     }
     if products::searches_shapes(&settings.axes) != searches {
         products::reset_shapes(&mut settings.axes, &machine.device.limits);

@@ -45,7 +45,7 @@ proptest! {
         op in any_of::<Op>(), ty in any_of::<Type>(), scan in any_of::<Scan>(),
         length in 1..200_000u32, first in 0..200_000u32, count in 0..100_000u32,
     ) {
-        prop_assume!(ty != Type::F32 || !op.needs_integers());
+        prop_assume!(op != Op::Sort && (ty != Type::F32 || !op.needs_integers()));
         let trial = trial(op, ty, scan, length);
         let mut whole = input(&trial);
         match op {

@@ -2,7 +2,8 @@
 
 use super::bits;
 use crate::model::axes::Work;
-use crate::model::axes::values::{Active, Op, Scope, Type};
+use crate::model::axes::bits::Bits;
+use crate::model::axes::values::{Active, Keys, Op, Scope, Type};
 use crate::model::device::unsupported::Unsupported;
 use crate::model::trial::Trial;
 use crate::workload::contents::{Elements, InputBuffer, Loading};
@@ -15,10 +16,13 @@ pub fn check_axes(work: &Work) -> Result<(), Unsupported> {
     if work.active != Active::All && work.scope != Scope::Subgroup {
         return Err(Unsupported::PartOfWorkgroup);
     }
-    if work.writes_indices() && work.op != Op::Compact {
+    if work.has_values() && work.op.is_scan() {
         return Err(Unsupported::NoValues);
     }
-    if work.is_in_place() && (work.scope != Scope::Device || work.op == Op::Compact) {
+    if (work.bits != Bits::All || work.keys != Keys::Uniform) && work.op != Op::Sort {
+        return Err(Unsupported::NoKeys);
+    }
+    if work.is_in_place() && (work.scope != Scope::Device || !work.op.is_scan()) {
         return Err(Unsupported::NotInPlace);
     }
     Ok(())

@@ -46,7 +46,7 @@ pub fn scan_from(op: Op, ty: Type, kind: Scan, tile: &mut [u64], start: u64) -> 
         (Op::Min, Type::F32) => serial(kind, tile, start, floats(f32::min)),
         (Op::Max, Type::F32) => serial(kind, tile, start, floats(f32::max)),
         (Op::Plus, _) => serial(kind, tile, start, |a, b| a.wrapping_add(b) & mask),
-        (Op::Ballot | Op::Compact, _) => serial(kind, tile, start, |a, b| a + (b & 1)),
+        (Op::Ballot | Op::Compact | Op::Sort, _) => serial(kind, tile, start, |a, b| a + (b & 1)),
         (Op::Mul, _) => serial(kind, tile, start, |a, b| a.wrapping_mul(b) & mask),
         (Op::Min, _) => serial(kind, tile, start, |a, b| (a ^ flip).min(b ^ flip) ^ flip),
         (Op::Max, _) => serial(kind, tile, start, |a, b| (a ^ flip).max(b ^ flip) ^ flip),

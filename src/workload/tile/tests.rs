@@ -21,7 +21,7 @@ fn every_operator() -> impl Iterator<Item = Work> {
             .map(move |&ty| Work { op, ty, ..work() })
     };
     let defined =
-        |work: &Work| work.op != Op::Compact && (work.ty != Type::F32 || !work.op.needs_integers());
+        |work: &Work| work.op.is_scan() && (work.ty != Type::F32 || !work.op.needs_integers());
     let kinds = |work: Work| {
         Scan::value_variants()
             .iter()
