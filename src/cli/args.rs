@@ -101,7 +101,7 @@ pub enum Command {
         #[arg(long, value_name = "FILE.html")]
         out: PathBuf,
     },
-    /// Write a saved run's scan as shader source, under a name of yours; it needs no device
+    /// Write a saved run's scan or sort as shader source, under a name of yours; it needs no device
     Export(ExportArgs),
     /// Write the scan library and a starter kernel into a folder
     Init {

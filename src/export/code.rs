@@ -1,14 +1,27 @@
-//! The constants and the code of one scan.
+//! The constants and the code of one scan or sort.
 
 use anyhow::Result;
 
+use super::pick::Picked;
 use super::source;
 use super::subject::Export;
 use crate::error::bad_input;
 use crate::library::settings;
+use crate::library::sort::{self, Offered};
 use crate::model::axes::values::Scope;
 use crate::model::case::schedule::Algorithm;
-use crate::shader::job::define;
+use crate::shader::job::{Defines, define};
+
+fn settings_of(picked: &Picked) -> Defines {
+    let offered = Offered {
+        shuffle_up: picked.has_shuffle_up(),
+        partition: picked.has_partition(),
+    };
+    match picked.code.schedule().filter(|_| picked.sorts()) {
+        Some(schedule) => sort::settings(&picked.work, picked.code, schedule, offered),
+        None => settings::of(&picked.work, picked.code, offered.shuffle_up),
+    }
+}
 
 pub fn code(export: &Export) -> Result<String> {
     let Export { name, picked, .. } = export;
@@ -26,10 +39,11 @@ pub fn code(export: &Export) -> Result<String> {
     }
 
     // The code gives the sizes by name.
-    let mut settings = settings::of(&picked.work, picked.code, picked.has_shuffle_up());
+    let mut settings = settings_of(picked);
     for (setting, value) in &mut settings {
         let constant = match setting.as_str() {
             "SGB_ITEMS" if work.scope == Scope::Device => format!("{name}_ROW_ITEMS"),
+            "SGB_DEVICE_ROWS" if picked.sorts() => format!("{name}_ITEMS"),
             "SGB_DEVICE_ROWS" => format!("{name}_ROWS"),
             "SGB_ITEMS" | "SGB_SUBGROUP_SIZE" | "SGB_WORKGROUP_SIZE" => {
                 setting.replacen("SGB", &name.to_string(), 1)

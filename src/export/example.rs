@@ -1,22 +1,24 @@
 //! A whole shader around an exported scan, and what every template is told.
 
 use anyhow::{Context, Result};
-use minijinja::{Environment, UndefinedBehavior, Value, context};
+use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value, context};
 
 use super::subject::{Export, File};
 use crate::model::axes::values::{Active, Language, Scope};
 use crate::shader::sources;
 
 pub fn file(export: &Export) -> Result<File> {
-    let [of_buffer, of_tiles] = match export.language {
-        Language::Glsl => ["device.comp", "example.comp"],
-        Language::Hlsl | Language::Slang => ["device.hlsl", "example.hlsl"],
+    let ending = match export.language {
+        Language::Glsl => "comp",
+        Language::Hlsl | Language::Slang => "hlsl",
     };
-    let template = match export.picked.work.scope {
-        Scope::Device => of_buffer,
-        Scope::Subgroup | Scope::Workgroup => of_tiles,
+    let stem = match export.picked.work.scope {
+        Scope::Device if export.picked.sorts() => "sort",
+        Scope::Device => "device",
+        Scope::Subgroup | Scope::Workgroup => "example",
     };
-    Ok((export.example_file(), render(template, facts(export))?))
+    let text = render(&format!("{stem}.{ending}"), facts(export))?;
+    Ok((export.example_file(), text))
 }
 
 pub fn facts(export: &Export) -> Value {
@@ -35,6 +37,7 @@ pub fn facts(export: &Export) -> Value {
         output => work.output_type().in_shaders(),
         any_lanes => work.active != Active::All,
         indices => work.writes_indices(),
+        values => work.has_values(),
         in_place => work.is_in_place(),
     }
 }
@@ -45,7 +48,8 @@ pub fn render(template: &str, facts: Value) -> Result<String> {
     environment.set_trim_blocks(true);
     environment.set_keep_trailing_newline(true);
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
-    let text = sources::text_of(format!("export/{template}"));
-    let rendered = environment.render_str(&text, facts);
+    environment.set_auto_escape_callback(|_| AutoEscape::None);
+    environment.set_loader(|name| Ok(Some(sources::text_of(format!("export/{name}")))));
+    let rendered = (environment.get_template(template)).and_then(|it| it.render(facts));
     rendered.with_context(|| format!("can't fill in {template}"))
 }

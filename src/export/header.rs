@@ -4,14 +4,18 @@ use anyhow::Result;
 
 use super::comment::{credit, paragraphs};
 use super::subject::Export;
-use super::{needs, notes, recipe};
+use super::{needs, notes, recipe, sort};
 use crate::model::axes::values::Scope;
 
 pub fn comment(export: &Export) -> Result<String> {
     let mut all = notes::provenance(export);
     all.extend(needs::of(export)?);
     all.extend(notes::remarks(export));
-    all.extend(recipe::of(export));
+    match export.picked.code.schedule() {
+        Some(schedule) if export.picked.sorts() => all.extend(sort::recipe(export, schedule)),
+        Some(schedule) => all.extend(recipe::of(export, schedule)),
+        None => {}
+    }
     Ok(paragraphs(all) + &usage(export) + &credit())
 }
 
@@ -21,6 +25,7 @@ fn usage(export: &Export) -> String {
     let (lane, call) = match export.picked.work.scope {
         Scope::Subgroup => ("sgb_lane(lane_index, one)", "subgroup_scan(items, lane)"),
         Scope::Workgroup => (lane, "workgroup_scan(items, lane)"),
+        Scope::Device if export.picked.sorts() => (lane, "device_sort(dispatch, group, lane)"),
         Scope::Device => (lane, "device_scan(count, group, groups, phase, lane)"),
     };
     let text = format!(

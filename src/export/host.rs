@@ -7,6 +7,7 @@ use super::comment;
 use super::example::{facts, render};
 use super::needs::Needs;
 use super::subject::{Export, File};
+use crate::library::sort;
 use crate::library::state::State;
 use crate::model::device::Feature;
 
@@ -19,7 +20,16 @@ pub fn files(export: &Export, module: &[u32]) -> Result<[File; 2]> {
         let words = row.iter().map(|word| format!("{word:#010x},"));
         words.collect::<Vec<_>>().join(" ")
     });
+    let (noun, state) = match picked.sorts() {
+        true => ("sort", sort::state(&picked.work, schedule, picked.groups())),
+        false => ("scan", State::of(&picked.work, schedule, picked.groups())),
+    };
     let facts = context! {
+        noun,
+        state,
+        counting_groups => sort::COUNTING_GROUPS,
+        bits => picked.work.sorted_bits(),
+        partition => needs.partition,
         credit => comment::credit(),
         tile_size => schedule.tile_size(),
         workgroup => schedule.workgroup,
@@ -28,7 +38,6 @@ pub fn files(export: &Export, module: &[u32]) -> Result<[File; 2]> {
         elements => picked.work.elements,
         element_bytes => picked.work.ty.bytes(),
         output_bytes => picked.work.output_type().bytes(),
-        state => State::of(&picked.work, schedule, picked.groups()),
         operations => needs.operations(),
         shared_bytes => needs.shared_bytes,
         int64 => needs.features.contains(&Feature::Int64),
@@ -37,7 +46,13 @@ pub fn files(export: &Export, module: &[u32]) -> Result<[File; 2]> {
         ..facts(export)
     };
     Ok([
-        (export.host_file(), render("host.h", facts.clone())?),
-        (format!("{name}_test.c"), render("test.c", facts)?),
+        (
+            export.host_file(),
+            render(&format!("{noun}_host.h"), facts.clone())?,
+        ),
+        (
+            format!("{name}_test.c"),
+            render(&format!("{noun}_test.c"), facts)?,
+        ),
     ])
 }

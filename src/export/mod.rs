@@ -11,6 +11,7 @@ mod needs;
 mod notes;
 mod pick;
 mod recipe;
+mod sort;
 mod source;
 mod subject;
 #[cfg(test)]
@@ -56,7 +57,7 @@ impl Export<'_> {
         let host = folder.join(self.host_file());
         if host.exists() && folder.join(self.scan_file()).exists() {
             return Err(bad_input(format!(
-                "nothing was written, since {} is for the scan that this one would replace; \
+                "nothing was written, since {} is for the export that this one would replace; \
                  export with --host to write it again, or move it away",
                 host.display()
             )));

@@ -7,6 +7,7 @@ use super::comment::Paragraph;
 use super::subject::Export;
 use crate::model::axes::values::{Active, Compiler, Language, Optimize, Scope};
 use crate::model::device::Feature;
+use crate::model::device::extension::PARTITION;
 use crate::shader::{inspect, resources, spirv};
 
 const D3D12_SHARED_BYTES: u64 = 32 << 10;
@@ -23,6 +24,8 @@ const OPERATIONS: [(Feature, &str); 4] = [
 pub struct Needs {
     pub features: Vec<Feature>,
     pub shared_bytes: u64,
+    /// Whether it has NVIDIA's partition instruction.
+    pub partition: bool,
 }
 
 impl Needs {
@@ -31,6 +34,7 @@ impl Needs {
         Ok(Self {
             features: inspect::needs(&module).map_err(|why| anyhow!(why))?,
             shared_bytes: resources::shared_bytes(&module),
+            partition: inspect::extensions(&module).contains(PARTITION),
         })
     }
 
@@ -66,6 +70,7 @@ fn device(export: &Export, needs: &Needs) -> String {
              VK_KHR_shader_subgroup_extended_types"
         }
         (true, _) => "shaderInt64, and no extension",
+        _ if needs.partition => "VK_NV_shader_subgroup_partitioned, which only NVIDIA has",
         _ => "no extension",
     };
     let shared = match (export.picked.work.scope, needs.shared_bytes) {
@@ -107,9 +112,13 @@ fn workgroup(export: &Export) -> String {
 
 fn width(export: &Export) -> String {
     let lanes = export.picked.work.subgroup;
+    let (noun, narrower) = match export.picked.sorts() {
+        true => ("sort", ", since narrower subgroups have to take turns"),
+        false => ("scan", ""),
+    };
     format!(
-        "Right from 4 to 128 lanes, and made for {lanes}: require that size where you can. Set REQUIRE_FULL_SUBGROUPS \
-         if the workgroup's X is a multiple of the width. Without it, the scan assumes invocation-order: that \
+        "Right from 4 to 128 lanes, and made for {lanes}: require that size where you can{narrower}. Set REQUIRE_FULL_SUBGROUPS \
+         if the workgroup's X is a multiple of the width. Without it, the {noun} assumes invocation-order: that \
          invocations fill subgroups in the order of their index, and only the last is left partly empty."
     )
 }

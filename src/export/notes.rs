@@ -19,7 +19,12 @@ pub fn provenance(export: &Export) -> Vec<Paragraph> {
     let case = export.picked.case;
     let what = [&QUESTION[..], &[case.point.swept_axis()]].concat();
     let form = case.form.as_ref().map(|form| format!(", form {form}"));
-    let mut notes = vec![("Scan", case.point.describe(&what))];
+    let label = if export.picked.sorts() {
+        "Sort"
+    } else {
+        "Scan"
+    };
+    let mut notes = vec![(label, case.point.describe(&what))];
     notes.extend(outcome(export.results, export.picked, &what));
     notes.push(("Case", case.id.clone() + &form.unwrap_or_default()));
     notes
@@ -123,7 +128,7 @@ pub fn remarks(export: &Export) -> Vec<Paragraph> {
     if language == Language::Hlsl
         && is_native_scan
         && !work.op.has_wave_prefix()
-        && work.op != Op::Compact
+        && work.op.is_scan()
     {
         let op = work.op;
         notes.push(format!(

@@ -7,6 +7,7 @@ use anyhow::Result;
 use crate::error::bad_input;
 use crate::library::state::MAX_GROUPS;
 use crate::model::axes::Work;
+use crate::model::axes::values::Op;
 use crate::model::case::code::Code;
 use crate::model::outcome::Status;
 use crate::results::answer;
@@ -59,6 +60,16 @@ impl<'a> Picked<'a> {
         saved.map_or(1, |saved| saved.groups.clamp(1, MAX_GROUPS))
     }
 
+    pub fn sorts(&self) -> bool {
+        self.work.op == Op::Sort
+    }
+
+    /// Whether a sort ranked with NVIDIA's partition instruction.
+    pub fn has_partition(&self) -> bool {
+        let mut defines = self.case.defines.iter();
+        defines.any(|define| define.ends_with("_RANK_PARTITION"))
+    }
+
     /// Whether the device that it ran on had relative shuffles. In files from 0.1, the define may
     /// start with `SCAN`.
     pub fn has_shuffle_up(&self) -> bool {
@@ -99,7 +110,9 @@ fn choices<'a>(results: &'a Results, winners: &[CaseRecord]) -> Vec<&'a CaseReco
 
 fn ask_for_one(why: &str, choices: &[&CaseRecord]) -> anyhow::Error {
     if choices.is_empty() {
-        return bad_input("no built-in scan passed in this run, so there is nothing to export");
+        return bad_input(
+            "no built-in scan or sort passed in this run, so there is nothing to export",
+        );
     }
     let mut message = format!("{}. The choices:", printable(why));
     for case in choices.iter().take(MOST_CHOICES) {

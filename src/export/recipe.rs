@@ -8,12 +8,8 @@ use crate::model::case::schedule::{Algorithm, Schedule};
 
 const BARRIER: &str = "a barrier from compute shader writes to compute shader reads and writes";
 
-/// None below device scope.
-pub fn of(export: &Export) -> Vec<Paragraph> {
+pub fn of(export: &Export, schedule: Schedule) -> Vec<Paragraph> {
     let Export { name, picked, .. } = export;
-    let Some(schedule) = picked.code.schedule() else {
-        return Vec::new();
-    };
     let work = &picked.work;
     let mut recipe = vec![
         (

@@ -1,5 +1,6 @@
 //! Commands of this program, as a shell would take them.
 
+use crate::model::axes::values::{AxisValue, Op};
 use crate::results::record::CaseRecord;
 use crate::text::{Width, printable};
 
@@ -27,12 +28,16 @@ pub fn quote(word: &str) -> String {
 /// The command that exports a case of the run in `file`, in parts that a line may break between.
 pub fn export(file: &str, case: &CaseRecord) -> Vec<String> {
     let language = case.language();
+    let noun = match Op::from_saved(&case.point.op) {
+        Some(Op::Sort) => "sort",
+        _ => "scan",
+    };
     // Or it would be read as a flag.
     let here = if file.starts_with('-') { "./" } else { "" };
     vec![
         line(["export", &printable(&format!("{here}{file}"))]),
         format!("--case {}", quote(&printable(&case.id))),
-        "--name my_scan".into(),
+        format!("--name my_{noun}"),
         format!("--lang {language}"),
         "--out shaders".into(),
     ]

@@ -15,7 +15,7 @@ use condition::{Macro, Macros};
 
 /// The settings that a shader may define in front of an export, and the guard of the part that
 /// exports share.
-const LEFT_TO_THE_SHADER: [&str; 13] = [
+const LEFT_TO_THE_SHADER: [&str; 17] = [
     "SGB_LANE_H",
     "SGB_READ",
     "SGB_WRITE",
@@ -27,6 +27,10 @@ const LEFT_TO_THE_SHADER: [&str; 13] = [
     "SGB_STATE",
     "SGB_STATE_SIZE",
     "SGB_KEEP",
+    "SGB_READ_VALUE",
+    "SGB_WRITE_VALUE",
+    "SGB_KEY",
+    "SGB_MISRANKS",
     "SGB_PATIENCE",
     "SGB_WITHHOLDS",
 ];

@@ -1,4 +1,5 @@
 mod simulated;
+mod sorts;
 
 use super::*;
 use crate::model::axes::values::Language;

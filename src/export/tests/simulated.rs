@@ -29,7 +29,7 @@ use crate::testing::compilers::{dxc, have, slangc};
 use crate::testing::{saved_run, work};
 use crate::workload;
 
-const COMPILERS: [Compiler; 4] = [
+pub const COMPILERS: [Compiler; 4] = [
     Compiler::Dxc,
     Compiler::Shaderc,
     Compiler::Glsl,
@@ -38,13 +38,13 @@ const COMPILERS: [Compiler; 4] = [
 const GROUPS: u32 = 3;
 
 #[derive(Clone, Copy, Debug)]
-struct Case {
-    work: Work,
-    code: Code,
+pub struct Case {
+    pub work: Work,
+    pub code: Code,
 }
 
 /// `form` is a tuned one's name, or `emulated`, or `native`.
-fn case(work: Work, form: &str) -> Case {
+pub fn case(work: Work, form: &str) -> Case {
     let code = match form {
         "native" => Code::Native,
         "emulated" => Code::Emulated,
@@ -54,7 +54,7 @@ fn case(work: Work, form: &str) -> Case {
 }
 
 impl Case {
-    fn export<T>(&self, then: impl FnOnce(&Export) -> T) -> T {
+    pub fn export<T>(&self, then: impl FnOnce(&Export) -> T) -> T {
         let results = saved_run();
         let picked = Picked {
             case: &results.cases[0],
@@ -69,7 +69,7 @@ impl Case {
         })
     }
 
-    fn source(&self) -> Source {
+    pub fn source(&self) -> Source {
         self.export(|export| build::source(export, self.work.compiler, Vec::new()).unwrap())
     }
 
@@ -184,7 +184,7 @@ impl Case {
     }
 }
 
-fn simulator(module: &[u32], width: u32) -> Simulator {
+pub fn simulator(module: &[u32], width: u32) -> Simulator {
     let options = Options {
         width,
         patience: 1 << 30,
@@ -194,7 +194,7 @@ fn simulator(module: &[u32], width: u32) -> Simulator {
     Simulator::new(module, options).unwrap()
 }
 
-fn is_here(compiler: Compiler) -> bool {
+pub fn is_here(compiler: Compiler) -> bool {
     match compiler {
         Compiler::Dxc => have("DXC", dxc().exists()),
         Compiler::Slang => have("slangc", slangc().exists()),
@@ -202,7 +202,7 @@ fn is_here(compiler: Compiler) -> bool {
     }
 }
 
-fn compiled(source: &Source) -> Vec<u32> {
+pub fn compiled(source: &Source) -> Vec<u32> {
     if source.compiler != Compiler::Slang {
         // DXC can race with itself across threads.
         static TURN: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
@@ -348,15 +348,17 @@ fn whole_buffers() {
     ]);
 }
 
-/// The example, after an edit to one of the files.
-fn edited(mut case: Case, file: &str, old: &str, new: &str) -> Vec<u32> {
+/// The example, after edits to one of the files: each an old text and a new one.
+pub fn edited(mut case: Case, file: &str, edits: &[[&str; 2]]) -> Vec<u32> {
     case.work.compiler = Compiler::Glsl;
     let mut source = case.source();
     let text = std::sync::Arc::make_mut(&mut source.sources)
         .get_mut(file)
         .unwrap();
-    assert!(text.contains(old), "{text}");
-    *text = text.replace(old, new);
+    for [old, new] in edits {
+        assert!(text.contains(old), "{old} is not in {text}");
+        *text = text.replace(old, new);
+    }
     compiled(&source)
 }
 
@@ -368,8 +370,7 @@ fn an_undefined_value_times_zero_is_not_forgiven() {
     let module = edited(
         case,
         "offsets.glsl",
-        old,
-        "subgroupShuffleUp(value, distance)",
+        &[[old, "subgroupShuffleUp(value, distance)"]],
     );
     let halt = case.simulated(&module, 32).unwrap_err();
     assert!(
@@ -392,8 +393,7 @@ fn an_elected_lanes_branch_after_early_returns_is_not_forgiven() {
     let mut module = edited(
         case,
         "offsets_example.comp",
-        "offsets_subgroup_scan",
-        elects,
+        &[["offsets_subgroup_scan", elects]],
     );
     assert!(case.simulated(&module, 32).unwrap() != case.expected(32));
 
