@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-const STRICT: &str = "-Wall -Wextra -Wshadow -Wconversion -pedantic -Werror";
+pub const STRICT: &str = "-Wall -Wextra -Wshadow -Wconversion -pedantic -Werror";
 
 /// Exports the first form that starts so, as built for a GPU of 32 lanes.
 fn export(sandbox: &Sandbox, axes: &str, algorithm: &str, name: &str) {
@@ -23,11 +23,11 @@ fn export(sandbox: &Sandbox, axes: &str, algorithm: &str, name: &str) {
         .says("-lvulkan");
 }
 
-fn run(sandbox: &Sandbox, program: &str, arguments: &str) -> Ran {
+pub fn run(sandbox: &Sandbox, program: &str, arguments: &str) -> Ran {
     sandbox.finish(sandbox.spawn(sandbox.program(program, arguments)))
 }
 
-fn test(sandbox: &Sandbox, arguments: &str) -> Ran {
+pub fn test(sandbox: &Sandbox, arguments: &str) -> Ran {
     run(
         sandbox,
         "cc",

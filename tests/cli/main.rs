@@ -39,6 +39,8 @@ mod released;
 mod resources;
 mod rounding;
 mod simulator;
+mod sort_exports;
+mod sorts;
 mod still;
 mod support;
 mod timing;
