@@ -36,11 +36,16 @@ def run(arguments: Sequence[str], saved: Path, env: Mapping[str, str] | None = N
 
 
 def build_cuda(name: str, folder: Path) -> Path:
-    """Builds one of the CUDA programs beside this file in `folder`, unless it is there."""
+    """Builds one of the CUDA programs beside this file in `folder`, unless it is there.
+
+    It has the toolkit's CUB, or that of the folder that the variable CCCL names.
+    """
     nvcc = shutil.which("nvcc") or sys.exit("nvcc isn't on PATH; install the CUDA toolkit")
     source, program = Path(__file__).with_name(f"{name}.cu"), folder / name
     if not program.exists() or program.stat().st_mtime < source.stat().st_mtime:
-        subprocess.run([nvcc, "-O3", "-std=c++17", "-arch=native", source, "-o", program], check=True)
+        cccl = os.environ.get("CCCL")
+        newer = ["-I", cccl, "-DCCCL_DISABLE_CTK_COMPATIBILITY_CHECK"] if cccl else []
+        subprocess.run([nvcc, "-O3", "-std=c++17", "-arch=native", *newer, source, "-o", program], check=True)
     return program
 
 
