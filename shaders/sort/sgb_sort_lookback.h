@@ -71,6 +71,9 @@ void sgb_count_late_tile(uint tile, sgb_dispatch sort, SgbLane lane) {
     SGB_BARRIER();
 }
 
+// In a test, some tiles that withhold their counts still publish their prefixes, so that no lookback is long.
+bool sgb_publishes_prefix(uint tile) { return !sgb_withholds(tile) || tile % 16u == 15u; }
+
 // Sets the offsets, and ends with a barrier. `bases` are where the buffer's first key with each digit goes.
 void sgb_find_offsets(SgbRanked ranked, uint bases[sgb_own_digits], uint tile, sgb_dispatch sort, SgbLane lane) {
     SgbLookback looks[sgb_own_digits];
@@ -78,7 +81,8 @@ void sgb_find_offsets(SgbRanked ranked, uint bases[sgb_own_digits], uint tile, s
         looks[i].behind = SGB_SELECT(sgb_owns(i, lane), tile, 0u);
         looks[i].found = 0u;
     }
-    uint patience = sgb_patience();
+    // A test's tile doesn't wait either, so that its fallback races with tiles that do publish.
+    uint patience = SGB_SELECT(sgb_withholds(tile), 1u, sgb_patience());
     SGB_ROLLED while (true) {
         sgb_look_back(looks, patience, sort.pass_index, lane);
         SGB_UNROLL for (uint j = 0u; j < sgb_own_digits; ++j) {
@@ -86,7 +90,7 @@ void sgb_find_offsets(SgbRanked ranked, uint bases[sgb_own_digits], uint tile, s
                 const uint digit = sgb_own_digit(j, lane);
                 if (looks[j].behind > 0u) {
                     sgb_raise(sgb_missing_flag, looks[j].behind);
-                } else if (!sgb_withholds(tile)) {
+                } else if (sgb_publishes_prefix(tile)) {
                     const uint word = sgb_prefix_bit + looks[j].found + ranked.counts[j] + 1u;
                     sgb_atomic_store(sgb_tile_word(tile, sort.pass_index, digit), word);
                 }
