@@ -70,14 +70,6 @@ fn length_ns(kernels: &[&mut Candidate]) -> f64 {
         .sum()
 }
 
-/// Without a barrier inside it, Nsight Systems ends a label as its dispatch starts.
-fn end_with_barrier(steps: &mut Vec<Step>) {
-    match steps.last_mut() {
-        Some(Step::Labelled { steps, .. }) => end_with_barrier(steps),
-        _ => steps.push(Step::Barrier),
-    }
-}
-
 fn program(context: &mut Context, contests: &[Contest]) -> Result<Program> {
     let mut comparisons = Vec::new();
     // The longest input of each name serves every case, so that the frame needs no fill between them. But
@@ -98,11 +90,12 @@ fn program(context: &mut Context, contests: &[Contest]) -> Result<Program> {
         let mut steps = Vec::new();
         for kernel in contest.leaders() {
             let trial = context.plan.trial(work, kernel.checked.loops);
-            let mut program = context.program_of(&kernel.kernel(), &trial, Pass::Timed);
+            let mut program = context.program_of(&kernel.kernel(), &trial, Pass::Captured);
             if !program.setup.is_empty() {
                 steps.extend(program.setup.into_iter().chain([Step::Barrier]));
             }
-            end_with_barrier(&mut program.timed);
+            // Without a barrier inside it, Nsight Systems ends a label as its dispatch starts.
+            program.timed.push(Step::Barrier);
             steps.push(Step::Labelled {
                 name: kernel.label.clone(),
                 steps: program.timed,

@@ -147,6 +147,8 @@ pub enum Venue {
 pub enum Pass {
     /// What one sample times.
     Timed,
+    /// The same for a profiler, with any labels of its own.
+    Captured,
     /// What leaves the expected outputs.
     Checked,
     /// Has each invocation of one workgroup of this pipeline store its lane index to the output, in up to

@@ -51,7 +51,7 @@ pub fn program(kernel: &Kernel, schedule: Schedule, trial: &Trial, pass: Pass) -
         Pass::Checked if work.is_in_place() => {
             [vec![copy(work)], scan(trial, schedule, kernel.groups)].concat()
         }
-        Pass::Checked | Pass::Timed => {
+        Pass::Checked | Pass::Timed | Pass::Captured => {
             scan(trial, schedule, kernel.groups).repeat(trial.loops as usize)
         }
     };

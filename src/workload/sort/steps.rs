@@ -69,43 +69,56 @@ pub fn all_buffers(work: &Work, schedule: Schedule, limits: &Limits) -> Buffers 
 
 /// A sort leaves its input as it was, so each of the trial's loops starts from unsorted keys.
 pub fn program(kernel: &Kernel, schedule: Schedule, trial: &Trial, pass: Pass) -> Program {
+    let work = &trial.work;
     let mut steps = Vec::new();
-    if let Pass::Lanes(_) = pass {
-        let probe = Constants {
-            groups: 1,
-            phase: hooks::PHASE_LANES,
-            ..Constants::default()
-        };
-        steps.push(dispatch(kernel, trial, probe, &UNSORTED, &SIDES[0]));
-    } else {
-        for again in 0..trial.loops {
-            steps.extend((again > 0).then_some(Step::Barrier));
-            steps.extend(one_sort(kernel, schedule, trial));
+    let parts = (0..trial.loops).flat_map(|_| parts(kernel, schedule, trial));
+    match pass {
+        Pass::Lanes(_) => {
+            let probe = Constants {
+                groups: 1,
+                phase: hooks::PHASE_LANES,
+                ..Constants::default()
+            };
+            steps.extend(dispatch(kernel, work, probe, [&UNSORTED, &SIDES[0]]));
+            steps.pop();
+        }
+        Pass::Captured => steps.extend(parts.map(|(name, steps)| Step::Labelled { name, steps })),
+        Pass::Timed | Pass::Checked => {
+            steps.extend(parts.flat_map(|(_, steps)| steps));
+            steps.pop();
         }
     }
-    Program::new(own_buffers(&trial.work, schedule), steps)
+    Program::new(own_buffers(work, schedule), steps)
 }
 
-fn dispatch(kernel: &Kernel, trial: &Trial, constants: Constants, from: &Side, to: &Side) -> Step {
+/// With the barrier after it.
+fn dispatch(
+    kernel: &Kernel,
+    work: &Work,
+    constants: Constants,
+    [from, to]: [&Side; 2],
+) -> [Step; 2] {
     let mut bindings = vec![from[0].clone(), to[0].clone(), COUNTS];
-    if trial.work.has_values() {
+    if work.has_values() {
         bindings.extend([from[1].clone(), to[1].clone()]);
     }
-    Step::Dispatch {
+    let dispatch = Step::Dispatch {
         pipeline: kernel.pipelines[0],
         bindings,
         constants: bytemuck::cast_slice(&[constants]).to_vec(),
         groups: [constants.groups, 1],
-    }
+    };
+    [dispatch, Step::Barrier]
 }
 
-/// Each part is under a label, with the barrier that follows it.
-fn one_sort(kernel: &Kernel, schedule: Schedule, trial: &Trial) -> Vec<Step> {
+/// The steps of one sort, under the names that a profiler shows.
+fn parts(kernel: &Kernel, schedule: Schedule, trial: &Trial) -> Vec<(String, Vec<Step>)> {
     let work = &trial.work;
     let tiles = schedule.tiles(work.elements).max(1);
-    let groups = match schedule.algorithm {
-        Algorithm::Direct => tiles,
-        _ => trial.groups.unwrap_or(kernel.groups.min(tiles)),
+    let resident = trial.groups.unwrap_or(kernel.groups.min(tiles));
+    let [counting_groups, groups] = match schedule.algorithm {
+        Algorithm::Direct => [tiles.min(COUNTING_GROUPS), tiles],
+        Algorithm::Pipelined | Algorithm::TwoPass => [resident; 2],
     };
     let passes = sort::passes(work);
     let mut parts = Vec::new();
@@ -121,42 +134,24 @@ fn one_sort(kernel: &Kernel, schedule: Schedule, trial: &Trial) -> Vec<Step> {
             bits: work.sorted_bits(),
             ..Constants::default()
         };
-        let count = |groups| {
-            let phase = 0;
-            dispatch(
-                kernel,
-                trial,
-                Constants {
-                    groups,
-                    phase,
-                    ..moving
-                },
-                from,
-                to,
-            )
+        let counting = Constants {
+            groups: counting_groups,
+            phase: 0,
+            ..moving
         };
+        let count = dispatch(kernel, work, counting, [from, to]);
         let mut steps = Vec::new();
-        match schedule.algorithm {
-            Algorithm::TwoPass => steps.extend([count(groups), Step::Barrier]),
-            _ if pass_index > 0 => {}
-            algorithm => {
-                let clear = Step::fill(&COUNTS, sort::state(work, schedule, groups).fixed, 0);
-                let count = count(match algorithm {
-                    Algorithm::Direct => groups.min(COUNTING_GROUPS),
-                    _ => groups,
-                });
-                parts.push(Step::Labelled {
-                    name: "count digits".into(),
-                    steps: vec![clear, Step::Barrier, count, Step::Barrier],
-                });
-            }
+        if schedule.algorithm == Algorithm::TwoPass {
+            steps.extend(count);
+        } else if pass_index == 0 {
+            let clear = Step::fill(&COUNTS, sort::state(work, schedule, groups).fixed, 0);
+            parts.push((
+                "count digits".into(),
+                [[clear, Step::Barrier], count].concat(),
+            ));
         }
-        steps.push(dispatch(kernel, trial, moving, from, to));
-        steps.extend((pass_index + 1 < passes).then_some(Step::Barrier));
-        parts.push(Step::Labelled {
-            name: format!("pass {} of {passes}", pass_index + 1),
-            steps,
-        });
+        steps.extend(dispatch(kernel, work, moving, [from, to]));
+        parts.push((format!("pass {} of {passes}", pass_index + 1), steps));
         from = to;
     }
     parts

@@ -112,7 +112,7 @@ impl Workload for TileScans {
 
     fn program(&self, kernel: &Kernel, trial: &Trial, pass: Pass, limits: &Limits) -> Program {
         let constants = match pass {
-            Pass::Timed | Pass::Checked => steps::scan(trial),
+            Pass::Timed | Pass::Captured | Pass::Checked => steps::scan(trial),
             Pass::Lanes(_) => steps::lane_probe(trial),
         };
         let dispatch = constants.dispatch(kernel.pipelines[0], limits);
