@@ -81,7 +81,9 @@ static inline VkResult sgb_{{name}}_create_pipelines(const {{name}}_create_info*
     if ((subgroups.supportedOperations & operations) != operations || subgroups.subgroupSize < 4 ||
         limits->maxComputeSharedMemorySize < {{shared_bytes}} || limits->maxComputeWorkGroupSize[0] < {{name}}_WORKGROUP_SIZE ||
         limits->maxComputeWorkGroupInvocations < {{name}}_WORKGROUP_SIZE ||
-        limits->maxStorageBufferRange < {{name}}_input_bytes(info->capacity)) {
+        limits->maxPerStageDescriptorStorageBuffers < sgb_{{name}}_bindings ||
+        limits->maxStorageBufferRange < {{name}}_input_bytes(info->capacity) ||
+        limits->maxStorageBufferRange < {{name}}_state_bytes(info->capacity)) {
         return VK_ERROR_FEATURE_NOT_PRESENT;
     }
 

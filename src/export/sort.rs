@@ -13,7 +13,7 @@ pub fn recipe(export: &Export, schedule: Schedule) -> Vec<Paragraph> {
         ("Order", order(export.picked.work.ty)),
         (
             "Tiles",
-            format!("tiles = max(ceil(count / {name}_TILE_SIZE), 1), for any count up to 2^30, even 0."),
+            format!("tiles = max(ceil(count / {name}_TILE_SIZE), 1), for a count from 0 to 2^30 that fits its buffers and its dispatch."),
         ),
         ("Buffers", buffers(export, schedule)),
         (

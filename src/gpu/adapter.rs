@@ -30,7 +30,6 @@ pub struct Adapter {
     frame_boundary: Option<Offered>,
     pub(super) size_control: bool,
     pub(super) statistics: bool,
-    pub(super) max_storage_buffers: u32,
     pub(super) max_storage_images: u32,
     pub(super) max_texture_side: u32,
 }
@@ -127,7 +126,6 @@ fn describe(
         ),
         size_control: has_size_control(&device),
         statistics: device.statistics.pipeline_executable_info == vk::TRUE,
-        max_storage_buffers: device.core.limits.max_per_stage_descriptor_storage_buffers,
         max_storage_images: device.core.limits.max_per_stage_descriptor_storage_images,
         max_texture_side: device.core.limits.max_image_dimension2_d,
     })
@@ -207,6 +205,7 @@ fn limits(device: &Properties, timestamps: bool, extensions: Vec<String>) -> Lim
             .min(limits.max_compute_work_group_size[0]),
         max_held_subgroups: device.sizes.max_compute_workgroup_subgroups,
         max_groups: [groups_x, groups_y],
+        max_buffers: limits.max_per_stage_descriptor_storage_buffers,
         max_buffer_bytes: u64::from(limits.max_storage_buffer_range)
             .min(device.memory.max_memory_allocation_size),
         max_shared_bytes: limits.max_compute_shared_memory_size.into(),

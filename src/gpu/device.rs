@@ -117,7 +117,7 @@ impl Gpu {
                 .then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
             set_layout: vk::DescriptorSetLayout::null(),
             pipeline_layout: vk::PipelineLayout::null(),
-            buffer_slots: adapter.max_storage_buffers.clamp(4, BUFFER_SLOTS),
+            buffer_slots: adapter.info.limits.max_buffers.clamp(4, BUFFER_SLOTS),
             image_slots: adapter.max_storage_images.clamp(1, 8),
             hung: false.into(),
             patience,

@@ -21,6 +21,8 @@ pub struct Limits {
     /// Subgroups in a workgroup whose subgroup size is held.
     pub max_held_subgroups: u32,
     pub max_groups: [u32; 2],
+    /// The storage buffers that one kernel can have.
+    pub max_buffers: u32,
     pub max_buffer_bytes: u64,
     pub max_shared_bytes: u64,
     /// The largest heap of the device's own memory.
@@ -49,6 +51,7 @@ impl Limits {
             max_workgroup: u32::MAX,
             max_held_subgroups: u32::MAX,
             max_groups: [u32::MAX; 2],
+            max_buffers: u32::MAX,
             max_buffer_bytes: u64::MAX,
             max_shared_bytes: u64::MAX,
             memory_bytes: u64::MAX,

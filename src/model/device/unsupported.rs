@@ -71,6 +71,8 @@ pub enum Unsupported {
     UnknownExtension(String),
     #[error("the kernel needs {bytes} bytes of shared memory, and the device has {limit}")]
     SharedMemory { bytes: u64, limit: u64 },
+    #[error("the kernel binds {buffers} storage buffers, and the device takes {limit}")]
+    TooManyBuffers { buffers: u32, limit: u32 },
     #[error("the device has no timestamps; --validate still works")]
     NoTimestamps,
 

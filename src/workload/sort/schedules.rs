@@ -16,6 +16,8 @@ use crate::model::device::unsupported::Unsupported;
 use crate::model::device::{Feature, Kind};
 use crate::workload::interface::Groups;
 
+/// What a sort with values binds. Vulkan promises only four.
+const PAIR_BUFFERS: u32 = 5;
 /// With fewer, an invocation has too many digits to look after.
 const MIN_WORKGROUP: u32 = 32;
 /// A key's place in its tile has 16 bits.
@@ -108,6 +110,12 @@ pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Uns
     if bits > work.element_bits() {
         let limit = work.element_bits();
         return Err(Unsupported::TooManyBits { bits, limit });
+    }
+    if work.has_values() && limits.max_buffers < PAIR_BUFFERS {
+        return Err(Unsupported::TooManyBuffers {
+            buffers: PAIR_BUFFERS,
+            limit: limits.max_buffers,
+        });
     }
     limits.require(&[Feature::Ballot, Feature::Shuffle])?;
     match code {

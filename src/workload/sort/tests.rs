@@ -151,6 +151,27 @@ fn each_algorithm_has_a_shape_for_the_least_device_at_every_width() {
 }
 
 #[test]
+fn a_device_of_four_storage_buffers_sorts_keys_and_skips_pairs() {
+    let limits = Limits {
+        max_buffers: 4,
+        ..Limits::unlimited(&[32])
+    };
+    let support = [Payload::None, Payload::U32].map(|values| {
+        let work = Work {
+            values,
+            ..work(Type::U32, 5000)
+        };
+        let code = Sorts.candidates(Variant::Tuned, &work, &limits)[0];
+        Sorts.check_support(code, &work, &limits)
+    });
+    let refusal = Unsupported::TooManyBuffers {
+        buffers: 5,
+        limit: 4,
+    };
+    assert_eq!(support, [Ok(()), Err(refusal)]);
+}
+
+#[test]
 fn the_longest_buffer_has_a_form_whose_buffers_all_fit_the_limit() {
     for (bytes, ty) in [(1 << 32, Type::U32), (128 << 20, Type::U64)] {
         let limits = Limits {
