@@ -58,7 +58,7 @@ pub struct Cli {
 
 #[derive(Args)]
 pub struct Selection {
-    /// Read flags from TOML, or from a preset: default, device, full, layout, nabla, peak, validation
+    /// Read flags from TOML, or from a preset: default, device, full, layout, nabla, peak, sort, validation
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
     #[command(flatten)]

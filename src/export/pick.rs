@@ -9,6 +9,7 @@ use crate::library::state::MAX_GROUPS;
 use crate::model::axes::Work;
 use crate::model::axes::values::Op;
 use crate::model::case::code::Code;
+use crate::model::case::form::Lanes;
 use crate::model::outcome::Status;
 use crate::results::answer;
 use crate::results::file::Results;
@@ -66,8 +67,7 @@ impl<'a> Picked<'a> {
 
     /// Whether a sort ranked with NVIDIA's partition instruction.
     pub fn has_partition(&self) -> bool {
-        let mut defines = self.case.defines.iter();
-        defines.any(|define| define.ends_with("_RANK_PARTITION"))
+        self.case.ranking() == Some(Lanes::Partition.to_string())
     }
 
     /// Whether the device that it ran on had relative shuffles. In files from 0.1, the define may

@@ -211,6 +211,13 @@ impl CaseRecord {
         self.defines.is_empty()
     }
 
+    /// How a sort ranked its keys, such as `ballots`.
+    pub fn ranking(&self) -> Option<String> {
+        let mut defines = self.defines.iter();
+        let ranking = defines.find_map(|it| it.strip_prefix("SGB_RANK=SGB_RANK_"));
+        ranking.map(str::to_lowercase)
+    }
+
     /// The one that it ran in.
     pub fn language(&self) -> Language {
         Compiler::from_saved(&self.point.compiler).map_or(Language::Hlsl, Compiler::language)

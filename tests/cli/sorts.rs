@@ -93,7 +93,8 @@ fn a_search_times_each_variant_and_its_winner_is_exported_and_captured() {
             "--headless {SORT} {SMALL} {axes} --tune search --max-time 0.01 --details --json run.json --csv run.csv"
         ))
         .exits(0)
-        .says("sort, with values, low 16 bits, depths keys")
+        .says("sort, with values, low 16 bits, depths as keys")
+        .says("ranked by")
         .says("--name my_sort");
     let cases = sandbox.cases("run.json");
     assert_eq!(cases.len(), 4);

@@ -43,6 +43,8 @@ enum Phrase {
     Values,
     /// `low 16 bits`, or nothing
     Bits,
+    /// `skewed keys`, `depths as keys`
+    Keys,
     /// `in place`, or nothing
     InPlace,
 }
@@ -205,7 +207,7 @@ axes! {
     #[arg(value_name = "N")]
     Bits("bits", "Bits", Bits) bits: Bits;
     /// What a sort's keys are like [default: uniform]
-    Keys("keys", "Keys", BeforeName) keys: Keys = "uniform";
+    Keys("keys", "Keys", Keys) keys: Keys = "uniform";
     /// Whether a scan's output is its input, at device scope [default: off]
     #[arg(value_name = "IN_PLACE")]
     InPlace("in-place", "In place", InPlace) in_place: InPlace = "off";
@@ -299,7 +301,8 @@ impl Point {
                 Phrase::Counted if value == "1" => {
                     format!("1 {}", axis.to_string().trim_end_matches('s'))
                 }
-                Phrase::BeforeName | Phrase::Counted => format!("{value} {axis}"),
+                Phrase::Keys if value == Keys::Depths.to_string() => "depths as keys".into(),
+                Phrase::BeforeName | Phrase::Counted | Phrase::Keys => format!("{value} {axis}"),
                 Phrase::Lanes if value == "all" => "all lanes".into(),
                 Phrase::Lanes => format!("some lanes ({value})"),
                 Phrase::AfterName => format!("{axis} {value}"),

@@ -6,7 +6,7 @@ use crate::model::axes::Axis;
 use crate::model::outcome::timing::Situation;
 use crate::results::record::{CaseRecord, NATIVE};
 use crate::results::rows::Row;
-use crate::text::{clock_mark, counted, listed, number, percent};
+use crate::text::{clock_mark, counted, listed, number, optional, percent};
 
 #[derive(Default)]
 pub struct Advice {
@@ -88,7 +88,12 @@ pub fn of(choice: &Choice, open: &[Axis], left_out: &[&Row]) -> Advice {
 /// Such as `pipelined, 152 workgroups of 512 x 32 items: 720 us`.
 fn schedule(case: &CaseRecord) -> Option<String> {
     let time = number(case.microseconds()?);
-    Some(format!("{}: {time} us", case.schedule.as_ref()?.describe()))
+    let schedule = case.schedule.as_ref()?.describe();
+    let ranking = optional(
+        case.ranking()
+            .map(|ranking| format!(", ranked by {ranking}")),
+    );
+    Some(format!("{schedule}{ranking}: {time} us"))
 }
 
 /// Mentions each situation once: as a margin, as one that another variant wins, or as one where

@@ -40,7 +40,9 @@ static OUTLINE: Outline = Outline {
     situations: &[Situation::Buffer, Situation::Cold],
     describe,
     needs: |_| {
-        vec!["A sort needs a scratch buffer as long as its keys; its export has the recipe."]
+        vec![
+            "A sort needs a spare buffer for its keys, and one for any values; its export has the recipe.",
+        ]
     },
 };
 
