@@ -11,6 +11,7 @@ use crate::view::figures;
 const WIDTH: f64 = 310.0;
 /// An average letter of a label.
 const LETTER: f64 = 6.6;
+const DIGIT: f64 = 7.2;
 /// Longer names lose their start, since tuned forms differ at the end.
 const NAME_LETTERS: usize = 18;
 const BAR_HEIGHT: f64 = 12.0;
@@ -96,7 +97,10 @@ pub fn bars(chart: &Chart, variants: &[&str], top: f64, is_overlay: bool) -> Mar
         false => (0.0, 0.0, 0.0),
     };
     let left = names_end + 6.0 + letters;
-    let length = WIDTH - left - FIGURE_WIDTH - ratios;
+    let figures = chart.bars().filter_map(|bar| bar.figure);
+    let longest = figures.map(|it| number(it.value).len()).max().unwrap_or(0);
+    let figure_width = FIGURE_WIDTH.max(longest as f64 * DIGIT + 5.0);
+    let length = WIDTH - left - figure_width - ratios;
     let track = Track { left, length, top };
     let (mut parts, mut y) = (Vec::new(), 0.0);
     for step in &chart.steps {
