@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::library::forms;
 use crate::model::axes::MAX_ELEMENTS;
-use crate::model::axes::values::{Op, Scope};
+use crate::model::axes::values::Scope;
 use crate::model::case::form::Lanes;
 use crate::model::device::unsupported::Unsupported;
 use crate::model::device::{Feature, Width};

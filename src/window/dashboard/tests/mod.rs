@@ -259,3 +259,18 @@ fn device_scope_searches_the_default_shape_and_alone_has_sizes() {
     let axes = &ui.state().settings.axes;
     assert_eq!((&*axes.workgroup, axes.size.len()), (&[256][..], 0));
 }
+
+#[test]
+fn a_sorts_axes_come_and_go_with_it() {
+    let mut ui = opened(Kind::Discrete);
+    click(&mut ui, "device");
+    assert!(!shows(&ui, "Keys"));
+    click(&mut ui, "sort");
+    click(&mut ui, "skewed");
+    click(&mut ui, "24");
+    let axes = &ui.state().settings.axes;
+    assert_eq!((axes.keys.len(), axes.bits.len()), (2, 2));
+    click(&mut ui, "sort");
+    let flags = ui.state().settings.axes.to_flags();
+    assert!(flags.contains("--bits all --keys uniform "), "{flags}");
+}
