@@ -1,6 +1,6 @@
-//! How a scan over a whole buffer is shared out. shaders/scan/sgb_device.h has the algorithms.
+//! How work on a whole buffer is shared out. sgb_device.h and sgb_sort.h have the algorithms.
 
-use crate::model::axes::Work;
+use crate::model::axes::{SEARCHED, Work};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
@@ -30,6 +30,21 @@ impl Work {
 }
 
 impl Schedule {
+    /// With so many words for each invocation. `--items` and `--workgroup` replace their part of the shape.
+    pub fn for_work(work: &Work, algorithm: Algorithm, workgroup: u32, words: u32) -> Self {
+        Self {
+            algorithm,
+            workgroup: match work.workgroup {
+                SEARCHED => workgroup,
+                given => given,
+            },
+            items: match work.items {
+                SEARCHED => words * 4 / work.ty.bytes() as u32,
+                given => given,
+            },
+        }
+    }
+
     pub fn tile_size(&self) -> u32 {
         self.workgroup * self.items
     }

@@ -4,8 +4,8 @@ use super::trials;
 use crate::library::forms;
 use crate::library::settings::{row_code, row_scan};
 use crate::library::state::{MAX_GROUPS, State};
+use crate::model::axes::Work;
 use crate::model::axes::values::{Input, Op, Scan, Scope};
-use crate::model::axes::{SEARCHED, Work};
 use crate::model::case::code::Code;
 use crate::model::case::form::{Form, Lanes};
 use crate::model::case::schedule::{Algorithm, Schedule};
@@ -49,7 +49,7 @@ fn shapes(algorithm: Algorithm, work: &Work, limits: &Limits) -> Vec<(u32, u32)>
     }
 }
 
-/// Whether they can run here or not. `--items` and `--workgroup` replace their part of each shape.
+/// Whether they can run here or not.
 pub fn all(work: &Work, limits: &Limits) -> Vec<Schedule> {
     use Algorithm::{Direct, Pipelined, TwoPass};
     let algorithms = match work.scan {
@@ -62,17 +62,8 @@ pub fn all(work: &Work, limits: &Limits) -> Vec<Schedule> {
     let mut schedules = Vec::new();
     for &algorithm in algorithms {
         for (workgroup, words) in shapes(algorithm, work, limits) {
-            let schedule = Schedule {
-                algorithm,
-                workgroup: match work.workgroup {
-                    SEARCHED => workgroup.min(limits.max_workgroup).max(work.subgroup),
-                    given => given,
-                },
-                items: match work.items {
-                    SEARCHED => words * 4 / work.ty.bytes() as u32,
-                    given => given,
-                },
-            };
+            let workgroup = workgroup.min(limits.max_workgroup).max(work.subgroup);
+            let schedule = Schedule::for_work(work, algorithm, workgroup, words);
             if !schedules.contains(&schedule) {
                 schedules.push(schedule);
             }
