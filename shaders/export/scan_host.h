@@ -113,11 +113,12 @@ static inline int sgb_{{name}}_has_room(const {{name}}_create_info* info) {
 }
 
 // Gives VK_ERROR_INITIALIZATION_FAILED for a capacity past {{name}}_MAX_CAPACITY, or a range that is missing, is too
-// short or overlaps another. Gives VK_ERROR_FEATURE_NOT_PRESENT for a device that lacks what the top of {{header}}
-// says that it needs, or whose storage buffers can't hold the capacity.
+// short or overlaps another, or `counts` with `code` that can't read it. Gives VK_ERROR_FEATURE_NOT_PRESENT for a device
+// that lacks what the top of {{header}} says that it needs, or whose storage buffers can't hold the capacity.
 static inline VkResult {{name}}_create(const {{name}}_create_info* info, {{name}}_scan* scan) {
     memset(scan, 0, sizeof *scan);
     if (info->capacity > {{name}}_MAX_CAPACITY || !sgb_{{name}}_has_room(info)) return VK_ERROR_INITIALIZATION_FAILED;
+    if (info->code && info->counts.buffer && !sgb_{{name}}_code_binds(info, 4)) return VK_ERROR_INITIALIZATION_FAILED;
     scan->device = info->device;
     scan->capacity = info->capacity;
     scan->state = info->state;

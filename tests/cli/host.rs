@@ -109,6 +109,12 @@ fn ranges_that_overlap_or_are_missing_are_refused() {
         (".input = job.input", ".input = job.output", "it_create"),
         (".kept = job.kept", ".kept = job.output", "it_create"),
         (".counts = job.count.range,", "", "it_record_counted"),
+        // SPIR-V that lacks the counts' binding would scan the whole capacity.
+        (
+            ".counts =",
+            ".code = (uint32_t[9]){0}, .code_bytes = 36, .counts =",
+            "it_create",
+        ),
         ("commands, 0));", "commands, 1));", "it_record_counted"),
     ] {
         assert!(sound.contains(old), "{old}");

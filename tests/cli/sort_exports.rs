@@ -182,20 +182,21 @@ fn the_manuals_splats_are_culled_and_sorted() {
         sandbox.run(&format!("{command} {quick}")).exits(0);
     }
     let example = sandbox.read("shaders/by_depth_example.comp");
-    let shader = example
-        .replacen(
-            "#extension",
-            "#define by_depth_COUNT_FROM_BUFFER\n#extension",
-            1,
-        )
-        .replace("#include", &format!("{}#include", blocks("glsl")[0]));
-    sandbox.write("shaders/sort_splats.comp", shader);
-    let module = Toolchain::Glsl.compile(&sandbox, "shaders/sort_splats.comp");
-    sandbox.write("sort_splats.spv", module.unwrap());
+    let plain = example.replace("#include", &format!("{}#include", blocks("glsl")[0]));
+    let counted = plain.replacen('\n', "\n#define by_depth_COUNT_FROM_BUFFER\n", 1);
     sandbox.write("splats.c", include_str!("../data/splats.c"));
     let [create, frame] = blocks("c").try_into().unwrap();
-    sandbox.write("create.c", create);
-    for (frame, status) in [(frame, 0), (&frame.replace("VK_TRUE", "VK_FALSE"), 1)] {
+    for (shader, create, frame, status) in [
+        (&counted, create, frame, 0),
+        (&counted, create, &frame.replace("VK_TRUE", "VK_FALSE"), 1),
+        // Either slip would give a wrong order without a word.
+        (&plain, create, frame, 2),
+        (&counted, &create.replace(".own = scene,", ""), frame, 2),
+    ] {
+        sandbox.write("shaders/sort_splats.comp", shader);
+        let module = Toolchain::Glsl.compile(&sandbox, "shaders/sort_splats.comp");
+        sandbox.write("sort_splats.spv", module.unwrap());
+        sandbox.write("create.c", create);
         sandbox.write("frame.c", frame);
         run(&sandbox, "cc", "splats.c -lvulkan").exits(0);
         run(&sandbox, sandbox.path("a.out").to_str().unwrap(), "").exits(status);
