@@ -23,6 +23,7 @@
 #include <vulkan/vulkan.h>
 
 #define {{name}}_KEY_BITS {{8 * element_bytes}}
+#define {{name}}_BITS {{bits}}u  // those that the case sorted by
 #define {{name}}_TILE_SIZE {{tile_size}}
 #define {{name}}_WORKGROUP_SIZE {{workgroup}}
 #define {{name}}_SUBGROUP_SIZE {{subgroup}}
@@ -42,8 +43,8 @@ typedef struct {{name}}_create_info {
     VkBool32 has_size_control;
     // The most keys in a sort.
     uint32_t capacity;
-    // Each range starts on a multiple of 16 bytes, and of minStorageBufferOffsetAlignment. An output may be the very
-    // range of its input, to sort in place. Otherwise no two overlap, and the input is left as it was.
+    // An output may start where its input does, to sort in place. Otherwise no two ranges overlap, and the input is left
+    // as it was.
     VkDescriptorBufferInfo input;
     VkDescriptorBufferInfo output;
     VkDescriptorBufferInfo spare;   // holds the keys between passes
@@ -61,11 +62,11 @@ typedef struct {{name}}_create_info {
     VkDescriptorBufferInfo own;
 } {{name}}_create_info;
 
-// All zeros stand for an ascending sort by every bit. Each 8 bits take a pass.
+// All zeros stand for an ascending sort by the low {{name}}_BITS bits. Each 8 bits take a pass.
 typedef struct {{name}}_order {
     VkBool32 is_descending;
     uint32_t first_bit;  // the lowest bit that is sorted by
-    uint32_t bits;       // how many are; 0 for all from there on
+    uint32_t bits;       // how many are; 0 for {{name}}_BITS, or as many as are left
 } {{name}}_order;
 
 typedef struct {{name}}_sort {
@@ -117,7 +118,7 @@ enum { sgb_{{name}}_bindings = 7, sgb_{{name}}_constants = 9 };
 {% include "host_vulkan.h" %}
 
 static inline int sgb_{{name}}_is_same(VkDescriptorBufferInfo a, VkDescriptorBufferInfo b) {
-    return a.buffer == b.buffer && a.offset == b.offset && a.range == b.range;
+    return a.buffer == b.buffer && a.offset == b.offset;
 }
 
 static inline int sgb_{{name}}_has_room(const {{name}}_create_info* info) {
@@ -137,6 +138,10 @@ static inline int sgb_{{name}}_has_room(const {{name}}_create_info* info) {
 {% endif %}
         {info->state, {{name}}_state_bytes(info->capacity)},
     };
+    if (!sgb_{{name}}_holds(info->input, keys)) return 0;
+{% if values %}
+    if (info->input_values.buffer && !sgb_{{name}}_holds(info->input_values, values)) return 0;
+{% endif %}
     return sgb_{{name}}_are_apart(used, sizeof used / sizeof *used);
 }
 
@@ -213,7 +218,8 @@ static inline VkResult sgb_{{name}}_record(const {{name}}_sort* sort, VkCommandB
     if (order.first_bit >= {{name}}_KEY_BITS || order.bits > {{name}}_KEY_BITS - order.first_bit) {
         return VK_ERROR_INITIALIZATION_FAILED;
     }
-    const uint32_t bits = order.bits ? order.bits : {{name}}_KEY_BITS - order.first_bit;
+    const uint32_t left = {{name}}_KEY_BITS - order.first_bit;
+    const uint32_t bits = order.bits ? order.bits : left < {{name}}_BITS ? left : {{name}}_BITS;
     const uint32_t flags = (order.is_descending ? 1u : 0u) | (sort->takes_indices ? 2u : 0u);
     const uint32_t tiles = {{name}}_tiles(count);
 {% if algorithm == "direct" %}
@@ -244,13 +250,15 @@ static inline VkResult sgb_{{name}}_record(const {{name}}_sort* sort, VkCommandB
     return VK_SUCCESS;
 }
 
-// Sorts the first `count` keys, up to the capacity. For bits that a key lacks, it records nothing, and gives
+// Sorts the first `count` keys. For more than the capacity, or for bits that a key lacks, it records nothing, and gives
 // VK_ERROR_INITIALIZATION_FAILED.
 static inline VkResult {{name}}_record(const {{name}}_sort* sort, VkCommandBuffer commands, uint32_t count, {{name}}_order order) {
-    return sgb_{{name}}_record(sort, commands, count < sort->capacity ? count : sort->capacity, UINT32_MAX, order);
+    if (count > sort->capacity) return VK_ERROR_INITIALIZATION_FAILED;
+    return sgb_{{name}}_record(sort, commands, count, UINT32_MAX, order);
 }
 
-// The same for the count that this uint32_t of `counts` holds when the commands run, if `counts` has such a word.
+// The same for the count that this uint32_t of `counts` holds when the commands run, up to the capacity. It also
+// refuses a word that `counts` lacks.
 static inline VkResult {{name}}_record_counted(const {{name}}_sort* sort, VkCommandBuffer commands, uint32_t word,
                                            {{name}}_order order) {
     if (!sgb_{{name}}_holds(sort->counts, sizeof(uint32_t) * ((VkDeviceSize)word + 1))) return VK_ERROR_INITIALIZATION_FAILED;

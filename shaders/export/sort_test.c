@@ -100,7 +100,7 @@ static Key Rank(Key key, {{name}}_order order) {
 {% endif %}
     if (order.is_descending) key = ~key;
     key >>= order.first_bit;
-    return order.bits ? key << ({{name}}_KEY_BITS - order.bits) : key;
+    return key << ({{name}}_KEY_BITS - (order.bits ? order.bits : {{name}}_BITS));
 }
 
 static int ByRank(const void* one, const void* other) {
@@ -154,7 +154,7 @@ static void CheckSort(const Gpu* gpu, const Job* job, VkCommandBuffer commands, 
     free(entries);
 }
 
-static const {{name}}_order kExportedOrder = {.bits = {{bits}}};
+static const {{name}}_order kExportedOrder = {.bits = 0};
 
 static Job MakeTimedJob(const Gpu* gpu) {
     Job job = MakeJob(gpu, kExportedCount, 0);
@@ -176,15 +176,15 @@ int main(int argc, char** argv) {
     const uint32_t tiles = gpu.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? kCpuTiles / 4 : kGpuTiles;
     const uint32_t capacity = tiles * tile + 5;
 
-    // Every bit either way, an odd count of passes, and the top bits alone.
+    // The case's bits, every bit the other way, an odd count of passes, and the top bits alone.
     const {{name}}_order orders[] = {
         {.bits = 0},
-        {.is_descending = VK_TRUE},
+        {.is_descending = VK_TRUE, .bits = {{name}}_KEY_BITS},
         {.first_bit = {{name}}_KEY_BITS / 2 - 13, .bits = 19},
         {.is_descending = VK_TRUE, .first_bit = {{name}}_KEY_BITS - 5},
     };
     // Long and short in turn, and one that the capacity cuts short.
-    const uint32_t counts[] = {0, capacity + 1000, 1, tile + 1, 2 * tile, tile - 1, capacity / 2};
+    const uint32_t counts[] = {0, capacity / 2, 1, tile + 1, capacity + 1000, tile - 1, 2 * tile};
     uint32_t sorts = 0;
     for (int is_in_place = 0; is_in_place < 2; ++is_in_place) {
         Job job = MakeJob(&gpu, capacity, is_in_place);

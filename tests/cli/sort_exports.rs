@@ -31,7 +31,7 @@ fn its_test_passes_in_every_order_at_other_widths_with_no_error_from_the_layer()
             4,
         ),
         (
-            "--subgroup 8 --type u64 --compiler glsl",
+            "--subgroup 8 --type u64 --bits 40 --compiler glsl",
             ["two_pass", "ballots"],
             16,
         ),
@@ -99,6 +99,13 @@ fn its_host_refuses_bad_ranges_and_bits_and_its_test_finds_a_planted_fault() {
     for (file, old, new, status, said) in [
         (
             "it_test.c",
+            "{0, capacity / 2,",
+            "{0, capacity + 1,",
+            2,
+            "it_record(",
+        ),
+        (
+            "it_test.c",
             "output_values = job.output_values",
             "output_values = job.output",
             2,
@@ -107,8 +114,8 @@ fn its_host_refuses_bad_ranges_and_bits_and_its_test_finds_a_planted_fault() {
         ("it_test.c", ".input = job.input.range,", "", 2, "it_create"),
         (
             "it_test.c",
-            "{.bits = 0}",
-            "{.first_bit = 1, .bits = 32}",
+            "{.bits = 0},",
+            "{.first_bit = 1, .bits = 32},",
             2,
             "it_record_counted",
         ),
