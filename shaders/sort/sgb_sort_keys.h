@@ -7,7 +7,7 @@ struct sgb_dispatch {
     uint phase;         // 0 counts digits, and 1 moves keys
     uint pass_index;    // which digit, from 0
     uint first_bit;     // the lowest bit that is sorted by
-    uint bits;          // and how many are
+    uint bits;          // and how many are, from 1
     bool is_descending; // equal keys keep their order either way
     bool takes_indices; // whether a key's value is its index, so that the first pass reads no values
 };

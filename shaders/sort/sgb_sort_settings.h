@@ -4,8 +4,8 @@
 
 #if SGB_SORT < SGB_U32 || SGB_SORT > SGB_U64
 #error "SGB_SORT must be SGB_U32, SGB_I32, SGB_F32 or SGB_U64"
-#elif !defined(SGB_DEVICE) || !defined(SGB_DEVICE_ROWS)
-#error "SGB_SORT needs SGB_DEVICE, and in SGB_DEVICE_ROWS the keys of each invocation"
+#elif !defined(SGB_DEVICE) || !defined(SGB_DEVICE_ROWS) || !defined(SGB_SUBGROUP_SIZE) || !defined(SGB_WORKGROUP_SIZE)
+#error "SGB_SORT needs SGB_DEVICE, SGB_DEVICE_ROWS, SGB_SUBGROUP_SIZE and SGB_WORKGROUP_SIZE"
 #elif defined(SGB_OP) || defined(SGB_KIND) || defined(SGB_TYPE) || defined(SGB_ITEMS) || defined(SGB_COMPACT)
 #error "SGB_SORT takes no SGB_OP, SGB_KIND, SGB_TYPE, SGB_ITEMS or SGB_COMPACT"
 #elif SGB_WORKGROUP_SIZE < 32 || SGB_WORKGROUP_SIZE * SGB_DEVICE_ROWS > 32768

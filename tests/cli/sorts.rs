@@ -138,6 +138,10 @@ fn a_search_times_each_variant_and_its_winner_is_exported_and_captured() {
 fn what_a_sort_cannot_take_is_skipped_or_refused_with_the_reason() {
     let sandbox = Sandbox::new();
     for (flags, words) in [
+        (
+            &*format!("{SORT} --workgroup 1024 --items 64"),
+            "--items is 65536",
+        ),
         ("--op sort", "sort needs --scope device"),
         (
             "--scope device --op plus --keys equal",
@@ -150,11 +154,11 @@ fn what_a_sort_cannot_take_is_skipped_or_refused_with_the_reason() {
         ),
         (
             &format!("{SORT} --in-place on"),
-            "not for a compaction or a sort",
+            "its export can sort in place",
         ),
         (
             &format!("{SORT} --workgroup 16"),
-            "workgroups of at least 32",
+            "a workgroup of at least 32",
         ),
         (&format!("{SORT} --workgroup 512"), "bytes of shared memory"),
     ] {

@@ -29,11 +29,17 @@ pub enum Unsupported {
     NoKeys,
     #[error("--bits is {bits}, and a key of this type has {limit}")]
     TooManyBits { bits: u32, limit: u32 },
-    #[error("a sort takes workgroups of at least {least}, and tiles of at most {most} keys")]
-    SortShape { least: u32, most: u32 },
+    #[error("a sort needs a workgroup of at least {0}")]
+    SortWorkgroup(u32),
+    #[error("a sort's tile holds {limit} keys, and --workgroup times --items is {keys}")]
+    SortTile { keys: u32, limit: u32 },
+    #[error(
+        "each sample starts from unsorted keys, so a sort isn't timed in place; its export can sort in place"
+    )]
+    SortInPlace,
     #[error("shaderc has no partition instruction; use DXC")]
     ShadercPartition,
-    #[error("--in-place is for a scan at device scope, and not for a compaction or a sort")]
+    #[error("--in-place is for a scan at device scope, and not for a compaction")]
     NotInPlace,
     #[error("a single pass may read the input again, so only two_pass runs in place")]
     SinglePassInPlace,

@@ -102,6 +102,9 @@ impl Workload for Sorts {
     }
 
     fn check_support(&self, code: Code, work: &Work, limits: &Limits) -> Result<(), Unsupported> {
+        if work.is_in_place() {
+            return Err(Unsupported::SortInPlace);
+        }
         common::check_axes(work)?;
         schedules::check_support(code, work, limits)
     }

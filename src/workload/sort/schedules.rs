@@ -119,10 +119,13 @@ pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Uns
 
 fn check_shape(work: &Work, schedule: Schedule, limits: &Limits) -> Result<(), Unsupported> {
     limits.required_size(work.subgroup, schedule.workgroup)?;
-    if schedule.workgroup < MIN_WORKGROUP || schedule.tile_size() > MAX_TILE {
-        return Err(Unsupported::SortShape {
-            least: MIN_WORKGROUP,
-            most: MAX_TILE,
+    if schedule.workgroup < MIN_WORKGROUP {
+        return Err(Unsupported::SortWorkgroup(MIN_WORKGROUP));
+    }
+    if schedule.tile_size() > MAX_TILE {
+        return Err(Unsupported::SortTile {
+            keys: schedule.tile_size(),
+            limit: MAX_TILE,
         });
     }
     let bytes = sort::shared_bytes(work, schedule);
