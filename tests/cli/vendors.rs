@@ -36,8 +36,7 @@ fn amds_compiler_takes_a_sample_of_the_kernels_at_32_and_64_lanes() {
         format!("{EVERYTHING} --scope subgroup,workgroup --tune all --sample 16"),
         format!("{EVERYTHING} --active branch,return,tail --sample 8"),
         "--scope device --op plus,compact,max --type u32,u64 --sample 5 --json run.json".into(),
-        "--scope device --op sort --type f32,u64 --values none,u32 --sample 5 --json run.json"
-            .into(),
+        "--scope device --op sort --values u32 --variant tuned --json run.json".into(),
     ];
     for sample in samples {
         let flags = format!("--compiler {},glsl --seed 16 {sample}", compilers());
