@@ -261,12 +261,12 @@ pub fn without(axes: &[Axis], dropped: &[Axis]) -> Vec<Axis> {
 impl Point {
     /// As a table shows it.
     pub fn value(&self, axis: Axis) -> String {
-        let op = Op::from_saved(&self.op);
-        let sorts = op == Some(Op::Sort);
+        let op = || Op::from_saved(&self.op);
+        let sorts = || op() == Some(Op::Sort);
         match axis {
-            Axis::Scan if op.is_some_and(|op| !op.is_scan()) => String::new(),
-            Axis::Keys if !sorts && self.keys == Keys::Uniform.saved() => String::new(),
-            Axis::Bits if !sorts && self.bits == 0 => String::new(),
+            Axis::Scan if op().is_some_and(|op| !op.is_scan()) => String::new(),
+            Axis::Keys if !sorts() && self.keys == Keys::Uniform.saved() => String::new(),
+            Axis::Bits if !sorts() && self.bits == 0 => String::new(),
             Axis::Bits if self.bits == 0 => Bits::All.to_string(),
             Axis::Size if self.size == 0 => String::new(),
             Axis::Size => count::show(self.size.into()),
