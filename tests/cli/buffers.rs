@@ -60,12 +60,7 @@ fn dumps_are_in_memory_order_at_any_length() {
             case["kept"].as_u64(),
             (case["op"] == "compact").then_some(expected.len() as u64)
         );
-        let terms = expected
-            .iter()
-            .zip(0u64..)
-            .map(|(&word, at)| u64::from(word) * (2 * at + 1));
-        let checksum = terms.fold(0, u64::wrapping_add);
-        assert_eq!(text(&case, "checksum"), format!("{checksum:016x}"));
+        assert_eq!(text(&case, "checksum"), checksum(&expected));
         expected.resize(input.len(), POISON);
         assert!(output == expected, "{}", case["id"]);
     }

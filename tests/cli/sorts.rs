@@ -11,11 +11,6 @@ const SORT: &str = "--scope device --op sort";
 /// Few items keep the pipelines quick to build.
 const SMALL: &str = "--items 2 --workgroup 64";
 
-fn checksum(words: &[u32]) -> String {
-    let terms = (words.iter().zip(0u64..)).map(|(&word, at)| u64::from(word) * (2 * at + 1));
-    format!("{:016x}", terms.fold(0, u64::wrapping_add))
-}
-
 /// Sets a case's dumps against a stable sort of the standard library's.
 fn check_dumps(sandbox: &Sandbox, case: &Value) {
     let dump = |part| sandbox.words(&format!("dumps/{}.{part}.bin", text(case, "id")));

@@ -48,3 +48,9 @@ pub fn plain_scan(case: &Value, input: &[u32]) -> Vec<u32> {
     }
     output
 }
+
+/// As the manual defines it.
+pub fn checksum(words: &[u32]) -> String {
+    let terms = (words.iter().zip(0u64..)).map(|(&word, at)| u64::from(word) * (2 * at + 1));
+    format!("{:016x}", terms.fold(0, u64::wrapping_add))
+}
