@@ -1,3 +1,4 @@
+mod rig;
 mod simulated;
 mod sorts;
 

@@ -1,78 +1,28 @@
-//! Exports in the simulator, which holds them to what Vulkan promises, at every width.
+//! Exported scans in the simulator, which holds them to what Vulkan promises, at every width.
 
 use std::collections::BTreeSet;
-use std::process::Command;
 
 use rayon::prelude::*;
 use rspirv::spirv::{ExecutionMode, Op as Spv};
 
+use super::rig::{COMPILERS, Case, case, compiled, edited, is_here, simulator};
 use crate::export::build;
 use crate::export::needs::Needs;
-use crate::export::pick::Picked;
-use crate::export::subject::Export;
 use crate::library::state::State;
 use crate::model::axes::values::{Active, Compiler, InPlace, Op, Payload, Scan, Scope, Type};
 use crate::model::axes::{SUBGROUP_SIZES, Work};
-use crate::model::case::code::Code;
-use crate::model::case::form::Form;
 use crate::model::case::schedule::Algorithm;
 use crate::model::program::assumption::Assumption;
 use crate::model::program::buffers::POISON;
 use crate::model::trial::Trial;
-use crate::shader::front_end::interface::Locations;
-use crate::shader::job::Source;
-use crate::shader::{front_end, spirv};
-use crate::simulate::Simulator;
-use crate::simulate::dispatch::{Dispatch, Halt, Options};
-use crate::stop::StopFlag;
-use crate::testing::compilers::{dxc, have, slangc};
-use crate::testing::{saved_run, work};
+use crate::shader::spirv;
+use crate::simulate::dispatch::{Dispatch, Halt};
+use crate::testing::work;
 use crate::workload;
 
-pub const COMPILERS: [Compiler; 4] = [
-    Compiler::Dxc,
-    Compiler::Shaderc,
-    Compiler::Glsl,
-    Compiler::Slang,
-];
 const GROUPS: u32 = 3;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Case {
-    pub work: Work,
-    pub code: Code,
-}
-
-/// `form` is a tuned one's name, or `emulated`, or `native`.
-pub fn case(work: Work, form: &str) -> Case {
-    let code = match form {
-        "native" => Code::Native,
-        "emulated" => Code::Emulated,
-        _ => Code::Tuned(Form::from_name(form).unwrap()),
-    };
-    Case { work, code }
-}
-
 impl Case {
-    pub fn export<T>(&self, then: impl FnOnce(&Export) -> T) -> T {
-        let results = saved_run();
-        let picked = Picked {
-            case: &results.cases[0],
-            work: self.work,
-            code: self.code,
-        };
-        then(&Export {
-            results: &results,
-            picked: &picked,
-            name: &"offsets".parse().unwrap(),
-            language: self.work.compiler.language(),
-        })
-    }
-
-    pub fn source(&self) -> Source {
-        self.export(|export| build::source(export, self.work.compiler, Vec::new()).unwrap())
-    }
-
     /// A few workgroups' worth and a part. Floats start with the infinity that loses a max.
     fn input(&self) -> Vec<u32> {
         let work = self.work.scheduled(self.code.schedule());
@@ -182,50 +132,6 @@ impl Case {
         let [_, output, _, kept] = buffers;
         Ok((output, kept[0]))
     }
-}
-
-pub fn simulator(module: &[u32], width: u32) -> Simulator {
-    let options = Options {
-        width,
-        patience: 1 << 30,
-        longest_loop: 1 << 16,
-        stop: StopFlag::default(),
-    };
-    Simulator::new(module, options).unwrap()
-}
-
-pub fn is_here(compiler: Compiler) -> bool {
-    match compiler {
-        Compiler::Dxc => have("DXC", dxc().exists()),
-        Compiler::Slang => have("slangc", slangc().exists()),
-        Compiler::Shaderc | Compiler::Glsl => true,
-    }
-}
-
-pub fn compiled(source: &Source) -> Vec<u32> {
-    if source.compiler != Compiler::Slang {
-        // DXC can race with itself across threads.
-        static TURN: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
-        let _turn = TURN.lock();
-        let locations = Locations {
-            dxc: dxc(),
-            slangc: slangc(),
-        };
-        return front_end::compile(source, &locations).0.unwrap();
-    }
-    // That front end changes the working folder, which only a worker may do.
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in source.sources.iter() {
-        std::fs::write(folder.path().join(name), text).unwrap();
-    }
-    let flags = "-target spirv -profile spirv_1_3 -entry main -stage compute -O0 -o module.spv";
-    let mut slangc = Command::new(slangc());
-    let slangc = slangc
-        .arg(&source.entry)
-        .args(flags.split(' '))
-        .current_dir(&folder);
-    assert!(slangc.output().unwrap().status.success());
-    bytemuck::pod_collect_to_vec(&std::fs::read(folder.path().join("module.spv")).unwrap())
 }
 
 /// Each case for 32 lanes and for 64. They take the compilers in turn, so four cases have them all.
@@ -346,20 +252,6 @@ fn whole_buffers() {
             "two_pass.w64.i4.select",
         ),
     ]);
-}
-
-/// The example, after edits to one of the files: each an old text and a new one.
-pub fn edited(mut case: Case, file: &str, edits: &[[&str; 2]]) -> Vec<u32> {
-    case.work.compiler = Compiler::Glsl;
-    let mut source = case.source();
-    let text = std::sync::Arc::make_mut(&mut source.sources)
-        .get_mut(file)
-        .unwrap();
-    for [old, new] in edits {
-        assert!(text.contains(old), "{old} is not in {text}");
-        *text = text.replace(old, new);
-    }
-    compiled(&source)
 }
 
 #[test]

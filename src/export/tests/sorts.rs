@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use super::simulated::{COMPILERS, Case, case, compiled, edited, is_here, simulator};
+use super::rig::{COMPILERS, Case, case, compiled, edited, is_here, simulator};
 use crate::export::needs::Needs;
 use crate::library::sort;
 use crate::model::axes::values::{Op, Payload, Scope, Type};
