@@ -136,42 +136,36 @@ bool sgb_shows_order(uint tile, sgb_dispatch sort) {
 #endif
 }
 
+// What must never fall from one place of the room to the next. The room holds keys, or else digits above positions.
+uint sgb_order_at(uint place, bool holds_keys, sgb_dispatch sort) {
+#if SGB_KEY_WORDS == 1
+    if (holds_keys) return (sgb_as_integer(sgb_room[place]) ^ sgb_flipped_bits(sort)) << (24u - 8u * sort.pass_index);
+#endif
+    return sgb_room[place];
+}
+
 // Each invocation looks at a stretch of the room. With an odd count of rows, lanes read from different banks.
-void sgb_check_positions(SgbRanked ranked, SgbKey keys[SGB_DEVICE_ROWS], SgbField field, SgbLane lane) {
+void sgb_check_order(bool holds_keys, sgb_dispatch sort, SgbLane lane) {
+    SGB_BARRIER();
+    const uint first = sgb_invocation(lane) * SGB_DEVICE_ROWS;
+    uint last = sgb_order_at(max(first, 1u) - 1u, holds_keys, sort);
+    uint falls = 0u;
+    SGB_UNROLL for (uint i = 0u; i < SGB_DEVICE_ROWS; ++i) {
+        const uint next = sgb_order_at(first + i, holds_keys, sort);
+        falls |= uint(last > next);
+        last = next;
+    }
+    if (falls != 0u) sgb_raise(sgb_disorder_flag, 1u);
+}
+
+void sgb_check_positions(SgbRanked ranked, SgbKey keys[SGB_DEVICE_ROWS], sgb_dispatch sort, SgbLane lane) {
+    const SgbField field = sgb_field(sort, sort.pass_index);
     SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
         sgb_room[sgb_place(ranked, row)] = (sgb_digit(keys[row], field) << 16) | sgb_position(row, lane);
     }
-    SGB_BARRIER();
-    const uint first = sgb_invocation(lane) * SGB_DEVICE_ROWS;
-    uint last = sgb_room[max(first, 1u) - 1u];
-    uint falls = 0u;
-    SGB_UNROLL for (uint i = 0u; i < SGB_DEVICE_ROWS; ++i) {
-        const uint next = sgb_room[first + i];
-        falls |= uint(last > next);
-        last = next;
-    }
-    if (falls != 0u) sgb_raise(sgb_disorder_flag, 1u);
+    sgb_check_order(false, sort, lane);
     SGB_BARRIER();
 }
-
-#if !SGB_VALUES && SGB_KEY_WORDS == 1
-uint sgb_sorted_bits(uint place, sgb_dispatch sort) {
-    return (sgb_as_integer(sgb_room[place]) ^ sgb_flipped_bits(sort)) << (24u - 8u * sort.pass_index);
-}
-
-void sgb_check_keys(sgb_dispatch sort, SgbLane lane) {
-    SGB_BARRIER();
-    const uint first = sgb_invocation(lane) * SGB_DEVICE_ROWS;
-    uint last = sgb_sorted_bits(max(first, 1u) - 1u, sort);
-    uint falls = 0u;
-    SGB_UNROLL for (uint i = 0u; i < SGB_DEVICE_ROWS; ++i) {
-        const uint next = sgb_sorted_bits(first + i, sort);
-        falls |= uint(last > next);
-        last = next;
-    }
-    if (falls != 0u) sgb_raise(sgb_disorder_flag, 1u);
-}
-#endif
 
 #endif
 
@@ -179,7 +173,7 @@ void sgb_check_keys(sgb_dispatch sort, SgbLane lane) {
 void sgb_stage_keys(SgbRanked ranked, SgbKey keys[SGB_DEVICE_ROWS], uint tile, sgb_dispatch sort, SgbLane lane) {
     SGB_BARRIER();
 #if SGB_RANK == SGB_RANK_ATOMICS
-    if (!sgb_shows_order(tile, sort)) sgb_check_positions(ranked, keys, sgb_field(sort, sort.pass_index), lane);
+    if (!sgb_shows_order(tile, sort)) sgb_check_positions(ranked, keys, sort, lane);
 #endif
     SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
 #if SGB_KEY_WORDS == 2
@@ -193,7 +187,7 @@ void sgb_stage_keys(SgbRanked ranked, SgbKey keys[SGB_DEVICE_ROWS], uint tile, s
 
 // The rest of the check, for once the next loads are on their way. The first pass has no earlier order to keep.
 void sgb_check_staged(uint tile, sgb_dispatch sort, SgbLane lane) {
-#if SGB_RANK == SGB_RANK_ATOMICS && !SGB_VALUES && SGB_KEY_WORDS == 1
-    if (sgb_shows_order(tile, sort) && sort.pass_index > 0u) sgb_check_keys(sort, lane);
+#if SGB_RANK == SGB_RANK_ATOMICS
+    if (sgb_shows_order(tile, sort) && sort.pass_index > 0u) sgb_check_order(true, sort, lane);
 #endif
 }

@@ -158,16 +158,11 @@ fn a_fault_in_any_of_its_paths_shows() {
     let keys = sort_case(Type::U32, Payload::None, "direct.w64.i3.atomics");
     let pairs = sort_case(Type::U32, Payload::U32, "pipelined.w64.i3.atomics");
     let ballots = sort_case(Type::U32, Payload::U32, "direct.w64.i3.ballots");
-    let positions = "sgb_offsets_disorder_flag, 1u);\n    barrier();";
+    let positions = "sgb_offsets_check_order(false, sort, lane);\n    barrier();";
     let faults = [
         // Each check of the order, and each way to write a tile.
         (keys, 32, "&& sort.pass_index > 0u) sgb", "&& false) sgb"),
-        (
-            pairs,
-            32,
-            positions,
-            "sgb_offsets_disorder_flag, 0u);\n    barrier();",
-        ),
+        (pairs, 32, positions, "barrier();\n    barrier();"),
         (ballots, 8, "uint(lane.width < offsets_SUBGROUP_SIZE)", "0u"),
         (pairs, 32, "(targets[j], value)", "(targets[j], ~value)"),
         (
@@ -177,7 +172,12 @@ fn a_fault_in_any_of_its_paths_shows() {
             "write_value(to, ~value)",
         ),
         // A race, and the last tile's filler.
-        (pairs, 32, positions, "sgb_offsets_disorder_flag, 1u);"),
+        (
+            pairs,
+            32,
+            positions,
+            "sgb_offsets_check_order(false, sort, lane);",
+        ),
         (
             keys,
             32,
