@@ -68,16 +68,21 @@ impl<'a> Dispatcher<'a> {
         workgroup: u32,
         subgroup_size: Option<u32>,
     ) -> PipelineId {
-        let id = PipelineId(self.next_id);
-        self.next_id += 1;
-        let spec = PipelineSpec {
-            id,
+        self.register_spec(PipelineSpec {
+            id: PipelineId(0),
             name: name.to_owned(),
             words: Arc::clone(&module.words),
             workgroup,
             subgroup_size,
-        };
-        self.specs.insert(id, spec);
+            layout: None,
+        })
+    }
+
+    /// The same. It gives the spec an id of its own.
+    pub fn register_spec(&mut self, spec: PipelineSpec) -> PipelineId {
+        let id = PipelineId(self.next_id);
+        self.next_id += 1;
+        self.specs.insert(id, PipelineSpec { id, ..spec });
         id
     }
 

@@ -16,7 +16,7 @@ use super::surface::Surface;
 use super::ticks::Ticks;
 use crate::model::device::dialect::Vulkan;
 use crate::model::device::info::{DeviceId, DeviceInfo, Unusable, WantedDevice};
-use crate::model::device::limits::Limits;
+use crate::model::device::limits::{Limits, UserLimits};
 use crate::model::device::{Feature, Kind, Quirk, Width};
 
 pub struct Adapter {
@@ -210,6 +210,13 @@ fn limits(device: &Properties, timestamps: bool, extensions: Vec<String>) -> Lim
         max_buffer_bytes: u64::from(limits.max_storage_buffer_range)
             .min(device.memory.max_memory_allocation_size),
         max_shared_bytes: limits.max_compute_shared_memory_size.into(),
+        for_users: UserLimits {
+            workgroup: limits.max_compute_work_group_size,
+            groups: limits.max_compute_work_group_count,
+            uniform_buffers: limits.max_per_stage_descriptor_uniform_buffers,
+            uniform_bytes: limits.max_uniform_buffer_range,
+            push_constant_bytes: limits.max_push_constants_size,
+        },
         multiprocessors: NonZeroU32::new(device.nvidia_cores.shader_sm_count)
             .or(NonZeroU32::new(device.amd_cores.active_compute_unit_count)),
         memory_bytes: heap.size,

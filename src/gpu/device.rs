@@ -7,22 +7,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::Result;
-use ash::{ext, vk};
+use ash::{ext, khr, vk};
 use parking_lot::Mutex;
 
 use super::adapter::Adapter;
 use super::error::{Doing, VkResult};
 use super::extensions::Offered;
 use super::instance::Instance;
+use super::layouts::{Handles, Layouts};
 use crate::model::device::{Feature, Kind};
+use crate::model::program::Layout;
 use crate::stop::StopFlag;
 
-/// The most buffers that a dispatch can bind. Every device can bind four.
-const BUFFER_SLOTS: u32 = 8;
-/// Holds the swapchain's views.
-pub(super) const IMAGE_BINDING: u32 = BUFFER_SLOTS;
-/// What every device offers.
-pub(super) const PUSH_CONSTANT_BYTES: u32 = 128;
 /// How often a long wait looks at its stop flag.
 const WAIT_SLICE: Duration = Duration::from_millis(500);
 
@@ -49,9 +45,9 @@ pub struct Gpu {
     pub(super) raw: ash::Device,
     pub(super) queue: Mutex<vk::Queue>,
     pub(super) debug_utils: Option<ext::debug_utils::Device>,
-    pub(super) set_layout: vk::DescriptorSetLayout,
-    pub(super) pipeline_layout: vk::PipelineLayout,
-    pub(super) buffer_slots: u32,
+    layouts: Mutex<Layouts>,
+    /// None where buffers have no addresses.
+    pub(super) addresses: Option<khr::buffer_device_address::Device>,
     pub(super) image_slots: u32,
     /// Work is still running that never finished. Nothing may be destroyed.
     hung: AtomicBool,
@@ -109,63 +105,29 @@ impl Gpu {
         // SAFETY: only what the adapter offers is enabled, and `info`'s targets outlive the call.
         let raw = unsafe { instance.raw.create_device(adapter.raw, &info, None) }
             .doing(format!("open {}", adapter.info.id.name))?;
-        let mut gpu = Self {
+        let image_slots = adapter.max_storage_images.clamp(1, 8);
+        let has_addresses =
+            (adapter.extras.iter()).any(|it| it.name == khr::buffer_device_address::NAME);
+        Ok(Arc::new(Self {
             // SAFETY: one queue of this family was asked for.
             queue: Mutex::new(unsafe { raw.get_device_queue(adapter.queue_family, 0) }),
             debug_utils: instance
                 .has_debug_utils
                 .then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
-            set_layout: vk::DescriptorSetLayout::null(),
-            pipeline_layout: vk::PipelineLayout::null(),
-            buffer_slots: adapter.info.limits.max_buffers.clamp(4, BUFFER_SLOTS),
-            image_slots: adapter.max_storage_images.clamp(1, 8),
+            layouts: Mutex::new(Layouts::new(limits.max_buffers, image_slots)),
+            addresses: has_addresses
+                .then(|| khr::buffer_device_address::Device::new(&instance.raw, &raw)),
+            image_slots,
             hung: false.into(),
             patience,
             instance: Arc::clone(instance),
             adapter,
             raw,
-        };
-        gpu.create_layouts()?;
-        Ok(Arc::new(gpu))
+        }))
     }
 
-    /// One layout serves every kernel, so that a bound set outlasts a change of pipeline.
-    fn create_layouts(&mut self) -> VkResult<()> {
-        let binding = |index, ty, count| {
-            vk::DescriptorSetLayoutBinding::default()
-                .binding(index)
-                .descriptor_type(ty)
-                .descriptor_count(count)
-                .stage_flags(vk::ShaderStageFlags::COMPUTE)
-        };
-        let mut bindings: Vec<_> = (0..self.buffer_slots)
-            .map(|slot| binding(slot, vk::DescriptorType::STORAGE_BUFFER, 1))
-            .collect();
-        bindings.push(binding(
-            IMAGE_BINDING,
-            vk::DescriptorType::STORAGE_IMAGE,
-            self.image_slots,
-        ));
-        let constants = [vk::PushConstantRange::default()
-            .stage_flags(vk::ShaderStageFlags::COMPUTE)
-            .size(PUSH_CONSTANT_BYTES)];
-        // SAFETY: the device is alive, and `drop` destroys whichever of the two was made.
-        unsafe {
-            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-            self.set_layout = self
-                .raw
-                .create_descriptor_set_layout(&info, None)
-                .doing("make the set layout")?;
-            let sets = [self.set_layout];
-            let info = vk::PipelineLayoutCreateInfo::default()
-                .set_layouts(&sets)
-                .push_constant_ranges(&constants);
-            self.pipeline_layout = self
-                .raw
-                .create_pipeline_layout(&info, None)
-                .doing("make the pipeline layout")?;
-        }
-        Ok(())
+    pub(super) fn layout(&self, layout: &Option<Layout>) -> VkResult<Handles> {
+        self.layouts.lock().get(&self.raw, layout)
     }
 
     pub(super) fn has_extension(&self, name: &CStr) -> bool {
@@ -223,13 +185,9 @@ impl Drop for Gpu {
             std::mem::forget(Arc::clone(&self.instance));
             return;
         }
+        self.layouts.get_mut().destroy(&self.raw);
         // SAFETY: every other object holds an `Arc` of the device, so none is left.
-        unsafe {
-            self.raw.destroy_pipeline_layout(self.pipeline_layout, None);
-            self.raw
-                .destroy_descriptor_set_layout(self.set_layout, None);
-            self.raw.destroy_device(None);
-        }
+        unsafe { self.raw.destroy_device(None) };
     }
 }
 

@@ -6,21 +6,21 @@ use ash::vk;
 
 use super::instance::Instance;
 use super::properties::Properties;
-use crate::model::device::extension::EXTENSIONS;
+use crate::model::device::extension::{EXTENSIONS, MAX_FEATURES};
 
 /// An extension that a device offers.
 #[derive(Clone, Copy)]
 pub struct Offered {
     pub name: &'static CStr,
-    features: Option<(vk::StructureType, [vk::Bool32; 3])>,
+    features: Option<(vk::StructureType, [vk::Bool32; MAX_FEATURES])>,
 }
 
-/// The layout of every structure of up to three features.
+/// The layout of every structure of up to so many features.
 #[repr(C)]
 pub struct Features {
     s_type: vk::StructureType,
     p_next: *mut c_void,
-    values: [vk::Bool32; 3],
+    values: [vk::Bool32; MAX_FEATURES],
 }
 
 // SAFETY: it starts as every structure in a chain does, and is as long as any that it stands for.
@@ -41,7 +41,7 @@ impl Offered {
         }
         let mut offered = Self {
             name,
-            features: features.map(|s_type| (s_type, [vk::FALSE; 3])),
+            features: features.map(|s_type| (s_type, [vk::FALSE; MAX_FEATURES])),
         };
         let Some(mut asked) = offered.features() else {
             return Some(offered);
@@ -56,6 +56,13 @@ impl Offered {
     fn has_first(&self, count: usize) -> bool {
         let values = self.features.map(|(_, values)| values);
         values.is_none_or(|values| !values[..count].contains(&vk::FALSE))
+    }
+
+    fn without_features_from(mut self, first: usize) -> Self {
+        if let Some((_, values)) = &mut self.features {
+            values[first..].fill(vk::FALSE);
+        }
+        self
     }
 
     /// What enables those of its features that the device has.
@@ -75,11 +82,13 @@ pub fn for_shaders(instance: &Instance, device: &Properties) -> (Vec<String>, Ve
         let features = extension.features.map(vk::StructureType::from_raw);
         let offered = Offered::find(instance, device, extension.vulkan, features);
         let offered = offered.filter(|it| it.has_first(extension.needed_features));
+        let offered = offered.map(|it| it.without_features_from(extension.wanted_features));
         let is_core = (extension.in_core_since)
             .is_some_and(|minor| vk::api_version_minor(device.version) >= minor);
         if is_core || offered.is_some() {
             usable.push(extension.spirv.to_owned());
-            enabled.extend(offered.filter(|_| !is_core));
+            let is_new = |it: &Offered| enabled.iter().all(|other: &Offered| other.name != it.name);
+            enabled.extend(offered.filter(|it| !is_core && is_new(it)));
         }
     }
     (usable, enabled)

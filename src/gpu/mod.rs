@@ -12,6 +12,7 @@ pub mod error;
 mod extensions;
 pub mod frames;
 pub mod instance;
+mod layouts;
 mod names;
 pub mod present;
 mod properties;

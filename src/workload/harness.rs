@@ -107,13 +107,14 @@ impl Constants {
         pipeline: PipelineId,
         limits: &Limits,
     ) -> Step {
-        let groups = limits.grid(self.groups);
-        (self.groups_x, self.one) = (groups[0], 1);
+        let [columns, rows] = limits.grid(self.groups);
+        (self.groups_x, self.one) = (columns, 1);
         Step::Dispatch {
             pipeline,
             bindings: bindings.into(),
             constants: bytemuck::cast_slice(&[self]).to_vec(),
-            groups,
+            addresses: Vec::new(),
+            groups: [columns, rows, 1],
         }
     }
 }

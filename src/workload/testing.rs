@@ -152,7 +152,8 @@ impl Workload for Census {
             pipeline: kernel.pipelines[place],
             bindings,
             constants: vec![count],
-            groups: [count.div_ceil(SHADERS[place].1), 1],
+            addresses: Vec::new(),
+            groups: [count.div_ceil(SHADERS[place].1), 1, 1],
         };
         let steps = [
             dispatch(0, vec![INPUT, BINS, TALLY]),

@@ -6,21 +6,27 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::buffer::Buffer;
+use super::pipeline::Pipelines;
 use crate::gpu::device::{Gpu, Owned};
 use crate::gpu::error::{Doing, VkResult};
+use crate::gpu::layouts::Handles;
 use crate::model::program::buffers::{BufferName, Buffers};
 use crate::model::program::{Program, Step};
 
 /// The most that is read back in one copy.
 const READBACK_BYTES: u64 = 16 << 20;
 
-type Set = (Owned<vk::DescriptorPool>, vk::DescriptorSet);
+struct Set {
+    _pool: Owned<vk::DescriptorPool>,
+    raw: vk::DescriptorSet,
+    layout: Handles,
+}
 
 pub struct Bindings {
     pub specs: Buffers,
     pub readback: Buffer,
-    /// One for each list of buffers that a dispatch has bound.
-    sets: HashMap<Vec<BufferName>, Set>,
+    /// One for each list of buffers that a dispatch has bound, and each layout.
+    sets: HashMap<Vec<BufferName>, Vec<Set>>,
     buffers: Vec<Buffer>,
     offsets: Vec<(BufferName, u64)>,
     gpu: Arc<Gpu>,
@@ -30,7 +36,7 @@ impl Bindings {
     pub fn new(gpu: &Arc<Gpu>, specs: &Buffers) -> VkResult<Self> {
         let all = specs.specs().iter();
         let largest = all.clone().map(|spec| spec.bytes).max().unwrap_or(4);
-        let buffers = all.map(|spec| Buffer::storage(gpu, &spec.name, spec.bytes));
+        let buffers = all.map(|spec| Buffer::storage(gpu, spec));
         Ok(Self {
             buffers: buffers.collect::<VkResult<_>>()?,
             readback: Buffer::readback(gpu, largest.min(READBACK_BYTES))?,
@@ -42,40 +48,43 @@ impl Bindings {
     }
 
     /// Gives each dispatch a set, with the program's offsets. No submission may be using a set.
-    pub fn prepare(&mut self, program: &Program) -> VkResult<()> {
+    pub fn prepare(&mut self, program: &Program, pipelines: &Pipelines) -> VkResult<()> {
         if self.offsets != program.offsets {
             self.offsets.clone_from(&program.offsets);
-            for (names, (_, set)) in &self.sets {
-                self.write(*set, names)?;
+            for (names, sets) in &self.sets {
+                sets.iter().try_for_each(|set| self.write(set, names))?;
             }
         }
         for step in program.steps() {
-            if let Step::Dispatch { bindings, .. } = step
-                && !self.sets.contains_key(bindings)
+            if let Step::Dispatch {
+                pipeline, bindings, ..
+            } = step
+                && let Some(layout) = pipelines.get(pipeline).map(|it| &it.layout)
+                && self.find(layout.set, bindings).is_none()
             {
-                let set = allocate_set(&self.gpu).doing("make a descriptor set")?;
-                self.write(set.1, bindings)?;
-                self.sets.insert(bindings.clone(), set);
+                let set = allocate_set(&self.gpu, layout).doing("make a descriptor set")?;
+                self.write(&set, bindings)?;
+                self.sets.entry(bindings.clone()).or_default().push(set);
             }
         }
         Ok(())
     }
 
     /// Spare slots get the same buffers again, since some tools read every descriptor.
-    fn write(&self, set: vk::DescriptorSet, names: &[BufferName]) -> VkResult<()> {
-        if names.len() > self.gpu.buffer_slots as usize {
+    fn write(&self, set: &Set, names: &[BufferName]) -> VkResult<()> {
+        if names.len() > set.layout.buffers.len() {
             return Err(vk::Result::ERROR_TOO_MANY_OBJECTS).doing("bind so many buffers");
         }
-        for (slot, name) in (0..self.gpu.buffer_slots).zip(names.iter().cycle()) {
+        for ((slot, &ty), name) in (0..).zip(&set.layout.buffers).zip(names.iter().cycle()) {
             let (buffer, offset) = self.moved(name, 1)?;
             let rest = [vk::DescriptorBufferInfo::default()
                 .buffer(buffer)
                 .offset(offset)
                 .range(self.specs.bytes_of(name) - offset)];
             let write = vk::WriteDescriptorSet::default()
-                .dst_set(set)
+                .dst_set(set.raw)
                 .dst_binding(slot)
-                .descriptor_type(vk::DescriptorType::STORAGE_BUFFER)
+                .descriptor_type(ty)
                 .buffer_info(&rest);
             // SAFETY: the layout has this binding, and the buffer lives as long as the set.
             unsafe { self.gpu.raw.update_descriptor_sets(&[write], &[]) };
@@ -83,13 +92,36 @@ impl Bindings {
         Ok(())
     }
 
-    pub fn set(&self, names: &[BufferName]) -> VkResult<vk::DescriptorSet> {
-        let set = self.sets.get(names).map(|&(_, set)| set);
+    fn find(&self, layout: vk::DescriptorSetLayout, names: &[BufferName]) -> Option<&Set> {
+        self.sets
+            .get(names)?
+            .iter()
+            .find(|set| set.layout.set == layout)
+    }
+
+    pub fn set(
+        &self,
+        layout: vk::DescriptorSetLayout,
+        names: &[BufferName],
+    ) -> VkResult<vk::DescriptorSet> {
+        let set = self.find(layout, names).map(|set| set.raw);
         set.ok_or(vk::Result::ERROR_UNKNOWN).doing("bind buffers")
     }
 
+    /// Those that have room for images.
     pub fn sets(&self) -> impl Iterator<Item = vk::DescriptorSet> {
-        self.sets.values().map(|&(_, set)| set)
+        let all = self.sets.values().flatten();
+        all.filter(|set| set.layout.images > 0).map(|set| set.raw)
+    }
+
+    pub fn address(&self, name: &str) -> VkResult<u64> {
+        let address = self
+            .specs
+            .place_of(name)
+            .and_then(|place| self.buffers[place].address);
+        address
+            .ok_or(vk::Result::ERROR_FEATURE_NOT_PRESENT)
+            .doing("get a buffer's address")
     }
 
     /// A buffer and its offset, provided that it has this many bytes from there.
@@ -110,18 +142,18 @@ impl Bindings {
     }
 }
 
-fn allocate_set(gpu: &Arc<Gpu>) -> Result<Set, vk::Result> {
-    let sizes = [
-        vk::DescriptorPoolSize {
-            ty: vk::DescriptorType::STORAGE_BUFFER,
-            descriptor_count: gpu.buffer_slots,
-        },
-        vk::DescriptorPoolSize {
-            ty: vk::DescriptorType::STORAGE_IMAGE,
-            descriptor_count: gpu.image_slots,
-        },
-    ];
-    let layouts = [gpu.set_layout];
+fn allocate_set(gpu: &Arc<Gpu>, layout: &Handles) -> Result<Set, vk::Result> {
+    let size = |ty, descriptor_count| vk::DescriptorPoolSize {
+        ty,
+        descriptor_count,
+    };
+    let mut sizes = Vec::from_iter(layout.buffers.iter().map(|&ty| size(ty, 1)));
+    // A pool can't be empty.
+    sizes.push(size(
+        vk::DescriptorType::STORAGE_IMAGE,
+        layout.images.max(1),
+    ));
+    let layouts = [layout.set];
     // SAFETY: the device is alive, and the set is freed with its pool.
     unsafe {
         let info = vk::DescriptorPoolCreateInfo::default()
@@ -132,7 +164,10 @@ fn allocate_set(gpu: &Arc<Gpu>) -> Result<Set, vk::Result> {
         let info = vk::DescriptorSetAllocateInfo::default()
             .descriptor_pool(*pool)
             .set_layouts(&layouts);
-        let set = gpu.raw.allocate_descriptor_sets(&info)?[0];
-        Ok((pool, set))
+        Ok(Set {
+            raw: gpu.raw.allocate_descriptor_sets(&info)?[0],
+            _pool: pool,
+            layout: layout.clone(),
+        })
     }
 }

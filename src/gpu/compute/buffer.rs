@@ -6,22 +6,30 @@ use ash::vk::{self, MemoryPropertyFlags as Memory};
 
 use crate::gpu::device::{Gpu, Owned};
 use crate::gpu::error::{Doing, VkResult};
+use crate::model::program::buffers::BufferSpec;
 
 pub struct Buffer {
     pub raw: Owned<vk::Buffer>,
     memory: Owned<vk::DeviceMemory>,
     gpu: Arc<Gpu>,
     pub size: u64,
+    pub address: Option<u64>,
 }
 
 impl Buffer {
-    pub fn storage(gpu: &Arc<Gpu>, name: &str, size: u64) -> VkResult<Self> {
+    pub fn storage(gpu: &Arc<Gpu>, spec: &BufferSpec) -> VkResult<Self> {
         use vk::BufferUsageFlags as Usage;
-        let usage = Usage::STORAGE_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let mut usage = Usage::STORAGE_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        if spec.is_users {
+            usage |= Usage::UNIFORM_BUFFER;
+        }
+        if spec.is_users && gpu.addresses.is_some() {
+            usage |= Usage::SHADER_DEVICE_ADDRESS;
+        }
         Self::new(
             gpu,
-            name,
-            size,
+            &spec.name,
+            spec.bytes,
             usage,
             [Memory::DEVICE_LOCAL, Memory::empty()],
         )
@@ -75,15 +83,24 @@ impl Buffer {
                 .find_map(find)
                 .ok_or(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY)
                 .doing(&doing)?;
-            let info = vk::MemoryAllocateInfo::default()
+            let mut info = vk::MemoryAllocateInfo::default()
                 .allocation_size(needs.size)
                 .memory_type_index(index);
+            let addresses = (gpu.addresses.as_ref())
+                .filter(|_| usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS));
+            let mut flags = vk::MemoryAllocateFlagsInfo::default()
+                .flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+            if addresses.is_some() {
+                info = info.push_next(&mut flags);
+            }
             let memory = gpu.own(
                 gpu.raw.allocate_memory(&info, None).doing(&doing)?,
                 ash::Device::free_memory,
             );
             gpu.raw.bind_buffer_memory(*raw, *memory, 0).doing(&doing)?;
+            let info = vk::BufferDeviceAddressInfo::default().buffer(*raw);
             Ok(Self {
+                address: addresses.map(|it| it.get_buffer_device_address(&info)),
                 raw,
                 memory,
                 gpu: Arc::clone(gpu),

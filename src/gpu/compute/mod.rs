@@ -23,7 +23,8 @@ use crate::model::program::{
     Elapsed, Extras, PipelineId, PipelineReport, PipelineSpec, Program, Ran, Step,
 };
 use bindings::Bindings;
-use steps::{Pipelines, StepRecorder};
+use pipeline::Pipelines;
+use steps::StepRecorder;
 use timer::Timer;
 
 /// Submissions take turns with so many. Where one lies in memory moves a dispatch's time by 0.2 us
@@ -112,7 +113,7 @@ impl Compute {
 
     fn submit(&mut self, program: &Program) -> VkResult<Elapsed> {
         let bindings = allocated(self.bindings.as_mut())?;
-        bindings.prepare(program)?;
+        bindings.prepare(program, &self.pipelines)?;
         self.commands.rotate_left(1);
         let start = Instant::now();
         allocated(self.commands.front_mut())?.run(|recorder| {

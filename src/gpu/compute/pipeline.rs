@@ -1,5 +1,6 @@
 //! Compute pipelines.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -8,13 +9,21 @@ use ash::vk;
 use super::executable::Executable;
 use crate::gpu::device::{Gpu, Owned};
 use crate::gpu::error::{Doing, VkResult};
-use crate::model::program::{PipelineReport, PipelineSpec};
+use crate::gpu::layouts::Handles;
+use crate::model::program::{PipelineId, PipelineReport, PipelineSpec};
+
+pub struct Pipeline {
+    pub raw: Owned<vk::Pipeline>,
+    pub layout: Handles,
+}
+
+pub type Pipelines = HashMap<PipelineId, Pipeline>;
 
 pub fn create(
     gpu: &Arc<Gpu>,
     spec: &PipelineSpec,
     with_isa: bool,
-) -> VkResult<(Owned<vk::Pipeline>, PipelineReport)> {
+) -> VkResult<(Pipeline, PipelineReport)> {
     let (start, doing) = (Instant::now(), "create the pipeline");
     let info = vk::ShaderModuleCreateInfo::default().code(&spec.words);
     // SAFETY: the module has passed spirv-val.
@@ -35,9 +44,10 @@ pub fn create(
     if gpu.adapter.info.can_require_full_subgroups(spec) {
         stage = stage.flags(vk::PipelineShaderStageCreateFlags::REQUIRE_FULL_SUBGROUPS);
     }
+    let layout = gpu.layout(&spec.layout)?;
     let mut info = vk::ComputePipelineCreateInfo::default()
         .stage(stage)
-        .layout(gpu.pipeline_layout);
+        .layout(layout.pipeline);
     if gpu.adapter.statistics {
         // Vulkan promises that neither flag changes the code.
         info.flags = vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR;
@@ -64,5 +74,11 @@ pub fn create(
         report.statistics = executable.statistics();
         report.isa = with_isa.then(|| executable.isa()).flatten();
     }
-    Ok((pipeline, report))
+    Ok((
+        Pipeline {
+            raw: pipeline,
+            layout,
+        },
+        report,
+    ))
 }

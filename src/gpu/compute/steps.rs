@@ -1,20 +1,16 @@
 //! Turns a program's steps into commands.
 
-use std::collections::HashMap;
-
 use ash::vk;
 
 use super::bindings::Bindings;
+use super::pipeline::Pipelines;
 use crate::gpu::commands::Recorder;
-use crate::gpu::device::{Owned, PUSH_CONSTANT_BYTES};
 use crate::gpu::error::{Doing, VkResult};
+use crate::model::program::Step;
 use crate::model::program::buffers::POISON;
-use crate::model::program::{PipelineId, Step};
 
 /// What one `vkCmdUpdateBuffer` takes.
 const MAX_UPDATE_BYTES: usize = 1 << 16;
-
-pub type Pipelines = HashMap<PipelineId, Owned<vk::Pipeline>>;
 
 pub struct StepRecorder<'a> {
     recorder: &'a Recorder<'a>,
@@ -46,6 +42,7 @@ impl<'a> StepRecorder<'a> {
             pipeline,
             bindings,
             constants,
+            addresses,
             ..
         } = step
         else {
@@ -54,37 +51,44 @@ impl<'a> StepRecorder<'a> {
         if self.bound.replace(step) == Some(step) {
             return Ok(());
         }
-        self.bind_set(self.bindings.set(bindings)?);
-        let constants: &[u8] = bytemuck::cast_slice(constants);
+        let mut constants = constants.clone();
+        for address in addresses {
+            address.put(self.bindings.address(&address.of)?, &mut constants);
+        }
+        let constants: &[u8] = bytemuck::cast_slice(&constants);
         let pipeline = self
             .pipelines
             .get(pipeline)
-            .filter(|_| constants.len() <= PUSH_CONSTANT_BYTES as usize);
+            .filter(|it| constants.len() <= it.layout.constant_bytes as usize);
         let pipeline = pipeline
             .ok_or(vk::Result::ERROR_UNKNOWN)
             .doing("bind the pipeline")?;
+        let layout = pipeline.layout.pipeline;
+        self.bind_set(self.bindings.set(pipeline.layout.set, bindings)?, layout);
         let (gpu, commands) = (self.recorder.gpu, self.recorder.raw);
         let stage = vk::ShaderStageFlags::COMPUTE;
         // SAFETY: the buffer is recording, and the layout's range holds the constants.
         unsafe {
             gpu.raw
-                .cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, **pipeline);
-            gpu.raw
-                .cmd_push_constants(commands, gpu.pipeline_layout, stage, 0, constants);
+                .cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, *pipeline.raw);
+            if !constants.is_empty() {
+                gpu.raw
+                    .cmd_push_constants(commands, layout, stage, 0, constants);
+            }
         }
         Ok(())
     }
 
-    fn bind_set(&mut self, set: vk::DescriptorSet) {
+    fn bind_set(&mut self, set: vk::DescriptorSet, layout: vk::PipelineLayout) {
         if std::mem::replace(&mut self.bound_set, set) == set {
             return;
         }
         let Recorder { gpu, raw, .. } = *self.recorder;
         let point = vk::PipelineBindPoint::COMPUTE;
-        // SAFETY: the buffer is recording, and every set has the device's one layout.
+        // SAFETY: the buffer is recording, and the set was made for this layout.
         unsafe {
             gpu.raw
-                .cmd_bind_descriptor_sets(raw, point, gpu.pipeline_layout, 0, &[set], &[])
+                .cmd_bind_descriptor_sets(raw, point, layout, 0, &[set], &[])
         };
     }
 
@@ -120,6 +124,13 @@ impl<'a> StepRecorder<'a> {
                         unsafe { device.cmd_update_buffer(commands, buffer, offset, part) }
                     }
                 }
+                Step::WriteAddress { buffer, address } => {
+                    let offset = u64::from(address.word) * 4;
+                    let (buffer, start) = self.bindings.moved(buffer, offset + 8)?;
+                    let bytes = self.bindings.address(&address.of)?.to_le_bytes();
+                    // SAFETY: the command buffer is recording, and the range is in the buffer.
+                    unsafe { device.cmd_update_buffer(commands, buffer, start + offset, &bytes) }
+                }
                 &Step::Copy {
                     ref from,
                     ref to,
@@ -135,10 +146,12 @@ impl<'a> StepRecorder<'a> {
                     // SAFETY: the command buffer is recording, and the range is in both buffers.
                     unsafe { device.cmd_copy_buffer(commands, from, to, &[region]) }
                 }
-                &Step::Dispatch { groups: [x, y], .. } => {
+                &Step::Dispatch {
+                    groups: [x, y, z], ..
+                } => {
                     self.prepare(step)?;
                     // SAFETY: a pipeline is bound, and the planner keeps grids within the limits.
-                    unsafe { device.cmd_dispatch(commands, x, y, 1) }
+                    unsafe { device.cmd_dispatch(commands, x, y, z) }
                 }
                 Step::Barrier => recorder.barrier(),
                 Step::ShaderBarrier => recorder.shader_barrier(),

@@ -7,8 +7,8 @@ use super::painter::Painter;
 use super::presenter::{Content, Presenter, Shown};
 use super::swapchain::{Image, ImageUse, Swapchain};
 use crate::gpu::commands::Recorder;
-use crate::gpu::device::IMAGE_BINDING;
 use crate::gpu::frames::Frames;
+use crate::gpu::layouts::IMAGE_BINDING;
 
 pub struct Captured<'a> {
     pub frames: &'a Frames,

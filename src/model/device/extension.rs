@@ -4,16 +4,21 @@ use std::ffi::CStr;
 
 use rspirv::spirv::Capability;
 
+/// In the structure of any of them.
+pub const MAX_FEATURES: usize = 12;
+
 pub struct Extension {
     /// Or words for what is in core SPIR-V, and yet has to be enabled.
     pub spirv: &'static str,
     pub vulkan: &'static CStr,
     /// The minor version of Vulkan from which it needs no enabling.
     pub in_core_since: Option<u32>,
-    /// The `sType` of its features, if it has any: up to three.
+    /// The `sType` of its features, if it has any.
     pub features: Option<i32>,
     /// How many of those a device must have, from the first.
     pub needed_features: usize,
+    /// How many are enabled, as far as the device has them.
+    pub wanted_features: usize,
     /// Those that come with it.
     pub capabilities: &'static [Capability],
 }
@@ -26,6 +31,7 @@ impl Extension {
             in_core_since: None,
             features: None,
             needed_features: 1,
+            wanted_features: MAX_FEATURES,
             capabilities: &[],
         }
     }
@@ -45,6 +51,11 @@ impl Extension {
         self
     }
 
+    const fn wanting(mut self, features: usize) -> Self {
+        self.wanted_features = features;
+        self
+    }
+
     const fn gives(mut self, capabilities: &'static [Capability]) -> Self {
         self.capabilities = capabilities;
         self
@@ -56,6 +67,7 @@ impl Extension {
 }
 
 pub const ZEROED_SHARED_MEMORY: &str = "shared memory that starts as zeros";
+pub const SCALAR_LAYOUT: &str = "the scalar layout of blocks";
 pub const PARTITION: &str = "SPV_NV_shader_subgroup_partitioned";
 
 /// From "Vulkan Environment for SPIR-V", in the Vulkan specification.
@@ -76,6 +88,14 @@ pub const EXTENSIONS: &[Extension] = &[
             Capability::VariablePointers,
             Capability::VariablePointersStorageBuffer,
         ]),
+    Extension::new("16-bit numbers in buffers", c"VK_KHR_16bit_storage")
+        .features(1000083000)
+        .needing(2)
+        .gives(&[
+            Capability::StorageBuffer16BitAccess,
+            Capability::UniformAndStorageBuffer16BitAccess,
+        ]),
+    Extension::new(SCALAR_LAYOUT, c"VK_EXT_scalar_block_layout").features(1000221000),
     Extension::new("SPV_AMD_gcn_shader", c"VK_AMD_gcn_shader"),
     Extension::new(
         "SPV_AMD_gpu_shader_half_float",
@@ -87,6 +107,19 @@ pub const EXTENSIONS: &[Extension] = &[
         "SPV_AMD_shader_trinary_minmax",
         c"VK_AMD_shader_trinary_minmax",
     ),
+    Extension::new(
+        "SPV_EXT_physical_storage_buffer",
+        c"VK_KHR_buffer_device_address",
+    )
+    .features(1000257000)
+    .wanting(1),
+    Extension::new(
+        "SPV_EXT_shader_atomic_float_add",
+        c"VK_EXT_shader_atomic_float",
+    )
+    .features(1000260000)
+    .needing(2)
+    .gives(&[Capability::AtomicFloat32AddEXT]),
     Extension::new("SPV_GOOGLE_decorate_string", c"VK_GOOGLE_decorate_string"),
     Extension::new(
         "SPV_GOOGLE_hlsl_functionality1",
@@ -94,6 +127,13 @@ pub const EXTENSIONS: &[Extension] = &[
     ),
     Extension::new("SPV_GOOGLE_user_type", c"VK_GOOGLE_user_type"),
     Extension::new("SPV_KHR_16bit_storage", c"VK_KHR_16bit_storage").core(1),
+    Extension::new("SPV_KHR_8bit_storage", c"VK_KHR_8bit_storage")
+        .features(1000177000)
+        .needing(2)
+        .gives(&[
+            Capability::StorageBuffer8BitAccess,
+            Capability::UniformAndStorageBuffer8BitAccess,
+        ]),
     Extension::new("SPV_KHR_expect_assume", c"VK_KHR_shader_expect_assume")
         .features(1000544000)
         .gives(&[Capability::ExpectAssumeKHR]),
@@ -119,6 +159,14 @@ pub const EXTENSIONS: &[Extension] = &[
         c"VK_KHR_shader_non_semantic_info",
     )
     .core(3),
+    // Its other features are for capture tools and groups of devices.
+    Extension::new(
+        "SPV_KHR_physical_storage_buffer",
+        c"VK_KHR_buffer_device_address",
+    )
+    .features(1000257000)
+    .wanting(1)
+    .gives(&[Capability::PhysicalStorageBufferAddresses]),
     Extension::new(
         "SPV_KHR_relaxed_extended_instruction",
         c"VK_KHR_shader_relaxed_extended_instruction",

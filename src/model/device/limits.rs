@@ -27,6 +27,8 @@ pub struct Limits {
     pub max_buffers: u32,
     pub max_buffer_bytes: u64,
     pub max_shared_bytes: u64,
+    /// What only a user's own shader can reach.
+    pub for_users: UserLimits,
     /// NVIDIA's and AMD's drivers tell.
     pub multiprocessors: Option<NonZeroU32>,
     /// The largest heap of the device's own memory.
@@ -34,6 +36,16 @@ pub struct Limits {
     /// How much of that a run's buffers may take.
     pub memory_budget: u64,
     pub timestamps: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct UserLimits {
+    /// Along each axis.
+    pub workgroup: [u32; 3],
+    pub groups: [u32; 3],
+    pub uniform_buffers: u32,
+    pub uniform_bytes: u32,
+    pub push_constant_bytes: u32,
 }
 
 impl Limits {
@@ -58,6 +70,13 @@ impl Limits {
             max_buffers: u32::MAX,
             max_buffer_bytes: u64::MAX,
             max_shared_bytes: u64::MAX,
+            for_users: UserLimits {
+                workgroup: [u32::MAX; 3],
+                groups: [u32::MAX; 3],
+                uniform_buffers: u32::MAX,
+                uniform_bytes: u32::MAX,
+                push_constant_bytes: u32::MAX,
+            },
             multiprocessors: None,
             memory_bytes: u64::MAX,
             memory_budget: u64::MAX,

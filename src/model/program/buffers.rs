@@ -11,6 +11,8 @@ pub struct BufferSpec {
     pub bytes: u64,
     /// Whether it must be zeroed once. Kernels then leave it fit for the next.
     pub is_zeroed: bool,
+    /// Whether a user's shader may take it as a uniform buffer, or by its address.
+    pub is_users: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +24,7 @@ impl Buffers {
             name,
             bytes,
             is_zeroed: false,
+            is_users: false,
         })
     }
 
@@ -30,6 +33,16 @@ impl Buffers {
             name,
             bytes,
             is_zeroed: true,
+            is_users: false,
+        })
+    }
+
+    pub fn with_users(self, name: BufferName, bytes: u64) -> Self {
+        self.with_spec(BufferSpec {
+            name,
+            bytes,
+            is_zeroed: false,
+            is_users: true,
         })
     }
 

@@ -14,10 +14,23 @@ pub struct Memory {
 pub struct KernelCall<'a> {
     pub pipeline: PipelineId,
     pub constants: &'a [u32],
-    pub groups: [u32; 2],
+    pub groups: [u32; 3],
     pub buffers: &'a mut [Vec<u32>],
     /// For each binding, its place among the buffers.
     pub bindings: &'a [usize],
+}
+
+/// Each buffer lies in the middle of a span of this many bits, so that an address past either end is still its own.
+const ADDRESS_BITS: u32 = 44;
+
+/// What stands for the address of the buffer at this place.
+pub fn stand_in_address(place: usize) -> u64 {
+    (place as u64).wrapping_add(1) << ADDRESS_BITS | 1 << (ADDRESS_BITS - 1)
+}
+
+/// The place of the buffer that such an address belongs to, if there are so many.
+pub fn place_at(address: u64) -> Option<usize> {
+    ((address >> ADDRESS_BITS) as usize).checked_sub(1)
 }
 
 impl Memory {
@@ -41,6 +54,11 @@ impl Memory {
     pub fn bytes(&self, name: &BufferName) -> &[u8] {
         let words = self.words.get(self.place_of(name));
         bytemuck::cast_slice(words.map_or(&[], Vec::as_slice))
+    }
+
+    /// Those of each buffer, in the order of the specs.
+    pub fn into_words(self) -> Vec<Vec<u32>> {
+        self.words
     }
 
     /// The program must have room for them.
@@ -67,16 +85,26 @@ impl Memory {
                     let copied = self.bytes(from)[..*bytes as usize].to_vec();
                     self.write(to, &copied);
                 }
+                Step::WriteAddress { buffer, address } => {
+                    let place = self.place_of(buffer);
+                    let of = stand_in_address(self.place_of(&address.of));
+                    address.put(of, &mut self.words[place]);
+                }
                 Step::Dispatch {
                     pipeline,
                     bindings,
                     constants,
+                    addresses,
                     groups,
                 } => {
+                    let mut constants = constants.clone();
+                    for address in addresses {
+                        address.put(stand_in_address(self.place_of(&address.of)), &mut constants);
+                    }
                     let bindings: Vec<_> = bindings.iter().map(|it| self.place_of(it)).collect();
                     dispatch(KernelCall {
                         pipeline: *pipeline,
-                        constants,
+                        constants: &constants,
                         groups: *groups,
                         buffers: &mut self.words,
                         bindings: &bindings,

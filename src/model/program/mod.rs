@@ -26,9 +26,42 @@ pub struct PipelineSpec {
     pub name: String,
     /// Valid SPIR-V, which needs only what the device has.
     pub words: Arc<[u32]>,
+    /// Along X.
     pub workgroup: u32,
     /// The subgroup size to require, if any.
     pub subgroup_size: Option<u32>,
+    /// None for the one that the program's own kernels share.
+    pub layout: Option<Layout>,
+}
+
+/// What a user's shader takes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Layout {
+    /// For each binding of set 0.
+    pub bindings: Vec<Descriptor>,
+    pub constant_bytes: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Descriptor {
+    Storage,
+    Uniform,
+}
+
+/// Two words that are to hold a buffer's address, which is known only where the program runs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Address {
+    pub word: u32,
+    pub of: BufferName,
+}
+
+impl Address {
+    pub fn put(&self, address: u64, words: &mut [u32]) {
+        let halves = [address as u32, (address >> 32) as u32];
+        for (word, half) in words.iter_mut().skip(self.word as usize).zip(halves) {
+            *word = half;
+        }
+    }
 }
 
 /// What a device can tell besides its results, at some cost.
@@ -67,6 +100,10 @@ pub enum Step {
         #[serde(with = "serde_bytes")]
         bytes: Vec<u8>,
     },
+    WriteAddress {
+        buffer: BufferName,
+        address: Address,
+    },
     Copy {
         from: BufferName,
         to: BufferName,
@@ -77,7 +114,9 @@ pub enum Step {
         /// The buffer at each binding of set 0.
         bindings: Vec<BufferName>,
         constants: Vec<u32>,
-        groups: [u32; 2],
+        /// Those among the constants.
+        addresses: Vec<Address>,
+        groups: [u32; 3],
     },
     Barrier,
     /// A barrier that only dispatches wait for, as in an export's host. A full one takes an H200 3 us longer.

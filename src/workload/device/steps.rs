@@ -61,7 +61,8 @@ pub fn program(kernel: &Kernel, schedule: Schedule, trial: &Trial, pass: Pass) -
             pipeline: kernel.pipelines[0],
             bindings: vec![INPUT, OUTPUT, state_buffer(schedule), SUMS],
             constants: bytemuck::cast_slice(&[constants]).to_vec(),
-            groups: [constants.groups, 1],
+            addresses: Vec::new(),
+            groups: [constants.groups, 1, 1],
         };
         steps.extend([dispatch, Step::ShaderBarrier]);
     }

@@ -99,7 +99,8 @@ fn dispatch(kernel: &Kernel, work: &Work, constants: Constants, [from, to]: [&Si
         pipeline: kernel.pipelines[0],
         bindings,
         constants: bytemuck::cast_slice(&[constants]).to_vec(),
-        groups: [constants.groups, 1],
+        addresses: Vec::new(),
+        groups: [constants.groups, 1, 1],
     }
 }
 
