@@ -2,16 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::reproducer::{Reproducer, buffer_file, output_file, shader_file, staging_buffer};
-use crate::model::axes::element::Scalar;
-use crate::model::device::extension::Extension;
+use super::replay::{Output, Replay, buffer_file, output_file, shader_file, staging_buffer};
+use crate::model::device::extension::{Extension, SCALAR_LAYOUT};
 use crate::model::device::info::DeviceInfo;
-use crate::model::program::Step;
 use crate::model::program::buffers::{BufferName, BufferSpec, Buffers};
+use crate::model::program::{Descriptor, Step};
 use crate::shader::inspect;
-use crate::workload::expected::OutputBuffer;
 
-pub fn render(repro: &Reproducer, loaded: &[(BufferName, Vec<u8>)]) -> String {
+pub fn render(repro: &Replay, loaded: &[(BufferName, Vec<u8>)]) -> String {
     let DeviceInfo {
         vendor_id,
         device_id,
@@ -33,7 +31,7 @@ pub fn render(repro: &Reproducer, loaded: &[(BufferName, Vec<u8>)]) -> String {
             extensions(repro),
         ),
         (
-            "A module, its subgroup size as the driver reports it, whether it is held to that, and to full subgroups.",
+            "A module, its subgroup size as the driver reports it, whether it is held to that and to full subgroups, and\n// as bits its uniform bindings.",
             "PIPELINES",
             pipelines(repro),
         ),
@@ -66,23 +64,19 @@ fn quoted(file: Option<String>) -> String {
 }
 
 fn listed(numbers: impl Iterator<Item = String>) -> String {
-    Vec::from_iter(numbers).join(", ")
+    let all = Vec::from_iter(numbers).join(", ");
+    // C has no empty initializer.
+    if all.is_empty() { "0".into() } else { all }
 }
 
 /// With a word for any that is bound and never used.
-fn buffers(repro: &Reproducer, loaded: &[(BufferName, Vec<u8>)]) -> Buffers {
+fn buffers(repro: &Replay, loaded: &[(BufferName, Vec<u8>)]) -> Buffers {
     let mut all = Buffers::default();
     for (name, bytes) in loaded {
         all = all.with(name.clone(), bytes.len() as u64);
     }
-    for OutputBuffer {
-        elements,
-        room,
-        guard,
-        ..
-    } in &repro.sample.expected.outputs
-    {
-        all = all.with(elements.buffer.clone(), elements.bytes_of(room + guard));
+    for output in &repro.outputs {
+        all = all.with(output.buffer.clone(), output.expected.len() as u64);
     }
     for step in repro.program.steps() {
         if let Step::Dispatch { bindings, .. } = step {
@@ -92,56 +86,50 @@ fn buffers(repro: &Reproducer, loaded: &[(BufferName, Vec<u8>)]) -> Buffers {
     all.merged(repro.program.buffers.clone())
 }
 
-fn extensions(repro: &Reproducer) -> Vec<String> {
+fn extensions(repro: &Replay) -> Vec<String> {
     let names = (repro.pipelines.iter()).flat_map(|it| inspect::extensions(&it.words));
+    let has_users = repro.pipelines.iter().any(|it| it.layout.is_some());
+    let names = names.chain(has_users.then(|| SCALAR_LAYOUT.into()));
     let known = BTreeSet::from_iter(names)
         .into_iter()
         .filter_map(|name| Extension::named(&name));
     let rows = known.map(|it| format!("{:?}, {}", it.vulkan, it.features.unwrap_or(0)));
-    rows.collect()
+    BTreeSet::from_iter(rows).into_iter().collect()
 }
 
 fn pipelines(
-    Reproducer {
+    Replay {
         pipelines, device, ..
-    }: &Reproducer,
+    }: &Replay,
 ) -> Vec<String> {
     let rows = pipelines.iter().enumerate().map(|(place, spec)| {
         let size = device.subgroup_size_of(spec).unwrap_or(0);
         let holds = u8::from(spec.subgroup_size.is_some());
         let is_full = u8::from(device.can_require_full_subgroups(spec));
+        let bindings = spec.layout.iter().flat_map(|it| &it.bindings).rev();
+        let uniforms = bindings.fold(0u32, |bits, &it| {
+            bits << 1 | u32::from(it == Descriptor::Uniform)
+        });
         format!(
-            "\"{}\", {size}, {holds}, {is_full}",
+            "\"{}\", {size}, {holds}, {is_full}, {uniforms:#x}",
             shader_file(place, "spv")
         )
     });
     rows.collect()
 }
 
-fn outputs(repro: &Reproducer, buffers: &Buffers) -> Vec<String> {
-    let all = repro.sample.expected.outputs.iter().enumerate();
-    let rows = all.map(
-        |(
-            place,
-            OutputBuffer {
-                elements, allowed, ..
-            },
-        )| {
-            let buffer = buffers.place_of(&elements.buffer).unwrap_or(0);
-            let expected = output_file("expected", place);
-            let allowed = quoted((!allowed.is_empty()).then(|| output_file("allowed", place)));
-            let (mut words, mut floats) = (0, 0u32);
-            for &scalar in elements.element.0 {
-                floats |= u32::from(scalar == Scalar::F32) << words;
-                words += scalar.bytes() / 4;
-            }
-            format!("{buffer}, \"{expected}\", {allowed}, {words}, {floats:#x}")
-        },
-    );
+fn outputs(repro: &Replay, buffers: &Buffers) -> Vec<String> {
+    let rows = repro.outputs.iter().enumerate().map(|(place, output)| {
+        let buffer = buffers.place_of(&output.buffer).unwrap_or(0);
+        let expected = output_file("expected", place);
+        let allowed = quoted((!output.allowed.is_empty()).then(|| output_file("allowed", place)));
+        let Output { words, floats, .. } = output;
+        format!("{buffer}, \"{expected}\", {allowed}, {words}, {floats:#x}")
+    });
     rows.collect()
 }
 
-fn steps(repro: &Reproducer, buffers: &Buffers) -> Vec<String> {
+fn steps(repro: &Replay, buffers: &Buffers) -> Vec<String> {
     let place_of = |name: &BufferName| buffers.place_of(name).unwrap_or(0).to_string();
     let copy = |from, to, bytes: u64| {
         format!(".kind = kCopy, .buffers = {{{from}, {to}}}, .bytes = {bytes}")
@@ -153,20 +141,27 @@ fn steps(repro: &Reproducer, buffers: &Buffers) -> Vec<String> {
             format!(".kind = kFill, .buffers = {{{buffer}}}, .bytes = {bytes}, .words = {{{word:#x}}}")
         }
         Step::Write { buffer, bytes } => copy(place_of(&staging_buffer(place)), place_of(buffer), bytes.len() as u64),
+        Step::WriteAddress { buffer, address } => {
+            let (of, to) = (place_of(&address.of), place_of(buffer));
+            format!(".kind = kAddress, .buffers = {{{of}, {to}}}, .bytes = {}", address.word * 4)
+        }
         Step::Copy { from, to, bytes } => copy(place_of(from), place_of(to), *bytes),
         Step::Dispatch {
             pipeline,
             bindings,
             constants,
-            groups: [x, y],
+            addresses,
+            groups: [x, y, z],
         } => {
+            let addresses = addresses.iter().map(|it| format!(", .addresses[{}] = 1 + {}", it.word, place_of(&it.of)));
             let pipeline = repro.pipelines.iter().position(|it| it.id == *pipeline);
             format!(
-                ".kind = kDispatch, .pipeline = {}, .groups = {{{x}, {y}}}, .bound = {}, .buffers = {{{}}}, .words = {{{}}}",
+                ".kind = kDispatch, .pipeline = {}, .groups = {{{x}, {y}, {z}}}, .bound = {}, .buffers = {{{}}}, .words = {{{}}}{}",
                 pipeline.unwrap_or(0),
                 bindings.len(),
                 listed(bindings.iter().map(place_of)),
-                listed(constants.iter().map(|word| format!("{word:#x}")))
+                listed(constants.iter().map(|word| format!("{word:#x}"))),
+String::from_iter(addresses)
             )
         }
         // The steps under a label stand in its place.

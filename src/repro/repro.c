@@ -11,8 +11,8 @@
 #include "./case.h"
 
 enum { kRight = 0, kWrong = 1, kCannotRun = 2 };
-enum { kFill, kCopy, kDispatch, kBarrier };
-enum { kMaxDevices = 64, kMaxFamilies = 64, kMaxExtensions = 1024, kMaxBindings = 8, kShownElements = 8 };
+enum { kFill, kCopy, kAddress, kDispatch, kBarrier };
+enum { kMaxDevices = 64, kMaxFamilies = 64, kMaxExtensions = 1024, kMaxBindings = 32, kShownElements = 8 };
 // A race may not show the first time.
 enum { kRuns = 20 };
 static const uint64_t kTimeoutNs = 60000000000;
@@ -20,7 +20,7 @@ static const uint32_t kPoison = 0xdeadbeef;
 
 typedef struct {
   const char* file;
-  uint32_t subgroup_size, holds_subgroup_size, full_subgroups;
+  uint32_t subgroup_size, holds_subgroup_size, full_subgroups, uniforms;
 } Pipeline;
 
 typedef struct {
@@ -34,9 +34,10 @@ typedef struct {
   uint32_t words, floats;
 } Output;
 
-// Its words are a dispatch's push constants, or the one that a fill writes.
+// Its words are a dispatch's push constants, or the one that a fill writes. Where two words are to be a buffer's
+// address, `addresses` has one more than that buffer. kAddress writes the first buffer's so many bytes into the second.
 typedef struct {
-  uint32_t kind, pipeline, groups[2], bound, buffers[kMaxBindings], words[32];
+  uint32_t kind, pipeline, groups[3], bound, buffers[kMaxBindings], words[64], addresses[64];
   VkDeviceSize bytes;
 } Step;
 
@@ -54,7 +55,8 @@ typedef struct {
 typedef struct {
   VkPhysicalDevice physical;
   VkDevice device;
-  uint32_t family;
+  uint32_t family, constant_bytes;
+  PFN_vkGetBufferDeviceAddressKHR address_of;  // NULL unless a shader takes addresses
 } Gpu;
 
 #define CHECK(call) Check(call, #call)
@@ -119,11 +121,11 @@ static Gpu OpenDevice(VkPhysicalDevice physical) {
   while (gpu.family < count && !(families[gpu.family].queueFlags & VK_QUEUE_COMPUTE_BIT)) ++gpu.family;
   if (gpu.family == count) GiveUp("the device has no", "compute queue");
 
-  // Each of these structures holds up to three features.
+  // Each of these structures holds up to twelve features.
   struct {
     VkStructureType type;
     void* next;
-    VkBool32 values[3];
+    VkBool32 values[12];
   } links[kMaxExtensions] = {0};
   const struct {
     const char* name;
@@ -167,6 +169,11 @@ static Gpu OpenDevice(VkPhysicalDevice physical) {
                                    .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue,
                                    .enabledExtensionCount = enabled_count, .ppEnabledExtensionNames = enabled};
   CHECK(vkCreateDevice(physical, &info, NULL, &gpu.device));
+  gpu.address_of = (PFN_vkGetBufferDeviceAddressKHR)vkGetDeviceProcAddr(gpu.device, "vkGetBufferDeviceAddressKHR");
+  VkPhysicalDeviceProperties properties;
+  vkGetPhysicalDeviceProperties(physical, &properties);
+  gpu.constant_bytes = properties.limits.maxPushConstantsSize;
+  if (gpu.constant_bytes > sizeof kSteps->words) gpu.constant_bytes = sizeof kSteps->words;
   return gpu;
 }
 
@@ -188,7 +195,8 @@ static void CheckWidth(Gpu gpu, Pipeline shader) {
 static VkBuffer CreateBuffer(Gpu gpu, Buffer wanted, Bytes* mapped) {
   const VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = (wanted.size + 15) / 16 * 16,
                                    .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                                            VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+                                            VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                                            (gpu.address_of ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0)};
   VkBuffer buffer;
   CHECK(vkCreateBuffer(gpu.device, &info, NULL, &buffer));
   VkMemoryRequirements needs;
@@ -199,7 +207,9 @@ static VkBuffer CreateBuffer(Gpu gpu, Buffer wanted, Bytes* mapped) {
   // Vulkan promises that there is one.
   uint32_t kind = 0;
   while (!(needs.memoryTypeBits >> kind & 1) || (kinds.memoryTypes[kind].propertyFlags & mappable) != mappable) ++kind;
-  const VkMemoryAllocateInfo allocation = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+  const VkMemoryAllocateFlagsInfo flags = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                           .flags = gpu.address_of ? VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT : 0};
+  const VkMemoryAllocateInfo allocation = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .pNext = &flags,
                                            .allocationSize = needs.size, .memoryTypeIndex = kind};
   VkDeviceMemory memory;
   CHECK(vkAllocateMemory(gpu.device, &allocation, NULL, &memory));
@@ -215,19 +225,29 @@ static VkBuffer CreateBuffer(Gpu gpu, Buffer wanted, Bytes* mapped) {
   return buffer;
 }
 
+static VkDeviceAddress AddressOf(Gpu gpu, VkBuffer buffer) {
+  if (!gpu.address_of) GiveUp("the device has no", "addresses of buffers");
+  const VkBufferDeviceAddressInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer};
+  return gpu.address_of(gpu.device, &info);
+}
+
+static VkDescriptorType TypeOf(Pipeline shader, uint32_t binding) {
+  return shader.uniforms >> binding & 1 ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+}
+
 typedef struct {
   uint32_t bindings;
   VkDescriptorSetLayout set;
   VkPipelineLayout pipeline;
 } Layout;
 
-// One for all the pipelines.
-static Layout CreateLayout(Gpu gpu) {
+// It has as many bindings as any step.
+static Layout CreateLayout(Gpu gpu, Pipeline shader) {
   Layout layout = {0};
   VkDescriptorSetLayoutBinding bindings[kMaxBindings];
   for (const Step* step = kSteps; step < kSteps + COUNT(kSteps); ++step) {
     for (; layout.bindings < step->bound; ++layout.bindings) {
-      const VkDescriptorSetLayoutBinding binding = {layout.bindings, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
+      const VkDescriptorSetLayoutBinding binding = {layout.bindings, TypeOf(shader, layout.bindings), 1,
                                                     VK_SHADER_STAGE_COMPUTE_BIT, NULL};
       bindings[layout.bindings] = binding;
     }
@@ -235,7 +255,7 @@ static Layout CreateLayout(Gpu gpu) {
   const VkDescriptorSetLayoutCreateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                                .bindingCount = layout.bindings, .pBindings = bindings};
   CHECK(vkCreateDescriptorSetLayout(gpu.device, &set, NULL, &layout.set));
-  const VkPushConstantRange constants = {VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof kSteps->words};
+  const VkPushConstantRange constants = {VK_SHADER_STAGE_COMPUTE_BIT, 0, gpu.constant_bytes};
   const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1,
                                            .pSetLayouts = &layout.set, .pushConstantRangeCount = 1,
                                            .pPushConstantRanges = &constants};
@@ -244,19 +264,22 @@ static Layout CreateLayout(Gpu gpu) {
 }
 
 static VkDescriptorSet CreateSet(Gpu gpu, Layout layout, const Step* step, const VkBuffer* buffers) {
-  const VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, layout.bindings};
+  const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, kMaxBindings},
+                                        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, kMaxBindings}};
   const VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1,
-                                           .poolSizeCount = 1, .pPoolSizes = &size};
+                                           .poolSizeCount = COUNT(sizes), .pPoolSizes = sizes};
   VkDescriptorSetAllocateInfo allocation = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                             .descriptorSetCount = 1, .pSetLayouts = &layout.set};
   CHECK(vkCreateDescriptorPool(gpu.device, &pool, NULL, &allocation.descriptorPool));
   VkDescriptorSet set;
   CHECK(vkAllocateDescriptorSets(gpu.device, &allocation, &set));
   for (uint32_t binding = 0; binding < layout.bindings; ++binding) {
-    const VkDescriptorBufferInfo whole = {.buffer = buffers[step->buffers[binding]], .range = VK_WHOLE_SIZE};
+    const uint32_t bound = step->buffers[binding];
+    const VkDescriptorBufferInfo whole = {.buffer = buffers[bound], .range = kBuffers[bound].size};
     const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstSet = set,
                                         .dstBinding = binding, .descriptorCount = 1,
-                                        .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .pBufferInfo = &whole};
+                                        .descriptorType = TypeOf(kPipelines[step->pipeline], binding),
+                                        .pBufferInfo = &whole};
     vkUpdateDescriptorSets(gpu.device, 1, &write, 0, NULL);
   }
   return set;
@@ -293,11 +316,12 @@ static void Barrier(VkCommandBuffer commands) {
 }
 
 static VkCommandBuffer Record(Gpu gpu, const VkBuffer* buffers) {
-  const Layout layout = CreateLayout(gpu);
   enum { kPipelineCount = COUNT(kPipelines) };
+  Layout layouts[kPipelineCount];
   VkPipeline pipelines[kPipelineCount];
   for (size_t index = 0; index < kPipelineCount; ++index) {
-    pipelines[index] = CreatePipeline(gpu, layout.pipeline, kPipelines[index]);
+    layouts[index] = CreateLayout(gpu, kPipelines[index]);
+    pipelines[index] = CreatePipeline(gpu, layouts[index].pipeline, kPipelines[index]);
   }
   const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                         .queueFamilyIndex = gpu.family};
@@ -314,12 +338,24 @@ static VkCommandBuffer Record(Gpu gpu, const VkBuffer* buffers) {
     if (step->kind == kFill) vkCmdFillBuffer(commands, first, 0, step->bytes, step->words[0]);
     if (step->kind == kCopy) vkCmdCopyBuffer(commands, first, buffers[step->buffers[1]], 1, &region);
     if (step->kind == kBarrier) Barrier(commands);
+    if (step->kind == kAddress) {
+      const VkDeviceAddress address = AddressOf(gpu, first);
+      vkCmdUpdateBuffer(commands, buffers[step->buffers[1]], step->bytes, sizeof address, &address);
+    }
     if (step->kind != kDispatch) continue;
+    uint32_t words[COUNT(step->words)];
+    memcpy(words, step->words, sizeof words);
+    for (size_t word = 0; word + 1 < COUNT(words); ++word) {
+      if (!step->addresses[word]) continue;
+      const VkDeviceAddress address = AddressOf(gpu, buffers[step->addresses[word] - 1]);
+      memcpy(&words[word], &address, sizeof address);
+    }
+    const Layout layout = layouts[step->pipeline];
     const VkDescriptorSet set = CreateSet(gpu, layout, step, buffers);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipelines[step->pipeline]);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout.pipeline, 0, 1, &set, 0, NULL);
-    vkCmdPushConstants(commands, layout.pipeline, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof step->words, step->words);
-    vkCmdDispatch(commands, step->groups[0], step->groups[1], 1);
+    vkCmdPushConstants(commands, layout.pipeline, VK_SHADER_STAGE_COMPUTE_BIT, 0, gpu.constant_bytes, words);
+    vkCmdDispatch(commands, step->groups[0], step->groups[1], step->groups[2]);
   }
   Barrier(commands);
   CHECK(vkEndCommandBuffer(commands));

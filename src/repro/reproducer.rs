@@ -1,13 +1,14 @@
-//! All that is known of a failed case, and the names of its files.
+//! All that is known of a failed case.
 
 use std::collections::BTreeMap;
 
+use super::replay::{Output, Replay};
 use crate::check::shrink::Sample;
-use crate::files;
+use crate::model::axes::element::Scalar;
 use crate::model::device::info::DeviceInfo;
 use crate::model::outcome::finished::FinishedCase;
-use crate::model::program::buffers::BufferName;
-use crate::model::program::{PipelineSpec, Program, Step};
+use crate::model::program::{PipelineSpec, Program};
+use crate::workload::expected::OutputBuffer;
 
 pub struct Reproducer<'a> {
     pub case: &'a FinishedCase,
@@ -19,36 +20,36 @@ pub struct Reproducer<'a> {
     pub sample: Sample,
 }
 
-pub fn shader_file(place: usize, extension: &str) -> String {
-    format!("shader.{}", files::numbered(place, extension))
-}
-
-/// Such as `expected.bin` for the first output, and `expected.1.bin` for the next.
-pub fn output_file(what: &str, place: usize) -> String {
-    format!("{what}.{}", files::numbered(place, "bin"))
-}
-
-pub fn buffer_file(buffer: &str) -> String {
-    format!("{buffer}.bin")
-}
-
-/// The buffer that the write at this place among the steps is copied from.
-pub fn staging_buffer(place: usize) -> BufferName {
-    format!("step{place}").into()
-}
-
 impl Reproducer<'_> {
-    /// The buffers that start with the contents of a file.
-    pub fn loaded(&self) -> Vec<(BufferName, Vec<u8>)> {
+    pub fn replay(&self) -> Replay<'_> {
         let inputs = self.sample.inputs.iter().enumerate();
         // An inline kernel's first input tells a reader what it works out.
         let inputs = inputs.filter(|(place, input)| *place == 0 || input.is_loaded());
-        let inputs = inputs.map(|(_, it)| (it.elements.buffer.clone(), it.elements.all()));
-        let steps = self.program.steps().into_iter().enumerate();
-        let written = steps.filter_map(|(place, step)| match step {
-            Step::Write { bytes, .. } => Some((staging_buffer(place), bytes.clone())),
-            _ => None,
-        });
-        inputs.chain(written).collect()
+        let outputs = self.sample.expected.outputs.iter().enumerate();
+        Replay {
+            device: self.device,
+            pipelines: &self.pipelines,
+            program: &self.program,
+            inputs: Vec::from_iter(
+                inputs.map(|(_, it)| (it.elements.buffer.clone(), it.elements.all())),
+            ),
+            outputs: outputs.map(|(place, it)| self.output(place, it)).collect(),
+        }
+    }
+
+    fn output(&self, place: usize, output: &OutputBuffer) -> Output {
+        let (mut words, mut floats) = (0, 0);
+        for &scalar in output.elements.element.0 {
+            floats |= u32::from(scalar == Scalar::F32) << words;
+            words += scalar.bytes() as u32 / 4;
+        }
+        Output {
+            buffer: output.elements.buffer.clone(),
+            expected: output.part(0..output.room + output.guard),
+            allowed: output.allowed.to_vec(),
+            actual: (self.sample.seen.as_ref()).map(|it| it.outputs[place].clone()),
+            words,
+            floats,
+        }
     }
 }
