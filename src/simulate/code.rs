@@ -3,11 +3,14 @@
 //! Blocks are in structured order, so the lanes that wait at the earliest step are always the ones
 //! to go on with. That brings lanes together again at each merge block.
 
+use std::sync::Arc;
+
 use rspirv::spirv::BuiltIn;
 
 use super::formula::Formula;
+use super::interface::Usage;
 use super::value::Value;
-use crate::model::program::finding::Forbidden;
+use crate::model::program::finding::{Forbidden, Storage};
 
 /// Holds one scalar for each lane.
 pub type Register = u32;
@@ -18,6 +21,8 @@ pub type Construct = usize;
 pub struct Code {
     pub steps: Vec<Step>,
     pub edges: Vec<Edge>,
+    /// That of a workgroup, and their product.
+    pub size: [u32; 3],
     pub invocations: u32,
     pub registers: u32,
     pub shared_cells: u32,
@@ -34,6 +39,12 @@ pub struct Code {
     pub variables: Vec<Variable>,
     /// `file:line` for lines of the user's, which count from 1.
     pub lines: Vec<String>,
+}
+
+impl Code {
+    pub fn has_atomics_on_buffers(&self) -> bool {
+        self.variables.iter().any(|it| it.usage.has_atomics)
+    }
 }
 
 /// The constructs after which a module is promised that its lanes meet again.
@@ -71,9 +82,9 @@ pub enum Step {
     },
     /// Makes a variable of the invocation's own undefined.
     Declare(usize),
-    /// The halves of a memory barrier on shared memory.
-    Release(Scope),
-    Acquire(Scope),
+    /// The halves of a memory barrier.
+    Release(Storage, Scope),
+    Acquire(Storage, Scope),
     WorkgroupBarrier,
     Enter(Construct),
     /// The top of a loop.
@@ -128,10 +139,18 @@ pub enum Sets {
 }
 
 /// How far an atomic or a memory barrier reaches. Shared memory goes no further than a workgroup.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
     Subgroup,
     Workgroup,
+    Device,
+}
+
+impl Scope {
+    pub fn and_narrower(self) -> impl Iterator<Item = Self> {
+        let all = [Self::Subgroup, Self::Workgroup, Self::Device];
+        all.into_iter().take(self as usize + 1)
+    }
 }
 
 pub type EdgeId = usize;
@@ -161,11 +180,13 @@ impl Branch {
 pub struct Variable {
     pub name: Option<String>,
     pub space: Space,
-    /// Its first register, shared cell or word, and how many it has.
+    /// Its first register or shared cell, and how many scalars it has.
     pub start: u32,
     pub size: u32,
     /// Its type's lengths, as far as it is an array of arrays.
     pub lengths: Vec<u32>,
+    /// Nothing for registers and shared memory.
+    pub usage: Usage,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -173,6 +194,8 @@ pub enum Space {
     Registers,
     Shared,
     Buffer(usize),
+    /// Any buffer, by its address.
+    Addressed,
     PushConstants,
 }
 
@@ -180,11 +203,15 @@ pub enum Space {
 #[derive(Clone, Default)]
 pub struct Place {
     pub variable: usize,
-    /// Holds a pointer to start from, which may be into any other shared variable instead.
+    /// Holds an address to start from, or a pointer that may be into any other shared variable instead.
     pub base: Option<Register>,
     pub offset: u32,
     pub indices: Vec<Index>,
     pub width: u32,
+    /// Whether other workgroups can see a plain access.
+    pub is_coherent: bool,
+    /// What a buffer's member is called, where that says more than the variable's name.
+    pub name: Option<Arc<str>>,
 }
 
 #[derive(Clone, Copy)]
@@ -192,8 +219,18 @@ pub struct Index {
     pub register: Register,
     pub width: u32,
     pub stride: u32,
-    /// None for an array that runs to the end of its buffer.
-    pub length: Option<u32>,
+    pub length: Length,
+}
+
+#[derive(Clone, Copy)]
+pub enum Length {
+    Fixed(u32),
+    /// From this byte of its buffer.
+    ToEnd {
+        start: u32,
+    },
+    /// Behind an address.
+    Unknown,
 }
 
 impl Variable {

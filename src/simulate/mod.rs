@@ -2,7 +2,7 @@
 //! nothing of scans.
 //!
 //! A module is decoded into [`code::Code`]: one function of scalar steps. Each subgroup takes them
-//! in lockstep, and the subgroups take turns.
+//! in lockstep. Subgroups take turns, and so do workgroups.
 
 mod built_ins;
 mod code;
@@ -10,13 +10,13 @@ mod decode;
 pub mod dispatch;
 mod exchange;
 mod formula;
+pub mod interface;
 mod lanes;
 mod memory;
-mod order;
-mod races;
 mod reconvergence;
 mod registers;
 mod rules;
+mod scheduler;
 mod subgroup;
 mod turns;
 mod value;
@@ -25,55 +25,63 @@ mod workgroup;
 use crate::model::program::assumption::Assumption;
 use crate::model::program::finding::{GaveUp, Site};
 use code::Code;
+pub use decode::interface;
 use dispatch::{Dispatch, Halt, Options};
+use memory::order::Numbering;
+use scheduler::Scheduler;
 use subgroup::Subgroup;
-use workgroup::{Learned, Workgroup};
+pub use value::{float, float_bits, ones, signed};
+use workgroup::{Learned, Run, SharedCell};
 
-/// The most bytes for the registers of a workgroup, and for its shared memory.
+/// The most bytes for the registers and the shared memory of the workgroups that have started.
 const MAX_BYTES: usize = 1 << 30;
 
 pub struct Simulator {
     code: Code,
     options: Options,
-    subgroups: Vec<Subgroup>,
+    /// The most workgroups that there is memory for.
+    most_at_once: usize,
+    /// Those of workgroups that have ended.
+    spare: Vec<Vec<Subgroup>>,
     learned: Learned,
 }
 
 impl Simulator {
-    /// The module must be valid.
+    /// The module must be valid. Its descriptor sets don't count: a binding's number stands for it.
     pub fn new(module: &[u32], options: Options) -> Result<Self, GaveUp> {
         let code = decode::module(module, options.width)?;
         let registers = code.registers as usize * code.invocations.max(options.width) as usize;
-        if registers * size_of::<value::Value>() > MAX_BYTES
-            || code.shared_cells as usize * size_of::<races::Cell>() > MAX_BYTES
-        {
+        let bytes = registers * size_of::<value::Value>()
+            + code.shared_cells as usize * size_of::<SharedCell>();
+        if bytes > MAX_BYTES {
             return Err(GaveUp::TooLarge);
         }
-        let subgroups = (0..code.invocations.div_ceil(options.width))
-            .map(|index| Subgroup::new(&code, index, options.width))
-            .collect();
         Ok(Self {
             learned: Learned::new(&code),
             code,
             options,
-            subgroups,
+            most_at_once: MAX_BYTES / bytes,
+            spare: Vec::new(),
         })
     }
 
+    /// Returns the work that it took.
+    ///
     /// Whether a subgroup is sure to meet again at a merge depends on the way that the others take,
     /// which shows only once they have run. So a dispatch starts again whenever that is news.
-    pub fn dispatch(&mut self, mut dispatch: Dispatch) -> Result<(), Halt> {
-        if dispatch.assumed.contains(&Assumption::Reconvergence) {
+    pub fn dispatch(&mut self, mut dispatch: Dispatch) -> Result<u64, Halt> {
+        if dispatch.assumes(Assumption::Reconvergence) {
             return self.run_workgroups(&mut dispatch);
         }
-        let before = dispatch.buffers.to_vec();
+        let before = (dispatch.buffers.to_vec(), dispatch.watched.to_vec());
         loop {
             let known = self.learned.unpromised.len();
-            self.run_workgroups(&mut dispatch)?;
+            let work = self.run_workgroups(&mut dispatch)?;
             if self.learned.unpromised.len() == known {
-                return Ok(());
+                return Ok(work);
             }
-            dispatch.buffers.clone_from_slice(&before);
+            dispatch.buffers.clone_from_slice(&before.0);
+            dispatch.watched.clone_from_slice(&before.1);
         }
     }
 
@@ -82,16 +90,23 @@ impl Simulator {
         self.learned.first_split.clone()
     }
 
-    /// One after another, each to its end.
-    fn run_workgroups(&mut self, dispatch: &mut Dispatch) -> Result<(), Halt> {
-        let ([columns, rows], mut budget) = (dispatch.groups, dispatch.budget);
-        self.learned.first_split = None;
-        for id in (0..rows).flat_map(|y| (0..columns).map(move |x| [x, y])) {
-            let (code, options, learned) = (&self.code, &self.options, &mut self.learned);
-            let mut workgroup = Workgroup::new(code, options, dispatch, learned, id, budget);
-            workgroup.run(&mut self.subgroups)?;
-            budget -= workgroup.work;
+    fn run_workgroups(&mut self, dispatch: &mut Dispatch) -> Result<u64, Halt> {
+        let workgroups = dispatch.groups.into_iter().try_fold(1, u32::checked_mul);
+        let numbering = Numbering {
+            invocations: self.code.invocations,
+            width: self.options.width,
+            workgroups: workgroups.unwrap_or(u32::MAX),
+        };
+        if numbering
+            .workgroups
+            .checked_mul(numbering.stride())
+            .is_none()
+        {
+            return Err(Halt::GaveUp(GaveUp::TooLong));
         }
-        Ok(())
+        self.learned.first_split = None;
+        let run = Run::new(&self.code, numbering, dispatch, &mut self.learned);
+        let (code, options) = (&self.code, &self.options);
+        Scheduler::new(code, options, run, &mut self.spare, self.most_at_once).run()
     }
 }

@@ -2,14 +2,14 @@
 
 use std::cmp::Reverse;
 
-use super::code::{Branch, Code, Construct, EdgeId, Exchange, Register, Step};
+use super::code::{Branch, Code, Construct, EdgeId, Exchange, Register, Space, Step};
 use super::dispatch::Halt;
 use super::lanes::Lanes;
 use super::reconvergence::Tangles;
 use super::registers::Registers;
 use super::value::Who;
 use super::workgroup::Workgroup;
-use crate::model::program::finding::{Effect, Finding, Forbidden, GaveUp};
+use crate::model::program::finding::{Effect, Finding, Forbidden, GaveUp, Storage};
 
 /// A subgroup lets the others run after so many passes of a loop, and after each with an atomic, in case
 /// it waits for one of them.
@@ -28,6 +28,7 @@ pub struct Subgroup {
     pub step: usize,
     pub active: Lanes,
     pub tangles: Tangles,
+    pub pause: Pause,
     /// The other lanes that haven't ended, each at its step; the earliest last.
     waiting: Vec<(usize, Lanes)>,
     line: u16,
@@ -42,6 +43,7 @@ pub struct Subgroup {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pause {
     Yielded,
+    AfterAtomic(Storage),
     AtBarrier,
     Ended,
 }
@@ -61,6 +63,7 @@ impl Subgroup {
             step: 0,
             active: lanes,
             tangles: Tangles::new(lanes, code.constructs),
+            pause: Pause::Yielded,
             waiting: Vec::new(),
             line: 0,
             has_polled: false,
@@ -72,6 +75,8 @@ impl Subgroup {
     pub fn restart(&mut self) {
         (self.step, self.line, self.active) = (0, 0, self.lanes);
         self.has_polled = false;
+        self.pause = Pause::Yielded;
+        self.last_look = None;
         self.tangles.restart();
         self.waiting.clear();
     }
@@ -110,7 +115,7 @@ impl Subgroup {
             let step = &code.steps[self.step];
             self.step += 1;
             // A step costs about as much to start as to do for so many lanes.
-            group.work += u64::from(self.width) + 16;
+            group.run.work += u64::from(self.width) + 16;
             if let Some(pause) = self.take(step, group)? {
                 return Ok(pause);
             }
@@ -142,10 +147,20 @@ impl Subgroup {
             } => {
                 self.has_polled = true;
                 group.update(self, *to, place, (formula.as_ref(), *operands), *scope)?;
+                return Ok(Some(Pause::AfterAtomic(
+                    match group.code.variables[place.variable].space {
+                        Space::Shared => Storage::Shared,
+                        _ => Storage::Buffers,
+                    },
+                )));
             }
             Step::Declare(variable) => group.declare(self, *variable),
-            &Step::Release(scope) => group.shared.order.release(self.index, active, scope),
-            &Step::Acquire(scope) => group.shared.order.acquire(self.index, active, scope),
+            &Step::Release(storage, scope) => {
+                group.own.orders[storage as usize].release(self.index, active, scope)
+            }
+            &Step::Acquire(storage, scope) => {
+                group.own.orders[storage as usize].acquire(self.index, active, scope)
+            }
             Step::WorkgroupBarrier => return Ok(Some(Pause::AtBarrier)),
             &Step::Enter(construct) => {
                 self.passes[construct] = 0;
@@ -197,7 +212,11 @@ impl Subgroup {
                     value,
                     ref equal,
                 } => self.match_lanes(lanes, to, value, equal),
-                Exchange::Barrier => group.shared.order.subgroup_barrier(self.index, lanes),
+                Exchange::Barrier => {
+                    for order in &mut group.own.orders {
+                        order.subgroup_barrier(self.index, lanes);
+                    }
+                }
             }
         }
     }
@@ -226,7 +245,7 @@ impl Subgroup {
         self.passes[construct] += 1;
         let passes = self.passes[construct];
         self.tangles.start_pass(construct, passes);
-        group.check_time(self.first_active(), Some((construct, passes)))?;
+        group.check_limits(self.first_active(), Some((construct, passes)))?;
         let has_polled = std::mem::take(&mut self.has_polled);
         if group.takes_turns() {
             let has_had_its_turn = has_polled || passes.is_multiple_of(PASSES_IN_A_TURN);

@@ -1,55 +1,102 @@
 //! Starts a workgroup's subgroups, and gives them turns from barrier to barrier.
 
 use super::built_ins::Standing;
-use super::dispatch::Halt;
+use super::dispatch::{Halt, Interleaving};
 use super::subgroup::{Pause, Subgroup};
 use super::value::{Value, Who};
 use super::workgroup::Workgroup;
 use crate::model::program::assumption::Assumption;
-use crate::model::program::finding::{Finding, GaveUp};
+use crate::model::program::finding::{Finding, GaveUp, Storage};
 
-impl Workgroup<'_, '_> {
-    /// Workgroups take their subgroups, and the lanes of an atomic, backwards, shuffled and forwards in turn.
-    pub fn run(&mut self, subgroups: &mut [Subgroup]) -> Result<(), Halt> {
-        let number = self.dispatch.seed + u64::from(self.id[0]) + u64::from(self.id[1]);
-        let mut rng = fastrand::Rng::with_seed(number);
-        let mut lanes_rng = rng.clone();
-        let indices = self.invocation_indices(rng.fork());
+/// Why a workgroup's turn is over.
+pub enum Turn {
+    Ended,
+    /// One on a buffer.
+    AfterAtomic,
+    Waiting,
+}
+
+impl Workgroup<'_, '_, '_> {
+    pub fn start(&mut self, subgroups: &mut [Subgroup]) -> Result<(), Halt> {
+        let indices = self.invocation_indices();
         for subgroup in subgroups.iter_mut() {
-            self.start(subgroup, &indices)?;
+            self.start_subgroup(subgroup, &indices)?;
         }
         for variable in self.code.zeroed.iter().map(|&it| &self.code.variables[it]) {
-            self.shared
-                .zero(variable.start..variable.start + variable.size);
+            let cells = &mut self.own.shared[variable.start as usize..][..variable.size as usize];
+            cells.iter_mut().for_each(|it| it.0 = Some(Value::of(0)));
         }
-        let mut pauses = vec![Pause::Yielded; subgroups.len()];
-        let mut order: Vec<_> = (0..subgroups.len()).collect();
-        if number.is_multiple_of(3) {
-            order.reverse();
-            self.atomic_order.reverse();
+        if self.own.interleaving == Interleaving::Reversed {
+            self.own.atomic_order.reverse();
         }
-        while !pauses.iter().all(|&pause| pause == Pause::Ended) {
-            if number % 3 == 1 {
-                rng.shuffle(&mut order);
-                lanes_rng.shuffle(&mut self.atomic_order);
-            }
-            for &index in &order {
-                if pauses[index] == Pause::Yielded {
-                    pauses[index] = subgroups[index].take_turn(self)?;
+        self.start_round(subgroups);
+        Ok(())
+    }
+
+    pub fn take_turn(&mut self, subgroups: &mut [Subgroup]) -> Result<Turn, Halt> {
+        let turn = self.take_rounds(subgroups);
+        match &turn {
+            Ok(Turn::AfterAtomic | Turn::Waiting) => turn,
+            Err(Halt::Found(finding)) if matches!(**finding, Finding::Race { .. }) => turn,
+            _ => self.own.suspected.take().map_or(turn, Err),
+        }
+    }
+
+    fn take_rounds(&mut self, subgroups: &mut [Subgroup]) -> Result<Turn, Halt> {
+        loop {
+            while let Some(index) = self.own.round.pop() {
+                let subgroup = &mut subgroups[index];
+                subgroup.pause = subgroup.take_turn(self)?;
+                if let Pause::AfterAtomic(storage) = subgroup.pause {
+                    self.put_back(index);
+                    if storage == Storage::Buffers {
+                        return Ok(Turn::AfterAtomic);
+                    }
                 }
             }
-            if !pauses.contains(&Pause::Yielded) {
-                (self.learned.unpromised).extend(self.arrivals.take_unpromised());
-                self.pass_barrier(subgroups, &mut pauses)?;
+            if subgroups.iter().any(|it| it.pause == Pause::Yielded) {
+                self.start_round(subgroups);
+                return Ok(Turn::Waiting);
+            }
+            (self.run.learned.unpromised).extend(self.own.arrivals.take_unpromised());
+            if subgroups.iter().all(|it| it.pause == Pause::Ended) {
+                self.check_limits(Who::default(), None)?;
+                return Ok(Turn::Ended);
+            }
+            self.pass_barrier(subgroups)?;
+            self.start_round(subgroups);
+        }
+    }
+
+    fn start_round(&mut self, subgroups: &[Subgroup]) {
+        let own = &mut *self.own;
+        let ready = subgroups.iter().filter(|it| it.pause == Pause::Yielded);
+        own.round.extend(ready.map(|it| it.index as usize));
+        match own.interleaving {
+            Interleaving::Reversed => {}
+            Interleaving::Forward => own.round.reverse(),
+            _ => {
+                own.rng.shuffle(&mut own.round);
+                own.rng.shuffle(&mut own.atomic_order);
             }
         }
-        self.check_time(Who::default(), None)
+    }
+
+    /// Where subgroups are shuffled, another may get in between two atomics of one.
+    fn put_back(&mut self, index: usize) {
+        let own = &mut *self.own;
+        let last = own.round.len();
+        own.round.push(index);
+        if own.interleaving == Interleaving::Shuffled {
+            own.round.swap(last, own.rng.usize(..=last));
+        }
     }
 
     /// For each subgroup's lanes in turn. A last subgroup that isn't full keeps the last invocations.
-    fn invocation_indices(&self, mut rng: fastrand::Rng) -> Vec<u32> {
+    fn invocation_indices(&mut self) -> Vec<u32> {
+        let mut rng = self.own.rng.fork();
         let mut indices: Vec<_> = (0..self.code.invocations).collect();
-        if !self.assumes(Assumption::InvocationOrder) {
+        if !self.run.dispatch.assumes(Assumption::InvocationOrder) {
             let full = self.code.invocations / self.options.width * self.options.width;
             let (full, rest) = indices.split_at_mut(full as usize);
             rng.shuffle(full);
@@ -58,13 +105,14 @@ impl Workgroup<'_, '_> {
         indices
     }
 
-    fn start(&self, subgroup: &mut Subgroup, indices: &[u32]) -> Result<(), Halt> {
+    fn start_subgroup(&self, subgroup: &mut Subgroup, indices: &[u32]) -> Result<(), Halt> {
         subgroup.restart();
+        let group = self.run.dispatch.workgroup(self.own.number);
         for lane in subgroup.lanes {
             let standing = Standing {
-                groups: self.dispatch.groups,
-                group: self.id,
-                invocations: self.code.invocations,
+                groups: self.run.dispatch.groups,
+                group,
+                size: self.code.size,
                 width: self.options.width,
                 subgroup: subgroup.index,
                 lane,
@@ -77,26 +125,21 @@ impl Workgroup<'_, '_> {
             }
         }
         for (register, place, stride) in &self.code.lengths {
-            let words = self.words(self.code.variables[place.variable].space).len() as u32;
-            let length = words.saturating_sub(place.offset) / stride.max(&1);
+            let space = self.code.variables[place.variable].space;
+            let length = self.length_from(space, place.offset, *stride);
             (subgroup.registers).fill(*register, subgroup.lanes, Value::of(length.into()));
         }
         Ok(())
     }
 
-    /// Every lane must wait at the barrier that the first to wait is at, if any does.
-    fn pass_barrier(
-        &mut self,
-        subgroups: &mut [Subgroup],
-        pauses: &mut [Pause],
-    ) -> Result<(), Halt> {
-        let Some(first) = pauses.iter().position(|&pause| pause == Pause::AtBarrier) else {
+    /// Every lane must wait at the barrier that the first to wait is at.
+    fn pass_barrier(&mut self, subgroups: &mut [Subgroup]) -> Result<(), Halt> {
+        let Some(first) = subgroups.iter().find(|it| it.pause == Pause::AtBarrier) else {
             return Ok(());
         };
-        let first = &subgroups[first];
-        for (subgroup, &pause) in subgroups.iter().zip(&*pauses) {
+        for subgroup in subgroups.iter() {
             let mut absent = subgroup.lanes;
-            if pause == Pause::AtBarrier && subgroup.step == first.step {
+            if subgroup.pause == Pause::AtBarrier && subgroup.step == first.step {
                 absent = absent.without(subgroup.active);
             }
             if let Some(who) = absent.next().map(|lane| subgroup.who(lane)) {
@@ -106,11 +149,13 @@ impl Workgroup<'_, '_> {
                 }));
             }
         }
-        self.shared.order.workgroup_barrier();
+        for order in &mut self.own.orders {
+            order.workgroup_barrier();
+        }
         for subgroup in subgroups {
             subgroup.tangles.join();
+            subgroup.pause = Pause::Yielded;
         }
-        pauses.fill(Pause::Yielded);
         Ok(())
     }
 }

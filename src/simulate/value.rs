@@ -35,17 +35,24 @@ pub enum Cause {
     MissingLane(i16),
     /// Holds the variable's index.
     Unwritten(u16),
+    /// Holds the buffer's place.
+    NeverWritten(u16),
     #[default]
     Unset,
     NoResult(NoResult),
 }
 
 impl Cause {
-    pub fn source(self, name_of: impl Fn(usize) -> String) -> Source {
+    pub fn source(
+        self,
+        variable: impl Fn(usize) -> String,
+        buffer: impl Fn(usize) -> String,
+    ) -> Source {
         match self {
             Self::InactiveLane(lane) => Source::InactiveLane(lane.into()),
             Self::MissingLane(lane) => Source::MissingLane(lane.into()),
-            Self::Unwritten(variable) => Source::Unwritten(name_of(variable.into())),
+            Self::Unwritten(index) => Source::Unwritten(variable(index.into())),
+            Self::NeverWritten(place) => Source::NeverWritten(buffer(place.into())),
             Self::Unset => Source::Unset,
             Self::NoResult(why) => Source::NoResult(why),
         }

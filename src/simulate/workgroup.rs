@@ -1,16 +1,21 @@
-//! One workgroup: the turns that its subgroups take, and its barriers.
+//! What a subgroup sees around it: its own workgroup, and the dispatch.
 
 use std::collections::HashSet;
 
 use super::code::{Code, Construct, Reconvergence};
-use super::dispatch::{Dispatch, Halt, Options};
-use super::races::Shared;
+use super::dispatch::{Dispatch, Halt, Interleaving, Options};
+use super::memory::order::{Numbering, Order, Published};
+use super::memory::races::Cell;
+use super::memory::shadows::Shadows;
 use super::reconvergence::{Arrivals, Instance};
-use super::value::{Origin, Who};
+use super::value::{Origin, Value, Who};
 use crate::model::program::assumption::Assumption;
-use crate::model::program::finding::{Effect, Finding, GaveUp, Site};
+use crate::model::program::finding::{Effect, Finding, GaveUp, Site, Storage};
 
-/// What one workgroup passes on to the next.
+/// The most bytes for what buffers remember of their accesses.
+const MAX_SHADOW_BYTES: usize = 3 << 30;
+
+/// What one dispatch passes on to the next.
 pub struct Learned {
     /// The most passes that each loop has ended with.
     longest: Vec<u32>,
@@ -29,58 +34,108 @@ impl Learned {
     }
 }
 
-pub struct Workgroup<'a, 'd> {
-    pub code: &'a Code,
-    pub options: &'a Options,
+/// What the workgroups of a dispatch share.
+pub struct Run<'a, 'd> {
     pub dispatch: &'a mut Dispatch<'d>,
     pub learned: &'a mut Learned,
-    pub id: [u32; 2],
-    pub shared: Shared,
+    pub numbering: Numbering,
+    pub shadows: Shadows,
+    pub published: Published,
     /// By lane: where the load or store in hand goes.
-    pub addresses: Vec<u32>,
-    /// The lanes, in the order that they get their turns at an atomic.
-    pub atomic_order: Vec<u32>,
-    pub arrivals: Arrivals,
+    pub addresses: Vec<u64>,
+    /// The stores that have changed a buffer.
+    pub changes: u64,
     /// In steps of one lane.
     pub work: u64,
-    budget: u64,
+    pub work_at_last_end: u64,
 }
 
-impl<'a, 'd> Workgroup<'a, 'd> {
+impl<'a, 'd> Run<'a, 'd> {
     pub fn new(
-        code: &'a Code,
-        options: &'a Options,
+        code: &Code,
+        numbering: Numbering,
         dispatch: &'a mut Dispatch<'d>,
         learned: &'a mut Learned,
-        id: [u32; 2],
-        budget: u64,
     ) -> Self {
         Self {
-            code,
-            options,
+            shadows: Shadows::new(code, dispatch),
             dispatch,
             learned,
-            id,
-            shared: Shared::new(code.shared_cells, code.invocations, options.width),
-            addresses: vec![0; options.width as usize],
-            atomic_order: (0..options.width).collect(),
-            arrivals: Arrivals::default(),
+            numbering,
+            published: Published::new(),
+            addresses: vec![0; numbering.width as usize],
+            changes: 0,
             work: 0,
-            budget,
+            work_at_last_end: 0,
         }
     }
+}
 
-    pub fn assumes(&self, assumption: Assumption) -> bool {
-        self.dispatch.assumed.contains(&assumption)
+/// A scalar of shared memory, whose value is None until it is written.
+pub type SharedCell = (Option<Value>, Cell);
+
+/// What a workgroup has to itself, beside its subgroups.
+pub struct Own {
+    pub number: u32,
+    pub shared: Vec<SharedCell>,
+    /// By [`Storage`].
+    pub orders: [Order; 2],
+    pub arrivals: Arrivals,
+    /// Output from memory that was never written. If a race shows by the workgroup's end, that is the cause.
+    pub suspected: Option<Halt>,
+
+    /// Forward, reversed or shuffled.
+    pub interleaving: Interleaving,
+    pub rng: fastrand::Rng,
+    /// The lanes, in the order that they get their turns at an atomic.
+    pub atomic_order: Vec<u32>,
+    /// The subgroups that have yet to take a turn in this round; the last goes next.
+    pub round: Vec<usize>,
+}
+
+impl Own {
+    pub fn new(code: &Code, run: &Run, number: u32) -> Self {
+        use Interleaving::{Forward, Reversed, Shuffled};
+        let seed = run.dispatch.seed.wrapping_add(number.into());
+        let alone = Numbering {
+            workgroups: 1,
+            ..run.numbering
+        };
+        Self {
+            number,
+            shared: vec![SharedCell::default(); code.shared_cells as usize],
+            orders: [
+                Order::new(Storage::Shared, alone, 0),
+                Order::new(Storage::Buffers, run.numbering, number),
+            ],
+            arrivals: Arrivals::default(),
+            suspected: None,
+            interleaving: match run.dispatch.interleaving {
+                one_way @ (Forward | Reversed) => one_way,
+                _ => [Reversed, Shuffled, Forward][(seed % 3) as usize],
+            },
+            rng: fastrand::Rng::with_seed(seed),
+            atomic_order: (0..run.numbering.width).collect(),
+            round: Vec::new(),
+        }
     }
+}
 
-    /// Whether other subgroups get to run while one is in a long loop.
+pub struct Workgroup<'v, 'a, 'd> {
+    pub code: &'v Code,
+    pub options: &'v Options,
+    pub run: &'v mut Run<'a, 'd>,
+    pub own: &'v mut Own,
+}
+
+impl Workgroup<'_, '_, '_> {
+    /// Whether others get to run while a subgroup is in a long loop.
     pub fn takes_turns(&self) -> bool {
-        self.assumes(Assumption::ForwardProgress)
+        self.run.dispatch.assumes(Assumption::ForwardProgress)
     }
 
     pub fn keeps_lanes_apart(&self) -> bool {
-        !self.assumes(Assumption::Reconvergence)
+        !self.run.dispatch.assumes(Assumption::Reconvergence)
             && self.code.reconvergence != Reconvergence::Maximal
     }
 
@@ -90,36 +145,40 @@ impl<'a, 'd> Workgroup<'a, 'd> {
         if !self.keeps_lanes_apart() || self.code.reconvergence == Reconvergence::OfSubgroups {
             return true;
         }
-        if self.learned.unpromised.contains(&instance.0) {
+        if self.run.learned.unpromised.contains(&instance.0) {
             return false;
         }
-        self.arrivals.add(instance, are_apart, subgroups);
+        self.own.arrivals.add(instance, are_apart, subgroups);
         true
     }
 
     pub fn note_split(&mut self, who: Who) {
-        if self.learned.first_split.is_none() {
-            self.learned.first_split = Some(self.site(who));
+        if self.run.learned.first_split.is_none() {
+            self.run.learned.first_split = Some(self.site(who));
         }
     }
 
     pub fn end_loop(&mut self, construct: Construct, passes: u32) {
-        let longest = &mut self.learned.longest[construct];
+        let longest = &mut self.run.learned.longest[construct];
         *longest = passes.max(*longest);
     }
 
     /// `in_loop` is the loop that an invocation is at the top of, and its passes so far.
-    pub fn check_time(&self, who: Who, in_loop: Option<(Construct, u32)>) -> Result<(), Halt> {
+    pub fn check_limits(&self, who: Who, in_loop: Option<(Construct, u32)>) -> Result<(), Halt> {
+        let run = &self.run;
         if let Some((construct, passes)) = in_loop
-            && self.work > self.options.patience
+            && run.work - run.work_at_last_end > self.options.patience
             && passes > self.options.longest_loop
-            && passes / 2 > self.learned.longest[construct]
+            && passes / 2 > run.learned.longest[construct]
         {
             let site = self.site(who);
             return Err(Finding::Endless { site, passes }.into());
         }
-        if self.work > self.budget {
+        if run.work > run.dispatch.budget {
             return Err(Halt::GaveUp(GaveUp::TooLong));
+        }
+        if run.shadows.bytes > MAX_SHADOW_BYTES {
+            return Err(Halt::GaveUp(GaveUp::TooLarge));
         }
         if self.options.stop.is_raised() {
             return Err(Halt::Stopped);
@@ -128,8 +187,13 @@ impl<'a, 'd> Workgroup<'a, 'd> {
     }
 
     pub fn site(&self, who: Who) -> Site {
+        self.site_in(self.own.number, who)
+    }
+
+    pub fn site_in(&self, workgroup: u32, who: Who) -> Site {
         let line = usize::from(who.line).checked_sub(1);
         Site {
+            workgroup: self.run.dispatch.workgroup(workgroup),
             subgroup: u32::from(who.invocation) / self.options.width,
             lane: u32::from(who.invocation) % self.options.width,
             line: line.map(|line| self.code.lines[line].clone()),
@@ -137,11 +201,15 @@ impl<'a, 'd> Workgroup<'a, 'd> {
     }
 
     pub fn undefined(&self, origin: Origin, effect: Effect) -> Halt {
-        let name_of = |variable: usize| self.code.variables[variable].title();
+        let variable = |index: usize| self.code.variables[index].title();
+        let buffer = |index: usize| {
+            let watched = self.run.dispatch.watched.get(index);
+            watched.map_or("a buffer".into(), |it| format!("`{}`", it.name))
+        };
         Halt::from(Finding::Undefined {
             effect,
             site: self.site(origin.who),
-            source_of_it: origin.cause.source(name_of),
+            source_of_it: origin.cause.source(variable, buffer),
         })
     }
 }

@@ -178,9 +178,10 @@ impl<'a> Rig<'a> {
                     assumed,
                     seed: prepared.seed,
                     budget,
+                    ..Dispatch::default()
                 });
                 *split = split.take().or(simulator.first_split());
-                ran
+                ran.map(drop)
             },
         )?;
         let actual = outputs.iter().map(|it| memory.bytes(&it.elements.buffer));

@@ -115,7 +115,7 @@ impl Case {
             };
             for constants in &constants {
                 simulator.dispatch(Dispatch {
-                    groups: [groups, 1],
+                    groups: [groups, 1, 1],
                     constants,
                     buffers: &mut buffers,
                     bindings: &[0, 1, 2, 3],
@@ -126,6 +126,7 @@ impl Case {
                     },
                     seed: 0,
                     budget: u64::MAX,
+                    ..Dispatch::default()
                 })?;
             }
         }
@@ -366,13 +367,14 @@ fn the_tutorials_shader_counts_on_nothing_that_vulkan_does_not_promise() {
     for width in SUBGROUP_SIZES {
         let mut buffers = [(0..100).flat_map(meshlet).collect(), vec![0; 101]];
         let dispatch = Dispatch {
-            groups: [2, 1],
+            groups: [2, 1, 1],
             constants: &[100, 1],
             buffers: &mut buffers,
             bindings: &[0, 1, 2, 3],
             assumed: &[],
             seed: 0,
             budget: u64::MAX,
+            ..Dispatch::default()
         };
         simulator(&module, width).dispatch(dispatch).unwrap();
         let mut firsts: Vec<_> = buffers[1][1..].iter().copied().step_by(3).collect();

@@ -102,7 +102,7 @@ fn simulated(case: &Case, module: &[u32], width: u32, order: Order) -> Result<So
         let counts_digits = pass == 0 || schedule.algorithm == Algorithm::TwoPass;
         for phase in u32::from(!counts_digits)..=1 {
             simulator.dispatch(Dispatch {
-                groups: [groups, 1],
+                groups: [groups, 1, 1],
                 constants: &[count, groups, phase, 1, pass, first_bit, bits, flags],
                 buffers: &mut buffers,
                 bindings: &[0, 1, 2, 3, 4],
@@ -113,6 +113,7 @@ fn simulated(case: &Case, module: &[u32], width: u32, order: Order) -> Result<So
                 },
                 seed: pass.into(),
                 budget: u64::MAX,
+                ..Dispatch::default()
             })?;
         }
         buffers.swap(0, 1);
@@ -217,7 +218,7 @@ fn withheld_counts_are_worked_out_again() {
         let hook = format!("#define SGB_WITHHOLDS(tile) {withholds}\n{guard}");
         let found = [count, &count.replace("1u", "2u")].map(|new| {
             let module = edited(case, "offsets.glsl", &[[guard, &hook], [count, new]]);
-            simulated(&case, &module, 32, order).unwrap() == expected(&case, order)
+            simulated(&case, &module, 32, order).is_ok_and(|it| it == expected(&case, order))
         });
         assert_eq!(found, is_right, "{withholds}");
     }

@@ -9,6 +9,8 @@ pub enum Finding {
     #[error("a race on {place}: {} {}, and {} {}, {gap}",
         .first.0, .first.1, .second.0, .second.1)]
     Race {
+        variable: String,
+        /// Its element.
         place: String,
         first: (Site, Access),
         second: (Site, Access),
@@ -49,6 +51,7 @@ pub enum Finding {
 /// An invocation, and where it stands in the user's source.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Site {
+    pub workgroup: [u32; 3],
     pub subgroup: u32,
     pub lane: u32,
     /// `file:line`, if the module has lines.
@@ -77,21 +80,39 @@ pub enum Access {
     AtomicWrite,
 }
 
-/// What two accesses lack to be in order.
+impl Access {
+    #[inline]
+    pub fn is_atomic(self) -> bool {
+        matches!(self, Self::AtomicRead | Self::AtomicWrite)
+    }
+}
+
+/// What a memory barrier is on.
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+pub enum Storage {
+    #[strum(to_string = "shared memory")]
+    Shared,
+    #[strum(to_string = "buffers")]
+    Buffers,
+}
+
+/// What two accesses lack to be in order.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 pub enum Gap {
-    #[strum(to_string = "with no barrier between them")]
+    #[error("with no barrier between them")]
     Barrier,
-    #[strum(
-        to_string = "and the barrier between them doesn't release shared memory at a scope that \
-                     covers both"
+    #[error("and the barrier between them doesn't release {0} at a scope that covers both")]
+    Release(Storage),
+    #[error(
+        "and the first is released, but the second has no acquire of {0} at a scope that covers both"
     )]
-    Release,
-    #[strum(
-        to_string = "and the first is released, but the second has no acquire of shared memory at \
-                     a scope that covers both"
-    )]
-    Acquire,
+    Acquire(Storage),
+    #[error("and nothing puts their workgroups in order")]
+    Workgroups,
+    #[error("and the scope of an atomic doesn't cover both workgroups")]
+    NarrowAtomic,
+    #[error("and the buffer isn't coherent between their workgroups")]
+    Incoherent,
 }
 
 /// What a device may do anything after, even if the result is thrown away.
@@ -111,6 +132,10 @@ pub enum Forbidden {
     NotUniform,
     #[strum(to_string = "follows a null pointer")]
     NullPointer,
+    #[strum(to_string = "follows an address that is in no buffer")]
+    WildAddress,
+    #[strum(to_string = "follows an address that is no multiple of its number's size")]
+    Misaligned,
     #[strum(to_string = "tells the compiler to assume something false")]
     FalseAssumption,
     #[strum(to_string = "comes to code that the compiler took for unreachable")]
@@ -140,6 +165,8 @@ pub enum Source {
     MissingLane(i32),
     #[error("reads {0} before anything is written there")]
     Unwritten(String),
+    #[error("reads an element of {0} that no dispatch has written")]
+    NeverWritten(String),
     #[error("uses a variable that was never set")]
     Unset,
     #[error(transparent)]
@@ -173,4 +200,6 @@ pub enum GaveUp {
     TooLarge,
     #[error("the simulator takes 64 MiB at most; lower --elements")]
     TooManyElements,
+    #[error("its workgroup is {} by {} by {}, which no device takes", .0[0], .0[1], .0[2])]
+    Workgroup([u32; 3]),
 }

@@ -1,13 +1,14 @@
 //! Variables, and the instructions that reach them.
 
-use rspirv::spirv::{BuiltIn, Op, StorageClass};
+use rspirv::spirv::{BuiltIn, MemoryAccess, Op, StorageClass};
 
 use super::Decoder;
 use super::basics::{Decoded, Id, unknown};
 use super::types::{Layout, Part, Pointer};
 use crate::model::program::finding::GaveUp;
 use crate::shader::spirv::Instruction;
-use crate::simulate::code::{Index, Place, Register, Space, Step, Variable};
+use crate::simulate::code::{Index, Length, Place, Register, Scope, Space, Step, Variable};
+use crate::simulate::interface::Usage;
 
 impl Decoder<'_> {
     pub fn lane_index(&mut self) -> Register {
@@ -28,7 +29,9 @@ impl Decoder<'_> {
             }
             (Some(StorageClass::Workgroup), _) => (Space::Shared, &mut self.code.shared_cells),
             (Some(StorageClass::PushConstant), _) => (Space::PushConstants, &mut 0),
-            (Some(StorageClass::StorageBuffer | StorageClass::Uniform), Some(&binding)) => {
+            (Some(StorageClass::StorageBuffer | StorageClass::Uniform), Some(&binding))
+                if self.types.count_members(ty).is_some() =>
+            {
                 (Space::Buffer(binding as usize), &mut 0)
             }
             _ => return Err(GaveUp::Unknown("a resource that it declares".into())),
@@ -37,20 +40,22 @@ impl Decoder<'_> {
         *next = next.checked_add(size).ok_or(GaveUp::TooLarge)?;
         let variable = self.code.variables.len();
         self.code.variables.push(Variable {
-            name: module.names.get(&id).cloned(),
+            name: module.names.get(&id).filter(|it| !it.is_empty()).cloned(),
             space,
             start,
             size,
             lengths: self.types.lengths(ty),
+            usage: Usage::default(),
         });
         let pointer = Pointer {
             ty,
             layout: match space {
                 Space::Registers | Space::Shared => Layout::Packed,
-                Space::Buffer(_) | Space::PushConstants => Layout::Words,
+                _ => Layout::Bytes,
             },
             place: Place {
                 variable,
+                is_coherent: module.coherent.contains(&id),
                 ..Place::default()
             },
         };
@@ -64,14 +69,15 @@ impl Decoder<'_> {
             self.code.zeroed.push(variable);
         } else if space == Space::Registers {
             match instruction.operands_from(3) {
-                [initializer] => self.store(id, &self.value(*initializer)?)?,
+                [initializer] => self.store(id, &self.value(*initializer)?, &[])?,
                 _ => self.code.steps.push(Step::Declare(variable)),
             }
         }
         Ok(())
     }
 
-    fn pointer(&self, id: Id) -> Decoded<Pointer> {
+    fn pointer(&mut self, id: Id) -> Decoded<Pointer> {
+        self.named.insert(id);
         match self.pointers.get(&id) {
             Some(pointer) => Ok(pointer.clone()),
             None => self.pointer_in(self.scalar(id)?, self.type_of(id)?),
@@ -89,40 +95,78 @@ impl Decoder<'_> {
             ),
         };
         for &index in indices {
-            let (types, known) = (&self.types, self.literal(index));
-            match types.part(pointer.ty, known.clone(), pointer.layout)? {
-                Part::Member { ty, offset } => {
-                    pointer.ty = ty;
-                    pointer.place.offset += offset;
-                }
-                Part::Element {
-                    ty,
-                    stride,
-                    length: Some(length),
-                } if known.is_ok_and(|known| known < length) => {
-                    pointer.ty = ty;
-                    pointer.place.offset += self.literal(index)? * stride;
-                }
-                Part::Element { ty, stride, length } => {
-                    pointer.ty = ty;
-                    pointer.place.indices.push(Index {
-                        register: self.scalar(index)?,
-                        width: self.width_of(index)?,
-                        stride,
-                        length,
-                    });
-                }
-            }
+            pointer = self.inner(pointer, index)?;
         }
         self.define_pointer(instruction.operand(1), instruction.operand(0), pointer);
         Ok(())
     }
 
+    /// A member or an element of what a pointer points to.
+    fn inner(&self, outer: Pointer, index: Id) -> Decoded<Pointer> {
+        let (known, mut place) = (self.literal(index), outer.place);
+        let (ty, layout, offset) = match self.types.part(outer.ty, known.clone(), outer.layout)? {
+            Part::Member { ty, offset, layout } => {
+                let index = known?;
+                place.is_coherent |= self.types.member(outer.ty, index).is_coherent;
+                self.name_member(&mut place, outer.ty, index);
+                (ty, layout, offset)
+            }
+            Part::Element {
+                ty,
+                stride,
+                length: Some(length),
+                layout,
+            } if known.as_ref().is_ok_and(|&known| known < length) => {
+                (ty, layout, known?.saturating_mul(stride))
+            }
+            Part::Element {
+                ty,
+                stride,
+                length,
+                layout,
+            } => {
+                place.indices.push(Index {
+                    register: self.scalar(index)?,
+                    width: self.width_of(index)?,
+                    stride,
+                    length: match (length, place.base) {
+                        (Some(length), _) => Length::Fixed(length),
+                        (None, None) => Length::ToEnd {
+                            start: place.offset,
+                        },
+                        (None, Some(_)) => Length::Unknown,
+                    },
+                });
+                (ty, layout, 0)
+            }
+        };
+        place.offset = place.offset.saturating_add(offset);
+        Ok(Pointer { ty, layout, place })
+    }
+
+    /// A block's member goes by the name that the source has for it.
+    fn name_member(&self, place: &mut Place, block: Id, index: u32) {
+        let variable = &self.code.variables[place.variable];
+        if place.name.is_some()
+            || !matches!(variable.space, Space::Buffer(_) | Space::PushConstants)
+        {
+            return;
+        }
+        place.name = match (&variable.name, self.module.member_name(block, index)) {
+            (Some(block), Some(member)) if !block.starts_with('$') => {
+                Some(format!("{block}.{member}").into())
+            }
+            (_, Some(member)) => Some(member.into()),
+            (block, None) => block.as_deref().map(Into::into),
+        };
+    }
+
     /// Of the array that is this member of a buffer.
     pub fn array_length(&mut self, buffer: Id, member: u32) -> Decoded<Register> {
-        let (pointer, types) = (self.pointer(buffer)?, &self.types);
+        let pointer = self.pointer(buffer)?;
+        let types = &self.types;
         let unknown = || GaveUp::Unknown("the length of this array".into());
-        let Part::Member { ty, offset } = types.part(pointer.ty, Ok(member), pointer.layout)?
+        let Part::Member { ty, offset, .. } = types.part(pointer.ty, Ok(member), pointer.layout)?
         else {
             return Err(unknown());
         };
@@ -137,11 +181,11 @@ impl Decoder<'_> {
     }
 
     /// The scalars that a pointer points to.
-    pub fn places(&self, id: Id) -> Decoded<Vec<Place>> {
+    pub fn places(&mut self, id: Id) -> Decoded<Vec<Place>> {
         let Pointer { ty, layout, place } = self.pointer(id)?;
         let scalars = self.types.scalars(ty, layout)?.into_iter();
         let places = scalars.map(|(offset, scalar)| Place {
-            offset: place.offset + offset,
+            offset: place.offset.saturating_add(offset),
             width: scalar.width,
             ..place.clone()
         });
@@ -155,8 +199,24 @@ impl Decoder<'_> {
         is_fixed.then_some(variable.start + place.offset)
     }
 
-    pub fn load(&mut self, pointer: Id) -> Decoded<Vec<Register>> {
-        let places = self.places(pointer)?;
+    /// The same, for an instruction with these memory operands.
+    fn accessed(&mut self, pointer: Id, operands: &[u32]) -> Decoded<Vec<Place>> {
+        let access = MemoryAccess::from_bits_truncate(operands.first().copied().unwrap_or(0));
+        let scoped = MemoryAccess::MAKE_POINTER_AVAILABLE | MemoryAccess::MAKE_POINTER_VISIBLE;
+        let scope = operands.get(1 + usize::from(access.contains(MemoryAccess::ALIGNED)));
+        let is_coherent = match scope.filter(|_| access.intersects(scoped)) {
+            Some(&scope) => self.scope(scope)? == Some(Scope::Device),
+            None => access.intersects(MemoryAccess::NON_PRIVATE_POINTER | MemoryAccess::VOLATILE),
+        };
+        let mut places = self.places(pointer)?;
+        places
+            .iter_mut()
+            .for_each(|it| it.is_coherent |= is_coherent);
+        Ok(places)
+    }
+
+    pub fn load(&mut self, pointer: Id, operands: &[u32]) -> Decoded<Vec<Register>> {
+        let places = self.accessed(pointer, operands)?;
         let scalars = self.registers(places.len());
         for (&to, place) in scalars.iter().zip(places) {
             self.code.steps.push(match self.own_register(&place) {
@@ -167,8 +227,8 @@ impl Decoder<'_> {
         Ok(scalars)
     }
 
-    pub fn store(&mut self, pointer: Id, scalars: &[Register]) -> Decoded<()> {
-        for (&from, place) in scalars.iter().zip(self.places(pointer)?) {
+    pub fn store(&mut self, pointer: Id, scalars: &[Register], operands: &[u32]) -> Decoded<()> {
+        for (&from, place) in scalars.iter().zip(self.accessed(pointer, operands)?) {
             self.code.steps.push(match self.own_register(&place) {
                 Some(to) => Step::Copy(to, from),
                 None => Step::Store(from, place),

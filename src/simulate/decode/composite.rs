@@ -6,6 +6,7 @@ use super::basics::{Decoded, Id};
 use super::types::{Layout, Part};
 use super::{Decoder, Known};
 use crate::simulate::code::Register;
+use crate::simulate::interface::Number;
 use crate::simulate::rules;
 
 impl Decoder<'_> {
@@ -40,7 +41,7 @@ impl Decoder<'_> {
         let (mut inner, mut start) = (self.type_of(composite)?, 0);
         for &index in path {
             (inner, start) = match self.types.part(inner, Ok(index), Layout::Packed)? {
-                Part::Member { ty, offset } => (ty, start + offset),
+                Part::Member { ty, offset, .. } => (ty, start + offset),
                 Part::Element { ty, stride, .. } => (ty, start + index * stride),
             };
         }
@@ -83,7 +84,19 @@ impl Decoder<'_> {
                 let each = |(place, old)| self.if_equal(index, place, [new, old], width);
                 places.map(each).collect()
             }
-            (Op::Bitcast, &[id]) => self.regrouped(&self.value(id)?, self.width_of(id)?, width),
+            (Op::Bitcast, &[id]) => {
+                let (scalars, from) =
+                    (self.value(id)?, self.types.first_scalar(self.type_of(id)?)?);
+                let to = self.types.first_scalar(ty)?;
+                if from.width == width && [from.number, to.number].contains(&Number::Float) {
+                    self.floats.extend(&scalars);
+                }
+                self.regrouped(&scalars, from.width, width)
+            }
+            (Op::ConvertUToPtr | Op::ConvertPtrToU, &[id]) => {
+                let widths = [self.width_of(id)?, width];
+                vec![self.convert(rules::COPY, widths, &[self.scalar(id)?])]
+            }
             (Op::Any, &[id]) => vec![self.reduced(rules::EITHER, 1, &self.value(id)?)],
             (Op::All, &[id]) => vec![self.reduced(rules::BOTH, 1, &self.value(id)?)],
             _ => return Ok(None),

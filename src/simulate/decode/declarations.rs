@@ -18,18 +18,38 @@ pub struct Declarations<'a> {
     pub globals: Vec<Instruction<'a>>,
     pub functions: HashMap<Id, Function<'a>>,
     pub entry: Id,
-    pub invocations: u32,
+    pub size: Size,
     pub reconvergence: Reconvergence,
     pub has_variable_pointers: bool,
     pub names: HashMap<Id, String>,
+    member_names: HashMap<(Id, u32), String>,
     /// Strings, instruction sets, and the names of source files.
     pub texts: HashMap<Id, String>,
     pub bindings: HashMap<Id, u32>,
+    sets: HashMap<Id, u32>,
+    /// The variables whose plain accesses other workgroups can see.
+    pub coherent: HashSet<Id>,
+    pub read_only: HashSet<Id>,
+    /// The types that make a storage buffer of a uniform one, as in SPIR-V 1.0.
+    pub buffer_blocks: HashSet<Id>,
     pub built_ins: HashMap<Id, u32>,
     /// The results that a device may work out in 16 bits.
     pub relaxed: HashSet<Id>,
     /// The 64-bit integer types and their values. A switch on one has cases of two words.
     pub wide: HashSet<Id>,
+}
+
+/// That of a workgroup, unless a constant is decorated as it.
+#[derive(Clone, Copy)]
+pub enum Size {
+    Literal([u32; 3]),
+    Constants([Id; 3]),
+}
+
+impl Default for Size {
+    fn default() -> Self {
+        Self::Literal([0; 3])
+    }
 }
 
 #[derive(Default)]
@@ -66,25 +86,51 @@ impl<'a> Declarations<'a> {
         module
     }
 
+    /// Empty if it has none.
+    pub fn name_of(&self, id: Id) -> String {
+        self.names.get(&id).cloned().unwrap_or_default()
+    }
+
+    /// None for one that a compiler made up.
+    pub fn member_name(&self, ty: Id, index: u32) -> Option<&str> {
+        let name = self.member_names.get(&(ty, index))?;
+        let is_made_up = name.is_empty() || name.starts_with('@') || name.starts_with("__");
+        (!is_made_up).then_some(name)
+    }
+
+    /// With its set first.
+    pub fn binding_of(&self, id: Id) -> (u32, u32) {
+        let number = |all: &HashMap<Id, u32>| all.get(&id).copied().unwrap_or(0);
+        (number(&self.sets), number(&self.bindings))
+    }
+
     fn add(&mut self, instruction: Instruction<'a>) {
         let [first, second, third, fourth] = [0, 1, 2, 3].map(|index| instruction.operand(index));
         let text = || spirv::text(instruction.operands_from(1));
+        let sides = [third, fourth, instruction.operand(4)];
         match Op::from_u32(instruction.opcode()) {
             Some(Op::Capability) => {
                 self.has_variable_pointers |= first == Capability::VariablePointers as u32
             }
             Some(Op::EntryPoint) => self.entry = second,
-            Some(Op::ExecutionMode) => match ExecutionMode::from_u32(second) {
-                Some(ExecutionMode::LocalSize) => self.invocations = third,
-                Some(ExecutionMode::MaximallyReconvergesKHR) => {
-                    self.reconvergence = Reconvergence::Maximal;
+            Some(Op::ExecutionMode | Op::ExecutionModeId) => {
+                match ExecutionMode::from_u32(second) {
+                    Some(ExecutionMode::LocalSize) => self.size = Size::Literal(sides),
+                    Some(ExecutionMode::LocalSizeId) => self.size = Size::Constants(sides),
+                    Some(ExecutionMode::MaximallyReconvergesKHR) => {
+                        self.reconvergence = Reconvergence::Maximal;
+                    }
+                    Some(ExecutionMode::SubgroupUniformControlFlowKHR) => {
+                        self.reconvergence = self.reconvergence.max(Reconvergence::OfSubgroups);
+                    }
+                    _ => {}
                 }
-                Some(ExecutionMode::SubgroupUniformControlFlowKHR) => {
-                    self.reconvergence = self.reconvergence.max(Reconvergence::OfSubgroups);
-                }
-                _ => {}
-            },
+            }
             Some(Op::Name) => drop(self.names.insert(first, text())),
+            Some(Op::MemberName) => {
+                let name = spirv::text(instruction.operands_from(2));
+                self.member_names.insert((first, second), name);
+            }
             Some(Op::String | Op::ExtInstImport) => drop(self.texts.insert(first, text())),
             Some(Op::ExtInst) if fourth == DEBUG_SOURCE => {
                 let file = self.texts.get(&instruction.operand(4)).cloned();
@@ -92,12 +138,20 @@ impl<'a> Declarations<'a> {
             }
             Some(Op::Decorate) => match Decoration::from_u32(second) {
                 Some(Decoration::Binding) => drop(self.bindings.insert(first, third)),
+                Some(Decoration::DescriptorSet) => drop(self.sets.insert(first, third)),
+                Some(Decoration::Coherent | Decoration::Volatile) => {
+                    _ = self.coherent.insert(first)
+                }
+                Some(Decoration::NonWritable) => _ = self.read_only.insert(first),
+                Some(Decoration::BufferBlock) => _ = self.buffer_blocks.insert(first),
                 Some(Decoration::BuiltIn) => drop(self.built_ins.insert(first, third)),
                 Some(Decoration::RelaxedPrecision) => drop(self.relaxed.insert(first)),
                 Some(Decoration::ArrayStride) => self.globals.push(instruction),
                 _ => {}
             },
-            Some(Op::MemberDecorate | Op::Variable | Op::Undef) => self.globals.push(instruction),
+            Some(Op::MemberDecorate | Op::TypeForwardPointer | Op::Variable | Op::Undef) => {
+                self.globals.push(instruction)
+            }
             Some(op) if op.is_constant() || op.is_type() => self.globals.push(instruction),
             _ => {}
         }

@@ -89,7 +89,7 @@ impl Decoder<'_> {
         operands: &[Id],
     ) -> Decoded<Vec<Register>> {
         match operands {
-            &[_, pointer] => self.store(pointer, &second).map(|()| first),
+            &[_, pointer] => self.store(pointer, &second, &[]).map(|()| first),
             _ => Ok([first, second].concat()),
         }
     }

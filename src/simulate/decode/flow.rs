@@ -35,6 +35,7 @@ impl Decoder<'_> {
             .ok_or_else(|| GaveUp::Unknown("recursion".into()))?;
         for (&parameter, &argument) in function.parameters.iter().zip(arguments) {
             self.pointers.remove(&parameter);
+            self.named.insert(argument);
             match self.pointers.get(&argument).cloned() {
                 Some(pointer) => {
                     let ty = self.type_of(argument).unwrap_or_default();

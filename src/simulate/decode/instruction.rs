@@ -3,12 +3,12 @@
 use rspirv::spirv::Op;
 
 use super::basics::{Decoded, Id, unknown};
-use super::types::{Number, Scalar};
 use super::{Decoder, ZERO};
 use crate::model::program::finding::Forbidden;
 use crate::shader::sources;
 use crate::shader::spirv::Instruction;
 use crate::simulate::code::{Register, Step};
+use crate::simulate::interface::{Number, Scalar};
 use crate::simulate::rules;
 use crate::simulate::value::{Cause, Value, Who, ones};
 
@@ -50,10 +50,10 @@ impl Decoder<'_> {
             Op::CopyObject if self.types.pointee(first).is_ok() => {
                 self.access_chain(instruction)?
             }
-            Op::Store => self.store(first, &self.value(second)?)?,
+            Op::Store => self.store(first, &self.value(second)?, instruction.operands_from(2))?,
             Op::CopyMemory => {
-                let scalars = self.load(second)?;
-                self.store(first, &scalars)?;
+                let scalars = self.load(second, instruction.operands_from(2))?;
+                self.store(first, &scalars, instruction.operands_from(2))?;
             }
             Op::AtomicStore => drop(self.atomic(op, instruction.operands_from(0))?),
             Op::MemoryBarrier => self.fenced(first, second, None)?,
@@ -105,13 +105,13 @@ impl Decoder<'_> {
                 self.call(*function, arguments, &result)?;
                 result
             }
-            (Op::Load, [pointer, ..]) => self.load(*pointer)?,
+            (Op::Load, [pointer, access @ ..]) => self.load(*pointer, access)?,
             (Op::ArrayLength, [buffer, member]) => vec![self.array_length(*buffer, *member)?],
             (Op::ExtInst, [set, number, operands @ ..]) => {
                 self.extended(*set, *number, ty, operands)?
             }
             (Op::ExpectKHR, [value, _]) => self.value(*value)?,
-            _ if instruction.is_in(Op::AtomicLoad, Op::AtomicXor) => {
+            _ if op == Op::AtomicLoad || rules::of_atomic(op).is_some() => {
                 vec![self.atomic(op, operands)?]
             }
             _ => {

@@ -12,20 +12,26 @@ mod flow;
 mod instruction;
 mod matrices;
 mod pointers;
+mod resources;
 mod subgroup;
 mod synchronization;
 mod types;
 mod unused;
+mod usage;
 
 use std::collections::{HashMap, HashSet};
 
 use super::code::{Code, Register, Step};
 use super::formula::{Formula, Rule};
+use super::interface::Interface;
 use super::value::{Value, Who};
 use crate::model::program::finding::{Forbidden, GaveUp};
 use basics::{Decoded, Id};
-use declarations::Declarations;
+use declarations::{Declarations, Size};
 use types::{Pointer, Types};
+
+/// Its invocations are numbered in 16 bits, and no device takes as many.
+const MAX_WORKGROUP: u32 = 1 << 14;
 
 /// Always holds 0.
 const ZERO: Register = 0;
@@ -51,15 +57,29 @@ struct Decoder<'a> {
     failed: HashMap<Id, GaveUp>,
     /// The functions that are being inlined.
     calls: HashSet<Id>,
+    /// The pointers that the code names, the module's variables among them.
+    named: HashSet<Id>,
+    /// The registers on either side of a cast between a float and its bits.
+    floats: HashSet<Register>,
+    /// The variable that stands for every buffer that has an address.
+    addressed: Option<usize>,
 }
 
 pub fn module(words: &[u32], width: u32) -> Decoded<Code> {
-    let module = Declarations::of(words);
+    Ok(decode(&Declarations::of(words), width)?.code)
+}
+
+/// The module must be valid.
+pub fn interface(words: &[u32]) -> Decoded<Interface> {
+    // The width decides only what is constant.
+    decode(&Declarations::of(words), 32)?.interface()
+}
+
+fn decode<'a>(module: &'a Declarations<'a>, width: u32) -> Decoded<Decoder<'a>> {
     let mut decoder = Decoder {
-        module: &module,
+        module,
         width,
         code: Code {
-            invocations: module.invocations,
             reconvergence: module.reconvergence,
             ..Code::default()
         },
@@ -72,6 +92,9 @@ pub fn module(words: &[u32], width: u32) -> Decoded<Code> {
         lane: ZERO,
         failed: HashMap::new(),
         calls: HashSet::new(),
+        named: HashSet::new(),
+        floats: HashSet::new(),
+        addressed: None,
     };
     decoder.constant(0);
     decoder.lane = decoder.lane_index();
@@ -84,13 +107,37 @@ pub fn module(words: &[u32], width: u32) -> Decoded<Code> {
             decoder.failed.insert(global.operand(1), why);
         }
     }
+    decoder.set_size()?;
     decoder.call(module.entry, &[], &[])?;
     decoder.code.steps.push(Step::End);
-    unused::mark_shared_loads(&mut decoder.code);
-    Ok(decoder.code)
+    unused::mark_loads(&mut decoder.code);
+    usage::note_in_variables(&mut decoder.code, &decoder.floats);
+    Ok(decoder)
 }
 
 impl Decoder<'_> {
+    fn set_size(&mut self) -> Decoded<()> {
+        let mut built_ins = self.module.built_ins.iter();
+        let constant = built_ins.find(|&(&id, &name)| {
+            name == rspirv::spirv::BuiltIn::WorkgroupSize as u32 && self.is_constant(id)
+        });
+        for axis in 0..3 {
+            self.code.size[axis] = match (constant, self.module.size) {
+                (Some((&id, _)), _) => self
+                    .value(id)?
+                    .get(axis)
+                    .map_or(0, |it| self.known[it] as u32),
+                (None, Size::Literal(sides)) => sides[axis],
+                (None, Size::Constants(ids)) => self.literal(ids[axis])?,
+            };
+        }
+        self.code.invocations = self.code.size.into_iter().fold(1, u32::saturating_mul);
+        match self.code.invocations {
+            1..=MAX_WORKGROUP => Ok(()),
+            _ => Err(GaveUp::Workgroup(self.code.size)),
+        }
+    }
+
     fn register(&mut self) -> Register {
         self.code.registers += 1;
         self.code.registers - 1

@@ -3,11 +3,11 @@
 use rspirv::spirv::{GroupOperation, Op};
 
 use super::basics::{Decoded, Id};
-use super::types::Number;
 use super::{Decoder, Known, ZERO};
 use crate::model::program::finding::Forbidden;
 use crate::simulate::code::{Exchange, Register, Sets, Span, Step};
 use crate::simulate::formula::{Formula, Rule};
+use crate::simulate::interface::Number;
 use crate::simulate::rules::{self, rule, unsigned};
 use crate::simulate::value::ones;
 

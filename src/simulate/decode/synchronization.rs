@@ -4,7 +4,7 @@ use rspirv::spirv::{self, MemorySemantics, Op};
 
 use super::basics::{Decoded, Id};
 use super::{Decoder, ZERO};
-use crate::model::program::finding::GaveUp;
+use crate::model::program::finding::{GaveUp, Storage};
 use crate::simulate::code::{Exchange, Register, Scope, Step};
 use crate::simulate::formula::Formula;
 use crate::simulate::rules;
@@ -41,35 +41,46 @@ impl Decoder<'_> {
     pub fn control_barrier(&mut self, [execution, memory, semantics]: [Id; 3]) -> Decoded<()> {
         let step = self.scope(execution)?.map(|scope| match scope {
             Scope::Subgroup => Step::Exchange(Exchange::Barrier),
-            Scope::Workgroup => Step::WorkgroupBarrier,
+            Scope::Workgroup | Scope::Device => Step::WorkgroupBarrier,
         });
         self.fenced(memory, semantics, step)
     }
 
-    /// Adds a step between the halves of a memory barrier, as far as that is on shared memory.
+    /// Adds a step between the halves of a memory barrier.
     pub fn fenced(&mut self, scope: Id, semantics: Id, step: Option<Step>) -> Decoded<()> {
         let semantics = MemorySemantics::from_bits_truncate(self.literal(semantics)?);
         let both = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::SEQUENTIALLY_CONSISTENT;
-        let is_on_shared = semantics.contains(MemorySemantics::WORKGROUP_MEMORY);
-        let scope = self.scope(scope)?.filter(|_| is_on_shared);
-        let half = |half| scope.filter(|_| semantics.intersects(half | both));
-        let release = half(MemorySemantics::RELEASE).map(Step::Release);
-        let acquire = half(MemorySemantics::ACQUIRE).map(Step::Acquire);
+        let mut fenced = Vec::new();
+        if let Some(scope) = self.scope(scope)? {
+            if semantics.contains(MemorySemantics::WORKGROUP_MEMORY) && self.code.shared_cells > 0 {
+                fenced.push((Storage::Shared, scope.min(Scope::Workgroup)));
+            }
+            if semantics.contains(MemorySemantics::UNIFORM_MEMORY) {
+                fenced.push((Storage::Buffers, scope));
+            }
+        }
+        let half = |half: MemorySemantics, step: fn(Storage, Scope) -> Step| {
+            let wanted = fenced.iter().filter(|_| semantics.intersects(half | both));
+            Vec::from_iter(wanted.map(|&(storage, scope)| step(storage, scope)))
+        };
+        let release = half(MemorySemantics::RELEASE, Step::Release);
+        let acquire = half(MemorySemantics::ACQUIRE, Step::Acquire);
         // By itself, a barrier releases what it has just acquired too.
         let steps = match step {
-            Some(_) => [release, step, acquire],
-            None => [acquire, release, None],
+            Some(step) => [release, vec![step], acquire],
+            None => [acquire, release, Vec::new()],
         };
         self.code.steps.extend(steps.into_iter().flatten());
         Ok(())
     }
 
     /// None for an invocation alone.
-    fn scope(&self, id: Id) -> Decoded<Option<Scope>> {
+    pub fn scope(&self, id: Id) -> Decoded<Option<Scope>> {
         Ok(match spirv::Scope::from_u32(self.literal(id)?) {
             Some(spirv::Scope::Invocation) => None,
             Some(spirv::Scope::Subgroup) => Some(Scope::Subgroup),
-            _ => Some(Scope::Workgroup),
+            Some(spirv::Scope::Workgroup) => Some(Scope::Workgroup),
+            _ => Some(Scope::Device),
         })
     }
 }

@@ -8,25 +8,14 @@ use super::basics::{Decoded, Id, MAX_SIZE, unknown};
 use crate::model::program::finding::GaveUp;
 use crate::shader::spirv::Instruction;
 use crate::simulate::code::Place;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Number {
-    Unsigned,
-    Signed,
-    Float,
-}
-
-#[derive(Clone, Copy)]
-pub struct Scalar {
-    /// 1 for a boolean.
-    pub width: u32,
-    pub number: Number,
-}
+use crate::simulate::interface::{Number, Scalar};
 
 enum Type {
     Scalar(Scalar),
-    /// A vector, a matrix or an array. One with no length runs to the end of its buffer.
+    /// A vector or an array. One with no length runs to the end of its buffer.
     List(Id, Option<u32>),
+    /// Its column, and how many it has.
+    Matrix(Id, u32),
     Struct(Vec<Id>),
     /// With its storage class. As a value, it is one scalar.
     Pointer(Id, u32),
@@ -37,8 +26,22 @@ enum Type {
 pub enum Layout {
     /// One after another.
     Packed,
-    /// In 32-bit words, as the module's decorations say.
-    Words,
+    /// In bytes, as the module's decorations say.
+    Bytes,
+    /// The same in a struct's member that holds matrices.
+    Matrices { stride: u32, is_row_major: bool },
+    /// The same in a vector whose components are so far apart.
+    Column(u32),
+}
+
+/// What the decorations say of a struct's member.
+#[derive(Clone, Copy, Default)]
+pub struct Decorated {
+    offset: Option<u32>,
+    matrix_stride: Option<u32>,
+    is_row_major: bool,
+    pub is_coherent: bool,
+    pub is_read_only: bool,
 }
 
 /// One level of a composite.
@@ -46,11 +49,13 @@ pub enum Part {
     Member {
         ty: Id,
         offset: u32,
+        layout: Layout,
     },
     Element {
         ty: Id,
         stride: u32,
         length: Option<u32>,
+        layout: Layout,
     },
 }
 
@@ -58,8 +63,9 @@ pub enum Part {
 pub struct Types {
     /// With the count of its scalars.
     types: HashMap<Id, Decoded<(Type, u32)>>,
-    /// By type and member; an array has no member.
-    bytes: HashMap<(Id, Option<u32>), u32>,
+    /// Of arrays and pointers.
+    strides: HashMap<Id, u32>,
+    members: HashMap<(Id, u32), Decorated>,
 }
 
 impl Types {
@@ -69,12 +75,18 @@ impl Types {
         let scalar = |width, number| Ok(Type::Scalar(Scalar { width, number }));
         let ty = match Op::from_u32(instruction.opcode()) {
             Some(Op::Decorate) => {
-                self.bytes.insert((first, None), third);
+                self.strides.insert(first, third);
                 return true;
             }
             Some(Op::MemberDecorate) => {
-                if third == Decoration::Offset as u32 {
-                    self.bytes.insert((first, Some(second)), fourth);
+                let member = self.members.entry((first, second)).or_default();
+                match Decoration::from_u32(third) {
+                    Some(Decoration::Offset) => member.offset = Some(fourth),
+                    Some(Decoration::MatrixStride) => member.matrix_stride = Some(fourth),
+                    Some(Decoration::RowMajor) => member.is_row_major = true,
+                    Some(Decoration::Coherent | Decoration::Volatile) => member.is_coherent = true,
+                    Some(Decoration::NonWritable) => member.is_read_only = true,
+                    _ => {}
                 }
                 return true;
             }
@@ -84,11 +96,14 @@ impl Types {
             Some(Op::TypeInt) => scalar(second, Number::Signed),
             // Another encoding, such as bfloat16, takes one more operand.
             Some(Op::TypeFloat) if instruction.0.len() == 3 => scalar(second, Number::Float),
-            Some(Op::TypeVector | Op::TypeMatrix) => Ok(Type::List(second, Some(third))),
+            Some(Op::TypeVector) => Ok(Type::List(second, Some(third))),
+            Some(Op::TypeMatrix) => Ok(Type::Matrix(second, third)),
             Some(Op::TypeArray) => length.map(|length| Type::List(second, Some(length))),
             Some(Op::TypeRuntimeArray) => Ok(Type::List(second, None)),
             Some(Op::TypeStruct) => Ok(Type::Struct(instruction.operands_from(1).into())),
             Some(Op::TypePointer) => Ok(Type::Pointer(third, second)),
+            // Its own declaration follows.
+            Some(Op::TypeForwardPointer) => Ok(Type::Pointer(0, second)),
             Some(op) if op.is_type() => Err(unknown(instruction)),
             _ => return false,
         };
@@ -103,6 +118,7 @@ impl Types {
             Type::List(element, length) => {
                 self.count(*element)?.saturating_mul(length.unwrap_or(0))
             }
+            Type::Matrix(column, columns) => self.count(*column)?.saturating_mul(*columns),
             Type::Struct(members) => self.count_all(members)?,
         })
     }
@@ -137,13 +153,30 @@ impl Types {
     pub fn first_scalar(&self, ty: Id) -> Decoded<Scalar> {
         match &self.get(ty)?.0 {
             Type::Scalar(scalar) => Ok(*scalar),
-            Type::List(element, _) => self.first_scalar(*element),
+            Type::List(element, _) | Type::Matrix(element, _) => self.first_scalar(*element),
             Type::Struct(members) => self.first_scalar(*members.first().ok_or_else(other_type)?),
             Type::Pointer(..) => Ok(Scalar {
                 width: 64,
                 number: Number::Unsigned,
             }),
         }
+    }
+
+    /// In bytes, where it is decorated with one.
+    pub fn stride(&self, ty: Id) -> Option<u32> {
+        self.strides.get(&ty).copied()
+    }
+
+    /// None for anything but a struct.
+    pub fn count_members(&self, ty: Id) -> Option<u32> {
+        match self.get(ty) {
+            Ok((Type::Struct(members), _)) => Some(members.len() as u32),
+            _ => None,
+        }
+    }
+
+    pub fn member(&self, ty: Id, index: u32) -> Decorated {
+        self.members.get(&(ty, index)).copied().unwrap_or_default()
     }
 
     /// Its lengths, as far as it is an array of arrays.
@@ -158,28 +191,55 @@ impl Types {
 
     /// A struct needs `index` to be known.
     pub fn part(&self, ty: Id, index: Decoded<u32>, layout: Layout) -> Decoded<Part> {
-        let words = |member| self.bytes.get(&(ty, member)).map(|bytes| bytes / 4);
+        let scalar_bytes = || Ok(self.first_scalar(ty)?.width.div_ceil(8));
         Ok(match &self.get(ty)?.0 {
             Type::Struct(members) => {
                 let index = index?;
                 let (before, rest) = members.split_at_checked(index as usize).unwrap_or_default();
+                let member = self.member(ty, index);
                 Part::Member {
                     ty: *rest.first().ok_or_else(other_type)?,
                     offset: match layout {
                         Layout::Packed => self.count_all(before)?,
-                        Layout::Words => words(Some(index)).ok_or_else(other_type)?,
+                        _ => member.offset.ok_or_else(other_type)?,
+                    },
+                    layout: match (layout, member.matrix_stride) {
+                        (Layout::Packed, _) => Layout::Packed,
+                        (_, None) => Layout::Bytes,
+                        (_, Some(stride)) => Layout::Matrices {
+                            stride,
+                            is_row_major: member.is_row_major,
+                        },
                     },
                 }
             }
             &Type::List(element, length) => Part::Element {
                 ty: element,
-                stride: match (layout, words(None)) {
+                stride: match (layout, self.stride(ty)) {
                     (Layout::Packed, _) => self.count(element)?,
-                    (Layout::Words, Some(stride)) => stride.max(1),
-                    (Layout::Words, None) => self.first_scalar(element)?.width.div_ceil(32),
+                    (_, Some(stride)) | (Layout::Column(stride), None) => stride.max(1),
+                    (_, None) => scalar_bytes()?,
                 },
                 length,
+                layout,
             },
+            &Type::Matrix(column, columns) => {
+                let (stride, layout) = match layout {
+                    Layout::Packed => (self.count(column)?, layout),
+                    Layout::Matrices {
+                        stride,
+                        is_row_major: true,
+                    } => (scalar_bytes()?, Layout::Column(stride)),
+                    Layout::Matrices { stride, .. } => (stride, Layout::Bytes),
+                    _ => return Err(other_type()),
+                };
+                Part::Element {
+                    ty: column,
+                    stride,
+                    length: Some(columns),
+                    layout,
+                }
+            }
             _ => return Err(other_type()),
         })
     }
@@ -190,16 +250,19 @@ impl Types {
         let parts = match &self.get(ty)?.0 {
             Type::Scalar(_) | Type::Pointer(..) => return Ok(vec![(0, self.first_scalar(ty)?)]),
             Type::List(_, length) => length.unwrap_or(0),
+            Type::Matrix(_, columns) => *columns,
             Type::Struct(members) => members.len() as u32,
         };
         let mut all = Vec::new();
         for index in 0..parts {
-            let (inner, start) = match self.part(ty, Ok(index), layout)? {
-                Part::Member { ty, offset } => (ty, offset),
-                Part::Element { ty, stride, .. } => (ty, index * stride),
+            let (inner, start, layout) = match self.part(ty, Ok(index), layout)? {
+                Part::Member { ty, offset, layout } => (ty, offset, layout),
+                Part::Element {
+                    ty, stride, layout, ..
+                } => (ty, index.saturating_mul(stride), layout),
             };
             let scalars = self.scalars(inner, layout)?.into_iter();
-            all.extend(scalars.map(|(offset, scalar)| (start + offset, scalar)));
+            all.extend(scalars.map(|(offset, scalar)| (start.saturating_add(offset), scalar)));
         }
         Ok(all)
     }

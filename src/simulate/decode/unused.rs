@@ -1,4 +1,4 @@
-//! Finds the loads from shared memory that nothing uses, which can be in no race. Compilers load a
+//! Finds the loads from memory that nothing uses, which can be in no race. Compilers load a
 //! whole vector or struct where a shader takes a part of it.
 //!
 //! It goes backwards from each step that has an effect, to every write that can reach its operands.
@@ -24,15 +24,12 @@ struct Search<'a> {
     seen: HashSet<(Wanted, usize)>,
 }
 
-pub fn mark_shared_loads(code: &mut Code) {
-    if code.shared_cells == 0 {
-        return;
-    }
+pub fn mark_loads(code: &mut Code) {
     let is_used = Search::new(code).run();
     for (step, is_used) in code.steps.iter_mut().zip(is_used) {
         if let Step::Load(_, place) = step
             && !is_used
-            && code.variables[place.variable].space == Space::Shared
+            && code.variables[place.variable].space != Space::Registers
         {
             *step = Step::UnusedLoad(place.clone());
         }
@@ -50,7 +47,7 @@ fn edges_of(step: &Step) -> Vec<EdgeId> {
     }
 }
 
-fn results_of(step: &Step) -> &[Register] {
+pub fn results_of(step: &Step) -> &[Register] {
     match step {
         Step::Exchange(Exchange::Match { to, .. }) => to,
         Step::Compute { to, .. }
@@ -64,7 +61,7 @@ fn results_of(step: &Step) -> &[Register] {
     }
 }
 
-fn operands_of(step: &Step) -> Vec<Register> {
+pub fn operands_of(step: &Step) -> Vec<Register> {
     match *step {
         Step::Compute { operands, .. } => operands.into(),
         Step::Atomic { operands, .. } => operands.into(),

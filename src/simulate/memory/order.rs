@@ -1,82 +1,125 @@
-//! Which accesses to shared memory are in order with an invocation's next, by Vulkan's memory model.
+//! Which accesses to one kind of memory are in order with an invocation's next, by Vulkan's memory model.
 //!
 //! It takes three things: the first invocation releases, the two meet at a barrier or through an
 //! atomic, and the second acquires. Each must have a scope that covers both.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::ops::Range;
 
-use super::code::Scope;
-use super::lanes::Lanes;
-use crate::model::program::finding::Gap;
+use super::clock::Clock;
+use crate::model::program::finding::{Gap, Storage};
+use crate::simulate::code::Scope;
+use crate::simulate::lanes::Lanes;
 
-/// For each invocation, the time before which its accesses are known. Most invocations share one.
-type Clock = Rc<[u32]>;
-const SCOPES: [Scope; 2] = [Scope::Subgroup, Scope::Workgroup];
+/// What an atomic at device scope passes on to the next, by its address.
+pub type Published = HashMap<u64, Clock>;
 
 /// Its arrays are by scope.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Invocation {
     acquired: Clock,
     /// What it had acquired at its last release, and when that was, unless everyone has had it since.
-    released: [Option<(Clock, u32)>; 2],
+    released: [Option<(Clock, u32)>; 3],
     /// What others have passed on to it, and it has yet to acquire.
-    arrived: [Option<Clock>; 2],
+    arrived: [Clock; 3],
+}
+
+/// Gives each invocation a number, whose high bits are its workgroup's.
+#[derive(Clone, Copy)]
+pub struct Numbering {
+    pub invocations: u32,
+    pub width: u32,
+    pub workgroups: u32,
+}
+
+impl Numbering {
+    /// From a workgroup's first number to the next one's.
+    #[inline]
+    pub fn stride(&self) -> u32 {
+        self.invocations.max(self.width).next_power_of_two()
+    }
 }
 
 pub struct Order {
+    pub storage: Storage,
     /// Goes up at each release and barrier.
     pub now: u32,
-    width: usize,
+    numbering: Numbering,
+    stride: u32,
+    /// The number of the workgroup's first invocation.
+    pub first: u32,
+    /// Empty until one of them has something to keep.
     invocations: Vec<Invocation>,
-    last_barrier: u32,
-    /// What an atomic passes on to the next, by its cell, and for a subgroup alone by that too.
-    in_cells: HashMap<(u32, Option<usize>), Clock>,
+    pub last_barrier: u32,
+    /// What an atomic passes on within the workgroup, by its address, and for a subgroup alone by that too.
+    in_cells: HashMap<(u64, Option<usize>), Clock>,
     /// Two clocks and their join, which the next lane is likely to want too.
-    last_join: Option<[Clock; 3]>,
+    last_join: [Clock; 3],
 }
 
 impl Order {
-    pub fn new(invocations: u32, width: u32) -> Self {
-        let invocation = Invocation {
-            acquired: vec![0; invocations as usize].into(),
-            released: [None, None],
-            arrived: [None, None],
-        };
+    pub fn new(storage: Storage, numbering: Numbering, workgroup: u32) -> Self {
         Self {
+            storage,
             now: 0,
-            width: width as usize,
-            invocations: vec![invocation; invocations as usize],
+            numbering,
+            stride: numbering.stride(),
+            first: workgroup * numbering.stride(),
+            invocations: Vec::new(),
             last_barrier: 0,
             in_cells: HashMap::new(),
-            last_join: None,
+            last_join: Default::default(),
         }
     }
 
-    /// None if `later` has seen what `earlier` did at that time.
     #[inline]
-    pub fn gap(&self, earlier: usize, time: u32, later: usize) -> Option<Gap> {
-        let own = &self.invocations[later];
-        if earlier == later || time < own.acquired[earlier] {
+    pub fn width(&self) -> u32 {
+        self.numbering.width
+    }
+
+    /// The narrowest scope that has both.
+    #[inline]
+    pub fn distance(&self, one: u32, other: u32) -> Scope {
+        match one ^ other {
+            bits if bits < self.numbering.width => Scope::Subgroup,
+            bits if bits < self.stride => Scope::Workgroup,
+            _ => Scope::Device,
+        }
+    }
+
+    /// None if `later`, which is of this workgroup, has seen what `earlier` did at that time.
+    #[inline]
+    pub fn gap(&self, earlier: u32, time: u32, later: u32) -> Option<Gap> {
+        let own = self.invocations.get((later - self.first) as usize);
+        let has_seen = |clock: &Clock| time < clock.get(earlier);
+        if earlier == later || own.is_some_and(|own| has_seen(&own.acquired)) {
             None
-        } else if own.arrived.iter().flatten().any(|it| time < it[earlier]) {
-            Some(Gap::Acquire)
+        } else if own.is_some_and(|own| own.arrived.iter().any(has_seen)) {
+            Some(Gap::Acquire(self.storage))
+        } else if self.distance(earlier, later) == Scope::Device {
+            Some(Gap::Workgroups)
         } else if time < self.last_barrier {
-            Some(Gap::Release)
+            Some(Gap::Release(self.storage))
         } else {
             Some(Gap::Barrier)
         }
     }
 
-    /// None, for a module with no shared memory.
+    fn make_invocations(&mut self) {
+        let count = self.numbering.invocations as usize;
+        self.invocations.resize_with(count, Invocation::default);
+    }
+
     fn members(&self, subgroup: u32, lanes: Lanes) -> impl Iterator<Item = usize> + Clone + use<> {
-        let (first, count) = (subgroup as usize * self.width, self.invocations.len());
+        let first = (subgroup * self.numbering.width) as usize;
+        let count = self.invocations.len();
         let all = lanes.map(move |lane| first + lane as usize);
         all.take_while(move |&index| index < count)
     }
 
     pub fn release(&mut self, subgroup: u32, lanes: Lanes, scope: Scope) {
         self.now += 1;
+        self.make_invocations();
         for index in self.members(subgroup, lanes) {
             let own = &mut self.invocations[index];
             own.released[..=scope as usize].fill(Some((own.acquired.clone(), self.now)));
@@ -84,12 +127,15 @@ impl Order {
     }
 
     pub fn acquire(&mut self, subgroup: u32, lanes: Lanes, scope: Scope) {
-        for index in self.members(subgroup, lanes) {
-            for scope in 0..=scope as usize {
-                if let Some(arrived) = self.invocations[index].arrived[scope].take() {
-                    let acquired = self.invocations[index].acquired.clone();
-                    self.invocations[index].acquired = self.join(Some(acquired), &arrived);
-                }
+        self.acquire_for(self.members(subgroup, lanes), scope);
+    }
+
+    fn acquire_for(&mut self, members: impl Iterator<Item = usize> + Clone, scope: Scope) {
+        for scope in 0..=scope as usize {
+            for index in members.clone() {
+                let own = &mut self.invocations[index];
+                let arrived = std::mem::take(&mut own.arrived[scope]);
+                join(&mut own.acquired, &arrived, &mut self.last_join);
             }
         }
     }
@@ -99,94 +145,136 @@ impl Order {
     }
 
     pub fn workgroup_barrier(&mut self) {
-        let count = self.invocations.len();
+        let (count, width) = (self.invocations.len(), self.numbering.width as usize);
         self.now += 1;
         self.last_barrier = self.now;
         self.meet(0..count, Scope::Workgroup);
         for own in &mut self.invocations {
-            let [near, far] = own.released.each_ref().map(|it| it.as_ref().map(|it| it.1));
+            let [near, far, _] = own.released.each_ref().map(|it| it.as_ref().map(|it| it.1));
             own.released[Scope::Workgroup as usize] = None;
             own.released[Scope::Subgroup as usize].take_if(|_| near == far);
         }
-        for first in (0..count).step_by(self.width) {
-            self.meet(first..count.min(first + self.width), Scope::Subgroup);
+        for first in (0..count).step_by(width) {
+            self.meet(first..count.min(first + width), Scope::Subgroup);
+        }
+        if self.storage == Storage::Buffers {
+            self.pool_buffers(0..count);
+        }
+    }
+
+    /// GLSL promises that `memoryBarrierBuffer(); barrier();` is enough, though in SPIR-V that has no
+    /// acquire after it. And across a barrier, one invocation's atomic speaks for all their fences.
+    fn pool_buffers(&mut self, all: Range<usize>) {
+        const DEVICE: usize = Scope::Device as usize;
+        self.acquire_for(all.clone(), Scope::Workgroup);
+        let released = self.released_by(all, Scope::Device);
+        let (mut arrived, mut last) = (Clock::default(), &Clock::default());
+        for own in &self.invocations {
+            if !std::mem::replace(&mut last, &own.arrived[DEVICE]).is(last) {
+                arrived = arrived.joined(last);
+            }
+        }
+        for own in &mut self.invocations {
+            own.released[DEVICE] = (!released.is_empty()).then(|| (released.clone(), 0));
+            own.arrived[DEVICE] = arrived.clone();
         }
     }
 
     fn meet(&mut self, members: impl Iterator<Item = usize> + Clone, scope: Scope) {
-        let Some(all) = self.released_by(members.clone(), scope) else {
-            return;
-        };
-        members.for_each(|index| self.pass_to(index, scope, &all));
+        let all = self.released_by(members.clone(), scope);
+        if !all.is_empty() {
+            members.for_each(|index| self.pass_to(index, scope, &all));
+        }
     }
 
-    fn released_by(&self, members: impl Iterator<Item = usize>, scope: Scope) -> Option<Clock> {
-        let (mut all, mut last) = (Vec::new(), None);
+    fn released_by(&self, members: impl Iterator<Item = usize>, scope: Scope) -> Clock {
+        self.with_releases(Clock::default(), members, scope)
+    }
+
+    fn with_releases(
+        &self,
+        mut all: Clock,
+        members: impl Iterator<Item = usize>,
+        scope: Scope,
+    ) -> Clock {
+        let last_number = self.numbering.workgroups * self.stride - 1;
+        let mut last = &Clock::default();
         for index in members {
-            let Some((known, time)) = &self.invocations[index].released[scope as usize] else {
-                continue;
-            };
-            if last.replace(known).is_none_or(|it| !Rc::ptr_eq(it, known)) {
-                all.resize(known.len(), 0);
-                let pairs = all.iter_mut().zip(known.iter());
-                pairs.for_each(|(all, &known)| *all = known.max(*all));
+            if let Some((known, time)) = &self.invocations[index].released[scope as usize] {
+                if !std::mem::replace(&mut last, known).is(known) {
+                    all = all.joined(known);
+                }
+                all.raise(self.first + index as u32, *time, last_number);
             }
-            all[index] = all[index].max(*time);
         }
-        last.map(|_| all.into())
+        all
     }
 
     fn pass_to(&mut self, index: usize, scope: Scope, clock: &Clock) {
-        let arrived = self.invocations[index].arrived[scope as usize].take();
-        self.invocations[index].arrived[scope as usize] = Some(self.join(arrived, clock));
+        let arrived = &mut self.invocations[index].arrived[scope as usize];
+        join(arrived, clock, &mut self.last_join);
     }
 
-    fn cell_keys(&self, at: u32, index: usize, scope: Scope) -> Vec<(Scope, (u32, Option<usize>))> {
-        let keys = [(at, Some(index / self.width)), (at, None)];
-        SCOPES
-            .into_iter()
-            .zip(keys)
-            .take(scope as usize + 1)
-            .collect()
+    /// None for an atomic at device scope, whose clock is published.
+    fn cell_key(&self, at: u64, index: usize, scope: Scope) -> Option<(u64, Option<usize>)> {
+        match scope {
+            Scope::Subgroup => Some((at, Some(index / self.numbering.width as usize))),
+            Scope::Workgroup => Some((at, None)),
+            Scope::Device => None,
+        }
     }
 
-    /// An atomic that reads takes on what those that wrote the cell passed on.
-    pub fn read_atomically(&mut self, at: u32, index: usize, scope: Scope) {
-        if self.in_cells.is_empty() {
+    /// An atomic that reads takes on what those that wrote its address passed on.
+    pub fn read_atomically(&mut self, at: u64, index: usize, scope: Scope, published: &Published) {
+        if self.in_cells.is_empty() && (published.is_empty() || scope < Scope::Device) {
             return;
         }
-        for (scope, key) in self.cell_keys(at, index, scope) {
-            if let Some(clock) = self.in_cells.get(&key).cloned() {
+        for scope in scope.and_narrower() {
+            let clock = match self.cell_key(at, index, scope) {
+                Some(key) => self.in_cells.get(&key),
+                None => published.get(&at),
+            };
+            if let Some(clock) = clock.cloned() {
+                self.make_invocations();
                 self.pass_to(index, scope, &clock);
             }
         }
     }
 
-    pub fn write_atomically(&mut self, at: u32, index: usize, scope: Scope) {
-        if self.invocations[index].released.iter().all(Option::is_none) {
-            return;
-        }
-        for (scope, key) in self.cell_keys(at, index, scope) {
-            if let Some(clock) = self.released_by([index].into_iter(), scope) {
-                let earlier = self.in_cells.remove(&key);
-                let joined = self.join(earlier, &clock);
-                self.in_cells.insert(key, joined);
+    pub fn write_atomically(
+        &mut self,
+        at: u64,
+        index: usize,
+        scope: Scope,
+        published: &mut Published,
+    ) {
+        for scope in scope.and_narrower() {
+            let own = self.invocations.get(index);
+            if own.is_none_or(|own| own.released[scope as usize].is_none()) {
+                continue;
             }
+            let key = self.cell_key(at, index, scope);
+            let earlier = match key {
+                Some(key) => self.in_cells.remove(&key),
+                None => published.remove(&at),
+            };
+            let clock = self.with_releases(earlier.unwrap_or_default(), index..=index, scope);
+            match key {
+                Some(key) => self.in_cells.insert(key, clock),
+                None => published.insert(at, clock),
+            };
         }
     }
+}
 
-    fn join(&mut self, old: Option<Clock>, new: &Clock) -> Clock {
-        let Some(old) = old else {
-            return new.clone();
-        };
-        if let Some([first, second, joined]) = &self.last_join
-            && Rc::ptr_eq(first, &old)
-            && Rc::ptr_eq(second, new)
-        {
-            return joined.clone();
+#[inline]
+fn join(old: &mut Clock, new: &Clock, last_join: &mut [Clock; 3]) {
+    if old.is_empty() {
+        old.clone_from(new);
+    } else if !new.is_empty() {
+        if !last_join[0].is(old) || !last_join[1].is(new) {
+            *last_join = [old.clone(), new.clone(), old.joined(new)];
         }
-        let joined: Clock = old.iter().zip(new.iter()).map(|(a, b)| *a.max(b)).collect();
-        self.last_join = Some([old, new.clone(), joined.clone()]);
-        joined
+        old.clone_from(&last_join[2]);
     }
 }

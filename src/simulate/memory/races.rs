@@ -1,149 +1,171 @@
-//! Shared memory, which finds any two accesses that nothing puts in order, whichever ran first.
+//! What a scalar of memory remembers, to find any two accesses that nothing puts in order,
+//! whichever ran first.
 
-use std::ops::Range;
-
-use super::code::Scope;
-use super::lanes::Lanes;
 use super::order::Order;
-use super::value::{Value, Who};
-use crate::model::program::finding::{Access, Gap};
+use crate::model::program::finding::{Access, Gap, Storage};
+use crate::simulate::code::Scope;
+use crate::simulate::lanes::Lanes;
 
 #[derive(Clone, Copy)]
 pub struct Touch {
-    pub who: Who,
+    /// As the [`Order`] numbers it.
+    pub invocation: u32,
+    pub time: u32,
+    pub line: u16,
     pub access: Access,
-    /// That of an atomic.
-    pub scope: Option<Scope>,
+    /// The scope of an atomic. For a plain access, how far it is coherent.
+    pub reach: Scope,
 }
 
 /// An earlier access, and why it is in no order with the one in hand.
 pub type Race = (Touch, Gap);
 
-/// An access, and its time.
-type Record = (Touch, u32);
+/// Beside the last access of a kind: by scope, the last that was so far from the one after it. If any
+/// such access races with a new one, one of these nearly always does.
+type Others = [Option<Touch>; 3];
 
-/// The last access of a kind, the last by another invocation than that one's, and the last by another
-/// subgroup. If any such access races with a new one, one of these nearly always does.
-type History = [Option<Record>; 3];
+#[derive(Clone, Default)]
+pub struct Cell {
+    /// The last plain store that changed the value.
+    write: Option<Touch>,
+    /// The last plain access that left it as it was.
+    read: Option<Touch>,
+    /// Most cells of a buffer never need it.
+    more: Option<Box<More>>,
+}
 
 /// Atomics are kept apart, since they don't race with each other and so must hide no plain access.
-#[derive(Clone, Copy, Default)]
-pub struct Cell {
-    value: Option<Value>,
-    /// The last plain store that changed the value, and the atomics that have since.
-    write: Option<Record>,
-    updates: History,
-    /// Lanes of one subgroup that have since stored the same value, and when the last did.
-    rewrite: Option<(usize, Lanes, u32)>,
-    /// The plain and the atomic accesses that left the value as it was.
-    reads: [History; 2],
+#[derive(Clone, Default)]
+pub struct More {
+    other_reads: Others,
+    /// The atomics that left the value as it was, and those that changed it since the last store.
+    atomic_reads: (Option<Touch>, Others),
+    updates: (Option<Touch>, Others),
+    /// Lanes of one subgroup that have since stored the same value: its first invocation, and when the last did.
+    rewrite: Option<(u32, Lanes, u32)>,
 }
 
-pub struct Shared {
-    cells: Vec<Cell>,
-    width: usize,
-    pub order: Order,
-}
-
-impl Touch {
-    fn index(&self) -> usize {
-        self.who.invocation.into()
+impl Cell {
+    pub fn is_large(&self) -> bool {
+        self.more.is_some()
     }
-}
 
-impl Shared {
-    pub fn new(cells: u32, invocations: u32, width: u32) -> Self {
-        Self {
-            cells: vec![Cell::default(); cells as usize],
-            width: width as usize,
-            order: Order::new(if cells == 0 { 0 } else { invocations }, width),
+    #[inline]
+    pub fn read(&mut self, touch: Touch, order: &Order) -> Result<(), Race> {
+        let mut found = check_all([&self.write], &touch, order);
+        if let Some(more) = &self.more {
+            let has_seen_rewrite = |(first, mut lanes, time): (u32, Lanes, u32)| {
+                lanes.any(|lane| order.gap(first + lane, time, touch.invocation).is_none())
+            };
+            found = found.and_then(|()| check_all(all_of(&more.updates), &touch, order));
+            if found.is_err() && more.rewrite.is_some_and(has_seen_rewrite) {
+                found = Ok(());
+            }
         }
-    }
-
-    pub fn zero(&mut self, cells: Range<u32>) {
-        cells.for_each(|at| self.cells[at as usize].value = Some(Value::of(0)));
-    }
-
-    fn subgroup_of(&self, touch: &Touch) -> usize {
-        touch.index() / self.width
-    }
-
-    fn check(&self, &(earlier, time): &Record, touch: &Touch) -> Result<(), Race> {
-        let are_atomic = match (earlier.scope, touch.scope) {
-            (Some(Scope::Workgroup), Some(Scope::Workgroup)) => true,
-            (Some(_), Some(_)) => self.subgroup_of(&earlier) == self.subgroup_of(touch),
-            _ => false,
-        };
-        match self.order.gap(earlier.index(), time, touch.index()) {
-            Some(gap) if !are_atomic => Err((earlier, gap)),
-            _ => Ok(()),
-        }
-    }
-
-    /// None if nothing was ever written.
-    pub fn read(&mut self, at: u32, touch: Touch) -> Result<Option<Value>, Race> {
-        let cell = &self.cells[at as usize];
-        let has_seen_rewrite = |(subgroup, mut lanes, time): (usize, Lanes, u32)| {
-            let gap = |lane| (self.order).gap(subgroup * self.width + lane, time, touch.index());
-            lanes.any(|lane| gap(lane as usize).is_none())
-        };
-        let mut writes = cell.write.iter().chain(cell.updates.iter().flatten());
-        if let Err(race) = writes.try_for_each(|write| self.check(write, &touch))
-            && !cell.rewrite.is_some_and(has_seen_rewrite)
-        {
-            return Err(race);
-        }
-        let value = cell.value;
-        self.note_read(at, touch);
-        if let Some(scope) = touch.scope {
-            self.order.read_atomically(at, touch.index(), scope);
-        }
-        Ok(value)
+        self.note_read(touch, order);
+        found
     }
 
     /// Storing what a cell already holds is forgiven, since nothing could tell.
-    pub fn write(&mut self, at: u32, touch: Touch, value: Value) -> Result<(), Race> {
-        if let Some(scope) = touch.scope {
-            self.order.write_atomically(at, touch.index(), scope);
+    #[inline]
+    pub fn rewrite(&mut self, touch: Touch, order: &Order) {
+        if !touch.access.is_atomic() && (self.write.is_some() || self.more.is_some()) {
+            let lane = touch.invocation % order.width();
+            let first = touch.invocation - lane;
+            let more = self.more.get_or_insert_default();
+            let earlier = more.rewrite.filter(|rewrite| rewrite.0 == first);
+            let lanes = earlier.map_or(Lanes::default(), |rewrite| rewrite.1);
+            more.rewrite = Some((first, lanes.with(Lanes::only(lane)), touch.time));
         }
-        let (subgroup, now) = (self.subgroup_of(&touch), self.order.now);
-        let cell = &self.cells[at as usize];
-        let contents = |value: Value| (value.bits, value.undefined.is_some());
-        if cell.value.map(contents) == Some(contents(value)) {
-            let earlier = cell.rewrite.filter(|rewrite| rewrite.0 == subgroup);
-            let own = Lanes::only((touch.index() % self.width) as u32);
-            let lanes = earlier.map_or(own, |(_, lanes, _)| lanes.with(own));
-            if touch.scope.is_none() {
-                self.cells[at as usize].rewrite = Some((subgroup, lanes, now));
+        self.note_read(touch, order);
+    }
+
+    /// For a store that changes the value.
+    #[inline]
+    pub fn write(&mut self, touch: Touch, order: &Order) -> Result<(), Race> {
+        check_all([&self.write, &self.read], &touch, order)?;
+        if let Some(more) = &mut self.more {
+            check_all(&more.other_reads, &touch, order)?;
+            check_all(all_of(&more.updates), &touch, order)?;
+            check_all(all_of(&more.atomic_reads), &touch, order)?;
+            more.rewrite = None;
+        }
+        if touch.access.is_atomic() {
+            note(&mut self.more.get_or_insert_default().updates, touch, order);
+        } else {
+            self.write = Some(touch);
+            if let Some(more) = &mut self.more {
+                more.updates = Default::default();
             }
-            self.note_read(at, touch);
-            return Ok(());
-        }
-        let others = cell.reads.iter().chain([&cell.updates]).flatten().flatten();
-        for earlier in cell.write.iter().chain(others) {
-            self.check(earlier, &touch)?;
-        }
-        let cell = &mut self.cells[at as usize];
-        (cell.value, cell.rewrite) = (Some(value), None);
-        match touch.scope {
-            Some(_) => note(&mut cell.updates, (touch, now), self.width),
-            None => (cell.write, cell.updates) = (Some((touch, now)), History::default()),
         }
         Ok(())
     }
 
-    fn note_read(&mut self, at: u32, touch: Touch) {
-        let reads = &mut self.cells[at as usize].reads[usize::from(touch.scope.is_some())];
-        note(reads, (touch, self.order.now), self.width);
+    #[inline]
+    fn note_read(&mut self, touch: Touch, order: &Order) {
+        if touch.access.is_atomic() {
+            note(
+                &mut self.more.get_or_insert_default().atomic_reads,
+                touch,
+                order,
+            );
+        } else if let Some(earlier) = self.read.replace(touch)
+            && earlier.invocation != touch.invocation
+        {
+            let others = &mut self.more.get_or_insert_default().other_reads;
+            keep(others, earlier, &touch, order);
+        }
     }
 }
 
-fn note([last, other_lane, other_subgroup]: &mut History, record: Record, width: usize) {
-    let own = record.0.index();
-    if let Some(earlier) = last.replace(record).filter(|it| it.0.index() != own) {
-        *other_lane = Some(earlier);
-        if earlier.0.index() / width != own / width {
-            *other_subgroup = Some(earlier);
+fn all_of((last, others): &(Option<Touch>, Others)) -> impl Iterator<Item = &Option<Touch>> {
+    [last].into_iter().chain(others)
+}
+
+fn note((last, others): &mut (Option<Touch>, Others), touch: Touch, order: &Order) {
+    if let Some(earlier) = last.replace(touch)
+        && earlier.invocation != touch.invocation
+    {
+        keep(others, earlier, &touch, order);
+    }
+}
+
+#[inline]
+fn keep(others: &mut Others, earlier: Touch, touch: &Touch, order: &Order) {
+    let distance = order.distance(earlier.invocation, touch.invocation);
+    others[..=distance as usize].fill(Some(earlier));
+}
+
+#[inline]
+fn check_all<'a>(
+    earlier: impl IntoIterator<Item = &'a Option<Touch>>,
+    touch: &Touch,
+    order: &Order,
+) -> Result<(), Race> {
+    for earlier in earlier.into_iter().flatten() {
+        if earlier.invocation != touch.invocation
+            && let Some(gap) = gap_between(earlier, touch, order)
+        {
+            return Err((*earlier, gap));
         }
+    }
+    Ok(())
+}
+
+#[inline]
+fn gap_between(earlier: &Touch, touch: &Touch, order: &Order) -> Option<Gap> {
+    let distance = order.distance(earlier.invocation, touch.invocation);
+    let reaches = distance <= earlier.reach.min(touch.reach);
+    let are_atomic = earlier.access.is_atomic() && touch.access.is_atomic();
+    if are_atomic && reaches {
+        return None;
+    }
+    let was_read = matches!(earlier.access, Access::Read | Access::AtomicRead);
+    match order.gap(earlier.invocation, earlier.time, touch.invocation) {
+        None if distance == Scope::Device && !reaches && !was_read => Some(Gap::Incoherent),
+        Some(Gap::Workgroups) if are_atomic => Some(Gap::NarrowAtomic),
+        // A load has its value by the time that it passes a barrier, so every scan in place counts on this.
+        Some(Gap::Release(Storage::Buffers)) if was_read => None,
+        gap => gap,
     }
 }

@@ -100,6 +100,9 @@ pub fn of_atomic(op: Op) -> Option<Rule> {
         Op::AtomicAnd => AND,
         Op::AtomicOr => OR,
         Op::AtomicXor => XOR,
+        Op::AtomicFAddEXT => ADD_FLOATS,
+        Op::AtomicFMinEXT => of_glsl(Std::FMin)?,
+        Op::AtomicFMaxEXT => of_glsl(Std::FMax)?,
         _ => return None,
     })
 }

@@ -1,0 +1,101 @@
+//! What a module takes from its host, and what it does with each.
+
+use std::ops::Range;
+
+#[derive(Default)]
+pub struct Interface {
+    /// That of a workgroup.
+    pub size: [u32; 3],
+    /// Those that its code names.
+    pub resources: Vec<Resource>,
+    /// What its code names that is no single buffer, such as "the texture `depth`".
+    pub others: Vec<String>,
+}
+
+pub struct Resource {
+    /// That of its variable.
+    pub id: u32,
+    pub kind: Kind,
+    /// Empty where the module has none.
+    pub name: String,
+    pub block_name: String,
+    pub set: u32,
+    pub binding: u32,
+    /// As it is declared.
+    pub is_read_only: bool,
+    pub shape: Shape,
+    pub usage: Usage,
+    /// For each offset whose value goes into an address: what is done there.
+    pub addresses: Vec<(u32, Usage)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Storage,
+    Uniform,
+    PushConstants,
+}
+
+#[derive(Clone, Default)]
+pub struct Usage {
+    /// The bytes that it may load and then use.
+    pub loads: Vec<Range<u32>>,
+    pub has_stores: bool,
+    pub has_atomics: bool,
+    /// In bits, of any access.
+    pub narrowest: Option<u32>,
+    /// Whether it takes some words, and whether it takes any others, for the bits of floats.
+    pub has_floats: bool,
+    pub has_integers: bool,
+}
+
+impl Usage {
+    pub fn writes(&self) -> bool {
+        self.has_stores || self.has_atomics
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.loads.extend_from_slice(&other.loads);
+        self.has_stores |= other.has_stores;
+        self.has_atomics |= other.has_atomics;
+        self.narrowest = self.narrowest.into_iter().chain(other.narrowest).min();
+        self.has_floats |= other.has_floats;
+        self.has_integers |= other.has_integers;
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Number {
+    Unsigned,
+    Signed,
+    Float,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scalar {
+    /// 1 for a boolean.
+    pub width: u32,
+    pub number: Number,
+}
+
+/// A type as it lies in a buffer. Offsets and strides are in bytes.
+#[derive(Clone)]
+pub enum Shape {
+    Scalar(Scalar),
+    /// With what it points to, unless it is itself behind an address.
+    Address(Option<Box<Shape>>),
+    /// A vector, a matrix or an array. One with no length runs to the end of its buffer.
+    List {
+        element: Box<Shape>,
+        stride: u32,
+        length: Option<u32>,
+    },
+    Struct(Vec<Member>),
+}
+
+#[derive(Clone)]
+pub struct Member {
+    pub name: String,
+    pub offset: u32,
+    pub shape: Shape,
+}

@@ -1,0 +1,272 @@
+//! Takes each lane's load, store or atomic to its registers, to shared memory or to a buffer.
+
+use super::locate::split;
+use super::order::Order;
+use super::races::{Race, Touch};
+use crate::model::program::finding::{Access, Effect, Finding};
+use crate::simulate::code::{Place, Register, Scope, Space};
+use crate::simulate::dispatch::Halt;
+use crate::simulate::formula::Formula;
+use crate::simulate::subgroup::Subgroup;
+use crate::simulate::value::{Cause, Value, Who, ones};
+use crate::simulate::workgroup::Workgroup;
+
+/// None past the end.
+#[inline]
+fn bits_at(words: &[u32], byte: usize, width: u32) -> Option<u64> {
+    let low = u64::from(*words.get(byte / 4)?);
+    Some(match width {
+        64 => u64::from(*words.get(byte / 4 + 1)?) << 32 | low,
+        _ => low >> (byte % 4 * 8) & ones(width),
+    })
+}
+
+#[inline]
+fn set_bits_at(words: &mut [u32], byte: usize, width: u32, bits: u64) {
+    let shift = byte % 4 * 8;
+    let others = words[byte / 4] & !((ones(width) << shift) as u32);
+    words[byte / 4] = others | (bits << shift) as u32;
+    if width == 64 {
+        words[byte / 4 + 1] = (bits >> 32) as u32;
+    }
+}
+
+/// An atomic has a scope. `accesses` are the plain one and the atomic one.
+#[inline]
+fn touch(
+    order: &Order,
+    who: Who,
+    place: &Place,
+    scope: Option<Scope>,
+    accesses: [Access; 2],
+) -> Touch {
+    let coherence = match place.is_coherent {
+        true => Scope::Device,
+        false => Scope::Workgroup,
+    };
+    Touch {
+        invocation: order.first + u32::from(who.invocation),
+        time: order.now,
+        line: who.line,
+        access: accesses[usize::from(scope.is_some())],
+        reach: scope.unwrap_or(coherence),
+    }
+}
+
+const READS: [Access; 2] = [Access::Read, Access::AtomicRead];
+const WRITES: [Access; 2] = [Access::Write, Access::AtomicWrite];
+
+impl Workgroup<'_, '_, '_> {
+    pub fn declare(&self, subgroup: &mut Subgroup, index: usize) {
+        let variable = &self.code.variables[index];
+        let unwritten = Value::garbage(Who::default(), Cause::Unwritten(index as u16));
+        for register in variable.start..variable.start + variable.size {
+            (subgroup.registers).fill(register, subgroup.active, unwritten);
+        }
+    }
+
+    pub fn load(
+        &mut self,
+        subgroup: &mut Subgroup,
+        to: Register,
+        place: &Place,
+    ) -> Result<(), Halt> {
+        self.locate(subgroup, place)?;
+        let space = self.code.variables[place.variable].space;
+        if space == Space::PushConstants && place.indices.is_empty() {
+            let lane = subgroup.active.lowest();
+            let value = self.read(subgroup, lane, place, None)?;
+            subgroup.registers.fill(to, subgroup.active, value);
+            return Ok(());
+        }
+        for lane in subgroup.active {
+            let value = self.read(subgroup, lane, place, None)?;
+            subgroup.registers.set(to, lane, value);
+        }
+        Ok(())
+    }
+
+    pub fn store(
+        &mut self,
+        subgroup: &mut Subgroup,
+        from: Register,
+        place: &Place,
+    ) -> Result<(), Halt> {
+        self.locate(subgroup, place)?;
+        for lane in subgroup.active {
+            let value = subgroup.registers.get(from, lane);
+            self.write(subgroup, lane, place, None, value)?;
+        }
+        Ok(())
+    }
+
+    /// Lanes take their turns in the workgroup's order for them, since nothing promises the one that devices have.
+    pub fn update(
+        &mut self,
+        subgroup: &mut Subgroup,
+        to: Register,
+        place: &Place,
+        (formula, operands): (Option<&Formula>, [Register; 2]),
+        scope: Scope,
+    ) -> Result<(), Halt> {
+        self.locate(subgroup, place)?;
+        // Whichever memory an atomic is in, it passes on what was released of either.
+        let scopes = match self.code.variables[place.variable].space {
+            Space::Shared => [scope.min(Scope::Workgroup); 2],
+            _ => [scope.min(Scope::Workgroup), scope],
+        };
+        for turn in 0..self.own.atomic_order.len() {
+            let lane = self.own.atomic_order[turn];
+            if !subgroup.active.has(lane) {
+                continue;
+            }
+            let (who, at) = (subgroup.who(lane), self.run.addresses[lane as usize]);
+            let old = self.read(subgroup, lane, place, Some(scope))?;
+            for (order, scope) in self.own.orders.iter_mut().zip(scopes) {
+                order.read_atomically(at, who.invocation.into(), scope, &self.run.published);
+                if formula.is_some() {
+                    let published = &mut self.run.published;
+                    order.write_atomically(at, who.invocation.into(), scope, published);
+                }
+            }
+            if let Some(formula) = formula {
+                let [first, second] = operands.map(|it| subgroup.registers.get(it, lane));
+                let new = formula.apply([old, first, second], who);
+                self.write(subgroup, lane, place, Some(scope), new)?;
+            }
+            subgroup.registers.set(to, lane, old);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn read(
+        &mut self,
+        subgroup: &Subgroup,
+        lane: u32,
+        place: &Place,
+        scope: Option<Scope>,
+    ) -> Result<Value, Halt> {
+        let (who, at) = (subgroup.who(lane), self.run.addresses[lane as usize]);
+        let unwritten = |variable| Value::garbage(who, Cause::Unwritten(variable as u16));
+        let [in_shared, in_buffers] = &self.own.orders;
+        match self.code.variables[place.variable].space {
+            Space::Registers => Ok(subgroup.registers.get(at as u32, lane)),
+            Space::PushConstants => {
+                let bits = bits_at(self.run.dispatch.constants, at as usize, place.width);
+                Ok(bits.map_or_else(|| unwritten(place.variable), Value::of))
+            }
+            Space::Shared => {
+                let touch = touch(in_shared, who, place, scope, READS);
+                let (value, cell) = &mut self.own.shared[at as usize];
+                let (value, read) = (*value, cell.read(touch, in_shared));
+                read.map_err(|race| self.race(subgroup, lane, place, race, touch))?;
+                Ok(value.unwrap_or_else(|| unwritten(self.holder_of(at as u32))))
+            }
+            Space::Buffer(_) | Space::Addressed => {
+                let touch = touch(in_buffers, who, place, scope, READS);
+                let (buffer, byte) = split(at);
+                let bytes = (byte, place.width as usize / 8);
+                (self.run.shadows)
+                    .visit(buffer, bytes, |cell| cell.read(touch, in_buffers))
+                    .map_err(|race| self.race(subgroup, lane, place, race, touch))?;
+                let dispatch = &self.run.dispatch;
+                let watched = dispatch.watched.get(buffer).filter(|_| scope.is_none());
+                let is_unset = watched.is_some_and(|it| it.is_result && !it.written[byte / 4]);
+                let bits = bits_at(&dispatch.buffers[buffer], byte, place.width);
+                Ok(match bits.filter(|_| !is_unset) {
+                    Some(bits) => Value::of(bits),
+                    None => Value::garbage(who, Cause::NeverWritten(buffer as u16)),
+                })
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn write(
+        &mut self,
+        subgroup: &mut Subgroup,
+        lane: u32,
+        place: &Place,
+        scope: Option<Scope>,
+        value: Value,
+    ) -> Result<(), Halt> {
+        let (who, at) = (subgroup.who(lane), self.run.addresses[lane as usize]);
+        let [in_shared, in_buffers] = &self.own.orders;
+        match (self.code.variables[place.variable].space, value.undefined) {
+            (Space::Registers, _) => subgroup.registers.set(at as u32, lane, value),
+            (Space::PushConstants, _) => {}
+            (Space::Shared, _) => {
+                let touch = touch(in_shared, who, place, scope, WRITES);
+                let (old, cell) = &mut self.own.shared[at as usize];
+                let contents = |value: Value| (value.bits, value.undefined.is_some());
+                if old.map(contents) == Some(contents(value)) {
+                    cell.rewrite(touch, in_shared);
+                } else {
+                    *old = Some(value);
+                    (cell.write(touch, in_shared))
+                        .map_err(|race| self.race(subgroup, lane, place, race, touch))?;
+                }
+            }
+            (_, Some(origin)) => {
+                let fault = self.undefined(origin.used_by(who), Effect::Output);
+                match origin.cause {
+                    Cause::Unwritten(_) => drop(self.own.suspected.get_or_insert(fault)),
+                    _ => return Err(fault),
+                }
+            }
+            (Space::Buffer(_) | Space::Addressed, None) => {
+                let touch = touch(in_buffers, who, place, scope, WRITES);
+                let (buffer, byte) = split(at);
+                let bytes = place.width as usize / 8;
+                let words = &mut self.run.dispatch.buffers[buffer];
+                let changes = bits_at(words, byte, place.width) != Some(value.bits);
+                set_bits_at(words, byte, place.width, value.bits);
+                self.run.changes += u64::from(changes);
+                if let Some(watched) = self.run.dispatch.watched.get_mut(buffer) {
+                    watched.written[byte / 4..(byte + bytes).div_ceil(4)].fill(true);
+                }
+                let visited = self.run.shadows.visit(buffer, (byte, bytes), |cell| {
+                    if changes {
+                        return cell.write(touch, in_buffers);
+                    }
+                    cell.rewrite(touch, in_buffers);
+                    Ok(())
+                });
+                visited.map_err(|race| self.race(subgroup, lane, place, race, touch))?;
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn race(
+        &self,
+        subgroup: &Subgroup,
+        lane: u32,
+        place: &Place,
+        (earlier, gap): Race,
+        touch: Touch,
+    ) -> Halt {
+        let stride = self.run.numbering.stride();
+        let side = |touch: Touch| {
+            let who = Who {
+                invocation: (touch.invocation % stride) as u16,
+                line: touch.line,
+            };
+            let workgroup = match self.code.variables[place.variable].space {
+                Space::Shared => self.own.number,
+                _ => touch.invocation / stride,
+            };
+            (self.site_in(workgroup, who), touch.access)
+        };
+        let (variable, place) = self.titles_at(subgroup, lane, place);
+        Halt::from(Finding::Race {
+            variable,
+            place,
+            first: side(earlier),
+            second: side(touch),
+            gap,
+        })
+    }
+}
