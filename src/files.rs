@@ -15,19 +15,24 @@ use crate::error::bad_input;
 
 pub const MIB: u64 = 1 << 20;
 
-/// Opens UTF-8, or UTF-16 with a byte-order mark. Reading past `limit` bytes is an error.
-pub fn open_text(path: &Path, what: &str, limit: u64) -> Result<impl Read + use<>> {
+/// Reading past `limit` bytes is an error.
+fn open(path: &Path, what: &str, limit: u64) -> Result<Limited> {
     if fs::metadata(path).is_ok_and(|file| file.len() > limit) {
         return Err(unreadable(path, what, too_large(limit)));
     }
     let file = File::open(path).map_err(|error| unreadable(path, what, error))?;
+    Ok(Limited {
+        bytes: file.take(limit + 1),
+        limit,
+    })
+}
+
+/// Opens UTF-8, or UTF-16 with a byte-order mark.
+pub fn open_text(path: &Path, what: &str, limit: u64) -> Result<impl Read + use<>> {
     Ok(DecodeReaderBytesBuilder::new()
         .encoding(Some(encoding_rs::UTF_8))
         .bom_override(true)
-        .build(Limited {
-            bytes: file.take(limit + 1),
-            limit,
-        }))
+        .build(open(path, what, limit)?))
 }
 
 /// The whole text of [`open_text`], with `\n` line ends.
@@ -38,6 +43,13 @@ pub fn read_text(path: &Path, what: &str, limit: u64) -> Result<String> {
         return Err(unreadable(path, what, "not text; save it as UTF-8"));
     }
     Ok(text.replace("\r\n", "\n"))
+}
+
+pub fn read_bytes(path: &Path, what: &str, limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = open(path, what, limit)?.read_to_end(&mut bytes);
+    read.map(|_| bytes)
+        .map_err(|error| unreadable(path, what, error))
 }
 
 fn unreadable(path: &Path, what: &str, why: impl Display) -> anyhow::Error {

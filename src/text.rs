@@ -79,6 +79,14 @@ pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
+/// For a word that is misspelt. Empty if none is known.
+pub fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> &'a str {
+    let word: String = word.chars().take(64).collect::<String>().to_lowercase();
+    known
+        .min_by_key(|known| strsim::damerau_levenshtein(&word, known))
+        .unwrap_or_default()
+}
+
 /// The columns that text has to fit.
 #[derive(Clone, Copy)]
 pub struct Width(pub usize);

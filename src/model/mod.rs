@@ -6,4 +6,5 @@ pub mod device;
 pub mod outcome;
 pub mod program;
 pub mod settings;
+pub mod shape;
 pub mod trial;

@@ -14,7 +14,7 @@ use super::program::assumption::Assumption;
 
 pub const MAX_LOOPS: u32 = 1 << 30;
 /// The flags that are given once for each value, and may have none.
-pub const REPEATED: [&str; 3] = ["kernel", "include", "define"];
+pub const REPEATED: [&str; 4] = ["kernel", "include", "define", "set"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -126,6 +126,16 @@ fn define(text: &str) -> Result<String, String> {
         "SCAN_KIND",
         "SCAN_TYPE",
     ];
+    let define = any_define(text)?;
+    let name = define.split('=').next().unwrap_or_default();
+    if PROVIDED.contains(&name) || name.starts_with("BENCH_") {
+        return Err(format!("{name} is provided for each case, by the axes"));
+    }
+    Ok(define)
+}
+
+/// As `NAME=VALUE`.
+pub fn any_define(text: &str) -> Result<String, String> {
     let (name, value) = text.split_once('=').unwrap_or((text, "1"));
     let name = name.trim();
     let word = name.split('(').next().unwrap_or_default();
@@ -133,14 +143,12 @@ fn define(text: &str) -> Result<String, String> {
         && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     if !is_name || value.contains(['\n', '\r', '\0']) {
         Err("must be a macro's name, and may go on with = and a value on one line".into())
-    } else if PROVIDED.contains(&name) || name.starts_with("BENCH_") {
-        Err(format!("{name} is provided for each case, by the axes"))
     } else {
         Ok(format!("{name}={}", value.trim()))
     }
 }
 
-fn seconds(text: &str) -> Result<f64, String> {
+pub fn seconds(text: &str) -> Result<f64, String> {
     text.trim()
         .parse()
         .ok()

@@ -52,7 +52,7 @@ pub trait Build: Sync {
 }
 
 pub struct Builder {
-    toolchain: Toolchain,
+    pub toolchain: Toolchain,
     cache: Option<Cache>,
     reuse: bool,
     /// Only whole, successful results go in, and none is ever changed.
@@ -249,7 +249,7 @@ impl Builder {
             return Err(BuildError::ForeignResources(foreign));
         }
         let validated = info_span!("validate SPIR-V", case = job.label)
-            .in_scope(|| workers.run(&Stage::Validate(optimized.words.clone())))?;
+            .in_scope(|| workers.run(&Stage::Validate(optimized.words.clone(), false)))?;
         if let Some(how) = inspect::broken_promise(&optimized.words, job.promise) {
             return Err(BuildError::Tool(how));
         }

@@ -1,5 +1,9 @@
 //! What a user's file declares, as far as its words tell without a compiler.
 
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+
 /// Words that come before a name that they don't declare.
 const NOT_TYPES: [&str; 13] = [
     "return", "case", "else", "do", "define", "undef", "if", "ifdef", "ifndef", "elif", "defined",
@@ -33,16 +37,38 @@ fn tokens(mut text: &str) -> Vec<Token<'_>> {
     all
 }
 
-/// `main`, or else the first function that has a workgroup size.
-pub fn entry_point(text: &str) -> Option<String> {
+pub fn is_name(word: &str) -> bool {
+    word.starts_with(|it: char| !it.is_ascii_digit())
+        && word
+            .chars()
+            .all(|it| it.is_ascii_alphanumeric() || it == '_')
+}
+
+/// Every name that it has outside comments.
+pub fn words(text: &str) -> BTreeSet<String> {
+    let all = tokens(text).into_iter().filter(|(word, _)| is_name(word));
+    all.map(|(word, _)| word.into()).collect()
+}
+
+/// Whether WGSL declares an override of this name.
+pub fn is_override(text: &str, name: &str) -> bool {
+    (tokens(text).array_windows())
+        .any(|&[(before, _), (word, _)]| before == "override" && word == name)
+}
+
+/// `main`, and the other functions that have a workgroup size.
+pub fn entry_points(text: &str) -> Vec<String> {
     let words: Vec<_> = tokens(text).into_iter().map(|(word, _)| word).collect();
     let has_main = words.windows(3).any(|it| it == ["void", "main", "("]);
-    let after_size = words.iter().skip_while(|&&word| word != "numthreads");
-    let sized = after_size.skip_while(|&&word| word != "void").nth(1);
-    has_main
-        .then_some(&"main")
-        .or(sized)
-        .map(|&name| name.into())
+    let mut all = IndexSet::<String>::from_iter(has_main.then(|| "main".into()));
+    let mut rest = words.into_iter();
+    while rest.any(|word| word.eq_ignore_ascii_case("numthreads") || word == "workgroup_size") {
+        let after_type = rest
+            .find(|&word| word == "void" || word == "fn")
+            .and_then(|_| rest.next());
+        all.extend(after_type.map(String::from));
+    }
+    all.into_iter().collect()
 }
 
 /// The first of these names that it declares a constant, a variable, a member or a type by, and the line.
@@ -66,7 +92,7 @@ mod tests {
 
     #[test]
     fn an_entry_point_counts_under_any_name_but_not_in_a_comment() {
-        let named = |text| entry_point(text).unwrap_or_default();
+        let named = |text| entry_points(text).join(" ");
         assert_eq!(
             named("void helper() {}\nvoid  main /* é */ (uint3 id) {}"),
             "main"

@@ -33,6 +33,14 @@ pub struct FileRead {
 }
 
 impl FileRead {
+    /// As it is now.
+    pub fn of(path: &Path) -> Self {
+        Self {
+            path: path.into(),
+            hash: read(path).and_then(Result::ok).map(sha256),
+        }
+    }
+
     pub fn path(&self) -> &Path {
         self.path.as_ref()
     }
@@ -42,7 +50,7 @@ impl FileRead {
     }
 
     pub fn is_current(&self) -> bool {
-        read(self.path()).and_then(Result::ok).map(sha256) == self.hash
+        Self::of(self.path()) == *self
     }
 }
 

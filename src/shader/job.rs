@@ -25,6 +25,13 @@ pub struct Source {
     pub kernel: Option<KernelFolders>,
 }
 
+impl Source {
+    /// None for anything but a user's whole shader.
+    pub fn own_entry_point(&self) -> Option<&str> {
+        self.kernel.as_ref()?.entry_point.as_deref()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum DebugInfo {
     None,
@@ -124,4 +131,6 @@ pub struct KernelFolders {
     pub include: Vec<OsString>,
     /// Messages give paths from here, where they can.
     pub shown_from: Option<OsString>,
+    /// For a whole shader, which has no harness around it.
+    pub entry_point: Option<String>,
 }

@@ -17,6 +17,7 @@ pub mod spirv;
 mod tests;
 pub mod toolchain;
 pub mod user;
+pub mod whole;
 pub mod worker;
 mod workers;
 mod working_folder;

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use spirv_tools::opt::{Optimizer, Passes, tool::ToolOptimizer};
-use spirv_tools::val::{Validator, tool::ToolValidator};
+use spirv_tools::val::{Validator, ValidatorOptions, tool::ToolValidator};
 use spirv_tools::{Error, TargetEnv};
 
 use super::job::Finish;
@@ -50,9 +50,13 @@ pub fn optimize(module: &[u32], finish: &Finish) -> Result<Vec<u32>, BuildError>
     ))
 }
 
-pub fn validate(module: &[u32]) -> Result<(), BuildError> {
+pub fn validate(module: &[u32], scalar_block_layout: bool) -> Result<(), BuildError> {
+    let options = ValidatorOptions {
+        scalar_block_layout,
+        ..ValidatorOptions::default()
+    };
     ToolValidator::with_env(target(module))
-        .validate(module, None)
+        .validate(module, Some(options))
         .map_err(|error| failure("spirv-val", error))
 }
 

@@ -38,13 +38,18 @@ pub fn is_built_in(name: &str) -> bool {
     Variant::of_name(&name.to_lowercase()).is_some()
 }
 
-pub fn load_all(settings: &Settings) -> Result<Vec<UserKernel>> {
+pub fn check_include_folders(settings: &Settings) -> Result<()> {
     if let Some(folder) = settings.include.iter().find(|folder| !folder.is_dir()) {
         let folder = folder.display();
         return Err(bad_input(format!(
             "--include {folder}: there is no such folder"
         )));
     }
+    Ok(())
+}
+
+pub fn load_all(settings: &Settings) -> Result<Vec<UserKernel>> {
+    check_include_folders(settings)?;
     let mut kernels: Vec<UserKernel> = Vec::new();
     for path in &settings.kernel {
         let kernel = load(path, settings)?;
@@ -85,7 +90,7 @@ fn load(path: &Path, settings: &Settings) -> Result<UserKernel> {
         language: Language::of_file(path),
         handles,
     };
-    let entry_point = declared::entry_point(&text);
+    let entry_point = declared::entry_points(&text).into_iter().next();
     let mut sources = Sources::clone(&BESIDE_KERNEL);
     sources.insert(ENTRY.into(), text);
     let absolute = |path: &Path| path::absolute(path).unwrap_or(path.into()).into_os_string();
@@ -102,6 +107,7 @@ fn load(path: &Path, settings: &Settings) -> Result<UserKernel> {
             include: settings.include.iter().map(|it| absolute(it)).collect(),
             // Debug information names source files, and a profiler has another working folder.
             shown_from: (!settings.debug_info).then(|| absolute(Path::new("."))),
+            entry_point: None,
         },
         defines: defines.collect(),
         dialect,

@@ -8,6 +8,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::front_end::interface::Locations;
+use super::front_end::naga::{self, Wgsl};
 use super::includes::FileRead;
 use super::job::{Finish, Source};
 use super::{front_end, optimize};
@@ -20,8 +21,10 @@ pub const ROLE: &str = "--shader-worker";
 #[derive(Serialize, Deserialize)]
 pub enum Stage {
     FrontEnd(Source),
+    Wgsl(Wgsl),
     Optimize(Vec<u32>, Finish),
-    Validate(Vec<u32>),
+    /// With whether blocks may have scalar layout.
+    Validate(Vec<u32>, bool),
     /// Asks spirv-opt and spirv-val for their version.
     Version,
     SlangVersion,
@@ -41,7 +44,8 @@ impl Stage {
         match self {
             Self::FrontEnd(source) => front_end::of(source.compiler).name(),
             Self::Optimize(..) | Self::Version => "spirv-opt",
-            Self::Validate(_) => "spirv-val",
+            Self::Wgsl(_) => "naga",
+            Self::Validate(..) => "spirv-val",
             Self::SlangVersion => "slangc",
         }
     }
@@ -56,7 +60,8 @@ impl Stage {
                 output.words = words?;
             }
             Self::Optimize(module, finish) => output.words = optimize::optimize(module, finish)?,
-            Self::Validate(module) => optimize::validate(module)?,
+            Self::Wgsl(wgsl) => output.words = naga::compile(wgsl)?,
+            Self::Validate(module, is_scalar) => optimize::validate(module, *is_scalar)?,
             Self::Version => output.version = optimize::version()?,
             Self::SlangVersion => output.version = front_end::slang::version(&locations.slangc)?,
         }

@@ -1,7 +1,7 @@
 //! What the simulator is asked to run, and why it may stop.
 
 use crate::model::program::assumption::Assumption;
-use crate::model::program::finding::{Finding, GaveUp};
+use crate::model::program::finding::{Finding, GaveUp, Site};
 use crate::stop::StopFlag;
 
 /// Why a dispatch didn't come to its end.
@@ -51,6 +51,9 @@ pub struct Watched {
     pub written: Vec<bool>,
     /// Whether it holds only what was written, so that any other word is undefined.
     pub is_result: bool,
+    /// A word, and the last invocation that wrote it.
+    pub followed: Option<usize>,
+    pub writer: Option<Site>,
 }
 
 #[derive(Default)]

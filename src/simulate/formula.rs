@@ -1,8 +1,9 @@
 //! What a step works out, and how an undefined operand spreads through it.
 
 use super::lanes::Lanes;
-use super::value::{Cause, Origin, Value, Who, ones};
+use super::value::{Cause, Origin, Value, Who};
 use crate::model::program::finding::NoResult;
+use crate::model::shape::ones;
 
 /// Works out many lanes at once, which is several times as fast. Returns those with no result.
 pub type Function = fn(&mut [u64], [&[u64]; 3], Widths) -> Lanes;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::model::shape::Shape;
+
 #[derive(Default)]
 pub struct Interface {
     /// That of a workgroup.
@@ -62,40 +64,4 @@ impl Usage {
         self.has_floats |= other.has_floats;
         self.has_integers |= other.has_integers;
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Number {
-    Unsigned,
-    Signed,
-    Float,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Scalar {
-    /// 1 for a boolean.
-    pub width: u32,
-    pub number: Number,
-}
-
-/// A type as it lies in a buffer. Offsets and strides are in bytes.
-#[derive(Clone)]
-pub enum Shape {
-    Scalar(Scalar),
-    /// With what it points to, unless it is itself behind an address.
-    Address(Option<Box<Shape>>),
-    /// A vector, a matrix or an array. One with no length runs to the end of its buffer.
-    List {
-        element: Box<Shape>,
-        stride: u32,
-        length: Option<u32>,
-    },
-    Struct(Vec<Member>),
-}
-
-#[derive(Clone)]
-pub struct Member {
-    pub name: String,
-    pub offset: u32,
-    pub shape: Shape,
 }

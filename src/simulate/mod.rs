@@ -4,6 +4,7 @@
 //! A module is decoded into [`code::Code`]: one function of scalar steps. Each subgroup takes them
 //! in lockstep. Subgroups take turns, and so do workgroups.
 
+mod access;
 mod built_ins;
 mod code;
 mod decode;
@@ -30,7 +31,6 @@ use dispatch::{Dispatch, Halt, Options};
 use memory::order::Numbering;
 use scheduler::Scheduler;
 use subgroup::Subgroup;
-pub use value::{float, float_bits, ones, signed};
 use workgroup::{Learned, Run, SharedCell};
 
 /// The most bytes for the registers and the shared memory of the workgroups that have started.

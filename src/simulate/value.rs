@@ -3,9 +3,8 @@
 //! SPIR-V has an undefined value as poison: whatever is worked out from it is undefined too, and
 //! only a choice gets rid of it.
 
-use half::f16;
-
 use crate::model::program::finding::{NoResult, Source};
+use crate::model::shape::ones;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Value {
@@ -59,11 +58,6 @@ impl Cause {
     }
 }
 
-/// The low `width` bits.
-pub fn ones(width: u32) -> u64 {
-    u64::MAX.unbounded_shr(64 - width.min(64))
-}
-
 impl Value {
     pub fn of(bits: u64) -> Self {
         Self {
@@ -109,26 +103,5 @@ impl Origin {
             (Cause::Unset | Cause::Unwritten(_), 0) => Self { who, ..self },
             _ => self,
         }
-    }
-}
-
-pub fn signed(bits: u64, width: u32) -> i64 {
-    (bits << (64 - width)) as i64 >> (64 - width)
-}
-
-/// A double holds a sum, product or quotient of narrower floats closely enough to round as they do.
-pub fn float(bits: u64, width: u32) -> f64 {
-    match width {
-        16 => f16::from_bits(bits as u16).to_f64(),
-        32 => f32::from_bits(bits as u32).into(),
-        _ => f64::from_bits(bits),
-    }
-}
-
-pub fn float_bits(value: f64, width: u32) -> u64 {
-    match width {
-        16 => f16::from_f64(value).to_bits().into(),
-        32 => (value as f32).to_bits().into(),
-        _ => value.to_bits(),
     }
 }

@@ -233,7 +233,7 @@ axes! {
     Size("size", "Size", Elements) size: u32;
 }
 
-fn subgroup_size(text: &str) -> Result<u32, String> {
+pub fn subgroup_size(text: &str) -> Result<u32, String> {
     count::within::<4, 128>(text)
         .ok()
         .filter(|size| SUBGROUP_SIZES.contains(size))

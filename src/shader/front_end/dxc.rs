@@ -136,11 +136,15 @@ fn compile(
         .iter()
         .map(|(name, value)| (name.as_str(), Some(value.as_str())))
         .collect();
-    let profile = if extra.is_empty() { "cs_6_0" } else { "cs_6_2" };
+    let profile = match (job.own_entry_point(), extra) {
+        (Some(_), _) => "cs_6_6",
+        (None, []) => "cs_6_0",
+        (None, _) => "cs_6_2",
+    };
     match compiler.compile(
         &blob,
         &job.entry,
-        "main",
+        job.own_entry_point().unwrap_or("main"),
         profile,
         &arguments,
         Some(&mut Handler(includes)),

@@ -2,6 +2,7 @@
 
 mod dxc;
 pub mod interface;
+pub mod naga;
 pub mod shaderc;
 pub mod slang;
 

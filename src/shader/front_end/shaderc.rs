@@ -109,6 +109,10 @@ pub fn compile(job: &Source, includes: &mut Includes) -> Result<Vec<u32>, BuildE
     };
     options.set_target_env(TargetEnv::Vulkan, version as u32);
     options.set_suppress_warnings();
+    options.set_auto_bind_uniforms(job.own_entry_point().is_some());
+    let entry_point = job
+        .own_entry_point()
+        .filter(|_| job.compiler != Compiler::Glsl);
     if job.debug_info != DebugInfo::None {
         options.set_generate_debug_info();
     }
@@ -127,7 +131,7 @@ pub fn compile(job: &Source, includes: &mut Includes) -> Result<Vec<u32>, BuildE
         source,
         ShaderKind::Compute,
         &job.entry,
-        "main",
+        entry_point.unwrap_or("main"),
         Some(&options),
     );
     Ok(module.map_err(failure)?.as_binary().to_vec())

@@ -37,7 +37,8 @@ impl FrontEnd for SlangFrontEnd {
                 .map_err(|error| BuildError::Tool(format!("can't write the sources: {error}")))?;
         }
         let mut arguments = vec!["-lang", "slang", &job.entry, "-o", MODULE];
-        arguments.extend(["-entry", "main", "-stage", "compute"]);
+        let entry_point = job.own_entry_point().unwrap_or("main");
+        arguments.extend(["-entry", entry_point, "-stage", "compute"]);
         let profile = match job.dialect.vulkan.unwrap_or_default() {
             Vulkan::V1_1 => "spirv_1_3",
             Vulkan::V1_2 => "spirv_1_5",

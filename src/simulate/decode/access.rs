@@ -6,6 +6,7 @@ use super::Decoder;
 use super::basics::{Decoded, Id, unknown};
 use super::types::{Layout, Part, Pointer};
 use crate::model::program::finding::GaveUp;
+use crate::model::shape::{Number, Scalar};
 use crate::shader::spirv::Instruction;
 use crate::simulate::code::{Index, Length, Place, Register, Scope, Space, Step, Variable};
 use crate::simulate::interface::Usage;
@@ -215,9 +216,21 @@ impl Decoder<'_> {
         Ok(places)
     }
 
+    /// An address that came as a number says nothing of what is there, so its accesses have to.
+    fn note_floats(&mut self, pointer: Id, scalars: &[Register]) -> Decoded<()> {
+        let Pointer { ty, place, .. } = self.pointer(pointer)?;
+        let is_float = |it: Scalar| it.number == Number::Float && it.width == 32;
+        if Some(place.variable) == self.addressed && self.types.first_scalar(ty).is_ok_and(is_float)
+        {
+            self.floats.extend(scalars);
+        }
+        Ok(())
+    }
+
     pub fn load(&mut self, pointer: Id, operands: &[u32]) -> Decoded<Vec<Register>> {
         let places = self.accessed(pointer, operands)?;
         let scalars = self.registers(places.len());
+        self.note_floats(pointer, &scalars)?;
         for (&to, place) in scalars.iter().zip(places) {
             self.code.steps.push(match self.own_register(&place) {
                 Some(from) => Step::Copy(to, from),
@@ -228,6 +241,7 @@ impl Decoder<'_> {
     }
 
     pub fn store(&mut self, pointer: Id, scalars: &[Register], operands: &[u32]) -> Decoded<()> {
+        self.note_floats(pointer, scalars)?;
         for (&from, place) in scalars.iter().zip(self.accessed(pointer, operands)?) {
             self.code.steps.push(match self.own_register(&place) {
                 Some(to) => Step::Copy(to, from),

@@ -6,10 +6,10 @@ use super::basics::{Decoded, Id};
 use super::types::Layout;
 use super::{Decoder, Known, ZERO};
 use crate::model::program::finding::Forbidden;
+use crate::model::shape::ones;
 use crate::simulate::code::Register;
 use crate::simulate::formula::Rule;
 use crate::simulate::rules::{self, rule, unsigned};
-use crate::simulate::value::ones;
 
 /// A field of no bits may start at the end of its word.
 const PLACED: Rule = unsigned!(|field, offset| field.unbounded_shl(offset as u32));

@@ -5,10 +5,10 @@ use rspirv::spirv::{GroupOperation, Op};
 use super::basics::{Decoded, Id};
 use super::{Decoder, Known, ZERO};
 use crate::model::program::finding::NoResult;
+use crate::model::shape::ones;
 use crate::simulate::code::{Exchange, Register, Step};
 use crate::simulate::formula::{Formula, Rule};
 use crate::simulate::rules::{self, rule, unsigned};
-use crate::simulate::value::ones;
 
 /// A lane's predicate as its bit in one word of a ballot.
 const VOTE: Rule = unsigned!(|vote, lane, word| if lane / 32 == word {

@@ -5,8 +5,8 @@ use rspirv::spirv::Op;
 use super::basics::{Decoded, Id};
 use super::types::{Layout, Part};
 use super::{Decoder, Known};
+use crate::model::shape::Number;
 use crate::simulate::code::Register;
-use crate::simulate::interface::Number;
 use crate::simulate::rules;
 
 impl Decoder<'_> {

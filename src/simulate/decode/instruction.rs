@@ -5,12 +5,13 @@ use rspirv::spirv::Op;
 use super::basics::{Decoded, Id, unknown};
 use super::{Decoder, ZERO};
 use crate::model::program::finding::Forbidden;
+use crate::model::shape::ones;
+use crate::model::shape::{Number, Scalar};
 use crate::shader::sources;
 use crate::shader::spirv::Instruction;
 use crate::simulate::code::{Register, Step};
-use crate::simulate::interface::{Number, Scalar};
 use crate::simulate::rules;
-use crate::simulate::value::{Cause, Value, Who, ones};
+use crate::simulate::value::{Cause, Value, Who};
 
 /// In NonSemantic.Shader.DebugInfo.100.
 const DEBUG_LINE: u32 = 103;

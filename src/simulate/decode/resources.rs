@@ -5,8 +5,9 @@ use rspirv::spirv::{Op, StorageClass};
 use super::basics::{Decoded, Id};
 use super::types::{Layout, Part};
 use super::{Decoder, usage};
+use crate::model::shape::{Member, Shape};
 use crate::shader::spirv::Instruction;
-use crate::simulate::interface::{Interface, Kind, Member, Resource, Shape};
+use crate::simulate::interface::{Interface, Kind, Resource};
 
 impl Decoder<'_> {
     pub fn interface(&self) -> Decoded<Interface> {

@@ -5,11 +5,11 @@ use rspirv::spirv::{GroupOperation, Op};
 use super::basics::{Decoded, Id};
 use super::{Decoder, Known, ZERO};
 use crate::model::program::finding::Forbidden;
+use crate::model::shape::Number;
+use crate::model::shape::ones;
 use crate::simulate::code::{Exchange, Register, Sets, Span, Step};
 use crate::simulate::formula::{Formula, Rule};
-use crate::simulate::interface::Number;
 use crate::simulate::rules::{self, rule, unsigned};
-use crate::simulate::value::ones;
 
 const IN_QUAD: Rule = rule!(|[lane, index, _], _| (index < 4).then(|| (lane & !3) + index));
 const ROTATED: Rule = unsigned!(|lane, by, last| lane & !last | lane.wrapping_add(by) & last);

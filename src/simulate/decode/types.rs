@@ -6,9 +6,9 @@ use rspirv::spirv::{Decoration, Op};
 
 use super::basics::{Decoded, Id, MAX_SIZE, unknown};
 use crate::model::program::finding::GaveUp;
+use crate::model::shape::{Number, Scalar};
 use crate::shader::spirv::Instruction;
 use crate::simulate::code::Place;
-use crate::simulate::interface::{Number, Scalar};
 
 enum Type {
     Scalar(Scalar),
@@ -182,7 +182,9 @@ impl Types {
     /// Its lengths, as far as it is an array of arrays.
     pub fn lengths(&self, mut ty: Id) -> Vec<u32> {
         let mut lengths = Vec::new();
-        while let Ok(&(Type::List(element, Some(length)), _)) = self.get(ty) {
+        while let Ok(&(Type::List(element, Some(length)) | Type::Matrix(element, length), _)) =
+            self.get(ty)
+        {
             lengths.push(length);
             ty = element;
         }

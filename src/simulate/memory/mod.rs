@@ -1,8 +1,6 @@
-//! Loads, stores and atomics.
+//! Vulkan's memory model: which accesses are in order, and which race.
 
-mod access;
 mod clock;
-mod locate;
 pub mod order;
 pub mod races;
 pub mod shadows;

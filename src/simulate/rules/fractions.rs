@@ -6,8 +6,8 @@ use half::f16;
 use rspirv::spirv::Op;
 
 use crate::model::program::finding::NoResult;
+use crate::model::shape::{float, float_bits, signed};
 use crate::simulate::formula::Rule;
-use crate::simulate::value::{float, float_bits, signed};
 
 macro_rules! test {
     (|$($name:ident),+| $result:expr) => {

@@ -4,8 +4,8 @@
 use rspirv::spirv::GlslStd450Op as Std;
 
 use super::integers::UNSIGNED_MIN;
+use crate::model::shape::{float, float_bits, ones, signed};
 use crate::simulate::formula::Rule;
-use crate::simulate::value::{float, float_bits, ones, signed};
 
 pub const SQUARE_ROOT: Rule = floats!(|a| a.sqrt(), if a >= 0.0 || a.is_nan());
 pub const WHOLE_PART: Rule = floats!(|a| a.trunc());

@@ -3,8 +3,8 @@
 use rspirv::spirv::Op;
 
 use crate::model::program::finding::NoResult;
+use crate::model::shape::{ones, signed};
 use crate::simulate::formula::{Rule, Spread, Widths};
-use crate::simulate::value::{ones, signed};
 
 pub const COPY: Rule = unsigned!(|a| a);
 pub const SIGN_EXTEND: Rule = signed!(|a| a);

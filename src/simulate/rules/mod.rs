@@ -17,7 +17,7 @@ macro_rules! unsigned {
 macro_rules! signed {
     (|$($name:ident),+| $result:expr) => {
         rule!(|operands, widths| {
-            let [$($name,)+ ..] = operands.map(|it| $crate::simulate::value::signed(it, widths.operand));
+            let [$($name,)+ ..] = operands.map(|it| $crate::model::shape::signed(it, widths.operand));
             Some($result as u64)
         })
     };
@@ -26,9 +26,9 @@ macro_rules! signed {
 macro_rules! floats {
     (|$($name:ident),+| $result:expr $(, if $condition:expr)?) => {
         rule!(|operands, widths| {
-            let [$($name,)+ ..] = operands.map(|it| $crate::simulate::value::float(it, widths.operand));
+            let [$($name,)+ ..] = operands.map(|it| $crate::model::shape::float(it, widths.operand));
             $(let () = $condition.then_some(())?;)?
-            Some($crate::simulate::value::float_bits($result, widths.result))
+            Some($crate::model::shape::float_bits($result, widths.result))
         })
     };
 }
@@ -41,7 +41,7 @@ mod integers;
 use rspirv::spirv::{GlslStd450Op as Std, Op};
 
 use super::formula::{Rule, Spread};
-use super::value::{float_bits, ones};
+use crate::model::shape::{float_bits, ones};
 pub use fractions::*;
 pub use glsl::*;
 pub use integers::*;

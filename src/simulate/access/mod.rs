@@ -1,35 +1,20 @@
 //! Takes each lane's load, store or atomic to its registers, to shared memory or to a buffer.
 
-use super::locate::split;
-use super::order::Order;
-use super::races::{Race, Touch};
-use crate::model::program::finding::{Access, Effect, Finding};
+mod locate;
+
+use std::ops::Range;
+
+use super::memory::order::Order;
+use super::memory::races::{Race, Touch};
+use crate::model::program::finding::{Access, Effect, Finding, Storage};
+use crate::model::shape::{bits_at, set_bits_at};
 use crate::simulate::code::{Place, Register, Scope, Space};
 use crate::simulate::dispatch::Halt;
 use crate::simulate::formula::Formula;
 use crate::simulate::subgroup::Subgroup;
-use crate::simulate::value::{Cause, Value, Who, ones};
+use crate::simulate::value::{Cause, Value, Who};
 use crate::simulate::workgroup::Workgroup;
-
-/// None past the end.
-#[inline]
-fn bits_at(words: &[u32], byte: usize, width: u32) -> Option<u64> {
-    let low = u64::from(*words.get(byte / 4)?);
-    Some(match width {
-        64 => u64::from(*words.get(byte / 4 + 1)?) << 32 | low,
-        _ => low >> (byte % 4 * 8) & ones(width),
-    })
-}
-
-#[inline]
-fn set_bits_at(words: &mut [u32], byte: usize, width: u32, bits: u64) {
-    let shift = byte % 4 * 8;
-    let others = words[byte / 4] & !((ones(width) << shift) as u32);
-    words[byte / 4] = others | (bits << shift) as u32;
-    if width == 64 {
-        words[byte / 4 + 1] = (bits >> 32) as u32;
-    }
-}
+use locate::split;
 
 /// An atomic has a scope. `accesses` are the plain one and the atomic one.
 #[inline]
@@ -223,9 +208,8 @@ impl Workgroup<'_, '_, '_> {
                 let changes = bits_at(words, byte, place.width) != Some(value.bits);
                 set_bits_at(words, byte, place.width, value.bits);
                 self.run.changes += u64::from(changes);
-                if let Some(watched) = self.run.dispatch.watched.get_mut(buffer) {
-                    watched.written[byte / 4..(byte + bytes).div_ceil(4)].fill(true);
-                }
+                self.note_written(buffer, byte / 4..(byte + bytes).div_ceil(4), who);
+                let in_buffers = &self.own.orders[Storage::Buffers as usize];
                 let visited = self.run.shadows.visit(buffer, (byte, bytes), |cell| {
                     if changes {
                         return cell.write(touch, in_buffers);
@@ -237,6 +221,17 @@ impl Workgroup<'_, '_, '_> {
             }
         }
         Ok(())
+    }
+
+    #[inline]
+    fn note_written(&mut self, buffer: usize, words: Range<usize>, who: Who) {
+        let Some(watched) = self.run.dispatch.watched.get_mut(buffer) else {
+            return;
+        };
+        watched.written[words.clone()].fill(true);
+        if watched.followed.is_some_and(|word| words.contains(&word)) {
+            self.run.dispatch.watched[buffer].writer = Some(self.site(who));
+        }
     }
 
     #[cold]

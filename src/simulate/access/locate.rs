@@ -2,10 +2,10 @@
 
 use crate::model::program::finding::{Effect, Finding, Forbidden};
 use crate::model::program::memory::{place_at, stand_in_address};
+use crate::model::shape::signed;
 use crate::simulate::code::{Length, Place, Register, Space, Variable};
 use crate::simulate::dispatch::Halt;
 use crate::simulate::subgroup::Subgroup;
-use crate::simulate::value::signed;
 use crate::simulate::workgroup::Workgroup;
 
 /// A buffer's place, and a byte in it.
