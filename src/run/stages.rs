@@ -130,7 +130,7 @@ impl<'a> Stages<'a, '_> {
         if plan.mode == Mode::Validate {
             return self.validate(contest);
         }
-        self.measurer(contest).start_clock()?;
+        self.measurer(contest).lookout().start_clock()?;
         self.screen(contest)?;
         let searches = matches!(plan.settings.tune, Some(Tune::Search | Tune::All));
         if searches && (has_later || contest.candidates().any(|it| it.group_counts.is_some())) {
@@ -173,7 +173,7 @@ impl<'a> Stages<'a, '_> {
             watchdog::check_length(&mut self.context, candidate, &trial)
         })?;
         let mut measurer = self.measurer(contest);
-        measurer.look_for_neighbour()?;
+        measurer.lookout().look_for_neighbour()?;
         measurer.calibrate(contest)
     }
 
@@ -181,7 +181,7 @@ impl<'a> Stages<'a, '_> {
     fn search_schedules(&mut self, planned: &Comparison, contest: &mut Contest) -> Result<()> {
         let mut measurer = self.measurer(contest);
         let mut best = tune::best_schedules(&mut measurer, contest)?;
-        if measurer.has_neighbour_arrived()? {
+        if measurer.lookout().has_neighbour_arrived()? {
             best = tune::best_schedules(&mut measurer, contest)?;
         }
         let joining = tune::narrow(contest, planned, &best);
@@ -213,7 +213,7 @@ impl<'a> Stages<'a, '_> {
             let mut live: Vec<_> = contest.live_entries().collect();
             match measured {
                 Err(Blame(index, error)) => live[index].reject(0, error.outcome()?),
-                Ok(timings) if !measurer.has_neighbour_arrived()? => {
+                Ok(timings) if !measurer.lookout().has_neighbour_arrived()? => {
                     for (entry, timing) in live.into_iter().zip(timings) {
                         match timing {
                             Ok(timing) => entry.candidates[0].timing = Some(timing),

@@ -94,7 +94,7 @@ impl Bounds {
         let before = measurer.timer.ceilings.clone();
         let mut ceilings = ceilings::of_work(measurer)?;
         // New ones serve the rest of the run.
-        if measurer.timer.ceilings != before && measurer.has_neighbour_arrived()? {
+        if measurer.timer.ceilings != before && measurer.lookout().has_neighbour_arrived()? {
             measurer.timer.ceilings = before;
             ceilings = ceilings::of_work(measurer)?;
         }

@@ -1,9 +1,9 @@
-//! What times the kernels of one comparison: it holds the device at speed, looks out for other
-//! programs, and calibrates.
+//! What times the kernels of one comparison, and calibrates them.
 
 use anyhow::Result;
 
-use super::timer::{CLOCK_GROUPS, Timer};
+use super::lookout::Lookout;
+use super::timer::Timer;
 use super::watch::Watch;
 use crate::check::checker::Checker;
 use crate::contest::Contest;
@@ -11,24 +11,12 @@ use crate::contest::candidate::Candidate;
 use crate::context::device::Context;
 use crate::context::error::StepError;
 use crate::measure::calibrate::{Cost, common_loops};
-use crate::measure::clock::Clock;
-use crate::measure::neighbour::{self, Gaps};
 use crate::model::axes::Work;
-use crate::model::device::Kind;
-use crate::model::outcome::notice::Notice;
-use crate::model::program::{PipelineId, Program};
+use crate::model::program::PipelineId;
 use crate::model::trial::Trial;
 use crate::workload;
-use crate::workload::harness::Helper;
 use crate::workload::interface::{Kernel, Pass};
 use crate::workload::outline::Outline;
-
-/// The most workgroups in one dispatch of the clock's kernel.
-const MAX_CLOCK_GROUPS: u64 = 1 << 24;
-/// A CPU's speed goes with its other work, and is hardly worth waiting for.
-const CPU_PATIENCE: f64 = 0.1;
-/// What the device does between requests is this many readings long. A request waits for it.
-const FILLER_READINGS: u32 = 4;
 
 pub struct Measurer<'m, 'a> {
     pub context: &'m mut Context<'a>,
@@ -86,71 +74,11 @@ impl<'m, 'a> Measurer<'m, 'a> {
         )
     }
 
-    /// One that runs the clock's kernel alone.
-    fn clock_watch(&mut self) -> Watch<'_, 'a> {
-        Watch::new(self.context, self.timer, None, |_, _| Program::default())
-    }
-
-    /// Brings the device up to speed, unless that has been done.
-    pub fn start_clock(&mut self) -> Result<()> {
-        let limits = self.context.limits;
-        if self.timer.clock_kernel.is_some() || !limits.timestamps {
-            return Ok(());
+    pub fn lookout(&mut self) -> Lookout<'_, 'a> {
+        Lookout {
+            context: self.context,
+            timer: self.timer,
         }
-        self.timer.clock_kernel = Some(self.context.helper(&Helper("clock", Vec::new()))?);
-        let is_cpu = limits.kind == Kind::Cpu;
-        let patience = if is_cpu { CPU_PATIENCE } else { 1.0 };
-        let [columns, rows] = limits.max_groups.map(u64::from);
-        let max_loops = ((columns * rows).min(MAX_CLOCK_GROUPS) as u32 / CLOCK_GROUPS).max(1);
-        let started = Clock::start(&mut self.clock_watch(), max_loops, patience);
-        match started {
-            Ok(clock) => {
-                // On a CPU, it would only take cores from the host's work.
-                if !is_cpu {
-                    let loops = clock.loops_of(FILLER_READINGS);
-                    let mut filler = self.timer.clock_program(self.context, loops);
-                    filler.label = "clock (filler)".into();
-                    self.context.dispatcher.keep_busy(Some(filler));
-                }
-                self.timer.clock = Some(clock);
-            }
-            Err(error) => self.timer.give_up_clock(self.context, error.outcome()?),
-        }
-        Ok(())
-    }
-
-    /// A CPU's other work shows in its clock, and no dispatch on it is short.
-    pub(super) fn can_see_neighbour(&self) -> bool {
-        self.context.limits.kind != Kind::Cpu && self.timer.clock.is_some()
-    }
-
-    /// Before a comparison. On a calm device, the look after the last one serves.
-    pub fn look_for_neighbour(&mut self) -> Result<()> {
-        if !self.timer.sharing.has_looked || self.timer.sharing.gaps.is_some() {
-            self.look()?;
-        }
-        Ok(())
-    }
-
-    /// After some timing: whether that was done as if alone, and wasn't.
-    pub fn has_neighbour_arrived(&mut self) -> Result<bool> {
-        Ok(self.timer.sharing.gaps.is_none() && self.look()?)
-    }
-
-    fn look(&mut self) -> Result<bool> {
-        if !self.can_see_neighbour() {
-            return Ok(false);
-        }
-        let longest_ns = std::mem::take(&mut self.timer.sharing.longest_ns);
-        let found = neighbour::is_present(&mut self.clock_watch(), longest_ns);
-        let is_present = found.or_else(|error| error.outcome().map(|_| false))?;
-        let sharing = &mut self.timer.sharing;
-        sharing.gaps = is_present.then(Gaps::default);
-        sharing.has_looked = true;
-        if is_present && !std::mem::replace(&mut sharing.has_told, true) {
-            self.context.notify(Notice::Neighbour);
-        }
-        Ok(is_present)
     }
 
     /// The most loops that calibration may choose.

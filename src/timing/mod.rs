@@ -3,8 +3,10 @@
 pub mod bounds;
 pub mod ceilings;
 pub mod figures;
+pub mod lookout;
 pub mod measurer;
 pub mod places;
+pub mod programs;
 pub mod situations;
 pub mod timer;
 pub mod variants;

@@ -6,7 +6,6 @@ use crate::contest::candidate::Candidate;
 use crate::context::error::{StepError, StepResult};
 use crate::context::timeline::Purpose;
 use crate::measure::calibrate::{self, Cost};
-use crate::measure::neighbour::{look_interrupted, look_spoiled};
 use crate::measure::sampler::Sampler;
 use crate::measure::{Stopwatch, stats};
 use crate::model::axes::Work;
@@ -163,7 +162,6 @@ impl Situations<'_, '_, '_> {
         Ok(all)
     }
 
-    /// A program that comes and goes between two looks for it shows only in late samples.
     pub fn sample(
         &mut self,
         trial: &Trial,
@@ -171,17 +169,10 @@ impl Situations<'_, '_, '_> {
         limit_s: f64,
     ) -> Result<Sampled, Blame> {
         let mut sampled = self.sample_once(trial, purpose, limit_s)?;
-        if !self.measurer.can_see_neighbour() || self.measurer.timer.sharing.gaps.is_some() {
-            return Ok(sampled);
-        }
-        if sampled.samples.iter().any(|it| look_interrupted(&it.ns)) {
+        if self.measurer.lookout().look_interrupted(&sampled.samples) {
             sampled = self.sample_once(trial, purpose, limit_s)?;
         }
-        for (samples, is_spoiled) in sampled.samples.iter().zip(&mut sampled.spoiled) {
-            *is_spoiled = look_spoiled(&samples.ns);
-            let longest_ns = &mut self.measurer.timer.sharing.longest_ns;
-            *longest_ns = longest_ns.max(stats::median(&samples.ns));
-        }
+        (self.measurer.lookout()).mark_spoiled(&sampled.samples, &mut sampled.spoiled);
         Ok(sampled)
     }
 
