@@ -13,6 +13,7 @@ mod exec;
 mod export;
 mod files;
 mod gpu;
+mod job;
 mod library;
 mod measure;
 mod model;

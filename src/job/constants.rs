@@ -1,0 +1,246 @@
+//! Gives the members of a push-constant or uniform block their values.
+
+use anyhow::Result;
+
+use super::file::Pair;
+use crate::model::axes::count;
+use crate::model::shape::{Number, Scalar, Shape, float_bits, ones, set_bits_at};
+use crate::simulate::interface::{Resource, Usage};
+
+/// What a device has to offer is a quarter of it.
+const MAX_BYTES: u32 = 1 << 16;
+
+#[derive(Default)]
+pub struct Block {
+    pub words: Vec<u32>,
+    pub addresses: Vec<AddressMember>,
+    /// The members that the shader reads, and nothing sets.
+    pub missing: Vec<String>,
+    /// Each member's own name.
+    pub names: Vec<String>,
+}
+
+/// A member that is to hold a buffer's address.
+pub struct AddressMember {
+    pub offset: u32,
+    /// From the block's name on.
+    pub path: String,
+    /// What it points to, if its type says.
+    pub shape: Option<Shape>,
+    pub usage: Usage,
+}
+
+/// Whether a name stands for the member at this path, as `pos` and `light.pos` do for `scene.light.pos`.
+pub fn names(name: &str, path: &str) -> bool {
+    path.strip_suffix(name)
+        .is_some_and(|before| before.is_empty() || before.ends_with('.'))
+}
+
+/// `is_used` has a flag for each setting, and a later one goes over an earlier.
+pub fn fill(
+    resource: &Resource,
+    settings: &[Pair],
+    is_used: &mut [bool],
+) -> Result<Block, Refusal> {
+    let bytes = resource.shape.bytes();
+    if bytes > MAX_BYTES {
+        return Err(Refusal::TooLarge {
+            bytes,
+            limit: MAX_BYTES,
+        });
+    }
+    let mut filler = Filler {
+        resource,
+        settings,
+        is_used,
+        is_set: vec![false; bytes as usize],
+        is_read: vec![false; bytes as usize],
+        block: Block {
+            words: vec![0; bytes.div_ceil(4) as usize],
+            ..Block::default()
+        },
+    };
+    for range in &resource.usage.loads {
+        filler.is_read[range.start.min(bytes) as usize..range.end.min(bytes) as usize].fill(true);
+    }
+    // DXC's block of loose globals has a name that no source has.
+    let name = Some(resource.name.as_str()).filter(|it| !it.starts_with('$'));
+    let name = name.unwrap_or_default();
+    filler.walk(&resource.shape, 0, name, name)?;
+    filler.block.missing.dedup();
+    Ok(filler.block)
+}
+
+pub enum Refusal {
+    TooLarge { bytes: u32, limit: u32 },
+    Value(anyhow::Error),
+}
+
+struct Filler<'a> {
+    resource: &'a Resource,
+    settings: &'a [Pair],
+    is_used: &'a mut [bool],
+    /// By byte.
+    is_set: Vec<bool>,
+    is_read: Vec<bool>,
+    block: Block,
+}
+
+impl Filler<'_> {
+    /// `member` is the path of the member that this is, or is an element of.
+    fn walk(
+        &mut self,
+        shape: &Shape,
+        offset: u32,
+        path: &str,
+        member: &str,
+    ) -> Result<(), Refusal> {
+        for (index, setting) in self.settings.iter().enumerate() {
+            if names(&setting.name, path) {
+                self.is_used[index] = true;
+                self.set(shape, offset, setting).map_err(Refusal::Value)?;
+            }
+        }
+        let is_wanted = |filler: &Self| {
+            let is = |all: &[bool]| all.get(offset as usize) == Some(&true);
+            is(&filler.is_read) && !is(&filler.is_set)
+        };
+        if let Some(address) = self
+            .address(shape, offset, path)
+            .filter(|_| is_wanted(self))
+        {
+            self.block.addresses.push(address);
+            return Ok(());
+        }
+        match shape {
+            Shape::Struct(members) => {
+                for inner in members {
+                    let name = match (inner.name.as_str(), members.len()) {
+                        ("", 1) if !path.is_empty() => String::new(),
+                        ("", _) => format!("offset{}", inner.offset),
+                        (name, _) => name.into(),
+                    };
+                    let path = [path, &name].join(".");
+                    let path = path.trim_matches('.');
+                    self.block.names.push(name);
+                    self.walk(
+                        &inner.shape,
+                        offset.saturating_add(inner.offset),
+                        path,
+                        path,
+                    )?;
+                }
+            }
+            Shape::List {
+                element,
+                stride,
+                length,
+            } => {
+                for index in 0..length.unwrap_or(0) {
+                    let offset = offset.saturating_add(index.saturating_mul(*stride));
+                    self.walk(element, offset, &format!("{path}[{index}]"), member)?;
+                }
+            }
+            _ if is_wanted(self) => self.block.missing.push(self.shortened(member)),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn shortened(&self, path: &str) -> String {
+        let inner = path
+            .strip_prefix(&self.resource.name)
+            .and_then(|it| it.strip_prefix('.'));
+        inner.unwrap_or(path).into()
+    }
+
+    /// HLSL has no pointers, so any 64 bits count that go into an address.
+    fn address(&self, shape: &Shape, offset: u32, path: &str) -> Option<AddressMember> {
+        let mut known = self.resource.addresses.iter();
+        let usage = known
+            .find(|(at, _)| *at == offset)
+            .map(|(_, usage)| usage.clone());
+        let is_whole = |shape: &Shape, bits| matches!(shape, Shape::Scalar(it) if it.width == bits && it.number != Number::Float);
+        let is_pair = matches!(shape, Shape::List { element, stride: 4, length: Some(2) } if is_whole(element, 32));
+        let target = match shape {
+            Shape::Address(target) => target.as_deref().cloned(),
+            _ if usage.is_some() && (is_pair || is_whole(shape, 64)) => None,
+            _ => return None,
+        };
+        Some(AddressMember {
+            offset,
+            path: path.into(),
+            shape: target,
+            usage: usage.unwrap_or_default(),
+        })
+    }
+
+    /// The values go in the order of memory. One value stands for all.
+    fn set(&mut self, shape: &Shape, offset: u32, setting: &Pair) -> Result<()> {
+        let refuse = |why: String| setting.place.refuse(format!("`{}`: {why}", setting.name));
+        let mut scalars = Vec::new();
+        shape.visit(
+            offset.into(),
+            self.is_set.len() as u64,
+            &mut |at, scalar| scalars.push((at, scalar)),
+        );
+        scalars.sort_by_key(|&(at, _)| at);
+        let parts = setting
+            .value
+            .split([',', ' ', '[', ']', '(', ')', '{', '}']);
+        let values: Vec<_> = parts.filter(|it| !it.is_empty()).collect();
+        if values.len() != 1 && values.len() != scalars.len() {
+            return Err(refuse(match scalars.len() {
+                1 => format!("it takes one value, and has been given {}", values.len()),
+                all => format!(
+                    "it takes {all} values, or one for all, and has been given {}",
+                    values.len()
+                ),
+            }));
+        }
+        for ((at, scalar), value) in scalars.into_iter().zip(values.iter().cycle()) {
+            let bits = parse(value, scalar).map_err(refuse)?;
+            set_bits_at(&mut self.block.words, at as usize, scalar.width, bits);
+            self.is_set[at as usize..][..scalar.width as usize / 8].fill(true);
+        }
+        Ok(())
+    }
+}
+
+/// As a shader's source would have it, or as a count such as 2^20.
+pub fn parse(text: &str, scalar: Scalar) -> Result<u64, String> {
+    let text = text.trim().to_lowercase();
+    let bits = match (text.as_str(), scalar.number) {
+        ("true", Number::Unsigned | Number::Signed) => Some(1),
+        ("false", Number::Unsigned | Number::Signed) => Some(0),
+        (_, Number::Float) => number(&text).map(|it| float_bits(it, scalar.width)),
+        (_, number) => {
+            let half = 1 << (scalar.width - 1);
+            let range = if number == Number::Signed {
+                -half..half
+            } else {
+                0..2 * half
+            };
+            let digits = text
+                .trim_start_matches('-')
+                .trim_end_matches('u')
+                .trim_end_matches(".0");
+            let size = count::parse(digits).ok().map(i128::from);
+            let value = size.map(|size| if text.starts_with('-') { -size } else { size });
+            value
+                .filter(|it| range.contains(it))
+                .map(|it| it as u64 & ones(scalar.width))
+        }
+    };
+    bits.ok_or_else(|| format!("`{text}` is no {scalar}"))
+}
+
+pub fn number(text: &str) -> Option<f64> {
+    match text.trim() {
+        "true" => Some(1.0),
+        "false" => Some(0.0),
+        text => (text.parse().ok())
+            .or_else(|| count::parse(text).ok().map(|it| it as f64))
+            .or_else(|| text.strip_suffix(['f', 'u'])?.parse().ok()),
+    }
+}
