@@ -65,7 +65,14 @@ fn is_interactive() -> bool {
 /// A bar on a terminal, a line in a pipe.
 pub fn progress(done: usize, total: usize, doing: &str) {
     if !is_interactive() {
-        return note(format_args!("[{done}/{total}] {doing}"));
+        note(format_args!("[{done}/{total}] {doing}"));
+    }
+    progress_on_terminal(done, total, doing);
+}
+
+pub fn progress_on_terminal(done: usize, total: usize, doing: &str) {
+    if !is_interactive() {
+        return;
     }
     if BAR.is_hidden() {
         BAR.reset();

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each module of the crate, and the others that it may use. All may use [`BASE`].
-const LAYERS: [(&str, &str); 23] = [
+const LAYERS: [(&str, &str); 24] = [
     ("console", ""),
     ("child", ""),
     ("gpu", ""),
@@ -15,6 +15,7 @@ const LAYERS: [(&str, &str); 23] = [
     ("exec", "child gpu"),
     ("shader", "child"),
     ("simulate", "shader"),
+    ("job", "shader simulate"),
     ("library", "shader"),
     ("workload", "library shader"),
     ("plan", "shader workload"),
@@ -22,7 +23,7 @@ const LAYERS: [(&str, &str); 23] = [
     ("contest", "context measure workload"),
     (
         "check",
-        "contest context measure plan shader simulate workload",
+        "contest context job measure plan results shader simulate workload",
     ),
     ("timing", "check contest context measure shader workload"),
     ("tune", "contest context measure timing workload"),
@@ -34,11 +35,11 @@ const LAYERS: [(&str, &str); 23] = [
     ("repro", "check output plan results shader view workload"),
     (
         "run",
-        "check contest context exec measure output plan repro results shader timing tune workload",
+        "check contest context exec job measure output plan repro results shader timing tune view workload",
     ),
     (
         "window",
-        "capture child console exec export gpu measure output plan results run shader view workload",
+        "capture child console exec export gpu job measure output plan results run shader view workload",
     ),
 ];
 const BASE: [&str; 5] = ["error", "files", "model", "stop", "text"];

@@ -3,6 +3,7 @@
 pub mod checker;
 pub mod checksum;
 pub mod dump;
+pub mod job;
 pub mod shrink;
 pub mod simulation;
 pub mod validate;

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
+use super::check::CheckArgs;
 use crate::export::Name;
 use crate::model::axes::values::Language;
 use crate::model::settings::Settings;
@@ -25,6 +26,7 @@ Examples:
   subgroup-bench export run.json --name offsets      Write the winner as a header for your shader
   subgroup-bench init my-scan                        Get the scan library and a starter kernel
   subgroup-bench simulate --kernel my_scan.hlsl      Check your kernel at widths that you don't own
+  subgroup-bench check cull.comp --set count=1000    The same for any compute shader, as it is
   subgroup-bench compare old.json new.json           Find what a driver update changed
 
 Exit status: 0 all correct; 1 a failing case, or a slowdown; 2 bad input; 3 the machine can't do it";
@@ -91,6 +93,8 @@ pub enum Command {
         #[command(flatten)]
         selection: Box<Selection>,
     },
+    /// Check a whole compute shader, or a job of several, at 4 to 128 lanes and then on the device
+    Check(Box<CheckArgs>),
     /// Say what got faster or slower between two saved runs; exits 1 if anything got worse
     Compare(CompareArgs),
     /// Write one self-contained HTML page from saved runs

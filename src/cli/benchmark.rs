@@ -1,11 +1,11 @@
 //! The commands that build kernels: timing, `--validate`, `--capture`, `compile` and `simulate`.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::args::{Cli, Selection};
+use super::process::{catch_interrupts, start_threads};
 use super::saved;
 use crate::capture::headless::Headless;
 use crate::capture::recipes;
@@ -34,9 +34,6 @@ use crate::view::terminal::build;
 use crate::view::trace::Trace;
 use crate::window::{self, RunFile};
 use crate::{console, files, workload};
-
-/// `timeout` signals a program and then its group, which is one request to stop and not two.
-const SAME_INTERRUPT: Duration = Duration::from_secs(1);
 
 /// What a command runs under.
 #[derive(Clone)]
@@ -77,10 +74,7 @@ impl Surroundings {
             .collect();
         outputs.check(&inputs)?;
 
-        // Left to itself, rayon panics where it can't have its threads.
-        rayon::ThreadPoolBuilder::new()
-            .build_global()
-            .context("can't start threads")?;
+        start_threads()?;
         let mut trace = None;
         if let Some(path) = &outputs.trace {
             trace = Some((Trace::start()?, OutputFile::new(path, Kind::Trace)));
@@ -134,21 +128,6 @@ impl Surroundings {
             }
         }
     }
-}
-
-/// The first signal raises the flag, and a later one ends the program at once.
-fn catch_interrupts() -> StopFlag {
-    let interrupt = StopFlag::default();
-    let flag = interrupt.clone();
-    let mut first = None;
-    // Without a handler Ctrl-C still ends the program, and the last checkpoint is on disk.
-    let _ = ctrlc::set_handler(move || {
-        if first.get_or_insert_with(Instant::now).elapsed() > SAME_INTERRUPT {
-            std::process::exit(Exit::Interrupted as i32);
-        }
-        flag.set(true);
-    });
-    interrupt
 }
 
 pub fn run(cli: &Cli) -> Result<Exit> {

@@ -15,6 +15,7 @@ use crate::error::bad_input;
 use crate::files::{self, MIB};
 use crate::model::axes::count;
 use crate::model::settings::REPEATED;
+use crate::text::nearest;
 
 const PRESETS: [(&str, &str); 8] = [
     ("default", include_str!("../../config/default.toml")),
@@ -79,13 +80,6 @@ pub fn from_saved(settings: serde_json::Map<String, serde_json::Value>) -> Resul
     Ok(flags)
 }
 
-fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> &'a str {
-    let word: String = word.chars().take(64).collect::<String>().to_lowercase();
-    known
-        .min_by_key(|known| strsim::damerau_levenshtein(&word, known))
-        .unwrap_or_default()
-}
-
 /// Quotes the value of `elements = 2^24` or `elements = 16M`, which TOML would refuse.
 fn quote_count(line: &str) -> Option<String> {
     let (key, rest) = line.split_once('=')?;
@@ -100,7 +94,7 @@ fn known_keys() -> Vec<(String, Arg)> {
     let mut command = Cli::command();
     command.build();
     let mut known = Vec::new();
-    let others = ["compare", "export"].map(|name| command.find_subcommand(name));
+    let others = ["compare", "export", "check"].map(|name| command.find_subcommand(name));
     for command in [&command].into_iter().chain(others.into_iter().flatten()) {
         for arg in command.get_arguments() {
             match arg.get_long() {

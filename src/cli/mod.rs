@@ -2,10 +2,12 @@
 
 mod args;
 mod benchmark;
+mod check;
 mod config;
 mod devices;
 mod from;
 mod init;
+mod process;
 mod saved;
 
 use std::ffi::OsString;
@@ -46,7 +48,7 @@ fn parse_over(mut flags: config::Flags, mut words: Vec<OsString>) -> Result<(Cli
         .unwrap_or_else(|error| error.exit());
     let (command, given) = match matches.subcommand() {
         None => (&command, &matches),
-        Some((name @ ("compile" | "simulate" | "compare" | "export"), given)) => {
+        Some((name @ ("compile" | "simulate" | "check" | "compare" | "export"), given)) => {
             (command.find_subcommand(name).unwrap_or(&command), given)
         }
         Some(_) => return Ok((Cli::from_arg_matches(&matches)?, Vec::new())),
@@ -129,6 +131,7 @@ pub fn run(words: Vec<OsString>) -> Result<Exit> {
         None => benchmark::run(&cli),
         Some(Command::Compile { out, selection }) => benchmark::offline(selection, Some(out)),
         Some(Command::Simulate { selection }) => benchmark::offline(selection, None),
+        Some(Command::Check(args)) => check::run(args),
         Some(Command::Devices { dxc, slangc }) => devices::list(&Settings {
             dxc: dxc.clone(),
             slangc: slangc.clone(),

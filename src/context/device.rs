@@ -55,6 +55,12 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Beside those of the plan.
+    pub fn with_buffers(mut self, buffers: Buffers) -> Self {
+        self.buffers = self.buffers.merged(buffers);
+        self
+    }
+
     pub fn notify(&self, notice: Notice) {
         self.dispatcher.notices.send(notice);
     }

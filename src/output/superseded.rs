@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use crate::files;
 use crate::model::outcome::Status;
+use crate::results::check::Report;
 use crate::results::file::{HasId, MAX_BYTES, Results};
 use crate::results::record::CaseRecord;
 use crate::shader::hash::sha256;
@@ -35,6 +36,11 @@ pub fn is_superseded(old: &Path, kind: Kind, new: &[u8]) -> bool {
         Kind::Csv => csv_covers(new, old).unwrap_or(false),
         // A trace is of one command's doings, and holds no results.
         Kind::Trace => trace::is_start_of_trace(&start_of(old)),
+        Kind::Check => {
+            let new = serde_json::from_slice::<Report>(new).ok();
+            let both = new.zip(serde_json::from_reader(std::io::BufReader::new(old)).ok());
+            both.is_some_and(|(new, old)| new.supersedes(&old))
+        }
         Kind::Report => {
             let (new, old) = (start_of(new), start_of(old));
             let both = html::subjects_in(&new).zip(html::subjects_in(&old));
@@ -175,4 +181,6 @@ pub enum Kind {
     Trace,
     #[strum(to_string = "a report")]
     Report,
+    #[strum(to_string = "a check's findings")]
+    Check,
 }

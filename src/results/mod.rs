@@ -2,6 +2,7 @@
 
 pub mod answer;
 pub mod change;
+pub mod check;
 pub mod compare;
 pub mod file;
 pub mod group;

@@ -2,6 +2,7 @@
 
 mod batches;
 mod build;
+pub mod check;
 pub mod driver;
 mod frame;
 pub mod offline;

@@ -1,6 +1,7 @@
 //! Every way of showing results.
 
 pub mod chart;
+pub mod check;
 pub mod command;
 pub mod csv;
 pub mod difference;
