@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::process::{catch_interrupts, start_threads};
 use crate::error::Exit;
 use crate::exec::supervised::{GpuLock, Supervised};
-use crate::job::request::Request;
+use crate::job::asked::request::Request;
 use crate::model::axes::values::Compiler;
 use crate::model::axes::{Axes, count, subgroup_size};
 use crate::model::device::dialect::Dialect;

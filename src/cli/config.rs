@@ -129,7 +129,8 @@ fn parse_keys(text: &str, folder: &Path) -> Result<Flags, (usize, String)> {
     for (key, value) in &table {
         let at = key.span().start;
         let long = key.get_ref().to_lowercase().replace('_', "-");
-        let Some((_, arg)) = known.iter().find(|(known, _)| *known == long) else {
+        let mut args = known.iter().filter(|(known, _)| *known == long);
+        let Some((_, arg)) = args.next() else {
             let hint = if value.is_table() {
                 "keys belong at the top level".into()
             } else {
@@ -138,8 +139,13 @@ fn parse_keys(text: &str, folder: &Path) -> Result<Flags, (usize, String)> {
             };
             return Err((at, format!("unknown key `{key}`; {hint}")));
         };
-        let words =
-            words(arg, &long, value, folder).map_err(|why| (at, format!("`{long}`: {why}")))?;
+        // Two commands may take different values under one name.
+        let words = words(arg, &long, value, folder)
+            .or_else(|why| {
+                args.find_map(|(_, it)| words(it, &long, value, folder).ok())
+                    .ok_or(why)
+            })
+            .map_err(|why| (at, format!("`{long}`: {why}")))?;
         if flags.insert(long.clone(), words).is_some() {
             return Err((at, format!("`{long}` is set twice")));
         }
@@ -176,6 +182,10 @@ fn words(arg: &Arg, long: &str, value: &Value, folder: &Path) -> Result<Vec<OsSt
             Some(comma) => values.extend(text.split(comma).map(|part| part.trim().to_owned())),
             None => values.push(text),
         }
+    }
+    // The sides of a dispatch are one value.
+    if long == "groups" {
+        values = vec![values.join(",")];
     }
     match values.as_slice() {
         [] if !REPEATED.contains(&long) => Err("the list is empty".into()),

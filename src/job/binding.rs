@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::buffer::{Use, file_name};
+use super::asked::keys::{BufferKeys, DispatchKeys, Expect, Pair, Place, file_name};
+use super::buffer::Use;
 use super::dispatch::{Dispatch, Need};
-use super::file::{BufferKeys, Pair};
-use crate::text::nearest;
+use crate::text::{listed, nearest};
 
 /// For a shader by itself: a buffer for each need, under its best name that is free.
 pub fn make_buffers(dispatch: &mut Dispatch) -> Vec<BufferKeys> {
@@ -88,6 +88,16 @@ fn named(needs: &[Need], name: &str) -> Vec<usize> {
     }
 }
 
+/// Whether a shader has this buffer in its source. With some defines, it may not use it.
+pub fn is_declared(name: &str, keys: &[DispatchKeys], dispatches: &[Dispatch]) -> bool {
+    keys.iter()
+        .flat_map(|it| &it.bind)
+        .any(|it| it.value == name)
+        || dispatches
+            .iter()
+            .any(|it| it.shader.whole.names.contains(name))
+}
+
 /// None if no dispatch binds the buffer at this place. The first that does gives it its elements.
 pub fn use_of(buffer: usize, dispatches: &[Dispatch]) -> Option<Use> {
     let mut found = None;
@@ -96,10 +106,7 @@ pub fn use_of(buffer: usize, dispatches: &[Dispatch]) -> Option<Use> {
         for (need, _) in needs.filter(|(_, bound)| **bound == buffer) {
             let used = found.get_or_insert_with(|| Use {
                 view: need.view.clone(),
-                usage: Default::default(),
-                invocations: 0,
-                first_store: None,
-                first_write: None,
+                ..Use::none()
             });
             used.usage.add(&need.usage);
             used.invocations = used.invocations.max(dispatch.invocations());
@@ -108,4 +115,32 @@ pub fn use_of(buffer: usize, dispatches: &[Dispatch]) -> Option<Use> {
         }
     }
     found
+}
+
+/// A flag may name a buffer as the job or a shader does.
+pub fn expect(
+    buffers: &mut [BufferKeys],
+    dispatches: &[Dispatch],
+    (flag, names): (&str, &[String]),
+    expect: &Expect,
+) -> Result<()> {
+    for name in names.iter().map(|it| it.trim()) {
+        let mut bound = dispatches
+            .iter()
+            .flat_map(|it| it.needs.iter().zip(&it.buffers));
+        let place = (buffers.iter().position(|it| it.name == name)).or_else(|| {
+            bound
+                .find(|(need, _)| need.names.iter().any(|it| it == name))
+                .map(|it| *it.1)
+        });
+        let Some(place) = place else {
+            let all: Vec<_> = buffers.iter().map(|it| format!("`{}`", it.name)).collect();
+            return Err(Place(flag.into()).refuse(format!(
+                "there is no buffer `{name}`; the buffers are {}",
+                listed(&all)
+            )));
+        };
+        buffers[place].expect = Some(expect.clone());
+    }
+    Ok(())
 }

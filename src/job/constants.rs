@@ -2,13 +2,11 @@
 
 use anyhow::Result;
 
-use super::file::Pair;
+use super::asked::keys::Pair;
+use super::settings::Settings;
 use crate::model::axes::count;
 use crate::model::shape::{Number, Scalar, Shape, float_bits, ones, set_bits_at};
 use crate::simulate::interface::{Resource, Usage};
-
-/// What a device has to offer is a quarter of it.
-const MAX_BYTES: u32 = 1 << 16;
 
 #[derive(Default)]
 pub struct Block {
@@ -16,8 +14,6 @@ pub struct Block {
     pub addresses: Vec<AddressMember>,
     /// The members that the shader reads, and nothing sets.
     pub missing: Vec<String>,
-    /// Each member's own name.
-    pub names: Vec<String>,
 }
 
 /// A member that is to hold a buffer's address.
@@ -31,28 +27,16 @@ pub struct AddressMember {
 }
 
 /// Whether a name stands for the member at this path, as `pos` and `light.pos` do for `scene.light.pos`.
-pub fn names(name: &str, path: &str) -> bool {
+fn names(name: &str, path: &str) -> bool {
     path.strip_suffix(name)
         .is_some_and(|before| before.is_empty() || before.ends_with('.'))
 }
 
-/// `is_used` has a flag for each setting, and a later one goes over an earlier.
-pub fn fill(
-    resource: &Resource,
-    settings: &[Pair],
-    is_used: &mut [bool],
-) -> Result<Block, Refusal> {
+pub fn fill(resource: &Resource, settings: &mut Settings) -> Result<Block> {
     let bytes = resource.shape.bytes();
-    if bytes > MAX_BYTES {
-        return Err(Refusal::TooLarge {
-            bytes,
-            limit: MAX_BYTES,
-        });
-    }
     let mut filler = Filler {
         resource,
         settings,
-        is_used,
         is_set: vec![false; bytes as usize],
         is_read: vec![false; bytes as usize],
         block: Block {
@@ -71,15 +55,9 @@ pub fn fill(
     Ok(filler.block)
 }
 
-pub enum Refusal {
-    TooLarge { bytes: u32, limit: u32 },
-    Value(anyhow::Error),
-}
-
 struct Filler<'a> {
     resource: &'a Resource,
-    settings: &'a [Pair],
-    is_used: &'a mut [bool],
+    settings: &'a mut Settings,
     /// By byte.
     is_set: Vec<bool>,
     is_read: Vec<bool>,
@@ -88,18 +66,9 @@ struct Filler<'a> {
 
 impl Filler<'_> {
     /// `member` is the path of the member that this is, or is an element of.
-    fn walk(
-        &mut self,
-        shape: &Shape,
-        offset: u32,
-        path: &str,
-        member: &str,
-    ) -> Result<(), Refusal> {
-        for (index, setting) in self.settings.iter().enumerate() {
-            if names(&setting.name, path) {
-                self.is_used[index] = true;
-                self.set(shape, offset, setting).map_err(Refusal::Value)?;
-            }
+    fn walk(&mut self, shape: &Shape, offset: u32, path: &str, member: &str) -> Result<()> {
+        for setting in self.settings.take(|name| names(name, path)) {
+            self.set(shape, offset, &setting)?;
         }
         let is_wanted = |filler: &Self| {
             let is = |all: &[bool]| all.get(offset as usize) == Some(&true);
@@ -122,7 +91,7 @@ impl Filler<'_> {
                     };
                     let path = [path, &name].join(".");
                     let path = path.trim_matches('.');
-                    self.block.names.push(name);
+                    self.settings.settable.push(name);
                     self.walk(
                         &inner.shape,
                         offset.saturating_add(inner.offset),
@@ -177,7 +146,7 @@ impl Filler<'_> {
 
     /// The values go in the order of memory. One value stands for all.
     fn set(&mut self, shape: &Shape, offset: u32, setting: &Pair) -> Result<()> {
-        let refuse = |why: String| setting.place.refuse(format!("`{}`: {why}", setting.name));
+        let refuse = |why: String| setting.refuse(why);
         let mut scalars = Vec::new();
         shape.visit(
             offset.into(),

@@ -1,7 +1,8 @@
 //! A job as the steps of a program.
 
 use super::Job;
-use super::buffer::{Buffer, Fill};
+use super::asked::keys::Fill;
+use super::buffer::Buffer;
 use super::dispatch::{Binding, Constants, Dispatch};
 use crate::model::program::buffers::{BufferName, Buffers};
 use crate::model::program::{Address, Descriptor, Layout, PipelineId, Step};

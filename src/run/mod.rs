@@ -37,12 +37,12 @@ use recorder::{FinishedRun, Observer, Recorder};
 use stages::Stages;
 
 pub struct Runner {
-    executor: Box<dyn Executor>,
+    pub executor: Box<dyn Executor>,
     pub builder: Box<dyn Build>,
     /// With the widths that were counted.
     pub device: DeviceInfo,
-    notices: Notices,
-    stop: StopFlag,
+    pub notices: Notices,
+    pub stop: StopFlag,
     /// The validation layer's errors that earlier runs have answered for.
     past_layer_errors: u64,
 }

@@ -144,6 +144,12 @@ pub fn needs(module: &[u32]) -> Result<Vec<Feature>, Unsupported> {
                     Capability::Shader
                     | Capability::Matrix
                     | Capability::DeviceGroup
+                    | Capability::Sampled1D
+                    | Capability::Image1D
+                    | Capability::SampledBuffer
+                    | Capability::ImageBuffer
+                    | Capability::ImageQuery
+                    | Capability::StorageImageExtendedFormats
                     | Capability::GroupNonUniform,
                 ) => {
                     continue;

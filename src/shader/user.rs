@@ -38,6 +38,15 @@ pub fn is_built_in(name: &str) -> bool {
     Variant::of_name(&name.to_lowercase()).is_some()
 }
 
+/// False for a job, and for a shader that has an entry point and no `custom_scan`.
+pub fn may_be_kernel(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let text = files::read_text(path, "kernel", includes::MAX_BYTES).unwrap_or_default();
+    let is_whole = !declared::entry_points(&text).is_empty()
+        && !declared::words(&text).contains("custom_scan");
+    !is_whole && extension != "toml" && extension != "spv"
+}
+
 pub fn check_include_folders(settings: &Settings) -> Result<()> {
     if let Some(folder) = settings.include.iter().find(|folder| !folder.is_dir()) {
         let folder = folder.display();

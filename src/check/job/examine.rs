@@ -8,12 +8,13 @@ use super::findings::{self, Words};
 use super::outputs::{self, Outputs};
 use super::rig::{Ended, Found, Rig, Way};
 use crate::job::Job;
-use crate::job::buffer::Expect;
+use crate::job::asked::keys::Expect;
 use crate::model::program::assumption::Assumption::{
     self, ForwardProgress, InvocationOrder, Reconvergence,
 };
 use crate::results::check::{Finding, Kind};
 use crate::simulate::dispatch::Interleaving;
+use crate::stop::Stopped;
 
 /// What most devices do, whatever the order of execution.
 const OF_LANES: [Assumption; 2] = [InvocationOrder, Reconvergence];
@@ -36,6 +37,8 @@ pub struct Examination<'a> {
     pub faults: Vec<Fault>,
     /// As a usual device would run it. None if that has a fault.
     pub baseline: Option<Baseline>,
+    /// Whether its fault showed only with random numbers in place of zeros.
+    pub is_randomized: bool,
     /// What was accepted, and what it has turned out to need.
     assumed: Vec<Assumption>,
 }
@@ -47,6 +50,7 @@ impl<'a> Examination<'a> {
             rig,
             faults: Vec::new(),
             baseline: None,
+            is_randomized: false,
             assumed: accepted.into(),
         };
         let (way, ran) = own.run_patiently(width, Interleaving::Forward, &OF_LANES)?;
@@ -75,7 +79,35 @@ impl<'a> Examination<'a> {
                 }
             }
         }
+        if own.faults.is_empty() && job.buffers.iter().any(|it| it.random_start.is_some()) {
+            own.look_for_hidden_race(width)?;
+        }
         Ok(own)
+    }
+
+    /// Only a race counts, since the shader may rightly need its zeros.
+    fn look_for_hidden_race(&mut self, width: u32) -> Result<()> {
+        let way = Way {
+            width,
+            interleaving: Interleaving::Forward,
+            assumed: [&self.assumed[..], &OF_LANES].concat(),
+            is_randomized: true,
+        };
+        match self.rig.run(&way, None) {
+            Ok(Err(Found {
+                dispatch, finding, ..
+            })) => {
+                let finding = Words(self.job).found(&way, dispatch, &finding);
+                self.is_randomized = finding.kind == Kind::Race;
+                self.faults.extend(self.is_randomized.then_some(Fault {
+                    finding,
+                    outputs: None,
+                }));
+            }
+            Err(error) if error.is::<Stopped>() => return Err(error),
+            _ => {}
+        }
+        Ok(())
     }
 
     /// A loop that doesn't end may only be waiting.
@@ -89,6 +121,7 @@ impl<'a> Examination<'a> {
             width,
             interleaving,
             assumed: [&self.assumed, more].concat(),
+            is_randomized: false,
         };
         let endless = match self.judge(&way)? {
             Err(fault)

@@ -1,9 +1,11 @@
 //! Puts what was found in a job into words, and tells when two findings are one fault.
 
+use std::path::Path;
+
 use super::outputs::Difference;
 use super::rig::{Actor, Way};
 use crate::job::Job;
-use crate::job::buffer::Expect;
+use crate::job::asked::keys::Expect;
 use crate::model::outcome::Cause;
 use crate::model::program::assumption::Assumption;
 use crate::model::program::finding::{self, Gap, Site, Source, Storage};
@@ -15,6 +17,13 @@ pub struct Words<'a>(pub &'a Job);
 
 fn unquoted(title: &str) -> Option<String> {
     Some(title.strip_prefix('`')?.strip_suffix('`')?.into())
+}
+
+/// slangc gives whole paths.
+fn from_here(line: &str) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    let shorter = Path::new(line).strip_prefix(here).ok();
+    shorter.map_or(line.into(), |it| it.display().to_string())
 }
 
 impl Words<'_> {
@@ -43,7 +52,10 @@ impl Words<'_> {
             _ => format!(" of dispatch {}", dispatch + 1),
         };
         Side {
-            location: site.line.clone().unwrap_or_else(|| self.file(dispatch)),
+            location: site
+                .line
+                .as_deref()
+                .map_or_else(|| self.file(dispatch), from_here),
             dispatch: dispatch + 1,
             workgroup,
             subgroup,
@@ -186,16 +198,19 @@ impl Words<'_> {
                 if let Source::Unwritten(variable) | Source::NeverWritten(variable) = source_of_it {
                     name = unquoted(variable);
                 }
-                let kind = match source_of_it {
-                    Source::NeverWritten(_) => {
+                let (kind, value) = match source_of_it {
+                    Source::NeverWritten(buffer) => {
                         help = Some(CLEARED.into());
-                        Kind::NeverWritten
+                        (
+                            Kind::NeverWritten,
+                            format!("a value of {buffer} that was never written, and"),
+                        )
                     }
-                    _ => Kind::UndefinedValue,
+                    _ => (Kind::UndefinedValue, "an undefined value that".into()),
                 };
                 (
                     kind,
-                    format!("an undefined value that {effect}"),
+                    format!("{value} {effect}"),
                     vec![side(site, source_of_it)],
                 )
             }

@@ -34,6 +34,8 @@ pub struct Simulated {
     pub reference: Option<(Outputs, Vec<u64>)>,
     /// Those of the first run whose outputs are a finding.
     pub faulty: Option<Outputs>,
+    /// Whether a finding takes the buffers' random starts.
+    pub is_randomized: bool,
 }
 
 /// Whether each workgroup is a whole number of subgroups.
@@ -83,6 +85,7 @@ pub fn simulate(job: &Job, settings: &Settings, stop: &StopFlag) -> Result<Simul
     let mut found = Vec::new();
     for (place, examination) in all.into_iter().enumerate() {
         simulated.runs += examination.rig.runs;
+        simulated.is_randomized |= examination.is_randomized;
         if let Some(Baseline { ended, .. }) =
             examination.baseline.filter(|_| reference == Some(place))
         {

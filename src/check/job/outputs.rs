@@ -1,7 +1,8 @@
 //! What a run of a job leaves in its buffers, against another run or against what the job expects.
 
 use crate::job::Job;
-use crate::job::buffer::{Buffer, Expect};
+use crate::job::asked::keys::Expect;
+use crate::job::buffer::Buffer;
 use crate::model::shape::{Number, Scalar, bits_at, float, float_bits, ones, set_bits_at, signed};
 
 /// A half holds three digits, where a float holds seven.

@@ -7,11 +7,13 @@ use anyhow::Result;
 
 use super::outputs::Outputs;
 use crate::job::buffer::Buffer;
-use crate::job::{self, Job, MAX_STEPS};
-use crate::model::program::PipelineId;
+
+use crate::job::Job;
+use crate::job::asked::keys::MAX_STEPS;
 use crate::model::program::assumption::Assumption;
 use crate::model::program::finding::{Finding, Site};
 use crate::model::program::memory::{KernelCall, Memory};
+use crate::model::program::{PipelineId, Step};
 use crate::simulate::Simulator;
 use crate::simulate::dispatch::{Dispatch, Halt, Interleaving, Options, Watched};
 use crate::stop::{StopFlag, Stopped};
@@ -28,6 +30,8 @@ pub struct Way {
     pub interleaving: Interleaving,
     /// These hold. For each of the others, the simulator goes the other way.
     pub assumed: Vec<Assumption>,
+    /// Whether the buffers that are worked on in place start with random numbers, in place of zeros.
+    pub is_randomized: bool,
 }
 
 impl Way {
@@ -41,7 +45,14 @@ impl Way {
 
 impl fmt::Display for Way {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "at {} lanes in {} order", self.width, self.interleaving)
+        write!(f, "at {} lanes in {} order", self.width, self.interleaving)?;
+        if self.is_randomized {
+            write!(
+                f,
+                ", with random numbers in the buffers that it works on in place"
+            )?;
+        }
+        Ok(())
     }
 }
 
@@ -90,7 +101,7 @@ impl<'a> Rig<'a> {
             simulators.push(
                 simulator
                     .transpose()
-                    .map_err(|why| job::refusal(&dispatch.place, &why))?,
+                    .map_err(|why| dispatch.place.give_up(&why))?,
             );
         }
         Ok(Self {
@@ -115,6 +126,12 @@ impl<'a> Rig<'a> {
         }
         let pipelines: Vec<_> = (0..job.dispatches.len() as u32).map(PipelineId).collect();
         let mut steps = job.setup();
+        for buffer in job.buffers.iter().filter(|_| way.is_randomized) {
+            steps.extend(buffer.random_start.as_deref().map(|words| Step::Write {
+                buffer: buffer.name_in_program(),
+                bytes: bytemuck::cast_slice(words).into(),
+            }));
+        }
         steps.extend(job.steps(&pipelines));
         let mut memory = Memory::new(&job.program_buffers(), 0);
         let (mut ended, mut budget) = (Ended::default(), MAX_STEPS);
@@ -155,7 +172,7 @@ impl<'a> Rig<'a> {
                 }));
             }
             Err((dispatch, Halt::GaveUp(why))) => {
-                return Err(job::refusal(&job.dispatches[dispatch].place, &why));
+                return Err(job.dispatches[dispatch].place.give_up(&why));
             }
             Err((_, Halt::Stopped)) => return Err(Stopped.into()),
         }

@@ -26,7 +26,7 @@ pub fn create(
 ) -> VkResult<(Pipeline, PipelineReport)> {
     let (start, doing) = (Instant::now(), "create the pipeline");
     let info = vk::ShaderModuleCreateInfo::default().code(&spec.words);
-    // SAFETY: the module has passed spirv-val.
+    // SAFETY: the module has passed spirv-val, or is from naga, which validates its own.
     let shader = unsafe { gpu.raw.create_shader_module(&info, None) }.doing(doing)?;
     let shader = gpu
         .own(shader, ash::Device::destroy_shader_module)

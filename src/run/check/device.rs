@@ -10,7 +10,8 @@ use crate::check::job::outputs::{self, Outputs};
 use crate::context::device::Context;
 use crate::context::error::StepResult;
 use crate::context::timeline::Purpose;
-use crate::job::dispatch::Shader;
+use crate::job::dispatch::Dispatch;
+use crate::job::shader::Shader;
 use crate::job::{Job, program};
 use crate::model::device::Quirk;
 use crate::model::device::limits::Limits;
@@ -38,7 +39,7 @@ pub struct OnDevice {
     pub failed: Option<(Vec<PipelineSpec>, Program)>,
 }
 
-/// The module of each dispatch. A source that is timed goes through spirv-opt, as the program's own kernels do.
+/// The module of each dispatch. HLSL, GLSL and Slang that is timed goes through spirv-opt, as the program's own kernels do.
 pub fn modules(job: &Job, toolchain: &Toolchain, is_timed: bool) -> Result<Vec<Arc<[u32]>>> {
     let mut all: Vec<Arc<[u32]>> = Vec::new();
     for (place, dispatch) in job.dispatches.iter().enumerate() {
@@ -54,7 +55,7 @@ pub fn modules(job: &Job, toolchain: &Toolchain, is_timed: bool) -> Result<Vec<A
         all.push(match earlier {
             Some(earlier) => Arc::clone(&all[earlier]),
             // spirv-opt can't be told of scalar layout.
-            None if !is_timed || *origin == Origin::Module || *has_scalar_layout => {
+            None if !is_timed || !matches!(origin, Origin::Compiler(_)) || *has_scalar_layout => {
                 words[..].into()
             }
             None => {
@@ -115,7 +116,7 @@ impl DeviceRun<'_, '_> {
         let mut pipelines = Vec::new();
         for (place, dispatch) in self.job.dispatches.iter().enumerate() {
             let layout = program::layout(dispatch);
-            let is_alike = |it: &crate::job::dispatch::Dispatch| {
+            let is_alike = |it: &Dispatch| {
                 Arc::ptr_eq(&it.shader, &dispatch.shader) && program::layout(it) == layout
             };
             let earlier = self.job.dispatches[..place].iter().position(is_alike);

@@ -8,7 +8,8 @@ use toml::{Table, Value};
 use super::Checked;
 use super::device::DEVICE_TOLERANCE;
 use crate::check::job::outputs::{Outputs, Tolerance};
-use crate::job::buffer::{Buffer, Expect, Fill, file_name};
+use crate::job::asked::keys::{Expect, Fill, file_name};
+use crate::job::buffer::Buffer;
 use crate::job::dispatch::{Binding, Dispatch};
 use crate::model::outcome::notice::{Notice, Notices, WhyKept};
 use crate::repro::replay::{Output, Replay};
@@ -20,8 +21,7 @@ use crate::{files, output};
 const JOB_FILE: &str = "job.toml";
 
 fn bytes_of(buffer: &Buffer, words: &[u32]) -> Vec<u8> {
-    let length = u64::from(buffer.view.header) + buffer.elements * u64::from(buffer.view.stride);
-    bytemuck::cast_slice(words)[..length as usize].into()
+    bytemuck::cast_slice(words)[..buffer.view.bytes(buffer.elements) as usize].into()
 }
 
 impl Checked {
@@ -68,11 +68,12 @@ impl Checked {
             return Ok(());
         }
         let mut files: Files = Vec::new();
-        let buffers = self
-            .job
-            .buffers
-            .iter()
-            .map(|it| (it.name.clone(), buffer_keys(it, &mut files).into()));
+        let buffers = self.job.buffers.iter().map(|it| {
+            (
+                it.name.clone(),
+                buffer_keys(it, self.simulated.is_randomized, &mut files).into(),
+            )
+        });
         let mut job = Table::from_iter([("buffers".into(), Value::Table(buffers.collect()))]);
         let dispatches = self.job.dispatches.iter().zip(1..);
         let dispatches =
@@ -124,8 +125,8 @@ impl Checked {
             });
         let set = dispatch
             .settings
-            .iter()
-            .map(|(name, value)| (name.clone(), value.clone().into()));
+            .taken()
+            .map(|it| (it.name.clone(), it.value.clone().into()));
         Table::from_iter([
             ("shader".into(), shader.into()),
             ("groups".into(), dispatch.groups.to_vec().into()),
@@ -178,7 +179,7 @@ impl Checked {
     fn page(&self, has_program: bool) -> String {
         let report = &self.report;
         let widths = Vec::from_iter(report.widths.iter().map(u32::to_string)).join(",");
-        let mut words = vec!["subgroup-bench".into(), "check".into(), JOB_FILE.to_owned()];
+        let mut words = vec!["check".into(), JOB_FILE.to_owned()];
         words.extend([
             "--subgroup".into(),
             widths,
@@ -206,7 +207,7 @@ impl Checked {
     }
 }
 
-fn buffer_keys(buffer: &Buffer, files: &mut Files) -> Table {
+fn buffer_keys(buffer: &Buffer, is_randomized: bool, files: &mut Files) -> Table {
     let one =
         |key: &str, value: String| Value::Table(Table::from_iter([(key.into(), value.into())]));
     let mut file = |what: &str, words: &[u32]| {
@@ -214,9 +215,10 @@ fn buffer_keys(buffer: &Buffer, files: &mut Files) -> Table {
         files.push((name.clone(), Some(bytes_of(buffer, words))));
         one("file", name)
     };
-    let fill = match buffer.fill {
-        Fill::Zero if buffer.is_result => None,
-        Fill::Zero => Some("zero".into()),
+    let fill = match (&buffer.fill, &buffer.random_start) {
+        (_, Some(words)) if is_randomized => Some(file("input", words)),
+        (Fill::Zero, _) if buffer.is_result => None,
+        (Fill::Zero, _) => Some("zero".into()),
         _ => Some(file("input", &buffer.start)),
     };
     let expect = buffer.expect.clone().map(|expect| match expect {

@@ -17,8 +17,8 @@ use crate::context::widths;
 use crate::error::Exit;
 use crate::exec::Executor;
 use crate::job::Job;
-use crate::job::buffer::Fill;
-use crate::job::request::Request;
+use crate::job::asked::keys::Fill;
+use crate::job::asked::request::Request;
 use crate::model::device::Kind;
 use crate::model::device::info::DeviceInfo;
 use crate::model::device::unsupported::Unsupported;
@@ -227,7 +227,7 @@ impl Check<'_> {
         };
         for place in (0..buffers.len()).filter(|&it| is_untouched(it)) {
             notes.push(format!(
-                "`{}` ends as it started, so these inputs and constants may leave the code that writes it untried.",
+                "`{}` ends as it started, so these inputs and constants may leave the code that writes it untried. A job can give each buffer a fill.",
                 buffers[place].name
             ));
         }

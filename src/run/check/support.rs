@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::job::Job;
-use crate::job::dispatch::{Binding, Dispatch, Shader};
+use crate::job::dispatch::{Binding, Dispatch};
+use crate::job::shader::Shader;
 use crate::model::device::extension::SCALAR_LAYOUT;
 use crate::model::device::limits::Limits;
 use crate::model::device::unsupported::Unsupported;

@@ -3,7 +3,8 @@
 use crate::context::device::Context;
 use crate::context::error::{StepError, StepResult};
 use crate::context::timeline::Purpose;
-use crate::job::buffer::{Buffer, Fill};
+use crate::job::asked::keys::Fill;
+use crate::job::buffer::Buffer;
 use crate::job::{Job, program};
 use crate::measure::stats::Summary;
 use crate::model::device::unsupported::Unsupported;

@@ -41,8 +41,8 @@ pub struct Wanted {
     pub path: PathBuf,
     pub entry_point: Option<String>,
     pub defines: Defines,
-    /// Values by name, of which WGSL's overrides take theirs.
-    pub numbers: Vec<(String, f64)>,
+    /// Values by name, of which WGSL's overrides take theirs. None for one that is no number.
+    pub numbers: Vec<(String, Option<f64>)>,
 }
 
 #[derive(Clone)]
@@ -83,6 +83,10 @@ impl Compilation<'_> {
             false => self.compile_source(wanted)?,
         };
         whole.words = spirv::edit(&whole.words, &Finish::default());
+        // naga has validated it. SPIRV-Tools from 2025 on object to the strides that it leaves on shared arrays.
+        if whole.origin == Origin::Naga {
+            return Ok(whole);
+        }
         let is_valid = |is_scalar| self.validate(&wanted.path, &whole.words, is_scalar);
         whole.has_scalar_layout = is_valid(false).is_err();
         if whole.has_scalar_layout {
@@ -127,8 +131,16 @@ impl Compilation<'_> {
         let text = files::read_text(&wanted.path, "shader", includes::MAX_BYTES)?;
         let entry_point = choose(wanted, &declared::entry_points(&text))?;
         let mut names = declared::words(&text);
-        let mut overrides = wanted.numbers.clone();
-        overrides.retain(|(name, _)| is_wgsl(&wanted.path) && declared::is_override(&text, name));
+        let mut overrides = Vec::new();
+        for (name, number) in wanted
+            .numbers
+            .iter()
+            .filter(|it| declared::is_override(&text, &it.0))
+        {
+            let number = number
+                .ok_or_else(|| bad_input(format!("the override `{name}` takes one number")))?;
+            overrides.push((name.clone(), number));
+        }
         let (origin, stage) = if is_wgsl(&wanted.path) {
             let wgsl = Wgsl {
                 name: wanted.path.display().to_string(),

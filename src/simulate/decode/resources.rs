@@ -76,10 +76,13 @@ impl Decoder<'_> {
         {
             (ty, is_array) = (type_of(array.operand(1)), true);
         }
+        if let Some(sampled) = ty.filter(|it| it.is(Op::TypeSampledImage)) {
+            ty = type_of(sampled.operand(1));
+        }
         const BUFFER_DIMENSION: u32 = rspirv::spirv::Dim::DimBuffer as u32;
         match ty.and_then(|it| Op::from_u32(it.opcode()).map(|op| (op, it.operand(2)))) {
             Some((Op::TypeImage, BUFFER_DIMENSION)) => "texel buffer",
-            Some((Op::TypeImage | Op::TypeSampledImage, _)) => "texture",
+            Some((Op::TypeImage, _)) => "texture",
             Some((Op::TypeSampler, _)) => "sampler",
             Some((Op::TypeStruct, _)) if is_array => "array of buffers",
             _ => "resource",

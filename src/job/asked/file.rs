@@ -1,72 +1,23 @@
-//! A job as its file and the command line describe it, before any shader has been read.
+//! Reads a job's file, and puts the command line over it.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::buffer::{Expect, Fill, NumberType};
+use super::keys::{
+    BufferKeys, Description, DispatchKeys, Expect, Fill, NumberType, Pair, Place, file_name,
+};
 use super::request::{self, Request};
-use crate::error::bad_input;
 use crate::files::{self, MIB};
 use crate::model::axes::count;
 use crate::model::settings;
-use crate::text::printable;
 
 pub const MAX_DISPATCHES: usize = 256;
 const MAX_BUFFERS: usize = 256;
 const USUAL_GROUPS: [u32; 3] = [4, 1, 1];
-
-/// Where something was said: a line of a job, or a flag.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Place(pub String);
-
-impl Place {
-    pub fn refuse(&self, why: impl Display) -> anyhow::Error {
-        bad_input(printable(&format!("{}: {why}", self.0)))
-    }
-}
-
-/// A key and its value.
-#[derive(Clone, Debug)]
-pub struct Pair {
-    pub name: String,
-    pub value: String,
-    pub place: Place,
-}
-
-#[derive(Debug, Default)]
-pub struct Description {
-    /// None for a shader by itself.
-    pub buffers: Option<Vec<BufferKeys>>,
-    pub dispatches: Vec<DispatchKeys>,
-}
-
-#[derive(Debug, Default)]
-pub struct BufferKeys {
-    pub name: String,
-    pub place: Place,
-    pub elements: Option<u64>,
-    pub number_type: Option<NumberType>,
-    pub fill: Option<Fill>,
-    pub max: Option<f64>,
-    pub expect: Option<Expect>,
-}
-
-#[derive(Debug, Default)]
-pub struct DispatchKeys {
-    pub place: Place,
-    pub shader: PathBuf,
-    pub entry: Option<String>,
-    pub groups: [u32; 3],
-    pub set: Vec<Pair>,
-    /// Each as `NAME=VALUE`.
-    pub define: Vec<String>,
-    pub bind: Vec<Pair>,
-}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -195,7 +146,7 @@ impl Reader<'_> {
 
     fn buffer(&self, name: &Spanned<String>, mut table: BufferTable) -> Result<BufferKeys> {
         let (place, name) = (self.place(name.span().start), name.get_ref());
-        if name.is_empty() || super::buffer::file_name(name) != *name {
+        if name.is_empty() || file_name(name) != *name {
             return Err(place.refuse(format!(
                 "`{name}`: a buffer's name has only letters, digits, `_`, `-` and `.`"
             )));
