@@ -166,6 +166,9 @@ fn run_in(surroundings: &Surroundings, cli: &Cli) -> Result<Exit> {
             Err(error) if cli.capture => {
                 return Err(error.context("--capture needs a display, or --headless"));
             }
+            Err(error) if cli.window.check.is_some() => {
+                return Err(error.context("--check needs a display; `check FILE` needs none"));
+            }
             Err(error) => console::note(format_args!("No display ({error}), so running headless.")),
         }
     }

@@ -76,13 +76,14 @@ fn parse_over(mut flags: config::Flags, mut words: Vec<OsString>) -> Result<(Cli
     } else if is_typed("headless") || is_typed("validate") || !file_captures {
         flags.retain(|long, _| long != "capture" && long != "from");
     }
-    if is_typed("open") {
+    if is_typed("open") || is_typed("check") {
         flags.retain(|long, _| !["headless", "validate", "capture", "from"].contains(&&**long));
     } else if ["headless", "validate", "capture"]
         .into_iter()
         .any(is_typed)
     {
         flags.remove("open");
+        flags.remove("check");
     }
     // A sweep in the file gives way to a length on the command line, or to scopes that have none.
     let mut scopes = given.try_get_many("scope").into_iter().flatten().flatten();

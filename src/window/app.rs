@@ -43,8 +43,8 @@ pub struct App<'a> {
     trigger: Option<Trigger>,
     watcher: Watcher,
     running: bool,
-    /// The run that starts once the engine is free.
-    next: Option<Mode>,
+    /// The run or the check that starts once the engine is free.
+    next: Option<Action>,
     /// Whether capture frames are shown, or are being prepared.
     wants_frames: bool,
     presented: u32,
@@ -59,17 +59,20 @@ impl<'a> App<'a> {
         let (post, messages) = Post::new(wake);
         let notices = printed_and_posted(post.clone());
         ending::set_up(leave, request.interrupt, &notices);
-        let (kernels, interrupt) = (request.settings.kernel.clone(), request.interrupt.clone());
         let mut dashboard = Dashboard::new(request.settings.clone());
         dashboard.set_runs_are_saved(request.outputs.json.is_some());
         dashboard.set_baseline(request.baseline.take());
-        let next = match request.opened.take() {
-            Some(file) => {
+        let next = match (request.opened.take(), &request.options.check) {
+            (Some(file), _) => {
                 dashboard.open(file);
                 None
             }
-            None if request.capture => Some(Mode::Capture),
-            None => Some(Mode::Time),
+            (_, Some(path)) => {
+                dashboard.open_check(path);
+                dashboard.action.take()
+            }
+            _ if request.capture => Some(Action::Run(Mode::Capture)),
+            _ => Some(Action::Run(Mode::Time)),
         };
         Ok(Self {
             trigger: request
@@ -77,7 +80,11 @@ impl<'a> App<'a> {
                 .renderdoc_frame
                 .map(Trigger::new)
                 .transpose()?,
-            watcher: Watcher::start(kernels, interrupt, post.clone())?,
+            watcher: Watcher::start(
+                dashboard.watched_files(),
+                request.interrupt.clone(),
+                post.clone(),
+            )?,
             dashboard,
             next,
             wants_frames: request.capture,
@@ -124,11 +131,11 @@ impl<'a> App<'a> {
 
     fn act(&mut self, action: Action) {
         self.next = match action {
-            Action::Run(mode) => Some(mode),
+            Action::Run(_) | Action::Check => Some(action),
             Action::Stop => None,
             Action::OpenDialog(task) => return self.open_dialog(task),
         };
-        self.wants_frames = self.next == Some(Mode::Capture);
+        self.wants_frames = self.next == Some(Action::Run(Mode::Capture));
         if let Some(engine) = &self.engine
             && self.running
         {
@@ -163,6 +170,9 @@ impl<'a> App<'a> {
             Message::EngineGone => self.go_on_without_engine(),
             Message::Interrupted => self.closing = true,
             Message::FilesRead(reads) => self.watcher.add(reads),
+            Message::KernelChanged if self.dashboard.checked_file().is_some() => {
+                self.act(Action::Check)
+            }
             Message::KernelChanged => {
                 self.dashboard.apply(Update::KernelChanged);
                 self.act(Action::Run(match self.wants_frames {
@@ -250,10 +260,10 @@ impl<'a> App<'a> {
         if let Some(action) = self.dashboard.action.take() {
             self.act(action);
         }
-        let kernels = &self.dashboard.settings.kernel;
-        if *kernels != self.watcher.kernels {
+        let files = self.dashboard.watched_files();
+        if files != self.watcher.files {
             let (interrupt, post) = (self.request.interrupt.clone(), self.post.clone());
-            self.watcher = Watcher::start(kernels.clone(), interrupt, post)?;
+            self.watcher = Watcher::start(files, interrupt, post)?;
         }
         Ok(())
     }
@@ -283,14 +293,22 @@ impl<'a> App<'a> {
         if !self.dashboard.is_ready() || self.running {
             return;
         }
-        if let Some(engine) = &self.engine
-            && let Some(mode) = self.next.take()
-        {
-            self.dashboard.apply(Update::Starting);
-            engine.run(self.dashboard.settings.clone(), mode);
-            self.running = true;
-            self.redraw_in(Duration::ZERO);
+        let Some(engine) = &self.engine else { return };
+        match self.next.take() {
+            Some(Action::Run(mode)) => {
+                self.dashboard.apply(Update::Starting);
+                engine.run(self.dashboard.settings.clone(), mode);
+                self.running = true;
+            }
+            Some(Action::Check) => {
+                if let Some((request, settings)) = self.dashboard.start_check() {
+                    engine.check(request, settings);
+                    self.running = true;
+                }
+            }
+            _ => return,
         }
+        self.redraw_in(Duration::ZERO);
     }
 }
 

@@ -33,6 +33,7 @@ pub fn serve() -> Result<()> {
         FileTask::Baseline => runs("Open a baseline").pick_file(),
         // Any extension that isn't GLSL's or Slang's is HLSL, so there is no filter.
         FileTask::OpenKernel => dialog.set_title("Open a kernel").pick_file(),
+        FileTask::Check => dialog.set_title("Check a shader or a job").pick_file(),
         FileTask::Save(format) => dialog
             .set_title("Save the run")
             .add_filter(format.title(), &[format.extension()])

@@ -1,5 +1,6 @@
 //! The thread that runs the runner behind the window, prints each run, and keeps the exit status.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
@@ -13,6 +14,7 @@ use super::request::Request;
 use crate::console;
 use crate::error::{Exit, is_success, status};
 use crate::exec::supervised::{GpuLock, Supervised};
+use crate::job::asked::request::Request as CheckRequest;
 use crate::model::device::info::{DeviceId, WantedDevice};
 use crate::model::outcome::notice::Notices;
 use crate::model::program::Frame;
@@ -21,13 +23,15 @@ use crate::output::outputs::Outputs;
 use crate::output::saver::Saver;
 use crate::results::file::Results;
 use crate::run::Runner;
+use crate::run::check::Check;
 use crate::run::recorder::Event;
 use crate::stop::{StopFlag, Stopped};
 use crate::text::Width;
-use crate::view::terminal;
+use crate::view::{check, terminal};
 
 enum Order {
     Run(Box<Settings>, Mode),
+    Check(Box<(CheckRequest, Settings)>),
     Quit { window_ended_well: bool },
 }
 
@@ -94,6 +98,14 @@ impl Engine {
         let _ = self.orders.send(Order::Run(Box::new(settings), mode));
     }
 
+    /// The same for a check.
+    pub fn check(&self, request: CheckRequest, settings: Settings) {
+        self.stop.set(false);
+        let _ = self
+            .orders
+            .send(Order::Check(Box::new((request, settings))));
+    }
+
     pub fn stop(&self) {
         self.stop.set(true);
     }
@@ -131,6 +143,7 @@ impl Worker {
         for order in orders {
             match order {
                 Order::Run(settings, mode) => self.run(&mut runner, &settings, mode),
+                Order::Check(asked) => self.check(&mut runner, &asked.0, &asked.1),
                 Order::Quit { window_ended_well } => {
                     if self.is_capturing && !self.has_timed {
                         self.saver.finish(window_ended_well);
@@ -186,6 +199,42 @@ impl Worker {
         {
             self.exit = earlier;
         }
+    }
+
+    fn check(&mut self, runner: &mut Runner, request: &CheckRequest, settings: &Settings) {
+        let (post, mut reads) = (&self.reporter.post, BTreeSet::new());
+        let check = Check {
+            request,
+            settings,
+            executor: &mut *runner.executor,
+            stop: &runner.stop,
+            notices: &runner.notices,
+            progress: &|done, total, doing| {
+                let doing = doing.to_owned();
+                post.update(Update::Progress { done, total, doing });
+            },
+            reads: &mut reads,
+        };
+        let outcome = match check.run() {
+            Ok(checked) => {
+                let report = Box::new(checked.report.clone());
+                let printed = console::print(check::render(&report, Width::of(console::columns())));
+                self.exit = printed.and(checked.exit());
+                Some(Ok(report))
+            }
+            Err(error) if error.is::<Stopped>() => None,
+            Err(error) => {
+                let why = format!("{error:#}");
+                self.exit = Err(error);
+                Some(Err(why))
+            }
+        };
+        post.send(Message::FilesRead(reads));
+        post.update(Update::Checked(outcome));
+        post.send(Message::Ended {
+            frame: None,
+            error: None,
+        });
     }
 
     fn end(&mut self, exit: Result<Exit>, results: Option<Box<Results>>, frame: Option<Frame>) {

@@ -17,6 +17,9 @@ pub struct WindowOptions {
     /// A saved run for the dashboard to compare with
     #[arg(long, value_name = "RUN.json")]
     pub baseline: Option<PathBuf>,
+    /// Show the check of a compute shader or a job, and check it again on each save
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["capture", "validate", "headless", "open"])]
+    pub check: Option<PathBuf>,
     /// End after this many presents, or frames of --capture --headless
     #[arg(long, value_name = "N", value_parser = count::within::<1, { u32::MAX }>)]
     pub frames: Option<u32>,

@@ -1,4 +1,4 @@
-//! The thread that watches for Ctrl-C, and for changes to kernel files.
+//! The thread that watches for Ctrl-C, and for changes to a user's shaders.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -17,18 +17,18 @@ const WATCH_EVERY: Duration = Duration::from_millis(200);
 
 /// Dropping it ends the thread.
 pub struct Watcher {
-    pub kernels: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     reads: Sender<BTreeSet<FileRead>>,
 }
 
 impl Watcher {
-    pub fn start(kernels: Vec<PathBuf>, interrupt: StopFlag, post: Post) -> Result<Self> {
+    pub fn start(files: Vec<PathBuf>, interrupt: StopFlag, post: Post) -> Result<Self> {
         let (reads, received) = mpsc::channel();
-        let files = kernels.clone();
+        let own = files.clone();
         thread::Builder::new()
             .name("watcher".into())
-            .spawn(move || watch(files, &interrupt, &received, &post))?;
-        Ok(Self { kernels, reads })
+            .spawn(move || watch(own, &interrupt, &received, &post))?;
+        Ok(Self { files, reads })
     }
 
     /// Watches the files that a run's builds looked for, too.

@@ -10,6 +10,7 @@ use super::path_field::PathField;
 pub enum FileTask {
     OpenRun,
     OpenKernel,
+    Check,
     Baseline,
     Save(Format),
     ChooseExportFolder,
@@ -57,6 +58,7 @@ pub const FORMATS: [Format; 3] = [Format::Json, Format::Csv, Format::Html];
 pub struct FileMenus {
     pub run: PathField,
     pub kernel: PathField,
+    pub check: PathField,
     pub save: PathField,
     pub baseline: PathField,
     pub is_dialog_open: bool,

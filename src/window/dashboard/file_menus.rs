@@ -22,6 +22,11 @@ impl Dashboard {
                 let entered = self.menus.kernel.show(ui, "Open", "my_scan.hlsl");
                 self.submit(ui, FileTask::OpenKernel, entered);
             });
+            widgets::menu(ui, Button::new("Check shader…"), |ui| {
+                ui.weak("A whole compute shader, or a job. It is checked now, and on each save.");
+                let entered = self.menus.check.show(ui, "Check", "job.toml");
+                self.submit(ui, FileTask::Check, entered);
+            });
         });
         ui.add_enabled_ui(!self.runs.shown.results.cases.is_empty(), |ui| {
             widgets::menu(ui, Button::new("Save…"), |ui| self.save_menu(ui));

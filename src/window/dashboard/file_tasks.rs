@@ -36,6 +36,7 @@ impl Dashboard {
         let dropped = ui.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()));
         let Some(path) = dropped else { return };
         let task = match Format::of_file(&path) {
+            None if self.check.is_some() || !user::may_be_kernel(&path) => FileTask::Check,
             None => FileTask::OpenKernel,
             Some(_) if self.runs.shown.results.cases.is_empty() => FileTask::OpenRun,
             Some(_) => FileTask::Baseline,
@@ -50,6 +51,10 @@ impl Dashboard {
             FileTask::OpenRun => RunFile::load(path).map(|file| self.open_or_ask(file)),
             FileTask::Baseline => RunFile::load(path).map(|file| self.set_baseline(Some(file))),
             FileTask::OpenKernel => self.add_kernel(path),
+            FileTask::Check => {
+                self.open_check(path);
+                Ok(())
+            }
             FileTask::ChooseExportFolder => {
                 self.export.folder.text = path.display().to_string();
                 Ok(())

@@ -15,7 +15,7 @@ pub fn show(ui: &mut Ui, dashboard: &mut Dashboard, controls_open: bool) {
         ui.spacing_mut().item_spacing.x = 6.0;
         let cases = ui.add(Button::new("Cases").selected(controls_open));
         if cases.on_hover_text("Show or hide the axes").clicked() {
-            dashboard.controls_open = Some(!controls_open);
+            (dashboard.controls_open, dashboard.check) = (Some(!controls_open), None);
         }
         actions(ui, dashboard);
         ui.separator();

@@ -16,7 +16,6 @@ const ROOMY: egui::Vec2 = vec2(820.0, 520.0);
 const WIDE: f32 = 1500.0;
 /// The page scrolls rather than give a pane less.
 const LEAST_PANE: f32 = 130.0;
-const STALE_OPACITY: f32 = 0.5;
 
 impl Dashboard {
     pub fn show(&mut self, ui: &mut Ui) {
@@ -27,7 +26,8 @@ impl Dashboard {
         if self.view.refresh(&mut self.runs) {
             self.table.fill(&self.runs, self.view.situation);
         }
-        let is_open = self.controls_open.unwrap_or(ui.available_width() >= NARROW);
+        let is_open =
+            self.check.is_none() && self.controls_open.unwrap_or(ui.available_width() >= NARROW);
         let frame = theme::panel(ui);
         Panel::top("header")
             .frame(frame)
@@ -59,6 +59,9 @@ impl Dashboard {
         let is_roomy = room.x >= ROOMY.x && room.y >= ROOMY.y;
         banners::errors(ui, self);
         banners::unsaved(ui, self);
+        if self.check.is_some() {
+            return self.show_check(ui);
+        }
         let Some(focus) = self.view.focus.take() else {
             let waiting = match self.progress {
                 Some(_) => "Results appear here as they finish.",
@@ -77,7 +80,7 @@ impl Dashboard {
             if banners::stale(ui, &stale) {
                 self.action = Some(Action::Run(Mode::Time));
             }
-            ui.multiply_opacity(STALE_OPACITY);
+            ui.multiply_opacity(theme::STALE_OPACITY);
         }
         if self.details.is_enlarged {
             filling_card(ui, bottom, |ui| self.show_details(ui, &focus));

@@ -2,6 +2,7 @@
 //! asks for an [`Action`].
 
 mod banners;
+mod check;
 mod code;
 mod controls;
 mod details;
@@ -33,6 +34,7 @@ use crate::model::device::info::DeviceInfo;
 use crate::model::outcome::notice::Notice;
 use crate::model::settings::{Mode, Settings};
 use crate::plan;
+use crate::results::check::Report;
 use crate::results::file::Results;
 use crate::results::record::CaseRecord;
 use crate::shader::toolchain::Tools;
@@ -67,11 +69,14 @@ pub enum Update {
         results: Option<Box<Results>>,
         error: Option<String>,
     },
+    /// Holds a report or why there is none, unless the check was stopped.
+    Checked(Option<Result<Box<Report>, String>>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Run(Mode),
+    Check,
     Stop,
     OpenDialog(FileTask),
 }
@@ -89,6 +94,8 @@ pub struct Dashboard {
     /// Of the last thing that the user did with a file or the clipboard.
     outcome: Option<Result<String, String>>,
     runs: runs::Runs,
+    /// Shown in place of the runs.
+    check: Option<check::Check>,
     /// A file that would take an unsaved run's place, until the user decides.
     waiting: Option<RunFile>,
     view: view::View,
@@ -114,6 +121,12 @@ impl Dashboard {
         self.runs.are_saved = are_saved;
     }
 
+    /// The files whose saving starts what is on show again.
+    pub fn watched_files(&self) -> Vec<PathBuf> {
+        let checked = self.checked_file().map(|file| vec![file.into()]);
+        checked.unwrap_or_else(|| self.settings.kernel.clone())
+    }
+
     pub fn is_ready(&self) -> bool {
         self.machine.is_some()
     }
@@ -128,7 +141,9 @@ impl Dashboard {
             Update::Notice(notice) => self.warnings.add(&notice),
             Update::DialogClosed(task, path) => self.dialog_closed(task, path),
             Update::KernelChanged => self.runs.outdate_kernels(),
+            Update::Checked(outcome) => self.end_check(outcome.map(|it| it.map(|report| *report))),
             Update::Starting => {
+                self.check = None;
                 self.warnings.start_run();
                 self.runs.expect(&self.settings);
                 (self.progress, self.outcome) = (Some((0.0, "starting".into())), None);
@@ -154,7 +169,7 @@ impl Dashboard {
     /// Shows a saved run, in place of any that is under way.
     pub fn open(&mut self, file: RunFile) {
         self.runs.open(file);
-        self.waiting = None;
+        (self.waiting, self.check) = (None, None);
         (self.run_error, self.controls_open) = (None, Some(false));
         self.action = Some(Action::Stop);
     }

@@ -6,6 +6,8 @@ use crate::results::rows;
 
 /// A card's margin and its outline.
 pub const CARD_EDGE: f32 = 11.0;
+/// Of results that no longer stand for what is selected or saved.
+pub const STALE_OPACITY: f32 = 0.5;
 /// Both take white text, in either theme.
 pub const ACCENT: Color32 = rgb(0x1769aa);
 pub const FAILURE: Color32 = rgb(0xb3261e);

@@ -1,5 +1,6 @@
 //! Clicks through the dashboard, with the test in the engine's place.
 
+mod check;
 mod files;
 mod panes;
 
