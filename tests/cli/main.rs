@@ -14,6 +14,7 @@ mod buffers;
 mod builds;
 mod capture;
 mod capture_from;
+mod check;
 mod children;
 mod compare;
 mod devices;

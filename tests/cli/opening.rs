@@ -9,9 +9,9 @@ use crate::support::*;
 const SAVED: &str = include_str!("../data/situations.json");
 /// The colours of the Export button, which comes with a verdict, and of the failure banner.
 const VERDICT: u32 = 0x1769aa;
-const FAILURE: u32 = 0xb3261e;
+pub const FAILURE: u32 = 0xb3261e;
 
-fn wait_for_colour(sandbox: &Sandbox, colour: u32) {
+pub fn wait_for_colour(sandbox: &Sandbox, colour: u32) {
     wait_for(&format!("the colour {colour:06x}"), || {
         let all = pixels(sandbox, 1280, 720).into_iter();
         all.filter(|&pixel| pixel == colour).count() > 500

@@ -1,0 +1,213 @@
+//! Our own exports for whole buffers, as jobs with nothing assumed.
+
+use std::fmt::Write;
+
+use serde_json::Value;
+
+use crate::support::*;
+
+/// With a last one that is partly filled, and more than are interleaved at once.
+const TILES: usize = 6;
+/// For the algorithms whose workgroups take several tiles.
+const GROUPS: usize = 5;
+
+/// An export of each algorithm that this work has, with its example.
+fn exports(axes: &str, flags: &str) -> (Sandbox, Vec<Value>) {
+    let sandbox = Sandbox::new();
+    let shape = "--scope device --subgroup 32 --size 5000 --variant tuned --tune all";
+    sandbox
+        .run(&format!(
+            "compile {shape} {axes} --out modules --json run.json"
+        ))
+        .exits(0);
+    let mut cases = sandbox.cases("run.json");
+    cases.retain(|case| case["status"] == "pass");
+    for case in &cases {
+        let (id, form) = (text(case, "id"), text(case, "form"));
+        sandbox
+            .run(&format!(
+                "export run.json --case {id} --name it --out {form} {flags}"
+            ))
+            .exits(0);
+    }
+    (sandbox, cases)
+}
+
+fn algorithm(case: &Value) -> &str {
+    text(case, "form").split('.').next().unwrap()
+}
+
+fn count_of(case: &Value) -> usize {
+    (TILES - 1) * number(&case["schedule"], "workgroup") * number(&case["schedule"], "items") + 37
+}
+
+fn check(sandbox: &Sandbox, case: &Value, job: &str, flags: &str) -> Ran {
+    let file = format!("{}/job.toml", text(case, "form"));
+    sandbox.write(&file, job);
+    sandbox.run(&format!("check {file} {flags}"))
+}
+
+/// It scans twice on one state, which a single pass has to leave ready.
+fn scan_job(case: &Value, extension: &str, output: &str) -> String {
+    let count = count_of(case);
+    let (groups, first_phase, state) = match algorithm(case) {
+        "direct" => (TILES, 1, "fill = \"zero\""),
+        "pipelined" => (GROUPS, 1, "fill = \"zero\""),
+        _ => (GROUPS, 0, "fill = \"random\""),
+    };
+    let is_in_place = text(case, "id").contains("place");
+    let mut job = format!("[buffers]\nstate = {{ elements = 2048, {state}, expect = \"any\" }}\n");
+    if !is_in_place {
+        writeln!(job, "inputs = {{ elements = {count} }}").unwrap();
+    }
+    writeln!(job, "outputs = {{ elements = {count}, {output} }}").unwrap();
+    if case["op"] == "compact" {
+        job += "kept_count = { elements = 1 }\n";
+    }
+    for _ in 0..if is_in_place { 1 } else { 2 } {
+        for phase in first_phase..=1 {
+            let set = format!("count = {count}, groups = {groups}, phase = {phase}, one = 1");
+            writeln!(job, "[[dispatch]]\nshader = \"it_example.{extension}\"\ngroups = {groups}\nset = {{ {set} }}").unwrap();
+        }
+    }
+    job
+}
+
+/// Two passes sort keys of 16 bits, and leave them where they were.
+fn sort_job(case: &Value, extension: &str) -> String {
+    let count = count_of(case);
+    let groups = if algorithm(case) == "direct" {
+        TILES
+    } else {
+        GROUPS
+    };
+    let mut job = format!(
+        "[buffers]\nstate = {{ elements = 8192, fill = \"zero\", expect = \"any\" }}\n\
+         keys0 = {{ elements = {count}, max = 65535, expect = {{ sorted = \"keys0\" }} }}\nkeys1 = {{ elements = {count} }}\n"
+    );
+    let has_values = case["values"] == "u32";
+    if has_values {
+        writeln!(job, "values0 = {{ elements = {count}, fill = \"index\" }}\nvalues1 = {{ elements = {count} }}").unwrap();
+    }
+    for (pass, phase) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+        if (pass, phase) == (1, 0) && algorithm(case) != "two_pass" {
+            continue;
+        }
+        let set = format!(
+            "count = {count}, groups = {groups}, phase = {phase}, one = 1, pass_index = {pass}, first_bit = 0, bits = 16, flags = 0"
+        );
+        writeln!(job, "[[dispatch]]\nshader = \"it_example.{extension}\"\ngroups = {groups}\nset = {{ {set} }}").unwrap();
+        for what in ["keys", "values"]
+            .into_iter()
+            .take(1 + usize::from(has_values))
+        {
+            writeln!(
+                job,
+                "bind.source_{what} = \"{what}{pass}\"\nbind.target_{what} = \"{what}{}\"",
+                1 - pass
+            )
+            .unwrap();
+        }
+    }
+    job
+}
+
+fn hlsl_or_glsl() -> (&'static str, &'static str) {
+    match have("DXC", dxc().exists()) {
+        true => ("--lang hlsl", "hlsl"),
+        false => ("--lang glsl", "comp"),
+    }
+}
+
+#[test]
+fn every_scan_is_clean_at_every_width() {
+    let (hlsl, glsl) = (hlsl_or_glsl(), ("--lang glsl", "comp"));
+    let mut algorithms = Vec::new();
+    for (axes, (language, extension), output) in [
+        (
+            "--op plus --scan inclusive",
+            glsl,
+            "expect = { inclusive-sum = \"inputs\" }",
+        ),
+        (
+            "--op plus --scan exclusive --type u64 --compiler glsl",
+            glsl,
+            "expect = { exclusive-sum = \"inputs\" }",
+        ),
+        (
+            "--op plus --scan inclusive --type f32",
+            hlsl,
+            "expect = { inclusive-sum = \"inputs\" }",
+        ),
+        (
+            "--op plus --scan exclusive --in-place on",
+            hlsl,
+            "expect = { exclusive-sum = \"outputs\" }",
+        ),
+        ("--op max --scan reduce", glsl, "type = \"u32\""),
+        ("--op compact --scan exclusive", hlsl, "fill = \"zero\""),
+    ] {
+        let (sandbox, mut cases) = exports(&format!("{axes} --workgroup 64 --items 4"), language);
+        cases.dedup_by_key(|case| algorithm(case).to_owned());
+        for case in cases {
+            let ran = check(&sandbox, &case, &scan_job(&case, extension, output), "");
+            ran.exits(0)
+                .says("at 4, 8, 16, 32, 64 and 128 lanes.")
+                .says("gives the same output");
+            algorithms.push(algorithm(&case).to_owned());
+        }
+    }
+    assert_eq!(algorithms.len(), 4 * 3 + 2, "{algorithms:?}");
+}
+
+#[test]
+fn every_sort_is_clean_at_every_width() {
+    let (language, extension) = hlsl_or_glsl();
+    let mut count = 0;
+    for (values, language, extension) in [
+        ("none", "--lang glsl", "comp"),
+        ("u32", language, extension),
+    ] {
+        let (sandbox, cases) = exports(
+            &format!("--op sort --values {values} --workgroup 128 --items 3"),
+            language,
+        );
+        // Each algorithm and each ranking, with keys or with pairs.
+        for case in cases.iter().skip(count.min(1)).step_by(2) {
+            let ran = check(&sandbox, case, &sort_job(case, extension), "--no-device");
+            ran.exits(0).says("at 4, 8, 16, 32, 64 and 128 lanes.");
+            count += 1;
+        }
+    }
+    assert!(count >= 6, "{count}");
+}
+
+#[test]
+fn a_fault_planted_in_the_protocol_between_workgroups_is_found() {
+    let (sandbox, cases) = exports(
+        "--op plus --scan inclusive --workgroup 64 --items 4",
+        "--lang glsl",
+    );
+    let case = cases.iter().find(|it| algorithm(it) == "direct").unwrap();
+    let header = format!("{}/it.glsl", text(case, "form"));
+    let (right, job) = (
+        sandbox.read(&header),
+        scan_job(case, "comp", "expect = { inclusive-sum = \"inputs\" }"),
+    );
+    for (old, new, text) in [
+        ("patience > 0u;", "true;", "counts on forward-progress"),
+        (
+            "atomicLoad(SGB_STATE(sgb_word), gl_ScopeDevice, 0, 0)",
+            "SGB_STATE(sgb_word)",
+            "a race on `state[",
+        ),
+        // Only a workgroup that is late makes another work its total out.
+        ("total = found;", "total = found + 1u;", "numbers are wrong"),
+    ] {
+        assert!(right.contains(old), "{old}");
+        sandbox.write(&header, right.replace(old, new));
+        check(&sandbox, case, &job, "--subgroup 32")
+            .exits(1)
+            .says(text);
+    }
+}
