@@ -3,6 +3,7 @@
 
 mod banners;
 mod check;
+mod check_tasks;
 mod code;
 mod controls;
 mod details;
