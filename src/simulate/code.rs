@@ -42,6 +42,10 @@ pub struct Code {
 }
 
 impl Code {
+    pub fn releases_to_workgroups(&self) -> bool {
+        (self.steps.iter()).any(|it| matches!(it, Step::Release(_, Scope::Device)))
+    }
+
     pub fn has_atomics_on_buffers(&self) -> bool {
         self.variables.iter().any(|it| it.usage.has_atomics)
     }
@@ -72,14 +76,7 @@ pub enum Step {
     /// A load that nothing uses, which still has to stay within bounds.
     UnusedLoad(Place),
     Store(Register, Place),
-    /// Gives the old value to `to`, and stores the formula of it and the two operands, if any.
-    Atomic {
-        to: Register,
-        place: Place,
-        formula: Option<Formula>,
-        operands: [Register; 2],
-        scope: Scope,
-    },
+    Atomic(Atomic),
     /// Makes a variable of the invocation's own undefined.
     Declare(usize),
     /// The halves of a memory barrier.
@@ -95,6 +92,19 @@ pub enum Step {
     Branch(Branch),
     End,
     Unknown(String),
+}
+
+/// Gives the old value to `to`, and stores the formula of it and the two operands, if any.
+pub struct Atomic {
+    pub to: Register,
+    pub place: Place,
+    pub formula: Option<Formula>,
+    pub operands: [Register; 2],
+    pub scope: Scope,
+    /// Whether it doesn't read at all.
+    pub only_stores: bool,
+    /// Whether it stores only where the old value is the second operand.
+    pub compares: bool,
 }
 
 /// A step of the lanes that are together.
@@ -210,6 +220,8 @@ pub struct Place {
     pub width: u32,
     /// Whether other workgroups can see a plain access.
     pub is_coherent: bool,
+    /// For a store: whether its word is the bits of a float.
+    pub is_float: bool,
     /// What a buffer's member is called, where that says more than the variable's name.
     pub name: Option<Arc<str>>,
 }

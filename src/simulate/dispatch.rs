@@ -1,7 +1,8 @@
 //! What the simulator is asked to run, and why it may stop.
 
+use super::watched::Watched;
 use crate::model::program::assumption::Assumption;
-use crate::model::program::finding::{Finding, GaveUp, Site};
+use crate::model::program::finding::{Finding, GaveUp};
 use crate::stop::StopFlag;
 
 /// Why a dispatch didn't come to its end.
@@ -24,6 +25,8 @@ pub struct Options {
     /// endless if it has had more than `longest_loop` passes, and twice as many as it ever ended with.
     pub patience: u64,
     pub longest_loop: u32,
+    /// It must also have had more than it would take its lanes to go over so many elements.
+    pub elements: u32,
     pub stop: StopFlag,
 }
 
@@ -38,22 +41,6 @@ pub enum Interleaving {
     Shuffled,
     /// Some workgroups stop after an atomic, while many later ones run to their ends.
     Starved,
-}
-
-/// What is kept of a buffer beside its words.
-#[derive(Clone)]
-pub struct Watched {
-    pub name: String,
-    /// The bytes ahead of its elements, and those of each.
-    pub header: u32,
-    pub stride: u32,
-    /// For each word.
-    pub written: Vec<bool>,
-    /// Whether it holds only what was written, so that any other word is undefined.
-    pub is_result: bool,
-    /// A word, and the last invocation that wrote it.
-    pub followed: Option<usize>,
-    pub writer: Option<Site>,
 }
 
 #[derive(Default)]

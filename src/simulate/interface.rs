@@ -12,6 +12,10 @@ pub struct Interface {
     pub resources: Vec<Resource>,
     /// What its code names that is no single buffer, such as "the texture `depth`".
     pub others: Vec<String>,
+    /// All that it does at any address.
+    pub at_addresses: Usage,
+    /// Whether a device may work some numbers out in 16 bits, or not.
+    pub is_relaxed: bool,
 }
 
 pub struct Resource {
@@ -27,8 +31,8 @@ pub struct Resource {
     pub is_read_only: bool,
     pub shape: Shape,
     pub usage: Usage,
-    /// For each offset whose value goes into an address: what is done there.
-    pub addresses: Vec<(u32, Usage)>,
+    /// For bytes whose value is seen to go into an address: what is done there.
+    pub addresses: Vec<(Range<u32>, Usage)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,6 +53,10 @@ pub struct Usage {
     /// Whether it takes some words, and whether it takes any others, for the bits of floats.
     pub has_floats: bool,
     pub has_integers: bool,
+    /// Whether it stores integers that floats were rounded to.
+    pub has_rounded: bool,
+    /// Whether the shader writes at some address, which can't always be followed to its buffer.
+    pub may_be_written: bool,
 }
 
 impl Usage {
@@ -63,5 +71,7 @@ impl Usage {
         self.narrowest = self.narrowest.into_iter().chain(other.narrowest).min();
         self.has_floats |= other.has_floats;
         self.has_integers |= other.has_integers;
+        self.has_rounded |= other.has_rounded;
+        self.may_be_written |= other.may_be_written;
     }
 }

@@ -21,10 +21,11 @@ mod scheduler;
 mod subgroup;
 mod turns;
 mod value;
+pub mod watched;
 mod workgroup;
 
 use crate::model::program::assumption::Assumption;
-use crate::model::program::finding::{GaveUp, Site};
+use crate::model::program::finding::{Finding, Gap, GaveUp, Site};
 use code::Code;
 pub use decode::interface;
 use dispatch::{Dispatch, Halt, Options};
@@ -35,6 +36,9 @@ use workgroup::{Learned, Run, SharedCell};
 
 /// The most bytes for the registers and the shared memory of the workgroups that have started.
 const MAX_BYTES: usize = 1 << 30;
+
+/// About as many workgroups as the largest GPUs hold.
+const MAX_AT_ONCE: usize = 1024;
 
 pub struct Simulator {
     code: Code,
@@ -60,29 +64,50 @@ impl Simulator {
             learned: Learned::new(&code),
             code,
             options,
-            most_at_once: MAX_BYTES / bytes,
+            most_at_once: MAX_AT_ONCE.min(MAX_BYTES / bytes),
             spare: Vec::new(),
         })
     }
 
     /// Returns the work that it took.
     ///
-    /// Whether a subgroup is sure to meet again at a merge depends on the way that the others take,
-    /// which shows only once they have run. So a dispatch starts again whenever that is news.
+    /// Some things show only once others have run, so a dispatch starts again whenever they are news:
+    /// that a subgroup isn't sure to meet again at a merge, and that workgroups share words.
     pub fn dispatch(&mut self, mut dispatch: Dispatch) -> Result<u64, Halt> {
-        if dispatch.assumes(Assumption::Reconvergence) {
+        let releases = self.code.releases_to_workgroups();
+        if dispatch.assumes(Assumption::Reconvergence)
+            && (self.learned.spans_workgroups || !releases)
+        {
             return self.run_workgroups(&mut dispatch);
         }
         let before = (dispatch.buffers.to_vec(), dispatch.watched.to_vec());
         loop {
             let known = self.learned.unpromised.len();
-            let work = self.run_workgroups(&mut dispatch)?;
-            if self.learned.unpromised.len() == known {
-                return Ok(work);
+            match self.run_workgroups(&mut dispatch) {
+                Ok(_) if self.learned.unpromised.len() > known => {}
+                Err(Halt::Found(finding))
+                    if releases
+                        && !self.learned.spans_workgroups
+                        && matches!(
+                            *finding,
+                            Finding::Race {
+                                gap: Gap::Workgroups,
+                                ..
+                            }
+                        ) =>
+                {
+                    self.learned.spans_workgroups = true;
+                }
+                ended => return ended,
             }
             dispatch.buffers.clone_from_slice(&before.0);
             dispatch.watched.clone_from_slice(&before.1);
         }
+    }
+
+    /// Whether a workgroup has waited for one that hadn't started, which hangs a device that can't hold both.
+    pub fn waits_for_later(&self) -> bool {
+        self.learned.waits_for_later
     }
 
     /// Where the last dispatch first ran a subgroup operation for lanes that had stayed apart.

@@ -15,8 +15,11 @@ use crate::model::program::finding::GaveUp;
 
 /// The workgroups that are interleaved, and those that are starved, at any one time.
 const AT_ONCE: usize = 4;
-/// More start once each that is running has polled so often, and no buffer has changed.
-const IDLE_TURNS: usize = 16;
+/// Once each that is running has polled so often and no buffer has changed, the starved ones go on, or else more start.
+const POLLS_FOR_STARVED: usize = 16;
+const POLLS_FOR_LATER: usize = 4096;
+/// With none left to start, so many polls in vain are a deadlock.
+const POLLS_IN_A_DEADLOCK: usize = 1 << 18;
 
 /// A workgroup that has started.
 struct Resident {
@@ -40,6 +43,8 @@ pub struct Scheduler<'a, 'd> {
     starved: VecDeque<Resident>,
     at_once: usize,
     most_at_once: usize,
+    /// The work between the ends of the last two workgroups.
+    last_cost: u64,
 }
 
 impl<'a, 'd> Scheduler<'a, 'd> {
@@ -83,6 +88,7 @@ impl<'a, 'd> Scheduler<'a, 'd> {
             starved: VecDeque::new(),
             at_once: at_once.min(most_at_once),
             most_at_once,
+            last_cost: 0,
         }
     }
 
@@ -108,12 +114,19 @@ impl<'a, 'd> Scheduler<'a, 'd> {
                     self.after_atomic(resident);
                 }
                 Turn::Waiting => {
-                    self.running.push_back(resident);
                     idle_turns += usize::from(std::mem::take(&mut has_polled));
-                    if idle_turns > IDLE_TURNS * self.running.len() {
+                    let polls = idle_turns / (self.running.len() + 1);
+                    if polls > self.patience() && self.let_others_run() {
                         idle_turns = 0;
-                        self.let_others_run();
+                    } else if idle_turns > POLLS_IN_A_DEADLOCK
+                        && polls > POLLS_FOR_STARVED
+                        && self.run.learned.waits_for_later
+                    {
+                        return Err(self
+                            .view(&mut resident.own)
+                            .deadlock(&resident.subgroups, polls as u32));
                     }
+                    self.running.push_back(resident);
                 }
             }
         }
@@ -185,19 +198,33 @@ impl<'a, 'd> Scheduler<'a, 'd> {
         }
     }
 
-    fn let_others_run(&mut self) {
-        if self.starved.is_empty() {
-            self.at_once = (2 * self.at_once).min(self.most_at_once);
+    /// How often each that is running polls in vain before others get to run.
+    fn patience(&self) -> usize {
+        match self.starved.is_empty() && !self.run.learned.waits_for_later {
+            true => POLLS_FOR_LATER,
+            false => POLLS_FOR_STARVED,
         }
-        self.running.append(&mut self.starved);
+    }
+
+    /// Returns whether there are any.
+    fn let_others_run(&mut self) -> bool {
+        if !self.starved.is_empty() {
+            self.running.append(&mut self.starved);
+            return true;
+        }
+        let has_room = self.at_once < self.most_at_once && !self.unstarted.is_empty();
+        self.run.learned.waits_for_later |= has_room;
+        self.at_once = (2 * self.at_once).min(self.most_at_once);
+        has_room
     }
 
     /// Once it has run for a while, gives up on a dispatch that is on course to take far too long.
+    /// The first workgroup may have drawn all the tiles, so it goes by the cheaper of the last two.
     fn note_end(&mut self) -> Result<(), Halt> {
-        let (work, all) = (self.run.work, self.run.numbering.workgroups);
-        self.run.work_at_last_end = work;
-        let started = u64::from(all) - self.unstarted.len() as u64;
-        let expected = (work / started).saturating_mul(all.into());
+        let work = self.run.work;
+        let cost = work - std::mem::replace(&mut self.run.work_at_last_end, work);
+        let cheaper = std::mem::replace(&mut self.last_cost, cost).min(cost);
+        let expected = cheaper.saturating_mul(self.unstarted.len() as u64);
         if work > self.options.patience && expected / 2 > self.run.dispatch.budget {
             return Err(Halt::GaveUp(GaveUp::TooLong));
         }

@@ -11,7 +11,7 @@ use super::value::Who;
 use super::workgroup::Workgroup;
 use crate::model::program::finding::{Effect, Finding, Forbidden, GaveUp, Storage};
 
-/// A subgroup lets the others run after so many passes of a loop, and after each with an atomic, in case
+/// A subgroup lets the others run after so many passes of a loop, and after each with a poll, in case
 /// it waits for one of them.
 const PASSES_IN_A_TURN: u32 = 256;
 /// From this many passes on, a loop is looked at for whether it gets anywhere.
@@ -32,6 +32,7 @@ pub struct Subgroup {
     /// The other lanes that haven't ended, each at its step; the earliest last.
     waiting: Vec<(usize, Lanes)>,
     line: u16,
+    /// A poll is an atomic that changes nothing.
     has_polled: bool,
     /// Of each loop, since it was entered.
     passes: Vec<u32>,
@@ -138,17 +139,10 @@ impl Subgroup {
             Step::Load(to, place) => group.load(self, *to, place)?,
             Step::UnusedLoad(place) => group.locate(self, place)?,
             Step::Store(from, place) => group.store(self, *from, place)?,
-            Step::Atomic {
-                to,
-                place,
-                formula,
-                operands,
-                scope,
-            } => {
-                self.has_polled = true;
-                group.update(self, *to, place, (formula.as_ref(), *operands), *scope)?;
+            Step::Atomic(atomic) => {
+                self.has_polled |= !group.update(self, atomic)?;
                 return Ok(Some(Pause::AfterAtomic(
-                    match group.code.variables[place.variable].space {
+                    match group.code.variables[atomic.place.variable].space {
                         Space::Shared => Storage::Shared,
                         _ => Storage::Buffers,
                     },
@@ -245,7 +239,7 @@ impl Subgroup {
         self.passes[construct] += 1;
         let passes = self.passes[construct];
         self.tangles.start_pass(construct, passes);
-        group.check_limits(self.first_active(), Some((construct, passes)))?;
+        group.check_loop(self.first_active(), construct, passes, self.active)?;
         let has_polled = std::mem::take(&mut self.has_polled);
         if group.takes_turns() {
             let has_had_its_turn = has_polled || passes.is_multiple_of(PASSES_IN_A_TURN);

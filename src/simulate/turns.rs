@@ -8,6 +8,9 @@ use super::workgroup::Workgroup;
 use crate::model::program::assumption::Assumption;
 use crate::model::program::finding::{Finding, GaveUp, Storage};
 
+/// What joining one branch of two clocks counts as, in steps of one lane.
+const STEPS_OF_A_BRANCH: u64 = 8;
+
 /// Why a workgroup's turn is over.
 pub enum Turn {
     Ended,
@@ -47,6 +50,9 @@ impl Workgroup<'_, '_, '_> {
             while let Some(index) = self.own.round.pop() {
                 let subgroup = &mut subgroups[index];
                 subgroup.pause = subgroup.take_turn(self)?;
+                for order in &self.own.orders {
+                    self.run.work += order.visited.take() * STEPS_OF_A_BRANCH;
+                }
                 if let Pause::AfterAtomic(storage) = subgroup.pause {
                     self.put_back(index);
                     if storage == Storage::Buffers {
@@ -60,12 +66,19 @@ impl Workgroup<'_, '_, '_> {
             }
             (self.run.learned.unpromised).extend(self.own.arrivals.take_unpromised());
             if subgroups.iter().all(|it| it.pause == Pause::Ended) {
-                self.check_limits(Who::default(), None)?;
+                self.check_limits()?;
                 return Ok(Turn::Ended);
             }
             self.pass_barrier(subgroups)?;
             self.start_round(subgroups);
         }
+    }
+
+    /// For one whose turn ended in a wait.
+    pub fn deadlock(&self, subgroups: &[Subgroup], passes: u32) -> Halt {
+        let waiting = subgroups.iter().find(|it| it.pause == Pause::Yielded);
+        let site = self.site(waiting.map(Subgroup::first_active).unwrap_or_default());
+        Finding::Endless { site, passes }.into()
     }
 
     fn start_round(&mut self, subgroups: &[Subgroup]) {

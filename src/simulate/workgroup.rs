@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::code::{Code, Construct, Reconvergence};
 use super::dispatch::{Dispatch, Halt, Interleaving, Options};
+use super::lanes::Lanes;
 use super::memory::order::{Numbering, Order, Published};
 use super::memory::races::Cell;
 use super::memory::shadows::Shadows;
@@ -22,6 +23,10 @@ pub struct Learned {
     /// The constructs that a subgroup has gone through without the others.
     pub unpromised: HashSet<Construct>,
     pub first_split: Option<Site>,
+    /// Whether two workgroups have been seen to reach the same word. Only then are their clocks worth their cost.
+    pub spans_workgroups: bool,
+    /// Whether a workgroup has waited for one that hadn't started.
+    pub waits_for_later: bool,
 }
 
 impl Learned {
@@ -30,6 +35,8 @@ impl Learned {
             longest: vec![0; code.constructs],
             unpromised: HashSet::new(),
             first_split: None,
+            spans_workgroups: false,
+            waits_for_later: false,
         }
     }
 }
@@ -105,8 +112,13 @@ impl Own {
             number,
             shared: vec![SharedCell::default(); code.shared_cells as usize],
             orders: [
-                Order::new(Storage::Shared, alone, 0),
-                Order::new(Storage::Buffers, run.numbering, number),
+                Order::new(Storage::Shared, alone, 0, false),
+                Order::new(
+                    Storage::Buffers,
+                    run.numbering,
+                    number,
+                    run.learned.spans_workgroups,
+                ),
             ],
             arrivals: Arrivals::default(),
             suspected: None,
@@ -163,17 +175,28 @@ impl Workgroup<'_, '_, '_> {
         *longest = passes.max(*longest);
     }
 
-    /// `in_loop` is the loop that an invocation is at the top of, and its passes so far.
-    pub fn check_limits(&self, who: Who, in_loop: Option<(Construct, u32)>) -> Result<(), Halt> {
-        let run = &self.run;
-        if let Some((construct, passes)) = in_loop
-            && run.work - run.work_at_last_end > self.options.patience
-            && passes > self.options.longest_loop
+    /// For lanes at the top of a loop. One that is long enough to be suspect doesn't get to use up the budget.
+    pub fn check_loop(
+        &self,
+        who: Who,
+        construct: Construct,
+        passes: u32,
+        lanes: Lanes,
+    ) -> Result<(), Halt> {
+        let (run, options) = (&self.run, self.options);
+        if run.work - run.work_at_last_end > options.patience
+            && passes > options.longest_loop
             && passes / 2 > run.learned.longest[construct]
+            && (passes > options.elements / lanes.count() as u32 || run.work > run.dispatch.budget)
         {
             let site = self.site(who);
             return Err(Finding::Endless { site, passes }.into());
         }
+        self.check_limits()
+    }
+
+    pub fn check_limits(&self) -> Result<(), Halt> {
+        let run = &self.run;
         if run.work > run.dispatch.budget {
             return Err(Halt::GaveUp(GaveUp::TooLong));
         }

@@ -118,6 +118,7 @@ impl<'a> Rig<'a> {
                 width: task.work.subgroup,
                 patience: allowance(PATIENCE, is_optimized),
                 longest_loop: (rounds.clone()).fold(task.tile.max(1024), u32::max),
+                elements: 0,
                 stop: task.plan.stop.clone(),
             };
             Simulator::new(module, options).map_err(Stop::GaveUp)

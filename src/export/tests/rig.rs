@@ -67,6 +67,7 @@ pub fn simulator(module: &[u32], width: u32) -> Simulator {
         width,
         patience: 1 << 30,
         longest_loop: 1 << 16,
+        elements: 0,
         stop: StopFlag::default(),
     };
     Simulator::new(module, options).unwrap()

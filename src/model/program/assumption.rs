@@ -29,7 +29,9 @@ impl Assumption {
             Self::InvocationOrder => {
                 "Work out an invocation's place from its subgroup's id and its lane's."
             }
-            Self::Reconvergence => "Choose without a branch, or ask for maximal reconvergence.",
+            Self::Reconvergence => {
+                "Choose without a branch, or ask for maximal reconvergence: GLSL has [[maximally_reconverges]], and DXC -fspv-enable-maximal-reconvergence."
+            }
             Self::ForwardProgress => {
                 "Bound the wait and fall back, or use a barrier or another dispatch."
             }

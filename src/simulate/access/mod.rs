@@ -8,9 +8,8 @@ use super::memory::order::Order;
 use super::memory::races::{Race, Touch};
 use crate::model::program::finding::{Access, Effect, Finding, Storage};
 use crate::model::shape::{bits_at, set_bits_at};
-use crate::simulate::code::{Place, Register, Scope, Space};
+use crate::simulate::code::{Atomic, Place, Register, Scope, Space};
 use crate::simulate::dispatch::Halt;
-use crate::simulate::formula::Formula;
 use crate::simulate::subgroup::Subgroup;
 use crate::simulate::value::{Cause, Value, Who};
 use crate::simulate::workgroup::Workgroup;
@@ -60,12 +59,12 @@ impl Workgroup<'_, '_, '_> {
         let space = self.code.variables[place.variable].space;
         if space == Space::PushConstants && place.indices.is_empty() {
             let lane = subgroup.active.lowest();
-            let value = self.read(subgroup, lane, place, None)?;
+            let value = self.read(subgroup, lane, place, None, READS)?;
             subgroup.registers.fill(to, subgroup.active, value);
             return Ok(());
         }
         for lane in subgroup.active {
-            let value = self.read(subgroup, lane, place, None)?;
+            let value = self.read(subgroup, lane, place, None, READS)?;
             subgroup.registers.set(to, lane, value);
         }
         Ok(())
@@ -85,43 +84,60 @@ impl Workgroup<'_, '_, '_> {
         Ok(())
     }
 
-    /// Lanes take their turns in the workgroup's order for them, since nothing promises the one that devices have.
-    pub fn update(
-        &mut self,
-        subgroup: &mut Subgroup,
-        to: Register,
-        place: &Place,
-        (formula, operands): (Option<&Formula>, [Register; 2]),
-        scope: Scope,
-    ) -> Result<(), Halt> {
+    /// Lanes take their turns in the workgroup's order for them, since nothing promises the one that
+    /// devices have. Returns whether any changed its value.
+    pub fn update(&mut self, subgroup: &mut Subgroup, atomic: &Atomic) -> Result<bool, Halt> {
+        let (place, scope) = (&atomic.place, Some(atomic.scope));
         self.locate(subgroup, place)?;
-        // Whichever memory an atomic is in, it passes on what was released of either.
-        let scopes = match self.code.variables[place.variable].space {
-            Space::Shared => [scope.min(Scope::Workgroup); 2],
-            _ => [scope.min(Scope::Workgroup), scope],
+        let kinds = if atomic.formula.is_some() {
+            WRITES
+        } else {
+            READS
         };
+        let mut has_changed = false;
         for turn in 0..self.own.atomic_order.len() {
             let lane = self.own.atomic_order[turn];
             if !subgroup.active.has(lane) {
                 continue;
             }
-            let (who, at) = (subgroup.who(lane), self.run.addresses[lane as usize]);
-            let old = self.read(subgroup, lane, place, Some(scope))?;
-            for (order, scope) in self.own.orders.iter_mut().zip(scopes) {
-                order.read_atomically(at, who.invocation.into(), scope, &self.run.published);
-                if formula.is_some() {
-                    let published = &mut self.run.published;
-                    order.write_atomically(at, who.invocation.into(), scope, published);
-                }
-            }
-            if let Some(formula) = formula {
-                let [first, second] = operands.map(|it| subgroup.registers.get(it, lane));
+            let who = subgroup.who(lane);
+            let old = self.read(subgroup, lane, place, scope, kinds)?;
+            let [first, second] = atomic.operands.map(|it| subgroup.registers.get(it, lane));
+            self.synchronize(
+                who,
+                lane,
+                atomic,
+                atomic.formula.is_some() && !(atomic.compares && old.bits != second.bits),
+            );
+            if let Some(formula) = &atomic.formula {
                 let new = formula.apply([old, first, second], who);
-                self.write(subgroup, lane, place, Some(scope), new)?;
+                has_changed |= new.bits != old.bits;
+                self.write(subgroup, lane, place, scope, new)?;
             }
-            subgroup.registers.set(to, lane, old);
+            subgroup.registers.set(atomic.to, lane, old);
         }
-        Ok(())
+        Ok(has_changed)
+    }
+
+    /// Whichever memory an atomic is in, it passes on what was released of either.
+    #[inline]
+    fn synchronize(&mut self, who: Who, lane: u32, atomic: &Atomic, stores: bool) {
+        let (at, index) = (self.run.addresses[lane as usize], who.invocation.into());
+        let near = atomic.scope.min(Scope::Workgroup);
+        let scopes = match self.code.variables[atomic.place.variable].space {
+            Space::Shared => [near; 2],
+            _ => [near, atomic.scope],
+        };
+        let published = &mut self.run.published;
+        for (order, scope) in self.own.orders.iter_mut().zip(scopes) {
+            match atomic.only_stores {
+                true => order.forget(at, index, published),
+                false => order.read_atomically(at, index, scope, published),
+            }
+            if stores {
+                order.write_atomically(at, index, scope, published);
+            }
+        }
     }
 
     #[inline(always)]
@@ -131,6 +147,7 @@ impl Workgroup<'_, '_, '_> {
         lane: u32,
         place: &Place,
         scope: Option<Scope>,
+        kinds: [Access; 2],
     ) -> Result<Value, Halt> {
         let (who, at) = (subgroup.who(lane), self.run.addresses[lane as usize]);
         let unwritten = |variable| Value::garbage(who, Cause::Unwritten(variable as u16));
@@ -142,22 +159,22 @@ impl Workgroup<'_, '_, '_> {
                 Ok(bits.map_or_else(|| unwritten(place.variable), Value::of))
             }
             Space::Shared => {
-                let touch = touch(in_shared, who, place, scope, READS);
+                let touch = touch(in_shared, who, place, scope, kinds);
                 let (value, cell) = &mut self.own.shared[at as usize];
                 let (value, read) = (*value, cell.read(touch, in_shared));
                 read.map_err(|race| self.race(subgroup, lane, place, race, touch))?;
                 Ok(value.unwrap_or_else(|| unwritten(self.holder_of(at as u32))))
             }
             Space::Buffer(_) | Space::Addressed => {
-                let touch = touch(in_buffers, who, place, scope, READS);
+                let touch = touch(in_buffers, who, place, scope, kinds);
                 let (buffer, byte) = split(at);
                 let bytes = (byte, place.width as usize / 8);
                 (self.run.shadows)
                     .visit(buffer, bytes, |cell| cell.read(touch, in_buffers))
                     .map_err(|race| self.race(subgroup, lane, place, race, touch))?;
-                let dispatch = &self.run.dispatch;
-                let watched = dispatch.watched.get(buffer).filter(|_| scope.is_none());
-                let is_unset = watched.is_some_and(|it| it.is_result && !it.written[byte / 4]);
+                let dispatch = &mut self.run.dispatch;
+                let is_unset =
+                    (dispatch.watched.get_mut(buffer)).is_some_and(|it| it.is_unset_at(byte));
                 let bits = bits_at(&dispatch.buffers[buffer], byte, place.width);
                 Ok(match bits.filter(|_| !is_unset) {
                     Some(bits) => Value::of(bits),
@@ -208,7 +225,7 @@ impl Workgroup<'_, '_, '_> {
                 let changes = bits_at(words, byte, place.width) != Some(value.bits);
                 set_bits_at(words, byte, place.width, value.bits);
                 self.run.changes += u64::from(changes);
-                self.note_written(buffer, byte / 4..(byte + bytes).div_ceil(4), who);
+                self.note_written(buffer, byte..byte + bytes, place.is_float, who);
                 let in_buffers = &self.own.orders[Storage::Buffers as usize];
                 let visited = self.run.shadows.visit(buffer, (byte, bytes), |cell| {
                     if changes {
@@ -224,12 +241,12 @@ impl Workgroup<'_, '_, '_> {
     }
 
     #[inline]
-    fn note_written(&mut self, buffer: usize, words: Range<usize>, who: Who) {
+    fn note_written(&mut self, buffer: usize, bytes: Range<usize>, is_float: bool, who: Who) {
         let Some(watched) = self.run.dispatch.watched.get_mut(buffer) else {
             return;
         };
-        watched.written[words.clone()].fill(true);
-        if watched.followed.is_some_and(|word| words.contains(&word)) {
+        watched.marks.note(bytes.clone(), is_float);
+        if watched.followed.is_some_and(|byte| bytes.contains(&byte)) {
             self.run.dispatch.watched[buffer].writer = Some(self.site(who));
         }
     }

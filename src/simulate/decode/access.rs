@@ -22,7 +22,6 @@ impl Decoder<'_> {
     pub fn variable(&mut self, instruction: Instruction) -> Decoded<()> {
         let (module, id) = (self.module, instruction.operand(1));
         let (ty, _) = self.types.pointee(instruction.operand(0))?;
-        let size = self.types.count(ty)?;
         let class = StorageClass::from_u32(instruction.operand(2));
         let (space, next) = match (class, module.bindings.get(&id)) {
             (Some(StorageClass::Function | StorageClass::Private | StorageClass::Input), _) => {
@@ -36,6 +35,10 @@ impl Decoder<'_> {
                 (Space::Buffer(binding as usize), &mut 0)
             }
             _ => return Err(GaveUp::Unknown("a resource that it declares".into())),
+        };
+        let size = match space {
+            Space::Registers | Space::Shared => self.types.count(ty)?,
+            _ => 0,
         };
         let start = *next;
         *next = next.checked_add(size).ok_or(GaveUp::TooLarge)?;
@@ -245,7 +248,13 @@ impl Decoder<'_> {
         for (&from, place) in scalars.iter().zip(self.accessed(pointer, operands)?) {
             self.code.steps.push(match self.own_register(&place) {
                 Some(to) => Step::Copy(to, from),
-                None => Step::Store(from, place),
+                None => Step::Store(
+                    from,
+                    Place {
+                        is_float: self.floats.contains(&from),
+                        ..place
+                    },
+                ),
             });
         }
         Ok(())

@@ -65,10 +65,26 @@ impl Decoder<'_> {
                 if self.module.relaxed.contains(&second) && op != Op::Phi {
                     scalars = self.relaxed(first, &scalars)?;
                 }
+                if self.makes_integers_of_floats(op, instruction) {
+                    self.rounded.extend(&scalars);
+                }
                 self.define(second, first, scalars);
             }
         }
         Ok(())
+    }
+
+    /// As a conversion does, or a function that packs them.
+    fn makes_integers_of_floats(&self, op: Op, instruction: Instruction) -> bool {
+        let is_float = |ty| {
+            self.types
+                .first_scalar(ty)
+                .is_ok_and(|it| it.number == Number::Float)
+        };
+        let operand = instruction.operand(if op == Op::ExtInst { 4 } else { 2 });
+        matches!(op, Op::ConvertFToU | Op::ConvertFToS | Op::ExtInst)
+            && !is_float(instruction.operand(0))
+            && self.type_of(operand).is_ok_and(is_float)
     }
 
     /// Only the user's own lines are kept, so that a fault within the library shows at its call.

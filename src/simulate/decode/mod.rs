@@ -61,6 +61,8 @@ struct Decoder<'a> {
     named: HashSet<Id>,
     /// The registers on either side of a cast between a float and its bits.
     floats: HashSet<Register>,
+    /// The integers that floats are rounded to.
+    rounded: HashSet<Register>,
     /// The variable that stands for every buffer that has an address.
     addressed: Option<usize>,
 }
@@ -94,6 +96,7 @@ fn decode<'a>(module: &'a Declarations<'a>, width: u32) -> Decoded<Decoder<'a>> 
         calls: HashSet::new(),
         named: HashSet::new(),
         floats: HashSet::new(),
+        rounded: HashSet::new(),
         addressed: None,
     };
     decoder.constant(0);

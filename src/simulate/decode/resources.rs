@@ -7,15 +7,23 @@ use super::types::{Layout, Part};
 use super::{Decoder, usage};
 use crate::model::shape::{Member, Shape};
 use crate::shader::spirv::Instruction;
-use crate::simulate::interface::{Interface, Kind, Resource};
+use crate::simulate::interface::{Interface, Kind, Resource, Usage};
 
 impl Decoder<'_> {
     pub fn interface(&self) -> Decoded<Interface> {
         let mut interface = Interface {
             size: self.code.size,
+            is_relaxed: !self.module.relaxed.is_empty(),
             ..Interface::default()
         };
-        let addresses = usage::at_addresses(&self.code, &self.floats);
+        let sources = usage::Sources::of(&self.code);
+        let addresses = sources.at_addresses(&self.code, &self.floats);
+        let is_rounded = sources.stored_from(&self.code, &self.rounded);
+        let usage_of = |variable: usize| Usage {
+            has_rounded: is_rounded.contains(&variable),
+            ..self.code.variables[variable].usage.clone()
+        };
+        interface.at_addresses = self.addressed.map(usage_of).unwrap_or_default();
         let variables = self.module.globals.iter().filter(|it| it.is(Op::Variable));
         for &variable in variables.filter(|it| self.named.contains(&it.operand(1))) {
             let id = variable.operand(1);
@@ -32,7 +40,7 @@ impl Decoder<'_> {
                 continue;
             };
             let index = pointer.place.variable;
-            let own = addresses.range((index, 0)..=(index, u32::MAX));
+            let own = addresses.iter().filter(|it| it.0 == index);
             let (set, binding) = self.module.binding_of(id);
             interface.resources.push(Resource {
                 id,
@@ -44,8 +52,10 @@ impl Decoder<'_> {
                 is_read_only: self.module.read_only.contains(&id)
                     || self.types.member(pointer.ty, 0).is_read_only,
                 shape: self.shape(pointer.ty, Layout::Bytes, true)?,
-                usage: self.code.variables[index].usage.clone(),
-                addresses: own.map(|(at, usage)| (at.1, usage.clone())).collect(),
+                usage: usage_of(index),
+                addresses: own
+                    .map(|(_, bytes, usage)| (bytes.clone(), usage.clone()))
+                    .collect(),
             });
         }
         Ok(interface)

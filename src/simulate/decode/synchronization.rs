@@ -5,7 +5,7 @@ use rspirv::spirv::{self, MemorySemantics, Op};
 use super::basics::{Decoded, Id};
 use super::{Decoder, ZERO};
 use crate::model::program::finding::{GaveUp, Storage};
-use crate::simulate::code::{Exchange, Register, Scope, Step};
+use crate::simulate::code::{Atomic, Exchange, Register, Scope, Step};
 use crate::simulate::formula::Formula;
 use crate::simulate::rules;
 
@@ -27,13 +27,15 @@ impl Decoder<'_> {
             _ => Some(rules::of_atomic(op).ok_or_else(unknown)?),
         };
         let to = self.register();
-        let step = Step::Atomic {
+        let step = Step::Atomic(Atomic {
+            only_stores: op == Op::AtomicStore,
+            compares: op == Op::AtomicCompareExchange,
             to,
             formula: rule.map(|rule| Formula::new(rule, place.width, place.width)),
             place,
             operands,
             scope: self.scope(scope)?.unwrap_or(Scope::Subgroup),
-        };
+        });
         self.fenced(scope, semantics, Some(step))?;
         Ok(to)
     }

@@ -116,7 +116,7 @@ impl Types {
         Ok(match ty {
             Type::Scalar(_) | Type::Pointer(..) => 1,
             Type::List(element, length) => {
-                self.count(*element)?.saturating_mul(length.unwrap_or(0))
+                self.get(*element)?.1.saturating_mul(length.unwrap_or(0))
             }
             Type::Matrix(column, columns) => self.count(*column)?.saturating_mul(*columns),
             Type::Struct(members) => self.count_all(members)?,
@@ -125,7 +125,7 @@ impl Types {
 
     fn count_all(&self, types: &[Id]) -> Decoded<u32> {
         let mut types = types.iter();
-        types.try_fold(0, |sum: u32, &ty| Ok(sum.saturating_add(self.count(ty)?)))
+        types.try_fold(0, |sum: u32, &ty| Ok(sum.saturating_add(self.get(ty)?.1)))
     }
 
     fn get(&self, ty: Id) -> Decoded<&(Type, u32)> {
@@ -155,10 +155,7 @@ impl Types {
             Type::Scalar(scalar) => Ok(*scalar),
             Type::List(element, _) | Type::Matrix(element, _) => self.first_scalar(*element),
             Type::Struct(members) => self.first_scalar(*members.first().ok_or_else(other_type)?),
-            Type::Pointer(..) => Ok(Scalar {
-                width: 64,
-                number: Number::Unsigned,
-            }),
+            Type::Pointer(..) => Ok(Scalar::ADDRESS),
         }
     }
 

@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use crate::simulate::code::{Code, EdgeId, Exchange, Register, Sets, Space, Step};
+use crate::simulate::code::{Atomic, Code, EdgeId, Exchange, Register, Sets, Space, Step};
 
 /// One register, or all those of a variable that is read at an index.
 type Wanted = Range<Register>;
@@ -53,7 +53,7 @@ pub fn results_of(step: &Step) -> &[Register] {
         Step::Compute { to, .. }
         | Step::Copy(to, _)
         | Step::Load(to, _)
-        | Step::Atomic { to, .. }
+        | Step::Atomic(Atomic { to, .. })
         | Step::Exchange(Exchange::Shuffle { to, .. } | Exchange::Fold { to, .. }) => {
             std::slice::from_ref(to)
         }
@@ -64,7 +64,7 @@ pub fn results_of(step: &Step) -> &[Register] {
 pub fn operands_of(step: &Step) -> Vec<Register> {
     match *step {
         Step::Compute { operands, .. } => operands.into(),
-        Step::Atomic { operands, .. } => operands.into(),
+        Step::Atomic(Atomic { operands, .. }) => operands.into(),
         Step::Copy(_, from) | Step::Store(from, _) | Step::Require(from, _) => vec![from],
         Step::Branch(ref branch) => vec![branch.selector],
         Step::Exchange(Exchange::Shuffle { value, source, .. }) => vec![value, source],
@@ -108,14 +108,16 @@ impl<'a> Search<'a> {
 
     fn run(mut self) -> Vec<bool> {
         for (at, step) in self.code.steps.iter().enumerate() {
-            if let Step::Load(_, place) | Step::Store(_, place) | Step::Atomic { place, .. } = step
+            if let Step::Load(_, place)
+            | Step::Store(_, place)
+            | Step::Atomic(Atomic { place, .. }) = step
             {
                 let indices = place.indices.iter().map(|index| index.register);
                 indices.chain(place.base).for_each(|it| self.want(it, at));
             }
             match step {
                 Step::Store(_, place) if self.registers_of(place.variable).is_some() => {}
-                Step::Store(..) | Step::Atomic { .. } | Step::Require(..) | Step::Branch(_) => {
+                Step::Store(..) | Step::Atomic(_) | Step::Require(..) | Step::Branch(_) => {
                     self.use_step(at);
                 }
                 _ => {}

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use std::ops::Range;
+
 use super::unused::{operands_of, results_of};
-use crate::simulate::code::{Code, Length, Place, Register, Space, Step};
+use crate::simulate::code::{Atomic, Code, Length, Place, Register, Space, Step};
 use crate::simulate::interface::Usage;
 
 /// The place that a step reaches, and how.
@@ -18,7 +20,7 @@ fn usage_of<'s>(step: &'s Step, floats: &HashSet<Register>) -> Option<(&'s Place
             usage.has_stores = true;
             (place, Some(from))
         }
-        Step::Atomic { place, formula, .. } => {
+        Step::Atomic(Atomic { place, formula, .. }) => {
             usage.loads.push(place.offset..end_of(place));
             usage.has_atomics = formula.is_some();
             (place, None)
@@ -53,44 +55,16 @@ pub fn note_in_variables(code: &mut Code, floats: &HashSet<Register>) {
     }
 }
 
-/// By the variable and the offset that an address may have been loaded from.
-pub fn at_addresses(code: &Code, floats: &HashSet<Register>) -> BTreeMap<(usize, u32), Usage> {
-    // Accesses of one kind are followed back together, so that no register is visited for each.
-    let mut kinds = BTreeMap::<_, (Usage, Vec<Register>)>::new();
-    for (place, usage) in code.steps.iter().filter_map(|it| usage_of(it, floats)) {
-        if code.variables[place.variable].space == Space::Addressed {
-            let kind = (usage.has_stores, usage.has_atomics, usage.has_floats);
-            let (_, bases) = kinds.entry(kind).or_insert((usage, Vec::new()));
-            bases.extend(place.base);
-        }
-    }
-    let mut all = BTreeMap::<_, Usage>::new();
-    let sources = Sources::of(code);
-    for (usage, mut open) in kinds.into_values() {
-        let mut seen = HashSet::new();
-        while let Some(register) = open.pop() {
-            if !seen.insert(register) {
-                continue;
-            }
-            open.extend(sources.registers.get(&register).into_iter().flatten());
-            if let Some(&loaded_from) = sources.loads.get(&register) {
-                all.entry(loaded_from).or_default().add(&usage);
-            }
-        }
-    }
-    all
-}
-
 /// What each register may be worked out from.
 #[derive(Default)]
-struct Sources {
+pub struct Sources {
     registers: HashMap<Register, Vec<Register>>,
-    /// A variable and an offset.
-    loads: HashMap<Register, (usize, u32)>,
+    /// A variable, and the bytes of it.
+    loads: HashMap<Register, (usize, Range<u32>)>,
 }
 
 impl Sources {
-    fn of(code: &Code) -> Self {
+    pub fn of(code: &Code) -> Self {
         let mut sources = Self::default();
         let copies = code.edges.iter().flat_map(|edge| &edge.copies);
         copies.for_each(|&(to, from)| sources.add(to, [from]));
@@ -105,6 +79,59 @@ impl Sources {
         sources
     }
 
+    /// These, and all that they may be worked out from.
+    fn behind(&self, mut open: Vec<Register>) -> HashSet<Register> {
+        let mut seen = HashSet::new();
+        while let Some(register) = open.pop() {
+            if seen.insert(register) {
+                open.extend(self.registers.get(&register).into_iter().flatten());
+            }
+        }
+        seen
+    }
+
+    /// What is done at an address, with the variable and the bytes that it may have been loaded from.
+    pub fn at_addresses(
+        &self,
+        code: &Code,
+        floats: &HashSet<Register>,
+    ) -> Vec<(usize, Range<u32>, Usage)> {
+        // Accesses of one kind are followed back together, so that no register is visited for each.
+        let mut kinds = BTreeMap::<_, (Usage, Vec<Register>)>::new();
+        for (place, usage) in code.steps.iter().filter_map(|it| usage_of(it, floats)) {
+            if code.variables[place.variable].space == Space::Addressed {
+                let kind = (usage.has_stores, usage.has_atomics, usage.has_floats);
+                let (_, bases) = kinds.entry(kind).or_insert((usage, Vec::new()));
+                bases.extend(place.base);
+            }
+        }
+        let mut all = Vec::new();
+        for (usage, bases) in kinds.into_values() {
+            let loads = self
+                .behind(bases)
+                .into_iter()
+                .filter_map(|it| self.loads.get(&it));
+            all.extend(loads.map(|(variable, bytes)| (*variable, bytes.clone(), usage.clone())));
+        }
+        all
+    }
+
+    /// The variables that get a value which may be worked out from one of these registers.
+    pub fn stored_from(&self, code: &Code, wanted: &HashSet<Register>) -> HashSet<usize> {
+        let mut stored = HashMap::<_, Vec<_>>::new();
+        for step in &code.steps {
+            if let Step::Store(from, place) = step
+                && code.variables[place.variable].usage.has_stores
+            {
+                stored.entry(place.variable).or_default().push(*from);
+            }
+        }
+        let found = stored
+            .into_iter()
+            .filter(|(_, all)| !self.behind(all.clone()).is_disjoint(wanted));
+        found.map(|(variable, _)| variable).collect()
+    }
+
     fn add(&mut self, to: Register, from: impl IntoIterator<Item = Register>) {
         self.registers.entry(to).or_default().extend(from);
     }
@@ -117,7 +144,8 @@ impl Sources {
             (Space::Registers, true) => self.add(register, all),
             (Space::Registers, false) => self.add(variable.start, [register]),
             (Space::PushConstants | Space::Buffer(_), true) => {
-                self.loads.insert(register, (place.variable, place.offset));
+                self.loads
+                    .insert(register, (place.variable, place.offset..end_of(place)));
             }
             _ => {}
         }

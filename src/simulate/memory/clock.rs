@@ -4,6 +4,7 @@
 //! differs. That keeps a chain through every workgroup linear.
 
 use std::array;
+use std::cell::Cell;
 use std::rc::Rc;
 
 const LEVEL_BITS: u32 = 4;
@@ -69,8 +70,11 @@ impl Clock {
         }
     }
 
-    /// The later of each time. Where one of the two has them all, it is that one.
-    pub fn joined(&self, other: &Self) -> Self {
+    /// The later of each time. Where one of the two has them all, it is that one. It counts the branches that it visits.
+    pub fn joined(&self, other: &Self, visited: &Cell<u64>) -> Self {
+        if self.is(other) {
+            return other.clone();
+        }
         let node = match (self.0.as_deref(), other.0.as_deref()) {
             (Some(Node::Times(own)), Some(Node::Times(others))) => {
                 let times = array::from_fn(|at| own[at].max(others[at]));
@@ -82,10 +86,10 @@ impl Clock {
                 }
                 Node::Times(times)
             }
-            (Some(Node::Branches(shift, own)), Some(Node::Branches(_, others)))
-                if !self.is(other) =>
-            {
-                let all: [Self; BRANCHES] = array::from_fn(|at| own[at].joined(&others[at]));
+            (Some(Node::Branches(shift, own)), Some(Node::Branches(_, others))) => {
+                visited.set(visited.get() + BRANCHES as u64);
+                let all: [Self; BRANCHES] =
+                    array::from_fn(|at| own[at].joined(&others[at], visited));
                 let are_all = |these: &[Self]| all.iter().zip(these).all(|(a, b)| a.is(b));
                 if are_all(others) {
                     return other.clone();
@@ -115,7 +119,7 @@ mod tests {
             let (other, other_times) = all[rng.usize(..4)].clone();
             let (clock, times) = &mut all[rng.usize(..4)];
             if rng.u8(..4) == 0 {
-                *clock = clock.joined(&other);
+                *clock = clock.joined(&other, &Cell::new(0));
                 (times.iter_mut().zip(other_times)).for_each(|(own, it)| *own = it.max(*own));
             } else {
                 let (invocation, time) = (rng.u32(..=LAST), rng.u32(..100));

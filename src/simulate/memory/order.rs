@@ -3,6 +3,7 @@
 //! It takes three things: the first invocation releases, the two meet at a barrier or through an
 //! atomic, and the second acquires. Each must have a scope that covers both.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -55,10 +56,19 @@ pub struct Order {
     in_cells: HashMap<(u64, Option<usize>), Clock>,
     /// Two clocks and their join, which the next lane is likely to want too.
     last_join: [Clock; 3],
+    /// The branches of clocks that joins have visited.
+    pub visited: Cell<u64>,
+    /// Whether anything is passed on to other workgroups. If not, none of their accesses is in order.
+    pub spans_workgroups: bool,
 }
 
 impl Order {
-    pub fn new(storage: Storage, numbering: Numbering, workgroup: u32) -> Self {
+    pub fn new(
+        storage: Storage,
+        numbering: Numbering,
+        workgroup: u32,
+        spans_workgroups: bool,
+    ) -> Self {
         Self {
             storage,
             now: 0,
@@ -69,6 +79,8 @@ impl Order {
             last_barrier: 0,
             in_cells: HashMap::new(),
             last_join: Default::default(),
+            visited: Cell::new(0),
+            spans_workgroups,
         }
     }
 
@@ -120,6 +132,11 @@ impl Order {
     pub fn release(&mut self, subgroup: u32, lanes: Lanes, scope: Scope) {
         self.now += 1;
         self.make_invocations();
+        let scope = if self.spans_workgroups {
+            scope
+        } else {
+            scope.min(Scope::Workgroup)
+        };
         for index in self.members(subgroup, lanes) {
             let own = &mut self.invocations[index];
             own.released[..=scope as usize].fill(Some((own.acquired.clone(), self.now)));
@@ -135,7 +152,12 @@ impl Order {
             for index in members.clone() {
                 let own = &mut self.invocations[index];
                 let arrived = std::mem::take(&mut own.arrived[scope]);
-                join(&mut own.acquired, &arrived, &mut self.last_join);
+                join(
+                    &mut own.acquired,
+                    &arrived,
+                    &mut self.last_join,
+                    &self.visited,
+                );
             }
         }
     }
@@ -171,7 +193,7 @@ impl Order {
         let (mut arrived, mut last) = (Clock::default(), &Clock::default());
         for own in &self.invocations {
             if !std::mem::replace(&mut last, &own.arrived[DEVICE]).is(last) {
-                arrived = arrived.joined(last);
+                arrived = arrived.joined(last, &self.visited);
             }
         }
         for own in &mut self.invocations {
@@ -202,7 +224,7 @@ impl Order {
         for index in members {
             if let Some((known, time)) = &self.invocations[index].released[scope as usize] {
                 if !std::mem::replace(&mut last, known).is(known) {
-                    all = all.joined(known);
+                    all = all.joined(known, &self.visited);
                 }
                 all.raise(self.first + index as u32, *time, last_number);
             }
@@ -212,7 +234,7 @@ impl Order {
 
     fn pass_to(&mut self, index: usize, scope: Scope, clock: &Clock) {
         let arrived = &mut self.invocations[index].arrived[scope as usize];
-        join(arrived, clock, &mut self.last_join);
+        join(arrived, clock, &mut self.last_join, &self.visited);
     }
 
     /// None for an atomic at device scope, whose clock is published.
@@ -237,6 +259,18 @@ impl Order {
             if let Some(clock) = clock.cloned() {
                 self.make_invocations();
                 self.pass_to(index, scope, &clock);
+            }
+        }
+    }
+
+    /// A store that doesn't read passes on nothing of those before it.
+    pub fn forget(&mut self, at: u64, index: usize, published: &mut Published) {
+        if !self.in_cells.is_empty() || !published.is_empty() {
+            for scope in Scope::Device.and_narrower() {
+                match self.cell_key(at, index, scope) {
+                    Some(key) => self.in_cells.remove(&key),
+                    None => published.remove(&at),
+                };
             }
         }
     }
@@ -268,12 +302,12 @@ impl Order {
 }
 
 #[inline]
-fn join(old: &mut Clock, new: &Clock, last_join: &mut [Clock; 3]) {
+fn join(old: &mut Clock, new: &Clock, last_join: &mut [Clock; 3], visited: &Cell<u64>) {
     if old.is_empty() {
         old.clone_from(new);
     } else if !new.is_empty() {
         if !last_join[0].is(old) || !last_join[1].is(new) {
-            *last_join = [old.clone(), new.clone(), old.joined(new)];
+            *last_join = [old.clone(), new.clone(), old.joined(new, visited)];
         }
         old.clone_from(&last_join[2]);
     }

@@ -36,8 +36,10 @@ pub struct Cell {
 
 /// Atomics are kept apart, since they don't race with each other and so must hide no plain access.
 #[derive(Clone, Default)]
-pub struct More {
+struct More {
     other_reads: Others,
+    /// Where workgroups put themselves in order, any of them may have failed to: a read of each earlier one.
+    far_reads: Vec<Touch>,
     /// The atomics that left the value as it was, and those that changed it since the last store.
     atomic_reads: (Option<Touch>, Others),
     updates: (Option<Touch>, Others),
@@ -46,8 +48,13 @@ pub struct More {
 }
 
 impl Cell {
-    pub fn is_large(&self) -> bool {
-        self.more.is_some()
+    /// Beside its own.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        let more = self.more.as_ref();
+        more.map_or(0, |it| {
+            size_of::<More>() + it.far_reads.capacity() * size_of::<Touch>()
+        })
     }
 
     #[inline]
@@ -62,7 +69,10 @@ impl Cell {
                 found = Ok(());
             }
         }
-        self.note_read(touch, order);
+        // An atomic that goes on to store is noted then.
+        if matches!(touch.access, Access::Read | Access::AtomicRead) {
+            self.note_read(touch, order);
+        }
         found
     }
 
@@ -88,14 +98,27 @@ impl Cell {
             check_all(&more.other_reads, &touch, order)?;
             check_all(all_of(&more.updates), &touch, order)?;
             check_all(all_of(&more.atomic_reads), &touch, order)?;
+            more.far_reads
+                .iter()
+                .try_for_each(|&it| check_all([&Some(it)], &touch, order))?;
             more.rewrite = None;
         }
         if touch.access.is_atomic() {
-            note(&mut self.more.get_or_insert_default().updates, touch, order);
+            let updates = &mut self.more.get_or_insert_default().updates;
+            // It has seen those of other workgroups, so what comes after it comes after them. The
+            // workgroup that finishes last counts on that to clear its counter.
+            if updates
+                .0
+                .is_some_and(|it| order.distance(it.invocation, touch.invocation) == Scope::Device)
+            {
+                *updates = Default::default();
+            }
+            note(updates, touch, order);
         } else {
             self.write = Some(touch);
             if let Some(more) = &mut self.more {
                 more.updates = Default::default();
+                more.far_reads.clear();
             }
         }
         Ok(())
@@ -112,8 +135,13 @@ impl Cell {
         } else if let Some(earlier) = self.read.replace(touch)
             && earlier.invocation != touch.invocation
         {
-            let others = &mut self.more.get_or_insert_default().other_reads;
-            keep(others, earlier, &touch, order);
+            let more = self.more.get_or_insert_default();
+            keep(&mut more.other_reads, earlier, &touch, order);
+            if order.spans_workgroups
+                && order.distance(earlier.invocation, touch.invocation) == Scope::Device
+            {
+                more.far_reads.push(earlier);
+            }
         }
     }
 }

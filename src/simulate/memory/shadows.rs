@@ -1,6 +1,6 @@
 //! The cells that go with a dispatch's buffers. Only one that it may write has any, and only where it is touched.
 
-use super::races::{Cell, More, Race};
+use super::races::{Cell, Race};
 use crate::simulate::code::{Code, Space};
 use crate::simulate::dispatch::Dispatch;
 
@@ -60,9 +60,9 @@ impl Shadows {
                 self.bytes += PAGE_CELLS * size_of::<Cell>();
             }
             let cell = &mut page[at % PAGE_CELLS];
-            let was_large = cell.is_large();
+            let before = cell.bytes();
             visit(cell)?;
-            self.bytes += usize::from(cell.is_large() != was_large) * size_of::<More>();
+            self.bytes += cell.bytes() - before;
         }
         Ok(())
     }

@@ -128,6 +128,54 @@ fn order_passes_along_a_chain_of_workgroups() {
     .says("`mail[250]`");
 }
 
+/// The workgroup that finishes last has seen all the others release, and then does this.
+fn finish_last(before: &str, last: &str) -> String {
+    let body = format!(
+        "if (own != 0u) return;\n{before}\nmemoryBarrierBuffer();\n\
+         if (atomicAdd(flag, 1u) != gl_NumWorkGroups.x - 1u) return;\nmemoryBarrierBuffer();\n{last}"
+    );
+    glsl(STATE, &body)
+}
+
+#[test]
+fn the_last_workgroup_may_clear_its_counter_and_what_all_have_released() {
+    let reads = "results[id] = mail[0];";
+    is_clean(
+        &finish_last(reads, "flag = 0u;\nmail[0] = 5u;"),
+        "--groups 64",
+    );
+    let one_is_late = finish_last(
+        &format!("{reads}\nif (gl_WorkGroupID.x == 20u) {{ atomicAdd(flag, 1u); return; }}"),
+        "mail[0] = 5u;",
+    );
+    finds("race", &one_is_late, "--groups 64")
+        .0
+        .says("in workgroup 20 reads it");
+    // It takes the last workgroup for the one that finishes last.
+    let early = "if (own == 0u) atomicAdd(flag, 1u);\nif (id == 384u) results[0] = flag;";
+    finds("race", &glsl(STATE, early), "");
+}
+
+#[test]
+fn an_atomic_store_passes_on_nothing_of_those_before_it() {
+    let source = |middle: &str| {
+        let body = format!(
+            "if (own != 0u) return;\nconst uint group = gl_WorkGroupID.x;\n\
+             if (group == 0u) {{ mail[0] = 7u; memoryBarrierBuffer(); atomicAdd(flag, 1u); return; }}\n\
+             if (group == 1u) {{ if (atomicOr(flag, 0u) == 1u) {middle}; return; }}\n\
+             if (atomicOr(flag, 0u) == 2u) {{ memoryBarrierBuffer(); results[0] = mail[0]; }}"
+        );
+        glsl(STATE, &body)
+    };
+    let flags = "--groups 3 --any-value flag,results";
+    is_clean(&source("atomicAdd(flag, 1u)"), flags);
+    finds(
+        "race",
+        &source("atomicStore(flag, 2u, gl_ScopeDevice, 0, 0)"),
+        flags,
+    );
+}
+
 #[test]
 fn a_store_that_nothing_could_tell_from_another_is_no_race() {
     is_clean(&glsl("", "if (values[id] > 9u) results[0] = 1u;"), "");
