@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::asked::keys::{BufferKeys, DispatchKeys, Expect, Pair, Place, file_name};
 use super::buffer::Use;
-use super::dispatch::{Dispatch, Need};
+use super::dispatch::{COUNTER, Dispatch, Need};
+use crate::shader::whole::Whole;
 use crate::text::{listed, nearest};
 
 /// For a shader by itself: a buffer for each need, under its best name that is free.
@@ -90,12 +91,11 @@ fn named(needs: &[Need], name: &str) -> Vec<usize> {
 
 /// Whether a shader has this buffer in its source. With some defines, it may not use it.
 pub fn is_declared(name: &str, keys: &[DispatchKeys], dispatches: &[Dispatch]) -> bool {
+    let is_in = |whole: &Whole| whole.names.contains(name) && whole.entry_point != name;
     keys.iter()
         .flat_map(|it| &it.bind)
         .any(|it| it.value == name)
-        || dispatches
-            .iter()
-            .any(|it| it.shader.whole.names.contains(name))
+        || dispatches.iter().any(|it| is_in(&it.shader.whole))
 }
 
 /// None if no dispatch binds the buffer at this place. The first that does gives it its elements.
@@ -109,6 +109,9 @@ pub fn use_of(buffer: usize, dispatches: &[Dispatch]) -> Option<Use> {
                 ..Use::none()
             });
             used.usage.add(&need.usage);
+            let counter = format!("{}{COUNTER}", need.names[0]);
+            used.is_appended |=
+                need.usage.has_stores && dispatch.needs.iter().any(|it| it.names[0] == counter);
             used.invocations = used.invocations.max(dispatch.invocations());
             used.first_store = used.first_store.or(need.usage.has_stores.then_some(index));
             used.first_write = used.first_write.or(need.usage.writes().then_some(index));

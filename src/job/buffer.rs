@@ -27,6 +27,8 @@ pub struct Use {
     /// The first that stores to it, and the first that may write it in any way.
     pub first_store: Option<usize>,
     pub first_write: Option<usize>,
+    /// Whether a counter of its own hands out its places.
+    pub is_appended: bool,
 }
 
 impl Use {
@@ -37,6 +39,7 @@ impl Use {
             invocations: 0,
             first_store: None,
             first_write: None,
+            is_appended: false,
         }
     }
 }
@@ -53,8 +56,7 @@ pub struct Buffer {
     pub expect: Option<Expect>,
     pub used: Use,
     pub start: Vec<u32>,
-    /// For one that may be worked on in place, and has zeros for want of a fill. Zeros hide races, since
-    /// a store of what is there already is none.
+    /// For one that may be worked on in place, and has zeros for want of a fill. Zeros hide most faults.
     pub random_start: Option<Vec<u32>>,
     /// Those of the file that it is expected to equal.
     pub expected: Option<Vec<u32>>,
@@ -161,7 +163,10 @@ impl Buffer {
             view,
             elements,
             fill,
-            expect: keys.expect.clone(),
+            expect: keys
+                .expect
+                .clone()
+                .or(used.is_appended.then_some(Expect::AnyOrder)),
             used,
         })
     }
@@ -171,12 +176,17 @@ impl Buffer {
         format!("buffer.{}", self.name).into()
     }
 
+    pub fn started(&self, is_randomized: bool) -> &[u32] {
+        let random = self.random_start.as_ref().filter(|_| is_randomized);
+        random.unwrap_or(&self.start)
+    }
+
     pub fn bytes(&self) -> u64 {
         self.start.len() as u64 * 4
     }
 
     pub fn is_written(&self) -> bool {
-        self.used.usage.writes()
+        self.used.usage.writes() || self.used.usage.may_be_written
     }
 
     /// Each of its scalars, with its offset.
@@ -211,6 +221,8 @@ fn generate(
             let index = at.saturating_sub(view.header.into()) / u64::from(view.stride);
             let largest = ones(width - u32::from(number == Number::Signed));
             let bits = match (fill, number) {
+                (&Fill::Value(value), Number::Float) => float_bits(value, width),
+                (&Fill::Value(value), _) => value as i128 as u64 & ones(width),
                 (Fill::Index, Number::Float) => float_bits(index as f64, width),
                 (Fill::Index, _) => index & ones(width),
                 (_, Number::Float) => {

@@ -125,10 +125,15 @@ impl Filler<'_> {
 
     /// HLSL has no pointers, so any 64 bits count that go into an address.
     fn address(&self, shape: &Shape, offset: u32, path: &str) -> Option<AddressMember> {
-        let mut known = self.resource.addresses.iter();
-        let usage = known
-            .find(|(at, _)| *at == offset)
-            .map(|(_, usage)| usage.clone());
+        let mut usage = None;
+        for (_, known) in self
+            .resource
+            .addresses
+            .iter()
+            .filter(|it| it.0.contains(&offset))
+        {
+            usage.get_or_insert_with(Usage::default).add(known);
+        }
         let is_whole = |shape: &Shape, bits| matches!(shape, Shape::Scalar(it) if it.width == bits && it.number != Number::Float);
         let is_pair = matches!(shape, Shape::List { element, stride: 4, length: Some(2) } if is_whole(element, 32));
         let target = match shape {
@@ -158,6 +163,11 @@ impl Filler<'_> {
             .value
             .split([',', ' ', '[', ']', '(', ')', '{', '}']);
         let values: Vec<_> = parts.filter(|it| !it.is_empty()).collect();
+        if setting.value.contains('=') {
+            return Err(refuse(
+                "it takes only numbers; give each constant a --set of its own".into(),
+            ));
+        }
         if values.len() != 1 && values.len() != scalars.len() {
             return Err(refuse(match scalars.len() {
                 1 => format!("it takes one value, and has been given {}", values.len()),

@@ -13,6 +13,8 @@ use crate::model::program::Descriptor;
 use crate::model::shape::Shape;
 use crate::simulate::interface::{Kind, Resource, Usage};
 
+/// After an append buffer's name, for its counter's.
+pub const COUNTER: &str = "_counter";
 const MAX_INVOCATIONS: u64 = 1 << 26;
 const MAX_GROUPS: u64 = 1 << 24;
 const MAX_PUSH_BYTES: u32 = 256;
@@ -52,13 +54,22 @@ pub struct Dispatch {
     pub settings: Settings,
 }
 
-/// A buffer goes by its variable, its one member, its block, or its binding.
+/// A buffer goes by its variable, its one member, its block, its binding, or its register.
 fn names_of(resource: &Resource) -> Vec<String> {
     let members = match &resource.shape {
         Shape::Struct(members) => Vec::from_iter(members.iter().map(|it| it.name.clone())),
         _ => Vec::new(),
     };
-    let mut names = vec![resource.name.clone()];
+    // DXC and Slang make up a name for an append buffer's counter, and for an entry point's parameters.
+    let own = match resource
+        .name
+        .strip_prefix("counter.var.")
+        .or(resource.name.strip_suffix(".counter"))
+    {
+        Some(buffer) => format!("{buffer}{COUNTER}"),
+        None => resource.name.clone(),
+    };
+    let mut names = vec![own.trim_start_matches("entryPointParams.").to_owned(), own];
     names.extend(members.first().filter(|_| members.len() == 1).cloned());
     names.push(resource.block_name.clone());
     names.extend(
@@ -69,6 +80,12 @@ fn names_of(resource: &Resource) -> Vec<String> {
     );
     let Resource { set, binding, .. } = resource;
     names.extend([format!("{set}.{binding}"), binding.to_string()]);
+    let register = match (resource.kind, resource.is_read_only) {
+        (Kind::Storage, true) => 't',
+        (Kind::Storage, false) => 'u',
+        _ => 'b',
+    };
+    names.push(format!("{register}{binding}"));
     names.retain(|it| !it.is_empty());
     names
 }
@@ -90,11 +107,16 @@ impl Need {
         }
     }
 
-    fn of_address(
-        AddressMember {
-            path, shape, usage, ..
-        }: AddressMember,
-    ) -> Self {
+    /// `anywhere` is all that its shader does at any address.
+    fn of_address(member: AddressMember, anywhere: &Usage) -> Self {
+        let AddressMember {
+            path,
+            shape,
+            mut usage,
+            ..
+        } = member;
+        usage.may_be_written = anywhere.writes();
+        usage.has_rounded = anywhere.has_rounded;
         let starts = path.rmatch_indices('.').map(|(dot, _)| dot + 1);
         let mut view = shape
             .as_ref()
@@ -190,8 +212,10 @@ impl Dispatch {
         }
         let block = constants::fill(resource, &mut self.settings)?;
         missing.extend(block.missing);
+        let anywhere = self.shader.interface.at_addresses.clone();
         let addresses = block.addresses.into_iter();
-        let addresses = addresses.map(|it| (it.offset / 4, self.add(Need::of_address(it))));
+        let addresses =
+            addresses.map(|it| (it.offset / 4, self.add(Need::of_address(it, &anywhere))));
         Ok(Constants {
             words: block.words,
             addresses: addresses.collect(),

@@ -192,7 +192,8 @@ fn unused(Pair { name, place, .. }: &Pair, dispatches: &[Dispatch]) -> Result<St
         .any(|it| it.shader.whole.names.contains(last))
     {
         return Ok(format!(
-            "`{name}` is set, but is no constant that the shader uses."
+            "`{name}` is no constant that the shader uses ({}).",
+            place.0
         ));
     }
     let known = dispatches.iter().flat_map(|it| &it.settings.settable);

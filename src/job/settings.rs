@@ -54,7 +54,7 @@ impl Settings {
         }
         let which = if missing.len() == 1 { "it" } else { "each" };
         let mut why = format!(
-            "the shader reads {}, which nothing sets; give {which} a value, as in --set {first}=1",
+            "the shader reads {}, which nothing sets; give {which} a value, as in --set {first}=1 or a job's `set`",
             listed(&quoted)
         );
         if let Some(stray) = self.left().next() {

@@ -54,6 +54,19 @@ impl<'a> Shaders<'a> {
             (self.compilation).validate(&keys.shader, &whole.words, is_scalar)?;
         }
         let shader = Arc::new(Shader::new(keys, whole.clone())?);
+        // GLSL's `local_size_x_id` leaves a size of 1, in which hardly anything can go wrong.
+        let sizes = rewrite::spec_constants(&whole.words)
+            .into_iter()
+            .filter(|it| it.is_size);
+        let numbers: Vec<_> = sizes.map(|it| it.number.to_string()).collect();
+        if let Some(number) = numbers.first()
+            && shader.invocations() == 1
+            && !settings.taken().any(|it| numbers.contains(&it.name))
+        {
+            return Err(keys.place.refuse(format!(
+                "the workgroup's size is the specialization constant {number}, which nothing sets; give it a value, as in --set {number}=64"
+            )));
+        }
         self.specialized.insert(whole.words, Arc::clone(&shader));
         Ok(shader)
     }

@@ -1,6 +1,7 @@
 //! What a user's file declares, as far as its words tell without a compiler.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use indexmap::IndexSet;
 
@@ -54,6 +55,26 @@ pub fn words(text: &str) -> BTreeSet<String> {
 pub fn is_override(text: &str, name: &str) -> bool {
     (tokens(text).array_windows())
         .any(|&[(before, _), (word, _)]| before == "override" && word == name)
+}
+
+/// The least and the most lanes that HLSL's `[WaveSize]` gives this function, if they are literals.
+pub fn wave_sizes(text: &str, function: &str) -> Option<RangeInclusive<u32>> {
+    let words: Vec<_> = tokens(text).into_iter().map(|(word, _)| word).collect();
+    let end = words
+        .windows(3)
+        .position(|it| it == ["void", function, "("])?;
+    let attributes = words[..end]
+        .rsplit(|&word| word == "}" || word == ";")
+        .next()?;
+    let arguments = attributes
+        .iter()
+        .skip_while(|word| !word.eq_ignore_ascii_case("WaveSize"));
+    let mut sizes = arguments
+        .skip(2)
+        .take_while(|&&word| word != ")")
+        .step_by(2);
+    let least = sizes.next()?.parse().ok()?;
+    Some(least..=sizes.next().map_or(Ok(least), |it| it.parse()).ok()?)
 }
 
 /// `main`, and the other functions that have a workgroup size.

@@ -7,6 +7,8 @@ use crate::model::axes::values::Scan;
 use crate::model::program::build::Size;
 
 pub const HEADER_WORDS: usize = 5;
+/// SPIR-V 1.3, as a header has it.
+const FIRST_WITH_SUBGROUPS: u32 = 0x1_0300;
 
 #[derive(Clone, Copy)]
 pub struct Instruction<'a>(pub &'a [u32]);
@@ -126,6 +128,12 @@ pub fn size(module: &[u32]) -> Size {
 /// Applies a job's workgroup size, and declares just the subgroup capabilities in use.
 /// Some DXC versions add one that most drivers refuse, and older spirv-opt can't trim.
 pub fn edit(module: &[u32], finish: &Finish) -> Vec<u32> {
+    if module
+        .get(1)
+        .is_some_and(|&version| version < FIRST_WITH_SUBGROUPS)
+    {
+        return module.into();
+    }
     let mut needed: Vec<_> = instructions(module)
         .filter_map(|i| i.capability())
         .map(|c| c as u32)

@@ -80,12 +80,7 @@ pub fn parse(text: &str, path: &Path) -> Result<Description> {
     let reader = Reader { path, line_ends };
     let job: JobTable = toml::from_str(text).map_err(|error| {
         let at = error.span().map_or(0, |span| span.start);
-        reader.place(at).refuse(
-            error
-                .message()
-                .replace("field", "key")
-                .replace("variant", "value"),
-        )
+        reader.place(at).refuse(reworded(error.message()))
     })?;
     let refuse = |why: String| Place(format!("job {}", path.display())).refuse(why);
     if job.dispatch.is_empty() {
@@ -106,6 +101,21 @@ pub fn parse(text: &str, path: &Path) -> Result<Description> {
         buffers: Some(buffers.collect::<Result<_>>()?),
         dispatches: dispatches.collect::<Result<_>>()?,
     })
+}
+
+/// In a job's words, in place of serde's.
+fn reworded(message: &str) -> String {
+    match message {
+        "invalid type: map, expected a sequence" => "each dispatch starts with [[dispatch]]".into(),
+        "wanted string or table" => {
+            "expected a word in quotes, or a table such as { file = \"a.bin\" } or { value = 1 }"
+                .into()
+        }
+        _ => message
+            .replace("unknown field", "unknown key")
+            .replace("missing field", "missing key")
+            .replace("unknown variant", "unknown value"),
+    }
 }
 
 struct Reader<'a> {

@@ -106,6 +106,7 @@ pub enum Fill {
     Zero,
     Random,
     Index,
+    Value(f64),
     File(PathBuf),
 }
 

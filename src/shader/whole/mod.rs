@@ -3,6 +3,7 @@
 pub mod rewrite;
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
@@ -53,6 +54,8 @@ pub struct Whole {
     pub origin: Origin,
     /// Whether its blocks are laid out as only scalar layout allows.
     pub has_scalar_layout: bool,
+    /// The widths that its source asks for, which SPIR-V doesn't keep.
+    pub wave_sizes: Option<RangeInclusive<u32>>,
     /// The names of the numbers that were built in.
     pub overrides: Vec<String>,
     /// Every word of its source, for the names that a compiler has dropped.
@@ -122,6 +125,7 @@ impl Compilation<'_> {
             entry_point,
             origin: Origin::Module,
             has_scalar_layout: false,
+            wave_sizes: None,
             overrides: Vec::new(),
             names: Arc::new(declared::words(&String::from_utf8_lossy(&bytes))),
         })
@@ -129,7 +133,9 @@ impl Compilation<'_> {
 
     fn compile_source(&mut self, wanted: &Wanted) -> Result<Whole> {
         let text = files::read_text(&wanted.path, "shader", includes::MAX_BYTES)?;
-        let entry_point = choose(wanted, &declared::entry_points(&text))?;
+        let entry_points = declared::entry_points(&text);
+        let entry_point = choose(wanted, &entry_points)?;
+        let wave_sizes = declared::wave_sizes(&text, &entry_point);
         let mut names = declared::words(&text);
         let mut overrides = Vec::new();
         for (name, number) in wanted
@@ -165,7 +171,18 @@ impl Compilation<'_> {
         }
         workers.stop.check()?;
         let words = compiled.map_err(|error| {
-            let message = format!("shader {} doesn't compile:\n{error}", wanted.path.display());
+            let language = match origin {
+                Origin::Compiler(compiler) => compiler.language().title(),
+                _ => "WGSL",
+            };
+            let path = wanted.path.display();
+            let message = match entry_points.is_empty() || names.contains(&entry_point) {
+                true => format!("shader {path} doesn't compile as {language}:\n{error}"),
+                false => format!(
+                    "shader {path}: {}",
+                    no_entry_point(&entry_point, &entry_points)
+                ),
+            };
             match error {
                 BuildError::Source(_) => bad_input(message),
                 _ => anyhow!(message),
@@ -177,6 +194,7 @@ impl Compilation<'_> {
             entry_point,
             origin,
             has_scalar_layout: false,
+            wave_sizes,
             overrides: overrides.into_iter().map(|(name, _)| name).collect(),
             names: Arc::new(names),
         })

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use rspirv::spirv::{Decoration, ExecutionMode, ExecutionModel, Op};
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op};
 
 use crate::model::shape::{Number, Scalar};
 use crate::shader::spirv::{self, HEADER_WORDS, Instruction, encode, instructions};
@@ -61,11 +61,25 @@ pub struct SpecConstant {
     pub number: u32,
     pub name: Option<String>,
     pub scalar: Scalar,
+    /// Whether it is a side of the workgroup.
+    pub is_size: bool,
+}
+
+/// The ids of the constants that give the workgroup's size.
+fn sides(module: &[u32]) -> &[u32] {
+    let whole = instructions(module).find(|it| it.is_built_in(BuiltIn::WorkgroupSize));
+    let gives_them = |it: &Instruction| match whole {
+        Some(whole) => it.is(Op::SpecConstantComposite) && it.operand(1) == whole.operand(0),
+        None => is_mode(*it) && it.operand(1) == ExecutionMode::LocalSizeId as u32,
+    };
+    instructions(module)
+        .find(gives_them)
+        .map_or(&[], |it| it.operands_from(2))
 }
 
 pub fn spec_constants(module: &[u32]) -> Vec<SpecConstant> {
     let (mut names, mut numbers, mut types) = (HashMap::new(), HashMap::new(), HashMap::new());
-    let mut all = Vec::new();
+    let (mut all, sides) = (Vec::new(), sides(module));
     for it in instructions(module) {
         let [first, second, third] = [0, 1, 2].map(|index| it.operand(index));
         let mut scalar = |width, number| _ = types.insert(first, Scalar { width, number });
@@ -85,6 +99,7 @@ pub fn spec_constants(module: &[u32]) -> Vec<SpecConstant> {
                     number,
                     name: names.get(&second).cloned(),
                     scalar,
+                    is_size: sides.contains(&second),
                 }));
             }
             _ => {}

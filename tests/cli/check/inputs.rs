@@ -113,12 +113,27 @@ fn a_bad_job_names_its_key_and_its_line() {
             "define = [\"1X\"]",
             "line 8: `define`: must be a macro's name",
         ),
+        (
+            "totals = {",
+            "main = {}\ntotals = {",
+            "line 4: no dispatch binds the buffer `main`",
+        ),
+        (
+            "\"random\", max = 255",
+            "3",
+            "line 2: expected a word in quotes, or a table",
+        ),
         ("tile_sums.comp", "absent.comp", "shader absent.comp"),
     ] {
         assert!(job.contains(old), "{old}");
         sandbox.write("bad.toml", job.replacen(old, new, 1));
         sandbox.run("check bad.toml").exits(2).says(text);
     }
+    sandbox.write("bad.toml", "[dispatch]\nshader = \"a.comp\"");
+    sandbox
+        .run("check bad.toml")
+        .exits(2)
+        .says("each dispatch starts with [[dispatch]]");
     sandbox.write("bad.toml", "[buffers]\n");
     sandbox
         .run("check bad.toml")
@@ -243,6 +258,21 @@ fn spirv_is_taken_as_it_is_and_refused_when_it_is_damaged() {
         .exits(0)
         .says("the same, in any order");
 
+    // With no subgroup operations, glslang's default is SPIR-V 1.0.
+    sandbox.write(
+        "plain.comp",
+        "#version 450\nlayout(binding = 0) buffer B { uint b; };\nvoid main() { b = 1u; }",
+    );
+    let plain = Toolchain::Glsl.compile(&sandbox, "plain.comp").unwrap();
+    sandbox.write("plain.spv", plain);
+    let mut command = sandbox.program("sh", "-c");
+    command.arg("spirv-dis plain.spv | sed 's/ StorageBuffer/ Uniform/; s/ Block/ BufferBlock/' | spirv-as --target-env spv1.0 -o old.spv -");
+    assert!(command.status().unwrap().success());
+    sandbox
+        .run("check old.spv")
+        .exits(0)
+        .says("gives the same output");
+
     for length in [20, 101, module.len() / 8 * 4, module.len() - 4] {
         sandbox.write("cut.spv", &module[..length]);
         sandbox
@@ -280,6 +310,56 @@ fn hlsl_needs_its_entry_point_only_among_several_and_never_gets_shadercs_scan_un
         .says("shaderc");
     sandbox.write("it.hlsl", source.replace("1u", "undeclared"));
     sandbox.run("check it.hlsl").exits(2).says("it.hlsl:3");
+}
+
+#[test]
+fn a_workgroup_size_that_is_left_to_the_host_has_to_be_set() {
+    let sandbox = sandbox_with("right");
+    sandbox.write(
+        "it.toml",
+        sandbox.read("particles.toml").replace("0 = 96, ", ""),
+    );
+    sandbox
+        .run("check it.toml")
+        .exits(2)
+        .says("the specialization constant 0, which nothing sets");
+}
+
+#[test]
+fn hlsl_keeps_its_registers_its_counters_and_its_wave_size() {
+    if !have("DXC", dxc().exists()) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let source = "ConsumeStructuredBuffer<uint> Free : register(u0);\nAppendStructuredBuffer<uint> Taken : register(u1);\n\
+        StructuredBuffer<uint> Extra : register(t0);\n[WaveSize(32)] [numthreads(64, 1, 1)]\n\
+        void main() { Taken.Append(Free.Consume() + Extra[0] + WaveGetLaneCount()); }";
+    sandbox.write("it.hlsl", source);
+    let job = "[buffers]\nfree = { elements = 256, fill = \"index\" }\nFree_counter.fill.value = 256\n\
+        Taken.elements = 256\nTaken_counter = {}\nextra.elements = 1\n\
+        [[dispatch]]\nshader = \"it.hlsl\"\nbind = { u0 = \"free\", t0 = \"extra\" }";
+    sandbox.write("it.toml", job);
+    sandbox
+        .run("check it.toml --no-device")
+        .exits(0)
+        .says("runs at 32 lanes.")
+        .says("the same, in any order");
+    sandbox
+        .run("check it.toml --subgroup 16,32")
+        .exits(1)
+        .says("changes with the subgroup's width");
+}
+
+#[test]
+fn a_buffer_of_a_declared_length_may_be_large() {
+    let declaration = "layout(binding = 2) readonly buffer Large { vec4 large[2097152]; };";
+    super::is_clean(
+        &glsl(
+            declaration,
+            "results[id] = uint(large[id * 4096u].x * 256.0);",
+        ),
+        "--subgroup 32",
+    );
 }
 
 #[test]
