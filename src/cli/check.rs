@@ -160,7 +160,7 @@ pub fn run(args: &CheckArgs) -> Result<Exit> {
         output::write(path, Kind::Check, text.as_bytes(), notices)?;
     }
     if let Some(folder) = &args.dump {
-        checked.dump(folder, &inputs)?;
+        checked.dump(folder, &inputs, notices)?;
     }
     if let Some(folder) = &args.repro {
         checked.write_reproducer(folder, notices)?;

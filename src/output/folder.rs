@@ -1,5 +1,6 @@
 //! Sets of files that go into a folder together.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -70,6 +71,47 @@ pub fn replace(folder: &Path, subject: &str, contents: &Contents) -> Result<Opti
         }
     }
     files::write(&folder.join(SEAL), checksum(folder, subject, contents))?;
+    Ok(moved)
+}
+
+/// The file in which a folder that may be a user's lists the files that are ours, each with its hash.
+const LIST: &str = ".written";
+
+/// Writes files among whatever a folder has. One that we didn't leave as it is gets another name: returns both.
+pub fn update(folder: &Path, contents: &Contents) -> Result<Vec<(PathBuf, PathBuf)>> {
+    let listed = fs::read_to_string(folder.join(LIST)).unwrap_or_default();
+    let mut ours: BTreeMap<_, _> = listed
+        .lines()
+        .filter_map(|it| it.rsplit_once(' '))
+        .map(|(name, hash)| (name, hash.to_owned()))
+        .collect();
+    let mut moved = Vec::new();
+    for &(name, bytes) in contents {
+        let path = folder.join(name);
+        let found = fs::read(&path).ok().map(sha256);
+        let hash = bytes.map(sha256);
+        let is_ours = found.is_some() && ours.remove(name) == found;
+        if path.exists() && !is_ours {
+            // What is the same stays a user's.
+            if hash.is_none() || hash == found {
+                continue;
+            }
+            let other = files::unused_path(
+                &path.with_extension("previous"),
+                path.extension().unwrap_or_default(),
+            );
+            fs::rename(&path, &other)
+                .with_context(|| format!("can't move {} out of the way", path.display()))?;
+            moved.push((path.clone(), other));
+        }
+        match bytes {
+            Some(bytes) => files::write(&path, bytes)?,
+            None => files::remove(&path)?,
+        }
+        ours.extend(hash.map(|hash| (name, hash)));
+    }
+    let lines = ours.iter().map(|(name, hash)| format!("{name} {hash}\n"));
+    files::write(&folder.join(LIST), lines.collect::<String>())?;
     Ok(moved)
 }
 

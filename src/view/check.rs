@@ -87,7 +87,14 @@ pub fn size(sides: [u32; 3]) -> String {
 pub fn dispatches(report: &Report) -> Grid {
     let mut grid = Grid::new(
         &[],
-        &["Dispatch", "Shader", "Entry", "Through", "Workgroups", "Of"],
+        &[
+            "Dispatch",
+            "Shader",
+            "Entry",
+            "Compiler",
+            "Workgroups",
+            "Workgroup size",
+        ],
     );
     for (it, number) in report.dispatches.iter().zip(1..) {
         let texts = [&it.shader, &it.entry, &it.compiler].map(|it| printable(it));

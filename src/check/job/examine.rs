@@ -5,8 +5,8 @@ use anyhow::Result;
 use strum::VariantArray;
 
 use super::findings::{self, Words};
-use super::outputs::{self, Outputs};
-use super::rig::{Ended, Found, Rig, Way};
+use super::outputs::{self, Outputs, Written};
+use super::rig::{Actor, Ended, Found, Rig, Way};
 use crate::job::Job;
 use crate::job::asked::keys::Expect;
 use crate::model::program::assumption::Assumption::{
@@ -14,7 +14,6 @@ use crate::model::program::assumption::Assumption::{
 };
 use crate::results::check::{Finding, Kind};
 use crate::simulate::dispatch::Interleaving;
-use crate::stop::Stopped;
 
 /// What most devices do, whatever the order of execution.
 const OF_LANES: [Assumption; 2] = [InvocationOrder, Reconvergence];
@@ -37,8 +36,6 @@ pub struct Examination<'a> {
     pub faults: Vec<Fault>,
     /// As a usual device would run it. None if that has a fault.
     pub baseline: Option<Baseline>,
-    /// Whether its fault showed only with random numbers in place of zeros.
-    pub is_randomized: bool,
     /// What was accepted, and what it has turned out to need.
     assumed: Vec<Assumption>,
 }
@@ -50,7 +47,6 @@ impl<'a> Examination<'a> {
             rig,
             faults: Vec::new(),
             baseline: None,
-            is_randomized: false,
             assumed: accepted.into(),
         };
         let (way, ran) = own.run_patiently(width, Interleaving::Forward, &OF_LANES)?;
@@ -64,7 +60,9 @@ impl<'a> Examination<'a> {
         };
         own.baseline = Some(Baseline { way, ended });
         // Workgroups are starved at an atomic.
-        let has_atomics = job.buffers.iter().any(|it| it.used.usage.has_atomics);
+        let mut shaders = job.dispatches.iter().map(|it| &it.shader.interface);
+        let has_atomics = shaders.any(|it| it.at_addresses.has_atomics)
+            || job.buffers.iter().any(|it| it.used.usage.has_atomics);
         for &interleaving in &Interleaving::VARIANTS[1..] {
             if interleaving == Interleaving::Starved && !has_atomics {
                 continue;
@@ -79,35 +77,7 @@ impl<'a> Examination<'a> {
                 }
             }
         }
-        if own.faults.is_empty() && job.buffers.iter().any(|it| it.random_start.is_some()) {
-            own.look_for_hidden_race(width)?;
-        }
         Ok(own)
-    }
-
-    /// Only a race counts, since the shader may rightly need its zeros.
-    fn look_for_hidden_race(&mut self, width: u32) -> Result<()> {
-        let way = Way {
-            width,
-            interleaving: Interleaving::Forward,
-            assumed: [&self.assumed[..], &OF_LANES].concat(),
-            is_randomized: true,
-        };
-        match self.rig.run(&way, None) {
-            Ok(Err(Found {
-                dispatch, finding, ..
-            })) => {
-                let finding = Words(self.job).found(&way, dispatch, &finding);
-                self.is_randomized = finding.kind == Kind::Race;
-                self.faults.extend(self.is_randomized.then_some(Fault {
-                    finding,
-                    outputs: None,
-                }));
-            }
-            Err(error) if error.is::<Stopped>() => return Err(error),
-            _ => {}
-        }
-        Ok(())
     }
 
     /// A loop that doesn't end may only be waiting.
@@ -121,7 +91,6 @@ impl<'a> Examination<'a> {
             width,
             interleaving,
             assumed: [&self.assumed, more].concat(),
-            is_randomized: false,
         };
         let endless = match self.judge(&way)? {
             Err(fault)
@@ -212,13 +181,22 @@ impl<'a> Examination<'a> {
             .map(|base| {
                 (
                     base,
-                    outputs::differences(job, &ended.outputs, &base.ended.outputs, job.tolerance),
+                    outputs::differences(
+                        job,
+                        &ended.outputs,
+                        &base.ended.outputs,
+                        outputs::leeway(job),
+                    ),
                 )
             })
             .filter(|(_, all)| !all.is_empty());
-        let mut finding = if let Some(buffer) = first_unwritten(job, &ended) {
-            words.never_written(way, buffer, ended.written[buffer])
-        } else if let Some(difference) = outputs::unexpected(job, &ended.outputs, job.tolerance) {
+        // What a job expects is for the inputs that it gives.
+        let as_given = Some(&ended.outputs).filter(|_| !self.rig.is_randomized);
+        let mut finding = if let Some((buffer, written)) =
+            as_given.and_then(|it| first_unwritten(job, it))
+        {
+            words.never_written(way, buffer, &written)
+        } else if let Some(difference) = as_given.and_then(|it| outputs::unexpected(job, it)) {
             let writer = writer(&mut self.rig, way, difference.buffer, difference.byte)?;
             words.unexpected(way, &difference, writer)
         } else if let Some((base, all)) = differences {
@@ -237,28 +215,23 @@ impl<'a> Examination<'a> {
 }
 
 /// Runs the job once more, to see who is the last to write this byte of a buffer.
-pub fn writer(
-    rig: &mut Rig,
-    way: &Way,
-    buffer: usize,
-    byte: u64,
-) -> Result<Option<super::rig::Actor>> {
+pub fn writer(rig: &mut Rig, way: &Way, buffer: usize, byte: u64) -> Result<Option<Actor>> {
     let ran = rig.run(way, Some((buffer, byte)))?;
     rig.runs -= 1;
     Ok(ran.ok().and_then(|it| it.writer))
 }
 
 /// A buffer with no fill has to be written whole if that is expected, or if nothing else has a use for it.
-fn first_unwritten(job: &Job, ended: &Ended) -> Option<usize> {
-    outputs::in_order_of_writing(job)
+fn first_unwritten(job: &Job, outputs: &Outputs) -> Option<(usize, Written)> {
+    let mut places = outputs::in_order_of_writing(job);
+    places.retain(|&place| match &job.buffers[place].expect {
+        _ if !job.buffers[place].is_result => false,
+        None => job.buffers[place].used.usage.loads.is_empty(),
+        Some(Expect::Any | Expect::AnyOrder | Expect::File(_)) => false,
+        Some(_) => true,
+    });
+    let mut all = places
         .into_iter()
-        .find(|&place| {
-            let buffer = &job.buffers[place];
-            let is_whole = match &buffer.expect {
-                None => buffer.used.usage.loads.is_empty(),
-                Some(Expect::Any | Expect::AnyOrder | Expect::File(_)) => false,
-                Some(_) => true,
-            };
-            buffer.is_result && is_whole && ended.written[place].1.is_some()
-        })
+        .map(|it| (it, outputs::written(&job.buffers[it], &outputs[it].marks)));
+    all.find(|(_, written)| written.first_gap.is_some())
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::outputs::Difference;
+use super::outputs::{Difference, Written};
 use super::rig::{Actor, Way};
 use crate::job::Job;
 use crate::job::asked::keys::Expect;
@@ -236,18 +236,13 @@ impl Words<'_> {
         }
     }
 
-    pub fn never_written(
-        self,
-        way: &Way,
-        place: usize,
-        (written, first): (u64, Option<u64>),
-    ) -> Finding {
+    pub fn never_written(self, way: &Way, place: usize, written: &Written) -> Finding {
         let buffer = &self.0.buffers[place];
         let message = format!(
-            "`{}[{}]` is never written; of its {}, only {written} are",
-            buffer.name,
-            first.unwrap_or(0),
-            counted(buffer.elements as usize, "element")
+            "{} is never written; of its buffer's {}, only {} are written whole",
+            buffer.title_at(written.first_gap.unwrap_or(0)),
+            counted(buffer.elements as usize, "element"),
+            written.wholly
         );
         Finding {
             run: way.to_string(),
@@ -383,8 +378,9 @@ fn remedy(gap: Gap) -> Option<String> {
         }
         Gap::Workgroups | Gap::Acquire(Storage::Buffers) => {
             "One workgroup passes data to another through an atomic at device scope, with a memory \
-             barrier on buffers ahead of it in the writer, and after it in the reader. Or the two \
-             can be separate dispatches."
+             barrier on buffers ahead of it in the writer, and after it in the reader. That is memoryBarrierBuffer() in GLSL, \
+             and DeviceMemoryBarrier() or AllMemoryBarrierWithGroupSync() in HLSL. A word that other workgroups \
+             update atomically is best cleared with an atomic too. Or the two can be separate dispatches."
         }
         Gap::Incoherent => {
             "Declare the buffer `coherent` in GLSL, or `globallycoherent` in HLSL and Slang."
@@ -454,5 +450,20 @@ pub fn merged(all: impl IntoIterator<Item = Finding>) -> Vec<Finding> {
         known.widths.sort_unstable();
         known.widths.dedup();
     }
+    // Where the result is wrong anyway, it says little that it changes with an assumption too.
+    let plain = Vec::from_iter(faults.iter().filter(|it| it.assumption.is_none()).cloned());
+    let is_wrong_at = |variable: &Option<String>, width: &u32| {
+        plain.iter().any(|it| {
+            it.widths.contains(width) || (it.kind == Kind::Width && it.variable == *variable)
+        })
+    };
+    faults.retain(|it| {
+        it.assumption.is_none()
+            || it.kind != Kind::Order
+            || it
+                .widths
+                .iter()
+                .any(|width| !is_wrong_at(&it.variable, width))
+    });
     faults
 }

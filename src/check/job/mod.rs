@@ -1,21 +1,23 @@
 //! Is a user's own job right at every width, and in every order?
 
 mod examine;
+mod expected;
 pub mod findings;
 pub mod outputs;
 mod rig;
+pub mod tolerance;
 
 use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::error::bad_input;
 use crate::job::Job;
-use crate::model::axes::SUBGROUP_SIZES;
 use crate::model::program::assumption::Assumption;
 use crate::model::settings::Settings;
-use crate::results::check::Finding;
-use crate::stop::StopFlag;
-use examine::{Baseline, Examination, Fault};
+use crate::results::check::{Finding, Kind};
+use crate::stop::{StopFlag, Stopped};
+use crate::text::listed;
+use examine::{Examination, Fault};
 use findings::Words;
 use outputs::Outputs;
 use rig::Rig;
@@ -30,12 +32,17 @@ pub struct Simulated {
     pub widths: Vec<u32>,
     pub runs: u32,
     pub findings: Vec<Finding>,
-    /// Those of the run that others are held to, and how many elements of each buffer it wrote.
-    pub reference: Option<(Outputs, Vec<u64>)>,
+    pub notes: Vec<String>,
+    /// Those of the run that others are held to.
+    pub reference: Option<Outputs>,
     /// Those of the first run whose outputs are a finding.
     pub faulty: Option<Outputs>,
-    /// Whether a finding takes the buffers' random starts.
+    /// Whether the buffers had their random starts.
     pub is_randomized: bool,
+    /// Whether a workgroup waited for one that hadn't started.
+    pub waits_for_later: bool,
+    pub is_clean_when_randomized: bool,
+    has_read_zeros: bool,
 }
 
 /// Whether each workgroup is a whole number of subgroups.
@@ -43,26 +50,87 @@ fn fills_subgroups(job: &Job, width: u32) -> bool {
     (job.dispatches.iter()).all(|it| it.shader.invocations().is_multiple_of(width))
 }
 
+/// Those that were asked for, or else all that the shaders allow.
 fn widths(job: &Job, settings: &Settings) -> Result<Vec<u32>> {
-    let asked = match &settings.axes.subgroup[..] {
-        [] => &SUBGROUP_SIZES[..],
-        given => given,
-    };
+    let allowed = job
+        .dispatches
+        .iter()
+        .filter_map(|it| it.shader.whole.wave_sizes.as_ref());
     let wants_full = settings.assume.contains(&Assumption::FullSubgroups);
     let mut widths = Vec::from(PREFERRED);
-    widths.retain(|it| asked.contains(it) && (!wants_full || fills_subgroups(job, *it)));
+    widths.retain(|width| match &settings.axes.subgroup[..] {
+        [] => allowed.clone().all(|it| it.contains(width)),
+        given => given.contains(width),
+    });
+    widths.retain(|&it| !wants_full || fills_subgroups(job, it));
     if widths.is_empty() {
         return Err(bad_input(
-            "--assume full-subgroups leaves no width to check: none divides every workgroup",
+            "no width is left to check: none suits every [WaveSize], or with --assume full-subgroups divides every workgroup",
         ));
     }
     Ok(widths)
 }
 
 pub fn simulate(job: &Job, settings: &Settings, stop: &StopFlag) -> Result<Simulated> {
-    let mut widths = widths(job, settings)?;
+    let widths = widths(job, settings)?;
+    let mut simulated = simulate_at(job, &widths, settings, stop, false)?;
+    if simulated.findings.is_empty() && simulated.has_read_zeros {
+        match simulate_at(job, &widths, settings, stop, true) {
+            Ok(randomized) => simulated = with_randomized(job, simulated, randomized),
+            Err(error) if error.is::<Stopped>() => return Err(error),
+            Err(_) => simulated.notes.push(ONLY_ZEROS.into()),
+        }
+    }
+    if settings.axes.subgroup.is_empty()
+        && job
+            .dispatches
+            .iter()
+            .any(|it| it.shader.whole.wave_sizes.is_some())
+    {
+        simulated.notes.push("Only the widths of [WaveSize] were checked. Under Vulkan, the host has to require one of them.".into());
+    }
+    Ok(simulated)
+}
+
+const ONLY_ZEROS: &str = "It works on a buffer in place, and was checked only with zeros there, since random \
+    numbers don't suit it. A job can give that buffer a fill.";
+
+/// A shader may rightly need its zeros, and then goes wrong in other ways than these.
+fn with_randomized(job: &Job, mut zeroed: Simulated, mut randomized: Simulated) -> Simulated {
+    let counts = |it: &Finding| {
+        matches!(
+            it.kind,
+            Kind::Race | Kind::Order | Kind::Width | Kind::Barrier
+        )
+    };
+    zeroed.runs += randomized.runs;
+    if !randomized.findings.iter().all(counts) {
+        zeroed.notes.push(ONLY_ZEROS.into());
+        return zeroed;
+    }
+    if randomized.findings.is_empty() {
+        zeroed.is_clean_when_randomized = true;
+        return zeroed;
+    }
+    let buffers = job.buffers.iter().filter(|it| it.random_start.is_some());
+    let names = listed(&Vec::from_iter(buffers.map(|it| format!("`{}`", it.name))));
+    randomized.notes.push(format!(
+        "That shows with random numbers in {names}, where zeros hide it."
+    ));
+    randomized.runs = zeroed.runs;
+    randomized
+}
+
+fn simulate_at(
+    job: &Job,
+    widths: &[u32],
+    settings: &Settings,
+    stop: &StopFlag,
+    is_randomized: bool,
+) -> Result<Simulated> {
     let examine = |&width: &u32| {
-        let rig = Rig::new(job, width, settings.seed(), stop)?;
+        let mut rig = Rig::new(job, width, settings.seed(), stop)?;
+        rig.is_randomized = is_randomized;
         Examination::run(job, rig, width, &settings.assume)
     };
     let at_once = if job.program_buffers().bytes() > LARGE {
@@ -70,27 +138,42 @@ pub fn simulate(job: &Job, settings: &Settings, stop: &StopFlag) -> Result<Simul
     } else {
         widths.len()
     };
-    let mut all = Vec::new();
+    let mut simulated = Simulated {
+        is_randomized,
+        ..Simulated::default()
+    };
+    let mut all: Vec<Examination> = Vec::new();
     for some in widths.chunks(at_once) {
-        all.extend(
-            some.par_iter()
-                .with_max_len(1)
-                .map(examine)
-                .collect::<Result<Vec<_>>>()?,
-        );
+        let examined: Vec<_> = some.par_iter().with_max_len(1).map(examine).collect();
+        let has_fault = examined
+            .iter()
+            .flatten()
+            .chain(&all)
+            .any(|it| !it.faults.is_empty());
+        for (examination, &width) in examined.into_iter().zip(some) {
+            match examination {
+                Ok(examination) => {
+                    all.push(examination);
+                    simulated.widths.push(width);
+                }
+                // A fault at another width is still an answer.
+                Err(why) if has_fault && !why.is::<Stopped>() => {
+                    simulated.notes.push(format!("At {width} lanes, {why}."))
+                }
+                Err(why) => return Err(why),
+            }
+        }
     }
+    simulated.widths.sort_unstable();
 
     let reference = compare_widths(job, &mut all)?;
-    let mut simulated = Simulated::default();
     let mut found = Vec::new();
     for (place, examination) in all.into_iter().enumerate() {
         simulated.runs += examination.rig.runs;
-        simulated.is_randomized |= examination.is_randomized;
-        if let Some(Baseline { ended, .. }) =
-            examination.baseline.filter(|_| reference == Some(place))
-        {
-            simulated.reference =
-                Some((ended.outputs, ended.written.iter().map(|it| it.0).collect()));
+        simulated.waits_for_later |= examination.rig.waits_for_later();
+        if let Some(baseline) = examination.baseline.filter(|_| reference == Some(place)) {
+            simulated.has_read_zeros = baseline.ended.has_read_zeros;
+            simulated.reference = Some(baseline.ended.outputs);
         }
         for Fault { finding, outputs } in examination.faults {
             simulated.faulty = simulated.faulty.or(outputs);
@@ -100,12 +183,11 @@ pub fn simulate(job: &Job, settings: &Settings, stop: &StopFlag) -> Result<Simul
     simulated.findings = findings::merged(found);
     for finding in &mut simulated.findings {
         let has_full = |widths: &[u32]| widths.iter().any(|&it| fills_subgroups(job, it));
-        if finding.assumption.is_none() && has_full(&widths) && !has_full(&finding.widths) {
+        if finding.assumption.is_none() && has_full(&simulated.widths) && !has_full(&finding.widths)
+        {
             findings::counts_on(finding, Assumption::FullSubgroups);
         }
     }
-    widths.sort_unstable();
-    simulated.widths = widths;
     Ok(simulated)
 }
 
@@ -117,7 +199,7 @@ fn compare_widths(job: &Job, all: &mut [Examination]) -> Result<Option<usize>> {
             job,
             &one.ended.outputs,
             &other.ended.outputs,
-            job.tolerance,
+            outputs::leeway(job),
         ))
     };
     let agreeing = |place: usize| {

@@ -5,22 +5,22 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::outputs::Outputs;
-use crate::job::buffer::Buffer;
-
+use super::outputs::{Contents, Outputs};
 use crate::job::Job;
 use crate::job::asked::keys::MAX_STEPS;
+use crate::job::buffer::{Buffer, Use};
 use crate::model::program::assumption::Assumption;
 use crate::model::program::finding::{Finding, Site};
 use crate::model::program::memory::{KernelCall, Memory};
 use crate::model::program::{PipelineId, Step};
 use crate::simulate::Simulator;
-use crate::simulate::dispatch::{Dispatch, Halt, Interleaving, Options, Watched};
+use crate::simulate::dispatch::{Dispatch, Halt, Interleaving, Options};
+use crate::simulate::watched::{Marks, Watched};
 use crate::stop::{StopFlag, Stopped};
 
 /// Steps of one lane: about two seconds of one core.
 const PATIENCE: u64 = 1_000_000_000;
-/// A loop may always have so many passes, or one for each element of a buffer.
+/// A loop may always have so many passes.
 const LONGEST_LOOP: u32 = 1 << 16;
 
 /// One way for a job to run.
@@ -30,8 +30,6 @@ pub struct Way {
     pub interleaving: Interleaving,
     /// These hold. For each of the others, the simulator goes the other way.
     pub assumed: Vec<Assumption>,
-    /// Whether the buffers that are worked on in place start with random numbers, in place of zeros.
-    pub is_randomized: bool,
 }
 
 impl Way {
@@ -45,14 +43,7 @@ impl Way {
 
 impl fmt::Display for Way {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "at {} lanes in {} order", self.width, self.interleaving)?;
-        if self.is_randomized {
-            write!(
-                f,
-                ", with random numbers in the buffers that it works on in place"
-            )?;
-        }
-        Ok(())
+        write!(f, "at {} lanes in {} order", self.width, self.interleaving)
     }
 }
 
@@ -62,9 +53,9 @@ pub type Actor = (usize, Site);
 #[derive(Default)]
 pub struct Ended {
     pub outputs: Outputs,
-    /// For each buffer: how many of its elements were written, and the first that wasn't.
-    pub written: Vec<(u64, Option<u64>)>,
-    /// The last to write the word that was followed.
+    /// Whether it read the zeros of a buffer that has a random start too.
+    pub has_read_zeros: bool,
+    /// The last to write the byte that was followed.
     pub writer: Option<Actor>,
     /// Where lanes that had stayed apart first took a subgroup operation.
     pub split: Option<Actor>,
@@ -81,19 +72,22 @@ pub struct Rig<'a> {
     /// At the place of the first dispatch of each shader.
     simulators: Vec<Option<Simulator>>,
     seed: u64,
+    /// Whether the buffers that have a random start get that.
+    pub is_randomized: bool,
     pub runs: u32,
 }
 
 impl<'a> Rig<'a> {
     pub fn new(job: &'a Job, width: u32, seed: u64, stop: &StopFlag) -> Result<Self> {
         let elements = job.buffers.iter().map(|it| it.elements as u32);
-        let longest_loop = elements.fold(LONGEST_LOOP, u32::max);
+        let elements = elements.max().unwrap_or(0);
         let mut simulators = Vec::new();
         for (place, dispatch) in job.dispatches.iter().enumerate() {
             let options = Options {
                 width,
                 patience: PATIENCE,
-                longest_loop,
+                longest_loop: LONGEST_LOOP,
+                elements,
                 stop: stop.clone(),
             };
             let simulator = (first_alike(job, place) == place)
@@ -108,8 +102,16 @@ impl<'a> Rig<'a> {
             job,
             simulators,
             seed,
+            is_randomized: false,
             runs: 0,
         })
+    }
+
+    pub fn waits_for_later(&self) -> bool {
+        self.simulators
+            .iter()
+            .flatten()
+            .any(Simulator::waits_for_later)
     }
 
     /// `followed` is a buffer's place, and a byte in it.
@@ -122,11 +124,11 @@ impl<'a> Rig<'a> {
         self.runs += 1;
         let mut watched: Vec<_> = job.buffers.iter().map(watch).collect();
         if let Some((buffer, byte)) = followed {
-            watched[buffer].followed = Some(byte as usize / 4);
+            watched[buffer].followed = Some(byte as usize);
         }
         let pipelines: Vec<_> = (0..job.dispatches.len() as u32).map(PipelineId).collect();
         let mut steps = job.setup();
-        for buffer in job.buffers.iter().filter(|_| way.is_randomized) {
+        for buffer in job.buffers.iter().filter(|_| self.is_randomized) {
             steps.extend(buffer.random_start.as_deref().map(|words| Step::Write {
                 buffer: buffer.name_in_program(),
                 bytes: bytemuck::cast_slice(words).into(),
@@ -141,8 +143,7 @@ impl<'a> Rig<'a> {
                 return Ok(());
             };
             for (watched, buffer) in watched.iter_mut().zip(&job.buffers) {
-                watched.is_result =
-                    buffer.is_result && buffer.used.first_store.is_some_and(|it| it < place);
+                watched.is_result = buffer.is_result && is_others_to_write(&buffer.used, place);
             }
             let work = simulator.dispatch(Dispatch {
                 groups: call.groups,
@@ -177,15 +178,25 @@ impl<'a> Rig<'a> {
             Err((_, Halt::Stopped)) => return Err(Stopped.into()),
         }
         for ((buffer, words), watched) in job.buffers.iter().zip(memory.into_words()).zip(watched) {
-            ended.outputs.push(if buffer.is_written() {
-                words
-            } else {
-                Vec::new()
-            });
-            ended.written.push(count_written(buffer, &watched.written));
+            ended.has_read_zeros |= watched.is_input && buffer.random_start.is_some();
+            let contents = Contents {
+                words,
+                marks: watched.marks,
+            };
+            ended.outputs.push(
+                Some(contents)
+                    .filter(|_| buffer.is_written())
+                    .unwrap_or_default(),
+            );
         }
         Ok(Ok(ended))
     }
+}
+
+/// Whether an earlier dispatch stores to a buffer, or only a later one writes it. One that is first
+/// written by this dispatch, or only by atomics, is taken to be cleared.
+fn is_others_to_write(used: &Use, dispatch: usize) -> bool {
+    used.first_store.is_some_and(|it| it < dispatch) || used.first_write > Some(dispatch)
 }
 
 fn first_alike(job: &Job, place: usize) -> usize {
@@ -209,19 +220,7 @@ fn watch(buffer: &Buffer) -> Watched {
         name: buffer.name.clone(),
         header: buffer.view.header,
         stride: buffer.view.stride,
-        written: vec![false; buffer.start.len()],
-        is_result: false,
-        followed: None,
-        writer: None,
+        marks: Marks::new(buffer.start.len()),
+        ..Watched::default()
     }
-}
-
-fn count_written(buffer: &Buffer, words: &[bool]) -> (u64, Option<u64>) {
-    let (header, stride) = (buffer.view.header as usize, buffer.view.stride as usize);
-    let is_written = |&index: &u64| {
-        let start = header + index as usize * stride;
-        words[start / 4..(start + stride).div_ceil(4)].contains(&true)
-    };
-    let count = (0..buffer.elements).filter(is_written).count() as u64;
-    (count, (0..buffer.elements).find(|it| !is_written(it)))
 }

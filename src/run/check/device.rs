@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::{support, timing};
 use crate::check::job::findings::{self, Words, numbers_are};
-use crate::check::job::outputs::{self, Outputs};
+use crate::check::job::outputs::{self, Contents, Outputs};
+use crate::check::job::tolerance::{Leeway, OF_HALVES};
 use crate::context::device::Context;
 use crate::context::error::StepResult;
 use crate::context::timeline::Purpose;
@@ -26,7 +27,19 @@ use crate::shader::worker::Stage;
 use crate::timing::timer::Timer;
 
 /// A device approximates sines and the like, where the simulator is exact.
-pub const DEVICE_TOLERANCE: f64 = 10.0;
+const APPROXIMATION: f64 = 10.0;
+
+/// Between a device and the simulator.
+pub fn leeway(job: &Job) -> Leeway {
+    let is_relaxed = job
+        .dispatches
+        .iter()
+        .any(|it| it.shader.interface.is_relaxed);
+    Leeway {
+        share: job.tolerance * if is_relaxed { OF_HALVES } else { APPROXIMATION },
+        allows_rounding: true,
+    }
+}
 
 #[derive(Default)]
 pub struct OnDevice {
@@ -160,9 +173,11 @@ impl DeviceRun<'_, '_> {
                 0
             };
             let readback = Readback::new(&buffer.name_in_program(), 0..bytes, Wanted::Bytes);
-            outputs.push(bytemuck::pod_collect_to_vec(
-                &self.context.read(readback)?.bytes,
-            ));
+            let words = bytemuck::pod_collect_to_vec(&self.context.read(readback)?.bytes);
+            outputs.push(Contents {
+                words,
+                ..Contents::default()
+            });
         }
         let found = self.compare(width, &outputs, self.context.limits);
         if all.failed.is_none() {
@@ -182,8 +197,7 @@ impl DeviceRun<'_, '_> {
 
     fn compare(&self, width: u32, outputs: &Outputs, limits: &Limits) -> Option<Finding> {
         let (job, words) = (self.job, Words(self.job));
-        let share = job.tolerance * DEVICE_TOLERANCE;
-        let first = outputs::differences(job, outputs, self.reference, share)
+        let first = outputs::differences(job, outputs, self.reference, leeway(job))
             .into_iter()
             .next()?;
         let [actual, simulated] = &first.values;
@@ -192,9 +206,14 @@ impl DeviceRun<'_, '_> {
             words.title(&first),
             numbers_are(first.count)
         );
-        let mut help = "It may be a fault of the driver, an assumption that doesn't hold there, or floats that round another way.".to_owned();
+        let mut help = format!(
+            "It may be a fault of the driver, or an assumption that doesn't hold there. If it comes of floats that the \
+             device works out another way, raise --tolerance, or give --any-value {}.",
+            job.buffers[first.buffer].name
+        );
         if limits.has_quirk(Quirk::LoopsAreCutShort) {
-            help += " This driver also ends a shader's loops after 65,535 passes in all.";
+            help +=
+                " If the shader has long loops, this driver ends them after 65,535 passes in all.";
         }
         Some(Finding {
             help: Some(help),

@@ -6,17 +6,18 @@ use anyhow::Result;
 use toml::{Table, Value};
 
 use super::Checked;
-use super::device::DEVICE_TOLERANCE;
-use crate::check::job::outputs::{Outputs, Tolerance};
+use super::device;
+use crate::check::job::outputs::Contents;
+use crate::check::job::tolerance::Tolerance;
 use crate::job::asked::keys::{Expect, Fill, file_name};
 use crate::job::buffer::Buffer;
 use crate::job::dispatch::{Binding, Dispatch};
 use crate::model::outcome::notice::{Notice, Notices, WhyKept};
+use crate::output;
 use crate::repro::replay::{Output, Replay};
 use crate::repro::{self, Files};
 use crate::text::Width;
 use crate::view::{check, command};
-use crate::{files, output};
 
 const JOB_FILE: &str = "job.toml";
 
@@ -26,40 +27,49 @@ fn bytes_of(buffer: &Buffer, words: &[u32]) -> Vec<u8> {
 
 impl Checked {
     /// Each buffer as it starts, and each that is written as it ends. None goes over one of `inputs`.
-    pub fn dump(&self, folder: &Path, inputs: &[&Path]) -> Result<()> {
-        let simulated = self
-            .simulated
-            .reference
-            .as_ref()
-            .map(|(outputs, _)| outputs);
-        let on_device = self.device.as_ref().and_then(|(_, it)| it.outputs.as_ref());
-        let ends: [(_, Option<&Outputs>); 3] = [
-            ("output", simulated),
+    pub fn dump(&self, folder: &Path, inputs: &[&Path], notices: &Notices) -> Result<()> {
+        let ends = [
+            ("output", self.simulated.reference.as_ref()),
             ("faulty", self.simulated.faulty.as_ref()),
-            ("device", on_device),
+            (
+                "device",
+                self.device.as_ref().and_then(|(_, it)| it.outputs.as_ref()),
+            ),
         ];
-        let mut all = Vec::new();
+        let mut all = Files::new();
         for (place, buffer) in self.job.buffers.iter().enumerate() {
-            let ends = ends.iter().map(|(what, outputs)| {
-                (
-                    *what,
-                    outputs.filter(|_| buffer.is_written()).map(|it| &it[place]),
-                )
-            });
-            for (what, words) in ends.chain([("input", Some(&buffer.start))]) {
-                let path = folder.join(format!("{}.{what}.bin", buffer.name));
-                let bytes = words.map(|words| bytes_of(buffer, words));
-                // A job may well take its files from an earlier dump.
-                if std::fs::read(&path).ok() != bytes {
-                    output::check_apart(&path, inputs)?;
-                    all.push((path, bytes));
-                }
+            let name = |what| format!("{}.{what}.bin", buffer.name);
+            all.push((
+                name("input"),
+                Some(bytes_of(
+                    buffer,
+                    buffer.started(self.simulated.is_randomized),
+                )),
+            ));
+            for (what, outputs) in ends {
+                let outputs = outputs.filter(|_| buffer.is_written());
+                all.push((
+                    name(what),
+                    outputs.map(|it| bytes_of(buffer, &it[place].words)),
+                ));
             }
         }
-        all.iter().try_for_each(|(path, bytes)| match bytes {
-            Some(bytes) => files::write(path, bytes),
-            None => files::remove(path),
-        })
+        // A job may well take its files from an earlier dump.
+        for (name, bytes) in &all {
+            let path = folder.join(name);
+            if std::fs::read(&path).ok() != *bytes {
+                output::check_apart(&path, inputs)?;
+            }
+        }
+        let all = Vec::from_iter(all.iter().map(|(name, bytes)| (&**name, bytes.as_deref())));
+        for (path, copy) in output::folder::update(folder, &all)? {
+            notices.send(Notice::PreviousKept {
+                why: WhyKept::NotSuperseded,
+                path,
+                copy,
+            });
+        }
+        Ok(())
     }
 
     /// For a check that failed: a folder with the job as SPIR-V and files, and a C program where a device failed.
@@ -138,20 +148,22 @@ impl Checked {
     fn replay(&self) -> Option<Replay<'_>> {
         let (device, on_device) = self.device.as_ref()?;
         let (pipelines, program) = on_device.failed.as_ref()?;
-        let (reference, _) = self.simulated.reference.as_ref()?;
+        let reference = self.simulated.reference.as_ref()?;
         let mut outputs = Vec::new();
         for (place, buffer) in self.job.buffers.iter().enumerate() {
             if !buffer.is_written() || matches!(buffer.expect, Some(Expect::Any | Expect::AnyOrder))
             {
                 continue;
             }
-            let words = &reference[place];
-            let tolerance = Tolerance::of(buffer, words, self.job.tolerance * DEVICE_TOLERANCE);
+            let Contents { words, marks } = &reference[place];
+            let tolerance = Tolerance::of(buffer, words, marks, device::leeway(&self.job));
             let mut allowed = vec![0.0; words.len()];
             buffer.visit(|at, scalar| {
                 if scalar.width == 32 {
-                    allowed[at as usize / 4] =
-                        tolerance.around(scalar, words[at as usize / 4].into()) as f32;
+                    allowed[at as usize / 4] = tolerance.around(
+                        tolerance.scalar_at(at, scalar),
+                        words[at as usize / 4].into(),
+                    ) as f32;
                 }
             });
             let has_floats = allowed.iter().any(|&it| it > 0.0);
@@ -162,7 +174,7 @@ impl Checked {
                 actual: on_device
                     .outputs
                     .as_ref()
-                    .map(|it| bytemuck::cast_slice(&it[place]).into()),
+                    .map(|it| bytemuck::cast_slice(&it[place].words).into()),
                 words: 1,
                 floats: has_floats.into(),
             });

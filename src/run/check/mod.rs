@@ -2,6 +2,7 @@
 
 mod device;
 mod files;
+mod report;
 mod support;
 mod timing;
 
@@ -9,7 +10,6 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, anyhow};
 
-use crate::check::job::findings::expectation;
 use crate::check::job::{Simulated, simulate};
 use crate::context::device::Context;
 use crate::context::dispatcher::Dispatcher;
@@ -17,7 +17,6 @@ use crate::context::widths;
 use crate::error::Exit;
 use crate::exec::Executor;
 use crate::job::Job;
-use crate::job::asked::keys::Fill;
 use crate::job::asked::request::Request;
 use crate::model::device::Kind;
 use crate::model::device::info::DeviceInfo;
@@ -26,7 +25,7 @@ use crate::model::outcome::Status;
 use crate::model::outcome::notice::{Notice, Notices};
 use crate::model::settings::{Mode, Settings};
 use crate::plan::Plan;
-use crate::results::check::{BufferRecord, COMMAND, DispatchRecord, Report};
+use crate::results::check::Report;
 use crate::results::file::Device;
 use crate::shader::builder::{Build, Builder};
 use crate::shader::includes::FileRead;
@@ -88,7 +87,7 @@ impl Check<'_> {
         (self.progress)(1, 3, "simulating");
         let simulated = simulate(&job, settings, self.stop)?;
 
-        let mut report = self.report(&job, &simulated);
+        let mut report = report::of_simulation(self.request, settings, &job, &simulated);
         let (mut device, mut error) = (None, None);
         let ran = self.run_on_device(&job, &simulated, &builder);
         self.executor.close();
@@ -137,7 +136,10 @@ impl Check<'_> {
         let (request, settings) = (self.request, self.settings);
         let reference = match &simulated.reference {
             _ if request.no_device => return Ok(Err("--no-device was given".into())),
-            Some((outputs, _)) if simulated.findings.is_empty() => outputs,
+            _ if simulated.waits_for_later && simulated.findings.is_empty() => {
+                return Ok(Err("its workgroups wait for later ones, which hangs a device that can't hold them all at once".into()));
+            }
+            Some(outputs) if simulated.findings.is_empty() => outputs,
             _ => {
                 return Ok(Err(
                     "only what is clean in the simulator is sent to one".into()
@@ -187,69 +189,5 @@ impl Check<'_> {
         };
         let on_device = run.run(&widths, settings.seed())?;
         Ok(Ok((info, on_device)))
-    }
-
-    fn report(&self, job: &Job, simulated: &Simulated) -> Report {
-        let dispatches = job.dispatches.iter().map(|it| DispatchRecord {
-            shader: it.shader.path.display().to_string(),
-            entry: it.shader.whole.entry_point.clone(),
-            compiler: it.shader.whole.origin.to_string(),
-            groups: it.groups,
-            workgroup: it.shader.interface.size,
-        });
-        let written = simulated.reference.as_ref().map(|(_, written)| written);
-        let buffers = job
-            .buffers
-            .iter()
-            .enumerate()
-            .map(|(place, it)| BufferRecord {
-                name: it.name.clone(),
-                elements: it.elements,
-                element_bytes: it.view.stride,
-                fill: match &it.fill {
-                    Fill::Zero => "zeros".into(),
-                    Fill::Random => "random".into(),
-                    Fill::Index => "indices".into(),
-                    Fill::File(path) => path.display().to_string(),
-                },
-                expect: (it.is_written() || it.expect.is_some())
-                    .then(|| expectation(it.expect.as_ref())),
-                written: written.filter(|_| it.is_written()).map(|all| all[place]),
-            });
-        let buffers: Vec<_> = buffers.collect();
-        let mut notes = job.notes.clone();
-        let is_untouched = |place: usize| {
-            let outputs = simulated
-                .reference
-                .as_ref()
-                .map(|(outputs, _)| &outputs[place]);
-            buffers[place].written.is_some() && outputs == Some(&job.buffers[place].start)
-        };
-        for place in (0..buffers.len()).filter(|&it| is_untouched(it)) {
-            notes.push(format!(
-                "`{}` ends as it started, so these inputs and constants may leave the code that writes it untried. A job can give each buffer a fill.",
-                buffers[place].name
-            ));
-        }
-        notes.dedup();
-        Report {
-            command: COMMAND.into(),
-            version: env!("CARGO_PKG_VERSION").into(),
-            file: self.request.file.display().to_string(),
-            widths: simulated.widths.clone(),
-            runs: simulated.runs,
-            seed: self.settings.seed(),
-            assumed: self
-                .settings
-                .assume
-                .iter()
-                .map(ToString::to_string)
-                .collect(),
-            dispatches: dispatches.collect(),
-            buffers,
-            findings: simulated.findings.clone(),
-            notes,
-            ..Report::default()
-        }
     }
 }

@@ -179,6 +179,17 @@ fn no_file_of_the_users_is_lost() {
         assert_eq!(count(), files, "{flags}");
     }
 
+    sandbox.write("mine/offsets.output.bin", "mine");
+    sandbox.write("mine/offsets.faulty.bin", "mine too");
+    for seed in [1, 2] {
+        sandbox
+            .run(&format!("check prefix_sum.toml --dump mine --seed {seed}"))
+            .exits(0);
+    }
+    assert_eq!(sandbox.read("mine/offsets.output.previous.bin"), "mine");
+    assert_eq!(sandbox.read("mine/offsets.faulty.bin"), "mine too");
+    assert!(!sandbox.path("mine/counts.input.previous.bin").exists());
+
     // A dump's output may be the job's expected one.
     sandbox.run("check prefix_sum.toml --dump dump").exits(0);
     let (counts, offsets) = (

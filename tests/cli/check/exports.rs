@@ -83,7 +83,7 @@ fn sort_job(case: &Value, extension: &str) -> String {
     };
     let mut job = format!(
         "[buffers]\nstate = {{ elements = 8192, fill = \"zero\", expect = \"any\" }}\n\
-         keys0 = {{ elements = {count}, max = 65535, expect = {{ sorted = \"keys0\" }} }}\nkeys1 = {{ elements = {count} }}\n"
+         keys0 = {{ elements = {count}, max = 65535, expect = {{ sorted = \"keys0\" }} }}\nkeys1 = {{ elements = {count}, expect = \"any\" }}\n"
     );
     let has_values = case["values"] == "u32";
     if has_values {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{finds, glsl, is_clean, sandbox_with, simulated};
+use super::{finds, glsl, is_clean};
 use crate::support::*;
 
 #[test]
@@ -110,20 +110,6 @@ fn an_update_that_is_lost_only_where_workgroups_interleave_is_found() {
     finds("order", &glsl("", body), "--groups 16")
         .0
         .says("lanes in shuffled order, and 16 at");
-}
-
-#[test]
-fn floats_may_round_differently_but_only_so_far() {
-    let sums = |error: &str| {
-        let declarations = "layout(binding = 2) buffer Sums { float sums[]; };";
-        glsl(
-            declarations,
-            &format!("sums[id] = 3.0 + {error} * float(gl_SubgroupSize);"),
-        )
-    };
-    is_clean(&sums("1e-6"), "");
-    finds("width", &sums("1e-4"), "");
-    is_clean(&sums("1e-4"), "--tolerance 0.01");
 }
 
 #[test]
@@ -244,6 +230,25 @@ fn an_address_is_held_to_its_own_buffer() {
     finds("race", &source("first.at[own] = id;"), "")
         .0
         .says("a race on `first[0]`");
+    // However an address gets to its store, the buffer is compared.
+    let by_way_of = |body: &str| {
+        source(body)
+            .replace("Words first, second;", "Words both[2], second; uint which;")
+            .replace("void main", "shared uvec2 passed; void main")
+    };
+    for body in [
+        "both[which].at[id] = gl_SubgroupSize;",
+        "passed = uvec2(both[1]);\nbarrier();\nWords(passed).at[id] = gl_SubgroupSize + which;",
+    ] {
+        let source = by_way_of(body).replacen(
+            '\n',
+            "\n#extension GL_EXT_buffer_reference_uvec2 : require\n",
+            1,
+        );
+        finds("width", &source, "--set which=1")
+            .0
+            .says("`both_1_[0]` is");
+    }
     finds(
         "undefined-behaviour",
         &source("first.at[id] = 1u;"),
@@ -254,70 +259,34 @@ fn an_address_is_held_to_its_own_buffer() {
 }
 
 #[test]
-fn a_job_finds_output_that_is_wrong_or_never_written() {
-    let sandbox = sandbox_with("cases");
-    let job = sandbox.read("prefix_sum.toml");
-    let with = |old: &str, new: &str| {
-        assert!(job.contains(old));
-        sandbox.write("edited.toml", job.replace(old, new));
-        sandbox.run("check edited.toml --no-device")
+fn workgroups_that_wait_for_later_ones_never_go_to_a_device_and_only_so_many_can() {
+    let body = "if (own != 0u) return;\natomicAdd(results[0], 1u);\nwhile (atomicAdd(results[0], 0u) != gl_NumWorkGroups.x) {}";
+    let sandbox = Sandbox::new();
+    sandbox.write("it.comp", glsl("", body).replace("= 128", "= 8"));
+    let check = |groups| {
+        sandbox.run(&format!(
+            "check it.comp --subgroup 8 --assume forward-progress --groups {groups}"
+        ))
     };
-    with("count = 1000", "count = 990")
-        .exits(1)
-        .says("`offsets[990]` is never written; of its 1000 elements, only 990 are");
-    with("\"tile_sums.comp\"\ngroups = 8", "\"tile_sums.comp\"\ngroups = 6")
-        .exits(1)
-        .says("add_totals.comp:12: note: lane 0 of subgroup 0 in workgroup 6 of dispatch 2 reads an element of `offsets` that no dispatch has written");
-    with("exclusive-sum", "inclusive-sum")
-        .exits(1)
-        .says("`offsets[0]` is 0, and the inclusive sum of `counts` is");
-    with("fill = \"random\", max = 255", "fill = \"index\"").exits(0);
-
-    let sums = (0..1000u32).map(|index| index * index.saturating_sub(1) / 2);
-    let mut sums = Vec::from_iter(sums);
-    let job = job.replace("fill = \"random\", max = 255", "fill = \"index\"");
-    sandbox.write(
-        "filed.toml",
-        job.replace("exclusive-sum = \"counts\"", "file = \"sums.bin\""),
-    );
-    sandbox.write("sums.bin", bytemuck::cast_slice(&sums));
-    sandbox.run("check filed.toml").exits(0);
-    sums[700] += 1;
-    sandbox.write("sums.bin", bytemuck::cast_slice(&sums));
-    sandbox
-        .run("check filed.toml")
-        .exits(1)
-        .says("`offsets[700]` is 244650, and the one in sums.bin is 244651; 1 number is wrong");
-}
-
-#[test]
-fn the_zeros_of_a_buffer_that_is_worked_on_in_place_hide_no_race() {
-    let sandbox = sandbox_with("right");
-    let arguments = "check bitonic_tiles.comp --set first=2 --set last=256 --no-device --repro out";
-    sandbox.run(arguments).exits(0);
-    let source = sandbox.read("bitonic_tiles.comp");
-    sandbox.write(
-        "bitonic_tiles.comp",
-        source.replace("    }\n    barrier();", "    }"),
-    );
-    sandbox
-        .run(arguments)
-        .exits(1)
-        .says("with random numbers in the buffers that it works on in place");
-    sandbox
-        .run("check out/check-bitonic_tiles/job.toml")
-        .exits(1)
-        .says("a race on `tile[");
-
-    // It needs its zeros.
-    is_clean(&glsl("", "results[id] = values[results[id] * 100u];"), "");
-}
-
-#[test]
-fn a_check_whose_inputs_write_nothing_says_so() {
-    let source = glsl("", "if (values[id] > 1000u) results[id] = 1u;");
-    simulated("it.comp", &source, "")
-        .0
+    check(40)
         .exits(0)
-        .says("`results` ends as it started");
+        .says("No device ran it: its workgroups wait for later ones");
+    check(2000)
+        .exits(1)
+        .says("it.comp:12: error: a loop that doesn't end");
+}
+
+#[test]
+fn a_long_loop_of_atomics_that_get_somewhere_is_no_wait() {
+    let body = "if (id == 0u) { for (uint i = 0u; i < 200000u; i++) atomicAdd(results[0], 1u); }";
+    is_clean(&glsl("", body), "--subgroup 8 --groups 1");
+}
+
+#[test]
+fn a_ballot_that_is_too_narrow_is_one_fault() {
+    let body = "results[id] = subgroupBallot(true).x >> gl_SubgroupInvocationID % 32u & uint(gl_SubgroupInvocationID < 32u);";
+    assert_eq!(
+        finds("width", &glsl("", body), "").1["widths"],
+        json!([64, 128])
+    );
 }

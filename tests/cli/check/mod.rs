@@ -7,6 +7,7 @@ mod findings;
 mod fuzz;
 mod inputs;
 mod memory_model;
+mod outputs;
 mod window;
 
 use std::fs;
@@ -61,6 +62,18 @@ fn simulated(file: &str, source: &str, flags: &str) -> (Ran, Vec<Value>) {
         .unwrap()
         .clone();
     (ran, findings)
+}
+
+/// Checks a job of these buffers, with a dispatch of each of these shaders.
+fn job(buffers: &str, sources: &[String]) -> Ran {
+    let sandbox = Sandbox::new();
+    let mut text = format!("[buffers]\n{buffers}\n");
+    for (source, number) in sources.iter().zip(1..) {
+        sandbox.write(&format!("{number}.comp"), source);
+        text += &format!("[[dispatch]]\nshader = \"{number}.comp\"\n");
+    }
+    sandbox.write("job.toml", text);
+    sandbox.run("check job.toml")
 }
 
 #[track_caller]
