@@ -8,21 +8,28 @@ use super::{Dashboard, widgets};
 
 /// In points: a baseline's name takes no more.
 const WIDEST_NAME: f32 = 200.0;
+/// What the menus' whole names take.
+const WHOLE_NAMES: f32 = 440.0;
 
 impl Dashboard {
     pub(super) fn show_file_menus(&mut self, ui: &mut Ui) {
-        widgets::menu(ui, Button::new("Open run…"), |ui| {
+        let [run, kernel, check] = match ui.available_width() < WHOLE_NAMES {
+            true => ["Open…", "Kernel…", "Check…"],
+            false => ["Open run…", "Open kernel…", "Check shader…"],
+        }
+        .map(Button::new);
+        widgets::menu(ui, run, |ui| {
             ui.weak("A run that --json or Save wrote, on any machine.");
             let entered = self.menus.run.show(ui, "Open", "run.json");
             self.submit(ui, FileTask::OpenRun, entered);
         });
         ui.add_enabled_ui(self.is_ready(), |ui| {
-            widgets::menu(ui, Button::new("Open kernel…"), |ui| {
+            widgets::menu(ui, kernel, |ui| {
                 ui.weak("Your scan in HLSL, GLSL or Slang. It runs now, and on each save.");
                 let entered = self.menus.kernel.show(ui, "Open", "my_scan.hlsl");
                 self.submit(ui, FileTask::OpenKernel, entered);
             });
-            widgets::menu(ui, Button::new("Check shader…"), |ui| {
+            widgets::menu(ui, check, |ui| {
                 ui.weak("A whole compute shader, or a job. It is checked now, and on each save.");
                 let entered = self.menus.check.show(ui, "Check", "job.toml");
                 self.submit(ui, FileTask::Check, entered);

@@ -146,6 +146,7 @@ fn plant_faults(is_wanted: fn(&str) -> bool) -> (usize, BTreeSet<&'static str>) 
             }
         }
     }
+    println!("{count} faults planted");
     assert!(missed.is_empty(), "{}", missed.join("\n"));
     (count, kinds)
 }

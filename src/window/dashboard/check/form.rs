@@ -111,28 +111,31 @@ impl Form {
     /// Returns whether Enter was pressed in one.
     fn show_fields(&mut self, ui: &mut Ui) -> bool {
         let mut is_entered = false;
+        // Messages name the flags.
         let rows = [
             [
                 (
                     "Constants",
-                    "such as count=1000 eye=0,1,2",
+                    "--set",
+                    "count=1000 eye=0,1,2",
                     &mut self.constants,
                 ),
-                ("Workgroups", "such as 8,8", &mut self.groups),
-                ("Entry point", "main, or the only one", &mut self.entry),
+                ("Workgroups", "--groups", "8,8", &mut self.groups),
+                ("Entry point", "--entry", "main", &mut self.entry),
             ],
             [
-                ("Defines", "such as FAST ITEMS=4", &mut self.defines),
-                ("Buffers in any order", "none", &mut self.any_order),
-                ("Buffers with any value", "none", &mut self.any_value),
+                ("Defines", "--define", "FAST ITEMS=4", &mut self.defines),
+                ("Any order", "--any-order", "visible", &mut self.any_order),
+                ("Any value", "--any-value", "scratch", &mut self.any_value),
             ],
         ];
         for mut row in rows {
             widgets::columns(ui, &[2.0, 1.0, 1.0], |ui, index| {
-                let (title, hint, text) = &mut row[index];
+                let (title, flag, example, text) = &mut row[index];
                 ui.spacing_mut().item_spacing.y = 2.0;
-                let label = widgets::one_line(ui, RichText::new(*title).weak());
-                let field = TextEdit::singleline(*text).id_salt(*title).hint_text(*hint);
+                let label = widgets::one_line(ui, RichText::new(format!("{title} ({flag})")));
+                let hint = RichText::new(format!("such as {example}")).italics();
+                let field = TextEdit::singleline(*text).id_salt(*title).hint_text(hint);
                 let field = ui
                     .add(field.desired_width(f32::INFINITY))
                     .labelled_by(label.id);
@@ -147,7 +150,7 @@ impl Form {
         let before = (self.assumed.clone(), self.is_timed);
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            ui.weak("Assume");
+            ui.label("Assume");
             for assumption in Assumption::VARIANTS {
                 let is_on = self.assumed.contains(assumption);
                 if widgets::option(ui, is_on, &assumption.to_string()) {

@@ -1,6 +1,9 @@
 //! What a check found: its verdict, each finding, and what ran.
 
-use egui::{Align, Color32, Layout, RichText, ScrollArea, Stroke, Ui};
+use std::convert::identity;
+
+use egui::text::LayoutJob;
+use egui::{Align, Color32, FontSelection, Layout, RichText, ScrollArea, Stroke, Ui};
 
 use crate::model::outcome::Status;
 use crate::results::check::{Finding, Report};
@@ -54,6 +57,21 @@ pub fn show(ui: &mut Ui, report: &Report) {
     }
 }
 
+/// What stands between backticks is set as code.
+fn with_code(ui: &Ui, text: &str, style: impl Fn(RichText) -> RichText) -> LayoutJob {
+    let mut job = LayoutJob::default();
+    for (index, part) in text.split('`').enumerate() {
+        let part = RichText::new(part);
+        let part = if index % 2 == 1 {
+            part.monospace()
+        } else {
+            part
+        };
+        style(part).append_to(&mut job, ui.style(), FontSelection::Default, Align::Center);
+    }
+    job
+}
+
 fn show_finding(ui: &mut Ui, finding: &Finding) {
     let copy = |ui: &mut Ui, _: &mut ()| {
         if ui.button("Copy").clicked() {
@@ -64,7 +82,9 @@ fn show_finding(ui: &mut Ui, finding: &Finding) {
         widgets::one_line(ui, RichText::new(&finding.location).monospace().strong());
     });
     let colour = ui.visuals().error_fg_color;
-    ui.label(RichText::new(&finding.message).size(15.0).color(colour));
+    ui.label(with_code(ui, &finding.message, |it| {
+        it.size(15.0).color(colour)
+    }));
     for side in &finding.sides {
         ui.horizontal_wrapped(|ui| {
             ui.label(
@@ -72,18 +92,18 @@ fn show_finding(ui: &mut Ui, finding: &Finding) {
                     .monospace()
                     .color(theme::accent_line(ui)),
             );
-            ui.label(&side.text);
+            ui.label(with_code(ui, &side.text, identity));
         });
     }
     ui.weak(check::where_it_shows(finding));
     if let Some(help) = &finding.help {
-        ui.label(help);
+        ui.label(with_code(ui, help, identity));
     }
 }
 
 fn show_grid(ui: &mut Ui, grid: &Grid) {
     let id = &grid.columns[0].name;
-    let cell = |ui: &mut Ui, column: usize, text: RichText| {
+    let cell = |ui: &mut Ui, column: usize, text: LayoutJob| {
         let side = if grid.is_numeric(column) {
             Align::Max
         } else {
@@ -96,12 +116,12 @@ fn show_grid(ui: &mut Ui, grid: &Grid) {
     ScrollArea::horizontal().id_salt(id).show(ui, |ui| {
         egui::Grid::new(id).spacing([20.0, 2.0]).show(ui, |ui| {
             for (column, title) in grid.columns.iter().enumerate() {
-                cell(ui, column, RichText::new(&title.name).weak());
+                cell(ui, column, with_code(ui, &title.name, RichText::weak));
             }
             for row in &grid.rows {
                 ui.end_row();
                 for (column, text) in row.iter().enumerate() {
-                    cell(ui, column, text.as_str().into());
+                    cell(ui, column, with_code(ui, text, identity));
                 }
             }
         });

@@ -43,12 +43,15 @@ fn its_fields_are_the_flags_and_its_findings_stand_in_for_the_run_until_it_is_cl
     assert_eq!(enter(&mut ui), Some(Action::Check));
     assert_eq!(ui.state().watched_files(), [PathBuf::from("cull.hlsl")]);
 
-    assert_eq!(fill(&mut ui, "Workgroups", "8,0"), Some(Action::Check));
+    assert_eq!(
+        fill(&mut ui, "Workgroups (--groups)", "8,0"),
+        Some(Action::Check)
+    );
     assert!(ui.state_mut().start_check().is_none());
     ui.run();
     ui.get_by_label_contains("Workgroups: must be from 1");
-    fill(&mut ui, "Workgroups", "8,2");
-    fill(&mut ui, "Constants", "count=1000 'eye=0, 1'");
+    fill(&mut ui, "Workgroups (--groups)", "8,2");
+    fill(&mut ui, "Constants (--set)", "count=1000 'eye=0, 1'");
     assert_eq!(click(&mut ui, "reconvergence"), Some(Action::Check));
     let (request, settings) = ui.state_mut().start_check().unwrap();
     assert_eq!(
