@@ -343,7 +343,7 @@ static VkCommandBuffer Record(Gpu gpu, const VkBuffer* buffers) {
       vkCmdUpdateBuffer(commands, buffers[step->buffers[1]], step->bytes, sizeof address, &address);
     }
     if (step->kind != kDispatch) continue;
-    uint32_t words[COUNT(step->words)];
+    uint32_t words[sizeof(step->words) / sizeof(uint32_t)];
     memcpy(words, step->words, sizeof words);
     for (size_t word = 0; word + 1 < COUNT(words); ++word) {
       if (!step->addresses[word]) continue;
