@@ -3,6 +3,7 @@
 mod examine;
 mod expected;
 pub mod findings;
+pub mod merging;
 pub mod outputs;
 mod rig;
 pub mod tolerance;
@@ -180,7 +181,7 @@ fn simulate_at(
             found.push(finding);
         }
     }
-    simulated.findings = findings::merged(found);
+    simulated.findings = merging::merged(found);
     for finding in &mut simulated.findings {
         let has_full = |widths: &[u32]| widths.iter().any(|&it| fills_subgroups(job, it));
         if finding.assumption.is_none() && has_full(&simulated.widths) && !has_full(&finding.widths)

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{support, timing};
-use crate::check::job::findings::{self, Words, numbers_are};
+use crate::check::job::findings::{Words, numbers_are};
+use crate::check::job::merging::merged;
 use crate::check::job::outputs::{self, Contents, Outputs};
 use crate::check::job::tolerance::{Leeway, OF_HALVES};
 use crate::context::device::Context;
@@ -120,7 +121,7 @@ impl DeviceRun<'_, '_> {
             self.context.dispatcher.release(&pipelines);
         }
         self.context.dispatcher.keep_busy(None);
-        all.findings = findings::merged(all.findings);
+        all.findings = merged(all.findings);
         Ok(all)
     }
 
