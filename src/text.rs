@@ -66,6 +66,21 @@ pub fn listed(items: &[impl AsRef<str>]) -> String {
     }
 }
 
+/// The same, with each between backticks.
+pub fn listed_names(names: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
+    listed(&Vec::from_iter(
+        names.into_iter().map(|it| format!("`{it}`")),
+    ))
+}
+
+/// As shaders have them.
+pub fn is_name(word: &str) -> bool {
+    word.starts_with(|it: char| !it.is_ascii_digit())
+        && word
+            .chars()
+            .all(|it| it.is_ascii_alphanumeric() || it == '_')
+}
+
 pub fn optional(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }

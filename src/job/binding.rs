@@ -6,7 +6,7 @@ use super::asked::keys::{BufferKeys, DispatchKeys, Expect, Pair, Place, file_nam
 use super::buffer::Use;
 use super::dispatch::{COUNTER, Dispatch, Need};
 use crate::shader::whole::Whole;
-use crate::text::{listed, nearest};
+use crate::text::{listed_names, nearest};
 
 /// For a shader by itself: a buffer for each need, under its best name that is free.
 pub fn make_buffers(dispatch: &mut Dispatch) -> Vec<BufferKeys> {
@@ -137,10 +137,9 @@ pub fn expect(
                 .map(|it| *it.1)
         });
         let Some(place) = place else {
-            let all: Vec<_> = buffers.iter().map(|it| format!("`{}`", it.name)).collect();
             return Err(Place(flag.into()).refuse(format!(
                 "there is no buffer `{name}`; the buffers are {}",
-                listed(&all)
+                listed_names(buffers.iter().map(|it| &it.name))
             )));
         };
         buffers[place].expect = Some(expect.clone());

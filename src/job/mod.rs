@@ -10,6 +10,8 @@ mod settings;
 pub mod shader;
 mod view;
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
 use crate::shader::includes::FileRead;
@@ -138,6 +140,16 @@ impl Job {
         self.buffers
             .push(Buffer::new(keys, used, is_in_job, room, rng)?);
         Ok(())
+    }
+
+    /// The place of the first dispatch that has the same shader as the one at this place.
+    pub fn first_alike(&self, place: usize) -> usize {
+        let own = &self.dispatches[place].shader;
+        let first = self
+            .dispatches
+            .iter()
+            .position(|it| Arc::ptr_eq(&it.shader, own));
+        first.unwrap_or(place)
     }
 
     pub fn place_of(&self, name: &str) -> Option<usize> {

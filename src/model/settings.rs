@@ -11,6 +11,7 @@ use super::case::saved::SavedRun;
 use super::device::dialect::Dialect;
 use super::device::info::WantedDevice;
 use super::program::assumption::Assumption;
+use crate::text::is_name;
 
 pub const MAX_LOOPS: u32 = 1 << 30;
 /// The flags that are given once for each value, and may have none.
@@ -139,9 +140,7 @@ pub fn any_define(text: &str) -> Result<String, String> {
     let (name, value) = text.split_once('=').unwrap_or((text, "1"));
     let name = name.trim();
     let word = name.split('(').next().unwrap_or_default();
-    let is_name = word.starts_with(|c: char| !c.is_ascii_digit())
-        && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if !is_name || value.contains(['\n', '\r', '\0']) {
+    if !is_name(word) || value.contains(['\n', '\r', '\0']) {
         Err("must be a macro's name, and may go on with = and a value on one line".into())
     } else {
         Ok(format!("{name}={}", value.trim()))

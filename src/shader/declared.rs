@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 
 use indexmap::IndexSet;
 
+use crate::text::is_name;
+
 /// Words that come before a name that they don't declare.
 const NOT_TYPES: [&str; 13] = [
     "return", "case", "else", "do", "define", "undef", "if", "ifdef", "ifndef", "elif", "defined",
@@ -36,13 +38,6 @@ fn tokens(mut text: &str) -> Vec<Token<'_>> {
         text = rest;
     }
     all
-}
-
-pub fn is_name(word: &str) -> bool {
-    word.starts_with(|it: char| !it.is_ascii_digit())
-        && word
-            .chars()
-            .all(|it| it.is_ascii_alphanumeric() || it == '_')
 }
 
 /// Every name that it has outside comments.

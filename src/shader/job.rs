@@ -1,6 +1,7 @@
 //! What to build: the input of the front end, and of the stages after it.
 
 use std::ffi::OsString;
+use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -133,4 +134,16 @@ pub struct KernelFolders {
     pub shown_from: Option<OsString>,
     /// For a whole shader, which has no harness around it.
     pub entry_point: Option<String>,
+}
+
+impl KernelFolders {
+    pub fn new(kernel: &Path, include: &[PathBuf]) -> Self {
+        let absolute = |path: &Path| path::absolute(path).unwrap_or(path.into()).into_os_string();
+        Self {
+            kernel: absolute(kernel),
+            include: include.iter().map(|it| absolute(it)).collect(),
+            shown_from: Some(absolute(Path::new("."))),
+            entry_point: None,
+        }
+    }
 }

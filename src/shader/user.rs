@@ -1,6 +1,6 @@
 //! A user's kernel file: its name, its text, and the comments that say which cases it handles.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -102,7 +102,9 @@ fn load(path: &Path, settings: &Settings) -> Result<UserKernel> {
     let entry_point = declared::entry_points(&text).into_iter().next();
     let mut sources = Sources::clone(&BESIDE_KERNEL);
     sources.insert(ENTRY.into(), text);
-    let absolute = |path: &Path| path::absolute(path).unwrap_or(path.into()).into_os_string();
+    let mut folders = KernelFolders::new(path, &settings.include);
+    // Debug information names source files, and a profiler has another working folder.
+    folders.shown_from.take_if(|_| settings.debug_info);
     let defines = settings.define.iter().map(|define| {
         let (name, value) = define.split_once('=').unwrap_or((define, "1"));
         (name.to_owned(), value.to_owned())
@@ -111,13 +113,7 @@ fn load(path: &Path, settings: &Settings) -> Result<UserKernel> {
         info,
         path: path.into(),
         sources: Arc::new(sources),
-        folders: KernelFolders {
-            kernel: absolute(path),
-            include: settings.include.iter().map(|it| absolute(it)).collect(),
-            // Debug information names source files, and a profiler has another working folder.
-            shown_from: (!settings.debug_info).then(|| absolute(Path::new("."))),
-            entry_point: None,
-        },
+        folders,
         defines: defines.collect(),
         dialect,
         entry_point,

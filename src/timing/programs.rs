@@ -16,7 +16,7 @@ pub struct Timed {
     pub warnings: Vec<Warning>,
 }
 
-/// They are sampled in turn, each for about so long at most.
+/// They are sampled in turn, for about so long at most in all.
 pub fn time(
     context: &mut Context,
     timer: &mut Timer,

@@ -31,9 +31,7 @@ pub fn worked_out<'a>(
     } else {
         &source.start
     };
-    let byte = |of: &Buffer, index: u64, offset: u64| {
-        (u64::from(of.view.header) + index * u64::from(of.view.stride) + offset) as usize
-    };
+    let byte = |of: &Buffer, index: u64, offset: u64| (of.view.bytes(index) + offset) as usize;
 
     let mut expected = words.to_vec();
     for ((offset, scalar), (source_offset, source_scalar)) in

@@ -10,7 +10,7 @@ use crate::model::outcome::Cause;
 use crate::model::program::assumption::Assumption;
 use crate::model::program::finding::{self, Gap, Site, Source, Storage};
 use crate::results::check::{Finding, Kind, Side};
-use crate::text::{counted, listed};
+use crate::text::{counted, listed_names};
 
 #[derive(Clone, Copy)]
 pub struct Words<'a>(pub &'a Job);
@@ -308,10 +308,7 @@ impl Words<'_> {
         let names = Vec::from_iter(all.iter().map(|it| self.0.buffers[it.buffer].name.as_str()));
         let others = match &names[1..] {
             [] => String::new(),
-            others => format!(
-                ", and more in {}",
-                listed(&Vec::from_iter(others.iter().map(|it| format!("`{it}`"))))
-            ),
+            others => format!(", and more in {}", listed_names(others)),
         };
         let message = format!(
             "the result changes with {what}: {} is {one}, and {other}; {} different{others}",

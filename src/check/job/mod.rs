@@ -17,7 +17,7 @@ use crate::model::program::assumption::Assumption;
 use crate::model::settings::Settings;
 use crate::results::check::{Finding, Kind};
 use crate::stop::{StopFlag, Stopped};
-use crate::text::listed;
+use crate::text::listed_names;
 use examine::{Examination, Fault};
 use findings::Words;
 use outputs::Outputs;
@@ -114,7 +114,7 @@ fn with_randomized(job: &Job, mut zeroed: Simulated, mut randomized: Simulated) 
         return zeroed;
     }
     let buffers = job.buffers.iter().filter(|it| it.random_start.is_some());
-    let names = listed(&Vec::from_iter(buffers.map(|it| format!("`{}`", it.name))));
+    let names = listed_names(buffers.map(|it| &it.name));
     randomized.notes.push(format!(
         "That shows with random numbers in {names}, where zeros hide it."
     ));

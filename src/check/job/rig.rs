@@ -1,7 +1,6 @@
 //! Runs a whole job in the simulator, at one width.
 
 use std::fmt;
-use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -90,7 +89,7 @@ impl<'a> Rig<'a> {
                 elements,
                 stop: stop.clone(),
             };
-            let simulator = (first_alike(job, place) == place)
+            let simulator = (job.first_alike(place) == place)
                 .then(|| Simulator::new(&dispatch.shader.whole.words, options));
             simulators.push(
                 simulator
@@ -139,7 +138,7 @@ impl<'a> Rig<'a> {
         let (mut ended, mut budget) = (Ended::default(), MAX_STEPS);
         let ran = memory.run(&steps, &mut |call: KernelCall| {
             let place = call.pipeline.0 as usize;
-            let Some(simulator) = &mut self.simulators[first_alike(job, place)] else {
+            let Some(simulator) = &mut self.simulators[job.first_alike(place)] else {
                 return Ok(());
             };
             for (watched, buffer) in watched.iter_mut().zip(&job.buffers) {
@@ -197,15 +196,6 @@ impl<'a> Rig<'a> {
 /// written by this dispatch, or only by atomics, is taken to be cleared.
 fn is_others_to_write(used: &Use, dispatch: usize) -> bool {
     used.first_store.is_some_and(|it| it < dispatch) || used.first_write > Some(dispatch)
-}
-
-fn first_alike(job: &Job, place: usize) -> usize {
-    let own = &job.dispatches[place].shader;
-    let first = job
-        .dispatches
-        .iter()
-        .position(|it| Arc::ptr_eq(&it.shader, own));
-    first.unwrap_or(place)
 }
 
 /// One more than a multiple of 3, for which the first workgroup's subgroups are shuffled.

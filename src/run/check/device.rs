@@ -12,7 +12,6 @@ use crate::check::job::tolerance::{Leeway, OF_HALVES};
 use crate::context::device::Context;
 use crate::context::error::StepResult;
 use crate::context::timeline::Purpose;
-use crate::job::dispatch::Dispatch;
 use crate::job::shader::Shader;
 use crate::job::{Job, program};
 use crate::model::device::Quirk;
@@ -63,11 +62,8 @@ pub fn modules(job: &Job, toolchain: &Toolchain, is_timed: bool) -> Result<Vec<A
             has_scalar_layout,
             ..
         } = &dispatch.shader.whole;
-        let earlier = job.dispatches[..place]
-            .iter()
-            .position(|it| Arc::ptr_eq(&it.shader, &dispatch.shader));
-        all.push(match earlier {
-            Some(earlier) => Arc::clone(&all[earlier]),
+        all.push(match all.get(job.first_alike(place)) {
+            Some(earlier) => Arc::clone(earlier),
             // spirv-opt can't be told of scalar layout.
             None if !is_timed || !matches!(origin, Origin::Compiler(_)) || *has_scalar_layout => {
                 words[..].into()
@@ -129,15 +125,11 @@ impl DeviceRun<'_, '_> {
     fn register(&mut self, width: u32) -> Vec<PipelineId> {
         let mut pipelines = Vec::new();
         for (place, dispatch) in self.job.dispatches.iter().enumerate() {
-            let layout = program::layout(dispatch);
-            let is_alike = |it: &Dispatch| {
-                Arc::ptr_eq(&it.shader, &dispatch.shader) && program::layout(it) == layout
-            };
-            let earlier = self.job.dispatches[..place].iter().position(is_alike);
+            let earlier = pipelines.get(self.job.first_alike(place)).copied();
             let Shader {
                 path, interface, ..
             } = &*dispatch.shader;
-            pipelines.push(earlier.map(|it| pipelines[it]).unwrap_or_else(|| {
+            pipelines.push(earlier.unwrap_or_else(|| {
                 self.context.dispatcher.register_spec(PipelineSpec {
                     id: PipelineId(0),
                     name: crate::files::name_of(path),
@@ -149,7 +141,7 @@ impl DeviceRun<'_, '_> {
                         &dispatch.shader,
                     )
                     .unwrap_or_default(),
-                    layout: Some(layout),
+                    layout: Some(program::layout(dispatch)),
                 })
             }));
         }

@@ -4,7 +4,7 @@ pub mod rewrite;
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
@@ -21,7 +21,7 @@ use crate::files::{self, MIB};
 use crate::model::axes::values::{Compiler, Language, Scan};
 use crate::model::program::build::BuildError;
 use crate::model::settings::Settings;
-use crate::text::listed;
+use crate::text::{is_name, listed_names};
 
 const MAX_MODULE_BYTES: u64 = 16 * MIB;
 /// The file that a compiler starts from. It only includes the user's, and its name is one of the harness's.
@@ -222,7 +222,6 @@ impl Compilation<'_> {
         let mut sources = LIBRARY.clone();
         sources.insert(ENTRY.into(), text);
         sources.insert(WRAPPER.into(), format!("#include \"{ENTRY}\"\n"));
-        let absolute = |path: &Path| path::absolute(path).unwrap_or(path.into()).into_os_string();
         Ok(Source {
             compiler,
             entry: WRAPPER.into(),
@@ -231,10 +230,8 @@ impl Compilation<'_> {
             debug_info: DebugInfo::Lines,
             sources: Arc::new(sources),
             kernel: Some(KernelFolders {
-                kernel: absolute(&wanted.path),
-                include: settings.include.iter().map(|it| absolute(it)).collect(),
-                shown_from: Some(absolute(Path::new("."))),
                 entry_point: Some(entry_point.into()),
+                ..KernelFolders::new(&wanted.path, &settings.include)
             }),
         })
     }
@@ -263,7 +260,7 @@ fn choose(wanted: &Wanted, all: &[String]) -> Result<String> {
     let has = |name: &str| all.iter().any(|it| it == name);
     let refuse = |why: String| bad_input(format!("shader {}: {why}", wanted.path.display()));
     match (wanted.entry_point.as_deref(), all) {
-        (Some(name), _) if !declared::is_name(name) => Err(refuse(no_entry_point(name, all))),
+        (Some(name), _) if !is_name(name) => Err(refuse(no_entry_point(name, all))),
         (Some(name), [_, ..]) if !has(name) && is_wgsl(&wanted.path) => {
             Err(refuse(no_entry_point(name, all)))
         }
@@ -275,12 +272,11 @@ fn choose(wanted: &Wanted, all: &[String]) -> Result<String> {
 }
 
 fn no_entry_point(name: &str, all: &[String]) -> String {
-    let quoted: Vec<_> = all.iter().map(|it| format!("`{it}`")).collect();
     match all {
         [] => format!("it has no compute shader named `{name}`"),
         _ => format!(
             "it has no compute shader named `{name}`; give --entry, which can be {}",
-            listed(&quoted)
+            listed_names(all)
         ),
     }
 }
