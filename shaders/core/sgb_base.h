@@ -14,17 +14,26 @@
 #define SGB_OR 107
 #define SGB_XOR 108
 #define SGB_CUSTOM 109
+#define SGB_AFFINE 110 // composes maps x -> ax + b, held as (a, b) in SGB_U32X2. The earlier map is applied first.
 
 // SGB_KIND. A reduction leaves the total in every element.
 #define SGB_INCLUSIVE 201
 #define SGB_EXCLUSIVE 202
 #define SGB_REDUCE 203
+#define SGB_TOTAL 204 // for a whole buffer: writes the total once, or one for each segment
 
-// SGB_TYPE.
+// SGB_TYPE. An operator works on each component of a vector.
 #define SGB_U32 301
 #define SGB_I32 302
 #define SGB_F32 303
 #define SGB_U64 304
+#define SGB_U16 305
+#define SGB_F16 306
+#define SGB_U32X2 307
+#define SGB_F32X2 308
+#define SGB_F32X3 309
+#define SGB_F32X4 310
+#define SGB_STRUCT 311 // your own, for SGB_CUSTOM
 
 // SGB_ACTIVE: the lanes that reach a scan.
 #define SGB_ACTIVE_ANY 401 // any of them: the scan covers their items alone
@@ -45,6 +54,7 @@
 #define SGB_ORDER_TOTAL_FIRST 602 // total them; scan them afterwards, starting from the carry
 #define SGB_ORDER_BALANCED 603    // total first, with the adds spread over two kinds of unit
 #define SGB_ORDER_PAIRS 604       // balanced, and keeping every other sum for shorter chains
+#define SGB_ORDER_PACKED 605      // 16-bit types: scan both halves of them at once, two to a word
 
 // SGB_ACROSS: how the totals of subgroups are combined. The first four need SGB_ACTIVE_ALL.
 #define SGB_ACROSS_TREE 701     // a lane for each total, then a tree of shuffles
@@ -54,9 +64,10 @@
 #define SGB_ACROSS_SERIAL 705   // every lane goes through them in turn, as all forms do at other widths
 
 // SGB_DEVICE: makes it a scan over a whole buffer, by this algorithm; see sgb_device.h.
-#define SGB_DEVICE_TWO_PASS 801  // reduce, then scan
-#define SGB_DEVICE_DIRECT 802    // one pass, with a workgroup for each tile
-#define SGB_DEVICE_PIPELINED 803 // one pass, with resident workgroups that take tile after tile
+#define SGB_DEVICE_TWO_PASS 801   // reduce, then scan
+#define SGB_DEVICE_DIRECT 802     // one pass, with a workgroup for each tile
+#define SGB_DEVICE_PIPELINED 803  // one pass, with resident workgroups that take tile after tile
+#define SGB_DEVICE_LAST_GROUP 804 // for one total: the last workgroup to finish combines those of all
 
 // SGB_RANK: how a sort finds each key's place among those with its digit; see sgb_sort.h.
 #define SGB_RANK_ATOMICS 901   // one shared atomic add, and a check of the order that lanes had
@@ -80,10 +91,12 @@
 #define SGB_ROLLED [[dont_unroll]]
 #define SGB_BRANCH [[dont_flatten]]
 #define SGB_BARRIER barrier
+#define SGB_BUFFER_FENCE memoryBarrierBuffer
 #define SGB_FLOAT_BITS floatBitsToUint
 #define SGB_BITS_FLOAT uintBitsToFloat
 #define SGB_COUNT_BITS bitCount
 #define SGB_HIGHEST_BIT findMSB
+#define SGB_LOWEST_BIT findLSB
 #define SGB_BALLOT_OF subgroupBallot
 #define SGB_IS_FIRST_LANE subgroupElect
 #define SGB_READ_LANE subgroupShuffle
@@ -100,10 +113,12 @@
 #define SGB_ROLLED [loop]
 #define SGB_BRANCH [branch]
 #define SGB_BARRIER GroupMemoryBarrierWithGroupSync
+#define SGB_BUFFER_FENCE DeviceMemoryBarrier
 #define SGB_FLOAT_BITS asuint
 #define SGB_BITS_FLOAT asfloat
 #define SGB_COUNT_BITS countbits
 #define SGB_HIGHEST_BIT firstbithigh
+#define SGB_LOWEST_BIT firstbitlow
 #define SGB_BALLOT_OF WaveActiveBallot
 #define SGB_IS_FIRST_LANE WaveIsFirstLane
 #define SGB_READ_LANE WaveReadLaneAt

@@ -4,7 +4,7 @@
 // WavePrefixProduct inclusive, where HLSL defines them as exclusive.
 #include "sgb_native_names.h"
 
-#if SGB_OP == SGB_CUSTOM
+#if SGB_OP >= SGB_CUSTOM
 #define SGB_HAS_NATIVE_REDUCE 0
 #define SGB_HAS_NATIVE_INCLUSIVE 0
 #define SGB_HAS_NATIVE_EXCLUSIVE 0
@@ -13,11 +13,11 @@
 #define SGB_HAS_NATIVE_INCLUSIVE 1
 #define SGB_HAS_NATIVE_EXCLUSIVE 1
 #elif SGB_OP <= SGB_MUL
-#define SGB_HAS_NATIVE_REDUCE (SGB_ELEMENT_WORDS == 1 || __hlsl_dx_compiler)
+#define SGB_HAS_NATIVE_REDUCE (SGB_TYPE != SGB_U64 || __hlsl_dx_compiler)
 #define SGB_HAS_NATIVE_INCLUSIVE SGB_HAS_NATIVE_REDUCE
 #define SGB_HAS_NATIVE_EXCLUSIVE __hlsl_dx_compiler
 #else
-#define SGB_HAS_NATIVE_REDUCE (SGB_ELEMENT_WORDS == 1 || __hlsl_dx_compiler)
+#define SGB_HAS_NATIVE_REDUCE (SGB_TYPE != SGB_U64 || __hlsl_dx_compiler)
 #define SGB_HAS_NATIVE_INCLUSIVE __spirv__
 #define SGB_HAS_NATIVE_EXCLUSIVE __spirv__
 #endif
@@ -28,7 +28,7 @@
 #define SGB_NATIVE_INCLUSIVE (SGB_WANTS_NATIVE && SGB_HAS_NATIVE_INCLUSIVE)
 #define SGB_NATIVE_EXCLUSIVE (SGB_WANTS_NATIVE && SGB_HAS_NATIVE_EXCLUSIVE)
 
-#if SGB_OP != SGB_CUSTOM && defined(__spirv__) && !defined(__SLANG__)
+#if SGB_OP < SGB_CUSTOM && defined(__spirv__) && !defined(__SLANG__)
 // SGB_OP_NAME. The scope of a subgroup is 3, and the operations are Reduce, InclusiveScan and ExclusiveScan.
 [[vk::ext_capability(63)]] [[vk::ext_instruction(SGB_OP_NUMBER)]]
 SgbElement sgb_op_arithmetic(uint scope, [[vk::ext_literal]] uint operation, SgbElement value);

@@ -6,7 +6,7 @@
 #define SGB_GLSL_EXCLUSIVE subgroupExclusiveAdd
 #define SGB_WAVE_REDUCE WaveActiveSum
 #define SGB_WAVE_PREFIX WavePrefixSum
-#if SGB_TYPE == SGB_F32
+#if SGB_IS_FLOAT
 #define SGB_OP_NAME OpGroupNonUniformFAdd
 #define SGB_OP_NUMBER 350
 #else
@@ -20,7 +20,7 @@
 #define SGB_GLSL_EXCLUSIVE subgroupExclusiveMul
 #define SGB_WAVE_REDUCE WaveActiveProduct
 #define SGB_WAVE_PREFIX WavePrefixProduct
-#if SGB_TYPE == SGB_F32
+#if SGB_IS_FLOAT
 #define SGB_OP_NAME OpGroupNonUniformFMul
 #define SGB_OP_NUMBER 352
 #else
@@ -33,7 +33,7 @@
 #define SGB_GLSL_INCLUSIVE subgroupInclusiveMin
 #define SGB_GLSL_EXCLUSIVE subgroupExclusiveMin
 #define SGB_WAVE_REDUCE WaveActiveMin
-#if SGB_TYPE == SGB_F32
+#if SGB_IS_FLOAT
 #define SGB_OP_NAME OpGroupNonUniformFMin
 #define SGB_OP_NUMBER 355
 #elif SGB_TYPE == SGB_I32
@@ -49,7 +49,7 @@
 #define SGB_GLSL_INCLUSIVE subgroupInclusiveMax
 #define SGB_GLSL_EXCLUSIVE subgroupExclusiveMax
 #define SGB_WAVE_REDUCE WaveActiveMax
-#if SGB_TYPE == SGB_F32
+#if SGB_IS_FLOAT
 #define SGB_OP_NAME OpGroupNonUniformFMax
 #define SGB_OP_NUMBER 358
 #elif SGB_TYPE == SGB_I32

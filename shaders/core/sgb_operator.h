@@ -1,5 +1,6 @@
 // One scan's operator, and what holds for it.
 //
+//   SGB_OPERATION      a built-in one, on `a` and `b`
 //   SGB_ADDS_WORDS     it is a 32-bit integer add, which the fastest forms are written for
 //   SGB_IS_IDEMPOTENT  combining a value with itself changes nothing
 //   SGB_ORDERS_FLOATS  it is a min or a max of floats
@@ -8,52 +9,72 @@
 
 #define SGB_ADDS_WORDS (SGB_OP <= SGB_BALLOT && SGB_TYPE <= SGB_I32)
 #define SGB_IS_IDEMPOTENT (SGB_OP >= SGB_MIN && SGB_OP <= SGB_OR)
-#define SGB_ORDERS_FLOATS (SGB_IS_IDEMPOTENT && SGB_TYPE == SGB_F32)
+#define SGB_ORDERS_FLOATS (SGB_IS_IDEMPOTENT && SGB_IS_FLOAT)
 
-#if SGB_OP <= SGB_BALLOT && SGB_TYPE != SGB_F32
+#if SGB_OP <= SGB_BALLOT && !SGB_IS_FLOAT
 #define SGB_UNDO -
 #elif SGB_OP == SGB_XOR
 #define SGB_UNDO ^
 #endif
 
+// shaderc has no 64-bit min or max.
+#if SGB_OP <= SGB_BALLOT
+#define SGB_OPERATION a + b
+#elif SGB_OP == SGB_MUL
+#define SGB_OPERATION a * b
+#elif SGB_OP == SGB_MIN && SGB_TYPE == SGB_U64
+#define SGB_OPERATION SGB_SELECT(a < b, a, b)
+#elif SGB_OP == SGB_MAX && SGB_TYPE == SGB_U64
+#define SGB_OPERATION SGB_SELECT(a < b, b, a)
+#elif SGB_OP == SGB_MIN
+#define SGB_OPERATION min(a, b)
+#elif SGB_OP == SGB_MAX
+#define SGB_OPERATION max(a, b)
+#elif SGB_OP == SGB_AND
+#define SGB_OPERATION a & b
+#elif SGB_OP == SGB_OR
+#define SGB_OPERATION a | b
+#elif SGB_OP == SGB_XOR
+#define SGB_OPERATION a ^ b
+#elif SGB_OP == SGB_AFFINE
+#define SGB_OPERATION SgbElement(a.x * b.x, a.y * b.x + b.y)
+#endif
+
+// For floats, a min or a max starts from the furthest finite one.
+#if SGB_OP == SGB_AFFINE
+#define SGB_NEUTRAL SgbElement(1u, 0u)
+#elif SGB_OP == SGB_MUL
+#define SGB_NEUTRAL SGB_ONE
+#elif SGB_OP == SGB_MIN && SGB_TYPE == SGB_F16
+#define SGB_NEUTRAL SGB_FROM_BITS(0x7bffu)
+#elif SGB_OP == SGB_MAX && SGB_TYPE == SGB_F16
+#define SGB_NEUTRAL SGB_FROM_BITS(0xfbffu)
+#elif SGB_OP == SGB_MIN && SGB_IS_FLOAT
+#define SGB_NEUTRAL SGB_FROM_BITS(0x7f7fffffu)
+#elif SGB_OP == SGB_MAX && SGB_IS_FLOAT
+#define SGB_NEUTRAL SGB_FROM_BITS(0xff7fffffu)
+#elif SGB_OP == SGB_MIN && SGB_TYPE == SGB_I32
+#define SGB_NEUTRAL 0x7fffffff
+#elif SGB_OP == SGB_MAX && SGB_TYPE == SGB_I32
+#define SGB_NEUTRAL int(0x80000000u)
+#elif SGB_OP == SGB_MIN || SGB_OP == SGB_AND
+#define SGB_NEUTRAL ~SGB_ZERO
+#else
+#define SGB_NEUTRAL SGB_ZERO
+#endif
+
 #if SGB_OP == SGB_CUSTOM
 // Your macros expand only where every local name has the prefix, and so hides none of yours.
 SgbElement sgb_combine(SgbElement sgb_a, SgbElement sgb_b) { return SGB_COMBINE(sgb_a, sgb_b); }
-#elif SGB_OP <= SGB_BALLOT
-SgbElement sgb_combine(SgbElement a, SgbElement b) { return a + b; }
-#elif SGB_OP == SGB_MUL
-SgbElement sgb_combine(SgbElement a, SgbElement b) { return a * b; }
-#elif SGB_OP == SGB_MIN && SGB_ELEMENT_WORDS == 2
-SgbElement sgb_combine(SgbElement a, SgbElement b) { return SGB_SELECT(a < b, a, b); } // shaderc has no 64-bit min
-#elif SGB_OP == SGB_MAX && SGB_ELEMENT_WORDS == 2
-SgbElement sgb_combine(SgbElement a, SgbElement b) { return SGB_SELECT(a < b, b, a); } // shaderc has no 64-bit max
-#elif SGB_OP == SGB_MIN
-SgbElement sgb_combine(SgbElement a, SgbElement b) { return min(a, b); }
-#elif SGB_OP == SGB_MAX
-SgbElement sgb_combine(SgbElement a, SgbElement b) { return max(a, b); }
-#elif SGB_OP == SGB_AND
-SgbElement sgb_combine(SgbElement a, SgbElement b) { return a & b; }
-#elif SGB_OP == SGB_OR
-SgbElement sgb_combine(SgbElement a, SgbElement b) { return a | b; }
 #else
-SgbElement sgb_combine(SgbElement a, SgbElement b) { return a ^ b; }
+SgbElement sgb_combine(SgbElement a, SgbElement b) { return SGB_OPERATION; }
 #endif
-#if defined(SGB_IDENTITY)
+#if SGB_OP == SGB_CUSTOM || defined(SGB_IDENTITY)
 SgbElement sgb_identity() { return SGB_IDENTITY; }
-#elif SGB_OP == SGB_MUL
-SgbElement sgb_identity() { return SGB_ONE; }
-#elif SGB_OP == SGB_MIN && SGB_TYPE == SGB_F32
-SgbElement sgb_identity() { return SGB_BITS_FLOAT(0x7f7fffffu); } // the greatest finite float
-#elif SGB_OP == SGB_MAX && SGB_TYPE == SGB_F32
-SgbElement sgb_identity() { return SGB_BITS_FLOAT(0xff7fffffu); } // the least finite float
-#elif SGB_OP == SGB_MIN && SGB_TYPE == SGB_I32
-SgbElement sgb_identity() { return 0x7fffffff; }
-#elif SGB_OP == SGB_MAX && SGB_TYPE == SGB_I32
-SgbElement sgb_identity() { return int(0x80000000u); }
-#elif SGB_OP == SGB_MIN || SGB_OP == SGB_AND
-SgbElement sgb_identity() { return ~SGB_ZERO; }
+#elif SGB_IS_VECTOR && defined(SGB_GLSL)
+SgbElement sgb_identity() { return SgbElement(SGB_NEUTRAL); }
 #else
-SgbElement sgb_identity() { return SGB_ZERO; }
+SgbElement sgb_identity() { return SGB_NEUTRAL; }
 #endif
 
 #if SGB_ORDERS_FLOATS
@@ -61,7 +82,7 @@ SgbElement sgb_identity() { return SGB_ZERO; }
 
 // The infinity that loses to every element, even to one of its kind. A compiler may assume that no float is infinite,
 // so it must not see this one.
-float sgb_infinity(SgbLane lane) { return SGB_BITS_FLOAT(SGB_FLOAT_BITS(sgb_identity()) + lane.one); }
+SgbElement sgb_infinity(SgbLane lane) { return SGB_FROM_BITS(SGB_TO_BITS(sgb_identity()) + lane.one); }
 #else
 #define SGB_NOTHING sgb_identity()
 #endif

@@ -67,25 +67,52 @@ SgbPiece sgb_shuffle_xor(SgbPiece value, uint mask, SgbLane lane) {
 #endif
 }
 
-#if SGB_ELEMENT_WORDS == 2
+#if SGB_TYPE > SGB_F32
 SgbElement sgb_shuffle_up(SgbElement value, uint distance, SgbLane lane) {
-    return sgb_join_words(sgb_shuffle_up(uint(value >> 32), distance, lane), sgb_shuffle_up(uint(value), distance, lane));
+#if SGB_IS_WORD
+    return SGB_FROM_BITS(sgb_shuffle_up(SGB_TO_BITS(value), distance, lane));
+#else
+    uint words[SGB_ELEMENT_WORDS];
+    sgb_pack(value, words);
+    SGB_UNROLL for (uint i = 0u; i < SGB_ELEMENT_WORDS; ++i) words[i] = sgb_shuffle_up(words[i], distance, lane);
+    return sgb_unpack(words);
+#endif
 }
 
 SgbElement sgb_shuffle_xor(SgbElement value, uint mask, SgbLane lane) {
-    return sgb_join_words(sgb_shuffle_xor(uint(value >> 32), mask, lane), sgb_shuffle_xor(uint(value), mask, lane));
+#if SGB_IS_WORD
+    return SGB_FROM_BITS(sgb_shuffle_xor(SGB_TO_BITS(value), mask, lane));
+#else
+    uint words[SGB_ELEMENT_WORDS];
+    sgb_pack(value, words);
+    SGB_UNROLL for (uint i = 0u; i < SGB_ELEMENT_WORDS; ++i) words[i] = sgb_shuffle_xor(words[i], mask, lane);
+    return sgb_unpack(words);
+#endif
 }
 #endif
 
 // One butterfly step: both lanes of a pair end with the pair's total.
 SgbElement sgb_exchange(SgbElement value, uint mask, SgbLane lane) {
+#if SGB_IN_ORDER
+    const SgbElement other = sgb_shuffle_xor(value, mask, lane);
+    const bool is_first = (lane.index & mask) == 0u;
+    return sgb_combine(SGB_CHOOSE(is_first, value, other), SGB_CHOOSE(is_first, other, value));
+#else
     return sgb_combine(value, sgb_shuffle_xor(value, mask, lane));
+#endif
 }
 
 #endif
 
-#if SGB_ELEMENT_WORDS == 2
+#if SGB_TYPE > SGB_F32
 SgbElement sgb_shuffle(SgbElement value, uint source) {
-    return sgb_join_words(sgb_shuffle(uint(value >> 32), source), sgb_shuffle(uint(value), source));
+#if SGB_IS_WORD
+    return SGB_FROM_BITS(sgb_shuffle(SGB_TO_BITS(value), source));
+#else
+    uint words[SGB_ELEMENT_WORDS];
+    sgb_pack(value, words);
+    SGB_UNROLL for (uint i = 0u; i < SGB_ELEMENT_WORDS; ++i) words[i] = sgb_shuffle(words[i], source);
+    return sgb_unpack(words);
+#endif
 }
 #endif

@@ -39,8 +39,6 @@ uint sgb_keeps(SgbValue sgb_value) {
 #endif
 }
 
-void sgb_write_count(uint sgb_length) { SGB_WRITE_COUNT(sgb_length); }
-
 // A bit for each element that is kept, among the first `length` of a row.
 uint sgb_select_in_row(SgbValue row[SGB_ITEMS], int length) {
     uint bits = 0u;
@@ -52,21 +50,19 @@ uint sgb_select_in_row(SgbValue row[SGB_ITEMS], int length) {
 
 uint sgb_total_of_row(SgbValue row[SGB_ITEMS]) { return uint(SGB_COUNT_BITS(sgb_select_in_row(row, SGB_ITEMS))); }
 
-uint sgb_row_shift(uint row) { return row % sgb_rows_in_word * SGB_ITEMS; }
-
 uint sgb_kept_in_row(SgbHeld held, uint row) {
     return (held.kept[row / sgb_rows_in_word] >> sgb_row_shift(row)) & (0xffffffffu >> (32 - SGB_ITEMS));
 }
 
 uint sgb_count_kept(SgbHeld held) {
     uint total = 0u;
-    SGB_UNROLL for (uint word = 0u; word < sgb_kept_words; ++word) total += uint(SGB_COUNT_BITS(held.kept[word]));
+    SGB_UNROLL for (uint word = 0u; word < sgb_bit_words; ++word) total += uint(SGB_COUNT_BITS(held.kept[word]));
     return total;
 }
 
 // Asks the predicate once about each element of the lane, and returns how many are kept.
 uint sgb_total_of_lane(inout SgbHeld held, uint tile, uint count, SgbLane lane) {
-    SGB_UNROLL for (uint word = 0u; word < sgb_kept_words; ++word) held.kept[word] = 0u;
+    SGB_UNROLL for (uint word = 0u; word < sgb_bit_words; ++word) held.kept[word] = 0u;
 #if SGB_DEVICE != SGB_DEVICE_DIRECT // a workgroup that has one tile is faster with no second path
     if (sgb_is_whole(tile, count)) {
         SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
@@ -97,23 +93,6 @@ void sgb_scan_block(SgbHeld held, SgbLane lane) {
             own = 0u;
         }
     }
-}
-
-#if defined(__spirv__) && !defined(__SLANG__)
-[[vk::ext_instruction(224)]] void sgb_op_barrier(uint scope, uint memory_scope, uint semantics);
-#endif
-
-// Among the lanes of a subgroup, on shared memory.
-void sgb_subgroup_barrier() {
-#if defined(SGB_GLSL)
-    controlBarrier(gl_ScopeSubgroup, gl_ScopeSubgroup, gl_StorageSemanticsShared, gl_SemanticsAcquireRelease);
-#elif defined(__SLANG__)
-    spirv_asm { OpControlBarrier Subgroup Subgroup AcquireRelease|WorkgroupMemory };
-#elif defined(__spirv__)
-    sgb_op_barrier(3u, 3u, 0x108u); // Subgroup, Subgroup, and AcquireRelease with WorkgroupMemory
-#else
-    SGB_BARRIER(); // HLSL has none for a subgroup alone
-#endif
 }
 
 void sgb_pack_row(SgbValue row[SGB_ITEMS], uint kept, uint part, uint at) {

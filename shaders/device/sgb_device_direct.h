@@ -11,7 +11,7 @@ void sgb_scan_tile(uint tile, uint tiles, uint count, SgbLane lane) {
     // The ticket only tells the bank, so the loads needn't wait for it.
     uint ticket = 0u;
     if (sgb_is_leader(lane)) ticket = sgb_draw_ticket();
-    sgb_share_total(sgb_tile_set, sgb_total_of_lane(held, tile, count, lane), lane);
+    sgb_share_tile(sgb_tile_set, held, tile, count, lane);
     if (sgb_is_leader(lane)) {
         sgb_ticket = ticket;
         sgb_start_lookback();

@@ -21,12 +21,12 @@ void sgb_report_missing(uint turn, uint tile) {
 // Shares the totals of the tiles from `first` up to `end`, which are whole. After a barrier, they are either
 // all there or some are missing.
 void sgb_lookback(uint turn, uint first, uint end, uint bank, SgbLane lane) {
-    SgbElement part = SGB_NOTHING;
+    SgbTotal part = SGB_NO_TOTAL;
     uint patience = sgb_patience();
     // The whole workgroup goes round this loop together, so the lanes reconverge after their waits.
     for (uint start = first; start < end; start += SGB_WORKGROUP_SIZE) {
-        const uint tile = start + sgb_invocation(lane);
-        SgbElement total = SGB_NOTHING;
+        const uint tile = sgb_taken(first, end, start, lane);
+        SgbTotal total = SGB_NO_TOTAL;
         bool is_missing = false;
         if (tile < end) is_missing = sgb_poll_total(tile, bank, total);
         SGB_ROLLED for (; is_missing && patience > 0u; --patience) is_missing = sgb_poll_total(tile, bank, total);
@@ -40,22 +40,26 @@ bool sgb_is_any_missing(uint turn) { return sgb_missing[turn] != 0u; }
 
 // A whole tile's total from the input. It combines in the same order as the tile's own workgroup, so that floats round
 // alike. Unrolled, it would set the whole kernel's register count.
-SgbElement sgb_total_of_tile(uint tile, SgbLane lane) {
-    SgbElement part = SGB_NOTHING;
+SgbTotal sgb_total_of_tile(uint tile, SgbLane lane) {
+#if SGB_KEEPS_ORDER
+    sgb_share_block(sgb_lookback_set, sgb_total_from_input(tile, lane), lane);
+#else
+    SgbTotal part = SGB_NO_TOTAL;
     SGB_ROLLED for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {
         SgbValue values[SGB_ITEMS];
         sgb_read_part(values, sgb_part(tile, row, lane));
         part = sgb_combine(part, sgb_total_of_row(values));
     }
     sgb_share_total(sgb_lookback_set, part, lane);
+#endif
     SGB_BARRIER();
     return sgb_total_of_all(sgb_lookback_set, lane);
 }
 
 // The total of this invocation's tile, or nothing from `end` on. The nearest missing one is worked out first: other
 // workgroups start with theirs, and have mostly published those by the next look.
-SgbElement sgb_total_with_fallback(uint tile, uint end, uint bank, SgbLane lane) {
-    SgbElement total = SGB_NOTHING;
+SgbTotal sgb_total_with_fallback(uint tile, uint end, uint bank, SgbLane lane) {
+    SgbTotal total = SGB_NO_TOTAL;
     bool is_missing = tile < end;
     SGB_ROLLED while (true) {
         SGB_BARRIER();
@@ -66,7 +70,7 @@ SgbElement sgb_total_with_fallback(uint tile, uint end, uint bank, SgbLane lane)
         SGB_BARRIER();
         const uint missing = sgb_missing[0];
         if (missing == 0u) break;
-        const SgbElement found = sgb_total_of_tile(missing - 1u, lane);
+        const SgbTotal found = sgb_total_of_tile(missing - 1u, lane);
         if (tile == missing - 1u) {
             sgb_publish_total(tile, bank, found);
             total = found;
@@ -79,9 +83,9 @@ SgbElement sgb_total_with_fallback(uint tile, uint end, uint bank, SgbLane lane)
 // Shares the same totals as a lookback in turn 0, with none missing, and ends with a barrier. Every invocation must
 // call it.
 void sgb_fall_back(uint first, uint end, uint bank, SgbLane lane) {
-    SgbElement part = SGB_NOTHING;
+    SgbTotal part = SGB_NO_TOTAL;
     SGB_ROLLED for (uint start = first; start < end; start += SGB_WORKGROUP_SIZE) {
-        part = sgb_combine(part, sgb_total_with_fallback(start + sgb_invocation(lane), end, bank, lane));
+        part = sgb_combine(part, sgb_total_with_fallback(sgb_taken(first, end, start, lane), end, bank, lane));
     }
     sgb_share_total(sgb_lookback_set, part, lane);
     SGB_BARRIER();

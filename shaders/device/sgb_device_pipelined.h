@@ -3,7 +3,7 @@
 
 // Whether a lookback starts before the next tile has arrived. That gains a compaction, or a tile of 64 KiB, up to 13% on
 // an H200. It costs a scan of smaller tiles up to 28%.
-#if defined(SGB_COMPACT) || SGB_WORKGROUP_SIZE * SGB_ITEMS * SGB_DEVICE_ROWS * SGB_ELEMENT_WORDS >= 16384
+#if defined(SGB_COMPACT) || SGB_WORKGROUP_SIZE * SGB_ITEMS * SGB_DEVICE_ROWS * SGB_VALUE_BYTES >= 65536
 #define SGB_LOOKS_BACK_EARLY 1
 #else
 #define SGB_LOOKS_BACK_EARLY 0
@@ -18,11 +18,11 @@ uint sgb_drawn_tile(uint turn) { return SGB_READ_FIRST_LANE(sgb_ticket[turn]) & 
 
 // One tile from start to end, with no other in flight. `earlier` has the tiles below `covered`. Returns the total of
 // those below this one.
-SgbElement sgb_scan_tile(uint tile, uint count, uint covered, SgbElement earlier, uint bank, SgbLane lane) {
+SgbTotal sgb_scan_tile(uint tile, uint count, uint covered, SgbTotal earlier, uint bank, SgbLane lane) {
     SgbHeld held;
     sgb_load_tile(held, tile, count, lane);
     SGB_BARRIER(); // the last tile has finished with the subgroups' totals
-    sgb_share_total(sgb_tile_set, sgb_total_of_lane(held, tile, count, lane), lane);
+    sgb_share_tile(sgb_tile_set, held, tile, count, lane);
     SGB_BARRIER();
     SgbTotals totals;
     totals.own = sgb_total_of_all(sgb_tile_set, lane);
@@ -81,7 +81,7 @@ void sgb_scan_tiles(uint count, uint group, uint groups, uint phase, SgbLane lan
             sgb_lookback(turn, covered, tile, bank, lane);
 #endif
         }
-        if (next < whole) sgb_share_total(sgb_tile_set + turn, sgb_total_of_lane(ahead, next, count, lane), lane);
+        if (next < whole) sgb_share_tile(sgb_tile_set + turn, ahead, next, count, lane);
 #if !SGB_LOOKS_BACK_EARLY
         // Any sooner, it would ask for totals that are still to come.
         if (tile < whole) sgb_lookback(turn, covered, tile, bank, lane);

@@ -2,14 +2,14 @@
 
 // SGB_DEVICE: the algorithm.
 
-#if SGB_DEVICE < SGB_DEVICE_TWO_PASS || SGB_DEVICE > SGB_DEVICE_PIPELINED
+#if SGB_DEVICE < SGB_DEVICE_TWO_PASS || SGB_DEVICE > SGB_DEVICE_LAST_GROUP
 #error "SGB_DEVICE must be one of the SGB_DEVICE_ values in sgb_base.h"
 #elif SGB_KIND == SGB_REDUCE && SGB_DEVICE != SGB_DEVICE_TWO_PASS
 #error "a reduction of a whole buffer needs SGB_DEVICE_TWO_PASS"
+#elif (SGB_KIND == SGB_TOTAL && !SGB_SEGMENTS) != (SGB_DEVICE == SGB_DEVICE_LAST_GROUP)
+#error "SGB_TOTAL without segments needs SGB_DEVICE_LAST_GROUP, which does nothing else"
 #elif SGB_ACTIVE != SGB_ACTIVE_ALL || !defined(SGB_WORKGROUP_SIZE)
 #error "SGB_DEVICE needs SGB_ACTIVE_ALL, SGB_SUBGROUP_SIZE and SGB_WORKGROUP_SIZE"
-#elif SGB_OP == SGB_CUSTOM
-#error "SGB_DEVICE combines totals out of order, which SGB_CUSTOM doesn't allow"
 #elif !defined(SGB_READ) || !defined(SGB_WRITE) || !defined(SGB_STATE)
 #error "SGB_DEVICE needs SGB_READ(index), SGB_WRITE(index, value) and SGB_STATE(word)"
 #endif
@@ -31,10 +31,23 @@
 #error "SGB_COMPACT needs SGB_ITEMS to be at most 32"
 #elif SGB_COMPACT < SGB_U32 || SGB_COMPACT > SGB_U64
 #error "SGB_COMPACT must be SGB_U32, SGB_I32, SGB_F32 or SGB_U64"
-#elif SGB_OP != SGB_PLUS || SGB_KIND != SGB_EXCLUSIVE || SGB_TYPE != SGB_U32
-#error "SGB_COMPACT needs SGB_PLUS, SGB_EXCLUSIVE and SGB_U32"
+#elif SGB_OP != SGB_PLUS || SGB_KIND != SGB_EXCLUSIVE || SGB_TYPE != SGB_U32 || SGB_SEGMENTS
+#error "SGB_COMPACT needs SGB_PLUS, SGB_EXCLUSIVE and SGB_U32, and no segments"
 #elif !defined(SGB_WRITE_COUNT)
 #error "SGB_COMPACT needs SGB_WRITE_COUNT(kept)"
+#endif
+#endif
+
+// Where segments start; see sgb_device_heads.h.
+
+#if SGB_SEGMENTS
+#if SGB_ITEMS > 32
+#error "SGB_SEGMENTS needs SGB_ITEMS to be at most 32 over a whole buffer"
+#endif
+#if defined(SGB_READ_HEADS) + defined(SGB_READ_OFFSET) + defined(SGB_READ_KEY) + defined(SGB_ROW_LENGTH) != 1
+#error "segments need one of SGB_READ_HEADS(word), SGB_READ_OFFSET(segment), SGB_READ_KEY(index) and SGB_ROW_LENGTH"
+#elif defined(SGB_READ_OFFSET) && !defined(SGB_SEGMENT_COUNT)
+#error "SGB_READ_OFFSET(segment) needs SGB_SEGMENT_COUNT"
 #endif
 #endif
 

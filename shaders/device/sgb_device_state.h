@@ -1,5 +1,5 @@
 // What the workgroups of a single pass share: tickets, and the totals of tiles. It takes 128 bytes, and 256 more for
-// every 32 tiles or part of them; 512 more for SGB_U64.
+// each word of a total and every 32 tiles or part of them.
 #include "sgb_device_atomics.h"
 
 // The state is zeroed once, and every pass leaves it ready for the next, of any length. It has two banks of totals,
@@ -8,11 +8,7 @@
 SGB_STATIC const uint sgb_tickets_word = 0u; // counts the tickets; its top bit is the bank in use
 SGB_STATIC const uint sgb_used_word = 1u;    // and the next: how many lines each bank's last pass used
 SGB_STATIC const uint sgb_bank_bit = 0x80000000u;
-#if SGB_ELEMENT_WORDS == 2
-SGB_STATIC const uint sgb_words_in_total = 2u;
-#else
-SGB_STATIC const uint sgb_words_in_total = 1u;
-#endif
+SGB_STATIC const uint sgb_words_in_total = SGB_TOTAL_WORDS;
 
 // A line has one word of the totals of 32 tiles. The banks' lines alternate, after the first.
 uint sgb_line_start(uint line_index, uint bank) { return 32u * (1u + 2u * line_index + bank); }
@@ -25,22 +21,30 @@ uint sgb_total_word(uint tile, uint word, uint bank) {
 uint sgb_salt(uint tile) { return (tile + 1u) * 0x9e3779b9u; }
 
 // For one invocation. Whoever publishes a tile's total writes the same bits.
-void sgb_publish_total(uint tile, uint bank, SgbElement total) {
-#if SGB_ELEMENT_WORDS == 2
-    sgb_atomic_store(sgb_total_word(tile, 0u, bank), uint(total) ^ sgb_salt(tile));
-    sgb_atomic_store(sgb_total_word(tile, 1u, bank), uint(total >> 32) ^ sgb_salt(tile));
+void sgb_publish_total(uint tile, uint bank, SgbTotal total) {
+#if !SGB_TOTAL_IS_WORD
+    uint words[SGB_TOTAL_WORDS];
+    SGB_PACK_TOTAL(total, words);
+    SGB_UNROLL for (uint i = 0u; i < sgb_words_in_total; ++i) {
+        sgb_atomic_store(sgb_total_word(tile, i, bank), words[i] ^ sgb_salt(tile));
+    }
 #else
     sgb_atomic_store(sgb_total_word(tile, 0u, bank), SGB_TO_BITS(total) ^ sgb_salt(tile));
 #endif
 }
 
 // Returns whether the total is still missing.
-bool sgb_poll_total(uint tile, uint bank, out SgbElement total) {
-#if SGB_ELEMENT_WORDS == 2
-    const uint low = sgb_atomic_load(sgb_total_word(tile, 0u, bank));
-    const uint high = sgb_atomic_load(sgb_total_word(tile, 1u, bank));
-    total = sgb_join_words(high ^ sgb_salt(tile), low ^ sgb_salt(tile));
-    return min(low, high) == 0u;
+bool sgb_poll_total(uint tile, uint bank, out SgbTotal total) {
+#if !SGB_TOTAL_IS_WORD
+    uint words[SGB_TOTAL_WORDS];
+    uint least = 0xffffffffu;
+    SGB_UNROLL for (uint i = 0u; i < sgb_words_in_total; ++i) words[i] = sgb_atomic_load(sgb_total_word(tile, i, bank));
+    SGB_UNROLL for (uint j = 0u; j < sgb_words_in_total; ++j) {
+        least = min(least, words[j]);
+        words[j] ^= sgb_salt(tile);
+    }
+    total = SGB_UNPACK_TOTAL(words);
+    return least == 0u;
 #else
     const uint word = sgb_atomic_load(sgb_total_word(tile, 0u, bank));
     total = SGB_FROM_BITS(word ^ sgb_salt(tile));
@@ -51,7 +55,11 @@ bool sgb_poll_total(uint tile, uint bank, out SgbElement total) {
 // Brings a tile's word into the cache while the tile loads, so that no poll waits for memory. It adds a zero that the
 // compiler can't see.
 void sgb_prefetch_total(uint tile, uint bank, SgbLane lane) {
+#if !SGB_TOTAL_IS_WORD
+    SGB_UNROLL for (uint i = 0u; i < sgb_words_in_total; ++i) sgb_atomic_add(sgb_total_word(tile, i, bank), lane.one - 1u);
+#else
     sgb_atomic_add(sgb_total_word(tile, 0u, bank), lane.one - 1u);
+#endif
 }
 
 // For one invocation. A ticket holds the bank, and how many were drawn before it in this pass.

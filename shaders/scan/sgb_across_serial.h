@@ -10,7 +10,7 @@ SgbElement sgb_across_in_turns(SgbElement through, out SgbElement total, SgbLane
         if (lane.index == lane.last && own_slot < sgb_subgroups) sgb_put(own_slot, through);
         SGB_BARRIER();
         for (uint slot = 0u; slot < min(sgb_subgroups, lane.subgroups - first); ++slot) {
-            before = SGB_SELECT(slot == own_slot, total, before);
+            before = SGB_CHOOSE(slot == own_slot, total, before);
             total = sgb_combine(total, sgb_get(slot));
         }
         SGB_BARRIER();

@@ -22,7 +22,7 @@ void sgb_publish(SgbElement through, SgbLane lane) {
         SgbElement total = nothing;
         for (uint i = 0u; i < each; ++i) {
             const SgbElement value = sgb_get(min(from + i, sgb_subgroups - 1u));
-            total = sgb_combine(total, SGB_SELECT(from + i < sgb_subgroups, value, nothing));
+            total = sgb_combine(total, SGB_CHOOSE(from + i < sgb_subgroups, value, nothing));
         }
         SgbElement carry = SGB_SCAN_LANES(total, lane);
         for (uint slot = first; slot < min(first + each, sgb_subgroups); ++slot) {

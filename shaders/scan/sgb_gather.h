@@ -19,6 +19,12 @@ SgbElement sgb_take_part(uint sharers, uint limit, SgbLane lane) {
 SgbElement sgb_gather(uint limit, SgbLane lane) {
 #if SGB_ACROSS == SGB_ACROSS_NATIVE && SGB_HAS_NATIVE_REDUCE
     return sgb_native_reduce(sgb_take_part(SGB_WIDTH, limit, lane));
+#elif SGB_IN_ORDER && SGB_WORKGROUP_SIZE > SGB_WIDTH * SGB_WIDTH
+    SgbElement total = SGB_NOTHING;
+    for (uint first = 0u; first < sgb_takes; first += SGB_WIDTH) {
+        total = sgb_combine(total, sgb_lanes_reduce(sgb_take(SGB_NOTHING, first + lane.index, limit, lane), lane));
+    }
+    return total;
 #else
     // The butterfly is as wide as the takes need, and repeats across the subgroup.
     const uint sharers = min(uint(SGB_WIDTH), 1u << uint(SGB_HIGHEST_BIT(2u * sgb_takes - 1u)));

@@ -12,8 +12,11 @@
 #define SGB_SCANS_FIRST (!SGB_CARRY_IS_RESULT && SGB_ORDER == SGB_ORDER_SCAN_FIRST)
 #define SGB_BALANCES (!SGB_CARRY_IS_RESULT && SGB_ORDER == SGB_ORDER_BALANCED && SGB_ADDS_WORDS)
 #define SGB_PAIRS (!SGB_CARRY_IS_RESULT && SGB_ORDER == SGB_ORDER_PAIRS && SGB_ADDS_WORDS)
+#define SGB_PACKS (SGB_ORDER == SGB_ORDER_PACKED && SGB_IS_16_BIT && SGB_OP != SGB_BALLOT && SGB_OP < SGB_CUSTOM && SGB_ITEMS % 2 == 0)
 
-#if SGB_SCANS_FIRST
+#if SGB_PACKS
+#include "sgb_items_packed.h"
+#elif SGB_SCANS_FIRST
 // Scans a lane's items, and returns their total.
 SgbElement sgb_prepare(inout SgbElement items[SGB_ITEMS], SgbLane lane) {
     SgbElement before = SGB_NOTHING;
@@ -47,7 +50,7 @@ SgbElement sgb_prepare(inout SgbElement items[SGB_ITEMS], SgbLane lane) {
 
 #if SGB_ITEMS == 1
 void sgb_finish(inout SgbElement items[SGB_ITEMS], SgbElement carry, SgbElement own, SgbLane lane) { items[0] = carry; }
-#else
+#elif !SGB_PACKS
 // Gives the items their results, from the lane's carry and its own total.
 void sgb_finish(inout SgbElement items[SGB_ITEMS], SgbElement carry, SgbElement own, SgbLane lane) {
 #if SGB_CARRY_IS_RESULT

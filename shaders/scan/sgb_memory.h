@@ -3,6 +3,7 @@
 //
 //   SGB_READ(index)          an element of your buffer; gives NAME_load(items, first, end, lane)
 //   SGB_WRITE(index, value)  stores one; gives NAME_store(items, first, end, lane)
+//   SGB_READ_HEADS(word)     a uint with the heads of 32 elements; gives NAME_load_heads(heads, first, end, lane)
 //
 // A lane that has left can't pass elements on, so coalescing needs them all.
 
@@ -32,7 +33,22 @@ void sgb_load(out SgbElement items[SGB_ITEMS], uint first, uint end, SgbLane lan
         SGB_UNROLL for (uint i = 0u; i < SGB_ITEMS; ++i) {
             const uint at = start + lane.index * SGB_ITEMS + i;
             const SgbElement value = sgb_read(min(at, end - 1u));
-            items[i] = SGB_SELECT(at < end, value, items[i]);
+            items[i] = SGB_CHOOSE(at < end, value, items[i]);
+        }
+    }
+}
+#endif
+
+#if SGB_SEGMENTS && defined(SGB_READ_HEADS)
+uint sgb_read_head_word(uint sgb_word) { return SGB_READ_HEADS(sgb_word); }
+// Loads the heads of the same tile. Element i has bit i % 32 of word i / 32.
+void sgb_load_heads(out bool heads[SGB_ITEMS], uint first, uint end, SgbLane lane) {
+    const uint start = first + lane.subgroup * lane.width * SGB_ITEMS;
+    SGB_UNROLL for (uint item = 0u; item < SGB_ITEMS; ++item) heads[item] = false;
+    if (start < end) {
+        SGB_UNROLL for (uint i = 0u; i < SGB_ITEMS; ++i) {
+            const uint at = start + lane.index * SGB_ITEMS + i;
+            heads[i] = (sgb_read_head_word(min(at, end - 1u) / 32u) >> (at % 32u) & uint(at < end)) != 0u;
         }
     }
 }

@@ -33,6 +33,6 @@ void sgb_rotate(inout SgbElement items[SGB_ITEMS], uint by) {
     SGB_UNROLL for (uint bit = 0u; bit < SGB_ITEM_BITS; ++bit) {
         SgbElement old[SGB_ITEMS] = items;
         SGB_UNROLL for (uint i = 0u; i < SGB_ITEMS; ++i)
-            items[i] = SGB_SELECT((by & (1u << bit)) != 0u, old[(i + (1u << bit)) % SGB_ITEMS], old[i]);
+            items[i] = SGB_CHOOSE((by & (1u << bit)) != 0u, old[(i + (1u << bit)) % SGB_ITEMS], old[i]);
     }
 }

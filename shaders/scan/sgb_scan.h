@@ -11,8 +11,8 @@
 //   SgbLane lane = sgb_lane(WaveGetLaneIndex(), 1u);
 //   uint offset = offsets_subgroup_scan(count, lane);
 //
-// sgb_settings.h lists the settings, and sgb_subgroup.h, sgb_workgroup.h, sgb_memory.h,
-// sgb_device.h and sgb_sort.h the functions. The settings are undefined again at the end.
+// sgb_settings.h lists the settings, and sgb_subgroup.h, sgb_workgroup.h, sgb_segments.h,
+// sgb_memory.h, sgb_device.h and sgb_sort.h the functions. The settings are undefined again at the end.
 
 #ifdef __SLANG__
 #pragma warning(push)
@@ -29,11 +29,15 @@
 #include "sgb_settings.h"
 #include "sgb_element.h"
 #include "sgb_operator.h"
+#include "sgb_total.h"
 #include "sgb_shuffles.h"
 #include "sgb_ballots.h"
 #include "sgb_native.h"
 #include "sgb_lanes.h"
-#ifndef SGB_SORT
+#if SGB_SEGMENTS
+#include "sgb_lanes_segmented.h"
+#include "sgb_items_segmented.h"
+#elif !defined(SGB_SORT) && SGB_KIND != SGB_TOTAL
 #include "sgb_subgroup.h"
 #endif
 #ifdef SGB_WORKGROUP_SIZE
@@ -45,7 +49,9 @@
 #elif defined(SGB_DEVICE)
 #include "sgb_device.h"
 #else
-#ifdef SGB_WORKGROUP_SIZE
+#if SGB_SEGMENTS
+#include "sgb_segments.h"
+#elif defined(SGB_WORKGROUP_SIZE)
 #include "sgb_workgroup.h"
 #endif
 #include "sgb_memory.h"

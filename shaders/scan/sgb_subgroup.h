@@ -55,9 +55,9 @@ void sgb_subgroup_scan(inout SgbElement items[SGB_ITEMS], SgbLane lane) {
 #if SGB_ORDERS_FLOATS && SGB_KIND == SGB_EXCLUSIVE
     const SgbElement identity = sgb_identity();
 #if SGB_ACTIVE == SGB_ACTIVE_ALL
-    items[0] = SGB_SELECT(lane.index == 0u, identity, items[0]);
+    items[0] = SGB_CHOOSE(lane.index == 0u, identity, items[0]);
 #else
-    items[0] = SGB_SELECT(SGB_IS_FIRST_LANE(), identity, items[0]);
+    items[0] = SGB_CHOOSE(SGB_IS_FIRST_LANE(), identity, items[0]);
 #endif
 #endif
 }

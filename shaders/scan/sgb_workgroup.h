@@ -55,7 +55,7 @@ void sgb_workgroup_scan(inout SgbElement items[SGB_ITEMS], SgbLane lane) {
     sgb_finish(items, sgb_across(carry, own, false, total, lane), own, lane);
 #if SGB_ORDERS_FLOATS && SGB_KIND == SGB_EXCLUSIVE
     const SgbElement identity = sgb_identity();
-    items[0] = SGB_SELECT((lane.subgroup | lane.index) == 0u, identity, items[0]);
+    items[0] = SGB_CHOOSE((lane.subgroup | lane.index) == 0u, identity, items[0]);
 #endif
 }
 

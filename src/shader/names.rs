@@ -11,7 +11,7 @@ const UNDEFINES: &str = "sgb_undefine.h";
 /// What all the scans of a shader share.
 const SHARED: [&str; 3] = ["sgb_base.h", "sgb_lane.h", RENAMES];
 /// What a user calls, under the scan's name in place of `sgb`.
-const PUBLIC: [&str; 10] = [
+const PUBLIC: [&str; 11] = [
     "sgb_identity",
     "sgb_subgroup_scan",
     "sgb_subgroup_scan_from",
@@ -21,6 +21,7 @@ const PUBLIC: [&str; 10] = [
     "sgb_device_sort",
     "sgb_dispatch",
     "sgb_load",
+    "sgb_load_heads",
     "sgb_store",
 ];
 

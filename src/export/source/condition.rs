@@ -14,7 +14,7 @@ pub enum Value {
 type Operator = (&'static str, usize, fn(i64, i64) -> i64);
 
 /// Those that the library uses, each with how tightly it binds. One that starts another comes after it.
-const OPERATORS: [Operator; 12] = [
+const OPERATORS: [Operator; 13] = [
     ("||", 1, |a, b| (a != 0 || b != 0).into()),
     ("&&", 2, |a, b| (a != 0 && b != 0).into()),
     ("==", 3, |a, b| (a == b).into()),
@@ -26,6 +26,7 @@ const OPERATORS: [Operator; 12] = [
     ("+", 5, i64::saturating_add),
     ("-", 5, i64::saturating_sub),
     ("*", 6, i64::saturating_mul),
+    ("/", 6, |a, b| a.checked_div(b).unwrap_or(0)),
     ("%", 6, |a, b| a.checked_rem(b).unwrap_or(0)),
 ];
 const TIGHTEST: usize = 7;
