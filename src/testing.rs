@@ -44,6 +44,7 @@ pub fn work() -> Work {
         bits: Bits::All,
         keys: Keys::Uniform,
         in_place: InPlace::Off,
+        segments: 0,
         items: 4,
         workgroup: 256,
         subgroup: 32,
@@ -68,7 +69,7 @@ pub fn parse_settings(words: impl IntoIterator<Item = String>) -> Settings {
 
 /// Settings from flags. An axis that they leave out gets one value, and all three variants run.
 pub fn settings(flags: &str) -> Settings {
-    let defaults = "op=plus scan=inclusive variant=native,emulated,tuned items=4 layout=strided input=buffer scope=subgroup type=u32 active=all values=none bits=all keys=uniform in-place=off optimize=on";
+    let defaults = "op=plus scan=inclusive variant=native,emulated,tuned items=4 layout=strided input=buffer scope=subgroup type=u32 active=all values=none bits=all keys=uniform in-place=off segments=0 optimize=on";
     let unset = |pair: &&str| !flags.contains(&format!("--{} ", pair.split('=').next().unwrap()));
     let defaults = defaults
         .split(' ')

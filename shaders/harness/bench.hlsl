@@ -20,44 +20,72 @@
 #define BENCH_LANES SUBGROUP_SIZE
 #endif
 
+#if BENCH_SEGMENTS
+#define BENCH_SCANNED items, heads
+#else
+#define BENCH_SCANNED items
+#endif
+
 #if BENCH_NO_SCAN
 #define BENCH_CALL
 #elif BENCH_CUSTOM
 #include "bench_before_kernel.hlsli"
 #include "bench_custom.hlsl"
 #include "bench_after_kernel.hlsli"
-#define BENCH_CALL custom_scan(items, place.lane)
+#define BENCH_CALL custom_scan(BENCH_SCANNED, place.lane)
 #elif BENCH_WORKGROUP_SCOPE
-#define BENCH_CALL bench_library_workgroup_scan(items, lane)
+#define BENCH_CALL bench_library_workgroup_scan(BENCH_SCANNED, lane)
 #else
-#define BENCH_CALL bench_library_subgroup_scan(items, lane)
+#define BENCH_CALL bench_library_subgroup_scan(BENCH_SCANNED, lane)
 #endif
 
-// An exclusive min or max of floats may start from the largest finite value, as the library's
-// does. The output always has an infinity there, whose bits are one more.
-#if BENCH_TYPE == SGB_F32 && BENCH_KIND == SGB_EXCLUSIVE && (BENCH_OP == SGB_MIN || BENCH_OP == SGB_MAX)
 #if BENCH_ACTIVE == BENCH_ALL
 #define BENCH_IS_FIRST (place.lane == 0)
 #else
 #define BENCH_IS_FIRST SGB_IS_FIRST_LANE()
 #endif
-BenchElement bench_to_infinity(BenchElement value, bool is_first) {
-    const uint largest = BENCH_OP == SGB_MIN ? 0x7f7fffffu : 0xff7fffffu;
-    return asfloat(asuint(value) + SGB_SELECT(asuint(value) == largest, uint(is_first), 0u));
-}
-#define BENCH_SCAN BENCH_CALL; items[0] = bench_to_infinity(items[0], BENCH_IS_FIRST)
-#else
-#define BENCH_SCAN BENCH_CALL
+
+void bench_scan(inout BenchElement items[ITEMS], inout uint2 head_bits, BenchPlace place, SgbLane lane) {
+#if BENCH_SEGMENTS
+    // The heads are the same in every round, and a compiler that saw so would find the segments only once.
+    head_bits *= lane.one;
+    bool heads[ITEMS];
+    BENCH_EACH_ITEM(heads[i] = (head_bits[i / 32] & (1u << (i % 32))) != 0u)
 #endif
+    BENCH_CALL;
+#if BENCH_STARTS_FINITE
+    items[0] = bench_with_infinity(items[0], BENCH_IS_FIRST);
+#if BENCH_SEGMENTS
+    BENCH_EACH_ITEM(items[i] = bench_with_infinity(items[i], (head_bits[i / 32] & (1u << (i % 32))) != 0u))
+#endif
+#endif
+}
+
+// BENCH_EACH_PART(body): `body` for each component of each item, which is BENCH_ITEM, and whose key is BENCH_KEY.
+#define BENCH_EACH_PART(body) BENCH_EACH_ITEM(BENCH_EACH_COMPONENT(body))
+#define BENCH_ITEM BENCH_PART(items[i], c)
+#define BENCH_KEY keys[i * BENCH_COMPONENTS + c]
+
+// The rule that feeds one round to the next. src/workload/scan/input.rs mirrors it.
+#if BENCH_SCALAR_BYTES == 8
+#define BENCH_FOLD(value) (BENCH_LOW(value) ^ BENCH_HIGH(value))
+#elif BENCH_IS_FLOAT && BENCH_OP != SGB_MUL
+// Vulkan doesn't promise the sign of a zero. No product here is one.
+#define BENCH_FOLD(value) SGB_SELECT(BENCH_BITS(value) == 1u << (8 * BENCH_SCALAR_BYTES - 1), 0u, BENCH_BITS(value))
+#else
+#define BENCH_FOLD(value) BENCH_BITS(value)
+#endif
+#define BENCH_NEXT_KEY(key, result) (((key >> 1) | (key << 31)) + BENCH_FOLD(result))
 
 // A round after the first: turn the last result into an input, and scan it.
-void bench_round(inout BenchElement items[ITEMS], inout uint keys[ITEMS], BenchPlace place, SgbLane lane) {
+void bench_round(inout BenchElement items[ITEMS], inout uint keys[ITEMS * BENCH_COMPONENTS], inout uint2 head_bits,
+                 BenchPlace place, SgbLane lane) {
 #if !BENCH_UNSHAPED
-    BENCH_EACH_ITEM(keys[i] = BENCH_NEXT_KEY(keys[i], items[i]); items[i] = bench_shape(keys[i], place, i))
+    BENCH_EACH_PART(BENCH_KEY = BENCH_NEXT_KEY(BENCH_KEY, BENCH_ITEM); BENCH_ITEM = BENCH_NARROW(bench_shape(BENCH_KEY, place, i)))
 #elif BENCH_OP != SGB_PLUS || BENCH_KIND != SGB_INCLUSIVE
-    BENCH_EACH_ITEM(keys[i] = BENCH_NEXT_KEY(keys[i], items[i]); items[i] = bench_element(keys[i]))
+    BENCH_EACH_PART(BENCH_KEY = BENCH_NEXT_KEY(BENCH_KEY, BENCH_ITEM); BENCH_ITEM = bench_scalar(BENCH_KEY))
 #endif
-    BENCH_SCAN;
+    bench_scan(items, head_bits, place, lane);
 }
 
 #if BENCH_ACTIVE == BENCH_BRANCH
@@ -95,7 +123,12 @@ void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
     const uint index = WaveGetLaneIndex();
     if (bench.mode == BENCH_MODE_LANES) {
         // A driver may choose a width for each pipeline, so each one reports its own.
-        BENCH_AT(bench_output, group_index) = BENCH_CAST(BenchAccess, index);
+#if BENCH_ACCESS_BYTES == 2
+        BENCH_AT(bench_output, 2 * group_index) = bench_chunk_of(index);
+        BENCH_AT(bench_output, 2 * group_index + 1) = bench_chunk_of(0u);
+#else
+        BENCH_AT(bench_output, group_index) = bench_chunk_of(index);
+#endif
         return;
     }
 
@@ -121,35 +154,44 @@ void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
 #endif
 
     BenchElement items[ITEMS];
-    uint keys[ITEMS];
+    uint keys[ITEMS * BENCH_COMPONENTS];
+#if BENCH_SEGMENTS
+    uint2 head_bits = bench_load_heads(first);
+#else
+    uint2 head_bits = uint2(0u, 0u);
+#endif
 #if BENCH_INLINE || !BENCH_UNSHAPED
-    BENCH_EACH_ITEM(keys[i] = bench_hash(first + i * BENCH_STRIDE))
+    BENCH_EACH_PART(BENCH_KEY = bench_key(first + i * BENCH_STRIDE, c))
 #endif
 #if BENCH_INLINE
     if (bench.mode == BENCH_MODE_EDGE) {
         const uint marked_item = bench_marked_item(place);
-        const BenchElement marked = BENCH_MARKED;
-        const BenchElement background = BENCH_BACKGROUND;
-        BENCH_EACH_ITEM(items[i] = SGB_SELECT(i == marked_item, marked, background))
+        const BenchScalar marked = BENCH_MARKED;
+        const BenchScalar background = BENCH_BACKGROUND;
+#if BENCH_OP == SGB_AFFINE
+        BENCH_EACH_ITEM(items[i] = background + (marked - background) * uint(i == marked_item))
+#else
+        BENCH_EACH_PART(BENCH_ITEM = BENCH_NARROW(SGB_SELECT(i == marked_item, marked, background)))
+#endif
     } else if (bench.mode == BENCH_MODE_LOADED) {
         BENCH_LOAD;
     } else {
-        BENCH_EACH_ITEM(items[i] = bench_shape(keys[i], place, i))
+        BENCH_EACH_PART(BENCH_ITEM = BENCH_NARROW(bench_shape(BENCH_KEY, place, i)))
     }
 #else
     BENCH_LOAD;
 #endif
 #if BENCH_UNSHAPED
-    BENCH_EACH_ITEM(keys[i] = asuint(items[i]))
+    BENCH_EACH_PART(BENCH_KEY = asuint(BENCH_ITEM))
 #endif
 
-    BENCH_IF_ACTIVE { BENCH_SCAN; }
+    BENCH_IF_ACTIVE bench_scan(items, head_bits, place, lane);
     uint left = bench.loops - 1;
     SGB_ROLLED for (; left >= BENCH_UNROLL; left -= BENCH_UNROLL) {
-        BENCH_UNROLLED(0, BENCH_IF_ACTIVE bench_round(items, keys, place, lane))
+        BENCH_UNROLLED(0, BENCH_IF_ACTIVE bench_round(items, keys, head_bits, place, lane))
     }
     SGB_ROLLED for (; left > 0; --left) {
-        BENCH_IF_ACTIVE bench_round(items, keys, place, lane);
+        BENCH_IF_ACTIVE bench_round(items, keys, head_bits, place, lane);
     }
 
 #if BENCH_LAYOUT == BENCH_ORDERED

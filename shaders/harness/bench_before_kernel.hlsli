@@ -9,6 +9,7 @@
 #define SCAN_AND 6
 #define SCAN_OR 7
 #define SCAN_XOR 8
+#define SCAN_AFFINE 10
 #define SCAN_INCLUSIVE 1
 #define SCAN_EXCLUSIVE 2
 #define SCAN_REDUCE 3
@@ -16,6 +17,12 @@
 #define SCAN_I32 2
 #define SCAN_F32 3
 #define SCAN_U64 4
+#define SCAN_U16 5
+#define SCAN_F16 6
+#define SCAN_U32X2 7
+#define SCAN_F32X2 8
+#define SCAN_F32X3 9
+#define SCAN_F32X4 10
 
 #ifdef SGB_GLSL
 #define Element BenchElement

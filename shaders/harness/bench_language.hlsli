@@ -13,6 +13,13 @@
 #extension GL_KHR_memory_scope_semantics : require
 #extension GL_EXT_shader_subgroup_extended_types_int64 : enable
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+#if BENCH_TYPE == SGB_U16 || BENCH_TYPE == SGB_F16
+#extension GL_EXT_shader_16bit_storage : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int16 : require
+#extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
+#extension GL_EXT_shader_subgroup_extended_types_int16 : enable
+#extension GL_EXT_shader_subgroup_extended_types_float16 : enable
+#endif
 
 #define uint2 uvec2
 #define uint3 uvec3

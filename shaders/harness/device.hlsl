@@ -1,7 +1,7 @@
 // The kernel that scans or compacts a whole buffer. The host sets the library's other settings, to
 // those that an export of the case has. Its bindings are an export's too: any other instruction moves
 // a short scan's time by a percent or two.
-#include "bench_language.hlsli"
+#include "bench_element.hlsli"
 
 // `Constants` in src/workload/device/steps.rs mirrors them. They are as few as an export's, since each
 // line of constants costs a short scan a cache miss.
@@ -25,7 +25,19 @@ struct BenchConstants {
 
 #define BENCH_PHASE_COPY 3 // no scan: the input goes to the output, for a scan in place
 
-// The host sets BenchValue and BenchOutput. Each buffer has two views, which never reach the same element.
+// An array of three floats would have gaps.
+#if BENCH_COMPONENTS == 3
+#define BenchValue float
+#else
+#define BenchValue BenchElement
+#endif
+#if SGB_INDICES
+#define BenchOutput uint
+#else
+#define BenchOutput BenchValue
+#endif
+
+// Each buffer has two views, which never reach the same element.
 #ifdef SGB_GLSL
 #if BENCH_IN_PLACE
 #define BENCH_WRITTEN
@@ -38,6 +50,7 @@ layout(std430, binding = 1) BENCH_WRITTEN buffer BenchOutputs { BenchOutput at[]
 layout(std430, binding = 1) BENCH_WRITTEN buffer BenchOutputWords { uint4 at[]; } bench_output_words;
 layout(std430, binding = 2) coherent buffer BenchState { uint at[]; } bench_state;
 layout(std430, binding = 3) writeonly buffer BenchKept { uint at[]; } bench_kept;
+layout(std430, binding = 4) readonly buffer BenchHeads { uint at[]; } bench_heads;
 #define BENCH_AT(buffer, index) buffer.at[index]
 uint bench_state_size() { return uint(bench_state.at.length()); }
 #else
@@ -47,6 +60,7 @@ uint bench_state_size() { return uint(bench_state.at.length()); }
 [[vk::binding(1)]] RWStructuredBuffer<uint4> bench_output_words;
 [[vk::binding(2)]] globallycoherent RWStructuredBuffer<uint> bench_state;
 [[vk::binding(3)]] RWStructuredBuffer<uint> bench_kept;
+[[vk::binding(4)]] StructuredBuffer<uint> bench_heads;
 #define BENCH_AT(buffer, index) buffer[index]
 uint bench_state_size() {
     uint2 found;
@@ -55,28 +69,49 @@ uint bench_state_size() {
 }
 #endif
 
-// An exclusive min or max of floats starts from the largest finite value. The output has an
-// infinity there, as at the other scopes, whose bits are one more.
-#if SGB_TYPE == SGB_F32 && SGB_KIND == SGB_EXCLUSIVE && (SGB_OP == SGB_MIN || SGB_OP == SGB_MAX)
-uint bench_to_infinity(uint bits, uint index) {
-    const uint largest = SGB_OP == SGB_MIN ? 0x7f7fffffu : 0xff7fffffu;
-    return bits + SGB_SELECT(bits == largest, uint(index == 0u), 0u);
-}
-#define SGB_WRITE(index, value) BENCH_AT(bench_output, index) = asfloat(bench_to_infinity(asuint(value), index))
-#define SGB_WRITE_WORDS(index, words) BENCH_AT(bench_output_words, index) = uint4(bench_to_infinity(words.x, index), words.yzw)
+#if BENCH_IN_PLACE
+#define BENCH_READ(index) BENCH_AT(bench_output, index)
+#define SGB_READ_WORDS(index) BENCH_AT(bench_output_words, index)
 #else
-#define SGB_WRITE(index, value) BENCH_AT(bench_output, index) = value
+#define BENCH_READ(index) BENCH_AT(bench_input, index)
+#define SGB_READ_WORDS(index) BENCH_AT(bench_input_words, index)
+#endif
+
+#if BENCH_COMPONENTS == 3
+#define SGB_READ(index) BenchElement(BENCH_READ(3u * index), BENCH_READ(3u * index + 1u), BENCH_READ(3u * index + 2u))
+#define BENCH_WRITE(index, value) BENCH_EACH_COMPONENT(BENCH_AT(bench_output, 3u * index + c) = value[c])
+#else
+#define SGB_READ(index) BENCH_READ(index)
+#define BENCH_WRITE(index, value) BENCH_AT(bench_output, index) = value
+#endif
+
+#if BENCH_STARTS_FINITE
+bool bench_is_first(uint index) {
+#if SGB_SEGMENTS
+    return (BENCH_AT(bench_heads, index / 32u) >> (index % 32u) & 1u | uint(index == 0u)) != 0u;
+#else
+    return index == 0u;
+#endif
+}
+
+uint4 bench_with_infinities(uint4 words, uint index) {
+#if BENCH_IS_16_BIT
+    BENCH_TIMES_4(0, words[i] = bench_to_infinity(words[i] & 0xffffu, bench_is_first(8u * index + 2u * i)) |
+                                bench_to_infinity(words[i] >> 16, bench_is_first(8u * index + 2u * i + 1u)) << 16)
+#else
+    BENCH_TIMES_4(0, words[i] = bench_to_infinity(words[i], bench_is_first((4u * index + i) / BENCH_COMPONENTS)))
+#endif
+    return words;
+}
+#define SGB_WRITE(index, value) BENCH_WRITE(index, bench_with_infinity(value, bench_is_first(index)))
+#define SGB_WRITE_WORDS(index, words) BENCH_AT(bench_output_words, index) = bench_with_infinities(words, index)
+#else
+#define SGB_WRITE(index, value) BENCH_WRITE(index, value)
 #define SGB_WRITE_WORDS(index, words) BENCH_AT(bench_output_words, index) = words
 #endif
 
 #define SGB_NAME bench_library
-#if BENCH_IN_PLACE
-#define SGB_READ(index) BENCH_AT(bench_output, index)
-#define SGB_READ_WORDS(index) BENCH_AT(bench_output_words, index)
-#else
-#define SGB_READ(index) BENCH_AT(bench_input, index)
-#define SGB_READ_WORDS(index) BENCH_AT(bench_input_words, index)
-#endif
+#define SGB_READ_HEADS(word) BENCH_AT(bench_heads, word)
 #define SGB_WRITE_COUNT(kept) BENCH_AT(bench_kept, 0) = kept
 // Two passes have a buffer of their own at that binding, and fill it from its end.
 #if SGB_DEVICE == SGB_DEVICE_TWO_PASS
@@ -103,7 +138,8 @@ void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
     }
 #if BENCH_IN_PLACE
     if (bench.phase == BENCH_PHASE_COPY) {
-        for (uint at = group_id.x * BENCH_INVOCATIONS + group_index; at < bench.count; at += bench.groups * BENCH_INVOCATIONS) {
+        const uint count = bench.count * (BENCH_COMPONENTS == 3 ? 3u : 1u);
+        for (uint at = group_id.x * BENCH_INVOCATIONS + group_index; at < count; at += bench.groups * BENCH_INVOCATIONS) {
             BENCH_AT(bench_output, at) = BENCH_AT(bench_input, at);
         }
         return;

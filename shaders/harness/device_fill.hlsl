@@ -2,18 +2,17 @@
 // the reason for each shape.
 #include "bench_input.hlsli"
 
-[[vk::binding(0)]] RWStructuredBuffer<BenchElement> bench_input;
-
-BenchElement bench_device_shape(uint key, uint index, uint count) {
+BenchScalar bench_device_shape(uint key, uint index, uint component) {
+    const uint count = bench.loops;
 #if BENCH_COMPACTS && BENCH_TYPE == SGB_F32
     return asfloat((key & 0x807fffffu) | 0x3f800000u);
 #elif BENCH_OP == SGB_MIN || BENCH_OP == SGB_MAX
     const uint slope = 0x80000000u / count;
-    const uint gap = bench_hash(~(index >> 14)) % 18;
+    const uint gap = bench_key(~(index >> 14), component) % 18;
     const bool rises = (key & ((1u << gap) - 1)) == 0;
     const uint trend = index * slope + (key >> 29) * (slope / 8) * min(count, 8u);
     return bench_from_rank(rises ? trend : key % (index * slope / 2 + 1));
-#elif BENCH_OP == SGB_PLUS && BENCH_TYPE == SGB_F32
+#elif BENCH_OP == SGB_PLUS && BENCH_IS_FLOAT && !BENCH_IS_16_BIT
     return float(int(key % 127) - 63) * 0.25;
 #else
     BenchPlace place;
@@ -25,21 +24,14 @@ BenchElement bench_device_shape(uint key, uint index, uint count) {
 #endif
 }
 
-[numthreads(128, 1, 1)]
-void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
-    const uint index = bench_group(group_id) * 128 + group_index;
-    const uint count = bench.loops; // `loops` carries the element count
-    if (index >= count) return;
-
-    BenchElement value = bench_device_shape(bench_hash(index), index, count);
-    if (bench.mode == BENCH_MODE_EDGE) {
+BenchScalar bench_make(uint index, uint component) {
+    const uint key = bench_key(index, component);
+    if (bench.mode != BENCH_MODE_EDGE) return bench_device_shape(key, index, component);
 #if BENCH_COMPACTS
-        const uint bit = index == bench.first_mark ? bench.marked.x : bench.background.x;
-        const uint key = (bench_hash(index) & ~1u) | bit;
-        value = bench_device_shape(key, index, count);
+    return bench_device_shape((key & ~1u) | (index == bench.first_mark ? bench.marked.x : bench.background.x), index, component);
 #else
-        value = index == bench.first_mark ? BENCH_MARKED : BENCH_BACKGROUND;
+    return index == bench.first_mark ? BENCH_MARKED : BENCH_BACKGROUND;
 #endif
-    }
-    bench_input[index] = value;
 }
+
+#include "bench_fill.hlsli"

@@ -1,13 +1,7 @@
-// Fills the input buffer with what the inline input would give, one element an invocation.
+// Fills the input buffer with what the inline input would give.
 #include "bench_input.hlsli"
 
-[[vk::binding(0)]] RWStructuredBuffer<BenchElement> bench_input;
-
-[numthreads(128, 1, 1)]
-void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
-    const uint index = bench_group(group_id) * 128 + group_index;
-    if (index >= bench.loops) return; // `loops` carries the element count
-
+BenchScalar bench_make(uint index, uint component) {
     const uint block_size = bench.subgroup * bench.items;
     const uint tile_size = bench.lanes * bench.items;
     const uint offset = index % block_size;
@@ -19,7 +13,9 @@ void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
     place.lanes = bench.lanes;
     place.items = bench.items;
 
-    BenchElement value = bench_shape(bench_hash(index), place, item);
+    BenchScalar value = bench_shape(bench_key(index, component), place, item);
     if (bench.mode == BENCH_MODE_EDGE) value = item == bench_marked_item(place) ? BENCH_MARKED : BENCH_BACKGROUND;
-    bench_input[index] = value;
+    return value;
 }
+
+#include "bench_fill.hlsli"

@@ -1,7 +1,5 @@
 // Fills the keys of a sort, or its values. src/workload/sort/keys.rs mirrors it, and says what each kind is.
-#define BENCH_OP SGB_PLUS
-#define BENCH_TYPE SGB_U32
-#include "bench_input.hlsli"
+#include "bench_hash.hlsli"
 
 // BENCH_FILL
 #define BENCH_UNIFORM 1
@@ -16,7 +14,7 @@
 uint bench_skewed(uint first) { return first & bench_hash(first) & bench_hash(bench_hash(first)); }
 
 // The low word, and the high word of a 64-bit key.
-uint2 bench_key(uint index, uint count) {
+uint2 bench_sort_key(uint index, uint count) {
     const uint low = bench_hash(BENCH_FILL == BENCH_EQUAL ? 0u : index);
     const uint high = bench_hash(~low);
     const uint rank = index * (0xffffffffu / count);
@@ -43,7 +41,7 @@ void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
     const uint count = bench.loops; // `loops` carries the element count
     if (index >= count) return;
 
-    const uint2 key = bench_key(index, count);
+    const uint2 key = bench_sort_key(index, count);
 #if BENCH_KEY_TYPE == SGB_U64
     bench_words[2u * index] = key.x;
     bench_words[2u * index + 1u] = key.y;

@@ -46,7 +46,7 @@ pub fn program(context: &Context, kernel: &Kernel, expected: &Expected) -> Progr
     let mut program = context.program_of(kernel, &expected.trial, Pass::Checked);
     let poison = |output: &OutputBuffer| {
         let bytes = output.elements.bytes_of(context.guarded_length(output));
-        Step::fill(&output.elements.buffer, bytes, POISON)
+        Step::fill(&output.elements.buffer, bytes.next_multiple_of(4), POISON)
     };
     let mut setup: Vec<_> = expected.outputs.iter().map(poison).collect();
     setup.extend((!program.setup.is_empty()).then_some(Step::Barrier));

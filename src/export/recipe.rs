@@ -36,7 +36,7 @@ pub fn of(export: &Export, schedule: Schedule) -> Vec<Paragraph> {
 
 fn buffers(export: &Export, schedule: Schedule) -> String {
     let (name, work) = (export.name, &export.picked.work);
-    let element = work.ty.in_shaders();
+    let element = work.ty.in_shaders(export.language);
     let data = if work.is_in_place() {
         format!(
             "1: `count` of {element}, which the scan replaces. It starts on a multiple of 16 bytes."
@@ -57,7 +57,7 @@ fn buffers(export: &Export, schedule: Schedule) -> String {
         Algorithm::TwoPass if each == 0 => {
             format!("{fixed} * {name}_GROUPS bytes, which need no clearing.")
         }
-        Algorithm::TwoPass => format!(
+        Algorithm::TwoPass | Algorithm::LastGroup => format!(
             "{fixed} * {name}_GROUPS bytes and {each} more for each tile, which need no clearing. A tile that it has \
              no room for asks the predicate a second time."
         ),
@@ -88,7 +88,7 @@ fn dispatch(export: &Export, schedule: Schedule) -> String {
         Algorithm::Pipelined => format!(
             "{resident}; any other from 1 is right too. Dispatch that many workgroups, with phase 1."
         ),
-        Algorithm::TwoPass => {
+        Algorithm::TwoPass | Algorithm::LastGroup => {
             let shortcut = match export.picked.work.scan {
                 Scan::Reduce => "",
                 _ => " One workgroup needs phase 1 alone.",
@@ -101,7 +101,7 @@ fn dispatch(export: &Export, schedule: Schedule) -> String {
     };
     let steps = format!("{steps} Scans that share a state must have {BARRIER} between them.");
     let fewer = match schedule.algorithm {
-        Algorithm::TwoPass => return steps,
+        Algorithm::TwoPass | Algorithm::LastGroup => return steps,
         Algorithm::Direct => "leave the last tiles undone, and do the next scan no harm",
         Algorithm::Pipelined => "do no harm",
     };
@@ -117,7 +117,9 @@ fn dispatch(export: &Export, schedule: Schedule) -> String {
 
 fn rounding(algorithm: Algorithm) -> &'static str {
     match algorithm {
-        Algorithm::TwoPass => "The same input and groups give the same bits every time.",
+        Algorithm::TwoPass | Algorithm::LastGroup => {
+            "The same input and groups give the same bits every time."
+        }
         Algorithm::Direct => {
             "The same input gives the same bits every time, unless the driver orders the \
              fallback's sums differently from a tile's."

@@ -42,13 +42,13 @@ pub fn recipe(export: &Export, schedule: Schedule) -> Vec<Paragraph> {
 
 fn order(ty: Type) -> String {
     let of_type = match ty {
-        Type::U32 => "",
         Type::U64 => " A key is two uints, with the low one first.",
         Type::I32 => " A range of bits is of the key with its sign bit flipped.",
         Type::F32 => {
             " Floats go from -NaN and -infinity through -0 and +0 to +infinity and +NaN, and keep their bits. \
              A range of bits is of the uint that is in that order."
         }
+        _ => "",
     };
     format!("Equal keys keep their order, ascending or descending.{of_type}")
 }
@@ -82,7 +82,7 @@ fn dispatch(export: &Export, schedule: Schedule) -> String {
         Algorithm::Pipelined => format!(
             "With {resident}, first dispatch phase 0 with pass_index 0, and then phase 1 for each pass."
         ),
-        Algorithm::TwoPass => {
+        Algorithm::TwoPass | Algorithm::LastGroup => {
             format!("With {resident}, dispatch phase 0 and then phase 1 for each pass.")
         }
     };

@@ -1,7 +1,7 @@
 //! What each variant needs, and the forms of the tuned scan that are worth trying.
 
 use crate::model::axes::Work;
-use crate::model::axes::values::{Active, Compiler, Op, Scan, Scope};
+use crate::model::axes::values::{Active, Compiler, Op, Scan, Scope, Type};
 use crate::model::case::code::Code;
 use crate::model::case::form::{Across, Form, Lanes, Order};
 use crate::model::device::Feature;
@@ -15,8 +15,11 @@ pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Uns
     if !work.op.is_scan() {
         return Err(Unsupported::OnlyWholeBuffers(work.op));
     }
+    if work.has_segments() && !code.is_custom() {
+        limits.require(&SPARSE_NEEDS)?;
+    }
     match code {
-        Code::Native if work.op == Op::Ballot => {
+        Code::Native if counts_by_ballots(work) => {
             limits.require(&[Feature::Ballot])?;
             match work.scope {
                 Scope::Subgroup => Ok(()),
@@ -50,18 +53,26 @@ pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Uns
     }
 }
 
+/// Whether ballots can count its elements. With segments, a ballot scan is a sum of bits.
+pub fn counts_by_ballots(work: &Work) -> bool {
+    work.op == Op::Ballot && !work.has_segments()
+}
+
 /// Whether the compiler and the device both have a native scan of this kind.
 fn check_arithmetic(scan: Scan, work: &Work, limits: &Limits) -> Result<(), Unsupported> {
+    if work.op == Op::Affine {
+        return Err(Unsupported::NativeAffine);
+    }
     if work.compiler == Compiler::Shaderc {
-        if work.ty.is_wide() {
+        if work.ty == Type::U64 {
             return Err(Unsupported::ShadercWideArithmetic);
         }
-        if scan != Scan::Reduce && !work.op.has_wave_prefix() {
+        if (!scan.reduces() || work.has_segments()) && !work.op.has_wave_prefix() {
             return Err(Unsupported::ShadercScan(work.op));
         }
     }
     limits.require(&[Feature::Arithmetic])?;
-    if work.ty.is_wide() {
+    if work.ty == Type::U64 || work.ty.is_16_bit() {
         limits.require(&[Feature::ExtendedTypes])?;
     }
     Ok(())
@@ -70,7 +81,7 @@ fn check_arithmetic(scan: Scan, work: &Work, limits: &Limits) -> Result<(), Unsu
 /// The forms that the device and the compiler offer, with the likeliest winner first. Those that
 /// need every lane are among them even where some are inactive, so that a run can say so.
 pub fn candidates(work: &Work, limits: &Limits) -> Vec<Form> {
-    let (scans, ballots) = (work.scan != Scan::Reduce, work.op == Op::Ballot);
+    let (scans, ballots) = (!work.reduces_lanes(), counts_by_ballots(work));
     let adds_words = work.op.adds() && work.ty.is_integer_word();
     let avoids_selects = scans && (adds_words || work.op.is_idempotent());
     // A lane's count takes one ballot for each of its bits, so few bits beat the shuffles.
@@ -87,21 +98,28 @@ pub fn candidates(work: &Work, limits: &Limits) -> Vec<Form> {
         (Lanes::Native, scans),
         (Lanes::Ballots, ballots && (4..16).contains(&work.items)),
     ]);
-    let ordered = scans && work.items > 1;
+    let is_plain = !work.has_segments();
+    let ordered = is_plain && scans && work.items > 1;
+    let packs = is_plain && !ballots && work.ty.is_16_bit() && work.items.is_multiple_of(2);
     let steered = ordered && adds_words && work.items >= 8;
     let orders = useful([
+        (Some(Order::Packed), packs && scans),
         (None, !ordered),
         (Some(Order::Balanced), steered),
         (Some(Order::TotalFirst), ordered),
         (Some(Order::ScanFirst), ordered),
         (Some(Order::Pairs), steered && work.items >= 16),
+        (Some(Order::Packed), packs && !scans),
     ]);
     let shared = work.scope == Scope::Workgroup;
     let acrosses = useful([
         (None, !shared),
-        (Some(Across::Native), shared),
+        (Some(Across::Native), shared && is_plain),
         (Some(Across::Tree), shared),
-        (Some(Across::Rake), shared && !work.ty.is_wide()),
+        (
+            Some(Across::Rake),
+            shared && is_plain && work.ty.bytes() == 4,
+        ),
     ]);
 
     let mut forms = Vec::new();

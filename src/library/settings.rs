@@ -1,5 +1,6 @@
 //! The defines that select a case's scan from the library.
 
+use super::forms::counts_by_ballots;
 use crate::model::axes::Work;
 use crate::model::axes::values::{Active, Compiler, Op, Scan, Scope, Type, Variant};
 use crate::model::case::code::Code;
@@ -48,13 +49,14 @@ fn of_tile(work: &Work, code: Code, shuffle_up: bool) -> Defines {
     let every_lane = work.active == Active::All;
     let lanes = match code {
         Code::Tuned(form) => form.lanes.to_string(),
-        Code::Native if work.op == Op::Ballot => "ballot_each".into(),
+        Code::Native if counts_by_ballots(work) => "ballot_each".into(),
         Code::Native => "native".into(),
         _ if every_lane => "textbook".into(),
         _ => "sparse".into(),
     };
     let (order, across) = match code {
         Code::Tuned(form) => (form.order, form.across.map(|across| across.to_string())),
+        _ if work.has_segments() => (None, Some("serial".into())),
         _ => (Some(Order::ScanFirst), Some("textbook".into())),
     };
     let mut settings = vec![
@@ -71,16 +73,28 @@ fn of_tile(work: &Work, code: Code, shuffle_up: bool) -> Defines {
         settings.push(define("SGB_WORKGROUP_SIZE", work.workgroup));
         settings.extend(across.map(|across| parameter("SGB_ACROSS", across)));
     }
+    if work.has_segments() {
+        settings.push(define("SGB_SEGMENTS", 1));
+    }
     if !shuffle_up {
         settings.push(define("SGB_SHUFFLE_UP", 0));
     }
     settings
 }
 
-/// The kind of the native instruction that runs across lanes; see sgb_subgroup.h.
+/// The operator of the native instruction that runs across lanes.
+pub fn native_op(work: &Work) -> Op {
+    match work.op {
+        Op::Ballot if !counts_by_ballots(work) => Op::Plus,
+        op => op,
+    }
+}
+
+/// The kind of that instruction; see sgb_subgroup.h.
 pub fn native_kind(work: &Work) -> Scan {
     match work.scan {
-        Scan::Reduce => Scan::Reduce,
+        _ if work.has_segments() => Scan::Inclusive,
+        Scan::Reduce | Scan::Total => Scan::Reduce,
         // shaderc has one kind for each operator, from which the library derives the other.
         _ if work.compiler == Compiler::Shaderc && work.op == Op::Ballot => Scan::Exclusive,
         _ if work.compiler == Compiler::Shaderc => Scan::Inclusive,
@@ -89,10 +103,19 @@ pub fn native_kind(work: &Work) -> Scan {
     }
 }
 
-/// The subgroup scan over one row of a tile: 16 bytes for each lane, where the items allow.
+/// Whether a subgroup scan of a whole buffer's row takes much more than one of words.
+pub fn has_wide_totals(work: &Work) -> bool {
+    work.has_segments() || work.ty.is_vector()
+}
+
+/// The subgroup scan over one row of a tile: 16 bytes for each lane, or more for wide totals, where the items allow.
 /// A compaction's scan counts the elements that are kept.
 pub fn row_scan(work: &Work, schedule: Schedule) -> Work {
-    let widest = 16 / work.ty.bytes() as u32;
+    let widest = match work.ty {
+        Type::F32x3 => 4,
+        ty if has_wide_totals(work) => (32 / ty.bytes() as u32).min(8),
+        ty => 16 / ty.bytes() as u32,
+    };
     let (op, ty) = match work.op {
         Op::Compact => (Op::Plus, Type::U32),
         op => (op, work.ty),

@@ -76,7 +76,7 @@ pub fn state(work: &Work, schedule: Schedule, groups: u32) -> State {
             each: 0,
             tiles: 1,
         },
-        Algorithm::Direct | Algorithm::Pipelined => State {
+        _ => State {
             fixed: 128 + work.ty.bytes() * counts,
             each: 2 * counts,
             tiles: 1,

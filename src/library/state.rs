@@ -1,8 +1,8 @@
-//! The size of what a scan's workgroups share. sgb_device_state.h and sgb_device_two_pass.h lay it out.
+//! The size of what a scan's workgroups share. sgb_device_state.h and sgb_device_runs.h lay it out.
 
 use super::settings::row_scan;
 use crate::model::axes::Work;
-use crate::model::axes::values::Op;
+use crate::model::axes::values::{Op, Scan};
 use crate::model::case::schedule::{Algorithm, Schedule};
 
 /// It takes `fixed` bytes, and `each` more for every `tiles` tiles or part of them.
@@ -16,25 +16,23 @@ pub struct State {
 impl State {
     /// For at most so many workgroups.
     pub fn of(work: &Work, schedule: Schedule, groups: u32) -> Self {
-        let row = row_scan(work, schedule);
-        let total_bytes = row.ty.bytes();
-        if schedule.algorithm != Algorithm::TwoPass {
-            return Self {
-                fixed: 128,
-                each: 64 * total_bytes,
-                tiles: 32,
-            };
-        }
-        // A compaction saves a bit for each element.
-        let words = match work.op {
-            Op::Compact => schedule.workgroup * schedule.items.div_ceil(32),
-            _ => 0,
+        Self::with_element(work, schedule, groups, row_scan(work, schedule).ty.words())
+    }
+
+    /// The same, where the scan's element takes so many words.
+    pub fn with_element(work: &Work, schedule: Schedule, groups: u32, words: u32) -> Self {
+        let total_bytes = 4 * u64::from(total_words(work, words));
+        let (fixed, each, tiles) = match schedule.algorithm {
+            Algorithm::Direct | Algorithm::Pipelined => (128, 64 * total_bytes, 32),
+            Algorithm::LastGroup => (u64::from(groups + 1) * total_bytes, 0, 1),
+            // A compaction saves a bit for each element.
+            Algorithm::TwoPass if work.op == Op::Compact => {
+                let answers = schedule.workgroup * schedule.items.div_ceil(32);
+                (u64::from(groups) * total_bytes, 4 * u64::from(answers), 1)
+            }
+            Algorithm::TwoPass => (u64::from(groups) * total_bytes, 0, 1),
         };
-        Self {
-            fixed: u64::from(groups) * total_bytes,
-            each: 4 * u64::from(words),
-            tiles: 1,
-        }
+        Self { fixed, each, tiles }
     }
 
     pub fn bytes(self, tiles: u32) -> u64 {
@@ -45,6 +43,15 @@ impl State {
         let steps = bytes.saturating_sub(self.fixed).checked_div(self.each);
         let steps = steps.and_then(|steps| u32::try_from(steps).ok());
         steps.unwrap_or(u32::MAX).saturating_mul(self.tiles)
+    }
+}
+
+/// Those of what a run of elements comes to, where an element takes so many; see sgb_total.h.
+pub fn total_words(work: &Work, words: u32) -> u32 {
+    match work.scan {
+        _ if !work.has_segments() => words,
+        Scan::Reduce => 2 * words + 1,
+        _ => words + 1,
     }
 }
 

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use super::candidates;
 use crate::model::axes::Work;
-use crate::model::axes::values::{Compiler, Layout, Tune};
+use crate::model::axes::values::{Compiler, Layout, Tune, Type};
 use crate::model::case::Case;
 use crate::model::case::code::Code;
 use crate::model::case::kernel::KernelInfo;
 use crate::model::device::Feature;
+use crate::model::device::extension::STORAGE_OF_16_BITS;
 use crate::model::device::limits::Limits;
 use crate::model::device::unsupported::Unsupported;
 use crate::model::program::assumption::Assumption;
@@ -97,12 +98,23 @@ pub fn check(
             limit: limits.max_buffer_bytes,
         });
     }
-    if work.ty.is_wide() {
-        limits.require(&[Feature::Int64])?;
-    }
+    check_type(work.ty, limits)?;
     let submits_loops = mode != Mode::Validate && !workload.outline().has_rounds();
     if submits_loops && loops > Some(MAX_SUBMITTED_LOOPS) {
         return Err(Unsupported::TooManyScans(MAX_SUBMITTED_LOOPS));
     }
     workload.check_support(code, work, limits)
+}
+
+fn check_type(ty: Type, limits: &Limits) -> Result<(), Unsupported> {
+    limits.require(match ty {
+        Type::U64 => &[Feature::Int64],
+        Type::U16 => &[Feature::Int16],
+        Type::F16 => &[Feature::Float16, Feature::Int16],
+        _ => &[],
+    })?;
+    if ty.is_16_bit() {
+        limits.require_extension(STORAGE_OF_16_BITS)?;
+    }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::model::axes::bits::Bits;
-use crate::model::axes::values::{InPlace, Keys, Payload, Scan};
+use crate::model::axes::values::{InPlace, Keys, Op, Payload, Scan, Type};
 use crate::model::axes::{Axes, Axis, SEARCHED, Work};
 use crate::model::device::limits::Limits;
 use crate::model::settings::Settings;
@@ -21,6 +21,9 @@ pub fn reset_unused(axes: &mut Axes) {
     }
     if !workload::any_has(axes, Axis::InPlace) {
         axes.in_place = vec![InPlace::Off];
+    }
+    if !workload::any_has(axes, Axis::Segments) {
+        axes.segments = vec![0];
     }
 }
 
@@ -105,6 +108,9 @@ pub fn nth(products: &[Axes], mut index: usize, elements: u32) -> Option<Work> {
         work.elements = workload::of(&work).outline().length(&work, elements);
         if !work.op.is_scan() {
             work.scan = Scan::Exclusive;
+        }
+        if (work.op, work.ty) == (Op::Affine, Type::U32) {
+            work.ty = Type::U32x2;
         }
         if work.sorted_bits() == work.element_bits() {
             work.bits = Bits::All;

@@ -41,7 +41,7 @@ pub fn render(repro: &Replay, loaded: &[(BufferName, Vec<u8>)]) -> String {
             buffer_rows.collect(),
         ),
         (
-            "A buffer, its right contents, how far each float may be off, an element's words, and its floats as bits.",
+            "A buffer, its right contents, how far each float may be off, an element's words, its floats as bits, and a word's bytes.",
             "OUTPUTS",
             outputs(repro, &buffers),
         ),
@@ -123,8 +123,13 @@ fn outputs(repro: &Replay, buffers: &Buffers) -> Vec<String> {
         let buffer = buffers.place_of(&output.buffer).unwrap_or(0);
         let expected = output_file("expected", place);
         let allowed = quoted((!output.allowed.is_empty()).then(|| output_file("allowed", place)));
-        let Output { words, floats, .. } = output;
-        format!("{buffer}, \"{expected}\", {allowed}, {words}, {floats:#x}")
+        let Output {
+            words,
+            floats,
+            word_bytes,
+            ..
+        } = output;
+        format!("{buffer}, \"{expected}\", {allowed}, {words}, {floats:#x}, {word_bytes}")
     });
     rows.collect()
 }

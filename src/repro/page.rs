@@ -155,7 +155,7 @@ fn wrong_elements(sample: &Sample) -> String {
         "## The output\n\nThe first fault is at {}.",
         markdown(&mismatch.to_string())
     );
-    if mismatch.place == Place::Count {
+    if matches!(mismatch.place, Place::Count(_)) {
         return text;
     }
     let output = &sample.expected.outputs[*place];

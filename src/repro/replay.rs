@@ -17,13 +17,15 @@ pub struct Replay<'a> {
 pub struct Output {
     pub buffer: BufferName,
     pub expected: Vec<u8>,
-    /// For each element, how far its floats may be off. Empty where they must be exact.
+    /// For each word, how far its float may be off. Empty where they must be exact.
     pub allowed: Vec<f32>,
     /// What the device gave, if it was seen to be wrong.
     pub actual: Option<Vec<u8>>,
     /// An element's words, and as bits those of them that are floats.
     pub words: u32,
     pub floats: u32,
+    /// 4, or 2 for an element of 16 bits.
+    pub word_bytes: u32,
 }
 
 pub fn shader_file(place: usize, extension: &str) -> String {

@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
   uint32_t buffer;
   const char *expected, *allowed;
-  uint32_t words, floats;
+  uint32_t words, floats, word_bytes;
 } Output;
 
 // Its words are a dispatch's push constants, or the one that a fill writes. Where two words are to be a buffer's
@@ -375,37 +375,46 @@ static void Submit(Gpu gpu, VkCommandBuffer commands) {
   vkDestroyFence(gpu.device, fence, NULL);
 }
 
-// The sign of a float's zero doesn't count. `allowed` says how far off it may be.
-static int IsRight(Output output, const uint32_t* right, const uint32_t* actual, float allowed) {
+static uint32_t WordAt(Output output, Bytes all, size_t index) {
+  uint32_t word = 0;
+  memcpy(&word, (const char*)all.bytes + index * output.word_bytes, output.word_bytes);
+  return word;
+}
+
+// The sign of a float's zero doesn't count. `allowed` says how far off each may be.
+static int IsRight(Output output, Bytes expected, Bytes contents, Bytes allowed, size_t element) {
   for (uint32_t word = 0; word < output.words; ++word) {
+    const size_t at = element * output.words + word;
+    const uint32_t right = WordAt(output, expected, at), actual = WordAt(output, contents, at);
+    const float most = at < allowed.size / sizeof most ? ((const float*)allowed.bytes)[at] : 0;
     float one, other;
-    memcpy(&one, right + word, sizeof one);
-    memcpy(&other, actual + word, sizeof other);
-    const int is_near = (output.floats >> word & 1) && one - other <= allowed && other - one <= allowed;
-    if (right[word] != actual[word] && !is_near) return 0;
+    memcpy(&one, &right, sizeof one);
+    memcpy(&other, &actual, sizeof other);
+    const int is_near = output.word_bytes == 2 ? !((right | actual) & 0x7fff) : one - other <= most && other - one <= most;
+    if (right != actual && !(is_near && output.floats >> word & 1)) return 0;
   }
   return 1;
 }
 
-static void PrintElement(const char* lead, Output output, const uint32_t* words) {
+static void PrintElement(const char* lead, Output output, Bytes all, size_t element) {
   printf("%s", lead);
-  for (uint32_t word = 0; word < output.words; ++word) printf(" 0x%08" PRIx32, words[word]);
+  for (uint32_t word = 0; word < output.words; ++word) {
+    printf(" 0x%0*" PRIx32, 2 * (int)output.word_bytes, WordAt(output, all, element * output.words + word));
+  }
 }
 
 static size_t CountWrong(Output output, Bytes contents) {
   const Bytes exact = {0}, allowed = output.allowed ? ReadFile(output.allowed) : exact;
   const Bytes expected = ReadFile(output.expected);
   if (expected.size > contents.size) GiveUp("its buffer is too small for", output.expected);
-  const size_t count = expected.size / sizeof(uint32_t) / output.words;
-  const uint32_t *right = expected.bytes, *actual = contents.bytes;
-  const float* most = allowed.bytes;
+  const size_t count = expected.size / output.word_bytes / output.words;
   size_t wrong = 0;
-  for (size_t index = 0; index < count; ++index, right += output.words, actual += output.words) {
-    if (IsRight(output, right, actual, index < allowed.size / sizeof *most ? most[index] : 0)) continue;
+  for (size_t index = 0; index < count; ++index) {
+    if (IsRight(output, expected, contents, allowed, index)) continue;
     if (++wrong > kShownElements) continue;
     printf("element %zu", index);
-    PrintElement(": expected", output, right);
-    PrintElement(", actual", output, actual);
+    PrintElement(": expected", output, expected, index);
+    PrintElement(", actual", output, contents, index);
     printf("\n");
   }
   if (wrong) printf("WRONG: %zu of the %zu elements of %s\n", wrong, count, output.expected);

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::replay::{Output, Replay};
 use crate::check::shrink::Sample;
-use crate::model::axes::element::Scalar;
 use crate::model::device::info::DeviceInfo;
 use crate::model::outcome::finished::FinishedCase;
 use crate::model::program::{PipelineSpec, Program};
@@ -39,9 +38,10 @@ impl Reproducer<'_> {
 
     fn output(&self, place: usize, output: &OutputBuffer) -> Output {
         let (mut words, mut floats) = (0, 0);
+        let word_bytes = output.elements.element.bytes().min(4);
         for &scalar in output.elements.element.0 {
-            floats |= u32::from(scalar == Scalar::F32) << words;
-            words += scalar.bytes() as u32 / 4;
+            floats |= u32::from(scalar.is_float()) << words;
+            words += (scalar.bytes() / word_bytes) as u32;
         }
         Output {
             buffer: output.elements.buffer.clone(),
@@ -50,6 +50,7 @@ impl Reproducer<'_> {
             actual: (self.sample.seen.as_ref()).map(|it| it.outputs[place].clone()),
             words,
             floats,
+            word_bytes: word_bytes as u32,
         }
     }
 }

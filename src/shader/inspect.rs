@@ -18,12 +18,12 @@ use crate::model::device::unsupported::Unsupported;
 
 fn native_instruction(op: Op, ty: Type) -> Spv {
     let by_type = |unsigned, signed, float| match ty {
-        Type::U32 | Type::U64 => unsigned,
+        _ if ty.is_float() => float,
         Type::I32 => signed,
-        Type::F32 => float,
+        _ => unsigned,
     };
     match op {
-        Op::Plus | Op::Sort => by_type(
+        Op::Plus | Op::Affine | Op::Sort => by_type(
             Spv::GroupNonUniformIAdd,
             Spv::GroupNonUniformIAdd,
             Spv::GroupNonUniformFAdd,

@@ -14,7 +14,7 @@ pub struct Expected {
     pub trial: Trial,
     /// A case's checksum is of the first. A fault in another explains more, and is reported before it.
     pub outputs: Vec<OutputBuffer>,
-    /// The count that a compaction gives.
+    /// The count that a compaction gives, or that of the segments whose totals are written.
     pub kept: Option<u32>,
 }
 
@@ -63,7 +63,9 @@ impl OutputBuffer {
             false => (self.elements.part)(results),
         };
         let untouched = self.elements.bytes_of(part.len() as u32) as usize - bytes.len();
-        bytes.extend(POISON.to_le_bytes().repeat(untouched / 4));
+        let mut poison = POISON.to_le_bytes();
+        poison.rotate_left((self.elements.bytes_of(part.start) as usize + bytes.len()) % 4);
+        bytes.extend(&poison.repeat(untouched.div_ceil(4))[..untouched]);
         bytes
     }
 
@@ -87,9 +89,10 @@ impl OutputBuffer {
     }
 
     fn is_near(&self, index: u32, both: [&[u8]; 2]) -> bool {
-        self.allowed.get(index as usize).is_some_and(|&allowed| {
-            let [right, own] = both.map(bytemuck::pod_read_unaligned::<f32>);
-            (own - right).abs() <= allowed
+        let [right, own] = both.map(bytemuck::pod_collect_to_vec::<u8, f32>);
+        let allowed = self.allowed.chunks(right.len()).nth(index as usize);
+        allowed.is_some_and(|allowed| {
+            (0..right.len()).all(|at| (own[at] - right[at]).abs() <= allowed[at])
         })
     }
 

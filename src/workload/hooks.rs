@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::interface::Recipe;
-use crate::library::settings::{native_kind, row_code};
+use crate::library::settings::{native_kind, native_op, row_code};
 use crate::model::axes::Work;
 use crate::model::axes::values::Optimize;
 use crate::model::case::code::Code;
@@ -61,7 +61,7 @@ pub fn shader(
         },
         promise: match row_code(code) {
             Code::Native => Promise::NativeAndTotals {
-                op: row.op,
+                op: native_op(row),
                 ty: row.ty,
                 kind: native_kind(row),
             },

@@ -1,8 +1,12 @@
 //! How the bytes of an element are read.
 
+use half::f16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scalar {
     U8,
+    U16,
+    F16,
     U32,
     I32,
     F32,
@@ -17,14 +21,21 @@ impl Scalar {
     pub fn bytes(self) -> usize {
         match self {
             Self::U8 => 1,
+            Self::U16 | Self::F16 => 2,
             Self::U32 | Self::I32 | Self::F32 => 4,
             Self::U64 => 8,
         }
     }
 
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::F16 | Self::F32)
+    }
+
     fn show(self, bits: u64) -> String {
         match self {
             Self::U8 | Self::U32 => format!("{bits} ({bits:#010x})"),
+            Self::U16 => format!("{bits} ({bits:#06x})"),
+            Self::F16 => format!("{:?} ({bits:#06x})", f16::from_bits(bits as u16).to_f32()),
             Self::I32 => format!("{} ({bits:#010x})", bits as i32),
             Self::F32 => format!("{:?} ({bits:#010x})", f32::from_bits(bits as u32)),
             Self::U64 => format!("{bits} ({bits:#018x})"),
@@ -56,7 +67,8 @@ impl Element {
         let mut pairs = self.components(one).zip(self.components(other));
         one != other
             && pairs.any(|((scalar, one), (_, other))| {
-                let are_zeros = scalar == Scalar::F32 && (one | other) & 0x7fff_ffff == 0;
+                let sign = 1 << (8 * scalar.bytes() - 1);
+                let are_zeros = scalar.is_float() && (one | other) & !sign == 0;
                 one != other && !are_zeros
             })
     }

@@ -24,6 +24,7 @@ pub const MAX_ELEMENTS: u32 = 1 << 30;
 /// The items or the workgroup of a scan over a whole buffer, where the run searches for them.
 pub const SEARCHED: u32 = 0;
 pub const SEARCHED_NAME: &str = "best";
+const NO_SEGMENTS_NAME: &str = "none";
 
 /// How a value reads in a sentence.
 enum Phrase {
@@ -47,6 +48,8 @@ enum Phrase {
     Keys,
     /// `in place`, or nothing
     InPlace,
+    /// `segments of 64`, or nothing
+    Segments,
 }
 
 /// Something to do with the chosen values of an axis, whatever their type.
@@ -194,7 +197,7 @@ axes! {
     Scope("scope", "Scope", BeforeName) scope: Scope;
     /// Operators [default: plus,ballot]
     Op("op", "Operator", Alone) op: Op;
-    /// Scan kinds [default: all]
+    /// Scan kinds; total is for device scope [default: inclusive,exclusive,reduce]
     Scan("scan", "Scan", Alone) scan: Scan;
     /// Element types [default: u32]
     #[arg(value_name = "TYPE")]
@@ -211,6 +214,9 @@ axes! {
     /// Whether a scan's output is its input, at device scope [default: off]
     #[arg(value_name = "IN_PLACE")]
     InPlace("in-place", "In place", InPlace) in_place: InPlace = "off";
+    /// The mean length of a scan's segments; 0 for none [default: 0]
+    #[arg(value_name = "N", value_parser = count::within::<0, MAX_ELEMENTS>)]
+    Segments("segments", "Segments", Segments) segments: u32;
     /// Where a lane's items lie in memory [default: strided]
     Layout("layout", "Layout", Alone) layout: Layout;
     /// Load the input, or hash it in the kernel [default: buffer]
@@ -268,6 +274,8 @@ impl Point {
             Axis::Keys if !sorts() && self.keys == Keys::Uniform.saved() => String::new(),
             Axis::Bits if !sorts() && self.bits == 0 => String::new(),
             Axis::Bits if self.bits == 0 => Bits::All.to_string(),
+            Axis::Segments if self.segments == 0 => NO_SEGMENTS_NAME.into(),
+            Axis::Segments => count::show(self.segments.into()),
             Axis::Size if self.size == 0 => String::new(),
             Axis::Size => count::show(self.size.into()),
             Axis::Items if self.items == SEARCHED => SEARCHED_NAME.into(),
@@ -297,6 +305,8 @@ impl Point {
                 Phrase::Bits => format!("low {value} bits"),
                 Phrase::InPlace if value == InPlace::Off.to_string() => continue,
                 Phrase::InPlace => "in place".into(),
+                Phrase::Segments if self.segments == 0 => continue,
+                Phrase::Segments => format!("segments of {value}"),
                 Phrase::Alone => value,
                 Phrase::Counted if value == "1" => {
                     format!("1 {}", axis.to_string().trim_end_matches('s'))

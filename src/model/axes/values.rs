@@ -73,14 +73,14 @@ macro_rules! named {
     };
 }
 
-named!(Op: Plus, Ballot, Mul, Min, Max, And, Or, Xor, Compact, Sort);
-named!(Scan: Inclusive, Exclusive, Reduce);
+named!(Op: Plus, Ballot, Mul, Min, Max, And, Or, Xor, Affine, Compact, Sort);
+named!(Scan: Inclusive, Exclusive, Reduce, Total);
 named!(Variant: Native, Emulated, Tuned);
 named!(Layout: Strided, Vector, Blocked, Ordered);
 named!(Active: All, Branch, Return, Tail);
 named!(Input: Buffer, Inline);
 named!(Scope: Subgroup, Workgroup, Device);
-named!(Type: U32, I32, F32, U64);
+named!(Type: U32, I32, F32, U64, U16, F16, U32x2, F32x2, F32x3, F32x4);
 named!(Compiler: Dxc, Shaderc, Glsl, Slang);
 named!(Language: Hlsl, Glsl, Slang);
 named!(Optimize: On, Off);
@@ -113,6 +113,13 @@ impl Op {
     }
 }
 
+impl Scan {
+    /// Whether each result is a total.
+    pub fn reduces(self) -> bool {
+        matches!(self, Self::Reduce | Self::Total)
+    }
+}
+
 impl Compiler {
     pub fn language(self) -> Language {
         match self {
@@ -140,16 +147,40 @@ impl Type {
             Self::I32 => &[Scalar::I32],
             Self::F32 => &[Scalar::F32],
             Self::U64 => &[Scalar::U64],
+            Self::U16 => &[Scalar::U16],
+            Self::F16 => &[Scalar::F16],
+            Self::U32x2 => &[Scalar::U32; 2],
+            Self::F32x2 => &[Scalar::F32; 2],
+            Self::F32x3 => &[Scalar::F32; 3],
+            Self::F32x4 => &[Scalar::F32; 4],
         })
     }
 
-    /// Its name in every shading language.
-    pub fn in_shaders(self) -> &'static str {
+    /// That of its components.
+    pub fn scalar(self) -> Self {
         match self {
-            Self::U32 => "uint",
-            Self::I32 => "int",
-            Self::F32 => "float",
-            Self::U64 => "uint64_t",
+            Self::U32x2 => Self::U32,
+            Self::F32x2 | Self::F32x3 | Self::F32x4 => Self::F32,
+            scalar => scalar,
+        }
+    }
+
+    pub fn components(self) -> u32 {
+        self.element().0.len() as u32
+    }
+
+    pub fn in_shaders(self, language: Language) -> String {
+        let (scalar, count) = (self.scalar(), self.components());
+        match (self, language) {
+            (Self::U32, _) => "uint".into(),
+            (Self::I32, _) => "int".into(),
+            (Self::F32, _) => "float".into(),
+            (Self::U64, _) => "uint64_t".into(),
+            (Self::U16, _) => "uint16_t".into(),
+            (Self::F16, _) => "float16_t".into(),
+            (Self::U32x2, Language::Glsl) => "uvec2".into(),
+            (_, Language::Glsl) => format!("vec{count}"),
+            _ => format!("{}{count}", scalar.in_shaders(language)),
         }
     }
 
@@ -157,9 +188,21 @@ impl Type {
         self.element().bytes() as u64
     }
 
-    /// Whether it takes more than one word.
-    pub fn is_wide(self) -> bool {
-        self.bytes() > 4
+    /// The 32-bit words that hold it.
+    pub fn words(self) -> u32 {
+        self.bytes().div_ceil(4) as u32
+    }
+
+    pub fn is_float(self) -> bool {
+        self.element().0[0].is_float()
+    }
+
+    pub fn is_vector(self) -> bool {
+        self.components() > 1
+    }
+
+    pub fn is_16_bit(self) -> bool {
+        self.bytes() == 2
     }
 
     pub fn is_integer_word(self) -> bool {

@@ -42,6 +42,15 @@ impl Work {
         self.in_place == InPlace::On
     }
 
+    pub fn has_segments(&self) -> bool {
+        self.segments > 0
+    }
+
+    /// Whether its lanes are combined by a reduction. Segments take a scan, whatever their kind.
+    pub fn reduces_lanes(&self) -> bool {
+        self.scan.reduces() && !self.has_segments()
+    }
+
     pub fn output_type(&self) -> Type {
         if self.writes_indices() {
             Type::U32
@@ -86,6 +95,7 @@ impl Work {
             bits,
             keys,
             in_place,
+            segments,
             items,
             workgroup,
             subgroup,
@@ -120,6 +130,10 @@ impl Work {
             InPlace::Off => "",
             InPlace::On => "-inplace",
         };
+        let segments = match segments {
+            0 => String::new(),
+            mean => format!("-seg{mean}"),
+        };
         let length = match size {
             0 => String::new(),
             _ => format!("-n{size}"),
@@ -130,7 +144,7 @@ impl Work {
         });
         format!(
             "{scope}-{op}-{scan}-{ty}-i{items}-w{workgroup}-s{subgroup}-{layout}-{input}-\
-             {compiler}{unoptimized}{lanes}{values}{bits}{keys}{in_place}{length}-{variant}"
+             {compiler}{unoptimized}{lanes}{values}{bits}{keys}{in_place}{segments}{length}-{variant}"
         )
     }
 }

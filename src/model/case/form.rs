@@ -29,6 +29,7 @@ pub enum Order {
     TotalFirst,
     Balanced,
     Pairs,
+    Packed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
@@ -83,7 +84,10 @@ impl Form {
             Lanes::Masked | Lanes::Predicated => 3,
             Lanes::Sparse | Lanes::Atomics => 4,
         };
-        let steers_adds = matches!(self.order, Some(Order::Balanced | Order::Pairs));
+        let steers_adds = matches!(
+            self.order,
+            Some(Order::Balanced | Order::Pairs | Order::Packed)
+        );
         (lanes, steers_adds, self.across != Some(Across::Native))
     }
 

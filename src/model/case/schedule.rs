@@ -1,6 +1,7 @@
 //! How work on a whole buffer is shared out. sgb_device.h and sgb_sort.h have the algorithms.
 
-use crate::model::axes::{SEARCHED, Work};
+use crate::model::axes::values::Type;
+use crate::model::axes::{MAX_ITEMS, SEARCHED, Work};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
@@ -8,6 +9,8 @@ pub enum Algorithm {
     TwoPass,
     Direct,
     Pipelined,
+    /// For one total of a whole buffer, which has no other.
+    LastGroup,
 }
 
 /// What a kernel is compiled for. The count of workgroups is chosen when it is dispatched.
@@ -29,6 +32,15 @@ impl Work {
     }
 }
 
+fn items_in(words: u32, ty: Type) -> u32 {
+    let items = (words * 4 / ty.bytes() as u32).clamp(1, MAX_ITEMS);
+    match ty {
+        // Four of them fill accesses of 16 bytes.
+        Type::F32x3 if items > 4 => items / 4 * 4,
+        _ => items,
+    }
+}
+
 impl Schedule {
     /// With so many words for each invocation. `--items` and `--workgroup` replace their part of the shape.
     pub fn for_work(work: &Work, algorithm: Algorithm, workgroup: u32, words: u32) -> Self {
@@ -39,7 +51,7 @@ impl Schedule {
                 given => given,
             },
             items: match work.items {
-                SEARCHED => words * 4 / work.ty.bytes() as u32,
+                SEARCHED => items_in(words, work.ty),
                 given => given,
             },
         }

@@ -67,6 +67,7 @@ impl Extension {
 }
 
 pub const ZEROED_SHARED_MEMORY: &str = "shared memory that starts as zeros";
+pub const STORAGE_OF_16_BITS: &str = "16-bit numbers in buffers";
 pub const SCALAR_LAYOUT: &str = "the scalar layout of blocks";
 pub const PARTITION: &str = "SPV_NV_shader_subgroup_partitioned";
 
@@ -88,7 +89,7 @@ pub const EXTENSIONS: &[Extension] = &[
             Capability::VariablePointers,
             Capability::VariablePointersStorageBuffer,
         ]),
-    Extension::new("16-bit numbers in buffers", c"VK_KHR_16bit_storage")
+    Extension::new(STORAGE_OF_16_BITS, c"VK_KHR_16bit_storage")
         .features(1000083000)
         .needing(2)
         .gives(&[

@@ -4,13 +4,23 @@ use std::ffi::CStr;
 
 use super::Feature;
 use super::dialect::Vulkan;
-use crate::model::axes::values::{Language, Op};
+use crate::model::axes::values::{Language, Op, Type};
 use crate::model::program::finding::GaveUp;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Unsupported {
-    #[error("{0} is not defined for f32")]
-    NotForFloats(Op),
+    #[error("{0} is not defined for {1}")]
+    NotForType(Op, Type),
+    #[error("affine composes pairs of u32, and so takes --type u32 or u32x2")]
+    AffineType,
+    #[error("no driver has a native affine scan")]
+    NativeAffine,
+    #[error("{0} takes u32, i32, f32 or u64; the other types are for scans")]
+    OnlyScanType(Op),
+    #[error("--segments is for scans, and not for --op {0}")]
+    NoSegments(Op),
+    #[error("--scan total needs --scope device; reduce gives every lane its tile's total")]
+    TotalOfTile,
     #[error(
         "a scan of a workgroup or a whole buffer needs every lane; --active is for subgroup scope"
     )]
@@ -39,7 +49,7 @@ pub enum Unsupported {
     SortInPlace,
     #[error("shaderc has no partition instruction; use DXC")]
     ShadercPartition,
-    #[error("--in-place is for a scan at device scope, and not for a compaction")]
+    #[error("--in-place is for a scan at device scope, and not for a compaction or a total")]
     NotInPlace,
     #[error("a single pass may read the input again, so only two_pass runs in place")]
     SinglePassInPlace,
@@ -55,6 +65,8 @@ pub enum Unsupported {
     MissingCompiler(String),
     #[error("shaderc has no 64-bit subgroup arithmetic; use DXC")]
     ShadercWideArithmetic,
+    #[error("shaderc's HLSL has no 16-bit types; use DXC, or --compiler glsl")]
+    Shaderc16Bits,
     #[error("shaderc has no native {0} scan; use DXC")]
     ShadercScan(Op),
     #[error("a kernel file is {}, and is built with --compiler {}", .0.title(), compilers(*.0))]

@@ -51,7 +51,9 @@ impl Buffers {
         other.0.into_iter().fold(self, Self::with_spec)
     }
 
-    fn with_spec(mut self, spec: BufferSpec) -> Self {
+    fn with_spec(mut self, mut spec: BufferSpec) -> Self {
+        // Buffers are filled by the word.
+        spec.bytes = spec.bytes.next_multiple_of(4);
         match self.0.iter_mut().find(|known| known.name == spec.name) {
             Some(known) => {
                 known.bytes = known.bytes.max(spec.bytes);

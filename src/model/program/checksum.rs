@@ -36,9 +36,14 @@ impl Checksum {
         self.words = part.words;
     }
 
+    /// Bytes that end within a word must be the last, and zeros complete it.
     pub fn add(&mut self, bytes: &[u8]) {
+        let (words, rest) = bytes.as_chunks();
+        let mut last = [[0; 4]];
+        last[0][..rest.len()].copy_from_slice(rest);
+        let last = last.chunks(1).filter(|_| !rest.is_empty());
         // Within a block the weights fit 32 bits, which lets the compiler vectorize the loop.
-        for block in bytes.as_chunks().0.chunks(1 << 16) {
+        for block in words.chunks(1 << 16).chain(last) {
             let (mut plain, mut weighted) = (0u64, 0u64);
             for (index, word) in block.iter().enumerate() {
                 let word = u64::from(u32::from_le_bytes(*word));

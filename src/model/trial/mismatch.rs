@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Trial, Values};
+use super::{NO_HEADS, Trial, Values};
 use crate::model::axes::element::Element;
 use crate::model::program::buffers::POISON;
 
@@ -15,8 +15,8 @@ pub enum Place {
     InBuffer(&'static str, u32),
     #[error("element {0}, which is past the end")]
     PastEnd(u32),
-    #[error("the count of kept elements")]
-    Count,
+    #[error("the count of {0}")]
+    Count(&'static str),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,7 +39,8 @@ impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [expected, actual] = [&self.expected, &self.actual].map(|it| self.element.show(it));
         write!(f, "{}: expected {expected}, actual {actual}", self.place)?;
-        if self.actual.starts_with(&POISON.to_le_bytes()) {
+        let poison = POISON.to_le_bytes();
+        if self.actual.starts_with(&poison) || poison.chunks(2).any(|half| half == self.actual) {
             f.write_str(", never written")?;
         }
         if self.trial.rounds() {
@@ -47,6 +48,11 @@ impl fmt::Display for Mismatch {
         }
         if !matches!(self.place, Place::InTile { .. }) {
             write!(f, ", at a length of {}", self.trial.work.elements)?;
+        }
+        match self.trial.work.segments {
+            0 => {}
+            NO_HEADS => f.write_str(", with no heads")?,
+            mean => write!(f, ", in segments of about {mean}")?,
         }
         if let Some(share) = self.trial.withhold {
             write!(f, ", with 1 total in {share} withheld")?;
@@ -58,7 +64,7 @@ impl fmt::Display for Mismatch {
             (.., loops) => write!(f, ", after {loops} rounds")?,
         }
         match (self.place, self.wrong) {
-            (Place::Count, _) => Ok(()),
+            (Place::Count(_), _) => Ok(()),
             (_, 1) => write!(f, "; 1 of {} elements is wrong", self.checked),
             (_, wrong) => write!(f, "; {wrong} of {} elements are wrong", self.checked),
         }

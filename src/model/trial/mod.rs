@@ -4,6 +4,9 @@ pub mod mismatch;
 
 use super::axes::Work;
 
+/// As a trial's mean length of a segment: not even its first element is marked as a head.
+pub const NO_HEADS: u32 = u32::MAX;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Trial {
     pub work: Work,
@@ -27,6 +30,12 @@ impl Trial {
             groups: None,
             withhold: None,
         }
+    }
+
+    /// The same kernel's, with other heads.
+    pub fn with_segments(mut self, mean: u32) -> Self {
+        self.work.segments = mean;
+        self
     }
 
     pub fn has_patterns(&self) -> bool {

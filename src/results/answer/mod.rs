@@ -13,7 +13,7 @@ use indexmap::IndexSet;
 use super::group::group_by;
 use super::record::CaseRecord;
 use super::rows::{self, Row};
-use crate::model::axes::values::{Active, Input, Op, Optimize, Scan, Type};
+use crate::model::axes::values::{Active, AxisValue, Input, Op, Optimize, Scan, Type};
 use crate::model::axes::{self, Axis, Point};
 use crate::model::outcome::Status;
 use crate::text::listed;
@@ -22,7 +22,7 @@ use choice::Choice;
 pub use margin::Margin;
 
 /// What a user has no choice about, besides the items or the length.
-pub const QUESTION: [Axis; 9] = [
+pub const QUESTION: [Axis; 10] = [
     Axis::Scope,
     Axis::Op,
     Axis::Scan,
@@ -32,6 +32,7 @@ pub const QUESTION: [Axis; 9] = [
     Axis::Bits,
     Axis::Keys,
     Axis::InPlace,
+    Axis::Segments,
 ];
 /// What only the benchmark has a choice about. The advice picks values of the other axes.
 const HARNESS: [Axis; 2] = [Axis::Input, Axis::Optimize];
@@ -73,6 +74,7 @@ pub fn questions(cases: &[CaseRecord]) -> Vec<Question> {
         Axis::Values,
         Axis::Bits,
         Axis::InPlace,
+        Axis::Segments,
     ];
     let named: Vec<_> = QUESTION
         .into_iter()
@@ -101,7 +103,13 @@ pub fn title(point: &Point) -> String {
     if point.active != Active::All.to_string() {
         axes.push(Axis::Active);
     }
-    axes.extend([Axis::Values, Axis::Bits, Axis::Keys, Axis::InPlace]);
+    axes.extend([
+        Axis::Values,
+        Axis::Bits,
+        Axis::Keys,
+        Axis::InPlace,
+        Axis::Segments,
+    ]);
     point.describe(&axes)
 }
 
@@ -178,8 +186,8 @@ fn needs_of_lanes(case: &CaseRecord) -> String {
 
 fn is_running_float_sum(point: &Point) -> bool {
     point.op == Op::Plus.to_string()
-        && point.ty == Type::F32.to_string()
-        && point.scan != Scan::Reduce.to_string()
+        && Type::from_saved(&point.ty).is_some_and(Type::is_float)
+        && Scan::from_saved(&point.scan).is_some_and(|scan| !scan.reduces())
 }
 
 /// What these scans need of the shader that they go into.

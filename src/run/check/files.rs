@@ -168,6 +168,7 @@ impl Checked {
             });
             let has_floats = allowed.iter().any(|&it| it > 0.0);
             outputs.push(Output {
+                word_bytes: 4,
                 buffer: buffer.name_in_program(),
                 expected: bytemuck::cast_slice(words).into(),
                 allowed: if has_floats { allowed } else { Vec::new() },

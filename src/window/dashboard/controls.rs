@@ -16,11 +16,12 @@ use crate::{files, workload};
 
 /// The axes that people change most. The rest follow in the table's order.
 const FIRST: [Axis; 3] = [Axis::Op, Axis::Scan, Axis::Items];
-const HIDDEN_UNLESS_USED: [Axis; 5] = [
+const HIDDEN_UNLESS_USED: [Axis; 6] = [
     Axis::Values,
     Axis::Bits,
     Axis::Keys,
     Axis::InPlace,
+    Axis::Segments,
     Axis::Size,
 ];
 
@@ -171,6 +172,7 @@ impl Visitor for AxisRow<'_> {
                 .into_iter()
                 .filter(|&size| size <= limits.max_workgroup)
                 .collect(),
+            Axis::Segments => vec![0, 4, 64, 4096, 1 << 20],
             Axis::Size => (16..=28).step_by(2).map(|power| 1 << power).collect(),
             _ => vec![1, 2, 4, 8, 16, 32, 64],
         };

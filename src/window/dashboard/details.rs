@@ -124,7 +124,10 @@ fn facts(case: &CaseRecord) -> Vec<(&str, String)> {
             .as_ref()
             .map(|schedule| ("Schedule", schedule.describe())),
     );
-    facts.extend(case.kept.map(|kept| ("Kept", format!("{kept} elements"))));
+    facts.extend(case.kept.map(|kept| match case.point.segments {
+        0 => ("Kept", format!("{kept} elements")),
+        _ => ("Totals", format!("{kept} segments")),
+    }));
     if let Some(form) = &case.form {
         facts.push(("Form", form.clone()));
     }

@@ -12,13 +12,14 @@ use crate::workload::hooks;
 use crate::workload::interface::Recipe;
 
 pub fn scan(recipe: &Recipe, work: &Work, code: Code, schedule: Schedule) -> Shader<Job> {
+    let row = row_scan(work, schedule);
     let mut defines = settings::of(work, code, settings::has_shuffle_up(recipe.limits));
     defines.extend([
-        define("BenchValue", work.ty.in_shaders()),
-        define("BenchOutput", work.output_type().in_shaders()),
+        define("BENCH_OP", constant("SGB", row.op)),
+        define("BENCH_KIND", constant("SGB", row.scan)),
+        define("BENCH_TYPE", constant("SGB", work.ty)),
         define("BENCH_IN_PLACE", u8::from(work.is_in_place())),
     ]);
-    let row = row_scan(work, schedule);
     hooks::shader("device.hlsl", defines, recipe, &row, code, schedule)
 }
 

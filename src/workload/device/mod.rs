@@ -1,5 +1,6 @@
 //! One scan over a whole buffer, or a compaction of one.
 
+mod blocks;
 mod cpu;
 mod input;
 mod job;
@@ -16,7 +17,7 @@ use super::interface::{Design, Kernel, Pass, Recipe, Venue, Workload};
 use super::outline::Outline;
 use super::scan::common;
 use crate::library::settings;
-use crate::model::axes::values::{Layout, Op, Scope, Variant};
+use crate::model::axes::values::{Layout, Op, Scan, Scope, Variant};
 use crate::model::axes::{Axis, Work};
 use crate::model::case::code::Code;
 use crate::model::device::limits::Limits;
@@ -33,7 +34,7 @@ static OUTLINE: Outline = Outline {
     name: "whole buffers",
     scopes: &[Scope::Device],
     op: None,
-    axes: &[Axis::Values, Axis::InPlace, Axis::Size],
+    axes: &[Axis::Values, Axis::InPlace, Axis::Segments, Axis::Size],
     shapes: None,
     layout: Some(Layout::Ordered),
     situations: &[Situation::Buffer, Situation::Cold],
@@ -92,7 +93,7 @@ impl Workload for DeviceScans {
 
     fn inputs(&self, trial: &Trial) -> Vec<InputBuffer> {
         let fill = Loading::ByKernel(job::fill(&trial.work), steps::fill(trial));
-        vec![common::input(trial, cpu::input(trial), fill)]
+        common::inputs(trial, cpu::input(trial), fill)
     }
 
     fn program(&self, kernel: &Kernel, trial: &Trial, pass: Pass, _: &Limits) -> Program {
@@ -106,10 +107,16 @@ impl Workload for DeviceScans {
         cpu::expected(trial, edited)
     }
 
-    /// A copy of as many bytes. A compaction stores half of what it loads.
+    /// A copy of as many bytes. A compaction stores half of what it loads, and a total one element
+    /// for each segment. Heads are left out.
     fn bound(&self, trial: &Trial, ceilings: &Ceilings, _: Option<&Module>) -> Option<Bound> {
         let work = &trial.work;
-        let share = if work.op == Op::Compact { 0.5 } else { 1.0 };
+        let share = match (work.op, work.scan) {
+            (Op::Compact, _) => 0.5,
+            (_, Scan::Total) if work.has_segments() => 1.0 / f64::from(work.segments),
+            (_, Scan::Total) => 0.0,
+            _ => 1.0,
+        };
         let bytes = (work.ty.bytes() as f64 + work.output_type().bytes() as f64 * share) / 2.0;
         Some(Bound {
             name: "copy".into(),

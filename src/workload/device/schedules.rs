@@ -2,12 +2,12 @@
 
 use super::trials;
 use crate::library::forms;
-use crate::library::settings::{row_code, row_scan};
+use crate::library::settings::{has_wide_totals, row_code, row_scan};
 use crate::library::state::{MAX_GROUPS, State};
 use crate::model::axes::Work;
 use crate::model::axes::values::{Input, Op, Scan, Scope};
 use crate::model::case::code::Code;
-use crate::model::case::form::{Form, Lanes};
+use crate::model::case::form::{Form, Lanes, Order};
 use crate::model::case::schedule::{Algorithm, Schedule};
 use crate::model::device::limits::Limits;
 use crate::model::device::unsupported::Unsupported;
@@ -26,6 +26,7 @@ fn shapes(algorithm: Algorithm, work: &Work, limits: &Limits) -> Vec<(u32, u32)>
     match algorithm {
         _ if limits.kind == Kind::Cpu => vec![(64, 16)],
         Algorithm::TwoPass => vec![(256, 16), (256, 32)],
+        Algorithm::LastGroup => vec![(256, 16), (256, 32), (512, 16), (512, 32)],
         Algorithm::Direct => {
             let mut shapes = vec![
                 (256, 64),
@@ -45,22 +46,31 @@ fn shapes(algorithm: Algorithm, work: &Work, limits: &Limits) -> Vec<(u32, u32)>
         Algorithm::Pipelined if work.op == Op::Compact => {
             vec![(256, 48), (256, 32), (256, 24), (256, 16)]
         }
+        Algorithm::Pipelined if has_wide_totals(work) => {
+            vec![(256, 32), (256, 40), (256, 48), (512, 32), (512, 16)]
+        }
+        Algorithm::Pipelined if work.ty.is_16_bit() => vec![(256, 32), (512, 16), (512, 32)],
         Algorithm::Pipelined => vec![(512, 16), (512, 32), (512, 24), (256, 32), (256, 16)],
+    }
+}
+
+/// Those that can do the work, with the likeliest winner first.
+fn algorithms(work: &Work) -> &'static [Algorithm] {
+    use Algorithm::{Direct, LastGroup, Pipelined, TwoPass};
+    match work.scan {
+        // A result may need the last element, so there is no single pass.
+        Scan::Reduce => &[TwoPass],
+        Scan::Total if !work.has_segments() => &[LastGroup],
+        _ if work.is_in_place() => &[TwoPass],
+        _ if work.elements <= SMALL => &[Direct, Pipelined, TwoPass],
+        _ => &[Pipelined, Direct, TwoPass],
     }
 }
 
 /// Whether they can run here or not.
 pub fn all(work: &Work, limits: &Limits) -> Vec<Schedule> {
-    use Algorithm::{Direct, Pipelined, TwoPass};
-    let algorithms = match work.scan {
-        // Every result needs the last element, so there is no single pass.
-        Scan::Reduce => &[TwoPass][..],
-        _ if work.is_in_place() => &[TwoPass],
-        _ if work.elements <= SMALL => &[Direct, Pipelined, TwoPass],
-        _ => &[Pipelined, Direct, TwoPass],
-    };
     let mut schedules = Vec::new();
-    for &algorithm in algorithms {
+    for &algorithm in algorithms(work) {
         for (workgroup, words) in shapes(algorithm, work, limits) {
             let workgroup = workgroup.min(limits.max_workgroup).max(work.subgroup);
             let schedule = Schedule::for_work(work, algorithm, workgroup, words);
@@ -80,15 +90,19 @@ pub fn forms(work: &Work, limits: &Limits) -> Vec<Form> {
         let mut ways = Vec::new();
         for form in forms::candidates(&row, limits) {
             // Memory hides the difference between those two, and between the orders of a row's items.
-            let is_like_masked = form.lanes == Lanes::Masked && ways.contains(&Lanes::Predicated);
-            if !ways.contains(&form.lanes) && !is_like_masked {
-                ways.push(form.lanes);
+            let is_like_masked =
+                form.lanes == Lanes::Masked && ways.contains(&(Lanes::Predicated, None));
+            let packs = form
+                .order
+                .filter(|&it| it == Order::Packed && !work.scan.reduces());
+            if !ways.contains(&(form.lanes, packs)) && !is_like_masked {
+                ways.push((form.lanes, packs));
             }
         }
-        found.extend(ways.into_iter().map(|lanes| Form {
+        found.extend(ways.into_iter().map(|(lanes, order)| Form {
             schedule: Some(schedule),
             lanes,
-            order: None,
+            order,
             across: None,
         }));
     }
@@ -103,7 +117,7 @@ pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Uns
     if work.is_in_place() && schedule.algorithm != Algorithm::TwoPass {
         return Err(Unsupported::SinglePassInPlace);
     }
-    if work.scan == Scan::Reduce && schedule.algorithm != Algorithm::TwoPass {
+    if !algorithms(work).contains(&schedule.algorithm) {
         return Err(Unsupported::NoSuchForm);
     }
     limits.required_size(work.subgroup, schedule.workgroup)?;
@@ -129,21 +143,27 @@ fn tiles_for_a_group(work: &Work, schedule: Schedule, limits: &Limits) -> u32 {
     // At worst, each tile's total is worked out again, a row at a time.
     let rows = schedule.items / row_scan(work, schedule).items;
     let passes = 3 * rows + 3 * schedule.workgroup.div_ceil(work.subgroup.pow(2)) + 24;
-    limits.max_turns(passes)
+    // A native scan may take a pass for each segment.
+    let each = if work.has_segments() {
+        work.subgroup / 2 + 1
+    } else {
+        1
+    };
+    limits.max_turns(passes * each)
 }
 
 fn most_groups(schedule: Schedule) -> u32 {
     match schedule.algorithm {
         // Each tile reads about a total for each workgroup, which mustn't dwarf its own elements.
         Algorithm::Pipelined => MAX_GROUPS.min(4 * schedule.tile_size()),
-        Algorithm::TwoPass | Algorithm::Direct => MAX_GROUPS,
+        _ => MAX_GROUPS,
     }
 }
 
 fn most_tiles(work: &Work, schedule: Schedule, limits: &Limits) -> u32 {
     let each = tiles_for_a_group(work, schedule, limits);
     let most = match schedule.algorithm {
-        Algorithm::TwoPass => each.saturating_mul(MAX_GROUPS),
+        Algorithm::TwoPass | Algorithm::LastGroup => each.saturating_mul(MAX_GROUPS),
         Algorithm::Direct => each.min(MAX_GROUPS),
         Algorithm::Pipelined => each.min(MAX_TURNS * most_groups(schedule)),
     };

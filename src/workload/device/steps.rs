@@ -2,7 +2,6 @@
 
 use crate::library::state::{MAX_GROUPS, State};
 use crate::model::axes::Work;
-use crate::model::axes::values::Scan;
 use crate::model::case::schedule::{Algorithm, Schedule};
 use crate::model::program::buffers::{BufferName, Buffers};
 use crate::model::program::{Program, Step};
@@ -10,9 +9,12 @@ use crate::model::trial::Trial;
 use crate::workload::harness::{self, INPUT, OUTPUT, STATE, SUMS};
 use crate::workload::hooks;
 use crate::workload::interface::{Kernel, Pass};
+use crate::workload::scan::heads;
 
 /// What two passes keep. A single pass must find its state as the last one left it, so they can't share.
 const SCRATCH: BufferName = BufferName::const_new("scratch");
+/// The same for the total of a whole buffer, whose workgroups count themselves there.
+const TOTALS: BufferName = BufferName::const_new("totals");
 const PHASE_COPY: u32 = 3;
 /// The workgroups that copy an input for a scan in place.
 const COPY_GROUPS: u32 = 1 << 14;
@@ -31,15 +33,17 @@ fn state_buffer(schedule: Schedule) -> BufferName {
     match schedule.algorithm {
         Algorithm::TwoPass => SCRATCH,
         Algorithm::Direct | Algorithm::Pipelined => STATE,
+        Algorithm::LastGroup => TOTALS,
     }
 }
 
-/// What a kernel needs of it, for this many elements.
+/// What a kernel needs beside its input and its output, for this many elements.
 pub fn state(work: &Work, schedule: Schedule, elements: u32) -> Buffers {
     let bytes = State::of(work, schedule, MAX_GROUPS).bytes(schedule.tiles(elements));
+    let heads = heads::buffers(work, elements);
     match schedule.algorithm {
-        Algorithm::TwoPass => Buffers::default().with(SCRATCH, bytes),
-        Algorithm::Direct | Algorithm::Pipelined => Buffers::default().with_zeroed(STATE, bytes),
+        Algorithm::TwoPass => heads.with(SCRATCH, bytes),
+        _ => heads.with_zeroed(state_buffer(schedule), bytes),
     }
 }
 
@@ -55,11 +59,13 @@ pub fn program(kernel: &Kernel, schedule: Schedule, trial: &Trial, pass: Pass) -
             scan(trial, schedule, kernel.groups).repeat(trial.loops as usize)
         }
     };
+    let mut bindings = vec![INPUT, OUTPUT, state_buffer(schedule), SUMS];
+    bindings.extend(work.has_segments().then_some(heads::HEAD_BITS));
     let mut steps = Vec::new();
     for constants in all {
         let dispatch = Step::Dispatch {
             pipeline: kernel.pipelines[0],
-            bindings: vec![INPUT, OUTPUT, state_buffer(schedule), SUMS],
+            bindings: bindings.clone(),
             constants: bytemuck::cast_slice(&[constants]).to_vec(),
             addresses: Vec::new(),
             groups: [constants.groups, 1, 1],
@@ -84,7 +90,7 @@ fn scan(trial: &Trial, schedule: Schedule, groups: u32) -> Vec<Constants> {
         phase: hooks::working_phase(trial),
         one: 1,
     };
-    let needs_totals = groups > 1 || work.scan == Scan::Reduce;
+    let needs_totals = groups > 1 || work.reduces_lanes();
     if schedule.algorithm == Algorithm::TwoPass && needs_totals {
         return vec![Constants { phase: 0, ..last }, last];
     }

@@ -6,7 +6,7 @@ use strum::VariantArray;
 use crate::model::axes::Work;
 use crate::model::axes::values::Op;
 use crate::model::case::schedule::{Algorithm, Schedule};
-use crate::model::trial::{Edge, Family, Patterns, Trial, Values};
+use crate::model::trial::{Edge, Family, NO_HEADS, Patterns, Trial, Values};
 use crate::workload::scan::{edges, patterns};
 
 /// More than one line of the state has.
@@ -46,7 +46,7 @@ pub fn short(plain: &Trial, schedule: Schedule) -> Vec<Trial> {
         add(long, Values::Hashed, Some(3), None);
         add(2 * tile, Values::Hashed, Some(5), None);
     }
-    if schedule.algorithm != Algorithm::TwoPass {
+    if waits(schedule) {
         add(long, Values::Hashed, Some(3), Some(2));
     }
     for edge in edges_of(&plain.work) {
@@ -70,7 +70,28 @@ pub fn short(plain: &Trial, schedule: Schedule) -> Vec<Trial> {
             add(tile + tile / 2 + 1, values, None, None);
         }
     }
+    if plain.work.has_segments() {
+        trials.extend(on_other_heads(&trials, schedule));
+    }
     trials
+}
+
+/// Whether a workgroup waits for the totals of others.
+fn waits(schedule: Schedule) -> bool {
+    matches!(schedule.algorithm, Algorithm::Direct | Algorithm::Pipelined)
+}
+
+/// The long trials again, with segments of one element, within a lane, within a tile, over several, and none.
+fn on_other_heads(trials: &[Trial], schedule: Schedule) -> Vec<Trial> {
+    let long = trials
+        .iter()
+        .filter(|it| it.work.elements == longest(schedule));
+    let tile = schedule.tile_size();
+    let means = [1, 3, tile.div_ceil(8), 3 * tile, NO_HEADS];
+    // The first is repeated.
+    let long = long.skip(1);
+    long.flat_map(|trial| means.map(|mean| trial.with_segments(mean)))
+        .collect()
 }
 
 /// A few tiles and a part: as they come, with one workgroup, and with totals withheld.
@@ -84,12 +105,16 @@ pub fn simulated(plain: &Trial, schedule: Schedule) -> Vec<Trial> {
         ..*plain
     };
     let (groups, withhold) = (Some(1), Some(2));
-    vec![few, Trial { groups, ..few }, Trial { withhold, ..few }]
+    let mut trials = vec![few, Trial { groups, ..few }, Trial { withhold, ..few }];
+    if plain.work.has_segments() {
+        trials.extend([3, schedule.tile_size()].map(|mean| few.with_segments(mean)));
+    }
+    trials
 }
 
 fn edges_of(work: &Work) -> Vec<Edge> {
     if work.op != Op::Compact {
-        return edges::of(work.op, work.ty);
+        return edges::of(work);
     }
     vec![
         Edge::new("none kept", 0, 0),

@@ -1,8 +1,9 @@
-//! The input, and the rule between rounds. shaders/harness/bench_input.hlsli mirrors both.
+//! The input, and the rule between rounds. shaders/harness/bench_input.hlsli and bench.hlsl mirror them.
 //!
-//! Every element has a 32-bit key, at first a hash of its memory index, and is shaped from that
-//! key so that its operator stays informative. Elements travel as their bits, in a `u64`.
+//! Every component has a 32-bit key, at first a hash of its memory index, and is shaped from that
+//! key so that its operator stays informative. Components travel as their bits, in a `u64`.
 
+use super::floats;
 use crate::model::axes::Work;
 use crate::model::axes::values::{Op, Scan, Type};
 use crate::workload::harness::scramble;
@@ -26,10 +27,6 @@ pub fn next_key(key: u32, result: u64) -> u32 {
         .wrapping_add(result as u32 ^ (result >> 32) as u32)
 }
 
-pub fn float(value: f32) -> u64 {
-    value.to_bits().into()
-}
-
 pub fn all_ones(ty: Type) -> u64 {
     u64::MAX >> (64 - 8 * ty.bytes())
 }
@@ -38,7 +35,7 @@ pub fn all_ones(ty: Type) -> u64 {
 pub struct Shaper {
     op: Op,
     ty: Type,
-    /// Keys below this are the 16 or so in a tile that differ from the identity.
+    /// Keys below this are the few in a tile that differ from the identity.
     rare: u32,
     noise_shift: u32,
     slope: u32,
@@ -61,13 +58,23 @@ impl Shaper {
 
     /// For a tile of this size with no slope.
     fn level(work: &Work, size: u32) -> Self {
+        // A half has 11 significant bits, and exponents up to 15.
+        let many = match (work.op, work.ty) {
+            (Op::Plus, Type::F16) => 512,
+            (_, Type::F16) => 1,
+            _ => 16,
+        };
         Self {
             op: work.op,
             ty: work.ty,
-            rare: u32::MAX / size * (size / 2).min(16),
+            rare: u32::MAX / size * (size / 2).min(many),
             noise_shift: 0,
             slope: 0,
         }
+    }
+
+    pub fn float(&self, value: f32) -> u64 {
+        floats::bits(self.ty, value)
     }
 
     fn words(&self, low: u32, high: u32) -> u64 {
@@ -78,10 +85,12 @@ impl Shaper {
     pub fn ranked(&self, rank: u32) -> u64 {
         let rank = if self.op == Op::Min { !rank } else { rank };
         match self.ty {
-            Type::F32 => float(((rank ^ SIGN) as i32 >> 8) as f32),
+            Type::F32 => self.float(((rank ^ SIGN) as i32 >> 8) as f32),
+            Type::F16 => self.float(((rank ^ SIGN) as i32 >> 21) as f32),
+            Type::U16 => u64::from(rank >> 16),
             Type::I32 => u64::from(rank ^ SIGN),
             // The high words often tie, so the low ones get compared too.
-            Type::U32 | Type::U64 => self.words(rank, rank & 0xff00_0000),
+            _ => self.words(rank, rank & 0xff00_0000),
         }
     }
 
@@ -104,18 +113,22 @@ impl Shaper {
                 }
             }
             // ±1, and rarely ±2 or ±0.5: any product is exact, and far from overflow.
-            (Op::Mul, Type::F32) => {
+            (Op::Mul, Type::F32 | Type::F16) => {
                 let exponent = if key < self.rare {
                     126 + (key & 2)
                 } else {
                     127
                 };
-                u64::from(key << 31 | exponent << 23)
+                self.float(f32::from_bits(key << 31 | exponent << 23))
             }
             // Quarters up to ±32: any sum over a tile is exact, in any order.
-            (_, Type::F32) => float((key as i32 >> 24) as f32 * 0.25),
+            (_, Type::F32) => self.float((key as i32 >> 24) as f32 * 0.25),
+            // The same for halves, with so few of up to 3 quarters.
+            (_, Type::F16) if key < self.rare => self.float(((key % 7) as f32 - 3.0) * 0.25),
+            (_, Type::F16) => 0,
             // Odd factors never multiply to zero.
-            (op, _) => self.words(key | u32::from(op == Op::Mul), key.wrapping_mul(GOLDEN)),
+            (Op::Mul | Op::Affine, _) => self.words(key | 1, key.wrapping_mul(GOLDEN)),
+            _ => self.words(key, key.wrapping_mul(GOLDEN)),
         }
     }
 }

@@ -2,8 +2,12 @@
 
 pub mod bits;
 pub mod common;
+pub mod component;
 pub mod edges;
+pub mod floats;
 mod geometry;
+pub mod heads;
 pub mod input;
 pub mod operator;
 pub mod patterns;
+pub mod segments;

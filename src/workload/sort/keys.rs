@@ -70,7 +70,7 @@ fn rank(ty: Type, key: u64) -> u64 {
     match ty {
         Type::F32 if key & SIGN != 0 => key ^ all_ones(ty),
         Type::F32 | Type::I32 => key ^ SIGN,
-        Type::U32 | Type::U64 => key,
+        _ => key,
     }
 }
 
@@ -78,7 +78,7 @@ fn with_rank(ty: Type, rank: u64) -> u64 {
     match ty {
         Type::F32 if rank & SIGN == 0 => rank ^ all_ones(ty),
         Type::F32 | Type::I32 => rank ^ SIGN,
-        Type::U32 | Type::U64 => rank,
+        _ => rank,
     }
 }
 
@@ -106,13 +106,13 @@ fn hashed(trial: &Trial, keys: Keys, index: u32) -> u64 {
     let hash = |word| hash(trial.seed_word, word);
     let skewed = |first| first & hash(first) & hash(hash(first));
     let low = hash(if keys == Keys::Equal { 0 } else { index });
-    let high = || if ty.is_wide() { hash(!low) } else { 0 };
+    let high = || if ty == Type::U64 { hash(!low) } else { 0 };
     let [low, high] = match keys {
         Keys::Uniform | Keys::Equal => [low, high()],
         Keys::Skewed => [skewed(low), skewed(high())],
         // From 1 to 256. A wide key has a tile of the screen above its depth.
         Keys::Depths => [0x3f80_0000 + (low >> 6), high() % SCREEN_TILES],
-        Keys::Sorted if ty.is_wide() => [low, index * (u32::MAX / elements)],
+        Keys::Sorted if ty == Type::U64 => [low, index * (u32::MAX / elements)],
         Keys::Sorted => return with_rank(ty, (index * (u32::MAX / elements)).into()),
     };
     u64::from(high) << 32 | u64::from(low)

@@ -36,7 +36,7 @@ const MAX_TWO_PASS_GROUPS: u32 = 1024;
 fn shapes(algorithm: Algorithm, work: &Work, limits: &Limits) -> Vec<(u32, u32)> {
     let mut shapes = match algorithm {
         _ if limits.kind == Kind::Cpu => Vec::new(),
-        Algorithm::TwoPass => vec![(512, 23)],
+        Algorithm::TwoPass | Algorithm::LastGroup => vec![(512, 23)],
         Algorithm::Pipelined => vec![(512, 23), (512, 15), (256, 21)],
         Algorithm::Direct => {
             let mut shapes = vec![(512, 23), (512, 17), (256, 21), (256, 7)];
@@ -106,6 +106,9 @@ pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Uns
             limit: limits.max_buffers,
         });
     }
+    if schedule.algorithm == Algorithm::LastGroup {
+        return Err(Unsupported::NoSuchForm);
+    }
     limits.require(&[Feature::Ballot, Feature::Shuffle])?;
     match code {
         Code::Tuned(form) if form.lanes == Lanes::Partition => check_partition(work, limits)?,
@@ -136,7 +139,7 @@ fn check_shape(work: &Work, schedule: Schedule, limits: &Limits) -> Result<(), U
     let tiles = schedule.tiles(work.elements.max(trials::longest(schedule)));
     let each = tiles_for_a_group(work, schedule, limits);
     let most = match schedule.algorithm {
-        Algorithm::TwoPass => each.saturating_mul(MAX_TWO_PASS_GROUPS),
+        Algorithm::TwoPass | Algorithm::LastGroup => each.saturating_mul(MAX_TWO_PASS_GROUPS),
         Algorithm::Direct => each.min(MAX_DIRECT_TILES),
         Algorithm::Pipelined => each,
     };
@@ -157,13 +160,13 @@ fn tiles_for_a_group(work: &Work, schedule: Schedule, limits: &Limits) -> u32 {
     limits.max_turns(match schedule.algorithm {
         Algorithm::Direct => late + 8,
         Algorithm::Pipelined => late + in_turns,
-        Algorithm::TwoPass => 2 * in_turns,
+        Algorithm::TwoPass | Algorithm::LastGroup => 2 * in_turns,
     })
 }
 
 pub fn most_groups(schedule: Schedule) -> u32 {
     match schedule.algorithm {
-        Algorithm::TwoPass => MAX_TWO_PASS_GROUPS,
+        Algorithm::TwoPass | Algorithm::LastGroup => MAX_TWO_PASS_GROUPS,
         Algorithm::Direct => MAX_DIRECT_TILES,
         Algorithm::Pipelined => MAX_GROUPS,
     }

@@ -111,7 +111,7 @@ fn parts(kernel: &Kernel, schedule: Schedule, trial: &Trial) -> Vec<(String, Vec
     let resident = trial.groups.unwrap_or(kernel.groups.min(tiles));
     let [counting_groups, groups] = match schedule.algorithm {
         Algorithm::Direct => [tiles.min(COUNTING_GROUPS), tiles],
-        Algorithm::Pipelined | Algorithm::TwoPass => [resident; 2],
+        _ => [resident; 2],
     };
     let passes = sort::passes(work);
     let mut parts = Vec::new();

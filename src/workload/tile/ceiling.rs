@@ -11,6 +11,8 @@ fn least_instructions(work: &Work, loops: u32) -> f64 {
     // A lane's total takes its items two at a time, and a scan one more instruction for each
     // result but the last. A ballot has to pick out each item's bit.
     let total = match work.op {
+        // One instruction may serve two 16-bit items.
+        _ if work.ty.is_16_bit() => return 1.0 / items,
         Op::Plus => (items - 1.0) / 2.0,
         Op::Ballot => items,
         _ => 0.0,
@@ -35,7 +37,7 @@ pub fn shuffles_each_round(work: &Work, shuffles: u32) -> u32 {
         return 0;
     }
     let passes_items = work.layout == Layout::Ordered && work.items > 1;
-    let words = work.items * work.ty.bytes() as u32 / 4;
+    let words = work.items * work.ty.words();
     let passes = match work.input {
         _ if !passes_items => 0,
         Input::Buffer => 2,

@@ -14,10 +14,11 @@ use crate::model::trial::{Trial, Values};
 use crate::workload::contents::Elements;
 use crate::workload::expected::OutputBuffer;
 use crate::workload::harness::{INPUT, OUTPUT};
-use crate::workload::scan::bits::{self, load, store};
+use crate::workload::scan::component::{self, Component};
 use crate::workload::scan::input::{self, Shaper};
 use crate::workload::scan::patterns::rounding;
-use crate::workload::scan::{operator, patterns};
+use crate::workload::scan::segments::{self, Around};
+use crate::workload::scan::{bits, heads, operator, patterns};
 
 pub fn input(trial: &Trial) -> Elements {
     in_tiles(trial, INPUT, |trial, tiles| bytes(trial, tiles, 0))
@@ -99,16 +100,16 @@ pub fn offsets(work: &Work) -> Vec<u32> {
         .collect()
 }
 
-/// A tile after `rounds` rounds, in scan order. After none, it is the input.
-pub fn tile(trial: &Trial, tile: u32, offsets: &[u32], rounds: u32) -> Vec<u64> {
+/// A component of a tile after `rounds` rounds, in scan order. After none, it is the input.
+pub fn tile(component: &Component, tile: u32, offsets: &[u32], rounds: u32) -> Vec<u64> {
+    let trial = &component.trial;
     let work = &trial.work;
     let shaper = Shaper::new(work, tile);
     let mut keys = Vec::new();
     let values = match trial.values {
         Values::Hashed | Values::Edited => {
             let first = tile * work.tile_size();
-            let key = |offset| input::hash(trial.seed_word, first + offset);
-            keys.extend(offsets.iter().map(key));
+            keys.extend(offsets.iter().map(|offset| component.key(first + offset)));
             let shaped = keys.iter().zip(0..);
             shaped.map(|(&key, at)| shaper.shape(key, at)).collect()
         }
@@ -117,20 +118,26 @@ pub fn tile(trial: &Trial, tile: u32, offsets: &[u32], rounds: u32) -> Vec<u64> 
             values[(mark % work.lanes() * work.items + mark % work.items) as usize] = edge.marked;
             values
         }
-        Values::Patterns(patterns) => patterns::elements(trial, patterns, tile),
+        Values::Patterns(patterns) => patterns::elements(component, patterns, tile),
     };
-    after_rounds(trial, tile, values, keys, rounds)
+    after_rounds(trial, tile, offsets, values, keys, rounds)
 }
 
 /// One round over whole tiles of any input.
 fn scanned(trial: &Trial, input: &[u8]) -> Vec<u8> {
-    let (ty, offsets) = (trial.work.ty, offsets(&trial.work));
+    let offsets = offsets(&trial.work);
     let mut bytes = input.to_vec();
-    for (tile, memory) in (0..).zip(bytes.chunks_mut(offsets.len() * ty.bytes() as usize)) {
-        let values = offsets.iter().map(|&at| load(ty, memory, at)).collect();
-        let values = after_rounds(trial, tile, values, Vec::new(), 1);
-        for (value, &offset) in values.into_iter().zip(&offsets) {
-            store(ty, memory, offset, value);
+    let tile_bytes = offsets.len() * trial.work.ty.bytes() as usize;
+    for (tile, memory) in (0..).zip(bytes.chunks_mut(tile_bytes)) {
+        for component in component::all(trial) {
+            let values = offsets
+                .iter()
+                .map(|&at| component.load(memory, at))
+                .collect();
+            let values = after_rounds(&component.trial, tile, &offsets, values, Vec::new(), 1);
+            for (value, &offset) in values.into_iter().zip(&offsets) {
+                component.store(memory, offset, value);
+            }
         }
     }
     bytes
@@ -140,14 +147,17 @@ fn scanned(trial: &Trial, input: &[u8]) -> Vec<u8> {
 fn after_rounds(
     trial: &Trial,
     tile: u32,
+    offsets: &[u32],
     mut values: Vec<u64>,
     mut keys: Vec<u32>,
     rounds: u32,
 ) -> Vec<u64> {
     let work = &trial.work;
     let shaper = Shaper::new(work, tile);
+    let index = |position: usize| tile * work.tile_size() + offsets[position];
     if work.active == Active::All && !work.has_partial_subgroup() || rounds == 0 {
-        scan_rounds(work, &shaper, &mut values, &mut keys, 0.., rounds);
+        let heads = heads::among(trial, (0..values.len()).map(index));
+        scan_rounds(work, &shaper, &mut values, &mut keys, &heads, 0.., rounds);
         return values;
     }
 
@@ -156,11 +166,20 @@ fn after_rounds(
     let active_keys = positions.iter().filter_map(|&at| keys.get(at).copied());
     let mut keys: Vec<_> = active_keys.collect();
     let places = positions.iter().map(|&at| at as u32);
-    scan_rounds(work, &shaper, &mut scanned, &mut keys, places, rounds);
+    let heads = heads::among(trial, positions.iter().copied().map(index));
+    scan_rounds(
+        work,
+        &shaper,
+        &mut scanned,
+        &mut keys,
+        &heads,
+        places,
+        rounds,
+    );
     // A lane that skips the scan stores its input, and one that leaves stores nothing.
-    for (items, lane) in values.chunks_mut(work.items as usize).zip(0..) {
-        if work.has_lanes_that_leave() || !active::exists(work, tile, lane) {
-            items.fill(bits::poison(work.ty));
+    for ((value, &offset), position) in values.iter_mut().zip(offsets).zip(0..) {
+        if work.has_lanes_that_leave() || !active::exists(work, tile, position / work.items) {
+            *value = bits::poison(work.ty, offset);
         }
     }
     for (at, value) in positions.into_iter().zip(scanned) {
@@ -175,6 +194,7 @@ fn scan_rounds(
     shaper: &Shaper,
     values: &mut [u64],
     keys: &mut [u32],
+    heads: &[bool],
     positions: impl Iterator<Item = u32> + Clone,
     rounds: u32,
 ) {
@@ -186,23 +206,27 @@ fn scan_rounds(
                 *value = shaper.shape(*key, position);
             }
         }
-        operator::scan(work.op, work.ty, work.scan, values);
+        match heads {
+            [] => operator::scan(work.op, work.ty, work.scan, values),
+            _ => _ = segments::scan(work, values, heads, Around::nothing(work)),
+        }
     }
 }
 
 /// The bytes of whole tiles after `rounds` rounds, as they lie in memory.
 pub fn bytes(trial: &Trial, tiles: Range<u32>, rounds: u32) -> Vec<u8> {
-    let work = &trial.work;
-    let offsets = offsets(work);
-    let tile_bytes = offsets.len() * work.ty.bytes() as usize;
+    let (offsets, components) = (offsets(&trial.work), component::all(trial));
+    let tile_bytes = offsets.len() * trial.work.ty.bytes() as usize;
     let mut bytes = vec![0; tiles.len() * tile_bytes];
     bytes
         .par_chunks_mut(tile_bytes)
         .enumerate()
         .for_each(|(index, memory)| {
-            let values = tile(trial, tiles.start + index as u32, &offsets, rounds);
-            for (value, &offset) in values.into_iter().zip(&offsets) {
-                store(work.ty, memory, offset, value);
+            for component in &components {
+                let values = tile(component, tiles.start + index as u32, &offsets, rounds);
+                for (value, &offset) in values.into_iter().zip(&offsets) {
+                    component.store(memory, offset, value);
+                }
             }
         });
     bytes

@@ -39,6 +39,7 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code) -> Design {
         define("BENCH_OP", constant("SGB", work.op)),
         define("BENCH_KIND", constant("SGB", work.scan)),
         define("BENCH_TYPE", constant("SGB", work.ty)),
+        define("BENCH_SEGMENTS", u8::from(work.has_segments())),
         define("BENCH_ACTIVE", constant("BENCH", work.active)),
         define("BENCH_LAYOUT", constant("BENCH", work.layout)),
         define("BENCH_INLINE", u8::from(work.input == Input::Inline)),
@@ -59,6 +60,7 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code) -> Design {
             define("SCAN_OP", constant("SCAN", work.op)),
             define("SCAN_KIND", constant("SCAN", work.scan)),
             define("SCAN_TYPE", constant("SCAN", work.ty)),
+            define("SCAN_SEGMENTS", u8::from(work.has_segments())),
             define("SCAN_SHUFFLE_UP", u8::from(shuffle_up)),
             // The kernel can't change the sizes by mistake; see bench_after_kernel.hlsli.
             define("BENCH_ITEMS", work.items),
@@ -67,7 +69,7 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code) -> Design {
         ]);
         defines.extend(kernel.defines.iter().cloned());
     }
-    let Work { op, ty, .. } = *work;
+    let (op, ty) = (settings::native_op(work), work.ty);
     let kind = settings::native_kind(work);
     let job = Job {
         label: String::new(),
@@ -94,7 +96,11 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code) -> Design {
                 Promise::NativeAndTotals { op, ty, kind }
             }
             Code::Native => Promise::Native { op, ty, kind },
-            Code::Emulated if work.active == Active::All && !counts_lanes => Promise::ShufflesOnly,
+            Code::Emulated
+                if work.active == Active::All && !counts_lanes && !work.has_segments() =>
+            {
+                Promise::ShufflesOnly
+            }
             Code::Emulated => Promise::ShufflesAndBallots,
             _ => Promise::Nothing,
         },

@@ -12,10 +12,10 @@ mod words;
 
 use super::contents::{InputBuffer, Loading};
 use super::expected::Expected;
-use super::harness::{INPUT, OUTPUT};
+use super::harness::{BINDINGS, INPUT, OUTPUT};
 use super::interface::{Design, Kernel, Pass, Recipe, Venue, Workload};
 use super::outline::Outline;
-use super::scan::common;
+use super::scan::{common, heads};
 use crate::library::forms;
 use crate::model::axes::values::{Active, Compiler, Input, Scan, Scope, Variant};
 use crate::model::axes::{Axis, Work};
@@ -39,7 +39,7 @@ static OUTLINE: Outline = Outline {
     name: "tiles",
     scopes: &[Scope::Subgroup, Scope::Workgroup],
     op: None,
-    axes: &[Axis::Active],
+    axes: &[Axis::Active, Axis::Segments],
     shapes: Some((&[1, 4, 16], 256)),
     layout: None,
     situations: &[Situation::Repeated, Situation::Latency, Situation::Once],
@@ -85,9 +85,10 @@ impl Workload for TileScans {
     }
 
     fn buffers(&self, _: Code, work: &Work, _: &Limits) -> Buffers {
-        let patterns = trials::pattern_work(work).bytes();
-        let buffers = Buffers::default().with(INPUT, patterns);
-        buffers.with(OUTPUT, patterns)
+        let patterns = trials::pattern_work(work);
+        heads::buffers(work, work.elements.max(patterns.elements))
+            .with(INPUT, patterns.bytes())
+            .with(OUTPUT, patterns.bytes())
     }
 
     fn trials(&self, code: Code, plain: &Trial, venue: Venue) -> Vec<Trial> {
@@ -99,7 +100,7 @@ impl Workload for TileScans {
             Input::Buffer => Loading::ByKernel(job::fill(&trial.work), steps::fill(trial)),
             Input::Inline => Loading::Never,
         };
-        let mut inputs = vec![common::input(trial, cpu::input(trial), fill)];
+        let mut inputs = common::inputs(trial, cpu::input(trial), fill);
         if trial.work.active != Active::All {
             inputs.push(InputBuffer {
                 elements: cpu::active(trial),
@@ -115,7 +116,11 @@ impl Workload for TileScans {
             Pass::Timed | Pass::Captured | Pass::Checked => steps::scan(trial),
             Pass::Lanes(_) => steps::lane_probe(trial),
         };
-        let dispatch = constants.dispatch(kernel.pipelines[0], limits);
+        let mut bindings = BINDINGS;
+        if trial.work.has_segments() {
+            bindings[2] = heads::HEAD_BITS;
+        }
+        let dispatch = constants.dispatch_on(bindings, kernel.pipelines[0], limits);
         Program::new(Buffers::default(), vec![dispatch])
     }
 

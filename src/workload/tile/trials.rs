@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use crate::model::axes::Work;
 use crate::model::case::code::Code;
-use crate::model::trial::{Edge, Family, Patterns, Trial, Values};
+use crate::model::trial::{Edge, Family, NO_HEADS, Patterns, Trial, Values};
 use crate::workload::scan::{edges, patterns};
 
 /// What a short trial on the hashed input covers.
@@ -23,6 +23,7 @@ pub fn short(plain: &Trial, code: Code) -> Vec<Trial> {
         ..*plain
     };
     let mut trials = vec![one_round];
+    trials.extend(on_other_heads(&one_round));
     trials.extend(on_edges(plain));
     trials.extend(on_patterns(plain, code));
     trials.push(Trial {
@@ -40,13 +41,22 @@ pub fn simulated(plain: &Trial) -> Vec<Trial> {
         ..*plain
     };
     let mut trials = vec![few, Trial { loops: 3, ..few }];
-    let edges = edges::of(few.work.op, few.work.ty).into_iter();
+    trials.extend(on_other_heads(&few));
+    let edges = edges::of(&few.work).into_iter();
     trials.extend(
         edges
             .map(Values::Edge)
             .map(|values| Trial { values, ..few }),
     );
     trials
+}
+
+/// Segments of one element, within a lane, over several lanes, over several subgroups, and none.
+fn on_other_heads(trial: &Trial) -> Vec<Trial> {
+    let work = &trial.work;
+    let means = [1, 3, 4 * work.items, work.tile_size() / 2, NO_HEADS].into_iter();
+    let means = means.filter(|_| work.has_segments());
+    means.map(|mean| trial.with_segments(mean)).collect()
 }
 
 /// Whole workgroups with at least so many tiles.
@@ -84,7 +94,7 @@ fn on_patterns(plain: &Trial, code: Code) -> Vec<Trial> {
 fn on_edges(plain: &Trial) -> Vec<Trial> {
     let whole = &plain.work;
     let mut trials = Vec::new();
-    for edge in edges::of(whole.op, whole.ty) {
+    for edge in edges::of(whole) {
         let marks = if edge.marked == edge.background {
             1
         } else {

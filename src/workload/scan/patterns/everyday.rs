@@ -5,7 +5,8 @@ use super::maker::{Maker, Pattern, length_of, pattern};
 use crate::model::axes::Work;
 use crate::model::axes::values::{Op, Type};
 use crate::workload::scan::bits::neutral;
-use crate::workload::scan::input::{all_ones, float};
+use crate::workload::scan::floats;
+use crate::workload::scan::input::all_ones;
 use crate::workload::scan::operator::sign_bit;
 
 /// Each comes this often, with sizes of its own.
@@ -121,19 +122,19 @@ const FOR_EACH_POWER: &[Pattern] = &[
 
 /// The highest power of two that elements may be near.
 fn most_bits(op: Op, ty: Type, length: usize) -> u32 {
-    match (op, ty) {
-        (Op::Mul, Type::F32) => 0,
-        // The sizes of all the terms add up to less than 2^24.
-        (Op::Plus, Type::F32) => 22u32.saturating_sub(length.next_power_of_two().ilog2()),
-        (_, Type::F32) => 23,
-        (_, Type::U32 | Type::I32) => 31,
-        (_, Type::U64) => 62,
+    let digits = floats::digits(ty);
+    match (op, ty.is_float()) {
+        (Op::Mul, true) => 0,
+        // The sizes of all the terms add up to less than a float counts to.
+        (Op::Plus, true) => (digits - 2).saturating_sub(length.next_power_of_two().ilog2()),
+        (_, true) => digits - 1,
+        (_, false) => (8 * ty.bytes() as u32 - 1).min(62),
     }
 }
 
 /// How many there are of the shapes, for the items, and for each power.
 fn counts(work: &Work) -> [u32; 3] {
-    let has_sign = work.ty == Type::F32 || sign_bit(work.ty) != 0;
+    let has_sign = work.ty.is_float() || sign_bit(work.ty) != 0;
     let for_each_power = FOR_EACH_POWER.len() as u32 - if has_sign { 0 } else { 2 };
     [
         SHAPES.len() as u32 * SHAPE_REPEATS,
@@ -180,9 +181,9 @@ impl Maker {
 
     /// A whole number as an element. A product of floats has ±1 alone, for an even and an odd one.
     fn whole(&self, number: i64) -> u64 {
-        match (self.op, self.ty) {
-            (Op::Mul, Type::F32) => float(if number % 2 == 0 { 1.0 } else { -1.0 }),
-            (_, Type::F32) => float(number as f32),
+        match (self.op, self.ty.is_float()) {
+            (Op::Mul, true) => self.float(if number % 2 == 0 { 1.0 } else { -1.0 }),
+            (_, true) => self.float(number as f32),
             _ => number as u64 & all_ones(self.ty),
         }
     }
@@ -195,7 +196,7 @@ impl Maker {
     /// Of any size.
     fn ordinary(&mut self) -> u64 {
         match self.ty {
-            Type::F32 => {
+            Type::F32 | Type::F16 => {
                 let limit = 1 << self.any_power();
                 let number = self.rng.i64(-limit..=limit);
                 self.whole(number)
@@ -206,7 +207,7 @@ impl Maker {
 
     fn large(&mut self) -> u64 {
         match self.ty {
-            Type::F32 => self.whole(1 << self.most_bits() | 1),
+            Type::F32 | Type::F16 => self.whole(1 << self.most_bits() | 1),
             _ => self.any() | 1 << (self.most_bits() - 1),
         }
     }
@@ -230,10 +231,20 @@ impl Maker {
 
     /// Half the tiles of floats that have no size of their own become fractions, which is as exact.
     pub(super) fn scaled(&mut self, mut elements: Vec<u64>) -> Vec<u64> {
-        if self.ty == Type::F32 && self.op != Op::Mul && self.power == 0 && self.rng.bool() {
+        if self.ty.is_float() && self.op != Op::Mul && self.power == 0 && self.rng.bool() {
             let scale = 0.5f32.powi(self.rng.i32(1..=12));
             for element in &mut elements {
-                *element = float(f32::from_bits(*element as u32) * scale);
+                *element = self.float(floats::value(self.ty, *element) * scale);
+            }
+        }
+        elements
+    }
+
+    /// A long sum of halves keeps only so many terms that it stays exact.
+    pub(super) fn thinned(&self, mut elements: Vec<u64>) -> Vec<u64> {
+        if (self.op, self.ty) == (Op::Plus, Type::F16) {
+            for run in elements.chunks_mut(self.length.div_ceil(512)) {
+                run[1..].fill(0);
             }
         }
         elements

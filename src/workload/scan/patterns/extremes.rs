@@ -2,8 +2,8 @@
 
 use super::maker::{Maker, Pattern, pattern};
 use crate::model::axes::values::{Op, Scan, Type};
-use crate::workload::scan::input::{all_ones, float};
-use crate::workload::scan::operator;
+use crate::workload::scan::input::all_ones;
+use crate::workload::scan::{floats, operator};
 
 const SUMS: &[Pattern] = &[
     pattern("24 significant bits", |maker| maker.terms(0)),
@@ -22,6 +22,20 @@ const PRODUCTS: &[Pattern] = &[
         let factors = maker.factors(3, 0);
         maker.among(factors, 0)
     }),
+];
+const HALF_SUMS: &[Pattern] = &[
+    pattern("11 significant bits", |maker| maker.terms(0)),
+    pattern("fractions", |maker| maker.terms(-11)),
+    pattern("tiny numbers", |maker| maker.terms(-14)),
+    pattern("huge numbers", |maker| maker.terms(4)),
+    SUMS[4],
+];
+const HALF_PRODUCTS: &[Pattern] = &[
+    pattern("11 significant bits", |maker| maker.factors(1, 0)),
+    PRODUCTS[1],
+    pattern("tiny numbers", |maker| maker.factors(3, -10)),
+    pattern("huge numbers", |maker| maker.factors(3, 10)),
+    PRODUCTS[5],
 ];
 /// These make ranks, not elements. The last two are for `u64` alone.
 const ORDERS: &[Pattern] = &[
@@ -98,10 +112,12 @@ const INFINITE_ORDERS: &[Pattern] = &[
 
 pub fn finite(op: Op, ty: Type) -> &'static [Pattern] {
     match (op, ty) {
-        (Op::Min | Op::Max, _) if ty.is_wide() => ORDERS,
+        (Op::Min | Op::Max, Type::U64) => ORDERS,
         (Op::Min | Op::Max, _) => &ORDERS[..ORDERS.len() - 2],
         (Op::Mul, Type::F32) => PRODUCTS,
         (_, Type::F32) => SUMS,
+        (Op::Mul, Type::F16) => HALF_PRODUCTS,
+        (_, Type::F16) => HALF_SUMS,
         _ => WORDS,
     }
 }
@@ -132,7 +148,8 @@ impl Maker {
     }
 
     fn limit(&mut self) -> u64 {
-        [0, 1, 0x7fff_ffff, 0x8000_0000, 0xffff_ffff][self.rng.usize(..5)]
+        let middle = self.middle().min(1 << 31);
+        [0, 1, middle - 1, middle, 2 * middle - 1][self.rng.usize(..5)]
     }
 
     /// Ranks that differ in their low bits alone.
@@ -148,29 +165,30 @@ impl Maker {
             _ => rank,
         };
         match self.ty {
-            Type::U32 | Type::U64 => rank,
             Type::I32 => rank ^ self.middle(),
-            Type::F32 => {
-                let (is_positive, bits) = (rank >= self.middle(), rank as u32);
-                let size = if is_positive { bits } else { !bits } & 0x7fff_ffff;
-                let (least, most) = (f32::MIN_POSITIVE.to_bits(), f32::MAX.to_bits());
+            Type::F32 | Type::F16 => {
+                let (sign, shift) = (floats::sign(self.ty), floats::digits(self.ty) - 1);
+                let size = if rank >= sign { rank } else { !rank } & (sign - 1);
+                let most = self.float(floats::largest(self.ty)) >> shift;
                 // Past either end, the fraction is kept and the exponent is that end's.
-                let exponent = (size >> 23).clamp(least >> 23, most >> 23) * u32::from(size > 0);
-                u64::from(u32::from(!is_positive) << 31 | exponent << 23 | size & 0x7f_ffff)
+                let exponent = (size >> shift).clamp(1, most) * u64::from(size > 0);
+                !rank & sign | exponent << shift | size & ((1 << shift) - 1)
             }
+            _ => rank,
         }
     }
 
-    /// Multiples of 2^`exponent` whose sizes add up to less than 2^24 of them. Either one has 24
-    /// bits, or all share them.
+    /// Multiples of 2^`exponent` whose sizes add up to no more than a float counts. Either one has all
+    /// its significant bits, or all share them.
     fn terms(&mut self, exponent: i32) -> Vec<u64> {
         let (has_long_term, has_signs) = (self.rng.u32(..4) > 0, self.rng.bool());
-        let shared = if has_long_term { 1 << 22 } else { 1 << 24 };
-        let most = ((shared - 1) / self.length) as u64;
+        let quarter = 1 << (floats::digits(self.ty) - 2);
+        let shared = if has_long_term { quarter } else { 4 * quarter };
+        let most = (shared - 1) / self.length as u64;
         let mut units = self.each(|maker| maker.rng.u64(..=most));
         if has_long_term {
             let place = self.place();
-            units[place] = self.rng.u64(1 << 23..3 << 22) | 1;
+            units[place] = self.rng.u64(2 * quarter..3 * quarter) | 1;
         }
         let term = |units: u64| {
             let sign = if has_signs && units > 0 && self.rng.bool() {
@@ -178,30 +196,36 @@ impl Maker {
             } else {
                 1.0
             };
-            float((sign * units as f64 * 2f64.powi(exponent)) as f32)
+            self.float((sign * units as f64 * 2f64.powi(exponent)) as f32)
         };
         units.into_iter().map(term).collect()
     }
 
     /// Every other term is 0, or takes back the one before it.
     fn cancelling(&mut self) -> Vec<u64> {
-        let most = (((1 << 24) - 1) / self.length) as i32;
-        let mut terms = self.each(|maker| float(maker.rng.i32(-most..=most) as f32));
+        let most = (((1 << floats::digits(self.ty)) - 1) / self.length) as i32;
+        let mut terms =
+            self.each(|maker| floats::bits(maker.ty, maker.rng.i32(-most..=most) as f32));
         for [first, second] in terms.as_chunks_mut().0 {
-            *second = if self.rng.bool() { *first ^ 1 << 31 } else { 0 };
+            *second = if self.rng.bool() {
+                *first ^ floats::sign(self.ty)
+            } else {
+                0
+            };
         }
         terms
     }
 
-    /// ±1, but for some odd factors that share 24 bits. The first is scaled by 2^`exponent`.
+    /// ±1, but for some odd factors that share all the bits. The first is scaled by 2^`exponent`.
     fn factors(&mut self, count: u32, exponent: i32) -> Vec<u64> {
-        let mut factors = self.each(|maker| float(if maker.rng.bool() { 1.0 } else { -1.0 }));
-        let bits = 24 / count;
+        let mut factors =
+            self.each(|maker| floats::bits(maker.ty, if maker.rng.bool() { 1.0 } else { -1.0 }));
+        let bits = floats::digits(self.ty) / count;
         for index in 0..count {
             let odd = self.rng.u32(1 << (bits - 1)..1 << bits) | 1;
             let scale = if index == 0 { exponent } else { 0 } - self.rng.i32(0..2);
             let place = self.place();
-            factors[place] = float(odd as f32 * 2f32.powi(1 - bits as i32) * 2f32.powi(scale));
+            factors[place] = self.float(odd as f32 * 2f32.powi(1 - bits as i32) * 2f32.powi(scale));
         }
         factors
     }
@@ -231,7 +255,7 @@ impl Maker {
             _ => [self.place(), self.rng.usize(..self.length)],
         };
         for place in places {
-            elements[place] = float(infinity);
+            elements[place] = self.float(infinity);
         }
         elements
     }

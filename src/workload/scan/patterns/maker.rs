@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use crate::model::axes::Work;
 use crate::model::axes::values::{Op, Scan, Scope, Type};
+use crate::workload::scan::floats;
 use crate::workload::scan::input::all_ones;
 
 #[derive(Clone, Copy)]
@@ -45,6 +46,10 @@ impl Maker {
         let place = self.place();
         elements[place] = special;
         elements
+    }
+
+    pub fn float(&self, value: f32) -> u64 {
+        floats::bits(self.ty, value)
     }
 
     pub fn any(&mut self) -> u64 {

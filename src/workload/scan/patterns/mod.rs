@@ -1,6 +1,6 @@
 //! Inputs that the host makes up, for the faults that the timed input is too tame to show.
 //!
-//! But for those that round, every `f32` result is exact in any order, over any subset of the
+//! But for those that round, every float result is exact in any order, over any subset of the
 //! elements. None is ever subnormal.
 
 mod everyday;
@@ -10,6 +10,7 @@ pub mod rounding;
 
 use fastrand::Rng;
 
+use super::component::{Component, scalar_work};
 use crate::model::axes::Work;
 use crate::model::axes::values::{Op, Type};
 use crate::model::trial::{Family, Patterns, Trial, Values};
@@ -26,6 +27,7 @@ fn fixed(work: &Work, family: Family) -> &'static [Pattern] {
 }
 
 pub fn count(work: &Work, family: Family) -> u32 {
+    let work = &scalar_work(work);
     match family {
         // It only moves its elements, and its own input has every bit in use.
         _ if work.op == Op::Compact => 0,
@@ -35,7 +37,7 @@ pub fn count(work: &Work, family: Family) -> u32 {
 }
 
 fn of_tile(trial: &Trial, patterns: Patterns, tile: u32) -> Pattern {
-    let (work, number) = (&trial.work, patterns.first + tile);
+    let (work, number) = (&scalar_work(&trial.work), patterns.first + tile);
     match fixed(work, patterns.family) {
         [] => everyday::nth(work, number, trial.seed_word),
         all => all[number as usize % all.len()],
@@ -51,10 +53,12 @@ pub fn name(trial: &Trial, tile: u32) -> Option<String> {
     Some(name.replace("{k}", &power.to_string()))
 }
 
-/// The elements of one tile, or of a whole buffer, in the order of its scan.
-pub fn elements(trial: &Trial, patterns: Patterns, tile: u32) -> Vec<u64> {
+/// A component of one tile, or of a whole buffer, in the order of its scan. The others have the same
+/// pattern, with other draws.
+pub fn elements(component: &Component, patterns: Patterns, tile: u32) -> Vec<u64> {
+    let trial = &component.trial;
     let (work, pattern) = (&trial.work, of_tile(trial, patterns, tile));
-    let number = u64::from(patterns.first + tile);
+    let number = u64::from(patterns.first + tile + (component.number << 30));
     let mut maker = Maker {
         rng: Rng::with_seed(u64::from(trial.seed_word) << 32 | number),
         op: work.op,
@@ -70,7 +74,10 @@ pub fn elements(trial: &Trial, patterns: Patterns, tile: u32) -> Vec<u64> {
         (Family::Extremes, Op::Min | Op::Max) => {
             made.into_iter().map(|rank| maker.ranked(rank)).collect()
         }
-        (Family::Everyday, _) => maker.scaled(made),
+        (Family::Everyday, _) => {
+            let scaled = maker.scaled(made);
+            maker.thinned(scaled)
+        }
         _ => made,
     }
 }

@@ -4,7 +4,6 @@ use super::maker::{Maker, Pattern, pattern};
 use crate::model::axes::Work;
 use crate::model::axes::values::Op;
 use crate::model::trial::Trial;
-use crate::workload::scan::input::float;
 
 pub(super) const OF_SUMS: &[Pattern] = &[
     pattern("weights that round", |maker| maker.weights(0)),
@@ -51,6 +50,10 @@ pub(super) const OF_PRODUCTS: &[Pattern] = &[
     }),
 ];
 
+fn float(value: f32) -> u64 {
+    value.to_bits().into()
+}
+
 impl Maker {
     /// So near 1 that a product of them all stays within 2^±100.
     fn factor(&mut self, side: f32) -> u64 {
@@ -75,7 +78,7 @@ fn bound(terms: f32, size: f32) -> f32 {
     (growth.exp_m1() * f64::from(size)) as f32
 }
 
-/// How far each element of a trial's output may be off. `scanned` makes one round over any input.
+/// How far each float of a trial's output may be off. `scanned` makes one round over any input.
 pub fn allowed(trial: &Trial, input: &[u8], scanned: fn(&Trial, &[u8]) -> Vec<u8>) -> Vec<f32> {
     let input: Vec<f32> = bytemuck::pod_collect_to_vec(input);
     let scan_of = |op, term: fn(f32) -> f32| -> Vec<f32> {
