@@ -2,35 +2,45 @@
 // Takes `count` elements as one whole, in memory order. The top of {{header}} says how to
 // compile it, and what the host has to do.
 #extension GL_GOOGLE_include_directive : require
-{% if type == "u64" %}
-#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
-{% endif %}
+{% include "extensions.comp" %}
 
+{% include "struct.h" %}
 layout(push_constant) uniform Constants {
     uint count;
     uint groups;
     uint phase;
     uint one; // always 1: a compiler that can see that makes slower code
+{% if heads == "offsets" %}
+    uint segments;
+{% elif heads == "rows" %}
+    uint row_length;
+{% endif %}
 #ifdef {{name}}_COUNT_FROM_BUFFER
     uint count_word; // where `counts` has the count, which `count` then limits; all ones for nowhere
 #endif
 } constants;
 
+{% if reads_words %}
 // A second view of a buffer is for accesses of 16 bytes.
-{% if in_place %}
-layout(std430, binding = 1) buffer Outputs { {{output}} outputs[]; };
-layout(std430, binding = 1) buffer OutputWords { uvec4 output_words[]; };
-{% else %}
-layout(std430, binding = 0) readonly buffer Inputs { {{element}} inputs[]; };
-layout(std430, binding = 0) readonly buffer InputWords { uvec4 input_words[]; };
-layout(std430, binding = 1) writeonly buffer Outputs { {{output}} outputs[]; };
-{% if op != "compact" %}
-layout(std430, binding = 1) writeonly buffer OutputWords { uvec4 output_words[]; };
 {% endif %}
+{% if not in_place %}
+layout(std430, binding = 0) readonly buffer Inputs { {{stored}} inputs[]; };
+{% if reads_words %}
+layout(std430, binding = 0) readonly buffer InputWords { uvec4 input_words[]; };
+{% endif %}
+{% endif %}
+layout(std430, binding = 1) {{ "writeonly " if not in_place }}buffer Outputs { {{output}} outputs[]; };
+{% if writes_words %}
+layout(std430, binding = 1) {{ "writeonly " if not in_place }}buffer OutputWords { uvec4 output_words[]; };
 {% endif %}
 layout(std430, binding = 2) coherent buffer State { uint state[]; };
 {% if op == "compact" %}
 layout(std430, binding = 3) writeonly buffer KeptCount { uint kept_count; };
+{% elif counts_output %}
+layout(std430, binding = 3) writeonly buffer SegmentCount { uint segment_count; };
+{% endif %}
+{% if heads and heads != "rows" %}
+layout(std430, binding = 5) readonly buffer Segments { uint {{ "head_bits" if heads == "bits" else heads }}[]; };
 {% endif %}
 #ifdef {{name}}_COUNT_FROM_BUFFER
 layout(std430, binding = 4) readonly buffer Counts { uint counts[]; };
@@ -38,17 +48,7 @@ layout(std430, binding = 4) readonly buffer Counts { uint counts[]; };
 layout(constant_id = 0) const bool reads_count = true;
 #endif
 
-{% if in_place %}
-#define SGB_READ(index) outputs[index]
-#define SGB_READ_WORDS(index) output_words[index]
-{% else %}
-#define SGB_READ(index) inputs[index]
-#define SGB_READ_WORDS(index) input_words[index]
-{% endif %}
-#define SGB_WRITE(index, value) outputs[index] = value
-{% if op != "compact" %}
-#define SGB_WRITE_WORDS(index, words) output_words[index] = words
-{% endif %}
+{% include "access.h" %}
 #define SGB_STATE(word) state[word]
 {% if op == "compact" %}
 {% if algorithm == "two_pass" %}
@@ -56,6 +56,8 @@ layout(constant_id = 0) const bool reads_count = true;
 {% endif %}
 #define SGB_WRITE_COUNT(kept) kept_count = kept
 // It keeps the elements whose lowest bit is set. For others, define SGB_KEEP(value) here.
+{% elif counts_output %}
+#define SGB_WRITE_COUNT(segments) segment_count = segments
 {% endif %}
 #include "{{header}}"
 

@@ -1,3 +1,6 @@
+{% set layout = "segments" if heads == "offsets" else "row_length" if heads == "rows" else none %}
+{% set marks = "heads" if heads == "bits" else heads if heads != "rows" else none %}
+{% set count_range = "kept" if op == "compact" else "segment_count" if counts_output else none %}
 // Runs {{example}} on Vulkan 1.1 or later. It is C99 and C++, and holds the shader's SPIR-V.
 // {{name}}_test.c is a whole program around it.
 //
@@ -9,9 +12,9 @@
 // The scan runs in the compute shader stage. Put a barrier between it and whatever writes its input or its count, or
 // reads its results. One {{name}}_scan is for one queue, and puts its own barrier between its scans. It binds its own
 // pipeline, descriptor set and push constants.
-{% if int64 %}
+{% if device_features %}
 //
-// The device must have shaderInt64 enabled{% if extended_types %}, and shaderSubgroupExtendedTypes{% endif %}.
+// The device must have these enabled: {{ device_features | join(", ") }}.
 {% endif %}
 //
 {{credit}}#ifndef SGB_HOST_{{name}}
@@ -51,6 +54,18 @@ typedef struct {{name}}_create_info {
     VkDescriptorBufferInfo state;   // for this scan alone, and with TRANSFER_DST usage
 {% if op == "compact" %}
     VkDescriptorBufferInfo kept;    // one uint32_t: how many elements were kept
+{% elif counts_output %}
+    VkDescriptorBufferInfo segment_count;  // one uint32_t: how many totals were written
+{% endif %}
+{% if heads == "bits" %}
+    VkDescriptorBufferInfo heads;   // element i starts a segment if bit i % 32 of uint32_t i / 32 is set
+{% elif heads == "keys" %}
+    VkDescriptorBufferInfo keys;    // a uint32_t for each element: a segment starts where it changes
+{% elif heads == "offsets" %}
+    VkDescriptorBufferInfo offsets; // a uint32_t for each segment: where it starts. They never fall.
+    uint32_t segments;              // at least 1
+{% elif heads == "rows" %}
+    uint32_t row_length;            // of every segment; at least 1
 {% endif %}
     VkDescriptorBufferInfo counts;  // for {{name}}_record_counted; otherwise leave it zero
     // Optional: SPIR-V of your own edit of {{example}}, compiled with {{name}}_COUNT_FROM_BUFFER defined.
@@ -61,6 +76,9 @@ typedef struct {{name}}_create_info {
 typedef struct {{name}}_scan {
     VkDevice device;
     uint32_t capacity;
+{% if layout %}
+    uint32_t {{layout}};
+{% endif %}
     VkDescriptorBufferInfo state;
     VkDescriptorBufferInfo counts;
     VkDescriptorSetLayout set_layout;
@@ -80,9 +98,32 @@ static inline uint32_t {{name}}_tiles(uint32_t count) {
 static inline VkDeviceSize {{name}}_input_bytes(uint32_t capacity) {
     return (VkDeviceSize){{element_bytes}} * (capacity ? capacity : 1);
 }
-static inline VkDeviceSize {{name}}_output_bytes(uint32_t capacity) {
-    return (VkDeviceSize){{output_bytes}} * (capacity ? capacity : 1);
+{% if scan == "total" and heads %}
+{% if heads == "offsets" %}
+// There is a total for each of the segments.
+{% elif heads == "rows" %}
+// There is a total for each row, or part of one, in the capacity.
+{% else %}
+// Any element may start a segment, so there has to be room for as many totals as the capacity.
+{% endif %}
+static inline VkDeviceSize {{name}}_output_bytes(uint32_t totals) {
+    return (VkDeviceSize){{output_bytes}} * (totals ? totals : 1);
 }
+{% else %}
+static inline VkDeviceSize {{name}}_output_bytes(uint32_t capacity) {
+{% if scan == "total" %}
+    (void)capacity;
+    return {{output_bytes}};
+{% else %}
+    return (VkDeviceSize){{output_bytes}} * (capacity ? capacity : 1);
+{% endif %}
+}
+{% endif %}
+{% if heads == "bits" %}
+static inline VkDeviceSize {{name}}_heads_bytes(uint32_t capacity) {
+    return sizeof(uint32_t) * (capacity ? ((VkDeviceSize)capacity + 31) / 32 : 1);
+}
+{% endif %}
 static inline VkDeviceSize {{name}}_state_bytes(uint32_t capacity) {
 {% if state.each == 0 %}
     (void)capacity;
@@ -94,19 +135,35 @@ static inline VkDeviceSize {{name}}_state_bytes(uint32_t capacity) {
 {% endif %}
 }
 
-enum { sgb_{{name}}_bindings = 5, sgb_{{name}}_constants = 5 };
+enum { sgb_{{name}}_bindings = {{ 6 if marks else 5 }}, sgb_{{name}}_constants = {{ 6 if layout else 5 }} };
 
 {% include "host_vulkan.h" %}
 
 static inline int sgb_{{name}}_has_room(const {{name}}_create_info* info) {
+{% if layout %}
+    if (!info->{{layout}}) return 0;
+{% endif %}
     const sgb_{{name}}_use used[] = {
 {% if not in_place %}
         {info->input, {{name}}_input_bytes(info->capacity)},
 {% endif %}
-{% if op == "compact" %}
-        {info->kept, sizeof(uint32_t)},
+{% if count_range %}
+        {info->{{count_range}}, sizeof(uint32_t)},
 {% endif %}
+{% if heads == "bits" %}
+        {info->heads, {{name}}_heads_bytes(info->capacity)},
+{% elif heads == "keys" %}
+        {info->keys, sizeof(uint32_t) * (VkDeviceSize)(info->capacity ? info->capacity : 1)},
+{% elif heads == "offsets" %}
+        {info->offsets, sizeof(uint32_t) * (VkDeviceSize)info->segments},
+{% endif %}
+{% if scan == "total" and heads == "offsets" %}
+        {info->output, {{name}}_output_bytes(info->segments)},
+{% elif scan == "total" and heads == "rows" %}
+        {info->output, {{name}}_output_bytes(info->capacity / info->row_length + (info->capacity % info->row_length != 0))},
+{% else %}
         {info->output, {{name}}_output_bytes(info->capacity)},
+{% endif %}
         {info->state, {{name}}_state_bytes(info->capacity)},
     };
     return sgb_{{name}}_are_apart(used, sizeof used / sizeof *used);
@@ -121,12 +178,15 @@ static inline VkResult {{name}}_create(const {{name}}_create_info* info, {{name}
     if (info->code && info->counts.buffer && !sgb_{{name}}_code_binds(info, 4)) return VK_ERROR_INITIALIZATION_FAILED;
     scan->device = info->device;
     scan->capacity = info->capacity;
+{% if layout %}
+    scan->{{layout}} = info->{{layout}};
+{% endif %}
     scan->state = info->state;
     scan->counts = info->counts;
     // A binding that is never read gets the state.
     const VkDescriptorBufferInfo buffers[sgb_{{name}}_bindings] = {
-        info->{{ "output" if in_place else "input" }}, info->output, info->state, info->{{ "kept" if op == "compact" else "state" }},
-        info->counts.buffer ? info->counts : info->state};
+        info->{{ "output" if in_place else "input" }}, info->output, info->state, info->{{ count_range or "state" }},
+        info->counts.buffer ? info->counts : info->state{{ ", info->" ~ marks if marks }}};
     VkResult result = sgb_{{name}}_create_sets(scan, buffers);
     if (result == VK_SUCCESS) result = sgb_{{name}}_create_pipelines(info, scan);
     if (result != VK_SUCCESS) {{name}}_destroy(scan);
@@ -148,13 +208,13 @@ static inline void sgb_{{name}}_record(const {{name}}_scan* scan, VkCommandBuffe
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, scan->layout, 0, 1, scan->sets, 0, NULL);
 {% if algorithm != "two_pass" %}
     const uint32_t first_phase = 1;
-{% elif scan == "reduce" %}
+{% elif scan == "reduce" and not heads %}
     const uint32_t first_phase = 0;
 {% else %}
     const uint32_t first_phase = groups > 1 ? 0 : 1;
 {% endif %}
     for (uint32_t phase = first_phase; phase <= 1; ++phase) {
-        const uint32_t constants[5] = {count, groups, phase, 1, word};
+        const uint32_t constants[sgb_{{name}}_constants] = {count, groups, phase, 1, {{ "scan->" ~ layout ~ ", " if layout }}word};
         sgb_{{name}}_barrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT);
         vkCmdPushConstants(commands, scan->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof constants, constants);
         vkCmdDispatch(commands, groups, 1, 1);

@@ -9,24 +9,31 @@
 //
 {{credit}}{% include "test_vulkan.c" %}
 
-typedef {{ {"u32": "uint32_t", "i32": "int32_t", "f32": "float", "u64": "uint64_t"}[type] }} Element;
-typedef {{ "uint32_t" if indices else "Element" }} Output;
+{% include "scan_test_values.c" %}
 
-enum { kSubmissions = 40 };
+enum { kSubmissions = 40, kOutputBytes = {{output_bytes}} };
+{% if heads == "offsets" %}
+enum { kSegments = 3000 };
+{% elif heads == "rows" %}
+enum { kRowLength = 777 };
+{% endif %}
 
 // A scan and its buffers, with the host's copy of each.
 typedef struct {
     {{name}}_scan scan;
-    Buffer input, output, count, kept;
-    Buffer host_input, host_output, host_count, host_kept;
+    Buffer input, output, count, kept, heads;
+    Buffer host_input, host_output, host_count, host_kept, host_heads;
 } Job;
 
 static Job MakeJob(const Gpu* gpu, uint32_t capacity) {
     Job job;
     job.input = MakeBuffer(gpu, {{name}}_input_bytes(capacity), 0);
     job.host_input = MakeBuffer(gpu, {{name}}_input_bytes(capacity), 1);
-    job.output = MakeBuffer(gpu, {{name}}_output_bytes(capacity + kGuard), 0);
-    job.host_output = MakeBuffer(gpu, {{name}}_output_bytes(capacity + kGuard), 1);
+    const VkDeviceSize room = (VkDeviceSize)capacity + {{ "kSegments + " if heads == "offsets" }}kGuard;
+    job.output = MakeBuffer(gpu, room * kOutputBytes, 0);
+    job.host_output = MakeBuffer(gpu, room * kOutputBytes, 1);
+    job.heads = MakeBuffer(gpu, {{ "room * " if heads }}sizeof(uint32_t), 0);
+    job.host_heads = MakeBuffer(gpu, job.heads.range.range, 1);
     job.count = MakeBuffer(gpu, sizeof(uint32_t), 0);
     job.host_count = MakeBuffer(gpu, sizeof(uint32_t), 1);
     job.kept = MakeBuffer(gpu, sizeof(uint32_t), 0);
@@ -43,6 +50,16 @@ static Job MakeJob(const Gpu* gpu, uint32_t capacity) {
         .state = MakeBuffer(gpu, {{name}}_state_bytes(capacity), 0).range,
 {% if op == "compact" %}
         .kept = job.kept.range,
+{% elif counts_output %}
+        .segment_count = job.kept.range,
+{% endif %}
+{% if heads == "rows" %}
+        .row_length = kRowLength,
+{% elif heads %}
+        .{{ "heads" if heads == "bits" else heads }} = job.heads.range,
+{% endif %}
+{% if heads == "offsets" %}
+        .segments = kSegments,
 {% endif %}
         .counts = job.count.range,
     };
@@ -62,6 +79,7 @@ static VkCommandBuffer Record(const Gpu* gpu, const Job* job, const uint32_t* pu
     Copy(commands, job->host_output, job->output);
     Copy(commands, job->host_count, job->count);
     Copy(commands, job->host_kept, job->kept);
+    Copy(commands, job->host_heads, job->heads);
     Barrier(commands);
     if (pushed) {
         {{name}}_record(&job->scan, commands, *pushed);
@@ -76,115 +94,137 @@ static VkCommandBuffer Record(const Gpu* gpu, const Job* job, const uint32_t* pu
     return commands;
 }
 
-// Element `index` of `count`. Every result is exact in any order, and keeps changing up to the end.
-static Element MakeElement(uint32_t index, uint32_t count) {
-    const uint64_t high = Random();
-    const uint64_t bits = high << 32 | Random();
-    (void)index, (void)count;
-{% if op == "min" %}
-    return (Element)(count - index + bits % 64);
-{% elif op == "max" %}
-    return (Element)(index + bits % 64);
-{% elif op in ["and", "or"] %}
-    return (Element){{ "~" if op == "and" }}((uint64_t)(high % count < 16) << bits % (8 * sizeof(Element)));
-{% elif type == "f32" and op == "mul" %}
-    return bits & 1 ? 1.0f : -1.0f;
-{% elif type == "f32" and op == "plus" %}
-    return (float)(bits % 15) - 7.0f;
-{% elif type == "f32" %}
-    return 1.0f + (float)(bits % 0x800000) / 0x800000;
-{% elif op == "mul" %}
-    return (Element)(bits | 1);
-{% else %}
-    return (Element)bits;
-{% endif %}
-}
-
 {% if op == "compact" %}
 // Writes the right output, and returns its length. The shader keeps the elements whose lowest bit is set.
-static uint32_t Expect(const Element* input, uint32_t count, Output* output) {
+static uint32_t Expect(const Job* job, uint32_t count, void* output) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; ++i) {
-{% if type == "f32" %}
+        const Element element = Load(job->host_input.mapped, i);
         uint32_t bits;
-        memcpy(&bits, &input[i], sizeof bits);
-        if (bits & 1) output[kept++] = {{ "i" if indices else "input[i]" }};
+        memcpy(&bits, &element, sizeof bits);
+{% if indices %}
+        if (bits & 1) ((uint32_t*)output)[kept++] = i;
 {% else %}
-        if (input[i] & 1) output[kept++] = {{ "i" if indices else "input[i]" }};
+        if (bits & 1) Store(output, kept++, element);
 {% endif %}
     }
     return kept;
 }
 {% else %}
-static Element Combine(Element a, Element b) {
-{% if op in ["min", "max"] %}
-    return a {{ "<" if op == "min" else ">" }} b ? a : b;
-{% elif type == "f32" %}
-    return a {{ "+" if op == "plus" else "*" }} b;
-{% elif op == "ballot" %}
-    return a + (b & 1);
+// Where the segment ends that has this number, and starts at `start`.
+static uint32_t EndOfSegment(const Job* job, uint32_t segment, uint32_t start, uint32_t count) {
+    const uint32_t* heads = job->host_heads.mapped;
+    (void)heads, (void)segment, (void)start;
+{% if heads == "offsets" %}
+    return segment + 1 < kSegments && heads[segment + 1] < count ? heads[segment + 1] : count;
+{% elif heads == "rows" %}
+    return count - start > kRowLength ? start + kRowLength : count;
+{% elif heads %}
+    uint32_t end = start + 1;
+    while (end < count && {{ "!(heads[end / 32] >> end % 32 & 1)" if heads == "bits" else "heads[end] == heads[start]" }}) ++end;
+    return end;
 {% else %}
-    return (Element)((uint64_t)a {{ {"plus": "+", "mul": "*", "and": "&", "or": "|", "xor": "^"}[op] }} (uint64_t)b);
+    return count;
 {% endif %}
 }
 
 // Writes the right output, and returns its length.
-static uint32_t Expect(const Element* input, uint32_t count, Output* output) {
-{% if op == "min" %}
-    Element total = {{ {"u32": "UINT32_MAX", "i32": "INT32_MAX", "f32": "0x1.fffffep127f", "u64": "UINT64_MAX"}[type] }};
-{% elif op == "max" %}
-    Element total = {{ {"u32": "0", "i32": "INT32_MIN", "f32": "-0x1.fffffep127f", "u64": "0"}[type] }};
-{% else %}
-    Element total = {{ "1" if op == "mul" else "~(Element)0" if op == "and" else "0" }};
+static uint32_t Expect(const Job* job, uint32_t count, void* output) {
+    uint32_t segment = 0;
+    for (uint32_t start = 0; {{ "segment < kSegments" if heads == "offsets" else "start < count" if heads else "segment < 1" }}; ++segment) {
+        const uint32_t end = EndOfSegment(job, segment, start, count);
+        Element total = Identity();
+        for (uint32_t i = start; i < end; ++i) {
+{% if scan == "exclusive" %}
+            Store(output, i, total);
 {% endif %}
+            total = Combine(total, Load(job->host_input.mapped, i));
 {% if scan == "inclusive" %}
-    for (uint32_t i = 0; i < count; ++i) output[i] = total = Combine(total, input[i]);
-{% elif scan == "exclusive" %}
-    for (uint32_t i = 0; i < count; ++i) {
-        output[i] = total;
-        total = Combine(total, input[i]);
-    }
-{% else %}
-    for (uint32_t i = 0; i < count; ++i) total = Combine(total, input[i]);
-    for (uint32_t i = 0; i < count; ++i) output[i] = total;
+            Store(output, i, total);
 {% endif %}
-    return count;
+        }
+{% if scan == "reduce" %}
+        for (uint32_t i = start; i < end; ++i) Store(output, i, total);
+{% elif scan == "total" %}
+        Store(output, segment, total);
+{% endif %}
+        start = end;
+    }
+    return {{ "segment" if scan == "total" else "count" }};
 }
 {% endif %}
+
+{% if heads and heads != "rows" %}
+// Segments of another mean length each time.
+static void MakeHeads(uint32_t* heads, uint32_t count) {
+{% if heads == "offsets" %}
+    // Some are empty, and the last may start past the end or long before it.
+    const uint32_t most = 1 + count / (kSegments >> Random() % 3 * 4) * (Random() % 4);
+    heads[0] = 0;
+    for (uint32_t i = 1; i < kSegments; ++i) heads[i] = heads[i - 1] + (Random() % 4 ? Random() % (most + 1) : 0);
+{% else %}
+    const uint32_t mean = 1u << Random() % 18;
+{% if heads == "bits" %}
+    memset(heads, 0, {{name}}_heads_bytes(count));
+    for (uint32_t i = 0; i < count; ++i) heads[i / 32] |= (uint32_t)(Random() % mean == 0) << i % 32;
+{% else %}
+    for (uint32_t i = 0; i < count; ++i) heads[i] = i > 0 && Random() % mean ? heads[i - 1] : Random() % 5;
+{% endif %}
+{% endif %}
+}
+
+{% endif %}
+// Ends the program unless this element of the output is right. The sign of a zero doesn't count.
+static void CheckElement(const void* output, const void* expected, uint32_t index, uint32_t count, uint32_t length) {
+    const size_t start = (size_t)index * kOutputBytes;
+    if (!memcmp((const char*)output + start, (const char*)expected + start, kOutputBytes)) return;
+    for (int c = 0; c < kComponents; ++c) {
+{% if indices %}
+        const uint32_t actual = ((const uint32_t*)output)[index], right = ((const uint32_t*)expected)[index];
+{% else %}
+        const Scalar actual = Load(output, index).at[c], right = Load(expected, index).at[c];
+{% endif %}
+        if (actual == right) continue;
+        printf("WRONG: with a count of %u, element %u%s is %.17g, and should be %.17g\n", count, index,
+               index < length ? "" : ", which is past the end,", (double)actual, (double)right);
+        exit(kWrong);
+    }
+}
 
 // Submits the commands over a new input, and ends the program unless every element is right.
 static void CheckScan(const Gpu* gpu, const Job* job, VkCommandBuffer commands, uint32_t asked) {
     const uint32_t capacity = job->scan.capacity;
     const uint32_t count = asked < capacity ? asked : capacity;
     const size_t bytes = (size_t)job->output.range.range;
-    Element* input = job->host_input.mapped;
-    Output* output = job->host_output.mapped;
-    Output* expected = malloc(bytes);
+    void* output = job->host_output.mapped;
+    void* expected = malloc(bytes);
     if (!expected) GiveUp("there is not enough memory");
-    for (uint32_t i = 0; i < count; ++i) input[i] = MakeElement(i, count);
+    for (uint32_t i = 0; i < count; ++i) Store(job->host_input.mapped, i, MakeElement(i, count));
+{% if heads and heads != "rows" %}
+    MakeHeads(job->host_heads.mapped, count);
+{% endif %}
     memset(output, kUntouchedByte, bytes);
     memset(expected, kUntouchedByte, bytes);
     memset(job->host_kept.mapped, kUntouchedByte, sizeof(uint32_t));
     memcpy(job->host_count.mapped, &asked, sizeof asked);
 {% if in_place %}
-    memcpy(output, input, count * sizeof(Element));
+    memcpy(output, job->host_input.mapped, (size_t)count * kOutputBytes);
 {% endif %}
-    const uint32_t length = Expect(input, count, expected);
+    const uint32_t length = Expect(job, count, expected);
     Submit(gpu, commands);
 
-{% if op == "compact" %}
+{% if counts_output %}
     const uint32_t kept = *(uint32_t*)job->host_kept.mapped;
     if (kept != length) {
+{% if op == "compact" %}
         printf("WRONG: it keeps %u of %u elements, and should keep %u\n", kept, count, length);
+{% else %}
+        printf("WRONG: it finds %u segments in %u elements, and should find %u\n", kept, count, length);
+{% endif %}
         exit(kWrong);
     }
 {% endif %}
-    for (uint32_t i = 0; i < capacity + kGuard; ++i) {
-        if (output[i] == expected[i]) continue;
-        printf("WRONG: with a count of %u, element %u%s is %.17g, and should be %.17g\n", count, i,
-               i < length ? "" : ", which is past the end,", (double)output[i], (double)expected[i]);
-        exit(kWrong);
-    }
+    for (uint32_t i = 0; i < bytes / kOutputBytes; ++i) CheckElement(output, expected, i, count, length);
     free(expected);
 }
 

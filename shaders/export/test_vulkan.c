@@ -123,17 +123,36 @@ static Gpu OpenDevice(VkPhysicalDevice physical) {
 {% if extended_types %}
     VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures types = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES, .pNext = features.pNext};
-    if (!Offers(physical, "VK_KHR_shader_subgroup_extended_types")) GiveUp("the device has no 64-bit subgroup operations");
+    if (!Offers(physical, "VK_KHR_shader_subgroup_extended_types")) GiveUp("the device has no subgroup operations on this type");
     extensions[extension_count++] = "VK_KHR_shader_subgroup_extended_types";
     features.pNext = &types;
+{% endif %}
+{% if int16 %}
+    VkPhysicalDevice16BitStorageFeatures storage = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES, .pNext = features.pNext};
+    features.pNext = &storage;
+{% endif %}
+{% if float16 %}
+    VkPhysicalDeviceShaderFloat16Int8Features halves = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES, .pNext = features.pNext};
+    if (!Offers(physical, "VK_KHR_shader_float16_int8")) GiveUp("the device has no VK_KHR_shader_float16_int8");
+    extensions[extension_count++] = "VK_KHR_shader_float16_int8";
+    features.pNext = &halves;
 {% endif %}
     vkGetPhysicalDeviceFeatures2(physical, &features);
     gpu.has_size_control = sizes.subgroupSizeControl && sizes.computeFullSubgroups;
 {% if int64 %}
     if (!features.features.shaderInt64) GiveUp("the device has no shaderInt64");
 {% endif %}
+{% if int16 %}
+    if (!features.features.shaderInt16) GiveUp("the device has no shaderInt16");
+    if (!storage.uniformAndStorageBuffer16BitAccess) GiveUp("the device has no 16-bit numbers in buffers");
+{% endif %}
+{% if float16 %}
+    if (!halves.shaderFloat16) GiveUp("the device has no shaderFloat16");
+{% endif %}
     // Robust access, above all, would hide an overrun.
-    features.features = (VkPhysicalDeviceFeatures){.shaderInt64 = {{ "VK_TRUE" if int64 else "VK_FALSE" }}};
+    features.features = (VkPhysicalDeviceFeatures){.shaderInt64 = {{ "VK_TRUE" if int64 else "VK_FALSE" }}{{ ", .shaderInt16 = VK_TRUE" if int16 }}};
 
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,

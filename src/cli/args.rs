@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
 use super::check::CheckArgs;
-use crate::export::Name;
+use crate::export::{self, Name};
 use crate::model::axes::values::Language;
 use crate::model::settings::Settings;
 use crate::output::outputs::Outputs;
@@ -135,6 +135,8 @@ pub struct ExportArgs {
     /// For a whole buffer, also write C that runs it on Vulkan, and a program that tests that
     #[arg(long)]
     pub host: bool,
+    #[command(flatten)]
+    pub options: export::Options,
     /// The DXC library or its folder, for --host [env: SUBGROUP_BENCH_DXC]
     #[arg(long, value_name = "PATH")]
     pub dxc: Option<PathBuf>,

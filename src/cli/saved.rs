@@ -90,7 +90,7 @@ pub fn print(results: &Results, cli: &Cli) -> Result<Exit> {
 
 pub fn export(args: &ExportArgs) -> Result<Exit> {
     let results = Results::load(&args.run)?;
-    let picked = Picked::from(&results, args.case.as_deref())?;
+    let picked = Picked::from(&results, args.case.as_deref())?.with(args.options)?;
     let export = Export {
         results: &results,
         picked: &picked,

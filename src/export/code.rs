@@ -40,6 +40,7 @@ pub fn code(export: &Export) -> Result<String> {
 
     // The code gives the sizes by name.
     let mut settings = settings_of(picked);
+    picked.fit_struct(&mut settings);
     for (setting, value) in &mut settings {
         let constant = match setting.as_str() {
             "SGB_ITEMS" if work.scope == Scope::Device => format!("{name}_ROW_ITEMS"),

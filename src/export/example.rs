@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value, context};
 
 use super::subject::{Export, File};
-use crate::model::axes::values::{Active, Language, Scope};
+use crate::model::axes::values::{Active, Language, Op, Scan, Scope, Type};
 use crate::shader::sources;
 
 pub fn file(export: &Export) -> Result<File> {
@@ -22,7 +22,14 @@ pub fn file(export: &Export) -> Result<File> {
 }
 
 pub fn facts(export: &Export) -> Value {
-    let work = &export.picked.work;
+    let (work, options) = (&export.picked.work, export.picked.options);
+    let is_struct = options.struct_words.is_some();
+    let has_views = work.scope == Scope::Device && !is_struct;
+    // An array of three floats would have gaps.
+    let stored = match work.ty {
+        Type::F32x3 => "float".into(),
+        _ => export.element(),
+    };
     context! {
         name => export.name.to_string(),
         header => export.scan_file(),
@@ -30,11 +37,18 @@ pub fn facts(export: &Export) -> Value {
         language => export.language,
         scope => work.scope,
         algorithm => export.picked.code.schedule().map(|it| it.algorithm.to_string()),
-        op => work.op,
+        op => if is_struct { "custom".into() } else { work.op.to_string() },
         scan => work.scan,
-        type => work.ty,
-        element => work.ty.in_shaders(export.language),
-        output => work.output_type().in_shaders(export.language),
+        type => if is_struct { "struct".into() } else { work.ty.to_string() },
+        words => export.picked.element_words(),
+        commutes => options.commutes,
+        heads => export.picked.head_source(),
+        element => export.element(),
+        stored,
+        reads_words => has_views,
+        writes_words => has_views && work.op != Op::Compact && work.scan != Scan::Total,
+        counts_output => work.op == Op::Compact || work.scan == Scan::Total && work.has_segments(),
+        output => if work.writes_indices() { "uint" } else { &stored },
         any_lanes => work.active != Active::All,
         indices => work.writes_indices(),
         values => work.has_values(),

@@ -11,6 +11,7 @@ pub fn comment(export: &Export) -> Result<String> {
     let mut all = notes::provenance(export);
     all.extend(needs::of(export)?);
     all.extend(notes::remarks(export));
+    all.extend(notes::left_to_the_shader(export));
     match export.picked.code.schedule() {
         Some(schedule) if export.picked.sorts() => all.extend(sort::recipe(export, schedule)),
         Some(schedule) => all.extend(recipe::of(export, schedule)),
@@ -22,11 +23,23 @@ pub fn comment(export: &Export) -> Result<String> {
 fn usage(export: &Export) -> String {
     let (name, example) = (export.name, export.example_file());
     let lane = "sgb_workgroup_lane(lane_index, one, group_index)";
+    let items = match export.picked.work.has_segments() {
+        true => "items, heads",
+        false => "items",
+    };
     let (lane, call) = match export.picked.work.scope {
-        Scope::Subgroup => ("sgb_lane(lane_index, one)", "subgroup_scan(items, lane)"),
-        Scope::Workgroup => (lane, "workgroup_scan(items, lane)"),
-        Scope::Device if export.picked.sorts() => (lane, "device_sort(dispatch, group, lane)"),
-        Scope::Device => (lane, "device_scan(count, group, groups, phase, lane)"),
+        Scope::Subgroup => (
+            "sgb_lane(lane_index, one)",
+            format!("subgroup_scan({items}, lane)"),
+        ),
+        Scope::Workgroup => (lane, format!("workgroup_scan({items}, lane)")),
+        Scope::Device if export.picked.sorts() => {
+            (lane, "device_sort(dispatch, group, lane)".into())
+        }
+        Scope::Device => (
+            lane,
+            "device_scan(count, group, groups, phase, lane)".into(),
+        ),
     };
     let text = format!(
         "Make `lane` once, at the top of the shader, with {lane}. Then call {name}_{call}. {example} is a whole shader."

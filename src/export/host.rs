@@ -8,7 +8,6 @@ use super::example::{facts, render};
 use super::needs::Needs;
 use super::subject::{Export, File};
 use crate::library::sort;
-use crate::library::state::State;
 use crate::model::device::Feature;
 
 /// `module` is the example's.
@@ -22,8 +21,12 @@ pub fn files(export: &Export, module: &[u32]) -> Result<[File; 2]> {
     });
     let (noun, state) = match picked.sorts() {
         true => ("sort", sort::state(&picked.work, schedule, picked.groups())),
-        false => ("scan", State::of(&picked.work, schedule, picked.groups())),
+        false => ("scan", picked.state(schedule, picked.groups())),
     };
+    let own_bytes = picked
+        .options
+        .struct_words
+        .map(|words| 4 * u64::from(words));
     let facts = context! {
         noun,
         state,
@@ -36,8 +39,11 @@ pub fn files(export: &Export, module: &[u32]) -> Result<[File; 2]> {
         subgroup => picked.work.subgroup,
         groups => picked.groups(),
         elements => picked.work.elements,
-        element_bytes => picked.work.ty.bytes(),
-        output_bytes => picked.work.output_type().bytes(),
+        element_bytes => own_bytes.unwrap_or(picked.work.ty.bytes()),
+        output_bytes => own_bytes.unwrap_or(picked.work.output_type().bytes()),
+        device_features => needs.device_features(),
+        float16 => needs.features.contains(&Feature::Float16),
+        int16 => needs.features.contains(&Feature::Int16),
         operations => needs.operations(),
         shared_bytes => needs.shared_bytes,
         int64 => needs.features.contains(&Feature::Int64),

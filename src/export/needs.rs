@@ -5,6 +5,7 @@ use anyhow::{Result, anyhow};
 use super::build;
 use super::comment::Paragraph;
 use super::subject::Export;
+use crate::library::state::total_words;
 use crate::model::axes::values::{Active, Compiler, Language, Optimize, Scope};
 use crate::model::device::Feature;
 use crate::model::device::extension::PARTITION;
@@ -19,6 +20,15 @@ const OPERATIONS: [(Feature, &str); 4] = [
     (Feature::Ballot, "BALLOT"),
     (Feature::Shuffle, "SHUFFLE"),
     (Feature::ShuffleRelative, "SHUFFLE_RELATIVE"),
+];
+
+const DEVICE_FEATURES: [(Feature, &str); 6] = [
+    (Feature::Int64, "shaderInt64"),
+    (Feature::Int16, "shaderInt16"),
+    (Feature::Int16, "storageBuffer16BitAccess"),
+    (Feature::Int16, "uniformAndStorageBuffer16BitAccess"),
+    (Feature::Float16, "shaderFloat16"),
+    (Feature::ExtendedTypes, "shaderSubgroupExtendedTypes"),
 ];
 
 pub struct Needs {
@@ -36,6 +46,14 @@ impl Needs {
             shared_bytes: resources::shared_bytes(&module),
             partition: inspect::extensions(&module).contains(PARTITION),
         })
+    }
+
+    /// What a device must have enabled, by Vulkan's names.
+    pub fn device_features(&self) -> Vec<&'static str> {
+        let used = DEVICE_FEATURES
+            .iter()
+            .filter(|it| self.features.contains(&it.0));
+        used.map(|it| it.1).collect()
     }
 
     /// As Vulkan's flags end.
@@ -64,7 +82,9 @@ pub fn of(export: &Export) -> Result<Vec<Paragraph>> {
 fn device(export: &Export, needs: &Needs) -> String {
     let has = |feature| needs.features.contains(&feature);
     let operations = needs.operations().join(", ");
+    let of_16_bits = needs.device_features().join(", ") + ", and no extension from Vulkan 1.2 on";
     let features = match (has(Feature::Int64), has(Feature::ExtendedTypes)) {
+        _ if has(Feature::Int16) => &of_16_bits,
         (_, true) => {
             "shaderInt64, and shaderSubgroupExtendedTypes from Vulkan 1.2 or \
              VK_KHR_shader_subgroup_extended_types"
@@ -100,7 +120,7 @@ fn workgroup(export: &Export) -> String {
              {name}_store has one."
         ),
         (Scope::Workgroup, _) => {
-            let words = (2 * size / work.subgroup + 2) * work.ty.bytes() as u32 / 4;
+            let words = (2 * size / work.subgroup + 2) * total_words(&work, picked.element_words());
             format!(
                 "The workgroup must be {size} x 1 x 1, and reach the scan together. To lend the scan {words} words \
                  of your shared memory in place of its own, define SGB_SHARED(word) before the include."
@@ -136,9 +156,17 @@ fn flags(export: &Export) -> String {
                  -capability spvGroupNonUniform+spvGroupNonUniformBallot+spvGroupNonUniformShuffle"
         }
     };
+    let command = command.replace("-T cs_6_0", profile(export));
     match export.picked.work.optimize {
         Optimize::On => format!("{command}, and then spirv-opt -O."),
         Optimize::Off => format!("{command}, with no optimizer after it."),
+    }
+}
+
+fn profile(export: &Export) -> &'static str {
+    match export.picked.work.ty.is_16_bit() {
+        true => "-T cs_6_2 -enable-16bit-types",
+        false => "-T cs_6_0",
     }
 }
 
@@ -146,7 +174,11 @@ fn flags(export: &Export) -> String {
 fn d3d12(export: &Export) -> Result<String> {
     let picked = export.picked;
     let work = picked.work.scheduled(picked.code.schedule());
-    let bytes = resources::shared_bytes(&build::likeness(export, Compiler::Shaderc)?);
+    let bytes = match work.ty.is_16_bit() {
+        // shaderc's HLSL has no such types. Subgroups draw their tickets from two words.
+        true => resources::shared_bytes(&build::likeness(export, Compiler::Glsl)?) + 8,
+        false => resources::shared_bytes(&build::likeness(export, Compiler::Shaderc)?),
+    };
     Ok(if work.workgroup > D3D12_WORKGROUP {
         format!("It doesn't fit: a workgroup there has {D3D12_WORKGROUP} invocations at most.")
     } else if bytes > D3D12_SHARED_BYTES {
@@ -155,7 +187,8 @@ fn d3d12(export: &Export) -> Result<String> {
         )
     } else {
         format!(
-            "dxc -T cs_6_0 -E main -Wno-ignored-attributes, with {bytes} bytes of shared memory. It has not run there."
+            "dxc {} -E main -Wno-ignored-attributes, with {bytes} bytes of shared memory. It has not run there.",
+            profile(export)
         )
     })
 }

@@ -1,6 +1,7 @@
 //! What an exported scan says of itself: where it won, and how it differs from what ran.
 
 use super::comment::Paragraph;
+use super::options::HeadSource;
 use super::pick::Picked;
 use super::subject::Export;
 use crate::model::axes::Axis;
@@ -76,6 +77,7 @@ fn outcome(results: &Results, picked: &Picked, what: &[Axis]) -> Vec<Paragraph> 
 
 fn scans_natively(picked: &Picked) -> bool {
     match picked.code {
+        _ if picked.work.op == Op::Affine => false,
         Code::Native | Code::Scheduled(Variant::Native, _) => true,
         code => code.form().is_some_and(|form| form.lanes == Lanes::Native),
     }
@@ -84,6 +86,8 @@ fn scans_natively(picked: &Picked) -> bool {
 fn uses_arithmetic(picked: &Picked) -> bool {
     let Picked { work, code, .. } = picked;
     match code {
+        _ if work.op == Op::Affine => false,
+        Code::Native if work.has_segments() => true,
         Code::Native => work.op != Op::Ballot || work.scope == Scope::Workgroup,
         Code::Scheduled(variant, _) => *variant == Variant::Native,
         Code::Tuned(form) => form.lanes == Lanes::Native || form.across == Some(Across::Native),
@@ -124,7 +128,7 @@ pub fn remarks(export: &Export) -> Vec<Paragraph> {
             work.layout
         ));
     }
-    let is_native_scan = scans_natively(picked) && work.scan != Scan::Reduce;
+    let is_native_scan = scans_natively(picked) && !work.reduces_lanes();
     if language == Language::Hlsl
         && is_native_scan
         && !work.op.has_wave_prefix()
@@ -135,10 +139,33 @@ pub fn remarks(export: &Export) -> Vec<Paragraph> {
             "Only dxc -spirv has a native {op} scan in HLSL. Elsewhere, shuffles stand in."
         ));
     }
-    if work.ty == Type::F32 && work.op.is_idempotent() && work.scan == Scan::Exclusive {
-        notes.push("The first result is the furthest finite float, not an infinity.".into());
+    if picked.options.struct_words.is_some() {
+        notes.push("This is the case's form around your struct, with which it was neither checked nor timed.".into());
     }
-    if (work.op, work.ty) == (Op::Plus, Type::F32) && work.scan != Scan::Reduce {
+    if picked
+        .head_source()
+        .is_some_and(|source| source != HeadSource::Bits)
+    {
+        notes.push("The case took its heads from bits, and was timed so.".into());
+    }
+    if work.ty.is_float() && work.op.is_idempotent() && work.scan == Scan::Exclusive {
+        notes.push(match work.has_segments() {
+            true => "The first result of a segment is the furthest finite float, not an infinity."
+                .into(),
+            false => "The first result is the furthest finite float, not an infinity.".into(),
+        });
+    }
+    let rounds = work.ty.is_float() && matches!(work.op, Op::Plus | Op::Mul);
+    if rounds && work.has_segments() && work.scan == Scan::Reduce && work.scope != Scope::Subgroup {
+        notes.push(
+            "The elements of a segment that spans subgroups may get its total rounded differently."
+                .into(),
+        );
+    }
+    if (work.op, work.ty) == (Op::Plus, Type::F16) {
+        notes.push("It adds in 16 bits, which count whole numbers only up to 2,048.".into());
+    }
+    if work.op == Op::Plus && work.ty.is_float() && !work.scan.reduces() {
         notes.push(
             "Lanes add in different orders, so a sum of non-negative terms can fall by a rounding error. \
              To sample from it, follow it with an inclusive max scan."
@@ -146,4 +173,37 @@ pub fn remarks(export: &Export) -> Vec<Paragraph> {
         );
     }
     notes.into_iter().map(|note| ("Note", note)).collect()
+}
+
+/// What the shader has to define for a struct, and for segments.
+pub fn left_to_the_shader(export: &Export) -> Vec<Paragraph> {
+    let Export { name, picked, .. } = export;
+    let mut all = Vec::new();
+    if let Some(words) = picked.options.struct_words {
+        let laws = match picked.options.commutes {
+            true => "associative, and must commute",
+            false => "associative, and need not commute: `a` comes first",
+        };
+        all.push((
+            "Struct",
+            format!(
+                "Before the include, define SGB_STRUCT_TYPE as your struct, and SGB_COMBINE(a, b) and SGB_IDENTITY as \
+                 its operator, which must be {laws}. SGB_PACK(value, words) stores a struct in a uint[{words}], and \
+                 SGB_UNPACK(words) gives it again."
+            ),
+        ));
+    }
+    let heads = match picked.work.scope {
+        Scope::Device => "A segment starts at element 0, and wherever one of these says. SGB_READ_HEADS(word) gives a \
+             bit for each of 32 elements, from the lowest. SGB_READ_OFFSET(segment) gives the starts of \
+             SGB_SEGMENT_COUNT segments, which never fall. SGB_READ_KEY(index) gives a uint that changes at each \
+             start. SGB_ROW_LENGTH is the length of every segment."
+            .into(),
+        _ => format!(
+            "`heads` has a bool for each item, and a segment starts at each that is true. To load them with \
+             {name}_load_heads, define SGB_READ_HEADS(word), with a bit for each of 32 elements from the lowest."
+        ),
+    };
+    all.extend(picked.work.has_segments().then_some(("Segments", heads)));
+    all
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
+use super::options::Options;
 use crate::error::bad_input;
 use crate::library::state::MAX_GROUPS;
 use crate::model::axes::Work;
@@ -22,6 +23,7 @@ pub struct Picked<'a> {
     pub case: &'a CaseRecord,
     pub work: Work,
     pub code: Code,
+    pub options: Options,
 }
 
 impl<'a> Picked<'a> {
@@ -52,7 +54,12 @@ impl<'a> Picked<'a> {
         }
         let known = case.work().and_then(|work| Some((work, case.code(&work)?)));
         let (work, code) = known.ok_or("is of a kind that this version doesn't have")?;
-        Ok(Self { case, work, code })
+        Ok(Self {
+            case,
+            work,
+            code,
+            options: Options::default(),
+        })
     }
 
     /// The count of workgroups that ran, at device scope.

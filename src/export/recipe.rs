@@ -1,6 +1,7 @@
 //! What the host has to do for an exported scan over a whole buffer.
 
 use super::comment::Paragraph;
+use super::options::HeadSource;
 use super::subject::Export;
 use crate::library::state::State;
 use crate::model::axes::values::{Language, Op, Scan, Type};
@@ -11,24 +12,35 @@ const BARRIER: &str = "a barrier from compute shader writes to compute shader re
 pub fn of(export: &Export, schedule: Schedule) -> Vec<Paragraph> {
     let Export { name, picked, .. } = export;
     let work = &picked.work;
+    let (push, next) = match picked.head_source() {
+        Some(HeadSource::Offsets) => (
+            "Five uints: count, groups, phase, a 1, and how many segments there are.",
+            "sixth",
+        ),
+        Some(HeadSource::Rows) => (
+            "Five uints: count, groups, phase, a 1, and the length of a row.",
+            "sixth",
+        ),
+        _ => ("Four uints: count, groups, phase, and a 1.", "fifth"),
+    };
     let mut recipe = vec![
         (
             "Tiles",
             format!("tiles = ceil(count / {name}_TILE_SIZE), for any count below 2^31, even 0."),
         ),
         ("Buffers", buffers(export, schedule)),
-        ("Push", "Four uints: count, groups, phase, and a 1.".into()),
+        ("Push", push.into()),
         ("Dispatch", dispatch(export, schedule)),
         (
             "Count",
             format!(
                 "It may come from a buffer that an earlier pass wrote, in commands that are recorded once. Push and \
                  dispatch as for the largest count, and compile the example with {name}_COUNT_FROM_BUFFER defined. \
-                 Binding 4 then holds the count, in the word that a fifth push constant gives."
+                 Binding 4 then holds the count, in the word that a {next} push constant gives."
             ),
         ),
     ];
-    if work.ty == Type::F32 && matches!(work.op, Op::Plus | Op::Mul) {
+    if work.ty.is_float() && matches!(work.op, Op::Plus | Op::Mul) {
         recipe.push(("Floats", rounding(schedule.algorithm).into()));
     }
     recipe
@@ -36,7 +48,11 @@ pub fn of(export: &Export, schedule: Schedule) -> Vec<Paragraph> {
 
 fn buffers(export: &Export, schedule: Schedule) -> String {
     let (name, work) = (export.name, &export.picked.work);
-    let element = work.ty.in_shaders(export.language);
+    let element = match work.ty {
+        Type::F32x3 => "three floats, with no gaps".into(),
+        _ => export.element(),
+    };
+    let heads = export.picked.head_source();
     let data = if work.is_in_place() {
         format!(
             "1: `count` of {element}, which the scan replaces. It starts on a multiple of 16 bytes."
@@ -44,6 +60,10 @@ fn buffers(export: &Export, schedule: Schedule) -> String {
     } else {
         let output = if work.writes_indices() {
             "as many uints for the indices"
+        } else if work.scan == Scan::Total && heads.is_some() {
+            "with room for a total for each segment"
+        } else if work.scan == Scan::Total {
+            "with room for one"
         } else {
             "as long"
         };
@@ -52,14 +72,18 @@ fn buffers(export: &Export, schedule: Schedule) -> String {
              multiple of 16 bytes."
         )
     };
-    let State { fixed, each, tiles } = State::of(work, schedule, 1);
+    let State { fixed, each, tiles } = export.picked.state(schedule, 1);
     let state = match schedule.algorithm {
         Algorithm::TwoPass if each == 0 => {
             format!("{fixed} * {name}_GROUPS bytes, which need no clearing.")
         }
-        Algorithm::TwoPass | Algorithm::LastGroup => format!(
+        Algorithm::TwoPass => format!(
             "{fixed} * {name}_GROUPS bytes and {each} more for each tile, which need no clearing. A tile that it has \
              no room for asks the predicate a second time."
+        ),
+        Algorithm::LastGroup => format!(
+            "{} * ({name}_GROUPS + 1) bytes. Fill it with zeros once: each scan leaves it ready for the next.",
+            fixed / 2
         ),
         Algorithm::Direct | Algorithm::Pipelined => format!(
             "{fixed} + {each} * ceil(tiles / {tiles}) bytes for the largest count. Fill it with zeros once: each scan \
@@ -68,10 +92,18 @@ fn buffers(export: &Export, schedule: Schedule) -> String {
     };
     let kept = if work.op == Op::Compact {
         " 3: one uint, for the count that is kept."
+    } else if work.scan == Scan::Total && heads.is_some() {
+        " 3: one uint, for the count of segments."
     } else {
         ""
     };
-    format!("For {name}_example. {data} 2: the state, {state}{kept}")
+    let heads = match heads {
+        Some(HeadSource::Bits) => " 5: the heads, ceil(count / 32) uints.",
+        Some(HeadSource::Offsets) => " 5: the offsets, a uint for each segment.",
+        Some(HeadSource::Keys) => " 5: the keys, `count` uints.",
+        Some(HeadSource::Rows) | None => "",
+    };
+    format!("For {name}_example. {data} 2: the state, {state}{kept}{heads}")
 }
 
 fn dispatch(export: &Export, schedule: Schedule) -> String {
@@ -85,13 +117,13 @@ fn dispatch(export: &Export, schedule: Schedule) -> String {
              hold only 65,535, and past a few thousand a pipelined scan is far faster."
                 .into()
         }
-        Algorithm::Pipelined => format!(
+        Algorithm::Pipelined | Algorithm::LastGroup => format!(
             "{resident}; any other from 1 is right too. Dispatch that many workgroups, with phase 1."
         ),
-        Algorithm::TwoPass | Algorithm::LastGroup => {
-            let shortcut = match export.picked.work.scan {
-                Scan::Reduce => "",
-                _ => " One workgroup needs phase 1 alone.",
+        Algorithm::TwoPass => {
+            let shortcut = match export.picked.work.reduces_lanes() {
+                true => "",
+                false => " One workgroup needs phase 1 alone.",
             };
             format!(
                 "{resident}. Dispatch that many workgroups with phase \
@@ -101,9 +133,9 @@ fn dispatch(export: &Export, schedule: Schedule) -> String {
     };
     let steps = format!("{steps} Scans that share a state must have {BARRIER} between them.");
     let fewer = match schedule.algorithm {
-        Algorithm::TwoPass | Algorithm::LastGroup => return steps,
+        Algorithm::TwoPass => return steps,
         Algorithm::Direct => "leave the last tiles undone, and do the next scan no harm",
-        Algorithm::Pipelined => "do no harm",
+        Algorithm::Pipelined | Algorithm::LastGroup => "do no harm",
     };
     let slip = match export.language {
         Language::Hlsl => format!(

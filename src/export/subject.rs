@@ -34,6 +34,14 @@ impl Export<'_> {
         }
     }
 
+    /// What the example calls the type of an element.
+    pub fn element(&self) -> String {
+        match self.picked.options.struct_words {
+            Some(_) => "Item".into(),
+            None => self.picked.work.ty.in_shaders(self.language),
+        }
+    }
+
     /// The compiler that this language's source goes through.
     pub fn compiler(&self) -> Compiler {
         match self.language {

@@ -15,7 +15,7 @@ use condition::{Macro, Macros};
 
 /// The settings that a shader may define in front of an export, and the guard of the part that
 /// exports share.
-const LEFT_TO_THE_SHADER: [&str; 17] = [
+const LEFT_TO_THE_SHADER: [&str; 25] = [
     "SGB_LANE_H",
     "SGB_READ",
     "SGB_WRITE",
@@ -33,6 +33,14 @@ const LEFT_TO_THE_SHADER: [&str; 17] = [
     "SGB_MISRANKS",
     "SGB_PATIENCE",
     "SGB_WITHHOLDS",
+    "SGB_READ_HEADS",
+    "SGB_READ_OFFSET",
+    "SGB_SEGMENT_COUNT",
+    "SGB_READ_KEY",
+    "SGB_ROW_LENGTH",
+    "SGB_STRUCT_TYPE",
+    "SGB_PACK",
+    "SGB_UNPACK",
 ];
 
 /// What tells HLSL's compilers apart. One file serves them all.
@@ -73,6 +81,9 @@ pub fn of_scan(
         }
         Language::Glsl => macros.extend([known("__VERSION__", "450")]),
         Language::Slang => macros.extend([known("__SLANG__", "1")]),
+    }
+    if settings.iter().any(|(_, value)| value == "SGB_CUSTOM") {
+        macros.extend(["SGB_COMBINE", "SGB_IDENTITY"].map(open));
     }
     macros.extend(settings.iter().map(|(name, text)| known(name, text)));
     for (name, text) in constants {
