@@ -1,10 +1,12 @@
 //! What to run. Each field is a flag, a config key and a field of the saved settings.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use serde::Serialize;
 use serde_json::Value;
 
+use super::axes::filter::Filter;
 use super::axes::values::{Tune, Variant};
 use super::axes::{Axes, MAX_ELEMENTS, count};
 use super::case::saved::SavedRun;
@@ -15,7 +17,7 @@ use crate::text::is_name;
 
 pub const MAX_LOOPS: u32 = 1 << 30;
 /// The flags that are given once for each value, and may have none.
-pub const REPEATED: [&str; 4] = ["kernel", "include", "define", "set"];
+pub const REPEATED: [&str; 5] = ["kernel", "include", "define", "set", "always"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -84,6 +86,15 @@ pub struct Settings {
     /// Run only N comparisons, drawn by the seed
     #[arg(long, value_name = "N", value_parser = count::within::<1, { u32::MAX }>, help_heading = "Work")]
     pub sample: Option<u32>,
+    /// With --others, run every comparison that these axes name, such as "--type u32 --items 1" (repeatable)
+    #[arg(long, value_name = "AXES", allow_hyphen_values = true, value_parser = Filter::from_str, help_heading = "Work")]
+    pub always: Vec<Filter>,
+    /// Of the comparisons that --always doesn't name, run only N that the device can, drawn by the seed
+    #[arg(long, value_name = "N", value_parser = count::within::<0, { u32::MAX }>, help_heading = "Work")]
+    pub others: Option<u32>,
+    /// With --validate or `simulate`, check only N forms of each case, drawn by the seed [default: all]
+    #[arg(long, value_name = "N", value_parser = count::within::<1, { u32::MAX }>, help_heading = "Work")]
+    pub forms: Option<u32>,
     /// Sample each comparison for at most this long [default: 0.5]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Work")]
     pub max_time: Option<f64>,
@@ -118,7 +129,7 @@ pub struct Settings {
 }
 
 fn define(text: &str) -> Result<String, String> {
-    const PROVIDED: [&str; 7] = [
+    const PROVIDED: [&str; 8] = [
         "Element",
         "ITEMS",
         "SUBGROUP_SIZE",
@@ -126,6 +137,7 @@ fn define(text: &str) -> Result<String, String> {
         "SCAN_OP",
         "SCAN_KIND",
         "SCAN_TYPE",
+        "SCAN_SEGMENTS",
     ];
     let define = any_define(text)?;
     let name = define.split('=').next().unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::candidates;
+use super::{candidates, sample};
 use crate::model::axes::Work;
 use crate::model::axes::values::{Compiler, Layout, Tune, Type};
 use crate::model::case::Case;
@@ -58,6 +58,9 @@ pub fn of(
         });
     }
     candidates::narrow(&mut cases, tune, mode);
+    if matches!(mode, Mode::Validate | Mode::Simulate) {
+        sample::forms(settings, work, &mut cases);
+    }
 
     let mut supported = *work;
     if tries_partial_subgroup(work, settings, mode) {

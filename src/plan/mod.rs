@@ -4,6 +4,7 @@ mod candidates;
 pub mod cases;
 mod memory;
 pub mod products;
+mod sample;
 mod saved;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,7 @@ use crate::workload::interface::Recipe;
 use cases::Machine;
 
 pub const MAX_CASES: usize = 100_000;
+const MAX_DRAWN_FROM: usize = 1_000_000;
 
 /// What a run is going to do.
 pub struct Plan {
@@ -169,12 +171,18 @@ pub fn count_comparisons(settings: &Settings) -> Result<usize> {
         .iter()
         .map(Axes::count)
         .fold(0, usize::saturating_add);
-    let planned = settings
-        .sample
-        .map_or(comparisons, |sample| comparisons.min(sample as usize));
+    // What --always names is counted once it is planned.
+    let drawn = [settings.sample, settings.others].into_iter().flatten();
+    let planned = drawn.fold(comparisons, |most, drawn| most.min(drawn as usize));
     let cases = planned.saturating_mul(count_distinct(&settings.variant) + settings.kernel.len());
     if cases > MAX_CASES {
         return Err(too_many(cases));
+    }
+    // It goes through them all.
+    if settings.others.is_some() && comparisons > MAX_DRAWN_FROM {
+        return Err(bad_input(format!(
+            "the axes give {comparisons} comparisons, and --others draws from at most {MAX_DRAWN_FROM}: split the run"
+        )));
     }
     Ok(comparisons)
 }
@@ -205,16 +213,17 @@ fn from_axes(
     let mut all = Vec::new();
     let products = products::of(settings, machine.limits);
     let mut planned = HashSet::new();
-    for index in products::sample(settings, count_comparisons(settings)?) {
-        let work = products::nth(&products, index, settings.elements.unwrap_or(1));
+    let cases_of = |work: &Work| cases::of(work, settings, machine, kernels, mode);
+    let can_run = |work: &Work| cases_of(work).iter().any(|case| case.support.is_ok());
+    for work in sample::works(settings, &products, count_comparisons(settings)?, can_run) {
         // A compaction is the same whatever the scan kind.
-        let Some(work) = work.filter(|&work| planned.insert(work)) else {
+        if !planned.insert(work) {
             continue;
-        };
+        }
         all.push(Comparison {
             work,
             loops: settings.loops,
-            cases: cases::of(&work, settings, machine, kernels, mode),
+            cases: cases_of(&work),
         });
     }
     let cases = all.iter().map(|it| it.cases.len()).sum();

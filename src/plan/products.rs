@@ -1,7 +1,5 @@
 //! The product of the axes, whose defaults are each workload's own.
 
-use std::collections::BTreeSet;
-
 use crate::model::axes::bits::Bits;
 use crate::model::axes::values::{InPlace, Keys, Op, Payload, Scan, Type};
 use crate::model::axes::{Axes, Axis, SEARCHED, Work};
@@ -118,18 +116,4 @@ pub fn nth(products: &[Axes], mut index: usize, elements: u32) -> Option<Work> {
         return Some(work);
     }
     None
-}
-
-/// The comparisons that `--sample` draws, or all of them. This is Floyd's algorithm, which
-/// never lists a product that may be huge.
-pub fn sample(settings: &Settings, comparisons: usize) -> BTreeSet<usize> {
-    let wanted = settings.sample.map_or(comparisons, |count| count as usize);
-    let mut rng = fastrand::Rng::with_seed(settings.seed());
-    let mut chosen = BTreeSet::new();
-    for last in comparisons.saturating_sub(wanted)..comparisons {
-        if !chosen.insert(rng.usize(..=last)) {
-            chosen.insert(last);
-        }
-    }
-    chosen
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::cases::{self, Machine};
-use super::products::sample;
+use super::sample;
 use crate::error::bad_input;
 use crate::model::axes::{Axis, Work};
 use crate::model::case::code::Code;
@@ -66,7 +66,7 @@ pub fn comparisons(
         let why = format!("no case that passed in {path} has the values that you gave");
         return Err(bad_input(why));
     }
-    let drawn = sample(settings, comparisons.len());
+    let drawn = sample::indices(settings, comparisons.len());
     Ok(drawn
         .into_iter()
         .map(|index| comparisons[index].clone())

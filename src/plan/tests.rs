@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::library::forms;
 use crate::model::axes::MAX_ELEMENTS;
-use crate::model::axes::values::Scope;
+use crate::model::axes::values::{Scope, Type};
 use crate::model::case::form::Lanes;
 use crate::model::device::unsupported::Unsupported;
 use crate::model::device::{Feature, Width};
@@ -362,4 +362,79 @@ fn the_least_device_scans_and_compacts_its_largest_buffer() {
             .iter()
             .all(|fate| fate.contains("lower --elements"))
     );
+}
+
+#[test]
+fn a_type_or_a_kind_that_cannot_run_is_skipped_with_its_reason() {
+    let all = Limits::unlimited(&[32]);
+    for (limits, flags, reason) in [
+        (
+            &without(&[Feature::Float16]),
+            "--type f16",
+            "no 16-bit floats",
+        ),
+        (
+            &without(&[Feature::Int16]),
+            "--type u16",
+            "no 16-bit integers",
+        ),
+        (
+            &without(&[Feature::ExtendedTypes]),
+            "--type u16",
+            "16-bit subgroup operations",
+        ),
+        (&all, "--type f16 --compiler shaderc", "no 16-bit types"),
+        (
+            &all,
+            "--op ballot --type u32x2",
+            "ballot is not defined for u32x2",
+        ),
+        (&all, "--op affine --type f32", "pairs of u32"),
+        (&all, "--op affine", "no driver has a native affine scan"),
+        (&all, "--scan total", "needs --scope device"),
+        (
+            &all,
+            "--scope device --scan total --in-place on",
+            "or a total",
+        ),
+        (
+            &all,
+            "--scope device --op sort --segments 4",
+            "--segments is for scans",
+        ),
+        (
+            &all,
+            "--scope device --op compact --type f32x4",
+            "the other types are for scans",
+        ),
+    ] {
+        let native = &fates(limits, flags)[0];
+        assert!(native.contains(reason), "{flags}: {native}");
+    }
+    // Shuffles move words, whatever the type.
+    let fates = fates(&without(&[Feature::ExtendedTypes]), "--type f16");
+    assert_eq!(fates[1..], ["runs", "runs"]);
+}
+
+#[test]
+fn named_comparisons_always_run_beside_a_sample_of_the_others_and_of_their_forms() {
+    let limits = Limits::unlimited(&[32]);
+    let planned = |more: &str| {
+        let axes = "--op plus,xor --type u32,f32,u16 --scope workgroup --items 1,4,8";
+        let flags = format!("{axes} --always=--type=u32 --always=--items=8 {more}");
+        plan_for(&limits, &flags, Mode::Validate)
+    };
+    let is_named = |it: &&Comparison| it.work.ty == Type::U32 || it.work.items == 8;
+    let mut drawn = HashSet::new();
+    for seed in 0..20 {
+        let all = planned(&format!("--others 2 --forms 2 --seed {seed}"));
+        let (named, others): (Vec<_>, Vec<_>) = all.iter().partition(is_named);
+        assert_eq!((named.len(), others.len()), (10, 2));
+        assert!(others.iter().all(|it| it.can_run()));
+        assert_eq!(others[0].cases[2].runnable().len(), 2);
+        drawn.extend(others.iter().map(|it| it.work));
+    }
+    assert_eq!(drawn.len(), 6);
+    assert_eq!(planned("").len(), 18);
+    assert_eq!(planned("--others 2 --sample 5").len(), 5);
 }

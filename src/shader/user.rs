@@ -14,7 +14,7 @@ use super::sources::BESIDE_KERNEL;
 use crate::error::bad_input;
 use crate::files;
 use crate::model::axes::values::{Language, Variant};
-use crate::model::axes::{AXES, Axes, Axis};
+use crate::model::axes::{AXES, Axes, Axis, filter};
 use crate::model::case::kernel::KernelInfo;
 use crate::model::device::dialect::Dialect;
 use crate::model::settings::Settings;
@@ -160,14 +160,11 @@ fn comments(path: &Path, text: &str) -> Result<Vec<Comment>> {
         }
         let flags = flags.replace(", ", ",");
         let comment = Comment::try_parse_from(flags.split_whitespace()).map_err(|error| {
-            let error = error.to_string();
-            let lines = error.lines().take_while(|line| !line.is_empty());
-            let why = lines.map(str::trim).collect::<Vec<_>>().join(" ");
             bad_input(format!(
                 "kernel {}:{number}: a `{MARKER}` comment takes only axes, such as --op plus, \
                  and --hlsl-version and --vulkan: {}",
                 path.display(),
-                why.trim_start_matches("error: ")
+                filter::reason(&error)
             ))
         })?;
         all.push(comment);

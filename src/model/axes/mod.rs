@@ -4,6 +4,7 @@
 pub mod bits;
 pub mod count;
 pub mod element;
+pub mod filter;
 pub mod values;
 pub mod work;
 
