@@ -3,10 +3,10 @@
 //   subgroup-bench --kernel my_scan.hlsl --op plus --scan inclusive
 //
 // Element, ITEMS and SUBGROUP_SIZE are provided, and so are SCAN_OP, SCAN_KIND and SCAN_TYPE
-// for a kernel that handles more than one case. This one handles them all, at subgroup scope,
-// but for segments:
-//
-// subgroup-bench: --segments 0
+// for a kernel that handles more than one case. This one handles them all, at subgroup scope.
+#if SCAN_SEGMENTS
+#error "this kernel has no segments: for --segments, custom_scan takes `bool heads[ITEMS]` before `lane`"
+#endif
 
 // The library gives the case's operator and its shuffles. Both lists of values are in the same order.
 #define SGB_NAME mine

@@ -4,6 +4,7 @@ mod build;
 mod code;
 mod comment;
 pub mod example;
+mod fitting;
 mod header;
 mod host;
 mod name;

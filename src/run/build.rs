@@ -156,7 +156,8 @@ fn not_built(
 
 fn hint(diagnostics: &str) -> &'static str {
     if diagnostics.contains("custom_scan'") {
-        "\nThe file must define `void custom_scan(inout Element items[ITEMS], uint lane)`."
+        "\nThe file must define `void custom_scan(inout Element items[ITEMS], uint lane)`. With --segments, \
+         `bool heads[ITEMS]` comes before `lane`."
     } else if diagnostics.contains("scan") && diagnostics.contains(".hlsli'") {
         "\nThe library is sgb_scan.h. Version 0.1's scan_*.hlsli and *_scan.hlsli are no longer built in."
     } else {

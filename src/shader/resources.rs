@@ -7,10 +7,11 @@ use rspirv::spirv::{Decoration, Op, StorageClass};
 use super::spirv::{self, Instruction, instructions};
 
 /// The resources of the harness around a kernel file, the only ones that are bound: name, set and binding.
-const BOUND: [(&str, Option<u32>, Option<u32>); 3] = [
+const BOUND: [(&str, Option<u32>, Option<u32>); 4] = [
     ("bench", None, None),
     ("bench_input", Some(0), Some(0)),
     ("bench_output", Some(0), Some(1)),
+    ("bench_heads", Some(0), Some(2)),
 ];
 
 fn variables<'a>(

@@ -203,6 +203,7 @@ fn a_saved_format_1_file_opens_whole() {
             case.entry("bits").or_insert(0.into());
             case.entry("keys").or_insert("uniform".into());
             case.entry("in-place").or_insert("off".into());
+            case.entry("segments").or_insert(0.into());
         }
         assert_eq!(serde_json::to_value(parse(text).unwrap()).unwrap(), on_disk);
     }

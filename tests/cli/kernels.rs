@@ -80,7 +80,7 @@ fn a_seeded_sample_of_the_validation_preset() {
         ))
         .exits(0);
     let cases = sandbox.cases("run.json");
-    for ty in ["u32", "i32", "f32", "u64"] {
+    for ty in ["u32", "i32", "f32", "u64", "u16"] {
         assert!(
             cases
                 .iter()
@@ -91,7 +91,9 @@ fn a_seeded_sample_of_the_validation_preset() {
     for case in cases.iter().filter(|case| case["status"] != "pass") {
         let reason = text(case, "reason");
         assert!(
-            reason.contains("not defined for f32")
+            reason.contains("is not defined for")
+                || reason.contains("has no 16-bit types")
+                || reason.contains("no driver has a native affine")
                 || reason.starts_with("shaderc has no") && case["variant"] == "native",
             "{reason}"
         );

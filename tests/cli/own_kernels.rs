@@ -53,10 +53,7 @@ fn a_fault_planted_in_the_library_makes_validation_exit_1() {
     let sound = sandbox.read("lib/sgb_lanes_shuffled.h");
     sandbox.write(
         "lib/sgb_lanes_shuffled.h",
-        sound.replace(
-            "lane.index >= distance, both",
-            "lane.index > distance, both",
-        ),
+        sound.replace("reach >= distance, both", "reach > distance, both"),
     );
     sandbox
         .run(&flags)

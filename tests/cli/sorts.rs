@@ -126,7 +126,7 @@ fn a_search_times_each_variant_and_its_winner_is_exported_and_captured() {
             .lines()
             .last()
             .unwrap()
-            .ends_with(",16,depths")
+            .ends_with(",16,depths,0")
     );
     sandbox
         .run(&format!("export run.json --case {id}"))

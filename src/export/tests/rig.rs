@@ -48,6 +48,7 @@ impl Case {
             case: &results.cases[0],
             work: self.work,
             code: self.code,
+            options: Default::default(),
         };
         then(&Export {
             results: &results,

@@ -259,7 +259,7 @@ fn whole_buffers() {
 fn an_undefined_value_times_zero_is_not_forgiven() {
     let case = case(work(), "predicated.scan_first");
     let old =
-        "sgb_offsets_shuffle(value, lane.index - SGB_SELECT(lane.index >= distance, distance, 0u))";
+        "sgb_offsets_shuffle(value, lane.index - SGB_SELECT(reach >= distance, distance, 0u))";
     let module = edited(
         case,
         "offsets.glsl",

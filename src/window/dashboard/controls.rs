@@ -172,7 +172,7 @@ impl Visitor for AxisRow<'_> {
                 .into_iter()
                 .filter(|&size| size <= limits.max_workgroup)
                 .collect(),
-            Axis::Segments => vec![0, 4, 64, 4096, 1 << 20],
+            Axis::Segments => vec![0, 4, 64, 4096],
             Axis::Size => (16..=28).step_by(2).map(|power| 1 << power).collect(),
             _ => vec![1, 2, 4, 8, 16, 32, 64],
         };

@@ -1,6 +1,5 @@
 use std::collections::BTreeSet;
 
-use clap::ValueEnum;
 use proptest::prelude::*;
 
 use super::*;
@@ -9,7 +8,7 @@ use crate::model::trial::mismatch::Place;
 use crate::shader::sources::BUILT_IN;
 use crate::testing::{any_of, seeded, work};
 use crate::workload::harness;
-use crate::workload::scan::{bits, operator};
+use crate::workload::scan::bits;
 
 fn trial(op: Op, ty: Type, scan: Scan, elements: u32) -> Trial {
     let work = Work {
@@ -44,19 +43,17 @@ proptest! {
     fn any_part_of_the_answer_is_that_of_one_serial_pass(
         op in any_of::<Op>(), ty in any_of::<Type>(), scan in any_of::<Scan>(),
         length in 1..200_000u32, first in 0..200_000u32, count in 0..100_000u32,
+        segments in prop::sample::select(vec![0, 0, 1, 50, 100_000]),
     ) {
-        prop_assume!(op != Op::Sort && (ty != Type::F32 || !op.needs_integers()));
-        let trial = trial(op, ty, scan, length);
-        let mut whole = input(&trial);
-        match op {
-            Op::Compact => whole.retain(|value| value % 2 == 1),
-            _ => operator::scan(op, ty, scan, &mut whole),
-        }
+        let trial = trial(op, ty, scan, length).with_segments(segments);
+        let is_compaction_kind = op != Op::Compact || scan == Scan::Exclusive;
+        prop_assume!(op != Op::Sort && is_compaction_kind && common::check_axes(&trial.work).is_ok());
+        // An edited input is taken in one pass.
+        let serial = DeviceScans.expected(&trial, Some(&cpu::input(&trial).all()));
         let expected = DeviceScans.expected(&trial, None);
-        prop_assert_eq!(expected.kept, (op == Op::Compact).then_some(whole.len() as u32));
-        whole.resize(300_000, bits::poison(ty));
-        let part = values(ty, &expected.outputs[0].part(first..first + count));
-        prop_assert!(part == whole[first as usize..][..count as usize]);
+        prop_assert_eq!(expected.kept, serial.kept);
+        let [part, right] = [expected, serial].map(|it| it.outputs[0].part(first..first + count));
+        prop_assert!(part == right);
     }
 }
 
@@ -64,7 +61,7 @@ proptest! {
 fn no_operator_saturates_over_millions_of_elements() {
     const LENGTH: usize = 1 << 22;
     for op in [Op::Mul, Op::Min, Op::Max, Op::And, Op::Or] {
-        for &ty in Type::value_variants() {
+        for ty in [Type::U32, Type::I32, Type::F32, Type::U64] {
             if ty == Type::F32 && op.needs_integers() {
                 continue;
             }

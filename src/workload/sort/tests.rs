@@ -11,6 +11,8 @@ use crate::model::case::schedule::Algorithm;
 use crate::model::trial::{Family, Patterns, Values};
 use crate::testing;
 
+const KEY_TYPES: [Type; 4] = [Type::U32, Type::I32, Type::F32, Type::U64];
+
 fn work(ty: Type, elements: u32) -> Work {
     Work {
         scope: Scope::Device,
@@ -45,14 +47,14 @@ fn plainly_sorted(trial: &Trial) -> Vec<u32> {
     indices.sort_by(|a, b| match trial.work.ty {
         Type::I32 => (key(a) as i32).cmp(&(key(b) as i32)),
         Type::F32 => f32::from_bits(key(a) as u32).total_cmp(&f32::from_bits(key(b) as u32)),
-        Type::U32 | Type::U64 => key(a).cmp(&key(b)),
+        _ => key(a).cmp(&key(b)),
     });
     indices
 }
 
 #[test]
 fn buckets_give_the_stable_order_however_it_is_read() {
-    for &ty in Type::value_variants() {
+    for ty in KEY_TYPES {
         for trial in trials(work(ty, 5003)) {
             let right = plainly_sorted(&trial);
             for buckets in [1, 5] {
@@ -69,7 +71,7 @@ fn buckets_give_the_stable_order_however_it_is_read() {
 
 #[test]
 fn sorted_keys_are_in_order_and_skewed_ones_mostly_zeros() {
-    for &ty in Type::value_variants() {
+    for ty in KEY_TYPES {
         let of_kind = |keys| {
             Trial::plain(
                 Work {

@@ -8,7 +8,7 @@ use crate::model::axes::values::{Active, Layout, Op, Scan, Scope, Type};
 use crate::model::program::buffers::POISON;
 use crate::testing::{any_of, seeded, work};
 use crate::workload::harness;
-use crate::workload::scan::{input, operator};
+use crate::workload::scan::{component, input, operator};
 
 fn trial(work: Work, loops: u32) -> Trial {
     Trial::plain(work, harness::seed_word(1), loops)
@@ -20,8 +20,7 @@ fn every_operator() -> impl Iterator<Item = Work> {
             .iter()
             .map(move |&ty| Work { op, ty, ..work() })
     };
-    let defined =
-        |work: &Work| work.op.is_scan() && (work.ty != Type::F32 || !work.op.needs_integers());
+    let defined = |work: &Work| work.op.is_scan() && common::check_axes(work).is_ok();
     let kinds = |work: Work| {
         Scan::value_variants()
             .iter()
@@ -30,8 +29,8 @@ fn every_operator() -> impl Iterator<Item = Work> {
     Op::value_variants()
         .iter()
         .flat_map(typed)
-        .filter(defined)
         .flat_map(kinds)
+        .filter(defined)
 }
 
 #[test]
@@ -86,6 +85,31 @@ fn operators_give_the_answers_worked_by_hand() {
         ),
         [float(-2.0); 3]
     );
+    assert_eq!(
+        scanned(Op::Plus, Type::U16, Scan::Inclusive, [0xffff, 2, 3]),
+        [0xffff, 1, 4]
+    );
+    // 1, -2 and 0.5.
+    assert_eq!(
+        scanned(
+            Op::Mul,
+            Type::F16,
+            Scan::Inclusive,
+            [0x3c00, 0xc000, 0x3800]
+        ),
+        [0x3c00, 0xc000, 0xbc00]
+    );
+    // 2x + 3, and then 5x + 7, is 10x + 22.
+    let map = |a: u64, b: u64| b << 32 | a;
+    assert_eq!(
+        scanned(
+            Op::Affine,
+            Type::U64,
+            Scan::Exclusive,
+            [map(2, 3), map(5, 7), map(0, 0)]
+        ),
+        [map(1, 0), map(2, 3), map(10, 22)]
+    );
 }
 
 /// The planted fault: one lane's items count as the identity.
@@ -94,12 +118,14 @@ fn the_hashed_input_shows_a_fault_in_any_lane_for_every_operator() {
     for work in every_operator() {
         let (trial, items) = (trial(work, 1), work.items as usize);
         let offsets = cpu::offsets(&trial.work);
+        let component = component::all(&trial).pop().unwrap();
+        let work = component.trial.work;
         for lane in 0..work.lanes() as usize {
             let shows = |tile| {
-                let mut faulty = cpu::tile(&trial, tile, &offsets, 0);
+                let mut faulty = cpu::tile(&component, tile, &offsets, 0);
                 faulty[lane * items..][..items].fill(operator::identity(work.op, work.ty));
                 operator::scan(work.op, work.ty, work.scan, &mut faulty);
-                faulty != cpu::tile(&trial, tile, &offsets, 1)
+                faulty != cpu::tile(&component, tile, &offsets, 1)
             };
             assert!(
                 (0..work.tiles()).any(shows),
@@ -132,11 +158,14 @@ fn many_rounds_neither_decay_nor_overflow_and_each_one_counts() {
 
 #[test]
 fn float_inputs_combine_exactly_in_any_order_in_the_largest_tile() {
-    for op in [Op::Plus, Op::Mul] {
+    for (op, ty) in [Op::Plus, Op::Mul]
+        .into_iter()
+        .flat_map(|op| [(op, Type::F32), (op, Type::F16)])
+    {
         let trial = trial(
             Work {
                 op,
-                ty: Type::F32,
+                ty,
                 scope: Scope::Workgroup,
                 workgroup: 1024,
                 items: 64,
@@ -144,15 +173,13 @@ fn float_inputs_combine_exactly_in_any_order_in_the_largest_tile() {
             },
             1,
         );
-        let mut tile = cpu::tile(&trial, 0, &cpu::offsets(&trial.work), 0);
-        let total = |mut tile: Vec<u64>| {
-            operator::scan(op, Type::F32, Scan::Reduce, &mut tile);
-            tile[0]
-        };
+        let mut tile = cpu::tile(&component::all(&trial)[0], 0, &cpu::offsets(&trial.work), 0);
+        // Each step rounds to the type.
+        let total = |tile: Vec<u64>| tile.into_iter().reduce(|a, b| operator::join(op, ty, a, b));
         let in_order = total(tile.clone());
         // Sorted, the partial results get as large as they can.
         tile.sort_unstable();
-        assert_eq!(total(tile), in_order, "{op}");
+        assert_eq!(total(tile), in_order, "{op} {ty}");
     }
 }
 

@@ -52,11 +52,11 @@ fn scan_job(case: &Value, extension: &str, output: &str) -> String {
     let count = count_of(case);
     let (groups, first_phase, state) = match algorithm(case) {
         "direct" => (TILES, 1, "fill = \"zero\""),
-        "pipelined" => (GROUPS, 1, "fill = \"zero\""),
+        "pipelined" | "last_group" => (GROUPS, 1, "fill = \"zero\""),
         _ => (GROUPS, 0, "fill = \"random\""),
     };
     let is_in_place = text(case, "id").contains("place");
-    let mut job = format!("[buffers]\nstate = {{ elements = 2048, {state}, expect = \"any\" }}\n");
+    let mut job = format!("[buffers]\nstate = {{ elements = 4096, {state}, expect = \"any\" }}\n");
     if !is_in_place {
         writeln!(job, "inputs = {{ elements = {count} }}").unwrap();
     }
@@ -158,6 +158,67 @@ fn every_scan_is_clean_at_every_width() {
         }
     }
     assert_eq!(algorithms.len(), 4 * 3 + 2, "{algorithms:?}");
+}
+
+/// Each form of an export whose totals take several words, with its job.
+fn wide_jobs(axes: &str, flags: &str) -> (Sandbox, Vec<(Value, String)>) {
+    let axes = format!("{axes} --workgroup 64 --items 2 --compiler glsl");
+    let (sandbox, mut cases) = exports(&axes, flags);
+    cases.dedup_by_key(|case| algorithm(case).to_owned());
+    let with_job = |case: Value| {
+        let mut job = scan_job(&case, "comp", "fill = \"zero\"");
+        if flags.contains("keys") {
+            let keys = format!(
+                "[buffers]\nkeys = {{ elements = {}, max = 1 }}\n",
+                count_of(&case)
+            );
+            job = job.replace("[buffers]\n", &keys);
+        }
+        (case, job)
+    };
+    (sandbox, cases.into_iter().map(with_job).collect())
+}
+
+#[test]
+fn totals_of_several_words_are_clean_at_every_width() {
+    let mut algorithms = Vec::new();
+    for (axes, flags) in [
+        ("--op affine --scan inclusive", "--struct 8"),
+        ("--op affine --scan exclusive --segments 9", "--heads keys"),
+        ("--op affine --scan total", ""),
+    ] {
+        let (sandbox, jobs) = wide_jobs(axes, flags);
+        for (case, job) in jobs {
+            let ran = check(&sandbox, &case, &job, "--no-device");
+            ran.exits(0).says("at 4, 8, 16, 32, 64 and 128 lanes.");
+            algorithms.push(algorithm(&case).to_owned());
+        }
+    }
+    assert_eq!(algorithms.len(), 2 * 3 + 1, "{algorithms:?}");
+}
+
+#[test]
+fn a_fault_planted_in_the_protocol_of_a_wide_total_is_found() {
+    for (scan, old, new, said) in [
+        // The words of a total may become visible in any order.
+        (
+            "inclusive",
+            "least = min(least, words[j]);",
+            "least = max(words[0], j);",
+            "differ",
+        ),
+        ("total", "memoryBarrierBuffer();", "", "a race on `state["),
+    ] {
+        let (sandbox, jobs) = wide_jobs(&format!("--op affine --scan {scan}"), "");
+        let (case, job) = &jobs[0];
+        let header = format!("{}/it.glsl", text(case, "form"));
+        let right = sandbox.read(&header);
+        assert!(right.contains(old), "{old}");
+        sandbox.write(&header, right.replace(old, new));
+        check(&sandbox, case, job, "--subgroup 32 --no-device")
+            .exits(1)
+            .says(said);
+    }
 }
 
 #[test]
