@@ -57,12 +57,16 @@ float16_t sgb_bits_half(uint bits) { return asfloat16(uint16_t(bits)); }
 #define SgbElement SgbScalar
 #elif defined(SGB_GLSL) && SGB_TYPE == SGB_U32X2
 #define SgbElement uvec2
+#define SgbFlags bvec2
 #elif defined(SGB_GLSL) && SGB_TYPE == SGB_F32X2
 #define SgbElement vec2
+#define SgbFlags bvec2
 #elif defined(SGB_GLSL) && SGB_TYPE == SGB_F32X3
 #define SgbElement vec3
+#define SgbFlags bvec3
 #elif defined(SGB_GLSL)
 #define SgbElement vec4
+#define SgbFlags bvec4
 #elif SGB_TYPE == SGB_U32X2
 #define SgbElement uint2
 #elif SGB_TYPE == SGB_F32X2
@@ -86,7 +90,8 @@ float16_t sgb_bits_half(uint bits) { return asfloat16(uint16_t(bits)); }
 #define SGB_ELEMENT_WORDS 2
 #endif
 
-#if SGB_TYPE <= SGB_F32
+#define SGB_IS_PIECE (SGB_TYPE <= SGB_F32 || SGB_IS_VECTOR)
+#if SGB_IS_PIECE
 #define SgbPiece SgbElement
 #else
 #define SgbPiece uint
@@ -101,17 +106,26 @@ SgbElement sgb_widen(uint word) {
     return wide;
 }
 
+SgbElement sgb_join_words(uint high, uint low) { return (sgb_widen(high) << 32) | sgb_widen(low); }
+
 void sgb_pack(SgbElement value, out uint words[2]) {
     words[0] = uint(value);
     words[1] = uint(value >> 32);
 }
-SgbElement sgb_unpack(uint words[2]) { return (sgb_widen(words[1]) << 32) | sgb_widen(words[0]); }
+SgbElement sgb_unpack(uint words[2]) { return sgb_join_words(words[1], words[0]); }
 #elif SGB_TYPE == SGB_STRUCT
 void sgb_pack(SgbElement sgb_value, out uint sgb_words[SGB_ELEMENT_WORDS]) { SGB_PACK(sgb_value, sgb_words); }
 SgbElement sgb_unpack(uint sgb_words[SGB_ELEMENT_WORDS]) { return SGB_UNPACK(sgb_words); }
 #elif SGB_IS_VECTOR
 void sgb_pack(SgbElement value, out uint words[SGB_ELEMENT_WORDS]) {
-    SGB_UNROLL for (uint i = 0u; i < SGB_ELEMENT_WORDS; ++i) words[i] = SGB_TO_BITS(value[i]);
+    words[0] = SGB_TO_BITS(value.x);
+    words[1] = SGB_TO_BITS(value.y);
+#if SGB_ELEMENT_WORDS > 2
+    words[2] = SGB_TO_BITS(value.z);
+#endif
+#if SGB_ELEMENT_WORDS > 3
+    words[3] = SGB_TO_BITS(value.w);
+#endif
 }
 SgbElement sgb_unpack(uint words[SGB_ELEMENT_WORDS]) {
 #if SGB_ELEMENT_WORDS == 2
@@ -128,7 +142,12 @@ void sgb_pack(SgbElement value, out uint words[1]) { words[0] = SGB_TO_BITS(valu
 SgbElement sgb_unpack(uint words[1]) { return SGB_FROM_BITS(words[0]); }
 #endif
 
-#if SGB_IS_VECTOR || SGB_TYPE == SGB_STRUCT
+#if SGB_IS_VECTOR && defined(SGB_GLSL)
+#define SGB_CHOOSE sgb_choose
+
+// A choice with no branch, so that lanes never part.
+SgbElement sgb_choose(bool condition, SgbElement a, SgbElement b) { return mix(b, a, SgbFlags(condition)); }
+#elif SGB_TYPE == SGB_STRUCT
 #define SGB_CHOOSE sgb_choose
 
 // A choice with no branch, so that lanes never part.

@@ -67,10 +67,12 @@ SgbPiece sgb_shuffle_xor(SgbPiece value, uint mask, SgbLane lane) {
 #endif
 }
 
-#if SGB_TYPE > SGB_F32
+#if !SGB_IS_PIECE
 SgbElement sgb_shuffle_up(SgbElement value, uint distance, SgbLane lane) {
 #if SGB_IS_WORD
     return SGB_FROM_BITS(sgb_shuffle_up(SGB_TO_BITS(value), distance, lane));
+#elif SGB_TYPE == SGB_U64
+    return sgb_join_words(sgb_shuffle_up(uint(value >> 32), distance, lane), sgb_shuffle_up(uint(value), distance, lane));
 #else
     uint words[SGB_ELEMENT_WORDS];
     sgb_pack(value, words);
@@ -82,6 +84,8 @@ SgbElement sgb_shuffle_up(SgbElement value, uint distance, SgbLane lane) {
 SgbElement sgb_shuffle_xor(SgbElement value, uint mask, SgbLane lane) {
 #if SGB_IS_WORD
     return SGB_FROM_BITS(sgb_shuffle_xor(SGB_TO_BITS(value), mask, lane));
+#elif SGB_TYPE == SGB_U64
+    return sgb_join_words(sgb_shuffle_xor(uint(value >> 32), mask, lane), sgb_shuffle_xor(uint(value), mask, lane));
 #else
     uint words[SGB_ELEMENT_WORDS];
     sgb_pack(value, words);
@@ -104,10 +108,12 @@ SgbElement sgb_exchange(SgbElement value, uint mask, SgbLane lane) {
 
 #endif
 
-#if SGB_TYPE > SGB_F32
+#if !SGB_IS_PIECE
 SgbElement sgb_shuffle(SgbElement value, uint source) {
 #if SGB_IS_WORD
     return SGB_FROM_BITS(sgb_shuffle(SGB_TO_BITS(value), source));
+#elif SGB_TYPE == SGB_U64
+    return sgb_join_words(sgb_shuffle(uint(value >> 32), source), sgb_shuffle(uint(value), source));
 #else
     uint words[SGB_ELEMENT_WORDS];
     sgb_pack(value, words);

@@ -1,6 +1,18 @@
 // Scans of one value in each active lane, whichever those are, from a ballot and shuffles. Nothing here branches by
 // lane, so nothing counts on lanes that parted meeting again.
 
+// The last lane of a ballot below `limit`, or -1.
+int sgb_last_below(SgbWords lanes, uint limit) {
+    int last = -1;
+    SGB_UNROLL for (uint i = 0u; i < 4u; ++i) {
+        const uint part = SGB_SELECT(limit / 32u == i, (1u << (limit % 32u)) - 1u, 0u);
+        const uint word = lanes[i] & SGB_SELECT(limit / 32u > i, 0xffffffffu, part);
+        const int highest = int(32u * i) + int(SGB_HIGHEST_BIT(word));
+        last = SGB_SELECT(word != 0u, highest, last);
+    }
+    return last;
+}
+
 // The active lane before this one, or itself. One word holds the ballot of up to 32 lanes.
 uint sgb_previous_lane(SgbLane lane) {
     const SgbWords lanes = SGB_BALLOT_OF(true);

@@ -28,7 +28,9 @@ pub fn run(mut stages: Stages) -> Result<Option<Frame>> {
 /// While nothing is timed, each batch is built as the one before it is checked.
 fn run_all(stages: &mut Stages, held: &mut Vec<Contest>) -> Result<()> {
     let (builder, plan) = (stages.context.builder, stages.context.plan);
-    let mut batches = plan.batches(8).into_iter().peekable();
+    // A batch waits for its slowest build, and validation has little else to do.
+    let kernels_per_core = if plan.mode == Mode::Validate { 24 } else { 8 };
+    let mut batches = plan.batches(kernels_per_core).into_iter().peekable();
     // In a pool of its own, a build doesn't hold up the CPU's answers.
     let overlaps = plan.mode == Mode::Validate && batches.len() > 1;
     let pool = overlaps.then(|| rayon::ThreadPoolBuilder::new().build());

@@ -37,13 +37,14 @@ pub fn shuffles_each_round(work: &Work, shuffles: u32) -> u32 {
         return 0;
     }
     let passes_items = work.layout == Layout::Ordered && work.items > 1;
-    let words = work.items * work.ty.words();
+    let pieces = work.items * work.ty.scalar().words();
     let passes = match work.input {
         _ if !passes_items => 0,
         Input::Buffer => 2,
         Input::Inline => 1,
     };
-    shuffles.saturating_sub(passes * words) / work.round_copies()
+    // One instruction shuffles a whole vector.
+    shuffles.saturating_sub(passes * pieces) / work.round_copies() * work.ty.components()
 }
 
 /// The lowest ceiling over a case whose lanes each shuffle `shuffles` times a round.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::library::settings::{self, constant};
+use crate::library::state::total_words;
 use crate::model::axes::Work;
 use crate::model::axes::values::{Active, Input, Layout, Op, Optimize, Scan, Scope};
 use crate::model::case::code::Code;
@@ -104,7 +105,7 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code) -> Design {
             Code::Emulated => Promise::ShufflesAndBallots,
             _ => Promise::Nothing,
         },
-        weight: work.items,
+        weight: (work.items + 4) * total_words(work, ty.words()),
     };
     Design {
         shaders: vec![Shader::new(job, work.workgroup)],
