@@ -21,9 +21,36 @@ void sgb_converge() { sgb_op_control_barrier(3u, 3u, 0u); }
 #else
 void sgb_converge() {} // define SGB_CONVERGE as 1 for a subgroup barrier before each shuffle
 #endif
+#if SGB_TYPE == SGB_STRUCT
+SgbElement sgb_shuffle(SgbElement value, uint source) {
+    uint words[SGB_ELEMENT_WORDS];
+    sgb_pack(value, words);
+    sgb_converge();
+    SGB_UNROLL for (uint i = 0u; i < SGB_ELEMENT_WORDS; ++i) words[i] = SGB_READ_LANE(words[i], source);
+    return sgb_unpack(words);
+}
+#else
 SgbPiece sgb_shuffle(SgbPiece value, uint source) { sgb_converge(); return SGB_READ_LANE(value, source); }
+#endif
+#if SGB_IS_16_BIT
+SgbElement sgb_shuffle(SgbElement value, uint source) { return SGB_FROM_BITS(sgb_shuffle(SGB_TO_BITS(value), source)); }
+#elif SGB_TYPE == SGB_U64
+SgbElement sgb_shuffle(SgbElement value, uint source) {
+    return sgb_join_words(sgb_shuffle(uint(value >> 32), source), sgb_shuffle(uint(value), source));
+}
+#endif
 
-#if SGB_ACTIVE == SGB_ACTIVE_ALL
+#if SGB_ACTIVE == SGB_ACTIVE_ALL && SGB_OP == SGB_CUSTOM
+
+// Your operator may branch on a value or index with it, so it never gets an undefined one. The first `distance` lanes get
+// that of lane 0, and throw it away.
+SgbElement sgb_shuffle_up(SgbElement value, uint distance, SgbLane lane) {
+    return sgb_shuffle(value, lane.index - min(lane.index, distance));
+}
+
+SgbElement sgb_shuffle_xor(SgbElement value, uint mask, SgbLane lane) { return sgb_shuffle(value, lane.index ^ mask); }
+
+#elif SGB_ACTIVE == SGB_ACTIVE_ALL
 
 #if SGB_SHUFFLE_UP && defined(__spirv__) && !defined(__SLANG__)
 [[vk::ext_capability(66)]] [[vk::ext_instruction(347)]] SgbPiece sgb_op_shuffle_up(uint scope, SgbPiece value, uint by);
@@ -71,30 +98,23 @@ SgbPiece sgb_shuffle_xor(SgbPiece value, uint mask, SgbLane lane) {
 SgbElement sgb_shuffle_up(SgbElement value, uint distance, SgbLane lane) {
 #if SGB_IS_WORD
     return SGB_FROM_BITS(sgb_shuffle_up(SGB_TO_BITS(value), distance, lane));
-#elif SGB_TYPE == SGB_U64
-    return sgb_join_words(sgb_shuffle_up(uint(value >> 32), distance, lane), sgb_shuffle_up(uint(value), distance, lane));
 #else
-    uint words[SGB_ELEMENT_WORDS];
-    sgb_pack(value, words);
-    SGB_UNROLL for (uint i = 0u; i < SGB_ELEMENT_WORDS; ++i) words[i] = sgb_shuffle_up(words[i], distance, lane);
-    return sgb_unpack(words);
+    return sgb_join_words(sgb_shuffle_up(uint(value >> 32), distance, lane), sgb_shuffle_up(uint(value), distance, lane));
 #endif
 }
 
 SgbElement sgb_shuffle_xor(SgbElement value, uint mask, SgbLane lane) {
 #if SGB_IS_WORD
     return SGB_FROM_BITS(sgb_shuffle_xor(SGB_TO_BITS(value), mask, lane));
-#elif SGB_TYPE == SGB_U64
-    return sgb_join_words(sgb_shuffle_xor(uint(value >> 32), mask, lane), sgb_shuffle_xor(uint(value), mask, lane));
 #else
-    uint words[SGB_ELEMENT_WORDS];
-    sgb_pack(value, words);
-    SGB_UNROLL for (uint i = 0u; i < SGB_ELEMENT_WORDS; ++i) words[i] = sgb_shuffle_xor(words[i], mask, lane);
-    return sgb_unpack(words);
+    return sgb_join_words(sgb_shuffle_xor(uint(value >> 32), mask, lane), sgb_shuffle_xor(uint(value), mask, lane));
 #endif
 }
 #endif
 
+#endif
+
+#if SGB_ACTIVE == SGB_ACTIVE_ALL
 // One butterfly step: both lanes of a pair end with the pair's total.
 SgbElement sgb_exchange(SgbElement value, uint mask, SgbLane lane) {
 #if SGB_IN_ORDER
@@ -103,22 +123,6 @@ SgbElement sgb_exchange(SgbElement value, uint mask, SgbLane lane) {
     return sgb_combine(SGB_CHOOSE(is_first, value, other), SGB_CHOOSE(is_first, other, value));
 #else
     return sgb_combine(value, sgb_shuffle_xor(value, mask, lane));
-#endif
-}
-
-#endif
-
-#if !SGB_IS_PIECE
-SgbElement sgb_shuffle(SgbElement value, uint source) {
-#if SGB_IS_WORD
-    return SGB_FROM_BITS(sgb_shuffle(SGB_TO_BITS(value), source));
-#elif SGB_TYPE == SGB_U64
-    return sgb_join_words(sgb_shuffle(uint(value >> 32), source), sgb_shuffle(uint(value), source));
-#else
-    uint words[SGB_ELEMENT_WORDS];
-    sgb_pack(value, words);
-    SGB_UNROLL for (uint i = 0u; i < SGB_ELEMENT_WORDS; ++i) words[i] = sgb_shuffle(words[i], source);
-    return sgb_unpack(words);
 #endif
 }
 #endif

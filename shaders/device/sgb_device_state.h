@@ -33,9 +33,9 @@ void sgb_publish_total(uint tile, uint bank, SgbTotal total) {
 #endif
 }
 
-// Returns whether the total is still missing.
-bool sgb_poll_total(uint tile, uint bank, out SgbTotal total) {
-#if !SGB_TOTAL_IS_WORD
+// Returns whether the total is still missing. Its words are then noise, which an operator of yours must not be given.
+bool sgb_poll_total(uint tile, uint bank, inout SgbTotal total) {
+#if !SGB_TOTAL_IS_WORD || SGB_OP == SGB_CUSTOM
     uint words[SGB_TOTAL_WORDS];
     uint least = 0xffffffffu;
     SGB_UNROLL for (uint i = 0u; i < sgb_words_in_total; ++i) words[i] = sgb_atomic_load(sgb_total_word(tile, i, bank));
@@ -43,7 +43,11 @@ bool sgb_poll_total(uint tile, uint bank, out SgbTotal total) {
         least = min(least, words[j]);
         words[j] ^= sgb_salt(tile);
     }
+#if SGB_OP == SGB_CUSTOM
+    if (least != 0u) total = SGB_UNPACK_TOTAL(words);
+#else
     total = SGB_UNPACK_TOTAL(words);
+#endif
     return least == 0u;
 #else
     const uint word = sgb_atomic_load(sgb_total_word(tile, 0u, bank));

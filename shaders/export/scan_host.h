@@ -71,6 +71,11 @@ typedef struct {{name}}_create_info {
     // Optional: SPIR-V of your own edit of {{example}}, compiled with {{name}}_COUNT_FROM_BUFFER defined.
     const uint32_t* code;
     size_t code_bytes;
+{% if type == "struct" %}
+    // Needed with `code`: the bytes from one element to the next in each of your buffers. The {{name}}_*_bytes functions
+    // are for the example's {{element_bytes}}, and a struct with a float3 in it has gaps.
+    uint32_t input_stride, output_stride;
+{% endif %}
 } {{name}}_create_info;
 
 typedef struct {{name}}_scan {
@@ -143,9 +148,14 @@ static inline int sgb_{{name}}_has_room(const {{name}}_create_info* info) {
 {% if layout %}
     if (!info->{{layout}}) return 0;
 {% endif %}
+{% if type == "struct" %}
+    if (info->code && ({{ "!info->input_stride || " if not in_place }}!info->output_stride)) return 0;
+{% endif %}
+{% set in_input = " / " ~ element_bytes ~ " * (info->code ? info->input_stride : " ~ element_bytes ~ ")" if type == "struct" else "" %}
+{% set in_output = in_input | replace("input", "output") %}
     const sgb_{{name}}_use used[] = {
 {% if not in_place %}
-        {info->input, {{name}}_input_bytes(info->capacity)},
+        {info->input, {{name}}_input_bytes(info->capacity){{in_input}}},
 {% endif %}
 {% if count_range %}
         {info->{{count_range}}, sizeof(uint32_t)},
@@ -158,11 +168,11 @@ static inline int sgb_{{name}}_has_room(const {{name}}_create_info* info) {
         {info->offsets, sizeof(uint32_t) * (VkDeviceSize)info->segments},
 {% endif %}
 {% if scan == "total" and heads == "offsets" %}
-        {info->output, {{name}}_output_bytes(info->segments)},
+        {info->output, {{name}}_output_bytes(info->segments){{in_output}}},
 {% elif scan == "total" and heads == "rows" %}
-        {info->output, {{name}}_output_bytes(info->capacity / info->row_length + (info->capacity % info->row_length != 0))},
+        {info->output, {{name}}_output_bytes(info->capacity / info->row_length + (info->capacity % info->row_length != 0)){{in_output}}},
 {% else %}
-        {info->output, {{name}}_output_bytes(info->capacity)},
+        {info->output, {{name}}_output_bytes(info->capacity){{in_output}}},
 {% endif %}
         {info->state, {{name}}_state_bytes(info->capacity)},
     };

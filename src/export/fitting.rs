@@ -12,7 +12,7 @@ use crate::model::case::code::Code;
 use crate::model::case::schedule::Schedule;
 use crate::shader::job::{Defines, define};
 
-/// With more, the totals of a wide struct's subgroups would pass the shared memory that every device has.
+/// A wide struct's totals take up to 68 bytes of shared memory for each invocation.
 const WIDE_WORKGROUP: u32 = 256;
 
 impl Picked<'_> {

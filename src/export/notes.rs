@@ -187,7 +187,7 @@ pub fn left_to_the_shader(export: &Export) -> Vec<Paragraph> {
         all.push((
             "Struct",
             format!(
-                "Before the include, define SGB_STRUCT_TYPE as your struct, and SGB_COMBINE(a, b) and SGB_IDENTITY as \
+                "Before the include, define SGB_STRUCT_TYPE as your struct, whose name starts with a capital, and SGB_COMBINE(a, b) and SGB_IDENTITY as \
                  its operator, which must be {laws}. SGB_PACK(value, words) stores a struct in a uint[{words}], and \
                  SGB_UNPACK(words) gives it again."
             ),

@@ -117,7 +117,10 @@ fn dispatch(export: &Export, schedule: Schedule) -> String {
              hold only 65,535, and past a few thousand a pipelined scan is far faster."
                 .into()
         }
-        Algorithm::Pipelined | Algorithm::LastGroup => format!(
+        Algorithm::LastGroup => format!(
+            "{resident}; fewer are right too, and more would overrun the state. Dispatch that many workgroups, with phase 1."
+        ),
+        Algorithm::Pipelined => format!(
             "{resident}; any other from 1 is right too. Dispatch that many workgroups, with phase 1."
         ),
         Algorithm::TwoPass => {

@@ -86,10 +86,10 @@ pub struct Settings {
     /// Run only N comparisons, drawn by the seed
     #[arg(long, value_name = "N", value_parser = count::within::<1, { u32::MAX }>, help_heading = "Work")]
     pub sample: Option<u32>,
-    /// With --others, run every comparison that these axes name, such as "--type u32 --items 1" (repeatable)
+    /// Run every comparison that these axes name, such as "--type u32 --items 1" (repeatable)
     #[arg(long, value_name = "AXES", allow_hyphen_values = true, value_parser = Filter::from_str, help_heading = "Work")]
     pub always: Vec<Filter>,
-    /// Of the comparisons that --always doesn't name, run only N that the device can, drawn by the seed
+    /// Of the comparisons that --always doesn't name, run only N that the device can, drawn by the seed [default: 0 with --always]
     #[arg(long, value_name = "N", value_parser = count::within::<0, { u32::MAX }>, help_heading = "Work")]
     pub others: Option<u32>,
     /// With --validate or `simulate`, check only N forms of each case, drawn by the seed [default: all]
@@ -170,6 +170,11 @@ pub fn seconds(text: &str) -> Result<f64, String> {
 impl Settings {
     pub fn seed(&self) -> u64 {
         self.seed.unwrap_or(1)
+    }
+
+    /// None where every comparison runs.
+    pub fn others(&self) -> Option<u32> {
+        self.others.or((!self.always.is_empty()).then_some(0))
     }
 
     pub fn wanted_device(&self) -> WantedDevice {

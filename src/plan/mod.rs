@@ -172,14 +172,14 @@ pub fn count_comparisons(settings: &Settings) -> Result<usize> {
         .map(Axes::count)
         .fold(0, usize::saturating_add);
     // What --always names is counted once it is planned.
-    let drawn = [settings.sample, settings.others].into_iter().flatten();
+    let drawn = [settings.sample, settings.others()].into_iter().flatten();
     let planned = drawn.fold(comparisons, |most, drawn| most.min(drawn as usize));
     let cases = planned.saturating_mul(count_distinct(&settings.variant) + settings.kernel.len());
     if cases > MAX_CASES {
         return Err(too_many(cases));
     }
     // It goes through them all.
-    if settings.others.is_some() && comparisons > MAX_DRAWN_FROM {
+    if settings.others().is_some() && comparisons > MAX_DRAWN_FROM {
         return Err(bad_input(format!(
             "the axes give {comparisons} comparisons, and --others draws from at most {MAX_DRAWN_FROM}: split the run"
         )));

@@ -19,14 +19,14 @@ pub fn works(
     can_run: impl Fn(&Work) -> bool,
 ) -> Vec<Work> {
     let nth = |index| products::nth(products, index, settings.elements.unwrap_or(1));
-    let Some(others) = settings.others else {
+    let Some(others) = settings.others() else {
         return indices(settings, count)
             .into_iter()
             .filter_map(nth)
             .collect();
     };
     let all: Vec<_> = (0..count).filter_map(nth).collect();
-    let is_named = |at: &usize| settings.always.iter().any(|it| it.axes.admits(&all[*at]));
+    let is_named = |at: &usize| settings.always.iter().any(|it| it.admits(&all[*at]));
     let (mut kept, mut rest): (Vec<_>, Vec<_>) = (0..all.len()).partition(is_named);
     Rng::with_seed(settings.seed()).shuffle(&mut rest);
     let runnable = rest.into_iter().filter(|&at| can_run(&all[at]));

@@ -435,6 +435,6 @@ fn named_comparisons_always_run_beside_a_sample_of_the_others_and_of_their_forms
         drawn.extend(others.iter().map(|it| it.work));
     }
     assert_eq!(drawn.len(), 6);
-    assert_eq!(planned("").len(), 18);
+    assert_eq!(planned("").len(), 10);
     assert_eq!(planned("--others 2 --sample 5").len(), 5);
 }

@@ -80,7 +80,7 @@ fn a_seeded_sample_of_the_validation_preset() {
         ))
         .exits(0);
     let cases = sandbox.cases("run.json");
-    for ty in ["u32", "i32", "f32", "u64", "u16"] {
+    for ty in ["u32", "i32", "f32", "u64"] {
         assert!(
             cases
                 .iter()

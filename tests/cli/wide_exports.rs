@@ -77,6 +77,31 @@ fn its_test_fails_where_a_segment_ends_in_the_wrong_place() {
     host::test(&sandbox, "").exits(1).says("WRONG");
 }
 
+#[test]
+fn the_host_sizes_a_struct_by_the_strides_that_come_with_its_code() {
+    let sandbox = Sandbox::new();
+    let axes = "--scope device --size 5000 --op affine --scan total --items 3";
+    export(&sandbox, axes, "last_group", "--host --struct 6");
+    let right = sandbox.read("it_test.c");
+    for (strides, status) in [
+        ("", 2),
+        (".input_stride = 32, .output_stride = 24,", 2),
+        (".input_stride = 24, .output_stride = 24,", 0),
+    ] {
+        let with_code = right
+            .replace(
+                "    const it_create_info",
+                "size_t bytes;\nconst uint32_t* code = it_spirv(&bytes);\nconst it_create_info",
+            )
+            .replace(
+                ".counts =",
+                &format!(".code = code, .code_bytes = bytes, {strides} .counts ="),
+            );
+        sandbox.write("it_test.c", with_code);
+        host::test(&sandbox, "").exits(status);
+    }
+}
+
 /// The example, with one of the structs of tests/data/export/own_structs.h in place of its own.
 fn with_own_struct(sandbox: &Sandbox, toolchain: Toolchain, define: &str) -> Vec<u8> {
     let words = match toolchain {

@@ -5,14 +5,25 @@ use std::str::FromStr;
 use clap::Parser;
 use serde::{Serialize, Serializer};
 
-use super::Axes;
+use super::values::{Op, Type};
+use super::{Axes, Work};
 
 /// An axis that it leaves out may have any value.
 #[derive(Clone, Debug, PartialEq, Parser)]
 #[command(no_binary_name = true, disable_help_flag = true)]
 pub struct Filter {
     #[command(flatten)]
-    pub axes: Axes,
+    axes: Axes,
+}
+
+impl Filter {
+    pub fn admits(&self, work: &Work) -> bool {
+        let as_asked_for = Work {
+            ty: Type::U32,
+            ..*work
+        };
+        self.axes.admits(work) || work.op == Op::Affine && self.axes.admits(&as_asked_for)
+    }
 }
 
 impl FromStr for Filter {

@@ -198,6 +198,26 @@ fn totals_of_several_words_are_clean_at_every_width() {
 }
 
 #[test]
+fn an_operator_that_branches_and_indexes_gets_nothing_but_its_own_values() {
+    let (sandbox, jobs) = wide_jobs("--op affine --scan exclusive", "--struct 1");
+    for (case, job) in jobs {
+        let example = format!("{}/it_example.comp", text(&case, "form"));
+        let source = sandbox.read(&example);
+        let (start, rest) = source.split_once("// Put your own struct").unwrap();
+        let (_, rest) = rest.split_once("unpack_item(words)\n").unwrap();
+        let best_of_four = "const uint weights[4] = {0u, 9u, 3u, 5u};\n\
+            uint heavier(uint a, uint b) { if (weights[b] > weights[a]) return b; return a; }\n\
+            #define SGB_STRUCT_TYPE uint\n#define SGB_IDENTITY 0u\n#define SGB_COMBINE(a, b) heavier(a, b)\n\
+            #define SGB_PACK(value, words) words[0] = value\n#define SGB_UNPACK(words) words[0]\n";
+        let rest = rest
+            .replace("Item", "uint")
+            .replace("inputs[index]", "inputs[index] % 4u");
+        sandbox.write(&example, format!("{start}{best_of_four}{rest}"));
+        check(&sandbox, &case, &job, "--subgroup 4,32 --no-device").exits(0);
+    }
+}
+
+#[test]
 fn a_fault_planted_in_the_protocol_of_a_wide_total_is_found() {
     for (scan, old, new, said) in [
         // The words of a total may become visible in any order.
