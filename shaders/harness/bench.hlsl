@@ -64,7 +64,12 @@ void bench_scan(inout BenchElement items[ITEMS], inout uint2 head_bits, BenchPla
 // BENCH_EACH_PART(body): `body` for each component of each item, which is BENCH_ITEM, and whose key is BENCH_KEY.
 #define BENCH_EACH_PART(body) BENCH_EACH_ITEM(BENCH_EACH_COMPONENT(body))
 #define BENCH_ITEM BENCH_PART(items[i], c)
+#if BENCH_COMPONENTS == 1
+// With a computed index the optimizer orders the loop's values otherwise, which moves NVIDIA's rates by up to 1.6%.
+#define BENCH_KEY keys[i]
+#else
 #define BENCH_KEY keys[i * BENCH_COMPONENTS + c]
+#endif
 
 // The rule that feeds one round to the next. src/workload/scan/input.rs mirrors it.
 #if BENCH_SCALAR_BYTES == 8
