@@ -45,7 +45,9 @@ struct Quarters {
   __device__ float At(uint32_t index, uint32_t component) const {
     return (static_cast<int>(Hash(seed + (component << 30), index) % 127) - 63) * 0.25f;
   }
-  __device__ float4 operator()(uint32_t index) const { return {At(index, 0), At(index, 1), At(index, 2), At(index, 3)}; }
+  __device__ float4 operator()(uint32_t index) const {
+    return {At(index, 0), At(index, 1), At(index, 2), At(index, 3)};
+  }
 };
 
 struct Maps {
@@ -80,7 +82,9 @@ struct Compose {
 // CUB has no scan that takes head bits, but any scan takes a value and its head as a pair.
 struct WithHead {
   const uint32_t *values, *bits;
-  __host__ __device__ uint2 operator()(uint32_t index) const { return {values[index], bits[index / 32] >> index % 32 & 1}; }
+  __host__ __device__ uint2 operator()(uint32_t index) const {
+    return {values[index], bits[index / 32] >> index % 32 & 1};
+  }
 };
 
 struct AddUnlessHead {
@@ -95,14 +99,17 @@ struct WithoutHead {
 template <typename Call>
 void Report(const std::string& work, const char* way, const uint32_t* output, uint32_t words, Call call) {
   const double seconds = Time(call);
-  std::printf("{\"cub\": %d, \"work\": \"%s\", \"way\": \"%s\", \"median_ns\": %.0f, \"checksum\": \"%016" PRIx64 "\"}\n",
+  std::printf("{\"cub\": %d, \"work\": \"%s\", \"way\": \"%s\", \"median_ns\": %.0f, "
+              "\"checksum\": \"%016" PRIx64 "\"}\n",
               CUB_VERSION, work.c_str(), way, seconds * 1e9, Checksum(output, words));
 }
 
 void MeasureSegments(const uint32_t* input, uint32_t* output, uint32_t* keys, int count, IsHead is_head) {
   const std::string work = "segments of " + std::to_string(is_head.mean);
   Filled<uint32_t>(output, count, is_head);
-  Time([&](void* scratch, size_t& bytes) { return cub::DeviceScan::InclusiveSum(scratch, bytes, output, keys, count); });
+  Time([&](void* scratch, size_t& bytes) {
+    return cub::DeviceScan::InclusiveSum(scratch, bytes, output, keys, count);
+  });
   Report(work, "InclusiveSumByKey", output, count, [&](void* scratch, size_t& bytes) {
     return cub::DeviceScan::InclusiveSumByKey(scratch, bytes, keys, input, output, count);
   });

@@ -34,7 +34,9 @@ void sgb_write_part(SgbValue row[SGB_ITEMS], uint part, SgbLane lane) {
 #else
     uint words[4 * SGB_PART_VECTORS];
 #if SGB_IS_16_BIT
-    SGB_UNROLL for (uint i = 0u; i < SGB_ITEMS / 2; ++i) words[i] = SGB_TO_BITS(row[2u * i]) | SGB_TO_BITS(row[2u * i + 1u]) << 16;
+    SGB_UNROLL for (uint i = 0u; i < SGB_ITEMS / 2; ++i) {
+        words[i] = SGB_TO_BITS(row[2u * i]) | SGB_TO_BITS(row[2u * i + 1u]) << 16;
+    }
 #else
     SGB_UNROLL for (uint i = 0u; i < SGB_ITEMS; ++i) {
         uint own[SGB_ELEMENT_WORDS];

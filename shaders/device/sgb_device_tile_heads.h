@@ -59,7 +59,9 @@ void sgb_gather_heads(inout SgbHeld held, uint tile, uint count, SgbLane lane) {
 }
 
 // A lane's heads in a row, from the lowest bit on.
-uint sgb_heads_of_row(SgbHeld held, uint row) { return held.heads[row / sgb_rows_in_word] >> sgb_row_shift(row) & sgb_part_mask; }
+uint sgb_heads_of_row(SgbHeld held, uint row) {
+    return held.heads[row / sgb_rows_in_word] >> sgb_row_shift(row) & sgb_part_mask;
+}
 
 void sgb_spread_heads(uint bits, out bool heads[SGB_ITEMS]) {
     SGB_UNROLL for (uint i = 0u; i < SGB_ITEMS; ++i) heads[i] = (bits & (1u << i)) != 0u;

@@ -86,7 +86,8 @@ void bench_scan(inout BenchElement items[ITEMS], inout uint2 head_bits, BenchPla
 void bench_round(inout BenchElement items[ITEMS], inout uint keys[ITEMS * BENCH_COMPONENTS], inout uint2 head_bits,
                  BenchPlace place, SgbLane lane) {
 #if !BENCH_UNSHAPED
-    BENCH_EACH_PART(BENCH_KEY = BENCH_NEXT_KEY(BENCH_KEY, BENCH_ITEM); BENCH_ITEM = BENCH_NARROW(bench_shape(BENCH_KEY, place, i)))
+    BENCH_EACH_PART(BENCH_KEY = BENCH_NEXT_KEY(BENCH_KEY, BENCH_ITEM);
+                    BENCH_ITEM = BENCH_NARROW(bench_shape(BENCH_KEY, place, i)))
 #elif BENCH_OP != SGB_PLUS || BENCH_KIND != SGB_INCLUSIVE
     BENCH_EACH_PART(BENCH_KEY = BENCH_NEXT_KEY(BENCH_KEY, BENCH_ITEM); BENCH_ITEM = bench_scalar(BENCH_KEY))
 #endif

@@ -72,10 +72,13 @@ BenchAccess bench_chunk_of(uint word) {
 #define BENCH_PUT(chunk, at, value) chunk = uint16_t(BENCH_BITS(value))
 #elif BENCH_IS_16_BIT
 #define BENCH_GET(value, chunk, at) value = BENCH_FROM_BITS(BENCH_WORD(chunk, (at) / 2) >> ((at) % 2 * 16))
-#define BENCH_PUT(chunk, at, value) BENCH_WORD(chunk, (at) / 2) = BENCH_WORD(chunk, (at) / 2) * ((at) % 2) | BENCH_BITS(value) << ((at) % 2 * 16)
+#define BENCH_PUT(chunk, at, value) \
+    BENCH_WORD(chunk, (at) / 2) = BENCH_WORD(chunk, (at) / 2) * ((at) % 2) | BENCH_BITS(value) << ((at) % 2 * 16)
 #else
-#define BENCH_GET(value, chunk, at) BENCH_EACH_COMPONENT(BENCH_PART(value, c) = BENCH_FROM_BITS(BENCH_WORD(chunk, (at) * BENCH_COMPONENTS + c)))
-#define BENCH_PUT(chunk, at, value) BENCH_EACH_COMPONENT(BENCH_WORD(chunk, (at) * BENCH_COMPONENTS + c) = BENCH_BITS(BENCH_PART(value, c)))
+#define BENCH_GET(value, chunk, at) \
+    BENCH_EACH_COMPONENT(BENCH_PART(value, c) = BENCH_FROM_BITS(BENCH_WORD(chunk, (at) * BENCH_COMPONENTS + c)))
+#define BENCH_PUT(chunk, at, value) \
+    BENCH_EACH_COMPONENT(BENCH_WORD(chunk, (at) * BENCH_COMPONENTS + c) = BENCH_BITS(BENCH_PART(value, c)))
 #endif
 
 #ifdef SGB_GLSL

@@ -42,7 +42,8 @@
 #define BENCH_EACH_COMPONENT(body) BENCH_COMPONENT(0u, body) BENCH_COMPONENT(1u, body) BENCH_COMPONENT(2u, body)
 #else
 #define BENCH_COMPONENTS 4
-#define BENCH_EACH_COMPONENT(body) BENCH_COMPONENT(0u, body) BENCH_COMPONENT(1u, body) BENCH_COMPONENT(2u, body) BENCH_COMPONENT(3u, body)
+#define BENCH_EACH_COMPONENT(body) \
+    BENCH_COMPONENT(0u, body) BENCH_COMPONENT(1u, body) BENCH_COMPONENT(2u, body) BENCH_COMPONENT(3u, body)
 #endif
 
 // shaderc converts to 64 bits only by assignment.

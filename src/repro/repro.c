@@ -390,7 +390,8 @@ static int IsRight(Output output, Bytes expected, Bytes contents, Bytes allowed,
     float one, other;
     memcpy(&one, &right, sizeof one);
     memcpy(&other, &actual, sizeof other);
-    const int is_near = output.word_bytes == 2 ? !((right | actual) & 0x7fff) : one - other <= most && other - one <= most;
+    const int is_near =
+        output.word_bytes == 2 ? !((right | actual) & 0x7fff) : one - other <= most && other - one <= most;
     if (right != actual && !(is_near && output.floats >> word & 1)) return 0;
   }
   return 1;

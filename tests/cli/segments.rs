@@ -81,9 +81,8 @@ fn check_dumps(lanes: usize, axes: &str) -> Vec<Value> {
 
         let mean = number(case, "segments");
         assert_eq!(heads.len(), if mean > 0 { input.len() } else { 0 });
-        if mean > 0 {
+        if let Some(wanted) = input.len().checked_div(mean) {
             let count = heads.iter().filter(|&&head| head == 1).count();
-            let wanted = input.len() / mean;
             assert!(count.abs_diff(wanted) <= 1 + wanted / 3, "{id}: {count}");
         }
         if mean > 0 && case["scan"] == "total" {
