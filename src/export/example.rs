@@ -47,7 +47,7 @@ pub fn facts(export: &Export) -> Value {
         stored,
         reads_words => has_views,
         writes_words => has_views && work.op != Op::Compact && work.scan != Scan::Total,
-        counts_output => work.op == Op::Compact || work.scan == Scan::Total && work.has_segments(),
+        counts_output => work.counts_output(),
         output => if work.writes_indices() { "uint" } else { &stored },
         any_lanes => work.active != Active::All,
         indices => work.writes_indices(),

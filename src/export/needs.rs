@@ -146,9 +146,10 @@ fn width(export: &Export) -> String {
 /// As the front ends of src/shader call them.
 fn flags(export: &Export) -> String {
     let command = match export.compiler() {
-        Compiler::Dxc => {
-            "dxc -spirv -fspv-target-env=vulkan1.1 -fspv-extension=KHR -T cs_6_0 -E main -O0"
-        }
+        Compiler::Dxc => &format!(
+            "dxc -spirv -fspv-target-env=vulkan1.1 -fspv-extension=KHR {} -E main -O0",
+            profile(export)
+        ),
         Compiler::Shaderc => "glslc -x hlsl -fshader-stage=compute --target-env=vulkan1.1",
         Compiler::Glsl => "glslc --target-env=vulkan1.1",
         Compiler::Slang => {
@@ -156,7 +157,6 @@ fn flags(export: &Export) -> String {
                  -capability spvGroupNonUniform+spvGroupNonUniformBallot+spvGroupNonUniformShuffle"
         }
     };
-    let command = command.replace("-T cs_6_0", profile(export));
     match export.picked.work.optimize {
         Optimize::On => format!("{command}, and then spirv-opt -O."),
         Optimize::Off => format!("{command}, with no optimizer after it."),

@@ -155,8 +155,11 @@ pub fn remarks(export: &Export) -> Vec<Paragraph> {
             false => "The first result is the furthest finite float, not an infinity.".into(),
         });
     }
-    let rounds = work.ty.is_float() && matches!(work.op, Op::Plus | Op::Mul);
-    if rounds && work.has_segments() && work.scan == Scan::Reduce && work.scope != Scope::Subgroup {
+    if work.may_round()
+        && work.has_segments()
+        && work.scan == Scan::Reduce
+        && work.scope != Scope::Subgroup
+    {
         notes.push(
             "The elements of a segment that spans subgroups may get its total rounded differently."
                 .into(),

@@ -40,7 +40,7 @@ pub fn of(export: &Export, schedule: Schedule) -> Vec<Paragraph> {
             ),
         ),
     ];
-    if work.ty.is_float() && matches!(work.op, Op::Plus | Op::Mul) {
+    if work.may_round() {
         recipe.push(("Floats", rounding(schedule.algorithm).into()));
     }
     recipe
@@ -92,7 +92,7 @@ fn buffers(export: &Export, schedule: Schedule) -> String {
     };
     let kept = if work.op == Op::Compact {
         " 3: one uint, for the count that is kept."
-    } else if work.scan == Scan::Total && heads.is_some() {
+    } else if work.counts_output() {
         " 3: one uint, for the count of segments."
     } else {
         ""

@@ -1,7 +1,7 @@
 //! The sizes and the id that follow from a piece of work's axes.
 
 use super::bits::Bits;
-use super::values::{Active, InPlace, Keys, Op, Optimize, Payload, Type};
+use super::values::{Active, InPlace, Keys, Op, Optimize, Payload, Scan, Type};
 use super::{SEARCHED, SEARCHED_NAME, Work};
 
 impl Work {
@@ -49,6 +49,16 @@ impl Work {
     /// Whether its lanes are combined by a reduction. Segments take a scan, whatever their kind.
     pub fn reduces_lanes(&self) -> bool {
         self.scan.reduces() && !self.has_segments()
+    }
+
+    /// Whether it also writes how long its output is: the elements that it kept, or its segments.
+    pub fn counts_output(&self) -> bool {
+        self.op == Op::Compact || self.scan == Scan::Total && self.has_segments()
+    }
+
+    /// Whether its results may round, and so depend on the order in which they are combined.
+    pub fn may_round(&self) -> bool {
+        self.ty.is_float() && matches!(self.op, Op::Plus | Op::Mul)
     }
 
     pub fn output_type(&self) -> Type {

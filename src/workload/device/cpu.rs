@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::blocks::{Blocks, results};
 use super::input;
-use crate::model::axes::values::{Op, Scan, Type};
+use crate::model::axes::values::{Scan, Type};
 use crate::model::trial::Trial;
 use crate::model::trial::mismatch::Place;
 use crate::workload::contents::Elements;
@@ -35,8 +35,7 @@ pub fn expected(trial: &Trial, edited: Option<&[u8]>) -> Expected {
         None => output(&trial),
     };
     let is_total = work.scan == Scan::Total;
-    let has_count = work.op == Op::Compact || is_total && work.has_segments();
-    let kept = has_count.then_some(elements.length);
+    let kept = work.counts_output().then_some(elements.length);
     let noun = if is_total { "total" } else { "element" };
     let mut outputs = vec![OutputBuffer {
         room: if is_total {
