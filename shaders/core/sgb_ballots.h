@@ -1,8 +1,10 @@
 // Counts of the active lanes in which a bit is set.
 
 uint sgb_count_all(bool bit) {
-#ifdef SGB_GLSL
+#if defined(SGB_GLSL)
     return subgroupBallotBitCount(subgroupBallot(bit));
+#elif defined(SGB_WGSL)
+    return sgb_count_up_to(sgb_ballot(bit), 128u);
 #else
     return WaveActiveCountBits(bit);
 #endif
@@ -10,8 +12,10 @@ uint sgb_count_all(bool bit) {
 
 // In the lanes below this one.
 uint sgb_count_below(bool bit) {
-#ifdef SGB_GLSL
+#if defined(SGB_GLSL)
     return subgroupBallotExclusiveBitCount(subgroupBallot(bit));
+#elif defined(SGB_WGSL)
+    return sgb_count_up_to(sgb_ballot(bit), sgb_own_lane);
 #else
     return WavePrefixCountBits(bit);
 #endif
@@ -26,6 +30,8 @@ uint sgb_op_ballot_bit_count(uint scope, [[vk::ext_literal]] uint operation, uin
 uint sgb_count_through(bool bit) {
 #if defined(SGB_GLSL)
     return subgroupBallotInclusiveBitCount(subgroupBallot(bit));
+#elif defined(SGB_WGSL)
+    return sgb_count_up_to(sgb_ballot(bit), sgb_own_lane + 1u);
 #elif defined(__SLANG__)
     const uint4 ballot = WaveActiveBallot(bit);
     return spirv_asm { OpGroupNonUniformBallotBitCount $$uint result Subgroup InclusiveScan $ballot };

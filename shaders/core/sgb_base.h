@@ -75,7 +75,9 @@
 #define SGB_RANK_PARTITION 903 // NVIDIA's partition instruction, where the compiler has it
 
 // glslang defines GLSL's macros for HLSL too, and gives that the version 500.
-#if !defined(__SLANG__) && !defined(__hlsl_dx_compiler)
+#if defined(BENCH_AS_WGSL)
+#define SGB_WGSL
+#elif !defined(__SLANG__) && !defined(__hlsl_dx_compiler)
 #if !defined(GL_KHR_shader_subgroup_basic) || !defined(GL_core_profile)
 #error "unknown compiler: the scan library needs DXC, Slang, or glslang (shaderc) for HLSL or desktop GLSL"
 #elif __VERSION__ != 500
@@ -112,10 +114,23 @@
 #endif
 #define SGB_ROLLED [loop]
 #define SGB_BRANCH [branch]
-#define SGB_BARRIER GroupMemoryBarrierWithGroupSync
-#define SGB_BUFFER_FENCE DeviceMemoryBarrier
 #define SGB_FLOAT_BITS asuint
 #define SGB_BITS_FLOAT asfloat
+#endif
+
+#if defined(SGB_WGSL)
+#define float16_t half
+#define SGB_BARRIER workgroupBarrier
+#define SGB_COUNT_BITS countOneBits
+#define SGB_HIGHEST_BIT firstLeadingBit
+#define SGB_LOWEST_BIT firstTrailingBit
+#define SGB_BALLOT_OF sgb_ballot
+#define SGB_IS_FIRST_LANE sgb_is_first_lane
+#define SGB_READ_LANE sgb_read_lane
+#define SGB_READ_FIRST_LANE sgb_uniform
+#elif !defined(SGB_GLSL)
+#define SGB_BARRIER GroupMemoryBarrierWithGroupSync
+#define SGB_BUFFER_FENCE DeviceMemoryBarrier
 #define SGB_COUNT_BITS countbits
 #define SGB_HIGHEST_BIT firstbithigh
 #define SGB_LOWEST_BIT firstbitlow
@@ -125,14 +140,41 @@
 #define SGB_READ_FIRST_LANE WaveReadLaneFirst
 #endif
 
+// WGSL takes a barrier only where it can prove that the whole workgroup gets there, and it can't for anything from
+// shared memory or from a lane. These give what it can. With no subgroups, a shuffle has barriers too.
+#if !defined(SGB_WGSL)
+#define SGB_UNIFORM uint
+#define SGB_SUBGROUPS lane.subgroups
+#define SGB_OWN_LANES lane.last + 1u
+#elif defined(SGB_NO_SUBGROUPS)
+#define SGB_UNIFORM sgb_uniform
+#define SGB_SUBGROUPS (true ? sgb_subgroups : workgroup.grid.x) // so that a function has the same parameters either way
+#define SGB_OWN_LANES sgb_most_lanes
+#else
+#define SGB_UNIFORM sgb_uniform
+#define SGB_SUBGROUPS workgroup.subgroups
+#define SGB_OWN_LANES lane.last + 1u
+#endif
+
+// For a loop that has one pass at the width that a scan is for. Behind wgpu's limit on loops, a driver can't see that.
+#ifdef SGB_WGSL
+#define SGB_MOSTLY_ONCE [peel(1)]
+#else
+#define SGB_MOSTLY_ONCE
+#endif
+
 // DXC has vk::ext_builtin_input from 1.8.2403. A build between releases has release 0, and a count of commits.
-#if defined(SGB_GLSL) || defined(__SLANG__)
+#if defined(SGB_GLSL) || defined(__SLANG__) || defined(SGB_WGSL)
 #define SGB_DXC_HAS_BUILT_INS 0
 #else
 #define SGB_DXC_HAS_BUILT_INS (__DXC_VERSION_MAJOR * 100 + __DXC_VERSION_MINOR > 108 || (__DXC_VERSION_MINOR == 8 && (__DXC_VERSION_RELEASE >= 2403 || __DXC_VERSION_COMMITS >= 4597)))
 #endif
 
+#ifdef SGB_WGSL
+#include "sgb_wgsl.h"
+#else
 #include "sgb_lane.h"
+#endif
 #include "sgb_names.h"
 
 #endif

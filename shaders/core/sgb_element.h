@@ -36,7 +36,10 @@
 #define SGB_ONE float16_t(1)
 #define SGB_TO_BITS sgb_half_bits
 #define SGB_FROM_BITS sgb_bits_half
-#ifdef SGB_GLSL
+#if defined(SGB_WGSL)
+uint sgb_half_bits(float16_t value) { return pack2x16float(float2(value, 0.0f)); }
+float16_t sgb_bits_half(uint bits) { return float16_t(unpack2x16float(bits).x); }
+#elif defined(SGB_GLSL)
 uint sgb_half_bits(float16_t value) { return uint(float16BitsToUint16(value)); }
 float16_t sgb_bits_half(uint bits) { return uint16BitsToFloat16(uint16_t(bits)); }
 #else
@@ -114,7 +117,11 @@ void sgb_pack(SgbElement value, out uint words[2]) {
 }
 SgbElement sgb_unpack(uint words[2]) { return sgb_join_words(words[1], words[0]); }
 #elif SGB_TYPE == SGB_STRUCT
+#ifdef SGB_WGSL
+void sgb_pack(SgbElement sgb_value, out uint sgb_words[SGB_ELEMENT_WORDS]) { sgb_words = SGB_PACK(sgb_value); }
+#else
 void sgb_pack(SgbElement sgb_value, out uint sgb_words[SGB_ELEMENT_WORDS]) { SGB_PACK(sgb_value, sgb_words); }
+#endif
 SgbElement sgb_unpack(uint sgb_words[SGB_ELEMENT_WORDS]) { return SGB_UNPACK(sgb_words); }
 #elif SGB_IS_VECTOR
 void sgb_pack(SgbElement value, out uint words[SGB_ELEMENT_WORDS]) {

@@ -1,6 +1,6 @@
 // The driver's subgroup arithmetic, over the active lanes.
 //
-// Plain HLSL has scans for plus and mul only. shaderc has nothing for 64 bits, and makes WavePrefixSum and
+// Plain HLSL and WGSL have scans for plus and mul only. shaderc has nothing for 64 bits, and makes WavePrefixSum and
 // WavePrefixProduct inclusive, where HLSL defines them as exclusive.
 #include "sgb_native_names.h"
 
@@ -12,6 +12,10 @@
 #define SGB_HAS_NATIVE_REDUCE 1
 #define SGB_HAS_NATIVE_INCLUSIVE 1
 #define SGB_HAS_NATIVE_EXCLUSIVE 1
+#elif defined(SGB_WGSL)
+#define SGB_HAS_NATIVE_REDUCE 1
+#define SGB_HAS_NATIVE_INCLUSIVE (SGB_OP <= SGB_MUL)
+#define SGB_HAS_NATIVE_EXCLUSIVE (SGB_OP <= SGB_MUL)
 #elif SGB_OP <= SGB_MUL
 #define SGB_HAS_NATIVE_REDUCE (SGB_TYPE != SGB_U64 || __hlsl_dx_compiler)
 #define SGB_HAS_NATIVE_INCLUSIVE SGB_HAS_NATIVE_REDUCE
@@ -36,7 +40,7 @@ SgbElement sgb_op_arithmetic(uint scope, [[vk::ext_literal]] uint operation, Sgb
 
 #if SGB_NATIVE_REDUCE || (SGB_ACROSS == SGB_ACROSS_NATIVE && SGB_HAS_NATIVE_REDUCE)
 SgbElement sgb_native_reduce(SgbElement value) {
-#if defined(SGB_GLSL)
+#if defined(SGB_GLSL) || defined(SGB_WGSL)
     return SGB_GLSL_REDUCE(value);
 #elif defined(__SLANG__)
     return spirv_asm { OpCapability GroupNonUniformArithmetic; SGB_OP_NAME $$SgbElement result Subgroup Reduce $value };
@@ -56,7 +60,7 @@ SgbElement sgb_lanes_reduce(SgbElement value, SgbLane lane) { return sgb_native_
 
 #if SGB_NATIVE_INCLUSIVE
 SgbElement sgb_lanes_inclusive(SgbElement value, SgbLane lane) {
-#if defined(SGB_GLSL)
+#if defined(SGB_GLSL) || defined(SGB_WGSL)
     return SGB_GLSL_INCLUSIVE(value);
 #elif defined(__SLANG__)
     return spirv_asm {
@@ -75,7 +79,7 @@ SgbElement sgb_lanes_inclusive(SgbElement value, SgbLane lane) {
 
 #if SGB_NATIVE_EXCLUSIVE
 SgbElement sgb_lanes_exclusive(SgbElement value, SgbLane lane) {
-#if defined(SGB_GLSL)
+#if defined(SGB_GLSL) || defined(SGB_WGSL)
     return SGB_GLSL_EXCLUSIVE(value);
 #elif defined(__SLANG__)
     return spirv_asm {

@@ -1,4 +1,4 @@
-// What the operator's subgroup arithmetic is called in GLSL, HLSL and SPIR-V.
+// What the operator's subgroup arithmetic is called in GLSL, HLSL and SPIR-V. WGSL has GLSL's names.
 
 #if SGB_OP <= SGB_BALLOT
 #define SGB_GLSL_REDUCE subgroupAdd

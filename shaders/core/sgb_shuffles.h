@@ -15,13 +15,15 @@ void sgb_converge() {
     spirv_asm { OpControlBarrier Subgroup Subgroup None };
 #endif
 }
+#elif defined(SGB_WGSL)
+void sgb_converge() {}
 #elif SGB_CONVERGE && defined(__spirv__)
 [[vk::ext_instruction(224)]] void sgb_op_control_barrier(uint scope, uint memory_scope, uint semantics);
 void sgb_converge() { sgb_op_control_barrier(3u, 3u, 0u); }
 #else
 void sgb_converge() {} // define SGB_CONVERGE as 1 for a subgroup barrier before each shuffle
 #endif
-#if SGB_TYPE == SGB_STRUCT
+#if SGB_TYPE == SGB_STRUCT || defined(SGB_NO_SUBGROUPS)
 SgbElement sgb_shuffle(SgbElement value, uint source) {
     uint words[SGB_ELEMENT_WORDS];
     sgb_pack(value, words);
@@ -29,10 +31,12 @@ SgbElement sgb_shuffle(SgbElement value, uint source) {
     SGB_UNROLL for (uint i = 0u; i < SGB_ELEMENT_WORDS; ++i) words[i] = SGB_READ_LANE(words[i], source);
     return sgb_unpack(words);
 }
+#elif defined(SGB_WGSL)
+SgbPiece sgb_shuffle(SgbPiece value, uint source) { return subgroupShuffle(value, source); }
 #else
 SgbPiece sgb_shuffle(SgbPiece value, uint source) { sgb_converge(); return SGB_READ_LANE(value, source); }
 #endif
-#if SGB_IS_16_BIT
+#if SGB_IS_16_BIT && !defined(SGB_NO_SUBGROUPS)
 SgbElement sgb_shuffle(SgbElement value, uint source) { return SGB_FROM_BITS(sgb_shuffle(SGB_TO_BITS(value), source)); }
 #elif SGB_TYPE == SGB_U64
 SgbElement sgb_shuffle(SgbElement value, uint source) {
@@ -40,10 +44,12 @@ SgbElement sgb_shuffle(SgbElement value, uint source) {
 }
 #endif
 
-#if SGB_ACTIVE == SGB_ACTIVE_ALL && SGB_OP == SGB_CUSTOM
+#if SGB_ACTIVE == SGB_ACTIVE_ALL && (SGB_OP == SGB_CUSTOM || defined(SGB_NO_SUBGROUPS))
 
-// Your operator may branch on a value or index with it, so it never gets an undefined one. The first `distance` lanes get
-// that of lane 0, and throw it away.
+#if SGB_OP == SGB_CUSTOM
+// Your operator may branch on a value or index with it, so it never gets an undefined one.
+#endif
+// The first `distance` lanes get the value of lane 0, and throw it away.
 SgbElement sgb_shuffle_up(SgbElement value, uint distance, SgbLane lane) {
     return sgb_shuffle(value, lane.index - min(lane.index, distance));
 }
@@ -61,7 +67,7 @@ SgbPiece sgb_shuffle_up(SgbPiece value, uint distance, SgbLane lane) {
 #if SGB_SHUFFLE_UP && defined(SGB_WORKGROUP_SIZE)
     distance = min(distance, lane.width); // some versions of lavapipe crash on a constant one before a barrier
 #endif
-#if SGB_SHUFFLE_UP && defined(SGB_GLSL)
+#if SGB_SHUFFLE_UP && (defined(SGB_GLSL) || defined(SGB_WGSL))
     return subgroupShuffleUp(value, distance);
 #elif SGB_SHUFFLE_UP && defined(__SLANG__)
     return spirv_asm {
@@ -70,6 +76,8 @@ SgbPiece sgb_shuffle_up(SgbPiece value, uint distance, SgbLane lane) {
     };
 #elif SGB_SHUFFLE_UP && defined(__spirv__)
     return sgb_op_shuffle_up(3u, value, distance);
+#elif defined(SGB_WGSL)
+    return sgb_shuffle(value, (lane.index - distance) & (sgb_most_lanes - 1u));
 #else
     return SGB_READ_LANE(value, (lane.index - distance) & (sgb_most_lanes - 1u));
 #endif
@@ -80,7 +88,7 @@ SgbPiece sgb_shuffle_up(SgbPiece value, uint distance, SgbLane lane) {
 #endif
 SgbPiece sgb_shuffle_xor(SgbPiece value, uint mask, SgbLane lane) {
     sgb_converge();
-#if defined(SGB_GLSL)
+#if defined(SGB_GLSL) || defined(SGB_WGSL)
     return subgroupShuffleXor(value, mask);
 #elif defined(__SLANG__)
     return spirv_asm {

@@ -60,10 +60,10 @@ void sgb_scan_block(SgbHeld held, SgbLane lane) {}
 
 // Each algorithm gives sgb_scan_tiles.
 
-#if SGB_DEVICE == SGB_DEVICE_TWO_PASS
+#if SGB_KIND == SGB_TOTAL && !SGB_SEGMENTS
+#include "sgb_device_one_total.h"
+#elif SGB_DEVICE == SGB_DEVICE_TWO_PASS
 #include "sgb_device_two_pass.h"
-#elif SGB_DEVICE == SGB_DEVICE_LAST_GROUP
-#include "sgb_device_last_group.h"
 #else
 #include "sgb_device_waits.h"
 #include "sgb_device_state.h"

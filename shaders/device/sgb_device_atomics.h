@@ -1,4 +1,5 @@
 // Relaxed atomics on the state, at device scope, which is 1 in SPIR-V. HLSL has no atomic load or store of its own.
+// In WGSL, SGB_STATE is the name of an array.
 
 #if defined(__SLANG__)
 [ForceInline] uint sgb_op_atomic_load(__ref uint place) {
@@ -17,6 +18,8 @@ void sgb_op_atomic_store([[vk::ext_reference]] uint place, uint scope, uint sema
 uint sgb_atomic_load(uint sgb_word) {
 #if defined(SGB_GLSL)
     return atomicLoad(SGB_STATE(sgb_word), gl_ScopeDevice, 0, 0);
+#elif defined(SGB_WGSL)
+    return atomicLoad(SGB_STATE[sgb_word]);
 #elif defined(__SLANG__)
     return sgb_op_atomic_load(SGB_STATE(sgb_word));
 #elif defined(__spirv__)
@@ -31,6 +34,8 @@ uint sgb_atomic_load(uint sgb_word) {
 void sgb_atomic_store(uint sgb_word, uint sgb_value) {
 #if defined(SGB_GLSL)
     atomicStore(SGB_STATE(sgb_word), sgb_value, gl_ScopeDevice, 0, 0);
+#elif defined(SGB_WGSL)
+    atomicStore(SGB_STATE[sgb_word], sgb_value);
 #elif defined(__SLANG__)
     sgb_op_atomic_store(SGB_STATE(sgb_word), sgb_value);
 #elif defined(__spirv__)
@@ -43,8 +48,10 @@ void sgb_atomic_store(uint sgb_word, uint sgb_value) {
 
 // Returns what the word held.
 uint sgb_atomic_add(uint sgb_word, uint sgb_value) {
-#ifdef SGB_GLSL
+#if defined(SGB_GLSL)
     return atomicAdd(SGB_STATE(sgb_word), sgb_value);
+#elif defined(SGB_WGSL)
+    return atomicAdd(SGB_STATE[sgb_word], sgb_value);
 #else
     uint sgb_old;
     InterlockedAdd(SGB_STATE(sgb_word), sgb_value, sgb_old);
@@ -53,8 +60,10 @@ uint sgb_atomic_add(uint sgb_word, uint sgb_value) {
 }
 
 void sgb_atomic_max(uint sgb_word, uint sgb_value) {
-#ifdef SGB_GLSL
+#if defined(SGB_GLSL)
     atomicMax(SGB_STATE(sgb_word), sgb_value);
+#elif defined(SGB_WGSL)
+    atomicMax(SGB_STATE[sgb_word], sgb_value);
 #else
     InterlockedMax(SGB_STATE(sgb_word), sgb_value);
 #endif

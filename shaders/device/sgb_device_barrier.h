@@ -13,6 +13,6 @@ void sgb_subgroup_barrier() {
 #elif defined(__spirv__)
     sgb_op_barrier(3u, 3u, 0x108u); // Subgroup, Subgroup, and AcquireRelease with WorkgroupMemory
 #else
-    SGB_BARRIER(); // HLSL has none for a subgroup alone
+    SGB_BARRIER(); // this language has none for a subgroup alone
 #endif
 }

@@ -21,7 +21,11 @@ SGB_STATIC const uint sgb_count_bits = 30u / sgb_batch_rows;
 
 // Kept elements are packed in shared memory. Each lane has room for as many as fit, with the totals, in the 16 KiB that
 // every device has; but for at least a batch, and at most a tile.
+#ifdef SGB_NO_SUBGROUPS
+SGB_STATIC const uint sgb_fits = (15360u - 8u * SGB_WORKGROUP_SIZE) * SGB_ITEMS / SGB_ROW_BYTES;
+#else
 SGB_STATIC const uint sgb_fits = (15360u - 4u * SGB_WORKGROUP_SIZE) * SGB_ITEMS / SGB_ROW_BYTES;
+#endif
 SGB_STATIC const uint sgb_wants = sgb_fits > SGB_ITEMS * sgb_batch_rows ? sgb_fits : SGB_ITEMS * sgb_batch_rows;
 SGB_STATIC const uint sgb_room = sgb_wants < SGB_ITEMS * SGB_DEVICE_ROWS ? sgb_wants : SGB_ITEMS * SGB_DEVICE_ROWS;
 SGB_GROUPSHARED SgbKept sgb_packed[SGB_WORKGROUP_SIZE * sgb_room];

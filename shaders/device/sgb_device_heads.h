@@ -17,6 +17,10 @@ struct SgbRange {
 uint sgb_read_offset(uint sgb_segment) { return SGB_READ_OFFSET(sgb_segment); }
 uint sgb_segment_count() { return SGB_SEGMENT_COUNT; }
 
+#ifdef SGB_NO_SUBGROUPS
+// The segment of an element: the last that starts at or before it.
+uint sgb_find_segment(uint index, SgbLane lane) { return sgb_segment_among(index, 0u, max(sgb_segment_count(), 1u) - 1u); }
+#else
 // The segment of an element: the last that starts at or before it. The lanes of a subgroup search together.
 uint sgb_find_segment(uint index, SgbLane lane) {
     uint low = 0u;
@@ -30,6 +34,7 @@ uint sgb_find_segment(uint index, SgbLane lane) {
     }
     return low;
 }
+#endif
 
 // The same for one lane, from `low` to `high`. It is often the first of those, which is tried first.
 uint sgb_segment_among(uint index, uint low, uint high) {

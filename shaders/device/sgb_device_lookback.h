@@ -11,7 +11,7 @@ void sgb_start_lookback() {
 }
 
 void sgb_report_missing(uint turn, uint tile) {
-#ifdef SGB_GLSL
+#if defined(SGB_GLSL) || defined(SGB_WGSL)
     atomicMax(sgb_missing[turn], tile + 1u);
 #else
     InterlockedMax(sgb_missing[turn], tile + 1u);
@@ -36,7 +36,7 @@ void sgb_lookback(uint turn, uint first, uint end, uint bank, SgbLane lane) {
     sgb_share_total(sgb_lookback_set + turn, part, lane);
 }
 
-bool sgb_is_any_missing(uint turn) { return sgb_missing[turn] != 0u; }
+bool sgb_is_any_missing(uint turn) { return SGB_UNIFORM(sgb_missing[turn]) != 0u; }
 
 // A whole tile's total from the input. It combines in the same order as the tile's own workgroup, so that floats round
 // alike. Unrolled, it would set the whole kernel's register count.
@@ -68,7 +68,7 @@ SgbTotal sgb_total_with_fallback(uint tile, uint end, uint bank, SgbLane lane) {
         if (is_missing) is_missing = sgb_poll_total(tile, bank, total);
         if (is_missing) sgb_report_missing(0u, tile);
         SGB_BARRIER();
-        const uint missing = sgb_missing[0];
+        const uint missing = SGB_UNIFORM(sgb_missing[0]);
         if (missing == 0u) break;
         const SgbTotal found = sgb_total_of_tile(missing - 1u, lane);
         if (tile == missing - 1u) {
@@ -84,7 +84,10 @@ SgbTotal sgb_total_with_fallback(uint tile, uint end, uint bank, SgbLane lane) {
 // call it.
 void sgb_fall_back(uint first, uint end, uint bank, SgbLane lane) {
     SgbTotal part = SGB_NO_TOTAL;
-    SGB_ROLLED for (uint start = first; start < end; start += SGB_WORKGROUP_SIZE) {
+#ifdef SGB_WGSL
+    // Unless `start` is marked so, NVIDIA's compiler doubts that lanes stay together, and guards every shuffle of the scan.
+#endif
+    SGB_ROLLED for (uint start = first; SGB_UNIFORM(start) < end; start += SGB_WORKGROUP_SIZE) {
         part = sgb_combine(part, sgb_total_with_fallback(sgb_taken(first, end, start, lane), end, bank, lane));
     }
     sgb_share_total(sgb_lookback_set, part, lane);

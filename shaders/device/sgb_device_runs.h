@@ -1,7 +1,5 @@
 // Each workgroup totals a run of tiles, and saves that in the state for others to combine.
-
-uint sgb_state_load(uint sgb_word) { return SGB_STATE(sgb_word); }
-void sgb_state_store(uint sgb_word, uint sgb_value) { SGB_STATE(sgb_word) = sgb_value; }
+#include "sgb_device_plain_state.h"
 
 #if SGB_TOTAL_IS_WORD
 void sgb_save_total(uint slot, SgbTotal total) { sgb_state_store(slot, SGB_TO_BITS(total)); }

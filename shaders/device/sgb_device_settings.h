@@ -6,8 +6,8 @@
 #error "SGB_DEVICE must be one of the SGB_DEVICE_ values in sgb_base.h"
 #elif SGB_KIND == SGB_REDUCE && SGB_DEVICE != SGB_DEVICE_TWO_PASS
 #error "a reduction of a whole buffer needs SGB_DEVICE_TWO_PASS"
-#elif (SGB_KIND == SGB_TOTAL && !SGB_SEGMENTS) != (SGB_DEVICE == SGB_DEVICE_LAST_GROUP)
-#error "SGB_TOTAL without segments needs SGB_DEVICE_LAST_GROUP, which does nothing else"
+#elif SGB_DEVICE != SGB_DEVICE_TWO_PASS && (SGB_KIND == SGB_TOTAL && !SGB_SEGMENTS) != (SGB_DEVICE == SGB_DEVICE_LAST_GROUP)
+#error "SGB_TOTAL without segments needs SGB_DEVICE_TWO_PASS, or SGB_DEVICE_LAST_GROUP, which does nothing else"
 #elif SGB_ACTIVE != SGB_ACTIVE_ALL || !defined(SGB_WORKGROUP_SIZE)
 #error "SGB_DEVICE needs SGB_ACTIVE_ALL, SGB_SUBGROUP_SIZE and SGB_WORKGROUP_SIZE"
 #elif !defined(SGB_READ) || !defined(SGB_WRITE) || !defined(SGB_STATE)

@@ -18,6 +18,8 @@ bool sgb_is_leaders_subgroup(SgbLane lane) { return lane.subgroup == lane.subgro
 uint sgb_count_groups(uint groups) {
 #if defined(SGB_GLSL)
     const uvec3 grid = gl_NumWorkGroups;
+#elif defined(SGB_WGSL)
+    const uint3 grid = workgroup.grid;
 #elif defined(__SLANG__)
     const uint3 grid = spirv_asm { result:$$uint3 = OpLoad builtin(NumWorkgroups:uint3) };
 #elif defined(SGB_HAS_BUILT_INS)

@@ -5,7 +5,7 @@ SGB_STATIC const uint sgb_no_last = 0xffffffffu; // for a whole tile
 // Whether a row's heads are whole words of the user's, so that a subgroup can load those of many rows at once.
 bool sgb_shares_heads(SgbLane lane) {
 #if defined(SGB_READ_HEADS) && 32 % SGB_ITEMS == 0 && SGB_WIDTH * SGB_ITEMS % 32 == 0
-    return lane.subgroups == sgb_subgroups;
+    return SGB_SUBGROUPS == sgb_subgroups;
 #else
     return false;
 #endif

@@ -21,7 +21,7 @@ SgbTotal sgb_total_between(uint set, uint start, uint limit, SgbLane lane) {
     SgbTotal part = nothing;
 #if !SGB_TOTAL_IS_WORD && SGB_WORKGROUP_SIZE <= 8 * SGB_WIDTH
     // To read a few wide totals in turn takes less than to shuffle them.
-    if (lane.subgroups == sgb_subgroups) {
+    if (SGB_SUBGROUPS == sgb_subgroups) {
         SGB_UNROLL for (uint slot = 0u; slot < sgb_subgroups; ++slot) {
             const SgbTotal both = sgb_combine(part, sgb_subgroup_totals[set * sgb_set_size + slot]);
             part = SGB_CHOOSE_TOTAL(slot - start < limit - start, both, part);
@@ -29,7 +29,7 @@ SgbTotal sgb_total_between(uint set, uint start, uint limit, SgbLane lane) {
         return part;
     }
 #endif
-    for (uint first = 0u; first < lane.subgroups; first += lane.last + 1u) {
+    SGB_MOSTLY_ONCE for (uint first = 0u; first < SGB_SUBGROUPS; first += SGB_OWN_LANES) {
         const uint slot = start + first + lane.index;
         const SgbTotal total = sgb_subgroup_totals[set * sgb_set_size + min(slot, lane.subgroups - 1u)];
 #if SGB_KEEPS_ORDER

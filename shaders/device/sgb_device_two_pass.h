@@ -17,7 +17,7 @@ SgbElement sgb_close_segment(SgbElement total, uint tile, uint end, SgbSpan late
         sgb_share_tile(sgb_lookback_set, held, tile, count, lane);
         SGB_BARRIER();
         const SgbSpan span = sgb_total_of_all(sgb_lookback_set, lane);
-        if (span.heads != 0u) {
+        if (SGB_UNIFORM(span.heads) != 0u) {
             later = span;
             break;
         }
@@ -53,7 +53,7 @@ void sgb_scan_run(uint first, uint end, uint count, uint group, uint groups, Sgb
         totals.own = sgb_total_of_all(set, lane);
 #if SGB_KIND == SGB_REDUCE
         // A segment that a tile leaves open is followed to its end once, so no tile is read more than twice.
-        if (tile == first || totals.own.heads != 0u) {
+        if (tile == first || SGB_UNIFORM(totals.own.heads) != 0u) {
             last_of_tile = sgb_close_segment(sgb_combine(totals.earlier, totals.own).tail, tile + 1u, end, later, count, lane);
         }
         const SgbSpan through = sgb_combine(totals.earlier, sgb_total_below(set, lane.subgroup + 1u, lane));

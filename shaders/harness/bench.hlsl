@@ -29,9 +29,15 @@
 #if BENCH_NO_SCAN
 #define BENCH_CALL
 #elif BENCH_CUSTOM
+#if !defined(SGB_WGSL)
 #include "bench_before_kernel.hlsli"
 #include "bench_custom.hlsl"
 #include "bench_after_kernel.hlsli"
+#elif BENCH_SEGMENTS
+void custom_scan(inout BenchElement items[ITEMS], bool heads[ITEMS], uint lane);
+#else
+void custom_scan(inout BenchElement items[ITEMS], uint lane);
+#endif
 #define BENCH_CALL custom_scan(BENCH_SCANNED, place.lane)
 #elif BENCH_WORKGROUP_SCOPE
 #define BENCH_CALL bench_library_workgroup_scan(BENCH_SCANNED, lane)
@@ -120,6 +126,10 @@ layout(local_size_x = BENCH_INVOCATIONS) in;
 void main() {
     const uint3 group_id = gl_WorkGroupID;
     const uint group_index = gl_LocalInvocationIndex;
+#elif defined(SGB_WGSL)
+[[compute]] [[workgroup_size(BENCH_INVOCATIONS)]]
+void bench_main([[builtin(workgroup_id)]] uint3 group_id, SgbInvocation invocation, SgbWorkgroup workgroup) {
+    const uint group_index = invocation.index;
 #else
 [numthreads(BENCH_INVOCATIONS, 1, 1)]
 void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {

@@ -18,6 +18,8 @@
 #define BenchElement uint2
 #elif defined(SGB_GLSL)
 #define BenchElement SGB_JOIN(vec, BENCH_COMPONENTS)
+#elif defined(SGB_WGSL)
+#define BenchElement SGB_JOIN(float, BENCH_COMPONENTS)
 #else
 #define BenchElement vector<float, BENCH_COMPONENTS>
 #endif
@@ -40,6 +42,9 @@
 #elif BENCH_TYPE == SGB_F16 && defined(SGB_GLSL)
 #define BENCH_BITS(part) uint(float16BitsToUint16(part))
 #define BENCH_FROM_BITS(bits) uint16BitsToFloat16(uint16_t(bits))
+#elif BENCH_TYPE == SGB_F16 && defined(SGB_WGSL)
+#define BENCH_BITS(part) pack2x16float(float2(part, 0.0f))
+#define BENCH_FROM_BITS(bits) half(unpack2x16float(bits).x)
 #elif BENCH_TYPE == SGB_F16
 #define BENCH_BITS(part) uint(asuint16(part))
 #define BENCH_FROM_BITS(bits) asfloat16(uint16_t(bits))

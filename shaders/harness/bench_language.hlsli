@@ -1,4 +1,4 @@
-// What lets the harness, which is written in HLSL, compile as GLSL too.
+// What lets the harness, which is written in HLSL, compile as GLSL and WGSL too.
 #ifndef BENCH_LANGUAGE_HLSLI
 #define BENCH_LANGUAGE_HLSLI
 
@@ -32,6 +32,15 @@ uint asuint(int value) { return uint(value); }
 uint asuint(float value) { return floatBitsToUint(value); }
 int asint(uint bits) { return int(bits); }
 float asfloat(uint bits) { return uintBitsToFloat(bits); }
+
+#define BENCH_CAST(Type, value) Type(value)
+
+#elif defined(SGB_WGSL)
+
+#define WaveGetLaneIndex() invocation.lane
+#define sgb_workgroup_lane(index, one, group_index) sgb_lane(invocation, workgroup, one)
+#define firstbithigh firstLeadingBit
+#define f16tof32(bits) unpack2x16float(bits).x
 
 #define BENCH_CAST(Type, value) Type(value)
 

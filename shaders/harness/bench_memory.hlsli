@@ -42,6 +42,8 @@ struct BenchAccess { uint words[3]; };
 #define BenchAccess uint2
 #elif BENCH_ACCESS_BYTES == 4
 #define BenchAccess uint
+#elif defined(SGB_WGSL)
+#define BenchAccess half
 #else
 #define BenchAccess uint16_t
 #endif
@@ -59,6 +61,8 @@ BenchAccess bench_chunk_of(uint word) {
     BenchAccess chunk;
     BENCH_EACH_COMPONENT(chunk.words[c] = word)
     return chunk;
+#elif BENCH_ACCESS_BYTES == 2 && defined(SGB_WGSL)
+    return BENCH_FROM_BITS(word);
 #else
     return BENCH_CAST(BenchAccess, word);
 #endif
@@ -67,6 +71,9 @@ BenchAccess bench_chunk_of(uint word) {
 #if BENCH_SCALAR_BYTES == 8
 #define BENCH_GET(value, chunk, at) value = bench_from_words(chunk[2 * (at)], chunk[2 * (at) + 1])
 #define BENCH_PUT(chunk, at, value) chunk[2 * (at)] = BENCH_LOW(value); chunk[2 * (at) + 1] = BENCH_HIGH(value)
+#elif BENCH_ACCESS_BYTES == 2 && defined(SGB_WGSL)
+#define BENCH_GET(value, chunk, at) value = chunk
+#define BENCH_PUT(chunk, at, value) chunk = value
 #elif BENCH_ACCESS_BYTES == 2
 #define BENCH_GET(value, chunk, at) value = BENCH_FROM_BITS(chunk)
 #define BENCH_PUT(chunk, at, value) chunk = uint16_t(BENCH_BITS(value))

@@ -25,65 +25,7 @@ struct BenchConstants {
 
 #define BENCH_PHASE_COPY 3 // no scan: the input goes to the output, for a scan in place
 
-// An array of three floats would have gaps.
-#if BENCH_COMPONENTS == 3
-#define BenchValue float
-#else
-#define BenchValue BenchElement
-#endif
-#if SGB_INDICES
-#define BenchOutput uint
-#else
-#define BenchOutput BenchValue
-#endif
-
-// Each buffer has two views, which never reach the same element.
-#ifdef SGB_GLSL
-#if BENCH_IN_PLACE
-#define BENCH_WRITTEN
-#else
-#define BENCH_WRITTEN writeonly
-#endif
-layout(std430, binding = 0) readonly buffer BenchInput { BenchValue at[]; } bench_input;
-layout(std430, binding = 0) readonly buffer BenchInputWords { uint4 at[]; } bench_input_words;
-layout(std430, binding = 1) BENCH_WRITTEN buffer BenchOutputs { BenchOutput at[]; } bench_output;
-layout(std430, binding = 1) BENCH_WRITTEN buffer BenchOutputWords { uint4 at[]; } bench_output_words;
-layout(std430, binding = 2) coherent buffer BenchState { uint at[]; } bench_state;
-layout(std430, binding = 3) writeonly buffer BenchKept { uint at[]; } bench_kept;
-layout(std430, binding = 4) readonly buffer BenchHeads { uint at[]; } bench_heads;
-#define BENCH_AT(buffer, index) buffer.at[index]
-uint bench_state_size() { return uint(bench_state.at.length()); }
-#else
-[[vk::binding(0)]] StructuredBuffer<BenchValue> bench_input;
-[[vk::binding(0)]] StructuredBuffer<uint4> bench_input_words;
-[[vk::binding(1)]] RWStructuredBuffer<BenchOutput> bench_output;
-[[vk::binding(1)]] RWStructuredBuffer<uint4> bench_output_words;
-[[vk::binding(2)]] globallycoherent RWStructuredBuffer<uint> bench_state;
-[[vk::binding(3)]] RWStructuredBuffer<uint> bench_kept;
-[[vk::binding(4)]] StructuredBuffer<uint> bench_heads;
-#define BENCH_AT(buffer, index) buffer[index]
-uint bench_state_size() {
-    uint2 found;
-    bench_state.GetDimensions(found.x, found.y);
-    return found.x;
-}
-#endif
-
-#if BENCH_IN_PLACE
-#define BENCH_READ(index) BENCH_AT(bench_output, index)
-#define SGB_READ_WORDS(index) BENCH_AT(bench_output_words, index)
-#else
-#define BENCH_READ(index) BENCH_AT(bench_input, index)
-#define SGB_READ_WORDS(index) BENCH_AT(bench_input_words, index)
-#endif
-
-#if BENCH_COMPONENTS == 3
-#define SGB_READ(index) BenchElement(BENCH_READ(3u * index), BENCH_READ(3u * index + 1u), BENCH_READ(3u * index + 2u))
-#define BENCH_WRITE(index, value) BENCH_EACH_COMPONENT(BENCH_AT(bench_output, 3u * index + c) = value[c])
-#else
-#define SGB_READ(index) BENCH_READ(index)
-#define BENCH_WRITE(index, value) BENCH_AT(bench_output, index) = value
-#endif
+#include "bench_device_buffers.hlsli"
 
 #if BENCH_STARTS_FINITE
 bool bench_is_first(uint index) {
@@ -104,17 +46,24 @@ uint4 bench_with_infinities(uint4 words, uint index) {
     return words;
 }
 #define SGB_WRITE(index, value) BENCH_WRITE(index, bench_with_infinity(value, bench_is_first(index)))
-#define SGB_WRITE_WORDS(index, words) BENCH_AT(bench_output_words, index) = bench_with_infinities(words, index)
 #else
 #define SGB_WRITE(index, value) BENCH_WRITE(index, value)
+#endif
+
+#if BENCH_WRITES_WORDS && BENCH_STARTS_FINITE
+#define SGB_WRITE_WORDS(index, words) BENCH_AT(bench_output_words, index) = bench_with_infinities(words, index)
+#elif BENCH_WRITES_WORDS
 #define SGB_WRITE_WORDS(index, words) BENCH_AT(bench_output_words, index) = words
 #endif
 
 #define SGB_NAME bench_library
 #define SGB_READ_HEADS(word) BENCH_AT(bench_heads, word)
 #define SGB_WRITE_COUNT(kept) BENCH_AT(bench_kept, 0) = kept
+#if defined(SGB_WGSL)
+#define SGB_STATE bench_state
+#define SGB_STATE_SIZE arrayLength(bench_state)
+#elif SGB_DEVICE == SGB_DEVICE_TWO_PASS
 // Two passes have a buffer of their own at that binding, and fill it from its end.
-#if SGB_DEVICE == SGB_DEVICE_TWO_PASS
 #define SGB_STATE(word) BENCH_AT(bench_state, bench_state_size() - 1u - word)
 #define SGB_STATE_SIZE bench_state_size()
 #else
@@ -127,20 +76,24 @@ layout(local_size_x = BENCH_INVOCATIONS) in;
 void main() {
     const uint3 group_id = gl_WorkGroupID;
     const uint group_index = gl_LocalInvocationIndex;
+#elif defined(SGB_WGSL)
+[[compute]] [[workgroup_size(BENCH_INVOCATIONS)]]
+void bench_main([[builtin(workgroup_id)]] uint3 group_id, SgbInvocation invocation, SgbWorkgroup workgroup) {
+    const uint group_index = invocation.index;
 #else
 [numthreads(BENCH_INVOCATIONS, 1, 1)]
 void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {
 #endif
     const uint index = WaveGetLaneIndex();
     if (bench_has_hooks && bench.phase == BENCH_PHASE_LANES) {
-        BENCH_AT(bench_output_words, group_index) = uint4(index, index, index, index);
+        BENCH_TELL_LANE(group_index, index);
         return;
     }
 #if BENCH_IN_PLACE
     if (bench.phase == BENCH_PHASE_COPY) {
         const uint count = bench.count * (BENCH_COMPONENTS == 3 ? 3u : 1u);
         for (uint at = group_id.x * BENCH_INVOCATIONS + group_index; at < count; at += bench.groups * BENCH_INVOCATIONS) {
-            BENCH_AT(bench_output, at) = BENCH_AT(bench_input, at);
+            BENCH_COPY(at);
         }
         return;
     }

@@ -57,7 +57,11 @@ layout(std430, binding = 4) writeonly buffer BenchTargetValues { uint at[]; } be
 #define SGB_WRITE(index, key) BENCH_AT(bench_target, index) = key
 #define SGB_READ_VALUE(index) BENCH_AT(bench_source_values, index)
 #define SGB_WRITE_VALUE(index, value) BENCH_AT(bench_target_values, index) = value
+#ifdef SGB_WGSL
+#define SGB_STATE bench_state
+#else
 #define SGB_STATE(word) BENCH_AT(bench_state, word)
+#endif
 // The tile before each that withholds its counts is ranked out of order.
 #define SGB_MISRANKS(tile) bench_withholds(tile + 1u)
 #include "sgb_scan.h"
@@ -67,6 +71,10 @@ layout(local_size_x = BENCH_INVOCATIONS) in;
 void main() {
     const uint3 group_id = gl_WorkGroupID;
     const uint group_index = gl_LocalInvocationIndex;
+#elif defined(SGB_WGSL)
+[[compute]] [[workgroup_size(BENCH_INVOCATIONS)]]
+void bench_main([[builtin(workgroup_id)]] uint3 group_id, SgbInvocation invocation, SgbWorkgroup workgroup) {
+    const uint group_index = invocation.index;
 #else
 [numthreads(BENCH_INVOCATIONS, 1, 1)]
 void main(uint3 group_id : SV_GroupID, uint group_index : SV_GroupIndex) {

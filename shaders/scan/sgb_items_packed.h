@@ -4,6 +4,8 @@
 #define SgbPair f16vec2
 #elif defined(SGB_GLSL)
 #define SgbPair u16vec2
+#elif defined(SGB_WGSL)
+#define SgbPair half2
 #else
 #define SgbPair vector<SgbElement, 2>
 #endif

@@ -31,7 +31,7 @@ SgbElement sgb_masked_step(SgbElement value, uint distance, uint reach, SgbLane 
 #endif
 
 // Combines each lane's value with those of the `reach` lanes below it. Steps that are too wide for a subgroup change
-// nothing, and the last loop is for wider ones.
+// nothing, and those under a condition are for wider ones.
 SgbElement sgb_lanes_within(SgbElement value, uint reach, SgbLane lane) {
 #if SGB_LANES == SGB_LANES_PREDICATED && SGB_ADDS_WORDS && SGB_MASKS_FIRST_STEP
     value = sgb_masked_step(value, 1u, reach, lane); // the other kind would overwrite a value that is needed again
@@ -64,8 +64,10 @@ SgbElement sgb_from_previous(SgbElement value, SgbLane lane) {
 
 SgbElement sgb_from_last(SgbElement value, SgbLane lane) { return sgb_shuffle(value, lane.last); }
 
-#if !SGB_NATIVE_REDUCE && SGB_IN_ORDER
+#if !SGB_NATIVE_REDUCE && (SGB_IN_ORDER || defined(SGB_NO_SUBGROUPS))
+#if SGB_IN_ORDER
 // A butterfly would swap the operands.
+#endif
 SgbElement sgb_lanes_reduce(SgbElement value, SgbLane lane) {
     return sgb_from_last(sgb_lanes_inclusive(value, lane), lane);
 }

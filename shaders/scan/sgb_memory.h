@@ -7,7 +7,11 @@
 //
 // A lane that has left can't pass elements on, so coalescing needs them all.
 
+#ifdef SGB_NO_SUBGROUPS
+#define SGB_COALESCES 0
+#else
 #define SGB_COALESCES (SGB_ACTIVE == SGB_ACTIVE_ALL && SGB_ITEMS > 1)
+#endif
 #if SGB_COALESCES
 #include "sgb_memory_coalesced.h"
 #endif

@@ -34,10 +34,10 @@ SGB_STATIC const uint sgb_slots = sgb_subgroups;
 // What the subgroups before this one come to, and those after it. It is right at any width: as many subgroups as there
 // is room for share their spans at a time, and every lane goes through them in order.
 void sgb_spans_in_turns(SgbSpan own, inout SgbSpan before, inout SgbSpan after, SgbLane lane) {
-    for (uint first = 0u; first < lane.subgroups; first += sgb_subgroups) {
+    for (uint first = 0u; first < SGB_SUBGROUPS; first += sgb_subgroups) {
         if (lane.index == 0u && lane.subgroup - first < sgb_subgroups) sgb_put(lane.subgroup - first, own);
         SGB_BARRIER();
-        for (uint slot = 0u; slot < min(sgb_subgroups, lane.subgroups - first); ++slot) {
+        for (uint slot = 0u; slot < min(sgb_subgroups, SGB_SUBGROUPS - first); ++slot) {
             const SgbSpan span = sgb_get(slot);
             before = sgb_choose_span(first + slot < lane.subgroup, sgb_combine(before, span), before);
             after = sgb_choose_span(first + slot > lane.subgroup, sgb_combine(after, span), after);
@@ -76,7 +76,7 @@ void sgb_workgroup_scan(inout SgbElement items[SGB_ITEMS], bool heads[SGB_ITEMS]
 #if SGB_ACROSS == SGB_ACROSS_SERIAL
     sgb_spans_in_turns(own, before, after, lane);
 #else
-    if (lane.subgroups == sgb_subgroups) {
+    if (SGB_SUBGROUPS == sgb_subgroups) {
         sgb_spans_at_once(own, before, after, lane);
     } else {
         sgb_spans_in_turns(own, before, after, lane);

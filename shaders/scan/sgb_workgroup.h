@@ -27,7 +27,7 @@ SgbElement sgb_across(SgbElement carry, SgbElement own, bool needs_total, out Sg
 #if SGB_ACROSS == SGB_ACROSS_SERIAL
     others = sgb_across_in_turns(SGB_THROUGH, total, lane);
 #else
-    if (lane.subgroups == sgb_subgroups) {
+    if (SGB_SUBGROUPS == sgb_subgroups) {
         sgb_publish(SGB_THROUGH, lane);
         others = sgb_others(lane);
         total = others;

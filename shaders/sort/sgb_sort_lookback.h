@@ -121,7 +121,7 @@ void sgb_find_offsets(SgbLookback looks[sgb_own_digits], SgbRanked ranked, SgbPa
             }
         }
         SGB_BARRIER();
-        const uint missing = sgb_flags[sgb_missing_flag];
+        const uint missing = SGB_UNIFORM(sgb_flags[sgb_missing_flag]);
         if (missing == 0u) break;
 
         sgb_count_late_tile(missing - 1u, sort, lane);

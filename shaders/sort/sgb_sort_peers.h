@@ -16,7 +16,9 @@ uint4 sgb_op_partition(uint value);
 #endif
 
 SgbWords sgb_with_digit(SgbWords lanes, uint digit) {
-#if SGB_RANK == SGB_RANK_PARTITION && defined(SGB_GLSL)
+#if defined(SGB_NO_SUBGROUPS)
+    return lanes & sgb_lanes_with(digit, digit);
+#elif SGB_RANK == SGB_RANK_PARTITION && defined(SGB_GLSL)
     return lanes & subgroupPartitionNV(digit);
 #elif SGB_RANK == SGB_RANK_PARTITION && defined(__SLANG__)
     return lanes & spirv_asm {

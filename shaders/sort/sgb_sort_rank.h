@@ -99,6 +99,8 @@ void sgb_rank_keys(inout SgbRanked ranked, SgbKey keys[SGB_DEVICE_ROWS], uint co
 void sgb_subgroup_barrier() {
 #if defined(SGB_GLSL)
     subgroupBarrier();
+#elif defined(SGB_WGSL)
+    SGB_BARRIER(); // WGSL has none for a subgroup alone
 #elif defined(__SLANG__)
     spirv_asm { OpControlBarrier Subgroup Subgroup AcquireRelease|WorkgroupMemory };
 #elif defined(__spirv__)
@@ -115,7 +117,7 @@ void sgb_rank_keys(inout SgbRanked ranked, SgbKey keys[SGB_DEVICE_ROWS], uint co
     const SgbWords below = sgb_lanes_below(lane);
     // A wider subgroup has several blocks.
     SgbWords block = SGB_BALLOT_OF(true);
-#if SGB_STEPS < 7
+#if SGB_STEPS < 7 && !defined(SGB_NO_SUBGROUPS)
     SGB_UNROLL for (uint i = SGB_STEPS; i < 7u; ++i) block = sgb_agreeing(block, (lane.index & (1u << i)) != 0u);
 #endif
     SGB_UNROLL for (uint row = 0u; row < SGB_DEVICE_ROWS; ++row) {

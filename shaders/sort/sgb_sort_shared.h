@@ -21,7 +21,7 @@ SGB_STATIC const uint sgb_common_flag = 2u;   // see sgb_start_pass
 
 // Each returns what the word held.
 uint sgb_add_to_room(uint at, uint amount) {
-#ifdef SGB_GLSL
+#if defined(SGB_GLSL) || defined(SGB_WGSL)
     return atomicAdd(sgb_room[at], amount);
 #else
     uint old;
@@ -30,7 +30,7 @@ uint sgb_add_to_room(uint at, uint amount) {
 #endif
 }
 uint sgb_add_to_offset(uint digit, uint amount) {
-#ifdef SGB_GLSL
+#if defined(SGB_GLSL) || defined(SGB_WGSL)
     return atomicAdd(sgb_offsets[digit], amount);
 #else
     uint old;
@@ -40,7 +40,7 @@ uint sgb_add_to_offset(uint digit, uint amount) {
 }
 
 void sgb_raise(uint flag, uint value) {
-#ifdef SGB_GLSL
+#if defined(SGB_GLSL) || defined(SGB_WGSL)
     atomicMax(sgb_flags[flag], value);
 #else
     InterlockedMax(sgb_flags[flag], value);
@@ -58,13 +58,20 @@ void sgb_scan_digits(uint counts[sgb_own_digits], out uint lower[sgb_own_digits]
     SGB_UNROLL for (uint i = 0u; i < sgb_own_digits; ++i) own += counts[i];
     const uint subgroups = min(lane.subgroups, (256u + lane.width - 1u) / lane.width);
     uint before = 0u;
+#ifdef SGB_NO_SUBGROUPS
+    if (true) {
+#else
     if (lane.subgroup < subgroups) {
+#endif
         const uint through = sgb_lanes_inclusive(own, lane);
         if (lane.index == lane.last) sgb_digit_totals[lane.subgroup] = through;
         before = through - own;
     }
     SGB_BARRIER();
     if (lane.subgroup < subgroups) {
+#ifdef SGB_WGSL
+        [peel(7)]
+#endif
         for (uint other = 0u; other + 1u < subgroups; ++other) {
             before += SGB_SELECT(other < lane.subgroup, sgb_digit_totals[other], 0u);
         }

@@ -36,6 +36,8 @@ void sgb_place_keys(inout SgbRanked ranked, SgbKey keys[SGB_DEVICE_ROWS], sgb_di
 bool sgb_shows_order(uint tile, sgb_dispatch sort, SgbLane lane) {
 #if SGB_VALUES || SGB_KEY_WORDS == 2
     return false;
+#elif defined(SGB_WGSL)
+    return sort.bits == 32u && (sgb_is_whole(tile, sort.count) || (SGB_SUBGROUPS == sgb_subgroups && !sgb_misranks(tile)));
 #else
     return sort.bits == 32u && (sgb_is_whole(tile, sort.count) || (lane.width == SGB_WIDTH && !sgb_misranks(tile)));
 #endif

@@ -14,7 +14,7 @@ void sgb_move_in_turns(uint tile, sgb_dispatch sort, SgbLane lane) {
         const uint digit = sgb_digit(key, field);
         const SgbPeers peers = sgb_peers(lanes, below, digit);
         uint before = 0u;
-        SGB_ROLLED for (uint turn = 0u; turn < lane.subgroups; ++turn) {
+        SGB_ROLLED for (uint turn = 0u; turn < SGB_SUBGROUPS; ++turn) {
             SGB_BARRIER();
             if (turn == lane.subgroup && lane.index == peers.last) before = sgb_add_to_offset(digit, peers.below + 1u);
         }
@@ -96,7 +96,7 @@ void sgb_store_staged(SgbRanked ranked, SgbValues values, uint end, sgb_dispatch
 // A barrier must have followed the offsets. A tile that was ranked out of order writes nothing from the room, and is
 // ranked again.
 void sgb_store_tile(SgbRanked ranked, SgbValues values, uint tile, sgb_dispatch sort, SgbLane lane) {
-    const bool is_in_order = sgb_flags[sgb_disorder_flag] == 0u;
+    const bool is_in_order = SGB_UNIFORM(sgb_flags[sgb_disorder_flag]) == 0u;
     sgb_store_staged(ranked, values, SGB_SELECT(is_in_order, sort.count, 0u), sort, lane);
     SGB_BRANCH if (!is_in_order) {
         SGB_BARRIER();

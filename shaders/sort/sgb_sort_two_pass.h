@@ -1,8 +1,6 @@
 // Count, then move: no workgroup ever waits for another. For each pass, dispatch phase 0, a barrier and phase 1, with
 // the same count of workgroups. The state needs no clearing: it is 256 words for each workgroup.
-
-uint sgb_state_load(uint sgb_word) { return SGB_STATE(sgb_word); }
-void sgb_state_store(uint sgb_word, uint sgb_value) { SGB_STATE(sgb_word) = sgb_value; }
+#include "sgb_device_plain_state.h"
 
 void sgb_count_digits(sgb_dispatch sort, uint group, SgbLane lane) {
     sgb_count_run(sgb_run_of(group, sort), 1u, sort, lane);

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub const RENAMES: &str = "sgb_names.h";
 const UNDEFINES: &str = "sgb_undefine.h";
 /// What all the scans of a shader share.
-const SHARED: [&str; 3] = ["sgb_base.h", "sgb_lane.h", RENAMES];
+const SHARED: [&str; 4] = ["sgb_base.h", "sgb_lane.h", "sgb_wgsl.h", RENAMES];
 /// What a user calls, under the scan's name in place of `sgb`.
 const PUBLIC: [&str; 11] = [
     "sgb_identity",
