@@ -116,12 +116,7 @@ impl<'a> Context<'a> {
     /// Describes a pipeline that must run at this width.
     pub fn register(&mut self, name: &str, shader: &Shader, subgroup: u32) -> PipelineId {
         let size = self.limits.required_size(subgroup, shader.workgroup);
-        (self.dispatcher).register(
-            name,
-            &shader.body,
-            shader.workgroup,
-            size.unwrap_or_default(),
-        )
+        (self.dispatcher).register(name, shader, size.unwrap_or_default())
     }
 
     pub fn build_helper(&self, Helper(name, defines): &Helper) -> Result<Module> {
@@ -135,7 +130,8 @@ impl<'a> Context<'a> {
             return Ok(known);
         }
         let module = self.build_helper(helper)?;
-        let pipeline = (self.dispatcher).register(helper.0, &module, HELPER_WORKGROUP, None);
+        let pipeline =
+            (self.dispatcher).register(helper.0, &Shader::new(module, HELPER_WORKGROUP), None);
         self.helpers.insert(helper.clone(), pipeline);
         Ok(pipeline)
     }

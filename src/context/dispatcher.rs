@@ -10,7 +10,7 @@ use super::timeline::{Purpose, Timeline};
 use crate::exec::{Executor, Fault};
 use crate::model::outcome::notice::{Notice, Notices};
 use crate::model::outcome::{CaseError, Outcome};
-use crate::model::program::build::Module;
+use crate::model::program::build::Shader;
 use crate::model::program::{PipelineId, PipelineReport, PipelineSpec, Program, Ran};
 use crate::stop::Stopped;
 
@@ -64,15 +64,15 @@ impl<'a> Dispatcher<'a> {
     pub fn register(
         &mut self,
         name: &str,
-        module: &Module,
-        workgroup: u32,
+        shader: &Shader,
         subgroup_size: Option<u32>,
     ) -> PipelineId {
         self.register_spec(PipelineSpec {
             id: PipelineId(0),
             name: name.to_owned(),
-            words: Arc::clone(&module.words),
-            workgroup,
+            words: Arc::clone(&shader.body.words),
+            workgroup: shader.workgroup,
+            is_robust: shader.is_robust,
             subgroup_size,
             layout: None,
         })

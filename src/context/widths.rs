@@ -12,6 +12,7 @@ use crate::model::device::limits::Limits;
 use crate::model::device::{Feature, Width};
 use crate::model::outcome::notice::{Notice, Notices};
 use crate::model::program::Program;
+use crate::model::program::build::Shader;
 use crate::model::program::readback::{Readback, Wanted};
 use crate::shader::builder::Build;
 use crate::shader::job::Job;
@@ -70,7 +71,8 @@ fn count_lanes(
         &[("WIDTH_BY_BALLOT", by_ballot)],
     );
     job.finish.workgroup = Some(workgroup);
-    let pipeline = dispatcher.register("width", &builder.build_helper(&job)?, workgroup, size);
+    let shader = Shader::new(builder.build_helper(&job)?, workgroup);
+    let pipeline = dispatcher.register("width", &shader, size);
 
     let constants = Constants {
         groups: 1,

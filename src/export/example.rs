@@ -10,6 +10,7 @@ use crate::shader::sources;
 pub fn file(export: &Export) -> Result<File> {
     let ending = match export.language {
         Language::Glsl => "comp",
+        Language::Wgsl => "wgsl",
         Language::Hlsl | Language::Slang => "hlsl",
     };
     let stem = match export.picked.work.scope {

@@ -145,7 +145,9 @@ fn dispatch(export: &Export, schedule: Schedule) -> String {
             " Under dxc -spirv, fewer workgroups than `groups` {fewer}. Under glslc and on D3D12 a shader can't \
              see its dispatch, so there they spoil the state until it is zeroed again."
         ),
-        Language::Glsl | Language::Slang => format!(" Fewer workgroups than `groups` {fewer}."),
+        Language::Glsl | Language::Slang | Language::Wgsl => {
+            format!(" Fewer workgroups than `groups` {fewer}.")
+        }
     };
     steps + &slip
 }

@@ -23,14 +23,18 @@ impl Export<'_> {
     pub fn scan_file(&self) -> String {
         match self.language {
             Language::Hlsl => format!("{}.hlsli", self.name),
-            Language::Glsl | Language::Slang => format!("{}.{}", self.name, self.language),
+            Language::Glsl | Language::Slang | Language::Wgsl => {
+                format!("{}.{}", self.name, self.language)
+            }
         }
     }
 
     pub fn example_file(&self) -> String {
         match self.language {
             Language::Glsl => format!("{}_example.comp", self.name),
-            Language::Hlsl | Language::Slang => format!("{}_example.{}", self.name, self.language),
+            Language::Hlsl | Language::Slang | Language::Wgsl => {
+                format!("{}_example.{}", self.name, self.language)
+            }
         }
     }
 
@@ -49,6 +53,7 @@ impl Export<'_> {
             Language::Hlsl => Compiler::Dxc,
             Language::Glsl => Compiler::Glsl,
             Language::Slang => Compiler::Slang,
+            Language::Wgsl => Compiler::Wgsl,
         }
     }
 }

@@ -94,7 +94,9 @@ fn describe(
     let device = Properties::of(instance, raw)?;
     let family = queue_family(&device, surface, raw);
     let ticks = family.and_then(|family| ticks(&device, family));
-    let (for_shaders, extras) = extensions::for_shaders(instance, &device);
+    let (for_shaders, mut extras) = extensions::for_shaders(instance, &device);
+    let robust = extensions::for_robust_pipelines(instance, &device);
+    extras.extend(robust);
     let info = DeviceInfo {
         id: DeviceId {
             name: text(device.core.device_name_as_c_str()),
@@ -105,7 +107,7 @@ fn describe(
         device_id: device.core.device_id,
         driver_version: device.core.driver_version,
         api_version: dotted(device.core.api_version),
-        limits: limits(&device, ticks.is_some(), for_shaders),
+        limits: limits(&device, ticks.is_some(), robust.is_some(), for_shaders),
         problem: problem(&device, family.is_some(), surface.is_some()),
         full_subgroups: device.size_control.compute_full_subgroups == vk::TRUE,
     };
@@ -188,7 +190,12 @@ fn has_size_control(device: &Properties) -> bool {
         && stages.contains(vk::ShaderStageFlags::COMPUTE)
 }
 
-fn limits(device: &Properties, timestamps: bool, extensions: Vec<String>) -> Limits {
+fn limits(
+    device: &Properties,
+    timestamps: bool,
+    has_robust_pipelines: bool,
+    extensions: Vec<String>,
+) -> Limits {
     let limits = &device.core.limits;
     let [groups_x, groups_y, _] = limits.max_compute_work_group_count;
     let heap = largest_local_heap(device);
@@ -222,6 +229,7 @@ fn limits(device: &Properties, timestamps: bool, extensions: Vec<String>) -> Lim
         memory_bytes: heap.size,
         memory_budget: heap.spare,
         timestamps,
+        has_robust_pipelines,
         kind: kind(device.core.device_type),
         quirks: quirks(&device.driver, device.subgroup.subgroup_size),
     }

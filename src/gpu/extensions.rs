@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, c_void};
 
-use ash::vk;
+use ash::{ext, vk};
 
 use super::instance::Instance;
 use super::properties::Properties;
@@ -92,6 +92,19 @@ pub fn for_shaders(instance: &Instance, device: &Properties) -> (Vec<String>, Ve
         }
     }
     (usable, enabled)
+}
+
+/// What lets a pipeline have `robustBufferAccess2`, as wgpu's whole device does, and leaves the others without.
+pub fn for_robust_pipelines(instance: &Instance, device: &Properties) -> Option<Offered> {
+    let find = |name, features| Offered::find(instance, device, name, Some(features));
+    find(
+        ext::robustness2::NAME,
+        vk::StructureType::PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT,
+    )?;
+    find(
+        ext::pipeline_robustness::NAME,
+        vk::StructureType::PHYSICAL_DEVICE_PIPELINE_ROBUSTNESS_FEATURES_EXT,
+    )
 }
 
 #[cfg(test)]

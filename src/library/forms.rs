@@ -53,6 +53,14 @@ pub fn check_support(code: Code, work: &Work, limits: &Limits) -> Result<(), Uns
     }
 }
 
+/// A sort takes a key of 64 bits as two words.
+pub fn check_wgsl_type(work: &Work) -> Result<(), Unsupported> {
+    match work.ty {
+        Type::U64 | Type::U16 if work.op != Op::Sort => Err(Unsupported::WgslType(work.ty)),
+        _ => Ok(()),
+    }
+}
+
 /// Whether ballots can count its elements. With segments, a ballot scan is a sum of bits.
 pub fn counts_by_ballots(work: &Work) -> bool {
     work.op == Op::Ballot && !work.has_segments()
@@ -63,11 +71,15 @@ fn check_arithmetic(scan: Scan, work: &Work, limits: &Limits) -> Result<(), Unsu
     if work.op == Op::Affine {
         return Err(Unsupported::NativeAffine);
     }
+    let lacks_scan = (!scan.reduces() || work.has_segments()) && !work.op.has_wave_prefix();
+    if work.compiler == Compiler::Wgsl && lacks_scan {
+        return Err(Unsupported::WgslScan(work.op));
+    }
     if work.compiler == Compiler::Shaderc {
         if work.ty == Type::U64 {
             return Err(Unsupported::ShadercWideArithmetic);
         }
-        if (!scan.reduces() || work.has_segments()) && !work.op.has_wave_prefix() {
+        if lacks_scan {
             return Err(Unsupported::ShadercScan(work.op));
         }
     }

@@ -43,7 +43,7 @@ pub struct Settings {
     #[arg(skip)]
     pub from: Option<SavedRun>,
 
-    /// Your own scan, in HLSL, GLSL or Slang, run as one more variant (repeatable)
+    /// Your own scan, in HLSL, GLSL, Slang or WGSL, run as one more variant (repeatable)
     #[arg(long, value_name = "FILE", help_heading = "Your kernels")]
     pub kernel: Vec<PathBuf>,
     /// A folder to look in for what a kernel file includes (repeatable)

@@ -10,7 +10,6 @@ use crate::model::device::unsupported::Unsupported;
 use crate::model::outcome::Outcome;
 use crate::model::outcome::finished::FinishedCase;
 use crate::model::outcome::notice::{Notice, Notices};
-use crate::model::program::build::Shader;
 use crate::model::settings::Settings;
 use crate::shader::builder::Build;
 use crate::shader::inspect;
@@ -57,17 +56,12 @@ impl Driver {
         let (mut ids, mut owners) = (Vec::new(), Vec::new());
         for (place, case) in cases.iter().enumerate() {
             let shaders = case.built.shaders.iter();
-            for Shader {
-                body: module,
-                workgroup,
-                ..
-            } in shaders.filter(|_| case.outcome == Outcome::Pass)
-            {
-                let size = inspect::check_support(&module.words, limits)
-                    .and_then(|()| limits.required_size(case.work.subgroup, *workgroup));
+            for shader in shaders.filter(|_| case.outcome == Outcome::Pass) {
+                let size = inspect::check_support(&shader.body.words, limits)
+                    .and_then(|()| limits.required_size(case.work.subgroup, shader.workgroup));
                 match size {
                     Ok(size) => {
-                        ids.push(dispatcher.register(&case.id(), module, *workgroup, size));
+                        ids.push(dispatcher.register(&case.id(), shader, size));
                         owners.push(place);
                     }
                     Err(why) => self.left_out.push(why),

@@ -250,7 +250,9 @@ impl Builder {
         }
         let validated = info_span!("validate SPIR-V", case = job.label)
             .in_scope(|| workers.run(&Stage::Validate(optimized.words.clone(), false)))?;
-        if let Some(how) = inspect::broken_promise(&optimized.words, job.promise) {
+        if let Some(how) =
+            inspect::broken_promise(&optimized.words, job.promise.of(job.source.compiler))
+        {
             return Err(BuildError::Tool(how));
         }
         let stats = BuildStats {

@@ -8,9 +8,9 @@ use indexmap::IndexSet;
 use crate::text::is_name;
 
 /// Words that come before a name that they don't declare.
-const NOT_TYPES: [&str; 13] = [
+const NOT_TYPES: [&str; 14] = [
     "return", "case", "else", "do", "define", "undef", "if", "ifdef", "ifndef", "elif", "defined",
-    "pragma", "error",
+    "pragma", "error", "override",
 ];
 
 /// A word or one sign, and its line.
@@ -89,13 +89,14 @@ pub fn entry_points(text: &str) -> Vec<String> {
 
 /// The first of these names that it declares a constant, a variable, a member or a type by, and the line.
 pub fn first_of(text: &str, is_taken: impl Fn(&str) -> bool) -> Option<(String, usize)> {
-    let found = tokens(text)
+    let found = [tokens(text), vec![("", 0)]]
+        .concat()
         .array_windows()
-        .find_map(|&[before, (name, line), after]| {
+        .find_map(|&[before, (name, line), after, next]| {
             let is_type =
                 before.0.starts_with(char::is_alphabetic) && !NOT_TYPES.contains(&before.0);
             let ends = ["=", ";", ",", ")", "[", "{", ":", "("].contains(&after.0);
-            let is_listed = [",", "{"].contains(&before.0) && after.0 == "=";
+            let is_listed = [",", "{"].contains(&before.0) && after.0 == "=" && next.0 != "=";
             (is_taken(name) && (is_type && before.1 == line && ends || is_listed))
                 .then_some((name, line))
         });
@@ -130,7 +131,7 @@ mod tests {
         assert_eq!(line("const uint ROWS = 2, ITEMS = 4;"), Some(1));
         assert_eq!(line("uint f(uint ITEMS) {}"), Some(1));
         assert_eq!(
-            line("#if ITEMS\nuint a[ITEMS]; return ITEMS; f(a, ITEMS); // uint ITEMS;"),
+            line("#if ITEMS\nuint a[ITEMS]; return ITEMS; f(a, ITEMS, ITEMS == 1); // uint ITEMS;"),
             None
         );
     }

@@ -158,17 +158,20 @@ impl<'a> Includes<'a> {
         let kernel = (Path::new(&own.kernel), self.source.sources.get(ENTRY)?);
         let included = self.texts.iter();
         let included = included.filter_map(|(path, text)| Some((path.as_path(), text.as_ref()?)));
-        [kernel].into_iter().chain(included).find_map(|(path, text)| {
-            let (name, line) = declared::first_of(text, is_macro)?;
-            Some(format!(
-                "{}:{line} declares `{name}`, which is already provided as a macro: rename yours, or \
+        [kernel]
+            .into_iter()
+            .chain(included)
+            .find_map(|(path, text)| {
+                let (name, line) = declared::first_of(text, is_macro)?;
+                Some(format!(
+                    "{}:{line} declares `{name}`, which is already provided: rename yours, or \
                  remove it and use that one",
-                self.shown(path)
-            ))
-        })
+                    self.shown(path)
+                ))
+            })
     }
 
-    fn shown(&self, path: &Path) -> String {
+    pub fn shown(&self, path: &Path) -> String {
         let own = self.source.kernel.as_ref();
         let from = own.and_then(|own| own.shown_from.as_ref());
         let shown = from.and_then(|from| path.strip_prefix(from).ok());

@@ -67,6 +67,8 @@ pub fn broken_promise(module: &[u32], promise: Promise) -> Option<String> {
             (kinds.is_empty() || kinds.iter().any(|&found| found != Some(kind)))
                 .then(|| format!("the compiler didn't emit Op{wanted:?} as an {kind} operation"))
         }
+        Promise::Ballots => (!instructions(module).any(|it| it.is(Spv::GroupNonUniformBallot)))
+            .then(|| "the compiler didn't emit OpGroupNonUniformBallot".into()),
         Promise::ShufflesOnly => other_than_shuffles(module, None),
         Promise::ShufflesAndBallots => {
             other_than_shuffles(module, Some(Capability::GroupNonUniformBallot))

@@ -10,6 +10,7 @@ use super::names::Sources;
 use super::sources::BUILT_IN;
 use crate::model::axes::values::{Compiler, Op, Scan, Type};
 use crate::model::device::dialect::Dialect;
+use crate::model::program::build::Shader;
 
 pub type Defines = Vec<(String, String)>;
 
@@ -73,8 +74,23 @@ pub enum Promise {
         ty: Type,
         kind: Scan,
     },
+    Ballots,
     ShufflesOnly,
     ShufflesAndBallots,
+}
+
+impl Promise {
+    /// What this compiler can keep of it. WGSL counts the bits of a ballot itself.
+    pub fn of(self, compiler: Compiler) -> Self {
+        match self {
+            Self::Native { op: Op::Ballot, .. } | Self::NativeAndTotals { op: Op::Ballot, .. }
+                if compiler == Compiler::Wgsl =>
+            {
+                Self::Ballots
+            }
+            _ => self,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -93,6 +109,13 @@ pub fn define(name: &str, value: impl ToString) -> (String, String) {
 }
 
 impl Job {
+    pub fn into_shader(self, workgroup: u32) -> Shader<Self> {
+        Shader {
+            is_robust: self.source.compiler == Compiler::Wgsl,
+            ..Shader::new(self, workgroup)
+        }
+    }
+
     /// The same, keeping names and lines.
     pub fn with_lines(mut self) -> Self {
         (self.source.debug_info, self.finish.debug_info) = (DebugInfo::Lines, true);

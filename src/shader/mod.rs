@@ -17,6 +17,7 @@ pub mod spirv;
 mod tests;
 pub mod toolchain;
 pub mod user;
+pub mod wgsl;
 pub mod whole;
 pub mod worker;
 mod workers;

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::front_end::interface::Locations;
-use super::front_end::shaderc;
+use super::front_end::{naga, shaderc};
 use super::job::Job;
 use super::spirv;
 use super::worker::Stage;
@@ -57,6 +57,7 @@ impl Tools {
     pub fn versions(&self) -> BTreeMap<String, String> {
         let found = [
             ("dxc", &self.dxc),
+            ("naga", &Ok(naga::VERSION.into())),
             ("shaderc", &Ok(shaderc::VERSION.into())),
             ("slang", &self.slang),
             ("spirv-tools", &self.spirv_tools),
@@ -123,7 +124,7 @@ impl Toolchain {
         let external = match compiler {
             Compiler::Dxc => Some((&self.tools.dxc, stamp(dxc))),
             Compiler::Slang => Some((&self.tools.slang, stamp(slangc))),
-            Compiler::Shaderc | Compiler::Glsl => None,
+            Compiler::Shaderc | Compiler::Glsl | Compiler::Wgsl => None,
         };
         let own = env::current_exe().ok().and_then(|exe| stamp(&exe));
         format!(

@@ -132,7 +132,9 @@ pub fn name_of(path: &Path) -> String {
     let name: String = stem.chars().take(40).map(safe).collect();
     // `native.comp` is a fair name for a file, and one that HLSL never had.
     match Language::of_file(path) {
-        Language::Glsl | Language::Slang if is_built_in(&name) => format!("my_{name}"),
+        Language::Glsl | Language::Slang | Language::Wgsl if is_built_in(&name) => {
+            format!("my_{name}")
+        }
         _ => name,
     }
 }

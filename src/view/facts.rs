@@ -103,6 +103,7 @@ pub fn compilers<'a>(about: &About, points: impl Iterator<Item = &'a Point>) -> 
         .into_iter()
         .map(|name| match Compiler::from_saved(name) {
             Some(Compiler::Glsl) => format!("GLSL by shaderc {}", version("shaderc")),
+            Some(Compiler::Wgsl) => format!("WGSL by naga {}", version("naga")),
             _ => format!("{name} {}", version(name)),
         });
     named.collect::<Vec<_>>().join(", ").trim().into()

@@ -31,7 +31,7 @@ pub fn serve() -> Result<()> {
     let path = match requests.recv()? {
         FileTask::OpenRun => runs("Open a run").pick_file(),
         FileTask::Baseline => runs("Open a baseline").pick_file(),
-        // Any extension that isn't GLSL's or Slang's is HLSL, so there is no filter.
+        // Any extension that isn't another language's is HLSL, so there is no filter.
         FileTask::OpenKernel => dialog.set_title("Open a kernel").pick_file(),
         FileTask::Check => dialog.set_title("Check a shader or a job").pick_file(),
         FileTask::Save(format) => dialog

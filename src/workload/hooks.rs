@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::interface::Recipe;
 use crate::library::settings::{native_kind, native_op, row_code};
 use crate::model::axes::Work;
-use crate::model::axes::values::Optimize;
 use crate::model::case::code::Code;
 use crate::model::case::schedule::Schedule;
 use crate::model::device::Kind;
 use crate::model::program::build::Shader;
 use crate::model::trial::Trial;
+use crate::shader::front_end;
 use crate::shader::job::{Defines, Finish, Job, Promise, Source, define};
 use crate::shader::sources::BUILT_IN;
 
@@ -40,6 +40,7 @@ pub fn shader(
     schedule: Schedule,
 ) -> Shader<Job> {
     defines.push(define("BENCH_INVOCATIONS", schedule.workgroup));
+    defines.extend(front_end::defines(row.compiler, recipe.limits));
     if recipe.limits.kind == Kind::Cpu {
         defines.push(define("SGB_PATIENCE", CPU_PATIENCE));
     }
@@ -55,7 +56,7 @@ pub fn shader(
             kernel: None,
         },
         finish: Finish {
-            optimize: row.optimize == Optimize::On,
+            optimize: row.is_optimized(),
             debug_info: recipe.debug_info,
             ..Finish::default()
         },
@@ -72,6 +73,6 @@ pub fn shader(
     };
     Shader {
         has_hooks: true,
-        ..Shader::new(job, schedule.workgroup)
+        ..job.into_shader(schedule.workgroup)
     }
 }

@@ -80,6 +80,7 @@ pub fn of_scan(
             macros.extend([known("__VERSION__", "500")]);
         }
         Language::Glsl => macros.extend([known("__VERSION__", "450")]),
+        Language::Wgsl => {}
         Language::Slang => macros.extend([known("__SLANG__", "1")]),
     }
     if settings.iter().any(|(_, value)| value == "SGB_CUSTOM") {

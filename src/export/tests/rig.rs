@@ -78,7 +78,7 @@ pub fn is_here(compiler: Compiler) -> bool {
     match compiler {
         Compiler::Dxc => have("DXC", dxc().exists()),
         Compiler::Slang => have("slangc", slangc().exists()),
-        Compiler::Shaderc | Compiler::Glsl => true,
+        Compiler::Shaderc | Compiler::Glsl | Compiler::Wgsl => true,
     }
 }
 

@@ -48,6 +48,11 @@ pub fn create(
     let mut info = vk::ComputePipelineCreateInfo::default()
         .stage(stage)
         .layout(layout.pipeline);
+    let mut robustness = vk::PipelineRobustnessCreateInfoEXT::default()
+        .storage_buffers(vk::PipelineRobustnessBufferBehaviorEXT::ROBUST_BUFFER_ACCESS_2);
+    if spec.is_robust && gpu.adapter.info.limits.has_robust_pipelines {
+        info = info.push_next(&mut robustness);
+    }
     if gpu.adapter.statistics {
         // Vulkan promises that neither flag changes the code.
         info.flags = vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR;

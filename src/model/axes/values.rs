@@ -81,8 +81,8 @@ named!(Active: All, Branch, Return, Tail);
 named!(Input: Buffer, Inline);
 named!(Scope: Subgroup, Workgroup, Device);
 named!(Type: U32, I32, F32, U64, U16, F16, U32x2, F32x2, F32x3, F32x4);
-named!(Compiler: Dxc, Shaderc, Glsl, Slang);
-named!(Language: Hlsl, Glsl, Slang);
+named!(Compiler: Dxc, Shaderc, Glsl, Slang, Wgsl);
+named!(Language: Hlsl, Glsl, Slang, Wgsl);
 named!(Optimize: On, Off);
 named!(Payload: None, U32);
 named!(InPlace: Off, On);
@@ -126,6 +126,7 @@ impl Compiler {
             Self::Dxc | Self::Shaderc => Language::Hlsl,
             Self::Glsl => Language::Glsl,
             Self::Slang => Language::Slang,
+            Self::Wgsl => Language::Wgsl,
         }
     }
 }
@@ -136,6 +137,7 @@ impl Language {
             Self::Hlsl => "HLSL",
             Self::Glsl => "GLSL",
             Self::Slang => "Slang",
+            Self::Wgsl => "WGSL",
         }
     }
 }
@@ -172,6 +174,8 @@ impl Type {
     pub fn in_shaders(self, language: Language) -> String {
         let (scalar, count) = (self.scalar(), self.components());
         match (self, language) {
+            (_, Language::Wgsl) if count == 1 => self.to_string(),
+            (_, Language::Wgsl) => format!("vec{count}{}", &scalar.to_string()[..1]),
             (Self::U32, _) => "uint".into(),
             (Self::I32, _) => "int".into(),
             (Self::F32, _) => "float".into(),

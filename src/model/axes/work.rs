@@ -1,10 +1,15 @@
 //! The sizes and the id that follow from a piece of work's axes.
 
 use super::bits::Bits;
-use super::values::{Active, InPlace, Keys, Op, Optimize, Payload, Scan, Type};
+use super::values::{Active, Compiler, InPlace, Keys, Op, Optimize, Payload, Scan, Type};
 use super::{SEARCHED, SEARCHED_NAME, Work};
 
 impl Work {
+    /// Whether spirv-opt optimizes its kernels. wgpu hands naga's to the driver as they are.
+    pub fn is_optimized(&self) -> bool {
+        self.optimize == Optimize::On && self.compiler != Compiler::Wgsl
+    }
+
     /// Only the simulator runs such work. The lanes that are missing have their places, and store nothing.
     pub fn has_partial_subgroup(&self) -> bool {
         self.padded_workgroup() != self.workgroup

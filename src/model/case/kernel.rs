@@ -21,6 +21,7 @@ impl Language {
         match extension.to_str() {
             Some("glsl" | "comp") => Self::Glsl,
             Some("slang") => Self::Slang,
+            Some("wgsl") => Self::Wgsl,
             _ => Self::Hlsl,
         }
     }

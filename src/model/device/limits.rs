@@ -36,6 +36,8 @@ pub struct Limits {
     /// How much of that a run's buffers may take.
     pub memory_budget: u64,
     pub timestamps: bool,
+    /// Whether a pipeline can ask for `robustBufferAccess2`.
+    pub has_robust_pipelines: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -81,6 +83,7 @@ impl Limits {
             memory_bytes: u64::MAX,
             memory_budget: u64::MAX,
             timestamps: true,
+            has_robust_pipelines: false,
         }
     }
 

@@ -69,6 +69,12 @@ pub enum Unsupported {
     Shaderc16Bits,
     #[error("shaderc has no native {0} scan; use DXC")]
     ShadercScan(Op),
+    #[error("WGSL has no {0}")]
+    WgslType(Type),
+    #[error("WGSL has no native {0} scan")]
+    WgslScan(Op),
+    #[error("WGSL has no partition instruction")]
+    WgslPartition,
     #[error("a kernel file is {}, and is built with --compiler {}", .0.title(), compilers(*.0))]
     KernelLanguage(Language),
     /// Holds the flags of its comments.
@@ -151,6 +157,7 @@ fn compilers(language: Language) -> &'static str {
         Language::Hlsl => "dxc or shaderc",
         Language::Glsl => "glsl",
         Language::Slang => "slang",
+        Language::Wgsl => "wgsl",
     }
 }
 

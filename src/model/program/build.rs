@@ -81,6 +81,8 @@ pub struct Shader<Body = Module> {
     pub workgroup: u32,
     /// Whether it has switches for checking, which are turned off where it is timed.
     pub has_hooks: bool,
+    /// Whether it may have left the bounds of its buffers to the driver, as wgpu does.
+    pub is_robust: bool,
 }
 
 impl<Body> Shader<Body> {
@@ -89,6 +91,7 @@ impl<Body> Shader<Body> {
             body,
             workgroup,
             has_hooks: false,
+            is_robust: false,
         }
     }
 
@@ -97,6 +100,7 @@ impl<Body> Shader<Body> {
             body,
             workgroup: self.workgroup,
             has_hooks: self.has_hooks,
+            is_robust: self.is_robust,
         }
     }
 }

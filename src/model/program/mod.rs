@@ -30,6 +30,8 @@ pub struct PipelineSpec {
     pub workgroup: u32,
     /// The subgroup size to require, if any.
     pub subgroup_size: Option<u32>,
+    /// Whether the driver checks the bounds of its buffers, where it can for one pipeline.
+    pub is_robust: bool,
     /// None for the one that the program's own kernels share.
     pub layout: Option<Layout>,
 }

@@ -135,6 +135,7 @@ impl DeviceRun<'_, '_> {
                     name: crate::files::name_of(path),
                     words: Arc::clone(&self.modules[place]),
                     workgroup: interface.size[0],
+                    is_robust: false,
                     subgroup_size: support::required_size(
                         self.context.limits,
                         width,

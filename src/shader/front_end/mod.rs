@@ -5,10 +5,12 @@ pub mod interface;
 pub mod naga;
 pub mod shaderc;
 pub mod slang;
+mod wgsl;
 
 use super::includes::{FileRead, Includes};
-use super::job::Source;
+use super::job::{Defines, Source};
 use crate::model::axes::values::Compiler;
+use crate::model::device::limits::Limits;
 use crate::model::program::build::BuildError;
 use interface::{FrontEnd, Locations};
 
@@ -50,10 +52,19 @@ fn first_errors(errors: &str) -> String {
     }
 }
 
+/// Those that a kernel needs beside its own, to be built for this device.
+pub fn defines(compiler: Compiler, limits: &Limits) -> Defines {
+    match compiler {
+        Compiler::Wgsl => wgsl::defines(limits),
+        Compiler::Dxc | Compiler::Shaderc | Compiler::Glsl | Compiler::Slang => Defines::new(),
+    }
+}
+
 pub fn of(compiler: Compiler) -> &'static dyn FrontEnd {
     match compiler {
         Compiler::Dxc => &dxc::DxcFrontEnd,
         Compiler::Shaderc | Compiler::Glsl => &shaderc::ShadercFrontEnd,
         Compiler::Slang => &slang::SlangFrontEnd,
+        Compiler::Wgsl => &wgsl::WgslFrontEnd,
     }
 }

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use shaderc::{
-    CompileOptions, EnvVersion, GlslProfile, ResolvedInclude, ShaderKind, SourceLanguage, TargetEnv,
+    CompilationArtifact, CompileOptions, EnvVersion, GlslProfile, ResolvedInclude, ShaderKind,
+    SourceLanguage, TargetEnv,
 };
 
 use super::dxc::DxcFrontEnd;
@@ -85,6 +86,30 @@ fn resolve(includes: &mut Includes, name: &str, from: &str) -> Option<ResolvedIn
 
 /// Also for the program's own process, where the source is the program's own.
 pub fn compile(job: &Source, includes: &mut Includes) -> Result<Vec<u32>, BuildError> {
+    let entry_point = job
+        .own_entry_point()
+        .filter(|_| job.compiler != Compiler::Glsl);
+    let entry_point = entry_point.unwrap_or("main");
+    let module = run(job, includes, |compiler, source, options| {
+        let kind = ShaderKind::Compute;
+        compiler.compile_into_spirv(source, kind, &job.entry, entry_point, Some(options))
+    })?;
+    Ok(module.as_binary().to_vec())
+}
+
+/// The source with its includes and macros worked in, and no comments.
+pub fn preprocess(job: &Source, includes: &mut Includes) -> Result<String, BuildError> {
+    let text = run(job, includes, |compiler, source, options| {
+        compiler.preprocess(source, &job.entry, "main", Some(options))
+    })?;
+    Ok(text.as_text())
+}
+
+fn run(
+    job: &Source,
+    includes: &mut Includes,
+    step: impl FnOnce(&shaderc::Compiler, &str, &CompileOptions) -> shaderc::Result<CompilationArtifact>,
+) -> Result<CompilationArtifact, BuildError> {
     let includes = RefCell::new(includes);
     let failure = |error| match error {
         shaderc::Error::CompilationError(_, text) => BuildError::Source(text),
@@ -110,9 +135,6 @@ pub fn compile(job: &Source, includes: &mut Includes) -> Result<Vec<u32>, BuildE
     options.set_target_env(TargetEnv::Vulkan, version as u32);
     options.set_suppress_warnings();
     options.set_auto_bind_uniforms(job.own_entry_point().is_some());
-    let entry_point = job
-        .own_entry_point()
-        .filter(|_| job.compiler != Compiler::Glsl);
     if job.debug_info != DebugInfo::None {
         options.set_generate_debug_info();
     }
@@ -127,12 +149,5 @@ pub fn compile(job: &Source, includes: &mut Includes) -> Result<Vec<u32>, BuildE
         found.ok_or_else(|| format!("'{name}' file not found"))
     });
     let source = job.sources.get(&job.entry).map_or("", String::as_str);
-    let module = compiler.compile_into_spirv(
-        source,
-        ShaderKind::Compute,
-        &job.entry,
-        entry_point.unwrap_or("main"),
-        Some(&options),
-    );
-    Ok(module.map_err(failure)?.as_binary().to_vec())
+    step(compiler, source, &options).map_err(failure)
 }

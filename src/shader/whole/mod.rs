@@ -75,7 +75,7 @@ fn has_extension(path: &Path, wanted: &str) -> bool {
 }
 
 pub fn is_wgsl(path: &Path) -> bool {
-    has_extension(path, "wgsl")
+    Language::of_file(path) == Language::Wgsl
 }
 
 impl Compilation<'_> {
@@ -153,6 +153,7 @@ impl Compilation<'_> {
                 text,
                 entry_point: entry_point.clone(),
                 overrides: overrides.clone(),
+                ..Wgsl::default()
             };
             (Origin::Naga, Stage::Wgsl(wgsl))
         } else {
@@ -210,6 +211,7 @@ impl Compilation<'_> {
                 .unwrap_or(tools.preferred()),
             Language::Glsl => Compiler::Glsl,
             Language::Slang => Compiler::Slang,
+            Language::Wgsl => Compiler::Wgsl,
         };
         if let Some(why) = tools.missing().get(&compiler) {
             bail!("{why}");

@@ -6,22 +6,10 @@ use std::collections::HashMap;
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op};
 
 use crate::model::shape::{Number, Scalar};
-use crate::shader::spirv::{self, HEADER_WORDS, Instruction, encode, instructions};
+use crate::shader::spirv::{self, Instruction, edited, encode, instructions};
 
 /// For the resources that no code names.
 const FIRST_SPARE_BINDING: u32 = 1 << 10;
-
-/// None keeps an instruction, and nothing takes it out.
-fn edited(module: &[u32], mut edit: impl FnMut(Instruction) -> Option<Vec<u32>>) -> Vec<u32> {
-    let mut all: Vec<_> = module.iter().copied().take(HEADER_WORDS).collect();
-    for instruction in instructions(module) {
-        match edit(instruction) {
-            Some(words) => all.extend(words),
-            None => all.extend(instruction.0),
-        }
-    }
-    all
-}
 
 fn is_compute_entry(instruction: &Instruction) -> bool {
     instruction.is(Op::EntryPoint) && instruction.operand(0) == ExecutionModel::GLCompute as u32

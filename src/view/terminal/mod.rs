@@ -113,7 +113,7 @@ fn how_to_export(winners: &[&CaseRecord], file: &str, is_saved: bool, width: Wid
     } else {
         "save the run with --json RUN.json, and "
     };
-    let lead = format!("To get {which} as HLSL, GLSL or Slang, {save}run:");
+    let lead = format!("To get {which} as HLSL, GLSL, Slang or WGSL, {save}run:");
     width.wrap("", 0, &lead) + &command::wrapped(&parts, 2, width)
 }
 

@@ -25,7 +25,7 @@ impl Dashboard {
         });
         ui.add_enabled_ui(self.is_ready(), |ui| {
             widgets::menu(ui, kernel, |ui| {
-                ui.weak("Your scan in HLSL, GLSL or Slang. It runs now, and on each save.");
+                ui.weak("Your scan in HLSL, GLSL, Slang or WGSL. It runs now, and on each save.");
                 let entered = self.menus.kernel.show(ui, "Open", "my_scan.hlsl");
                 self.submit(ui, FileTask::OpenKernel, entered);
             });

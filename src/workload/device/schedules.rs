@@ -5,7 +5,7 @@ use crate::library::forms;
 use crate::library::settings::{has_wide_totals, row_code, row_scan};
 use crate::library::state::{MAX_GROUPS, State};
 use crate::model::axes::Work;
-use crate::model::axes::values::{Input, Op, Scan, Scope};
+use crate::model::axes::values::{Compiler, Input, Op, Scan, Scope};
 use crate::model::case::code::Code;
 use crate::model::case::form::{Form, Lanes, Order};
 use crate::model::case::schedule::{Algorithm, Schedule};
@@ -60,6 +60,8 @@ fn algorithms(work: &Work) -> &'static [Algorithm] {
     match work.scan {
         // A result may need the last element, so there is no single pass.
         Scan::Reduce => &[TwoPass],
+        // WGSL has no fence between workgroups.
+        Scan::Total if !work.has_segments() && work.compiler == Compiler::Wgsl => &[TwoPass],
         Scan::Total if !work.has_segments() => &[LastGroup],
         _ if work.is_in_place() => &[TwoPass],
         _ if work.elements <= SMALL => &[Direct, Pipelined, TwoPass],

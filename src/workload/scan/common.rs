@@ -1,6 +1,7 @@
 //! What a scan asks of its axes, and how its input is loaded, at any scope.
 
 use super::{bits, component, heads};
+use crate::library::forms;
 use crate::model::axes::Work;
 use crate::model::axes::bits::Bits;
 use crate::model::axes::values::{Active, Compiler, Keys, Op, Scan, Scope, Type};
@@ -46,6 +47,9 @@ fn check_type(work: &Work) -> Result<(), Unsupported> {
     }
     if ty.is_16_bit() && work.compiler == Compiler::Shaderc {
         return Err(Unsupported::Shaderc16Bits);
+    }
+    if work.compiler == Compiler::Wgsl {
+        forms::check_wgsl_type(work)?;
     }
     Ok(())
 }

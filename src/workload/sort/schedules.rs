@@ -86,6 +86,7 @@ pub fn forms(schedule: Schedule, work: &Work, limits: &Limits) -> Vec<Form> {
 pub fn check_partition(work: &Work, limits: &Limits) -> Result<(), Unsupported> {
     match work.compiler {
         Compiler::Shaderc => Err(Unsupported::ShadercPartition),
+        Compiler::Wgsl => Err(Unsupported::WgslPartition),
         _ => limits.require_extension(PARTITION),
     }
 }

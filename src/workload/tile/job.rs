@@ -5,11 +5,12 @@ use std::sync::Arc;
 use crate::library::settings::{self, constant};
 use crate::library::state::total_words;
 use crate::model::axes::Work;
-use crate::model::axes::values::{Active, Input, Layout, Op, Optimize, Scan, Scope};
+use crate::model::axes::values::{Active, Input, Layout, Op, Scan, Scope};
 use crate::model::case::code::Code;
 use crate::model::device::Feature;
 use crate::model::device::limits::Limits;
 use crate::model::program::build::Shader;
+use crate::shader::front_end;
 use crate::shader::job::{Finish, Job, Promise, Source, define};
 use crate::shader::sources::{self, BUILT_IN};
 use crate::workload::harness::Helper;
@@ -52,6 +53,7 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code) -> Design {
         define("BENCH_UNROLL", work.unroll()),
         define("BENCH_UNROLLED", constant("BENCH_TIMES", work.unroll())),
     ]);
+    defines.extend(front_end::defines(work.compiler, recipe.limits));
     if let Some(kernel) = user {
         for (name, value) in &mut defines {
             *name = sources::for_harness(name);
@@ -86,7 +88,7 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code) -> Design {
             kernel: user.map(|kernel| kernel.folders.clone()),
         },
         finish: Finish {
-            optimize: work.optimize == Optimize::On,
+            optimize: work.is_optimized(),
             debug_info: recipe.debug_info,
             workgroup: Some(work.workgroup),
             ..Finish::default()
@@ -108,7 +110,7 @@ pub fn scan(recipe: &Recipe, work: &Work, code: Code) -> Design {
         weight: (work.items + 4) * total_words(work, ty.words()),
     };
     Design {
-        shaders: vec![Shader::new(job, work.workgroup)],
+        shaders: vec![job.into_shader(work.workgroup)],
         defines: match user {
             Some(_) => Vec::new(),
             None => settings::of(work, code, shuffle_up),
