@@ -132,7 +132,7 @@ pub struct ExportArgs {
     /// The shading language [default: the one that the case ran in]
     #[arg(long, ignore_case = true)]
     pub lang: Option<Language>,
-    /// For a whole buffer, also write C that runs it on Vulkan, and a program that tests that
+    /// For a whole buffer, also write a host and its test: C for Vulkan, or for WGSL a JavaScript module and a page
     #[arg(long)]
     pub host: bool,
     #[command(flatten)]

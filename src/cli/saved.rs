@@ -13,7 +13,7 @@ use crate::output::outputs::Outputs;
 use crate::output::{self, Kind};
 use crate::results::compare::{self, Diff};
 use crate::results::file::Results;
-use crate::shader::builder::{Build, Builder};
+use crate::shader::builder::Builder;
 use crate::shader::toolchain::Toolchain;
 use crate::stop::StopFlag;
 use crate::text::Width;
@@ -97,16 +97,19 @@ pub fn export(args: &ExportArgs) -> Result<Exit> {
         name: &args.name,
         language: args.lang.unwrap_or(picked.case.language()),
     };
-    let builder = args.host.then(|| builder_for(args)).transpose()?;
-    let written = export.write(&args.out, builder.as_ref().map(|it| it as &dyn Build))?;
+    let builder = || builder_for(args);
+    let written = export.write(&args.out, args.host.then_some(&builder))?;
     let written: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();
     let mut text = format!("Wrote {}.\n", written.join(", "));
     text += "The first says what it needs of the pipeline, and how to compile it.\n";
     if let Some(test) = written.last().filter(|_| args.host) {
-        text += &format!(
-            "To check it on a device:\n  cc {} -lvulkan && ./a.out\n",
-            command::quote(test)
-        );
+        text += &match export.is_wgsl() {
+            true => format!("To check it on a device, open {test} in a browser.\n"),
+            false => format!(
+                "To check it on a device:\n  cc {} -lvulkan && ./a.out\n",
+                command::quote(test)
+            ),
+        };
     }
     console::print(text)?;
     Ok(Exit::Success)

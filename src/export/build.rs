@@ -36,7 +36,7 @@ pub fn source(export: &Export, compiler: Compiler, defines: Defines) -> Result<S
 pub fn likeness(export: &Export, compiler: Compiler) -> Result<Vec<u32>> {
     let linked_in = match compiler {
         Compiler::Shaderc => Compiler::Shaderc,
-        Compiler::Dxc | Compiler::Glsl | Compiler::Slang | Compiler::Wgsl => Compiler::Glsl,
+        _ => Compiler::Glsl,
     };
     let source = source(export, linked_in, Defines::new())?;
     let module = shaderc::compile(&source, &mut Includes::new(&source));

@@ -4,36 +4,35 @@ use anyhow::{Context, Result};
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value, context};
 
 use super::subject::{Export, File};
-use crate::model::axes::values::{Active, Language, Op, Scan, Scope, Type};
+use crate::model::axes::values::{Active, Language, Scope, Type};
 use crate::shader::sources;
 
 pub fn file(export: &Export) -> Result<File> {
-    let ending = match export.language {
-        Language::Glsl => "comp",
-        Language::Wgsl => "wgsl",
-        Language::Hlsl | Language::Slang => "hlsl",
-    };
     let stem = match export.picked.work.scope {
         Scope::Device if export.picked.sorts() => "sort",
         Scope::Device => "device",
         Scope::Subgroup | Scope::Workgroup => "example",
     };
-    let text = render(&format!("{stem}.{ending}"), facts(export))?;
-    Ok((export.example_file(), text))
+    let template = match export.language {
+        Language::Glsl => format!("{stem}.comp"),
+        Language::Hlsl | Language::Slang => format!("{stem}.hlsl"),
+        Language::Wgsl => format!("wgsl/{stem}.wgsl"),
+    };
+    Ok((export.example_file(), render(&template, facts(export))?))
 }
 
 pub fn facts(export: &Export) -> Value {
     let (work, options) = (&export.picked.work, export.picked.options);
     let is_struct = options.struct_words.is_some();
-    let has_views = work.scope == Scope::Device && !is_struct;
     // An array of three floats would have gaps.
     let stored = match work.ty {
-        Type::F32x3 => "float".into(),
+        Type::F32x3 => Type::F32.in_shaders(export.language),
         _ => export.element(),
     };
     context! {
         name => export.name.to_string(),
         header => export.scan_file(),
+        second_header => export.file_without_subgroups(),
         example => export.example_file(),
         language => export.language,
         scope => work.scope,
@@ -46,10 +45,11 @@ pub fn facts(export: &Export) -> Value {
         heads => export.picked.head_source(),
         element => export.element(),
         stored,
-        reads_words => has_views,
-        writes_words => has_views && work.op != Op::Compact && work.scan != Scan::Total,
+        reads_words => export.reads_words(),
+        writes_words => export.writes_words(),
+        has_loads => export.has_loads(),
         counts_output => work.counts_output(),
-        output => if work.writes_indices() { "uint" } else { &stored },
+        output => if work.writes_indices() { Type::U32.in_shaders(export.language) } else { stored.clone() },
         any_lanes => work.active != Active::All,
         indices => work.writes_indices(),
         values => work.has_values(),

@@ -36,20 +36,24 @@ impl Picked<'_> {
         }
         // As for affine maps, no driver has arithmetic for it, and nothing is known of its numbers.
         (self.work.op, self.work.ty) = (Op::Affine, Type::U32x2);
-        let resized = |schedule: Schedule| Schedule {
+        self.reschedule(|schedule| Schedule {
             items: (schedule.items * work.ty.bytes() as u32 / (4 * words)).clamp(1, MAX_ITEMS),
             workgroup: match words {
                 ..=3 => schedule.workgroup,
                 _ => schedule.workgroup.min(WIDE_WORKGROUP),
             },
             ..schedule
-        };
+        });
+        Ok(self)
+    }
+
+    /// Changes the schedule, if it has one.
+    pub fn reschedule(&mut self, change: impl FnOnce(Schedule) -> Schedule) {
         match &mut self.code {
-            Code::Scheduled(_, schedule) => *schedule = resized(*schedule),
-            Code::Tuned(form) => form.schedule = form.schedule.map(resized),
+            Code::Scheduled(_, schedule) => *schedule = change(*schedule),
+            Code::Tuned(form) => form.schedule = form.schedule.map(change),
             _ => {}
         }
-        Ok(self)
     }
 
     /// Makes a case's settings those of the user's struct, if there is one.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::comment::{credit, paragraphs};
+use super::comment::{Paragraph, credit, paragraphs};
 use super::subject::Export;
 use super::{needs, notes, recipe, sort};
 use crate::model::axes::values::Scope;
@@ -12,12 +12,17 @@ pub fn comment(export: &Export) -> Result<String> {
     all.extend(needs::of(export)?);
     all.extend(notes::remarks(export));
     all.extend(notes::left_to_the_shader(export));
-    match export.picked.code.schedule() {
-        Some(schedule) if export.picked.sorts() => all.extend(sort::recipe(export, schedule)),
-        Some(schedule) => all.extend(recipe::of(export, schedule)),
-        None => {}
-    }
+    all.extend(recipe(export));
     Ok(paragraphs(all) + &usage(export) + &credit())
+}
+
+/// What the host has to do.
+pub fn recipe(export: &Export) -> Vec<Paragraph> {
+    match export.picked.code.schedule() {
+        Some(schedule) if export.picked.sorts() => sort::recipe(export, schedule),
+        Some(schedule) => recipe::of(export, schedule),
+        None => Vec::new(),
+    }
 }
 
 fn usage(export: &Export) -> String {

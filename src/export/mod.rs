@@ -18,6 +18,7 @@ mod source;
 mod subject;
 #[cfg(test)]
 mod tests;
+mod wgsl;
 
 use std::path::{Path, PathBuf};
 
@@ -26,36 +27,51 @@ use anyhow::Result;
 use crate::error::bad_input;
 use crate::model::axes::values::Scope;
 use crate::output::{folder, seal};
-use crate::shader::builder::Build;
+use crate::shader::builder::Builder;
 pub use name::Name;
 pub use options::Options;
 pub use pick::Picked;
 pub use subject::Export;
 use subject::File;
 
+/// Gives what compiles the example, for a host that holds its SPIR-V.
+pub type HostBuilder<'a> = &'a dyn Fn() -> Result<Builder>;
+
 impl Export<'_> {
-    /// Writes the scan and an example; with a builder, also the host's C and its test. Returns
-    /// their paths, in that order.
-    pub fn write(&self, folder: &Path, host_builder: Option<&dyn Build>) -> Result<Vec<PathBuf>> {
+    /// Writes the scan and an example; with a builder, also a host and its test. Returns their paths, in that order.
+    pub fn write(&self, folder: &Path, host_builder: Option<HostBuilder>) -> Result<Vec<PathBuf>> {
         if host_builder.is_some() && self.picked.work.scope != Scope::Device {
             return Err(bad_input(
                 "--host is for a case of --scope device; a subgroup or workgroup scan is a part of \
                  your own shader, which you dispatch",
             ));
         }
-        let mut all = Vec::from(self.shaders()?);
-        match host_builder {
-            Some(builder) => all.extend(host::files(self, &build::for_host(self, builder)?)?),
-            None => self.check_no_host(folder)?,
+        let all = match host_builder {
+            _ if self.is_wgsl() => wgsl::files(self, host_builder.is_some())?,
+            Some(builder) => {
+                let shaders = self.shaders()?;
+                [
+                    shaders,
+                    host::files(self, &build::for_host(self, &builder()?)?)?,
+                ]
+                .concat()
+            }
+            None => self.shaders()?.into(),
+        };
+        if host_builder.is_none() {
+            self.check_no_host(folder)?;
         }
-        let sealed: Vec<_> = all.iter().map(|(_, text)| seal::sealed(text)).collect();
+        let sealed: Vec<_> = all
+            .iter()
+            .map(|(name, text)| seal::sealed(name, text))
+            .collect();
         let named = all.iter().zip(&sealed);
         let named: Vec<_> = named.map(|((name, _), text)| (&**name, &**text)).collect();
         folder::add(folder, &named, seal::reason_to_keep)?;
         Ok(all.iter().map(|(name, _)| folder.join(name)).collect())
     }
 
-    /// An earlier export's C would size and dispatch this scan as the one that it replaces.
+    /// An earlier export's host would size and dispatch this scan as the one that it replaces.
     fn check_no_host(&self, folder: &Path) -> Result<()> {
         let host = folder.join(self.host_file());
         if host.exists() && folder.join(self.scan_file()).exists() {

@@ -151,7 +151,8 @@ fn flags(export: &Export) -> String {
             profile(export)
         ),
         Compiler::Shaderc => "glslc -x hlsl -fshader-stage=compute --target-env=vulkan1.1",
-        Compiler::Glsl | Compiler::Wgsl => "glslc --target-env=vulkan1.1",
+        Compiler::Glsl => "glslc --target-env=vulkan1.1",
+        Compiler::Wgsl => "naga",
         Compiler::Slang => {
             "slangc -target spirv -profile spirv_1_3 -entry main -stage compute -O0 \
                  -capability spvGroupNonUniform+spvGroupNonUniformBallot+spvGroupNonUniformShuffle"

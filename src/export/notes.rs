@@ -106,7 +106,12 @@ pub fn remarks(export: &Export) -> Vec<Paragraph> {
         notes.push("This is the same form from another version's library. Run the case again to time this one.".into());
     }
     let theirs = export.compiler();
-    if theirs != work.compiler {
+    if !picked.has_subgroups {
+        notes.push(
+            "It gives the results of the case that ran, in a form that no run checks or times."
+                .into(),
+        );
+    } else if theirs != work.compiler {
         notes.push(format!(
             "The case was built by --compiler {}. --compiler {theirs} checks and times this language.",
             work.compiler
@@ -122,7 +127,10 @@ pub fn remarks(export: &Export) -> Vec<Paragraph> {
     if theirs == Compiler::Slang && work.optimize == Optimize::On {
         notes.push("An old spirv-opt refuses Slang's OpSource, which the program blanks.".into());
     }
-    if work.items > 1 && work.layout != Layout::Ordered {
+    if export.is_wgsl() && picked.has_subgroups {
+        notes.extend(stand_in(picked));
+    }
+    if work.items > 1 && work.layout != Layout::Ordered && picked.has_subgroups {
         notes.push(format!(
             "The case had {} loads and stores. The library's own are --layout ordered.",
             work.layout
@@ -176,6 +184,28 @@ pub fn remarks(export: &Export) -> Vec<Paragraph> {
         );
     }
     notes.into_iter().map(|note| ("Note", note)).collect()
+}
+
+/// For what the case had and WGSL lacks.
+fn stand_in(picked: &Picked) -> Option<String> {
+    let work = &picked.work;
+    let has_one_total = work.scan == Scan::Total && !work.has_segments();
+    if picked.has_partition() {
+        Some("WGSL has no partition instruction, so ballots stand in.".into())
+    } else if has_one_total && work.compiler != Compiler::Wgsl {
+        Some("WGSL has no fence between workgroups, so this takes two dispatches where the case took one.".into())
+    } else if scans_natively(picked)
+        && !work.reduces_lanes()
+        && work.op.is_scan()
+        && !work.op.has_wave_prefix()
+    {
+        Some(format!(
+            "WGSL has no native {} scan, so shuffles stand in.",
+            work.op
+        ))
+    } else {
+        None
+    }
 }
 
 /// What the shader has to define for a struct, and for segments.

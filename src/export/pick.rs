@@ -19,11 +19,14 @@ use crate::text::printable;
 
 const MOST_CHOICES: usize = 40;
 
+#[derive(Clone)]
 pub struct Picked<'a> {
     pub case: &'a CaseRecord,
     pub work: Work,
     pub code: Code,
     pub options: Options,
+    /// False for the second file of WGSL, in which shared memory stands in for them.
+    pub has_subgroups: bool,
 }
 
 impl<'a> Picked<'a> {
@@ -59,6 +62,7 @@ impl<'a> Picked<'a> {
             work,
             code,
             options: Options::default(),
+            has_subgroups: true,
         })
     }
 

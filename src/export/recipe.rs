@@ -12,7 +12,50 @@ const BARRIER: &str = "a barrier from compute shader writes to compute shader re
 pub fn of(export: &Export, schedule: Schedule) -> Vec<Paragraph> {
     let Export { name, picked, .. } = export;
     let work = &picked.work;
-    let (push, next) = match picked.head_source() {
+    let mut recipe = vec![
+        (
+            "Tiles",
+            format!("tiles = ceil(count / {name}_TILE_SIZE), for any count below 2^31, even 0."),
+        ),
+        ("Buffers", buffers(export, schedule)),
+    ];
+    let [constants, count] = match export.is_wgsl() {
+        true => uniforms(
+            4,
+            match picked.head_source() {
+                Some(HeadSource::Offsets) => {
+                    "count, groups, phase, a 1, the largest count, and how many segments there are."
+                }
+                Some(HeadSource::Rows) => {
+                    "count, groups, phase, a 1, the largest count, and the length of a row."
+                }
+                _ => "count, groups, phase, a 1, and the largest count.",
+            },
+        ),
+        false => push_constants(export),
+    };
+    recipe.extend([constants, ("Dispatch", dispatch(export, schedule)), count]);
+    if work.may_round() {
+        recipe.push(("Floats", rounding(schedule.algorithm).into()));
+    }
+    recipe
+}
+
+/// What WGSL has in place of push constants, and how the count among them comes from a buffer.
+pub fn uniforms(binding: u32, members: &str) -> [Paragraph; 2] {
+    let count = "It may come from a buffer that an earlier pass wrote. Dispatch as for the largest count, and copy \
+                 it into the first word of each dispatch's uniforms.";
+    [
+        (
+            "Uniforms",
+            format!("At binding {binding}, each dispatch has its own u32s: {members}"),
+        ),
+        ("Count", count.into()),
+    ]
+}
+
+fn push_constants(export: &Export) -> [Paragraph; 2] {
+    let (push, next) = match export.picked.head_source() {
         Some(HeadSource::Offsets) => (
             "Five uints: count, groups, phase, a 1, and how many segments there are.",
             "sixth",
@@ -23,27 +66,13 @@ pub fn of(export: &Export, schedule: Schedule) -> Vec<Paragraph> {
         ),
         _ => ("Four uints: count, groups, phase, and a 1.", "fifth"),
     };
-    let mut recipe = vec![
-        (
-            "Tiles",
-            format!("tiles = ceil(count / {name}_TILE_SIZE), for any count below 2^31, even 0."),
-        ),
-        ("Buffers", buffers(export, schedule)),
-        ("Push", push.into()),
-        ("Dispatch", dispatch(export, schedule)),
-        (
-            "Count",
-            format!(
-                "It may come from a buffer that an earlier pass wrote, in commands that are recorded once. Push and \
-                 dispatch as for the largest count, and compile the example with {name}_COUNT_FROM_BUFFER defined. \
-                 Binding 4 then holds the count, in the word that a {next} push constant gives."
-            ),
-        ),
-    ];
-    if work.may_round() {
-        recipe.push(("Floats", rounding(schedule.algorithm).into()));
-    }
-    recipe
+    let count = format!(
+        "It may come from a buffer that an earlier pass wrote, in commands that are recorded once. Push and \
+         dispatch as for the largest count, and compile the example with {}_COUNT_FROM_BUFFER defined. \
+         Binding 4 then holds the count, in the word that a {next} push constant gives.",
+        export.name
+    );
+    [("Push", push.into()), ("Count", count)]
 }
 
 fn buffers(export: &Export, schedule: Schedule) -> String {
@@ -53,10 +82,12 @@ fn buffers(export: &Export, schedule: Schedule) -> String {
         _ => export.element(),
     };
     let heads = export.picked.head_source();
+    let (one, both) = match export.is_wgsl() {
+        true => ("Its size is", "The size of each is"),
+        false => ("It starts on", "Both start on"),
+    };
     let data = if work.is_in_place() {
-        format!(
-            "1: `count` of {element}, which the scan replaces. It starts on a multiple of 16 bytes."
-        )
+        format!("1: `count` of {element}, which the scan replaces. {one} a multiple of 16 bytes.")
     } else {
         let output = if work.writes_indices() {
             "as many uints for the indices"
@@ -68,7 +99,7 @@ fn buffers(export: &Export, schedule: Schedule) -> String {
             "as long"
         };
         format!(
-            "0: the input, `count` of {element}. 1: the output, {output}, and apart from it. Both start on a \
+            "0: the input, `count` of {element}. 1: the output, {output}, and apart from it. {both} a \
              multiple of 16 bytes."
         )
     };
@@ -128,13 +159,20 @@ fn dispatch(export: &Export, schedule: Schedule) -> String {
                 true => "",
                 false => " One workgroup needs phase 1 alone.",
             };
+            let after = if export.is_wgsl() {
+                "then"
+            } else {
+                "after a barrier"
+            };
             format!(
-                "{resident}. Dispatch that many workgroups with phase \
-                 0, and after a barrier as many with phase 1.{shortcut}"
+                "{resident}. Dispatch that many workgroups with phase 0, and {after} as many with phase 1.{shortcut}"
             )
         }
     };
-    let steps = format!("{steps} Scans that share a state must have {BARRIER} between them.");
+    let steps = match export.is_wgsl() {
+        true => steps,
+        false => format!("{steps} Scans that share a state must have {BARRIER} between them."),
+    };
     let fewer = match schedule.algorithm {
         Algorithm::TwoPass => return steps,
         Algorithm::Direct => "leave the last tiles undone, and do the next scan no harm",

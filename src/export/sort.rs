@@ -1,28 +1,41 @@
 //! What the host has to do for an exported sort.
 
 use super::comment::Paragraph;
+use super::recipe;
 use super::subject::Export;
 use crate::library::sort::{self, COUNTING_GROUPS};
 use crate::library::state::State;
 use crate::model::axes::values::Type;
 use crate::model::case::schedule::{Algorithm, Schedule};
 
+const FLAGS: &str =
+    "Flag 1 sorts in descending order, and flag 2 takes each key's index for its value.";
+
 pub fn recipe(export: &Export, schedule: Schedule) -> Vec<Paragraph> {
     let name = export.name;
-    vec![
+    let tiles = format!(
+        "tiles = max(ceil(count / {name}_TILE_SIZE), 1), for a count from 0 to 2^30 that fits its buffers and its dispatch."
+    );
+    let mut recipe = vec![
         ("Order", order(export.picked.work.ty)),
-        (
-            "Tiles",
-            format!("tiles = max(ceil(count / {name}_TILE_SIZE), 1), for a count from 0 to 2^30 that fits its buffers and its dispatch."),
-        ),
+        ("Tiles", tiles),
         ("Buffers", buffers(export, schedule)),
+    ];
+    let dispatch = ("Dispatch", dispatch(export, schedule));
+    if export.is_wgsl() {
+        let members = format!(
+            "count, groups, phase, a 1, the largest count, pass_index, first_bit, bits and flags. {FLAGS}"
+        );
+        let [uniforms, count] = recipe::uniforms(5, &members);
+        recipe.extend([uniforms, dispatch, count]);
+        return recipe;
+    }
+    recipe.extend([
         (
             "Push",
-            "Eight uints: count, groups, phase, a 1, pass_index, first_bit, bits and flags. Flag 1 sorts in \
-             descending order, and flag 2 takes each key's index for its value."
-                .into(),
+            format!("Eight uints: count, groups, phase, a 1, pass_index, first_bit, bits and flags. {FLAGS}"),
         ),
-        ("Dispatch", dispatch(export, schedule)),
+        dispatch,
         (
             "Count",
             format!(
@@ -37,7 +50,8 @@ pub fn recipe(export: &Export, schedule: Schedule) -> Vec<Paragraph> {
              them, so give it the first pass's source at binding 1 too."
                 .into(),
         ),
-    ]
+    ]);
+    recipe
 }
 
 fn order(ty: Type) -> String {
@@ -86,9 +100,14 @@ fn dispatch(export: &Export, schedule: Schedule) -> String {
             format!("With {resident}, dispatch phase 0 and then phase 1 for each pass.")
         }
     };
+    let barriers = match export.is_wgsl() {
+        true => "",
+        false => {
+            " Put a barrier before each dispatch, from shader and transfer writes to shader reads and writes."
+        }
+    };
     format!(
         "There are ceil(bits / 8) passes; one more only copies, and so lets the keys end where they began. {steps} \
-         `groups` is always the count that is dispatched. Put a barrier before each dispatch, from shader and \
-         transfer writes to shader reads and writes."
+         `groups` is always the count that is dispatched.{barriers}"
     )
 }

@@ -3,6 +3,7 @@
 mod condition;
 mod preprocess;
 mod prune;
+mod wgsl;
 
 use std::collections::BTreeSet;
 
@@ -80,15 +81,11 @@ pub fn of_scan(
             macros.extend([known("__VERSION__", "500")]);
         }
         Language::Glsl => macros.extend([known("__VERSION__", "450")]),
-        Language::Wgsl => {}
+        Language::Wgsl => return wgsl::of_scan(name, settings, constants),
         Language::Slang => macros.extend([known("__SLANG__", "1")]),
     }
     if settings.iter().any(|(_, value)| value == "SGB_CUSTOM") {
         macros.extend(["SGB_COMBINE", "SGB_IDENTITY"].map(open));
-    }
-    macros.extend(settings.iter().map(|(name, text)| known(name, text)));
-    for (name, text) in constants {
-        macros.insert(name.clone(), Macro::Named(text.clone()));
     }
 
     let mut private = BTreeSet::new();
@@ -96,19 +93,39 @@ pub fn of_scan(
         let own = match names::public_ending(plain) {
             Some(ending) => format!("{name}{ending}"),
             None => {
-                let own = format!(
-                    "sgb_{name}_{}",
-                    plain["sgb".len()..].trim_start_matches('_')
-                );
+                let own = private_name(name, plain);
                 private.insert(own.clone());
                 own
             }
         };
         macros.insert(plain.to_owned(), Macro::Known(own));
     }
+    Ok(prune::unused(
+        &settled(macros, settings, constants)?,
+        &private,
+    ))
+}
 
+fn private_name(name: &Name, plain: &str) -> String {
+    format!(
+        "sgb_{name}_{}",
+        plain["sgb".len()..].trim_start_matches('_')
+    )
+}
+
+/// The library's lines, with all that is known worked in.
+fn settled(
+    mut macros: Macros,
+    settings: &Defines,
+    constants: &Defines,
+) -> Result<Vec<String>, String> {
+    for (name, text) in settings {
+        macros.insert(name.clone(), Macro::Known(text.clone()));
+    }
+    for (name, text) in constants {
+        macros.insert(name.clone(), Macro::Named(text.clone()));
+    }
     let mut library = LIBRARY.clone();
     library.insert(names::RENAMES.into(), String::new());
-    let lines = preprocess::file(&library, "sgb_scan.h", macros)?;
-    Ok(prune::unused(&lines, &private))
+    preprocess::file(&library, "sgb_scan.h", macros)
 }

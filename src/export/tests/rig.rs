@@ -49,6 +49,7 @@ impl Case {
             work: self.work,
             code: self.code,
             options: Default::default(),
+            has_subgroups: true,
         };
         then(&Export {
             results: &results,

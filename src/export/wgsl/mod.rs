@@ -1,0 +1,78 @@
+//! An export as WGSL: one file for subgroups and one without them, an example for both, and a host in JavaScript.
+
+mod fitting;
+mod header;
+mod host;
+
+use anyhow::{Result, anyhow};
+
+use super::subject::{Export, File};
+use super::{code, example};
+use crate::model::axes::values::Type;
+use crate::shader::front_end::naga;
+
+/// WebGPU's default limits.
+const MOST_INVOCATIONS: u32 = 256;
+const MOST_SHARED_BYTES: u32 = 16 << 10;
+/// The words of keys for each invocation that leave a sort within those.
+const SORTED_WORDS: u32 = 13;
+
+/// The code of one of the two files.
+struct Scan {
+    code: String,
+    /// With the example, as WebGPU counts them.
+    shared_bytes: u32,
+}
+
+impl Scan {
+    fn of(export: &Export, example: &str) -> Result<Self> {
+        let code = code::code(export)?;
+        let directive = match export.picked.work.ty {
+            Type::F16 => "enable f16;",
+            _ => "",
+        };
+        let shared_bytes =
+            naga::shared_bytes(&export.scan_file(), format!("{directive}{code}{example}"))
+                .map_err(|error| anyhow!("can't compile {}: {error}", export.example_file()))?;
+        Ok(Self { code, shared_bytes })
+    }
+}
+
+/// The scan, its example and the scan without subgroups; then the host's module and its page, if they are wanted.
+pub fn files(export: &Export, has_host: bool) -> Result<Vec<File>> {
+    let picked = export.picked.in_wgsl()?;
+    let with = Export {
+        picked: &picked,
+        ..*export
+    };
+    let example = example::file(&with)?;
+    let with_scan = Scan::of(&with, &example.1)?;
+
+    let mut picked = picked.without_subgroups();
+    let without_scan = loop {
+        let without = Export {
+            picked: &picked,
+            ..*export
+        };
+        let scan = Scan::of(&without, &example.1)?;
+        match picked.with_half_the_workgroup() {
+            Some(smaller) if scan.shared_bytes > MOST_SHARED_BYTES => picked = smaller,
+            _ => break scan,
+        }
+    };
+    let without = Export {
+        picked: &picked,
+        ..*export
+    };
+
+    let both = [(&with, &with_scan), (&without, &without_scan)];
+    let host = has_host.then(|| host::files(both, &example)).transpose()?;
+    let [first, second] = both.map(|(it, scan)| {
+        (
+            it.scan_file(),
+            header::comment(it, scan, &example.1) + "\n" + &scan.code,
+        )
+    });
+    let shaders = [first, example, second].into_iter();
+    Ok(shaders.chain(host.into_iter().flatten()).collect())
+}
