@@ -112,22 +112,44 @@ fetch_current_layer() {
   fi
 }
 
+# Dawn, wgpu, and a lavapipe that is new enough for Dawn.
+fetch_webgpu() {
+  if [[ ! -d $tools/node/node_modules/webgpu ]]; then
+    say "installing Dawn into $tools/node"
+    npm install --silent --ignore-scripts --prefix "$tools/node" webgpu@0.6.2 >&2
+  fi
+  if ! "$tools/wgpu/bin/python" -c 'import wgpu' 2>/dev/null; then
+    say "installing wgpu into $tools/wgpu"
+    python3 -m venv "$tools/wgpu"
+    "$tools/wgpu/bin/pip" install --quiet --disable-pip-version-check wgpu==0.33.0 >&2
+  fi
+  [[ -d $tools/mesa/share/vulkan/icd.d ]] && return 0
+  if command -v micromamba >/dev/null; then
+    say "installing a current lavapipe into $tools/mesa"
+    micromamba create --quiet --yes -p "$tools/mesa" -c conda-forge 'mesa-lavapipe>=26' >&2
+  else
+    say "without micromamba, the tests in Dawn and wgpu have no driver, and fail"
+  fi
+}
+
 set_up_tests() {
   set_up_program
   if is_debian; then
-    local packages=(mesa-vulkan-drivers vulkan-validationlayers libvulkan-dev xvfb xdotool weston unzip)
+    local packages=(mesa-vulkan-drivers vulkan-validationlayers libvulkan-dev xvfb xdotool weston unzip python3-venv)
+    command -v npm >/dev/null || packages+=(nodejs npm)
     command -v renderdoccmd >/dev/null || packages+=(renderdoccmd)
     python3 -m pip --version >/dev/null 2>&1 || packages+=(python3-pip)
-    # It holds SwiftShader. Ubuntu has no such package, and Chrome's own copy does as well.
-    grep -qx ID=debian /etc/os-release && packages+=(chromium-common)
+    # It also brings SwiftShader. Ubuntu has no such package, and Chrome does as well.
+    grep -qx ID=debian /etc/os-release && packages+=(chromium)
     install_packages "${packages[@]}"
   else
-    require "The tests need lavapipe, RADV, Chromium's SwiftShader, the Vulkan headers and validation layer,
-  Xvfb, xdotool, weston, RenderDoc, pip and unzip." Xvfb xdotool weston renderdoccmd python3 unzip
+    require "The tests need lavapipe, RADV, Chromium and its SwiftShader, the Vulkan headers and validation layer,
+  Xvfb, xdotool, weston, RenderDoc, pip, npm and unzip." Xvfb xdotool weston renderdoccmd python3 npm unzip
   fi
   fetch_test_dxc
   fetch_test_slang
   fetch_current_layer
+  fetch_webgpu
 }
 
 set_up_linters() {
@@ -137,6 +159,12 @@ set_up_linters() {
     say "installing ruff, mypy and cpplint into $tools/python"
     python3 -m venv "$tools/python"
     "$tools/python/bin/pip" install --quiet --disable-pip-version-check ruff==0.14.0 mypy==1.18.2 cpplint==2.0.2 >&2
+  fi
+  command -v npm >/dev/null || { is_debian && install_packages nodejs npm; }
+  if [[ ! -x $tools/lint/node_modules/.bin/tsc ]]; then
+    say "installing ESLint and TypeScript into $tools/lint"
+    npm install --silent --ignore-scripts --prefix "$tools/lint" \
+      eslint@9.39.1 @eslint/js@9.39.1 globals@16.5.0 typescript@5.9.3 @webgpu/types@0.1.74 >&2
   fi
 }
 

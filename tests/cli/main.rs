@@ -50,6 +50,7 @@ mod tutorial;
 mod twins;
 mod vendors;
 mod wayland;
+mod webgpu;
 mod wide;
 mod wide_exports;
 mod wide_mutants;
