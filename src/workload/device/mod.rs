@@ -17,7 +17,7 @@ use super::interface::{Design, Kernel, Pass, Recipe, Venue, Workload};
 use super::outline::Outline;
 use super::scan::common;
 use crate::library::settings;
-use crate::model::axes::values::{Layout, Op, Scan, Scope, Variant};
+use crate::model::axes::values::{Compiler, Layout, Op, Scan, Scope, Variant};
 use crate::model::axes::{Axis, Work};
 use crate::model::case::code::Code;
 use crate::model::device::limits::Limits;
@@ -77,8 +77,15 @@ impl Workload for DeviceScans {
             return Buffers::default();
         };
         let elements = work.elements.max(trials::longest(schedule));
-        let bytes = u64::from(elements) * work.ty.bytes();
-        let guarded = bytes + u64::from(GUARD) * work.ty.bytes();
+        // WGSL reaches single elements through vectors of 16 bytes.
+        let unit = if work.compiler == Compiler::Wgsl {
+            16
+        } else {
+            1
+        };
+        let bytes_of = |elements: u64| (elements * work.ty.bytes()).next_multiple_of(unit);
+        let bytes = bytes_of(elements.into());
+        let guarded = bytes_of(u64::from(elements) + u64::from(GUARD));
         steps::state(work, schedule, elements)
             .with(INPUT, bytes)
             .with(OUTPUT, guarded.min(limits.max_buffer_bytes))

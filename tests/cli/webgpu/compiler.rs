@@ -43,6 +43,16 @@ fn a_sample_of_every_kind_of_work_passes() {
     }
 }
 
+/// Nothing else in the run makes the buffers longer than this case asks for.
+#[test]
+fn the_last_elements_are_read_where_they_fill_no_vector() {
+    let axes = "--scope device --op compact --variant tuned --tune off --elements 50003";
+    Sandbox::new()
+        .run(&format!("--validate --compiler wgsl {axes}"))
+        .exits(0)
+        .says("1 passed");
+}
+
 #[test]
 fn it_is_simulated_at_widths_that_lavapipe_lacks() {
     let sandbox = Sandbox::new();
