@@ -12,6 +12,7 @@ const MOST_ON_A_CPU = 2 ** 16;
 /** A batch is so long that its submission hardly counts. */
 const BATCH_MS = 50;
 const BATCHES = 5;
+const RATE = new Intl.NumberFormat("en", { notation: "compact", compactDisplay: "long", maximumSignificantDigits: 3 });
 
 /**
  * @param {string} id
@@ -140,32 +141,32 @@ async function check(device, subgroups, counts, isTimed) {
 }
 
 /**
- * Fills in one row of the table, and returns whether all is well.
+ * Fills in one of the two cards, and returns whether all is well.
  * @param {GPUDevice} device
  * @param {boolean} subgroups
  * @param {number} timedCount 0 to time nothing
  */
 async function tryWay(device, subgroups, timedCount) {
-  const row = subgroups ? "with" : "without";
+  const card = subgroups ? "with" : "without";
   const why = subgroups && whyNoSubgroups(device);
   if (why) {
-    show(`${row}-result`, `Not run: ${why}.`, "quiet");
+    show(`${card}-result`, `Not run: ${why}.`, "quiet");
     return true;
   }
   const tile = (subgroups ? facts.withSubgroups : facts.withoutSubgroups).tileSize;
   const counts = [9 * tile + 5, 0, 1, tile - 1, tile, tile + 1, 3 * tile + 2, 4 * tile, 37];
   try {
-    show(`${row}-result`, "Checking…", "quiet");
+    show(`${card}-result`, "Checking…", "quiet");
     await check(device, subgroups, counts, false);
     const ms = timedCount && (await check(device, subgroups, [timedCount], true));
-    show(`${row}-result`, `Right at ${counts.length + Number(timedCount > 0)} lengths`, "right");
+    show(`${card}-result`, `Right at ${counts.length + Number(timedCount > 0)} lengths`, "right");
     if (ms) {
-      show(`${row}-time`, ms < 1 ? `${(ms * 1000).toPrecision(3)} µs` : `${Number(ms.toPrecision(3))} ms`);
-      show(`${row}-rate`, String(Number((timedCount / ms / 1e6).toPrecision(3))));
+      show(`${card}-time`, ms < 1 ? `${(ms * 1000).toPrecision(3)} µs` : `${Number(ms.toPrecision(3))} ms`);
+      show(`${card}-rate`, `${RATE.format((timedCount / ms) * 1000)} elements a second`);
     }
     return true;
   } catch (error) {
-    show(`${row}-result`, error instanceof Error ? error.message : String(error), "wrong");
+    show(`${card}-result`, error instanceof Error ? error.message : String(error), "wrong");
     return false;
   }
 }

@@ -9,7 +9,7 @@ pub enum Algorithm {
     TwoPass,
     Direct,
     Pipelined,
-    /// For one total of a whole buffer, which has no other.
+    /// For one total of a whole buffer.
     LastGroup,
 }
 
