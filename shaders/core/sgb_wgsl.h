@@ -31,7 +31,11 @@ struct SgbLane {
     uint last;      // the index of the last lane in its subgroup
     uint one;       // 1, from a uniform buffer; a literal is right too, but slower
     uint subgroup;  // its subgroup's index
+#ifdef SGB_NO_SUBGROUPS
+    uint subgroups; // how many the workgroup has; beside a subgroup scan, the most that it may have
+#else
     uint subgroups; // how many the workgroup has
+#endif
     uint width;     // the lanes of each subgroup, but for a last one that is partly filled
 };
 

@@ -25,7 +25,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::error::bad_input;
-use crate::model::axes::values::Scope;
+use crate::model::axes::values::{Language, Scope};
 use crate::output::{folder, seal};
 use crate::shader::builder::Builder;
 pub use name::Name;
@@ -58,6 +58,7 @@ impl Export<'_> {
             }
             None => self.shaders()?.into(),
         };
+        self.check_no_neighbour(folder)?;
         if host_builder.is_none() {
             self.check_no_host(folder)?;
         }
@@ -69,6 +70,33 @@ impl Export<'_> {
         let named: Vec<_> = named.map(|((name, _), text)| (&**name, &**text)).collect();
         folder::add(folder, &named, seal::reason_to_keep)?;
         Ok(all.iter().map(|(name, _)| folder.join(name)).collect())
+    }
+
+    /// In some languages, a name with an ending gives the file that another name gives its example.
+    fn check_no_neighbour(&self, folder: &Path) -> Result<()> {
+        let (name, language) = (self.name.to_string(), self.language);
+        if !matches!(language, Language::Slang | Language::Wgsl) {
+            return Ok(());
+        }
+        let others = ["_example", "_no_subgroups"]
+            .into_iter()
+            .flat_map(|ending| {
+                [
+                    name.strip_suffix(ending).map(String::from),
+                    Some(format!("{name}{ending}")),
+                ]
+            });
+        let is_exported = |other: &String| {
+            let files = ["", "_example"].map(|ending| format!("{other}{ending}.{language}"));
+            files.iter().all(|file| folder.join(file).exists())
+        };
+        match others.flatten().find(is_exported) {
+            Some(other) => Err(bad_input(format!(
+                "nothing was written, since the export named {other} has a file that this one would replace; choose \
+                 another name or folder"
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// An earlier export's host would size and dispatch this scan as the one that it replaces.

@@ -6,12 +6,14 @@ import { facts } from "./facts.js";
  * @typedef {object} Choices
  * @property {number} capacity The most elements
  * @property {boolean} [subgroups] False does without them, even where the device has them
+ * @property {string} [example] The file of your own edit of the example
+ * @property {GPUBindGroupEntry[]} [bindings] What that has in group 0 beside the example's, from binding 6 on
  * @property {(file: string) => string | Promise<string>} [load] Gives a WGSL file's text, in place of a fetch
  *
- * @typedef {object} Count One of the two
+ * @typedef {object} Count
  * @property {number} [count]
- * @property {{buffer: GPUBuffer, offset?: number}} [countFrom] A u32 of a buffer with COPY_SRC usage. It is read when
- *   the commands run, and the capacity limits it.
+ * @property {{buffer: GPUBuffer, offset?: number}} [countFrom] The u32 at this byte of a buffer with COPY_SRC usage. It
+ *   is read when the commands run. `count` then limits it, or else the capacity does.
  *
  * @typedef {object} Dispatch
  * @property {number[]} constants The count, the workgroups, and the rest of the example's `Constants`
@@ -81,7 +83,8 @@ export function demand(condition, otherwise) {
  */
 export function wholeNumber(name, value, least, most) {
   const isRight = value !== undefined && Number.isInteger(value) && value >= least && value <= most;
-  demand(isRight, `${name} is ${value}, and must be a whole number from ${least} to ${most}`);
+  const shown = typeof value === "string" ? `the string "${value}"` : value;
+  demand(isRight, `${name} is ${shown}, and must be a whole number from ${least} to ${most}`);
   return value;
 }
 
@@ -96,6 +99,15 @@ export function checked(name, buffer, bytes) {
   return buffer;
 }
 
+/**
+ * A misspelt option would leave its default in force.
+ * @param {object} others
+ */
+export function refuseOthers(others) {
+  const [name] = Object.keys(others);
+  demand(name === undefined, `there is no option ${name}`);
+}
+
 /** @param {string} file */
 async function fetched(file) {
   const response = await fetch(new URL(file, import.meta.url));
@@ -104,12 +116,14 @@ async function fetched(file) {
 }
 
 /**
- * The pipeline and the state, for the better of the two files that the device takes.
+ * What dispatches, and its state, for the better of the two files that the device takes.
  * @param {GPUDevice} device
  * @param {Choices} choices
  * @param {number} most The largest capacity that the shader takes
  */
-export async function prepare(device, { capacity, subgroups = true, load = fetched }, most) {
+export async function prepare(device, choices, most) {
+  const { capacity, subgroups = true, example = facts.example, bindings = [], load = fetched, ...others } = choices;
+  refuseOthers(others);
   const usesSubgroups = subgroups && !whyNoSubgroups(device);
   const way = usesSubgroups ? facts.withSubgroups : facts.withoutSubgroups;
   const { maxComputeWorkgroupsPerDimension: mostGroups, maxStorageBufferBindingSize: mostBytes } = device.limits;
@@ -119,10 +133,12 @@ export async function prepare(device, { capacity, subgroups = true, load = fetch
   demand(facts.type !== "f16" || device.features.has("shader-f16"), "the device has no shader-f16");
 
   const directives = (usesSubgroups ? "enable subgroups;" : "") + (facts.type === "f16" ? "enable f16;" : "");
-  const texts = await Promise.all([load(way.file), load(facts.example)]);
-  const module = device.createShaderModule({ label: way.file, code: directives + texts.join("\n") });
-  const error = (await module.getCompilationInfo()).messages.find((message) => message.type === "error");
-  demand(!error, `line ${error?.lineNum} of ${way.file} and ${facts.example} together: ${error?.message}`);
+  const [own, exported] = await Promise.all([load(example), load(way.file)]);
+  const module = device.createShaderModule({ label: way.file, code: `${directives}${own}\n${exported}` });
+  for (const { type, lineNum, message } of (await module.getCompilationInfo()).messages) {
+    const past = lineNum - own.split("\n").length;
+    demand(type !== "error", `${past > 0 ? `${way.file}:${past}` : `${example}:${lineNum}`}: ${message}`);
+  }
   const pipeline = await device.createComputePipelineAsync({ label: facts.name, layout: "auto", compute: { module } });
 
   const tiles = (/** @type {number} */ count) => Math.max(Math.ceil(count / way.tileSize), 1);
@@ -132,7 +148,7 @@ export async function prepare(device, { capacity, subgroups = true, load = fetch
   });
   const resident = way.algorithm === "direct" ? Infinity : way.groups;
   const groups = (/** @type {number} */ count) => Math.min(tiles(count), resident);
-  return { usesSubgroups, way, pipeline, state, groups };
+  return { usesSubgroups, way, state, groups, dispatch: recorder(device, pipeline, bindings) };
 }
 
 /**
@@ -141,7 +157,13 @@ export async function prepare(device, { capacity, subgroups = true, load = fetch
  * @param {number} capacity
  */
 export function largestCount({ count, countFrom }, capacity) {
-  return countFrom ? capacity : wholeNumber("count", count, 0, capacity);
+  if (countFrom) {
+    const { buffer, offset = 0 } = countFrom;
+    demand(buffer?.usage & GPUBufferUsage.COPY_SRC, "countFrom.buffer must be a buffer with COPY_SRC usage");
+    wholeNumber("countFrom.offset", offset, 0, buffer.size - 4);
+    demand(offset % 4 === 0, "countFrom.offset is in bytes, and must be a multiple of 4");
+  }
+  return wholeNumber("count", countFrom ? (count ?? capacity) : count, 0, capacity);
 }
 
 /**
@@ -149,9 +171,11 @@ export function largestCount({ count, countFrom }, capacity) {
  * hold any number of them, and those that repeat the last ones cost no new buffer.
  * @param {GPUDevice} device
  * @param {GPUComputePipeline} pipeline
- * @param {number} uniformBinding
+ * @param {GPUBindGroupEntry[]} bindings The user's
  */
-export function recorder(device, pipeline, uniformBinding) {
+function recorder(device, pipeline, bindings) {
+  const uniformBinding = facts.op === "sort" ? 5 : 4;
+
   /** @param {Dispatch[]} dispatches */
   function bind(dispatches) {
     const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST;
@@ -165,6 +189,7 @@ export function recorder(device, pipeline, uniformBinding) {
         buffer ? [{ binding, resource: { buffer, size: Math.min(buffer.size - (buffer.size % 4), mostBytes) } }] : [],
       );
       entries.push({ binding: uniformBinding, resource: { buffer: uniforms, offset, size: UNIFORM_STRIDE } });
+      entries.push(...bindings);
       return device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
     });
     return { uniforms, groups };

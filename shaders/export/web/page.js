@@ -36,7 +36,9 @@ class Bench {
     this.capacity = capacity;
     this.counts = sized(4);
     /** @type {Record<string, GPUBuffer> & {output: GPUBuffer}} */
-    this.buffers = { input: sized(size), output: sized(size), outputCount: sized(4) };
+    this.buffers = { output: sized(size) };
+    if (!facts.inPlace) this.buffers.input = sized(size);
+    if (facts.op !== "sort") this.buffers.outputCount = sized(4);
     if (facts.heads) this.buffers.heads = sized(words);
     if (facts.op === "sort" && facts.values) {
       Object.assign(this.buffers, { inputValues: sized(words), outputValues: sized(words) });
@@ -128,8 +130,8 @@ async function check(device, subgroups, counts, isTimed) {
       const trial = makeTrial(count, round);
       asked = trial.asked;
       bench.upload(trial);
-      const countFrom = round % 3 === 2 ? { buffer: bench.counts } : undefined;
-      await bench.run((encoder) => made.record(encoder, { ...asked, countFrom }));
+      const fromBuffer = round % 3 === 2 && { count: undefined, countFrom: { buffer: bench.counts } };
+      await bench.run((encoder) => made.record(encoder, { ...asked, ...fromBuffer }));
       for (const [name, expected] of Object.entries(trial.expected())) await bench.compare(name, expected, count);
     }
     return isTimed ? await bench.time((encoder) => made.record(encoder, asked)) : undefined;

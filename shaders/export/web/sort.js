@@ -1,5 +1,5 @@
 /** @import { Choices, Count, Dispatch } from "./device.js" */
-import { bufferBytes, checked, demand, largestCount, prepare, recorder, wholeNumber } from "./device.js";
+import { bufferBytes, checked, demand, largestCount, prepare, refuseOthers, wholeNumber } from "./device.js";
 import { facts } from "./facts.js";
 
 /**
@@ -23,13 +23,13 @@ const COUNTING_GROUPS = 512;
  * @param {GPUDevice} device
  * @param {Choices & Buffers} options
  */
-export async function create(device, options) {
-  const { capacity, input, output, inputValues, outputValues } = options;
-  const { usesSubgroups, way, pipeline, state, groups } = await prepare(device, options, 2 ** 30);
+export async function create(device, { input, output, inputValues, outputValues, ...choices }) {
+  const { usesSubgroups, way, state, groups, dispatch } = await prepare(device, choices, 2 ** 30);
+  const { capacity } = choices;
   const [keyBytes, valueBytes] = [bufferBytes(capacity), bufferBytes(capacity, 4)];
   const spareOf = (/** @type {number} */ size) => device.createBuffer({ size, usage: GPUBufferUsage.STORAGE });
   demand(facts.values || !(inputValues || outputValues), "it moves no values; export a case of --values u32");
-  const isMixed = [inputValues, outputValues].some((values) => values === input || values === output);
+  const isMixed = [inputValues, outputValues].some((values) => values && [input, output].includes(values));
   demand(!isMixed, "keys and values must be in different buffers");
 
   // Each is keys and values. A pass that takes indices for values reads none, from any buffer that it doesn't write.
@@ -42,7 +42,6 @@ export async function create(device, options) {
     spare.push(spareOf(valueBytes));
   }
   const isInPlace = input === output || (facts.values && inputValues === outputValues);
-  const dispatch = recorder(device, pipeline, 5);
 
   return {
     usesSubgroups,
@@ -51,12 +50,13 @@ export async function create(device, options) {
      * @param {GPUCommandEncoder} encoder
      * @param {Count & Order} asked
      */
-    record(encoder, asked) {
-      const count = largestCount(asked, capacity);
+    record(encoder, { count: given, countFrom, descending, firstBit = 0, bits: wanted, ...others }) {
+      refuseOthers(others);
+      const count = largestCount({ count: given, countFrom }, capacity);
       const keyBits = 8 * facts.elementBytes;
-      const firstBit = wholeNumber("firstBit", asked.firstBit ?? 0, 0, keyBits - 1);
-      const bits = wholeNumber("bits", asked.bits ?? Math.min(facts.bits, keyBits - firstBit), 1, keyBits - firstBit);
-      const flags = (asked.descending ? 1 : 0) | (inputValues ? 0 : 2);
+      const left = keyBits - wholeNumber("firstBit", firstBit, 0, keyBits - 1);
+      const bits = wholeNumber("bits", wanted ?? Math.min(facts.bits, left), 1, left);
+      const flags = (descending ? 1 : 0) | (inputValues ? 0 : 2);
       const counting = way.algorithm === "direct" ? Math.min(groups(count), COUNTING_GROUPS) : groups(count);
       // In place, the first pass must go to the spare. So an odd count of passes gets one more, which only copies.
       let passes = Math.ceil(bits / 8);
@@ -68,13 +68,13 @@ export async function create(device, options) {
       for (let pass = 0; pass < passes; pass++) {
         const target = (passes - pass) % 2 === 0 ? spare : to;
         const buffers = [source[0], target[0], state, source[1], target[1]];
-        const rest = [1, capacity, pass, firstBit, bits, flags];
+        const rest = [1, count, pass, firstBit, bits, flags];
         if (pass === 0 || way.algorithm === "two_pass") all.push({ constants: [count, counting, 0, ...rest], buffers });
         all.push({ constants: [count, groups(count), 1, ...rest], buffers });
         source = target;
       }
       if (way.algorithm !== "two_pass") encoder.clearBuffer(state, 0, way.state.fixed);
-      dispatch(encoder, all, asked);
+      dispatch(encoder, all, { countFrom });
     },
 
     destroy() {

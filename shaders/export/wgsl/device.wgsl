@@ -33,7 +33,8 @@ struct Constants {
 
 {% include "wgsl/access.wgsl" %}
 {% if op == "compact" %}
-// It keeps the elements whose lowest bit is set. Put your own predicate here.
+// It keeps the elements whose lowest bit is set. Put your own predicate here. What it reads goes in
+// bindings of your own, from 6 on.
 fn {{name}}_keep(value: {{element}}) -> bool { return ({{ "value" if type == "u32" else "bitcast<u32>(value)" }} & 1u) != 0u; }
 fn {{name}}_write_count(kept: u32) { kept_count = kept; }
 

@@ -70,16 +70,21 @@ fn limits(export: &Export, scan: &Scan) -> String {
         raised.push(format!("maxComputeWorkgroupStorageSize of {bytes}"));
     }
     let sizes = format!("With {workgroup} invocations and {bytes} bytes of shared memory, it");
+    let smaller = match export.picked.sorts() {
+        true => format!(
+            "--workgroup {MOST_INVOCATIONS} --items {}",
+            SORTED_WORDS / export.picked.work.ty.words()
+        ),
+        false => format!(
+            "--workgroup {}",
+            MOST_INVOCATIONS.min(workgroup / bytes.div_ceil(MOST_SHARED_BYTES).next_power_of_two())
+        ),
+    };
     match raised.is_empty() {
         true => format!("{sizes} fits the default limits."),
         false => format!(
-            "{sizes} is OVER THE DEFAULT LIMITS: ask for {}. For one that fits, run the case with --workgroup {MOST_INVOCATIONS}{}.",
-            raised.join(", and "),
-            match export.picked.sorts() {
-                true => format!(" --items {}", SORTED_WORDS / export.picked.work.ty.words()),
-                false if bytes > MOST_SHARED_BYTES => " or less".into(),
-                false => String::new(),
-            }
+            "{sizes} is OVER THE DEFAULT LIMITS: ask for {}. Or run the case with {smaller}.",
+            raised.join(", and ")
         ),
     }
 }

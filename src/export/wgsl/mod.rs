@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow};
 
 use super::subject::{Export, File};
 use super::{code, example};
+use crate::error::bad_input;
 use crate::model::axes::values::Type;
 use crate::shader::front_end::naga;
 
@@ -40,6 +41,11 @@ impl Scan {
 
 /// The scan, its example and the scan without subgroups; then the host's module and its page, if they are wanted.
 pub fn files(export: &Export, has_host: bool) -> Result<Vec<File>> {
+    if export.name.to_string() == "read" {
+        return Err(bad_input(
+            "the name `read` would hide WGSL's own `read_write`; choose another",
+        ));
+    }
     let picked = export.picked.in_wgsl()?;
     let with = Export {
         picked: &picked,

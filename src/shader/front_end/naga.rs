@@ -20,6 +20,8 @@ pub struct Wgsl {
     pub text: String,
     /// What follows the file, and has no lines that a message could name.
     pub harness: String,
+    /// What to say of an error in that.
+    pub expects: String,
     pub entry_point: String,
     pub overrides: Vec<(String, f64)>,
     /// None adds no checks of bounds and no end to loops, so that the simulator sees the shader's own.
@@ -36,8 +38,7 @@ pub struct Wgpu {
 /// The module's one entry point is `main`.
 pub fn compile(wgsl: &Wgsl) -> Result<Vec<u32>, BuildError> {
     let failure = |error: &dyn Error| BuildError::Source(format!("{}: {error}", wgsl.name));
-    // Browsers require the directive, and naga refuses it.
-    let text = wgsl.text.replace("enable subgroups;", "") + "\n" + &wgsl.harness;
+    let text = without_enable_subgroups(&wgsl.text) + "\n" + &wgsl.harness;
     let (module, info) = parse(wgsl, &text)?;
     let foreign = foreign(wgsl, &module, &info);
     if !foreign.is_empty() {
@@ -63,6 +64,8 @@ pub fn compile(wgsl: &Wgsl) -> Result<Vec<u32>, BuildError> {
     let options = spv::Options {
         lang_version: (1, 3),
         flags: spv::WriterFlags::DEBUG,
+        // It is for the other stages, and a device need not have it.
+        use_storage_input_output_16: false,
         debug_info: Some(spv::DebugInfo {
             source_code: &text,
             file_name: &wgsl.name,
@@ -72,6 +75,26 @@ pub fn compile(wgsl: &Wgsl) -> Result<Vec<u32>, BuildError> {
     };
     let words = spv::write_vec(&module, &info, &options, None).map_err(|error| failure(&error))?;
     Ok(spirv::with_lines_up_to(&words, wgsl.text.lines().count()))
+}
+
+/// Browsers require it, and naga refuses it. Every line keeps its number.
+fn without_enable_subgroups(text: &str) -> String {
+    let edited = |statement: &str| {
+        let (before, list) = statement.rsplit_once("enable ")?;
+        let mut names: Vec<_> = list.strip_suffix(';')?.split(',').map(str::trim).collect();
+        names.iter().find(|&&name| name == "subgroups")?;
+        names.retain(|&name| name != "subgroups" && !name.is_empty());
+        let others = names.iter().map(|name| format!("enable {name};"));
+        Some(
+            before.to_owned()
+                + &others.collect::<String>()
+                + &"\n".repeat(list.matches('\n').count()),
+        )
+    };
+    let statements = text.split_inclusive(';');
+    statements
+        .map(|it| edited(it).unwrap_or(it.into()))
+        .collect()
 }
 
 /// What a shader's first entry point takes, as WebGPU counts it against its limit.
@@ -99,8 +122,9 @@ fn parse(wgsl: &Wgsl, text: &str) -> Result<(naga::Module, ModuleInfo), BuildErr
         let causes = std::iter::successors(Some(error), |&error| error.source());
         let causes: Vec<_> = causes.map(|cause| cause.to_string()).collect();
         BuildError::Source(format!(
-            "{} doesn't fit the harness that calls its `custom_scan`: {}",
+            "{}: {} ({})",
             wgsl.name,
+            wgsl.expects,
             causes.join(": ")
         ))
     };

@@ -94,20 +94,27 @@ fn is_users(define: &str) -> bool {
     !define.starts_with("BENCH_") && !define.starts_with("SCAN_") && !SIZES.contains(&define)
 }
 
+/// That of a literal, as an override takes it.
+fn number_of(literal: &str) -> Option<f64> {
+    let digits = literal.trim_end_matches(['u', 'i']);
+    match (literal.parse::<bool>(), digits.strip_prefix("0x")) {
+        (Ok(truth), _) => Some(u8::from(truth).into()),
+        (_, Some(hexadecimal)) => u32::from_str_radix(hexadecimal, 16).ok().map(f64::from),
+        _ => digits.trim_end_matches('f').parse().ok(),
+    }
+}
+
 /// What other languages get as macros, a kernel file gets as constants, or as the values of its overrides.
 fn add_provided(wgsl: &mut Wgsl, job: &Source) -> Result<(), BuildError> {
     let refusal = |why: String| BuildError::Source(format!("{}: {why}", wgsl.name));
-    let segments = value_of(job, "SCAN_SEGMENTS") == Some("1");
-    if !declared::words(&wgsl.text).contains("custom_scan") {
-        let heads = if segments {
-            "heads: array<bool, ITEMS>, "
-        } else {
-            ""
-        };
-        return Err(refusal(format!(
-            "it has no `fn custom_scan(items: ptr<function, array<Element, ITEMS>>, {heads}lane: u32)`"
-        )));
-    }
+    let heads = match value_of(job, "SCAN_SEGMENTS") {
+        Some("1") => "heads: array<bool, ITEMS>, ",
+        _ => "",
+    };
+    wgsl.expects = format!(
+        "the harness calls `fn custom_scan(items: ptr<function, array<Element, ITEMS>>, {heads}lane: u32)`, and \
+         doesn't compile with this file"
+    );
     let headers = HEADERS.iter().filter_map(|name| job.sources.get(*name));
     let values = headers.flat_map(|text| text.lines()).filter_map(|line| {
         let (name, value) = line.strip_prefix("#define ")?.split_once(' ')?;
@@ -119,9 +126,11 @@ fn add_provided(wgsl: &mut Wgsl, job: &Source) -> Result<(), BuildError> {
     let told = job.defines.iter().filter(|it| is_told(&it.0));
     for (name, value) in values.chain(told.map(|(name, value)| (&**name, &**value))) {
         if declared::is_override(&wgsl.text, name) && is_users(name) {
-            let number = value.trim_end_matches(['u', 'i', 'f']).parse();
-            let number =
-                number.map_err(|_| refusal(format!("the override `{name}` takes a number")))?;
+            let number = number_of(value).ok_or_else(|| {
+                refusal(format!(
+                    "the override `{name}` takes a number, true or false"
+                ))
+            })?;
             wgsl.overrides.push((name.into(), number));
         } else {
             wgsl.harness += &format!("const {name} = {value};\n");

@@ -21,7 +21,7 @@ impl<'a> Scope<'a, '_> {
         if let Some((index, function)) = self.overload(name, &values) {
             return self.call_function(index, function, arguments, values);
         }
-        self.uses_subgroups |= name.starts_with("subgroup");
+        self.uses_subgroups |= is_built_in(name, "subgroup");
         Ok(match Type::of_number(name) {
             Some(ty) => constructed(ty, values),
             None => built_in(name, values),
@@ -86,8 +86,17 @@ impl<'a> Scope<'a, '_> {
     }
 }
 
+/// An export's name may start as a built-in function's does, but an underscore follows it.
+fn is_built_in(name: &str, start: &str) -> bool {
+    name.starts_with(start) && !name.contains('_')
+}
+
+pub fn is_atomic_function(name: &str) -> bool {
+    is_built_in(name, "atomic")
+}
+
 fn takes_pointer(name: &str) -> bool {
-    name.starts_with("atomic") || name == "workgroupUniformLoad" || name == "arrayLength"
+    is_atomic_function(name) || name == "workgroupUniformLoad" || name == "arrayLength"
 }
 
 fn constructed<'a>(ty: Type<'a>, parts: Vec<Value<'a>>) -> Value<'a> {
@@ -115,7 +124,7 @@ fn built_in<'a>(name: &str, arguments: Vec<Value<'a>>) -> Value<'a> {
         ("pack2x16float", _) => UINT,
         _ if takes_pointer(name) => UINT,
         ("countOneBits" | "firstLeadingBit" | "firstTrailingBit", [value]) => value.ty.clone(),
-        (_, [value, ..]) if name.starts_with("subgroup") => value.ty.clone(),
+        (_, [value, ..]) if is_built_in(name, "subgroup") => value.ty.clone(),
         _ => Type::Unknown,
     };
     Value::new(call_text(name, &arguments), ty)

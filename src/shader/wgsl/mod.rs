@@ -56,7 +56,9 @@ pub fn translate(source: &str, role: impl Fn(&str) -> Role) -> Result<String, St
         }
     }
     let atomics = tokens.windows(3).filter_map(|call| match call {
-        [Code(function), Code("("), Code(array)] if function.starts_with("atomic") => Some(*array),
+        [Code(function), Code("("), Code(array)] if calls::is_atomic_function(function) => {
+            Some(*array)
+        }
         _ => None,
     });
     let mut writer = Writer::new(&items, atomics.collect());

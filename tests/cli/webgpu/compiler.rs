@@ -43,6 +43,17 @@ fn a_sample_of_every_kind_of_work_passes() {
     }
 }
 
+#[test]
+fn halves_pass_at_each_scope() {
+    let axes = "--type f16 --op plus --scan exclusive --scope subgroup,workgroup,device --items 8 --variant tuned";
+    Sandbox::new()
+        .run(&format!(
+            "--validate --compiler wgsl {axes} --forms 1 --elements 4096"
+        ))
+        .exits(0)
+        .says("3 passed");
+}
+
 /// Nothing else in the run makes the buffers longer than this case asks for.
 #[test]
 fn the_last_elements_are_read_where_they_fill_no_vector() {
@@ -111,7 +122,7 @@ fn a_kernel_file_runs_beside_its_own_main_and_takes_defines() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.wgsl", KERNEL);
     sandbox
-        .run(&format!("{MINE} --define SHIFT=0 --type u32,f32"))
+        .run(&format!("{MINE} --define SHIFT=0x0u --type u32,f32"))
         .exits(0)
         .says("8 passed");
     sandbox
@@ -122,6 +133,7 @@ fn a_kernel_file_runs_beside_its_own_main_and_takes_defines() {
     // As a Windows editor saves it, and with a constant from the command.
     let saved = KERNEL
         .replace("override SHIFT = 1u;", "")
+        .replace("enable subgroups", "enable f16, subgroups")
         .replace('\n', "\r\n");
     sandbox.write("mine.wgsl", format!("\u{feff}{saved}"));
     sandbox
@@ -138,7 +150,7 @@ fn a_kernel_files_mistakes_are_named_with_its_own_lines() {
         (
             "custom_scan",
             "my_scan",
-            "it has no `fn custom_scan(items: ptr<function, array<Element, ITEMS>>, lane: u32)`",
+            "the harness calls `fn custom_scan(items: ptr<function, array<Element, ITEMS>>, lane: u32)`",
         ),
         (
             "override SHIFT = 1u;",

@@ -61,6 +61,25 @@ fn a_host_is_replaced_only_while_it_is_unedited_and_only_with_the_rest() {
         .says("it.html has been edited");
 }
 
+#[test]
+fn a_name_is_refused_only_where_it_would_clash() {
+    let sandbox = Sandbox::new();
+    let axes = format!("{SUM} --scope device --workgroup 64");
+    export(&sandbox, "atomic_example", &axes, None, "").exits(0);
+    let named = |name: &str| sandbox.run(&format!("export run.json --name {name}"));
+    named("atomic_example").exits(0);
+    named("read").exits(2).says("read_write");
+    for name in [
+        "atomic",
+        "atomic_example_example",
+        "atomic_example_no_subgroups",
+    ] {
+        named(name)
+            .exits(2)
+            .says("the export named atomic_example has a file");
+    }
+}
+
 /// `check` runs it in the simulator, at widths that no runtime here has.
 #[test]
 fn two_exports_share_a_shader_that_is_right_at_every_width() {

@@ -114,3 +114,46 @@ fn the_page_passes_the_totals_of_a_struct_by_offsets() {
         "Passed on this device | Right at 9 lengths | Right at 9 lengths",
     );
 }
+
+#[test]
+fn the_module_runs_a_users_predicate_and_names_their_mistakes() {
+    let sandbox = Sandbox::new();
+    let axes = format!("--op compact {SMALL}");
+    export(
+        &sandbox,
+        "it",
+        &axes,
+        Some("two_pass.w32.i4.select"),
+        "--host",
+    )
+    .exits(0);
+    let mine = sandbox
+        .read("it_example.wgsl")
+        .replace("(value & 1u) != 0u", "value > least");
+    let line = mine
+        .lines()
+        .position(|line| line.contains("> least"))
+        .unwrap()
+        + 1;
+    let page = format!(
+        "<script type=text/wgsl id=it.wgsl>{}</script>\
+         <script type=text/wgsl id=mine.wgsl>{mine} @group(0) @binding(6) var<uniform> least: u32;</script>\
+         <script type=module>{}\n{}</script>",
+        sandbox.read("it.wgsl"),
+        sandbox.read("it.js"),
+        include_str!("../../webgpu/own_predicate.mjs")
+    );
+    sandbox.write("mine.html", page);
+    let said = verdict(&sandbox, "mine.html");
+    for wanted in [
+        "kept 3,5,6,7",
+        "input has 44 bytes, and needs 48",
+        "no two buffers may be the same",
+        &format!("mine.wgsl:{line}: "),
+        "count is 12, and must be a whole number from 0 to 11",
+        "there is no option least",
+        "countFrom.offset is in bytes",
+    ] {
+        assert_says(said.clone(), wanted);
+    }
+}
