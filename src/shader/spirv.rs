@@ -7,8 +7,6 @@ use crate::model::axes::values::Scan;
 use crate::model::program::build::Size;
 
 pub const HEADER_WORDS: usize = 5;
-/// The word of a header that is above every id.
-const ID_BOUND: usize = 3;
 /// SPIR-V 1.3, as a header has it.
 const FIRST_WITH_SUBGROUPS: u32 = 0x1_0300;
 
@@ -212,42 +210,6 @@ pub fn preserving_infinities(module: &[u32]) -> Vec<u32> {
         }
     }
     edited
-}
-
-/// The same module, in which the private variable of this name starts as a specialization constant that is true. naga
-/// has none of its own.
-pub fn with_switch(module: &[u32], name: &str) -> Vec<u32> {
-    let is_its_name = |it: &Instruction| it.is(Op::Name) && text(it.operands_from(1)) == name;
-    let variable = instructions(module)
-        .find(is_its_name)
-        .map(|it| it.operand(0));
-    let truth = instructions(module).find(|it| it.is(Op::ConstantTrue));
-    let (Some(variable), Some(truth), Some(&switch)) = (variable, truth, module.get(ID_BOUND))
-    else {
-        return module.into();
-    };
-    let mut all = edited(module, |old| {
-        (old.is(Op::Variable) && old.operand(1) == variable).then(|| {
-            let constant = encode(Op::SpecConstantTrue, &[truth.operand(0), switch]);
-            [
-                constant,
-                encode(
-                    Op::Variable,
-                    &[old.operand(0), variable, old.operand(2), switch],
-                ),
-            ]
-            .concat()
-        })
-    });
-    all[ID_BOUND] += 1;
-    all
-}
-
-/// The same module, in which no instruction claims a line past this one.
-pub fn with_lines_up_to(module: &[u32], last: usize) -> Vec<u32> {
-    edited(module, |old| {
-        (old.is(Op::Line) && old.operand(1) as usize > last).then(|| encode(Op::NoLine, &[]))
-    })
 }
 
 /// The same module, with false for each Boolean specialization constant.

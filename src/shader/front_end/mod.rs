@@ -3,6 +3,7 @@
 mod dxc;
 pub mod interface;
 pub mod naga;
+mod naga_module;
 pub mod shaderc;
 pub mod slang;
 mod wgsl;

@@ -8,8 +8,8 @@ use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use serde::{Deserialize, Serialize};
 
+use super::naga_module::{with_layouts_of_buffers_only, with_lines_up_to};
 use crate::model::program::build::BuildError;
-use crate::shader::spirv;
 
 pub const VERSION: &str = "31.0.1";
 
@@ -74,7 +74,8 @@ pub fn compile(wgsl: &Wgsl) -> Result<Vec<u32>, BuildError> {
         ..checks(wgsl.as_wgpu)
     };
     let words = spv::write_vec(&module, &info, &options, None).map_err(|error| failure(&error))?;
-    Ok(spirv::with_lines_up_to(&words, wgsl.text.lines().count()))
+    let words = with_layouts_of_buffers_only(&words);
+    Ok(with_lines_up_to(&words, wgsl.text.lines().count()))
 }
 
 /// Browsers require it, and naga refuses it. Every line keeps its number.

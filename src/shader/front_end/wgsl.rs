@@ -2,15 +2,16 @@
 
 use super::interface::{FrontEnd, Locations};
 use super::naga::{self, Wgpu, Wgsl};
+use super::naga_module::with_switch;
 use super::shaderc;
 use crate::model::axes::values::{AxisValue, Language, Type};
 use crate::model::device::extension::ZEROED_SHARED_MEMORY;
 use crate::model::device::limits::Limits;
 use crate::model::program::build::BuildError;
+use crate::shader::declared;
 use crate::shader::includes::{ENTRY, Includes};
 use crate::shader::job::{Defines, Source, define};
 use crate::shader::wgsl::{self, Role};
-use crate::shader::{declared, spirv};
 
 const ENTRY_POINT: &str = "bench_main";
 const CHECKS_BUFFERS: &str = "BENCH_CHECKS_BUFFERS";
@@ -77,10 +78,7 @@ impl FrontEnd for WgslFrontEnd {
             _ => wgsl.text = format!("{directive}{harness}"),
         }
 
-        Ok(spirv::with_switch(
-            &naga::compile(&wgsl)?,
-            "bench_has_hooks",
-        ))
+        Ok(with_switch(&naga::compile(&wgsl)?, "bench_has_hooks"))
     }
 }
 

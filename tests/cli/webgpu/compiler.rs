@@ -1,5 +1,6 @@
 //! `--compiler wgsl`, and kernel files in WGSL.
 
+use super::runtimes::on_current_lavapipe;
 use crate::support::*;
 
 const KERNEL: &str = include_str!("../../data/kernels/prefix_sum.wgsl");
@@ -52,6 +53,30 @@ fn halves_pass_at_each_scope() {
         ))
         .exits(0)
         .says("3 passed");
+}
+
+#[test]
+fn a_driver_that_checks_buffers_is_left_to_and_the_validation_layer_agrees() {
+    let Some(sandbox) = on_current_lavapipe().map(Sandbox::with_current_layer) else {
+        return;
+    };
+    let axes = "--compiler wgsl --op plus --scan inclusive --items 2 --variant native --scope workgroup --segments 5 \
+                --elements 4096 --json run.json";
+    sandbox
+        .run(&format!("--validate --validation-layer {axes}"))
+        .exits(0)
+        .says("1 passed");
+    let size = || {
+        number(
+            &sandbox.cases("run.json")[0]["build"]["after"],
+            "instructions",
+        )
+    };
+    let left_to_the_driver = size();
+    sandbox
+        .run(&format!("compile --subgroup 8 --out spv {axes}"))
+        .exits(0);
+    assert!(left_to_the_driver < size());
 }
 
 /// Nothing else in the run makes the buffers longer than this case asks for.

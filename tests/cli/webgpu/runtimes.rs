@@ -39,18 +39,23 @@ pub enum Outcome {
     Error(String),
 }
 
+/// It is new enough for Dawn, and lets one pipeline be robust.
+pub fn on_current_lavapipe() -> Option<Sandbox> {
+    let driver = format!(
+        "mesa/share/vulkan/icd.d/lvp_icd.{}.json",
+        std::env::consts::ARCH
+    );
+    let driver = tools().join(driver);
+    have("a current lavapipe", driver.exists()).then(|| Sandbox::new().with_driver(&driver))
+}
+
 impl Runtime {
-    /// On a lavapipe of so many lanes, which is new enough for Dawn. None if a tool is missing.
+    /// On a lavapipe of so many lanes. None if a tool is missing.
     pub fn run(self, lanes: usize, jobs: &[&Job]) -> Option<Vec<Outcome>> {
-        let driver = format!(
-            "mesa/share/vulkan/icd.d/lvp_icd.{}.json",
-            std::env::consts::ARCH
-        );
-        let driver = tools().join(driver);
         let package = tools().join("node/node_modules/webgpu");
         let python = tools().join("wgpu/bin/python");
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/webgpu");
-        let sandbox = Sandbox::new().with_driver(&driver).with_lanes(lanes);
+        let sandbox = on_current_lavapipe()?.with_lanes(lanes);
         let (mut command, is_there) = match self {
             Self::Dawn => (sandbox.program("node", ""), package.exists()),
             Self::Wgpu => (
@@ -58,7 +63,7 @@ impl Runtime {
                 python.exists(),
             ),
         };
-        if !have("a current lavapipe", driver.exists()) || !have(&format!("{self:?}"), is_there) {
+        if !have(&format!("{self:?}"), is_there) {
             return None;
         }
         match self {
