@@ -222,7 +222,7 @@ axes! {
     Layout("layout", "Layout", Alone) layout: Layout;
     /// Load the input, or hash it in the kernel [default: buffer]
     Input("input", "Input", BeforeName) input: Input;
-    /// DXC or shaderc for HLSL; shaderc for GLSL; slangc [default: dxc where it loads, else shaderc]
+    /// DXC or shaderc for HLSL; shaderc for GLSL; slangc; naga for WGSL [default: dxc where it loads, else shaderc]
     Compiler("compiler", "Compiler", Alone) compiler: Compiler;
     /// Subgroup sizes [default: every size that the device can be held to]
     #[arg(value_name = "N", value_parser = subgroup_size)]
