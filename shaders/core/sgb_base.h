@@ -58,7 +58,7 @@
 
 // SGB_ACROSS: how the totals of subgroups are combined. The first four need SGB_ACTIVE_ALL.
 #define SGB_ACROSS_TREE 701     // a lane for each total, then a tree of shuffles
-#define SGB_ACROSS_NATIVE 702   // a lane for each total, then a native reduction
+#define SGB_ACROSS_NATIVE 702   // a lane for each total, then a native reduction; beside PREDICATED, the same as TREE
 #define SGB_ACROSS_RAKE 703     // a lane for each four totals, then a shorter tree; 32-bit types
 #define SGB_ACROSS_TEXTBOOK 704 // the first subgroup scans them for the others
 #define SGB_ACROSS_SERIAL 705   // every lane goes through them in turn, as all forms do at other widths

@@ -15,9 +15,12 @@ SgbElement sgb_take_part(uint sharers, uint limit, SgbLane lane) {
     return part;
 }
 
+// A predicated scan keeps a predicate alive for each step. With so many, NVIDIA's driver 580 can guard its own sum with
+// the wrong one, and so add up only some lanes. Such a scan shuffles, whatever SGB_ACROSS says.
+
 // The total of the subgroups below `limit`. Each subgroup works it out for itself, so none waits for another.
 SgbElement sgb_gather(uint limit, SgbLane lane) {
-#if SGB_ACROSS == SGB_ACROSS_NATIVE && SGB_HAS_NATIVE_REDUCE
+#if SGB_ACROSS == SGB_ACROSS_NATIVE && SGB_HAS_NATIVE_REDUCE && SGB_LANES != SGB_LANES_PREDICATED
     return sgb_native_reduce(sgb_take_part(SGB_WIDTH, limit, lane));
 #elif SGB_IN_ORDER && SGB_WORKGROUP_SIZE > SGB_WIDTH * SGB_WIDTH
     SgbElement total = SGB_NOTHING;

@@ -206,6 +206,16 @@ fn subgroup_scans() {
 }
 
 #[test]
+fn a_predicated_workgroup_scan_never_takes_the_drivers_sum() {
+    let takes_it = |form| {
+        let case = case(tile(Scope::Workgroup, Scan::Inclusive, 8, 256), form);
+        spirv::disassemble(&compiled(&case.source())).contains("OpGroupNonUniformIAdd")
+    };
+    assert!(takes_it("masked.scan_first.native"));
+    assert!(!takes_it("predicated.scan_first.native"));
+}
+
+#[test]
 fn workgroup_scans() {
     let tile = |scan, items, workgroup| tile(Scope::Workgroup, scan, items, workgroup);
     are_right_at_every_width(&[
