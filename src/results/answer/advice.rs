@@ -46,12 +46,13 @@ pub fn of(choice: &Choice, open: &[Axis], left_out: &[&Row]) -> Advice {
         place => format!("{variant} with {place}"),
     };
     let all = choice.situations();
+    let will_do = variant == NATIVE && all.iter().all(|&each| native_will_do(choice, each));
     let mut advice = if choice.others().next().is_none() {
         Advice::new(match choice.runner_up {
             None => format!("{what} has no other variant to compare with"),
             Some(_) => format!("ship {what}"),
         })
-    } else if variant == NATIVE && all.iter().all(|&each| native_will_do(choice, each)) {
+    } else if will_do {
         let tie = near_tie(choice, &all);
         let mut advice = Advice::new(format!("{what} will do"));
         advice.sentence += &format!(": nothing is faster{tie}");
@@ -61,7 +62,7 @@ pub fn of(choice: &Choice, open: &[Axis], left_out: &[&Row]) -> Advice {
     };
     let remarks = [
         schedule(choice.case),
-        own_against_built_in(choice),
+        own_against_built_in(choice, rival(choice).filter(|_| !will_do)),
         against_runner_up(choice, open),
     ];
     for remark in remarks.into_iter().flatten() {
@@ -101,8 +102,9 @@ fn schedule(case: &CaseRecord) -> Option<String> {
 fn for_each_situation(choice: &Choice, what: &str) -> Advice {
     let (mut won, mut lost, mut indifferent) = (Vec::new(), Vec::new(), Vec::new());
     for situation in choice.situations() {
-        if let Some(clause) = exception(choice, situation) {
-            lost.push(clause);
+        if let Some((better, ratio)) = clearly_better(choice, situation) {
+            let (name, phrase) = (&better.variant, phrase(choice, situation));
+            lost.push(format!("{name} is {ratio:.2}x as fast {phrase}"));
         } else if choice.case.variant != NATIVE && native_will_do(choice, situation) {
             indifferent.push(situation);
         } else {
@@ -212,27 +214,29 @@ fn margins(choice: &Choice, rival: &CaseRecord, name: &str, situations: &[Situat
     parts.join(", ")
 }
 
-/// Names the variant that is clearly better in a situation, if one is.
-fn exception(choice: &Choice, situation: Situation) -> Option<String> {
+/// The variant that beats the pick in a situation, if one does, and by how much.
+fn clearly_better<'a>(choice: &Choice<'a>, situation: Situation) -> Option<(&'a CaseRecord, f64)> {
     let fastest = choice.row.fastest(situation)?;
     let ratio = situation.ratio(fastest, choice.case)?;
-    (ratio.verdict == Verdict::Faster).then(|| {
-        let (phrase, name) = (phrase(choice, situation), &fastest.variant);
-        format!("{name} is {:.2}x as fast {phrase}", ratio.value)
-    })
+    (ratio.verdict == Verdict::Faster).then_some((fastest, ratio.value))
 }
 
-/// Whoever brings a kernel wants to know how it does against the library's best.
-fn own_against_built_in(choice: &Choice) -> Option<String> {
+/// Whoever brings a kernel wants to know how it does against the library's best. The advice has
+/// already given its margins over `told`, and each situation that another variant wins.
+fn own_against_built_in(choice: &Choice, told: Option<&CaseRecord>) -> Option<String> {
     let is_custom = choice.case.is_custom();
     let other = choice::leader(
         choice
             .others()
             .filter(|other| other.is_custom() != is_custom),
     )?;
-    let is_told = rival(choice)?.id == other.id && choice.case.variant != NATIVE;
-    let margins = margins(choice, other, &other.variant, &choice.situations());
-    (!is_told).then(|| format!("{} has {margins}", choice.case.variant))
+    if told.is_some_and(|told| told.id == other.id) {
+        return None;
+    }
+    let mut untold = choice.situations();
+    untold.retain(|&each| clearly_better(choice, each).is_none_or(|(it, _)| it.id != other.id));
+    let margins = margins(choice, other, &other.variant, &untold);
+    (!margins.is_empty()).then(|| format!("{} has {margins}", choice.case.variant))
 }
 
 /// What the choice of layout, compiler and sizes is worth.

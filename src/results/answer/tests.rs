@@ -146,6 +146,30 @@ fn less_code_wins_a_tie_and_a_users_kernel_is_set_against_the_best() {
 }
 
 #[test]
+fn no_margin_over_a_users_kernel_is_given_twice() {
+    let mut noisy = row(&[("mine", [0.8; 3])]);
+    noisy[1].latency.as_mut().unwrap().interval_ns = [80.0, 150.0];
+    for (cases, expected) in [
+        (
+            noisy,
+            "ship native: 1.25x mine's speed repeated, perhaps 1.25x in latency, 1.25x scanned once",
+        ),
+        (
+            row(&[("mine", [0.8; 3])]),
+            "native will do: nothing is faster; \
+             native has 1.25x mine's speed repeated, 1.25x in latency, 1.25x scanned once",
+        ),
+        (
+            row(&[("tuned", [2.0; 3]), ("mine", [1.0, 2.5, 1.0])]),
+            "ship tuned: 2.00x native's speed repeated, 2.00x scanned once; \
+             mine is 1.25x as fast in latency; tuned has 2.00x mine's speed repeated, 2.00x scanned once",
+        ),
+    ] {
+        assert_eq!(advice(&cases), [expected]);
+    }
+}
+
+#[test]
 fn noise_names_no_winner_and_never_says_that_native_will_do() {
     let mut cases = row(&[("tuned", [1.0, 1.05, 1.0])]);
     cases[1].latency.as_mut().unwrap().interval_ns = [80.0, 110.0];
