@@ -13,14 +13,15 @@ use crate::results::group::group_by;
 use crate::results::record::CaseRecord;
 use crate::text::{Width, counted, listed};
 
-/// One line for each kind of warning, with the first case that has it, or the lowest clock.
-pub fn warnings(cases: &[CaseRecord]) -> Vec<String> {
+/// One line for each wanted kind of warning, with the first case that has it, or the lowest clock.
+pub fn warnings(cases: &[CaseRecord], is_wanted: impl Fn(&WarningKind) -> bool) -> Vec<String> {
     let mut all = Vec::new();
     for case in cases {
         for (index, warning) in case.warnings.iter().enumerate() {
             all.push((case.warning_kinds.get(index), case, warning));
         }
     }
+    all.retain(|(kind, _, _)| kind.is_none_or(&is_wanted));
     let lines = group_by(all, |&(kind, _, _)| kind)
         .into_iter()
         .map(|alike| {

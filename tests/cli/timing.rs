@@ -17,7 +17,10 @@ fn a_timed_run_prints_the_comparison_and_saves_everything() {
         .says("so running headless")
         .says("This device is a CPU")
         .says("latency, ns")
-        .says("What to ship");
+        .says("Every result is right on this driver, in 3 cases.")
+        .says("subgroup-bench devices")
+        .says("export run.json");
+    assert!(!ran.out.contains("Needs") && ran.out.matches("WARNING").count() == 1);
     assert!(ran.err.contains("[0/3] ") && !ran.err.contains('\x1b') && !ran.out.contains("[0/3]"));
 
     let (run, cases) = (sandbox.json("run.json"), sandbox.cases("run.json"));
@@ -61,7 +64,8 @@ fn the_verdict_comes_first_and_fits_the_columns_and_the_details_are_asked_for() 
     let flags = "--headless --op plus --items 1 --elements 4096 --max-time 0.01 --tune off";
     let sandbox = Sandbox::new().with("COLUMNS", 72);
     let out = sandbox.run(flags).exits(0).out;
-    assert!(out.find("What to ship") < out.find("-----") && !out.contains("vs native"));
+    assert!(out.find("Only a GPU").unwrap() < out.find("-----").unwrap());
+    assert!(!out.contains("vs native") && !out.contains("What to ship"));
     let wide: Vec<_> = out.lines().filter(|line| line.len() > 72).collect();
     // A warning's case id stays whole.
     assert!(
@@ -71,7 +75,10 @@ fn the_verdict_comes_first_and_fits_the_columns_and_the_details_are_asked_for() 
 
     sandbox.write("wordy.toml", "details = true");
     let ran = sandbox.run(&format!("{flags} --config wordy.toml"));
-    ran.exits(0).says("vs native").says("-DSGB_KIND=SGB_REDUCE");
+    ran.exits(0)
+        .says("What to ship on this CPU driver")
+        .says("vs native")
+        .says("-DSGB_KIND=SGB_REDUCE");
 }
 
 /// The tiles that ran for each case's latency, and whether it says that they were several.

@@ -55,3 +55,18 @@ pub enum Warning {
     )]
     NotAsSaved,
 }
+
+impl WarningKind {
+    pub fn is_about_timing(self) -> bool {
+        match self {
+            Self::Drift
+            | Self::Outliers
+            | Self::FixedCost
+            | Self::Clock
+            | Self::SharedDevice
+            | Self::SharedLatency
+            | Self::RoughLatency => true,
+            Self::FormLeftOut | Self::NotSimulated | Self::MainNotRun | Self::NotAsSaved => false,
+        }
+    }
+}

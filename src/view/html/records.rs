@@ -40,7 +40,7 @@ pub fn cases(page: &Page, run: usize, is_open: bool) -> Markup {
                 } }
             }
             pre {
-                @for line in problems::warnings(&results.cases) { "WARNING " (line) "\n" }
+                @for line in problems::warnings(&results.cases, |_| true) { "WARNING " (line) "\n" }
                 (problems::render(results, Width::USUAL))
             }
         }

@@ -3,6 +3,7 @@
 pub mod build;
 pub mod compare;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use super::grid::fitted;
@@ -10,7 +11,7 @@ use super::{command, facts, problems, table};
 use crate::model::axes::Axis;
 use crate::model::outcome::Status;
 use crate::model::outcome::timing::{Situation, Stop};
-use crate::results::file::Results;
+use crate::results::file::{Device, Results};
 use crate::results::record::CaseRecord;
 use crate::results::rows::{self, Row};
 use crate::results::{answer, situation};
@@ -22,15 +23,25 @@ pub fn render(results: &Results, width: Width, details: bool, file: Option<&Path
     let cases = &results.cases;
     let (axes, rows) = (results.varying_axes(), rows::rows(cases));
     let mut parts = vec![facts::heading(results, &axes, width)];
+    let advises = details || !is_on_cpu(results);
     if rows.iter().any(|row| !row.timed.is_empty()) {
-        parts.push(what_to_ship(results, width, details, file));
+        parts.push(match advises {
+            true => what_to_ship(results, width, details, file),
+            false => what_a_cpu_tells(results, width, file),
+        });
         let note = if details {
             parts.extend(detailed_tables(cases, &rows, &axes, width));
             sampling(cases)
         } else {
             parts.push(table::compact(&rows, &axes, width));
-            "--details adds the intervals, the ceilings and every winner's command and defines."
-                .into()
+            String::from(match advises {
+                true => {
+                    "--details adds the intervals, the ceilings and every winner's command and defines."
+                }
+                false => {
+                    "--details adds the advice for this CPU, the intervals and the warnings about them."
+                }
+            })
         };
         let key = situation::key(cases).into_iter();
         let indent = key
@@ -46,16 +57,36 @@ pub fn render(results: &Results, width: Width, details: bool, file: Option<&Path
             table::statuses(rows, axes, &variants)
         }));
     }
-    let warnings = problems::warnings(cases).into_iter();
+    let warnings = problems::warnings(cases, |kind| advises || !kind.is_about_timing()).into_iter();
     let warnings = warnings.map(|line| width.wrap("WARNING ", 8, &line));
     parts.extend([warnings.collect(), problems::render(results, width)]);
     parts.retain(|part| !part.is_empty());
     parts.join("\n")
 }
 
+fn is_on_cpu(results: &Results) -> bool {
+    results.about.device.as_ref().is_some_and(Device::is_cpu)
+}
+
+/// In place of advice that nobody should follow.
+fn what_a_cpu_tells(results: &Results, width: Width, file: Option<&Path>) -> String {
+    let passed = counted(results.count(Status::Pass), "case");
+    let outcome = match results.count(Status::Fail) {
+        0 => format!("Every result is right on this driver, in {passed}."),
+        failed => format!("On this driver, {passed} passed and {failed} failed, as listed below."),
+    };
+    let next = "Only a GPU can tell what to ship. Install its Vulkan driver and run this again: \
+                `subgroup-bench devices` lists what Vulkan finds, and --device picks one.";
+    let mut text = width.wrap("", 0, &outcome) + &width.wrap("", 0, next);
+    let mut timed = results.cases.iter().filter(|case| case.speed().is_some());
+    if let Some(case) = timed.rfind(|case| !case.is_custom()) {
+        text += &export_command(case, None, file, width);
+    }
+    text
+}
+
 fn what_to_ship(results: &Results, width: Width, details: bool, file: Option<&Path>) -> String {
-    let device = results.about.device.as_ref();
-    let title = if device.is_some_and(|device| device.is_cpu()) {
+    let title = if is_on_cpu(results) {
         "What to ship on this CPU driver (not on a GPU)"
     } else {
         "What to ship on this GPU"
@@ -67,7 +98,6 @@ fn what_to_ship(results: &Results, width: Width, details: bool, file: Option<&Pa
         .map(|answer| answer.items.len())
         .max()
         .unwrap_or(0);
-    let name = file.map_or("RUN.json".into(), Path::to_string_lossy);
     for question in &questions {
         text += &width.wrap("", 2, &question.name);
         for answer in &question.answers {
@@ -78,7 +108,7 @@ fn what_to_ship(results: &Results, width: Width, details: bool, file: Option<&Pa
                 text += &width.wrap(&" ".repeat(lead.len()), lead.len(), &answer.defines);
             }
             if details && answer.can_be_exported() {
-                text += &command::wrapped(&command::export(&name, &answer.case), 2, width);
+                text += &command::wrapped(&command::export(&name_of(file), &answer.case), 2, width);
             }
         }
     }
@@ -87,31 +117,37 @@ fn what_to_ship(results: &Results, width: Width, details: bool, file: Option<&Pa
     if !winners.is_empty() {
         text += &width.wrap("", 0, &answer::needs(verdicts()));
     }
-    if !details {
-        text += &how_to_export(&winners, &name, file.is_some(), width);
+    if let Some(first) = winners.iter().find(|case| !case.is_custom() && !details) {
+        let which = match winners.len() {
+            1 => Some("it"),
+            _ => (!winners[0].is_custom()).then_some("the first of these"),
+        };
+        text += &export_command(first, which, file, width);
     }
     text
 }
 
-fn how_to_export(winners: &[&CaseRecord], file: &str, is_saved: bool, width: Width) -> String {
-    let Some(first) = winners.iter().find(|case| !case.is_custom()) else {
-        return String::new();
-    };
-    let mut parts = command::export(file, first);
+fn name_of(file: Option<&Path>) -> Cow<'_, str> {
+    file.map_or("RUN.json".into(), Path::to_string_lossy)
+}
+
+/// `which` are the words for this case, if the text above has singled it out.
+fn export_command(
+    case: &CaseRecord,
+    which: Option<&str>,
+    file: Option<&Path>,
+    width: Width,
+) -> String {
+    let mut parts = command::export(&name_of(file), case);
     // An id is never broken. Without one, the command lists them.
     let fits = parts[1].len() + 6 <= width.0;
     if !fits {
         parts.remove(1);
     }
-    let which = match winners {
-        [_] => "it",
-        _ if fits && !winners[0].is_custom() => "the first of these",
-        _ => "one of these",
-    };
-    let save = if is_saved {
-        ""
-    } else {
-        "save the run with --json RUN.json, and "
+    let which = which.filter(|_| fits).unwrap_or("one");
+    let save = match file {
+        Some(_) => "",
+        None => "save the run with --json RUN.json, and ",
     };
     let lead = format!("To get {which} as HLSL, GLSL, Slang or WGSL, {save}run:");
     width.wrap("", 0, &lead) + &command::wrapped(&parts, 2, width)

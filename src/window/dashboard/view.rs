@@ -80,7 +80,7 @@ impl View {
         let results = &runs.shown.results;
         self.questions = answer::questions(&results.cases);
         self.failures = problems::failures(&results.cases);
-        self.warnings = problems::warnings(&results.cases);
+        self.warnings = problems::warnings(&results.cases, |_| true);
         let variants = rows::variants(&results.cases);
         self.variants = variants.into_iter().map(String::from).collect();
         self.compilers = facts::compilers(&results.about, results.points());
