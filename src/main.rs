@@ -1,6 +1,11 @@
 //! On this GPU and this driver, which subgroup scan should I ship, and is it even correct?
 //! docs/architecture.md has the map of the modules.
 
+#![cfg_attr(
+    not(feature = "window"),
+    allow(dead_code, reason = "the default build finds what nothing uses")
+)]
+
 mod capture;
 mod check;
 mod child;
@@ -31,6 +36,7 @@ mod text;
 mod timing;
 mod tune;
 mod view;
+#[cfg(feature = "window")]
 mod window;
 mod workload;
 
@@ -43,6 +49,7 @@ fn main() -> ExitCode {
     let exit = match words.get(1).and_then(|word| word.to_str()) {
         Some(shader::worker::ROLE) => shader::worker::serve().map(|()| Exit::Success),
         Some(exec::server::ROLE) => exec::server::serve().map(|()| Exit::Success),
+        #[cfg(feature = "window")]
         Some(window::dialog::ROLE) => window::dialog::serve().map(|()| Exit::Success),
         _ => cli::run(words),
     };

@@ -35,7 +35,7 @@ impl Headless<'_> {
         let layer = self
             .validation_layer
             .then(|| instance::sink_to(self.notices));
-        let instance = Instance::new(layer, None)?;
+        let instance = Instance::new(layer, &[])?;
         let adapter = adapter::find(&instance, None, &WantedDevice::Exactly(self.device))?;
         let patience = Patience::for_frames(&adapter, self.interrupt);
         let gpu = Gpu::open(&instance, adapter.with_frame_boundaries(), patience)?;

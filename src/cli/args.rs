@@ -10,9 +10,9 @@ use super::check::CheckArgs;
 use crate::export::{self, Name};
 use crate::model::axes::values::Language;
 use crate::model::settings::Settings;
+use crate::model::window_options::WindowOptions;
 use crate::output::outputs::Outputs;
 use crate::results::compare::Ignored;
-use crate::window::WindowOptions;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -21,6 +21,7 @@ use crate::output::file::OutputFile;
 use crate::output::saver::Saver;
 use crate::plan::{self, Plan};
 use crate::results::file::Results;
+use crate::results::run_file::RunFile;
 use crate::run::driver::Driver;
 use crate::run::offline::Offline;
 use crate::run::recorder::{Event, FinishedRun};
@@ -32,7 +33,8 @@ use crate::text::Width;
 use crate::view::terminal;
 use crate::view::terminal::build;
 use crate::view::trace::Trace;
-use crate::window::{self, RunFile};
+#[cfg(feature = "window")]
+use crate::window;
 use crate::{console, files, workload};
 
 /// What a command runs under.
@@ -138,39 +140,23 @@ pub fn run(cli: &Cli) -> Result<Exit> {
 }
 
 fn run_in(surroundings: &Surroundings, cli: &Cli) -> Result<Exit> {
-    let Selection {
-        settings, outputs, ..
-    } = &cli.selection;
     let load = |path: &Option<PathBuf>| path.as_deref().map(RunFile::load).transpose();
     let (opened, baseline) = (load(&cli.window.open)?, load(&cli.window.baseline)?);
     if !cli.headless && !cli.validate {
-        match window::connect(&cli.window) {
-            Ok(display) => {
-                let request = window::Request {
-                    options: &cli.window,
-                    opened,
-                    baseline,
-                    capture: cli.capture,
-                    details: cli.details,
-                    settings,
-                    outputs,
-                    interrupt: &surroundings.interrupt,
-                };
-                let own = surroundings.clone();
-                let leave = Box::new(move |exit| {
-                    let exit = console::conclude(own.clone().finish(exit));
-                    std::process::exit(exit as i32)
-                });
-                return window::run(display, request, leave);
-            }
-            Err(error) if cli.capture => {
-                return Err(error.context("--capture needs a display, or --headless"));
-            }
-            Err(error) if cli.window.check.is_some() => {
-                return Err(error.context("--check needs a display; `check FILE` needs none"));
-            }
-            Err(error) => console::note(format_args!("No display ({error}), so running headless.")),
+        #[cfg(feature = "window")]
+        let error = match window::connect(&cli.window) {
+            Ok(display) => return in_window(display, surroundings, cli, opened, baseline),
+            Err(error) => error,
+        };
+        #[cfg(not(feature = "window"))]
+        let error = anyhow::anyhow!("this build has no window");
+        if cli.capture {
+            return Err(error.context("--capture needs a display, or --headless"));
         }
+        if cli.window.check.is_some() {
+            return Err(error.context("--check needs a display; `check FILE` needs none"));
+        }
+        console::note(format_args!("No display ({error}), so running headless."));
     }
     if baseline.is_some() {
         console::note("Only the dashboard shows --baseline. Try `compare OLD.json NEW.json`.");
@@ -179,6 +165,32 @@ fn run_in(surroundings: &Surroundings, cli: &Cli) -> Result<Exit> {
         Some(file) => saved::print(&file.results, cli),
         None => headless(surroundings, cli),
     }
+}
+
+#[cfg(feature = "window")]
+fn in_window(
+    display: window::Display,
+    surroundings: &Surroundings,
+    cli: &Cli,
+    opened: Option<RunFile>,
+    baseline: Option<RunFile>,
+) -> Result<Exit> {
+    let request = window::Request {
+        options: &cli.window,
+        opened,
+        baseline,
+        capture: cli.capture,
+        details: cli.details,
+        settings: &cli.selection.settings,
+        outputs: &cli.selection.outputs,
+        interrupt: &surroundings.interrupt,
+    };
+    let own = surroundings.clone();
+    let leave = Box::new(move |exit| {
+        let exit = console::conclude(own.clone().finish(exit));
+        std::process::exit(exit as i32)
+    });
+    window::run(display, request, leave)
 }
 
 fn headless(surroundings: &Surroundings, cli: &Cli) -> Result<Exit> {

@@ -23,7 +23,7 @@ pub fn list(settings: &Settings) -> Result<Exit> {
     console::print(describe_tools(&toolchain.tools))?;
     let builder = Builder::new(toolchain, settings, &notices);
 
-    let adapters = adapter::list(&*Instance::new(None, None)?, None)?;
+    let adapters = adapter::list(&*Instance::new(None, &[])?, None)?;
     let devices: Vec<_> = adapters.into_iter().map(|adapter| adapter.info).collect();
     let default = choice::choose(&devices, &WantedDevice::Best);
     for (index, device) in devices.iter().enumerate() {

@@ -15,7 +15,7 @@ pub struct Local {
 
 impl Local {
     pub fn new() -> anyhow::Result<Self> {
-        let instance = Instance::new(None, None)?;
+        let instance = Instance::new(None, &[])?;
         let adapter = adapter::find(&instance, None, &WantedDevice::Named("llvmpipe".into()))?;
         let gpu = Gpu::open(&instance, adapter, Patience::Endless)?;
         Ok(Self {

@@ -123,7 +123,7 @@ fn open(opening: &Opening, replies: &Replies) -> Result<Compute> {
         let replies = replies.clone();
         Box::new(move |message| replies.send(&Reply::Layer(message)))
     });
-    let instance = Instance::new(layer, None)?;
+    let instance = Instance::new(layer, &[])?;
     let adapter = adapter::find(&instance, None, &opening.device)?;
     let gpu = Gpu::open(&instance, adapter, Patience::Endless)?;
     let compute = Compute::new(&gpu, opening.extras);

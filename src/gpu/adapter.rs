@@ -12,7 +12,6 @@ use super::extensions::{self, Offered};
 use super::instance::Instance;
 use super::names::text;
 use super::properties::Properties;
-use super::surface::Surface;
 use super::ticks::Ticks;
 use crate::model::device::dialect::Vulkan;
 use crate::model::device::info::{DeviceId, DeviceInfo, Unusable, WantedDevice};
@@ -62,8 +61,13 @@ fn dotted(version: u32) -> String {
     )
 }
 
+/// A window's surface, as far as the choice of a device goes.
+pub trait Presents {
+    fn supports(&self, device: vk::PhysicalDevice, family: u32) -> bool;
+}
+
 /// Every device. With a surface, one that can't present to it has that as its problem.
-pub fn list(instance: &Instance, surface: Option<&Surface>) -> Result<Vec<Adapter>> {
+pub fn list(instance: &Instance, surface: Option<&dyn Presents>) -> Result<Vec<Adapter>> {
     // SAFETY: the instance is alive.
     let devices = match unsafe { instance.raw.enumerate_physical_devices() } {
         // What the loader answers when no installed driver has a device.
@@ -78,7 +82,7 @@ pub fn list(instance: &Instance, surface: Option<&Surface>) -> Result<Vec<Adapte
 
 pub fn find(
     instance: &Instance,
-    surface: Option<&Surface>,
+    surface: Option<&dyn Presents>,
     wanted: &WantedDevice,
 ) -> Result<Adapter> {
     let mut adapters = list(instance, surface)?;
@@ -88,7 +92,7 @@ pub fn find(
 
 fn describe(
     instance: &Instance,
-    surface: Option<&Surface>,
+    surface: Option<&dyn Presents>,
     raw: vk::PhysicalDevice,
 ) -> Result<Adapter> {
     let device = Properties::of(instance, raw)?;
@@ -137,7 +141,7 @@ fn describe(
 /// The first family that can do all that is needed, preferring one with timestamps.
 fn queue_family(
     device: &Properties,
-    surface: Option<&Surface>,
+    surface: Option<&dyn Presents>,
     raw: vk::PhysicalDevice,
 ) -> Option<u32> {
     let needed = match surface {

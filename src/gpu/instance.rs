@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 use ash::{ext, khr, vk};
-use winit::raw_window_handle::RawDisplayHandle;
 
 use super::error::Doing;
 use super::names::offers;
@@ -49,8 +48,8 @@ unsafe extern "system" fn on_message(
 }
 
 impl Instance {
-    /// With a sink, the validation layer is on. With a display, the instance can make surfaces.
-    pub fn new(sink: Option<LayerSink>, display: Option<RawDisplayHandle>) -> Result<Arc<Self>> {
+    /// With a sink, the validation layer is on. A window needs the extensions of its surface.
+    pub fn new(sink: Option<LayerSink>, for_surface: &[&CStr]) -> Result<Arc<Self>> {
         let validation = sink.is_some();
         // SAFETY: the system's Vulkan loader is trusted to be one, and `entry` outlives its use.
         let entry = unsafe { ash::Entry::load() }.map_err(|error| {
@@ -90,12 +89,7 @@ impl Instance {
         let mut extensions = Vec::new();
         extensions.extend(has_debug_utils.then_some(ext::debug_utils::NAME.as_ptr()));
         extensions.extend(portability.then_some(khr::portability_enumeration::NAME.as_ptr()));
-        if let Some(display) = display {
-            extensions.extend(
-                ash_window::enumerate_required_extensions(display)
-                    .doing("use this window system")?,
-            );
-        }
+        extensions.extend(for_surface.iter().map(|name| name.as_ptr()));
 
         let application = vk::ApplicationInfo::default()
             .application_name(c"subgroup-bench")

@@ -14,7 +14,9 @@ pub mod frames;
 pub mod instance;
 mod layouts;
 mod names;
+#[cfg(feature = "window")]
 pub mod present;
 mod properties;
+#[cfg(feature = "window")]
 pub mod surface;
 mod ticks;

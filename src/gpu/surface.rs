@@ -1,12 +1,14 @@
 //! A window's surface.
 
+use std::ffi::CStr;
 use std::sync::Arc;
 
 use anyhow::Result;
 use ash::{khr, vk};
-use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle};
 use winit::window::Window;
 
+use super::adapter::Presents;
 use super::error::Doing;
 use super::instance::Instance;
 
@@ -15,6 +17,14 @@ pub struct Surface {
     pub(super) loader: khr::surface::Instance,
     _instance: Arc<Instance>,
     pub(super) window: Arc<Window>,
+}
+
+/// Those that an instance needs to make surfaces on this display.
+pub fn extensions(display: RawDisplayHandle) -> Result<Vec<&'static CStr>> {
+    let names = ash_window::enumerate_required_extensions(display);
+    let names = names.doing("use this window system")?.iter();
+    // SAFETY: each points to one of ash's constant names.
+    Ok(names.map(|&name| unsafe { CStr::from_ptr(name) }).collect())
 }
 
 impl Surface {
@@ -34,8 +44,10 @@ impl Surface {
             window: Arc::clone(window),
         })
     }
+}
 
-    pub(super) fn supports(&self, device: vk::PhysicalDevice, family: u32) -> bool {
+impl Presents for Surface {
+    fn supports(&self, device: vk::PhysicalDevice, family: u32) -> bool {
         // SAFETY: the device is of this surface's instance, and has this queue family.
         unsafe {
             self.loader

@@ -8,3 +8,4 @@ pub mod program;
 pub mod settings;
 pub mod shape;
 pub mod trial;
+pub mod window_options;

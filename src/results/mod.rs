@@ -10,5 +10,6 @@ mod point;
 mod recall;
 pub mod record;
 pub mod rows;
+pub mod run_file;
 pub mod situation;
 pub mod sweep;

@@ -61,6 +61,7 @@ impl Canvas {
 
     /// Sets the picture. Returns how soon it wants to be laid out again.
     pub fn lay_out(&mut self, window: &Window, show: impl FnMut(&mut egui::Ui)) -> Duration {
+        let _span = tracing::info_span!("lay out").entered();
         let context = self.input.egui_ctx().clone();
         let output = context.run_ui(self.input.take_egui_input(window), show);
         self.input

@@ -18,8 +18,8 @@ use anyhow::{Result, anyhow};
 use winit::event_loop::EventLoop;
 
 use crate::error::Exit;
-pub use dashboard::RunFile;
-pub use request::{Request, WindowOptions};
+use crate::model::window_options::WindowOptions;
+pub use request::Request;
 
 /// A connection to the window system. Its event says that a message is waiting.
 pub type Display = EventLoop<()>;

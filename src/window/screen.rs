@@ -19,6 +19,7 @@ use crate::gpu::error::VulkanError;
 use crate::gpu::frames::Frames;
 use crate::gpu::instance::{self, Instance};
 use crate::gpu::present::presenter::Shown;
+use crate::gpu::surface;
 use crate::model::device::info::{DeviceId, WantedDevice};
 use crate::model::outcome::notice::Notices;
 use crate::model::program::Frame;
@@ -69,7 +70,7 @@ impl Screen {
             .validation_layer
             .then(|| instance::sink_to(notices));
         let display = window.display_handle()?.as_raw();
-        let instance = Instance::new(layer, Some(display))?;
+        let instance = Instance::new(layer, &surface::extensions(display)?)?;
         let wanted = settings.wanted_device();
         Ok(Self {
             canvas: Canvas::open(&instance, &window, &wanted, request.interrupt)?,

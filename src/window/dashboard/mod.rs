@@ -38,9 +38,10 @@ use crate::plan;
 use crate::results::check::Report;
 use crate::results::file::Results;
 use crate::results::record::CaseRecord;
+use crate::results::run_file::RunFile;
 use crate::shader::toolchain::Tools;
 pub use file_kinds::FileTask;
-pub use runs::{Listings, RunFile};
+pub use runs::Listings;
 pub use theme::style;
 
 pub struct Machine {

@@ -1,17 +1,14 @@
 //! The runs that the dashboard holds: the one on show, the one that is coming, and a baseline.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
 use serde_json::Value;
 
-use crate::error::bad_input;
-use crate::files;
 use crate::model::settings::Settings;
 use crate::results::file::Results;
 use crate::results::record::CaseRecord;
+use crate::results::run_file::RunFile;
 
 /// A run's SPIR-V and ISA are kept up to this many bytes.
 const KEPT_BYTES: usize = 128 << 20;
@@ -26,24 +23,6 @@ pub struct Listings {
 impl Listings {
     fn bytes(&self) -> usize {
         self.spirv.as_deref().map_or(0, size_of_val) + self.isa.as_deref().map_or(0, str::len)
-    }
-}
-
-pub struct RunFile {
-    /// Without its folder.
-    pub name: String,
-    pub results: Results,
-}
-
-impl RunFile {
-    pub fn load(path: &Path) -> Result<Self> {
-        let results: Results = Results::load(path)?;
-        if results.cases.is_empty() {
-            let path = path.display();
-            return Err(bad_input(format!("results file {path}: it has no cases")));
-        }
-        let name = files::name_of(path);
-        Ok(Self { name, results })
     }
 }
 
