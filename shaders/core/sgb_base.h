@@ -119,7 +119,6 @@
 #endif
 
 #if defined(SGB_WGSL)
-#define float16_t half
 #define SGB_BARRIER workgroupBarrier
 #define SGB_COUNT_BITS countOneBits
 #define SGB_HIGHEST_BIT firstLeadingBit

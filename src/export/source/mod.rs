@@ -3,6 +3,7 @@
 mod condition;
 mod preprocess;
 mod prune;
+mod settle;
 mod wgsl;
 
 use std::collections::BTreeSet;
@@ -13,6 +14,7 @@ use crate::shader::job::Defines;
 use crate::shader::names;
 use crate::shader::sources::LIBRARY;
 use condition::{Macro, Macros};
+use settle::{private_name, settled};
 
 /// The settings that a shader may define in front of an export, and the guard of the part that
 /// exports share.
@@ -104,28 +106,4 @@ pub fn of_scan(
         &settled(macros, settings, constants)?,
         &private,
     ))
-}
-
-fn private_name(name: &Name, plain: &str) -> String {
-    format!(
-        "sgb_{name}_{}",
-        plain["sgb".len()..].trim_start_matches('_')
-    )
-}
-
-/// The library's lines, with all that is known worked in.
-fn settled(
-    mut macros: Macros,
-    settings: &Defines,
-    constants: &Defines,
-) -> Result<Vec<String>, String> {
-    for (name, text) in settings {
-        macros.insert(name.clone(), Macro::Known(text.clone()));
-    }
-    for (name, text) in constants {
-        macros.insert(name.clone(), Macro::Named(text.clone()));
-    }
-    let mut library = LIBRARY.clone();
-    library.insert(names::RENAMES.into(), String::new());
-    preprocess::file(&library, "sgb_scan.h", macros)
 }

@@ -1,7 +1,7 @@
 //! One scan's part of the library as WGSL, which has no preprocessor to leave anything to.
 
 use super::condition::{Macro, Macros};
-use super::{private_name, settled};
+use super::settle::{private_name, settled};
 use crate::export::name::Name;
 use crate::shader::job::Defines;
 use crate::shader::names;

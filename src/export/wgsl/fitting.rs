@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{MOST_INVOCATIONS, SORTED_WORDS};
+use super::scan::{MOST_INVOCATIONS, SORTED_WORDS};
 use crate::error::bad_input;
 use crate::export::pick::Picked;
 use crate::library::forms;

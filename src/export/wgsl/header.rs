@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::{MOST_INVOCATIONS, MOST_SHARED_BYTES, SORTED_WORDS, Scan};
+use super::scan::{MOST_INVOCATIONS, MOST_SHARED_BYTES, SORTED_WORDS, Scan};
 use crate::export::code::MOST_PASSING;
 use crate::export::comment::{Paragraph, credit, paragraphs};
 use crate::export::subject::Export;

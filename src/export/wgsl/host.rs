@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use minijinja::context;
 use serde_json::{Value, json};
 
-use super::Scan;
+use super::scan::Scan;
 use crate::export::comment::credit;
 use crate::export::example::{facts, render};
 use crate::export::subject::{Export, File};

@@ -3,41 +3,14 @@
 mod fitting;
 mod header;
 mod host;
+mod scan;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
+use super::example;
 use super::subject::{Export, File};
-use super::{code, example};
 use crate::error::bad_input;
-use crate::model::axes::values::Type;
-use crate::shader::front_end::naga;
-
-/// WebGPU's default limits.
-const MOST_INVOCATIONS: u32 = 256;
-const MOST_SHARED_BYTES: u32 = 16 << 10;
-/// The words of keys for each invocation that leave a sort within those.
-const SORTED_WORDS: u32 = 13;
-
-/// The code of one of the two files.
-struct Scan {
-    code: String,
-    /// With the example, as WebGPU counts them.
-    shared_bytes: u32,
-}
-
-impl Scan {
-    fn of(export: &Export, example: &str) -> Result<Self> {
-        let code = code::code(export)?;
-        let directive = match export.picked.work.ty {
-            Type::F16 => "enable f16;",
-            _ => "",
-        };
-        let shared_bytes =
-            naga::shared_bytes(&export.scan_file(), format!("{directive}{code}{example}"))
-                .map_err(|error| anyhow!("can't compile {}: {error}", export.example_file()))?;
-        Ok(Self { code, shared_bytes })
-    }
-}
+use scan::{MOST_SHARED_BYTES, Scan};
 
 /// The scan, its example and the scan without subgroups; then the host's module and its page, if they are wanted.
 pub fn files(export: &Export, has_host: bool) -> Result<Vec<File>> {

@@ -1,6 +1,6 @@
 //! Writes calls: of the source's functions, of WGSL's, and of types.
 
-use super::expressions::{Scope, Written};
+use super::scope::{Scope, Written};
 use super::syntax::{BOOL, Declaration, Expression, Function, Scalar, Type, UINT};
 use super::value::{Value, common_type};
 

@@ -1,63 +1,15 @@
 //! Writes structs, globals and functions, each when something first needs it.
 
-use std::collections::{BTreeMap, HashSet};
-
-use super::expressions::{Local, Scope, Written};
+use super::scope::{Done, Local, Scope, Writer, Written, escaped};
 use super::statements::{Lines, add_remark, braced, spread};
-use super::syntax::{Declaration, Expression, Function, Item, Statement, Type, Variable};
+use super::syntax::{Declaration, Expression, Function, Statement, Type, Variable};
 use super::value::Value;
 use super::wrap;
 
 /// WGSL's analysis can't tell what is the same throughout a subgroup.
 const ANY_CONTROL_FLOW: &str = "@diagnostic(off, subgroup_uniformity)";
 
-/// A name that WGSL doesn't reserve.
-pub fn escaped(name: &str) -> String {
-    match naga::keywords::wgsl::RESERVED.contains(&name) {
-        true => format!("{name}_"),
-        false => name.into(),
-    }
-}
-
-/// A declaration that has been written.
-#[derive(Default)]
-pub struct Done<'a> {
-    lines: Lines,
-    pub name: String,
-    /// Whether it is a function that does nothing, which is left out with its calls.
-    pub is_empty: bool,
-    /// A constant's value.
-    pub known: Option<i64>,
-    /// The global that a function takes as its last parameter.
-    pub uniform: Option<&'a Variable<'a>>,
-}
-
-pub struct Writer<'a> {
-    items: &'a [Item<'a>],
-    atomics: HashSet<&'a str>,
-    done: BTreeMap<usize, Done<'a>>,
-}
-
 impl<'a> Writer<'a> {
-    /// `atomics` are the arrays that an atomic function is given.
-    pub fn new(items: &'a [Item<'a>], atomics: HashSet<&'a str>) -> Self {
-        Self {
-            items,
-            atomics,
-            done: BTreeMap::new(),
-        }
-    }
-
-    pub fn is_atomic(&self, name: &str) -> bool {
-        self.atomics.contains(name)
-    }
-
-    pub fn find(&self, name: &str) -> impl Iterator<Item = (usize, &'a Declaration<'a>)> {
-        let items = self.items.iter().enumerate();
-        let named = items.filter(move |(_, item)| item.name() == name);
-        named.map(|(index, item)| (index, &item.declaration))
-    }
-
     pub fn write(&mut self, index: usize) -> Written<&Done<'a>> {
         if !self.done.contains_key(&index) {
             let item = &self.items[index];

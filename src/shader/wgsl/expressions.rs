@@ -1,61 +1,11 @@
 //! Writes expressions, within the scope of one declaration.
 
-use std::collections::HashSet;
-
-use super::declarations::{Writer, escaped};
 use super::operators;
+use super::scope::{Scope, Written, escaped};
 use super::syntax::{BOOL, Declaration, Expression, Statement, Type, UINT, Variable};
 use super::value::Value;
 
-pub type Written<T> = Result<T, String>;
-
-pub struct Local<'a> {
-    pub name: &'a str,
-    pub value: Value<'a>,
-    pub is_pointer: bool,
-}
-
-/// A declaration that is being written.
-pub struct Scope<'a, 'w> {
-    pub writer: &'w mut Writer<'a>,
-    /// The innermost come last.
-    pub locals: Vec<Local<'a>>,
-    /// The type of what a function returns.
-    pub result: Type<'a>,
-    /// The names of the variables that it assigns to.
-    pub assigned: HashSet<&'a str>,
-    /// The names that it has given out, and what ends new ones: the passes of the unrolled loops that it is in.
-    pub taken: HashSet<String>,
-    pub passes: String,
-    /// The `uniform` global that it needs and has no parameter for.
-    pub uniform: Option<&'a Variable<'a>>,
-    /// Whether it calls a built-in function of subgroups.
-    pub uses_subgroups: bool,
-    /// The statements that the expressions so far need in front of theirs, and after it.
-    pub before: Vec<String>,
-    pub after: Vec<String>,
-}
-
-impl<'a, 'w> Scope<'a, 'w> {
-    pub fn new(writer: &'w mut Writer<'a>) -> Self {
-        Self {
-            writer,
-            locals: Vec::new(),
-            result: Type::Unknown,
-            assigned: HashSet::new(),
-            taken: HashSet::new(),
-            passes: String::new(),
-            uniform: None,
-            uses_subgroups: false,
-            before: Vec::new(),
-            after: Vec::new(),
-        }
-    }
-
-    pub fn local(&self, name: &str) -> Option<&Local<'a>> {
-        self.locals.iter().rfind(|local| local.name == name)
-    }
-
+impl<'a> Scope<'a, '_> {
     /// One that no other variable of the function has, so that it needs no braces around it.
     pub fn fresh_name(&mut self, plain: &str) -> String {
         let stem = format!("{plain}{}", self.passes);

@@ -3,8 +3,8 @@
 //! wgpu puts a limit on every loop, and NVIDIA's compiler then unrolls none. Arrays end up in memory, and scans
 //! run 4 to 14 times slower. So what another language leaves to its compiler is done here.
 
-use super::expressions::{Scope, Written};
 use super::operators;
+use super::scope::{Scope, Written};
 use super::statements::{Lines, braced};
 use super::syntax::{Expression, Loop, Statement};
 use super::value::Value;

@@ -18,6 +18,7 @@ mod expressions;
 mod loops;
 mod operators;
 mod parse;
+mod scope;
 mod statements;
 mod syntax;
 #[cfg(test)]
@@ -26,7 +27,7 @@ mod tokens;
 mod value;
 mod wrap;
 
-use declarations::Writer;
+use scope::Writer;
 use syntax::Declaration;
 use tokens::Token::Code;
 

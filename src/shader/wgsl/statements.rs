@@ -1,8 +1,7 @@
 //! Writes the statements of a function, as lines.
 
-use super::declarations::escaped;
-use super::expressions::{Local, Scope, Written};
 use super::operators;
+use super::scope::{Local, Scope, Written, escaped};
 use super::syntax::{BOOL, Expression, Statement, Variable};
 use super::tokens::Remark;
 use super::value::Value;
