@@ -119,8 +119,21 @@ impl Chart {
         figures.map(|figure| figure.high).fold(0.0, f64::max)
     }
 
+    /// Whether the shares of the ceiling make lines, and so are worth a chart.
     pub fn has_ceiling(&self) -> bool {
-        self.bars().any(|bar| bar.of_ceiling.is_some())
+        self.steps.len() > 1 && self.bars().any(|bar| bar.of_ceiling.is_some())
+    }
+
+    /// What its bars measure. With one step, also how near the last run comes to the ceiling.
+    pub fn scale(&self) -> String {
+        let scale = self.situation.scale();
+        let last_run = self.bars().map(|bar| bar.run).max();
+        let bars = self.bars().filter(|bar| Some(bar.run) == last_run);
+        let best = bars.filter_map(|bar| bar.of_ceiling).reduce(f64::max);
+        match best.filter(|_| !self.has_ceiling()) {
+            Some(best) => format!("{scale}; up to {best:.0}% of {}", self.ceiling_name()),
+            None => scale.into(),
+        }
     }
 
     pub fn against_ceiling(&self) -> Vec<Series<'_>> {

@@ -192,6 +192,11 @@ fn is_running_float_sum(point: &Point) -> bool {
 
 /// What these scans need of the shader that they go into.
 pub fn needs<'a>(answers: impl IntoIterator<Item = &'a Answer>) -> String {
+    each_need(answers).join(" ")
+}
+
+/// The same, sentence by sentence.
+pub fn each_need<'a>(answers: impl IntoIterator<Item = &'a Answer>) -> Vec<String> {
     let (mut lanes, mut order) = (IndexSet::new(), IndexSet::new());
     let mut had_every_lane = Vec::new();
     for Answer { case, .. } in answers {
@@ -212,6 +217,8 @@ pub fn needs<'a>(answers: impl IntoIterator<Item = &'a Answer>) -> String {
     if !had_every_lane.is_empty() && !had_every_lane.contains(&false) {
         order.insert("If some lanes skip the scan or return first, run with --active.");
     }
-    let sentences = [needs.as_str()].into_iter().chain(order);
-    sentences.collect::<Vec<_>>().join(" ")
+    [needs]
+        .into_iter()
+        .chain(order.into_iter().map(String::from))
+        .collect()
 }

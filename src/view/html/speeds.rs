@@ -103,7 +103,7 @@ fn card(page: &Page, card: &Card, alike: &[Card], variants: &[&str]) -> Markup {
             .charts {
                 @for chart in &card.charts {
                     figure {
-                        figcaption { b { (chart.situation) } ", " (chart.situation.scale()) }
+                        figcaption { b { (chart.situation) } ", " (chart.scale()) }
                         (svg::bars(chart, variants, top(chart), card.runs.len() > 1))
                     }
                 }

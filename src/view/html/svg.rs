@@ -9,8 +9,8 @@ use crate::view::chart::{self, Bar, Chart};
 use crate::view::figures;
 
 const WIDTH: f64 = 310.0;
-/// An average letter of a label.
-const LETTER: f64 = 6.6;
+/// A wide letter of a label. A name of still wider ones runs into the card's margin.
+const LETTER: f64 = 7.4;
 const DIGIT: f64 = 7.2;
 /// Longer names lose their start, since tuned forms differ at the end.
 const NAME_LETTERS: usize = 18;

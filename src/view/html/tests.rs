@@ -49,6 +49,24 @@ fn the_answer_comes_first_and_a_failure_before_it() {
 }
 
 #[test]
+fn a_card_has_its_own_needs_and_those_of_all_stand_once() {
+    let page = page_of(&[&situations_run()]);
+    let (cards, notes) = page.split_once(r#"<div class="notes">"#).unwrap();
+    let (scan, reduction) = cards.split_once("<h3>plus, reduce").unwrap();
+    let counts = |text| [scan, reduction, notes].map(|part| part.matches(text).count());
+    assert_eq!(counts("scanned lane by lane"), [1, 0, 0]);
+    assert_eq!(counts("Needs subgroups of 32 lanes"), [0, 0, 1]);
+}
+
+#[test]
+fn one_step_gets_its_share_of_the_ceiling_in_words_and_no_chart_of_it() {
+    let mut run = situations_run();
+    run.cases.truncate(3);
+    let page = page_of(&[&run]);
+    assert!(!page.contains("<polyline") && page.contains("; up to 99% of the fastest's ceiling"));
+}
+
+#[test]
 fn runs_from_other_gpus_and_compilers_share_their_charts() {
     let (one, other) = (situations_run(), on_another_gpu(situations_run()));
     let page = page_of(&[&one, &through_shaderc(), &other]);

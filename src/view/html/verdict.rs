@@ -21,22 +21,42 @@ pub fn render(page: &Page) -> Markup {
             lines.extend(question.answers.into_iter().map(|answer| (run, answer)));
         }
     }
-    let mut needs = answer::needs(lines.iter().map(|(_, answer)| answer));
-    if lines.iter().any(|(_, answer)| answer.can_be_exported()) {
-        needs += " Open a line for the command that exports it, from the run's folder.";
-    }
+    let can_export = lines.iter().any(|(_, answer)| answer.can_be_exported());
     let key = situation::timed_in(lines.iter().map(|(_, answer)| &answer.case));
     let questions = group_by(lines, |(_, answer)| answer.case.point.values(&QUESTION));
+    let mut shared = questions.first().map_or(Vec::new(), |lines| needs(lines));
+    for lines in &questions {
+        let own = needs(lines);
+        shared.retain(|need| own.contains(need));
+    }
+    let lead = (questions.len() > 1 && !shared.is_empty()).then_some("For every card: ");
     html! {
-        .cards.verdicts { @for lines in questions { (question(page, lines)) } }
+        .cards.verdicts { @for lines in questions { (question(page, lines, &shared)) } }
         .notes {
             dl { @for situation in key { dt { (situation) } dd { (situation.meaning()) } } }
-            p { @for word in needs.split(' ') { @if word.starts_with("--") { code { (word) } } @else { (word) } " " } }
+            p {
+                @if let Some(lead) = lead { b { (lead) } }
+                (sentences(&shared))
+                @if can_export { "Open a line for the command that exports it, from the run's folder." }
+            }
         }
     }
 }
 
-fn question(page: &Page, mut lines: Vec<Line>) -> Markup {
+fn needs(lines: &[Line]) -> Vec<String> {
+    answer::each_need(lines.iter().map(|(_, answer)| answer))
+}
+
+/// With each flag as code.
+fn sentences(all: &[String]) -> Markup {
+    let words = all.iter().flat_map(|sentence| sentence.split(' '));
+    html! { @for word in words { @if word.starts_with("--") { code { (word) } } @else { (word) } " " } }
+}
+
+/// `shared` are the needs that stand once, under all the cards.
+fn question(page: &Page, mut lines: Vec<Line>, shared: &[String]) -> Markup {
+    let mut own = needs(&lines);
+    own.retain(|need| !shared.contains(need));
     lines.sort_by_key(|(_, answer)| answer.case.point.swept_value());
     let situations = situation::timed_in(lines.iter().map(|(_, answer)| &answer.case));
     let title = answer::title(&lines[0].1.case.point);
@@ -47,6 +67,7 @@ fn question(page: &Page, mut lines: Vec<Line>) -> Markup {
             @for alike in group_by(lines, |(_, answer)| answer.items.clone()) {
                 .alike { @for line in &alike { (advice(page, line, &situations)) } }
             }
+            @if !own.is_empty() { p.needs { (sentences(&own)) } }
         }
     }
 }

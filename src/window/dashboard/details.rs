@@ -145,8 +145,13 @@ fn facts(case: &CaseRecord) -> Vec<(&str, String)> {
     if let Some(ms) = case.pipeline_ms {
         facts.push(("Pipeline", format!("created in {ms:.0} ms")));
     }
-    for (name, value) in &case.pipeline_statistics {
-        facts.push((name, value.to_string()));
+    for (name, &value) in &case.pipeline_statistics {
+        // NVIDIA's driver adds 2^36 to this one.
+        let value = match name.as_str() {
+            "Local Memory Size" => value % (1 << 32),
+            _ => value,
+        };
+        facts.push((name, text::round_number(value as f64)));
     }
     facts
 }

@@ -89,10 +89,10 @@ impl Slot<'_> {
             colour = colour.gamma_multiply(MARKED_OPACITY);
         }
         self.fill(plot, span, figure.value, colour);
-        self.draw_interval(plot, span[1], &figure, pen);
+        draw_interval(plot, middle, &figure, pen);
         if let Some(size) = pen.font_size {
             let number = RichText::new(text::number(figure.value));
-            let place = PlotPoint::new(middle, figure.value);
+            let place = PlotPoint::new(middle, figure.high);
             let label = Text::new("", place, number.size(size).color(pen.ink));
             plot.text(label.anchor(Align2::CENTER_BOTTOM));
         }
@@ -116,15 +116,13 @@ impl Slot<'_> {
             word,
         ));
     }
+}
 
-    /// At the bar's edge, where it crosses no figure.
-    fn draw_interval(&self, plot: &mut PlotUi, share: f64, figure: &Speed, pen: &Pen) {
-        // A shorter one would be a speck.
-        if figure.high - figure.low > pen.top / 100.0 {
-            let x = self.at(share);
-            let ends = vec![[x, figure.low], [x, figure.high]];
-            plot.line(Line::new("", ends).color(pen.ink).width(1.5));
-        }
+fn draw_interval(plot: &mut PlotUi, x: f64, figure: &Speed, pen: &Pen) {
+    // A shorter one would be a speck.
+    if figure.high - figure.low > pen.top / 100.0 {
+        let ends = vec![[x, figure.low], [x, figure.high]];
+        plot.line(Line::new("", ends).color(pen.ink).width(1.5));
     }
 }
 
@@ -143,7 +141,7 @@ pub fn show(ui: &mut Ui, chart: &Chart, names: &Names) -> Option<String> {
             .filter(|_| has_baseline)
             .map(|it| (grey, it.into())),
     );
-    let mut scale = chart.situation.scale().to_owned();
+    let mut scale = chart.scale();
     if chart.bars().any(|bar| bar.is_marked && bar.run == SHOWN) {
         scale += "; pale at a low clock or on a shared device";
     }

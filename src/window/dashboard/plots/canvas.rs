@@ -39,6 +39,8 @@ pub fn caption(ui: &mut Ui, chart: &Chart, scale: &str, names: &Names, key: &[(C
         title(ui, &mut ());
         ui.horizontal_wrapped(|ui| key.iter().for_each(|it| entry(ui, it)));
     }
+    // The label of a tick at the very top stands half above the plot.
+    ui.add_space(7.0);
 }
 
 /// A grid mark that is always drawn: marks fade as their step shrinks, so it claims a large one.
