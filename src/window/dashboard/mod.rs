@@ -19,6 +19,7 @@ mod plots;
 mod runs;
 mod status_bar;
 mod table;
+mod table_columns;
 mod table_lines;
 #[cfg(test)]
 mod tests;

@@ -2,65 +2,25 @@
 
 use std::cmp::Ordering;
 
-use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2};
+use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
 use egui_extras::{TableBuilder, TableRow};
 
 use super::runs::Runs;
-use super::table_lines::{self, Cell, Line};
-use super::widgets::{self, LETTER};
+use super::table_columns::{self, Column, Fit};
+use super::table_lines::{self, Line, Role};
+use super::widgets;
 use crate::model::outcome::Cause;
 use crate::model::outcome::timing::Situation;
 use crate::view::figures;
 
 const ROW_HEIGHT: f32 = 19.0;
-/// A ratio and its sign.
-const RATIO_LETTERS: usize = 8;
 
-struct Column {
-    name: String,
-    /// Its place among a line's cells.
-    cell: usize,
-    width: f32,
-    is_numeric: bool,
-}
-
-impl Column {
-    /// None if no line has anything in it.
-    fn of(name: String, cell: usize, lines: &[Line]) -> Option<Self> {
-        let cells = lines.iter().map(|line| &line.cells[cell]);
-        let filled: Vec<_> = cells.filter(|cell| !cell.text.is_empty()).collect();
-        let letters =
-            |cell: &&Cell| cell.text.chars().count() + cell.ratio.map_or(0, |_| RATIO_LETTERS);
-        let longest = filled.iter().map(letters).max()?;
-        Some(Self {
-            // With room for the arrow.
-            width: longest.max(name.len() + 1) as f32 * LETTER + 8.0,
-            is_numeric: filled.iter().all(|cell| starts_with_number(&cell.text)),
-            name,
-            cell,
-        })
-    }
-
-    fn add(&self, row: &mut TableRow, contents: impl FnOnce(&mut Ui)) {
-        let layout = if self.is_numeric {
-            Layout::right_to_left(Align::Center)
-        } else {
-            Layout::left_to_right(Align::Center)
-        };
-        row.col(|ui| {
-            ui.with_layout(layout, contents);
-        });
-    }
-}
-
-/// Such as `16`, `98%` or `6,496 G/s`.
-fn starts_with_number(text: &str) -> bool {
-    let word = text
-        .trim_end_matches('%')
-        .split(' ')
-        .next()
-        .unwrap_or_default();
-    word.replace(',', "").parse::<f64>().is_ok()
+/// Each holds the index of a line.
+#[derive(Clone, Copy)]
+enum Row {
+    /// The folded axes of that line, and of those after it up to the next heading.
+    Heading(usize),
+    Case(usize),
 }
 
 #[derive(Clone)]
@@ -80,13 +40,12 @@ pub struct Table {
 
 impl Table {
     pub fn fill(&mut self, runs: &Runs, situation: Situation) {
-        let (names, lines) = table_lines::of(runs, situation);
-        self.lines = lines;
-        let columns = names
-            .into_iter()
-            .zip(0..)
-            .filter_map(|(name, cell)| Column::of(name, cell, &self.lines));
+        let (columns, lines) = table_lines::of(runs, situation);
+        let columns = columns.into_iter().zip(0..);
+        let columns =
+            columns.filter_map(|((name, role), cell)| Column::of(name, role, cell, &lines));
         self.columns = columns.collect();
+        self.lines = lines;
         self.sort_lines();
     }
 
@@ -113,41 +72,49 @@ impl Table {
         });
     }
 
+    fn rows(&self, folded: usize) -> Vec<Row> {
+        let mut rows = Vec::new();
+        let mut heading: &[String] = &[];
+        for (index, line) in self.lines.iter().enumerate() {
+            if line.phrases[..folded] != *heading {
+                heading = &line.phrases[..folded];
+                rows.push(Row::Heading(index));
+            }
+            rows.push(Row::Case(index));
+        }
+        rows
+    }
+
     /// Returns the id of a case that was clicked.
     pub fn show(&mut self, ui: &mut Ui, selected: &str) -> Option<String> {
+        let gap = (ui.available_width() / 60.0).clamp(9.0, 20.0).round();
+        let fit = table_columns::fit(ui, &self.columns, gap);
+        let rows = self.rows(fit.folded);
         let (mut clicked, mut sort) = (None, None);
+        // Only the figures of very long names can be too wide.
         ScrollArea::horizontal().id_salt("columns").show(ui, |ui| {
-            let gap = (ui.available_width() / 45.0 - 5.0).clamp(9.0, 26.0);
-            ui.spacing_mut().item_spacing = vec2(gap.round(), 0.0);
+            ui.spacing_mut().item_spacing = vec2(gap, 0.0);
             let below_header = ui.cursor().top() + ROW_HEIGHT;
-            let mut table = TableBuilder::new(ui)
-                .sense(Sense::click())
-                .auto_shrink(false)
-                .min_scrolled_height(0.0);
-            for (index, column) in self.columns.iter().enumerate() {
-                // The last takes the room that is left, so that a selected row spans the table.
-                let size = if index + 1 == self.columns.len() {
-                    egui_extras::Column::remainder().at_least(column.width)
-                } else {
-                    egui_extras::Column::exact(column.width)
-                };
-                table = table.column(size.clip(false));
-            }
+            let mut table = builder(ui, &fit);
             if self.scrolled_to != selected {
-                self.scrolled_to = selected.into();
-                let index = self.lines.iter().position(|line| line.id == selected);
-                table = table
-                    .scroll_to_row(index.unwrap_or(0), None)
-                    .animate_scrolling(false);
+                let is_selected =
+                    |row: &Row| matches!(*row, Row::Case(at) if self.lines[at].id == selected);
+                let index = rows.iter().position(is_selected).unwrap_or(0);
+                table = table.scroll_to_row(index, None).animate_scrolling(false);
             }
-            let table = table.header(ROW_HEIGHT, |mut row| sort = self.show_header(&mut row));
+            let table = table.header(ROW_HEIGHT, |mut row| {
+                sort = self.show_header(&mut row, &fit)
+            });
             table.body(|body| {
-                body.rows(ROW_HEIGHT, self.lines.len(), |mut row| {
-                    let line = &self.lines[row.index()];
-                    row.set_selected(line.id == selected);
-                    self.show_line(&mut row, line);
-                    if row.response().clicked() {
-                        clicked = Some(line.id.clone());
+                body.rows(ROW_HEIGHT, rows.len(), |mut row| match rows[row.index()] {
+                    Row::Heading(index) => show_heading(&mut row, &self.lines[index], fit.folded),
+                    Row::Case(index) => {
+                        let line = &self.lines[index];
+                        row.set_selected(line.id == selected);
+                        show_line(&mut row, line, &fit);
+                        if row.response().clicked() {
+                            clicked = Some(line.id.clone());
+                        }
                     }
                 });
             });
@@ -155,6 +122,7 @@ impl Table {
             ui.painter()
                 .hline(ui.min_rect().x_range(), below_header, rule);
         });
+        self.scrolled_to = selected.into();
         if sort.is_some() {
             self.sort = sort;
             self.sort_lines();
@@ -163,9 +131,9 @@ impl Table {
     }
 
     /// Returns the order that a click asks for.
-    fn show_header(&self, row: &mut TableRow) -> Option<Sort> {
+    fn show_header(&self, row: &mut TableRow, fit: &Fit) -> Option<Sort> {
         let mut wanted = None;
-        for column in &self.columns {
+        for &(column, _) in &fit.shown {
             let sort = self.sort.as_ref().filter(|sort| sort.column == column.name);
             let (arrow, descending) = match sort.map(|sort| sort.descending) {
                 None => ("", false),
@@ -173,7 +141,7 @@ impl Table {
                 Some(true) => (" ⏷", false),
             };
             let name = RichText::new(format!("{}{arrow}", column.name)).strong();
-            column.add(row, |ui| {
+            add_cell(row, column, |ui| {
                 if ui.add(Button::new(name).frame(false)).clicked() {
                     wanted = Some(Sort {
                         column: column.name.clone(),
@@ -184,24 +152,61 @@ impl Table {
         }
         wanted
     }
+}
 
-    fn show_line(&self, row: &mut TableRow, line: &Line) {
-        for column in &self.columns {
-            column.add(row, |ui| {
-                let colour = match line.cause {
-                    None => ui.visuals().text_color(),
-                    Some(Cause::Unsupported) => ui.visuals().weak_text_color(),
-                    Some(Cause::Error) => ui.visuals().warn_fg_color,
-                    Some(_) => ui.visuals().error_fg_color,
-                };
-                let cell = &line.cells[column.cell];
-                let label = |ui: &mut Ui, text: RichText| ui.add(Label::new(text).extend());
-                match &cell.ratio {
-                    Some(ratio) => label(ui, widgets::ratio(ui, ratio, &cell.text))
-                        .on_hover_text(figures::interval(ratio)),
-                    None => label(ui, RichText::new(&cell.text).color(colour)),
-                };
-            });
-        }
+fn builder<'a>(ui: &'a mut Ui, fit: &Fit) -> TableBuilder<'a> {
+    let mut table = TableBuilder::new(ui)
+        .sense(Sense::click())
+        .auto_shrink(false)
+        .min_scrolled_height(0.0);
+    for (index, &(_, width)) in fit.shown.iter().enumerate() {
+        // The last takes the room that is left, so that a selected row spans the table.
+        let size = match index + 1 == fit.shown.len() {
+            true => egui_extras::Column::remainder().at_least(width),
+            false => egui_extras::Column::exact(width),
+        };
+        table = table.column(size.clip(false));
+    }
+    table
+}
+
+fn add_cell(row: &mut TableRow, column: &Column, contents: impl FnOnce(&mut Ui)) {
+    let layout = match column.is_numeric {
+        true => Layout::right_to_left(Align::Center),
+        false => Layout::left_to_right(Align::Center),
+    };
+    row.col(|ui| drop(ui.with_layout(layout, contents)));
+}
+
+/// It runs on over the other columns, and takes no room in the first.
+fn show_heading(row: &mut TableRow, line: &Line, folded: usize) {
+    let mut phrases = line.phrases[..folded].to_vec();
+    phrases.retain(|phrase| !phrase.is_empty());
+    row.col(|ui| {
+        let layout = Layout::left_to_right(Align::Center);
+        let mut over = ui.new_child(UiBuilder::new().layout(layout));
+        over.add(Label::new(RichText::new(phrases.join(", ")).strong()).extend());
+    });
+}
+
+fn show_line(row: &mut TableRow, line: &Line, fit: &Fit) {
+    for &(column, _) in &fit.shown {
+        add_cell(row, column, |ui| {
+            let colour = match line.cause {
+                None => ui.visuals().text_color(),
+                Some(Cause::Unsupported) => ui.visuals().weak_text_color(),
+                Some(Cause::Error) => ui.visuals().warn_fg_color,
+                Some(_) => ui.visuals().error_fg_color,
+            };
+            let cell = &line.cells[column.cell];
+            let text = RichText::new(&cell.text).color(colour);
+            match &cell.ratio {
+                Some(ratio) => ui
+                    .add(Label::new(widgets::ratio(ui, ratio, &cell.text)).extend())
+                    .on_hover_text(figures::interval(ratio)),
+                None if column.role == Role::Extra => widgets::one_line(ui, text),
+                None => ui.add(Label::new(text).extend()),
+            };
+        });
     }
 }

@@ -51,15 +51,25 @@ impl Cell {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Axis,
+    /// The variant and how it did, which are always in view.
+    Outcome,
+    /// Something that the case's details have too.
+    Extra,
+}
+
 pub struct Line {
     pub id: String,
+    /// For each axis, how its value reads in a heading.
+    pub phrases: Vec<String>,
     pub cause: Option<Cause>,
     pub cells: Vec<Cell>,
 }
 
-/// The columns' names, and the lines. The chosen situation and its ratios come first, so that
-/// they are in view however narrow the table is.
-pub fn of(runs: &Runs, situation: Situation) -> (Vec<String>, Vec<Line>) {
+/// The columns, and the lines. The chosen situation comes first, with its ratios.
+pub fn of(runs: &Runs, situation: Situation) -> (Vec<(String, Role)>, Vec<Line>) {
     let results = &runs.shown.results;
     let (axes, rows) = (results.varying_axes(), rows::rows(&results.cases));
     let baseline = runs.baseline.as_ref();
@@ -73,23 +83,22 @@ pub fn of(runs: &Runs, situation: Situation) -> (Vec<String>, Vec<Line>) {
             lines.push(line(case, &results.about, &axes, situation, ratio, change));
         }
     }
-    let mut names: Vec<_> = axes.iter().map(Axis::to_string).collect();
-    names.extend(["variant".into(), "status".into(), situation.to_string()]);
-    names.extend([versus(&rows), "vs baseline".into()]);
-    names.extend(others(situation).map(|each| each.to_string()));
-    names.extend(
-        [
-            "time",
-            "ceiling",
-            "harness",
-            "registers",
-            "form",
-            "clock",
-            "reason",
-        ]
-        .map(String::from),
-    );
-    (names, lines)
+    let mut outcomes = vec!["variant".into(), "status".into(), situation.to_string()];
+    outcomes.extend([versus(&rows), "vs baseline".into()]);
+    outcomes.extend(others(situation).map(|each| each.to_string()));
+    let extras = [
+        "time",
+        "ceiling",
+        "harness",
+        "registers",
+        "form",
+        "clock",
+        "reason",
+    ];
+    let mut columns = Vec::from_iter(axes.iter().map(|axis| (axis.to_string(), Role::Axis)));
+    columns.extend(outcomes.into_iter().map(|name| (name, Role::Outcome)));
+    columns.extend(extras.map(|name| (name.into(), Role::Extra)));
+    (columns, lines)
 }
 
 fn others(chosen: Situation) -> impl Iterator<Item = Situation> {
@@ -138,6 +147,10 @@ fn line(
     ]);
     Line {
         id: case.id.clone(),
+        phrases: axes
+            .iter()
+            .map(|&axis| case.point.describe(&[axis]))
+            .collect(),
         cause: case.cause(),
         cells,
     }

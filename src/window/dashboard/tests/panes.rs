@@ -161,11 +161,38 @@ fn a_small_window_shows_eight_rows_and_a_large_one_every_chart() {
 }
 
 #[test]
+fn every_figure_is_in_view_however_many_axes_vary() {
+    let mut run = situations_run();
+    for mut case in run.cases.clone() {
+        let point = &mut case.point;
+        (point.scope, point.ty) = ("workgroup".into(), "f32x4".into());
+        (point.layout, point.compiler) = ("ordered".into(), "shaderc".into());
+        case.id += "-other";
+        run.cases.push(case);
+    }
+    let mut ui = showing(run);
+    for (width, height, has_headings) in [(1280.0, 720.0, true), (1920.0, 1080.0, false)] {
+        resize(&mut ui, width, height);
+        let top = place(&ui, "variant").top();
+        let end = place(&ui, "Statistics").left() - 20.0;
+        let headers = ui.query_all_by_role(Role::Button).map(|node| node.rect());
+        let mut headers = headers.filter(|it| it.top() == top && it.left() < end);
+        assert!(headers.all(|it| it.right() < end), "{width}");
+        for figure in ["repeated", "vs native", "latency", "once"] {
+            let header = ui.get_by_role_and_label(Role::Button, figure).rect();
+            assert!(header.right() < end, "{figure} at {width}");
+        }
+        assert_eq!(shows(&ui, "subgroup scope, plus, inclusive"), has_headings);
+    }
+}
+
+#[test]
 fn the_code_of_a_case_can_be_enlarged_searched_and_copied() {
     let mut ui = finished();
     ui.get_all_by_label("tuned").last().unwrap().click();
     ui.run();
     assert!(shows(&ui, &saved_run().cases[11].id) && shows(&ui, "Register Count"));
+    assert!(shows(&ui, "Local Memory Size") && !shows(&ui, "68,719") && !shows(&ui, "68719"));
     ui.get_all_by_label("SPIR-V").next().unwrap().click();
     ui.run();
     assert!(shows(&ui, "OpCapability Shader"));
