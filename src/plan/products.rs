@@ -1,29 +1,12 @@
 //! The product of the axes, whose defaults are each workload's own.
 
 use crate::model::axes::bits::Bits;
-use crate::model::axes::values::{InPlace, Keys, Op, Payload, Scan, Type};
+use crate::model::axes::values::{Op, Scan, Type};
 use crate::model::axes::{Axes, Axis, SEARCHED, Work};
 use crate::model::device::limits::Limits;
 use crate::model::settings::Settings;
 use crate::workload;
 use crate::workload::outline::Outline;
-
-/// Gives the axes that none of their workloads has the value that stands for none.
-pub fn reset_unused(axes: &mut Axes) {
-    if !workload::any_has(axes, Axis::Values) {
-        axes.values = vec![Payload::None];
-    }
-    if !workload::any_has(axes, Axis::Keys) {
-        axes.bits = vec![Bits::All];
-        axes.keys = vec![Keys::Uniform];
-    }
-    if !workload::any_has(axes, Axis::InPlace) {
-        axes.in_place = vec![InPlace::Off];
-    }
-    if !workload::any_has(axes, Axis::Segments) {
-        axes.segments = vec![0];
-    }
-}
 
 /// For axes that have just gained or lost a workload that searches for its shapes.
 pub fn reset_shapes(axes: &mut Axes, limits: &Limits) {

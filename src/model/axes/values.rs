@@ -209,6 +209,11 @@ impl Type {
         self.bytes() == 2
     }
 
+    /// Compactions and sorts take only these.
+    pub fn is_for_every_op(self) -> bool {
+        !self.is_vector() && !self.is_16_bit()
+    }
+
     pub fn is_integer_word(self) -> bool {
         matches!(self, Self::U32 | Self::I32)
     }

@@ -2,13 +2,16 @@
 
 use std::path::Path;
 
-use egui::Ui;
+use egui::{RichText, Ui};
 
 use super::check::{Check, Pressed};
-use super::{Action, Dashboard};
+use super::path_field::Entered;
+use super::{Action, Dashboard, FileTask, theme};
 use crate::job::asked::request::Request;
 use crate::model::settings::Settings;
 use crate::results::check::Report;
+
+const WIDEST_TEXT: f32 = 620.0;
 
 impl Dashboard {
     /// The fields stay as they were for the same file.
@@ -16,7 +19,14 @@ impl Dashboard {
         if self.checked_file() != Some(path) {
             self.check = Some(Check::new(path, &self.settings));
         }
+        self.is_choosing_shader = false;
         self.action = Some(Action::Check);
+    }
+
+    /// Returns whether one was open.
+    pub(super) fn close_check(&mut self) -> bool {
+        self.is_choosing_shader = false;
+        self.check.take().is_some()
     }
 
     pub fn checked_file(&self) -> Option<&Path> {
@@ -39,10 +49,36 @@ impl Dashboard {
     }
 
     pub(super) fn show_check(&mut self, ui: &mut Ui) {
+        if self.is_choosing_shader {
+            return theme::card(ui, |ui| self.ask_for_shader(ui));
+        }
         let is_stale = self.progress.is_some();
         match self.check.as_mut().and_then(|it| it.show(ui, is_stale)) {
             Some(Pressed::Check) => self.action = Some(Action::Check),
-            Some(Pressed::Close) => (self.check, self.action) = (None, Some(Action::Stop)),
+            Some(Pressed::Another) => self.is_choosing_shader = true,
+            None => {}
+        }
+    }
+
+    fn ask_for_shader(&mut self, ui: &mut Ui) {
+        ui.set_max_width(ui.available_width().min(WIDEST_TEXT));
+        ui.label(
+            RichText::new("Check a shader of your own")
+                .heading()
+                .strong(),
+        );
+        ui.label(
+            "It runs in the simulator at 4 to 128 lanes, which finds races, overruns, hangs and \
+             results that change with the GPU. It is checked again on each save.",
+        );
+        ui.weak("Name a compute shader in HLSL, GLSL, Slang, WGSL or SPIR-V, or a job in TOML. You can also drop one on the window.");
+        if let Some(why) = &self.why_no_runs {
+            ui.label(format!("No check can be made here: {why}"));
+            return;
+        }
+        match self.menus.check.show(ui, "Check it", "job.toml") {
+            Some(Entered::Browse) => self.ask_for_dialog(FileTask::Check),
+            Some(Entered::Path(path)) => self.open_check(&path),
             None => {}
         }
     }

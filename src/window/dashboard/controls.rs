@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use clap::ValueEnum;
 use egui::{ComboBox, DragValue, RichText, Ui};
 
-use super::{Dashboard, Machine, widgets};
-use crate::model::axes::values::{AxisValue, Compiler, Tune, Variant};
+use super::{Dashboard, Machine, relevance, widgets};
+use crate::model::axes::values::{AxisValue, Scan, Tune, Variant};
 use crate::model::axes::{self, AXES, Axes, Axis, SEARCHED_NAME, Visitor, count};
 use crate::model::device::Kind;
 use crate::model::settings::{MAX_LOOPS, Settings};
@@ -16,14 +16,6 @@ use crate::{files, workload};
 
 /// The axes that people change most. The rest follow in the table's order.
 const FIRST: [Axis; 3] = [Axis::Op, Axis::Scan, Axis::Items];
-const HIDDEN_UNLESS_USED: [Axis; 6] = [
-    Axis::Values,
-    Axis::Bits,
-    Axis::Keys,
-    Axis::InPlace,
-    Axis::Segments,
-    Axis::Size,
-];
 
 pub fn show(ui: &mut Ui, dashboard: &mut Dashboard) {
     if let Some(why) = &dashboard.why_no_runs {
@@ -64,34 +56,44 @@ fn kernels(ui: &mut Ui, settings: &mut Settings) {
 }
 
 fn axis_rows(ui: &mut Ui, settings: &mut Settings, machine: &Machine) {
-    let searches = products::searches_shapes(&settings.axes);
-    let used = |axes: &Axes| HIDDEN_UNLESS_USED.map(|axis| workload::any_has(axes, axis));
-    let used_before = used(&settings.axes);
+    let before = settings.axes.clone();
+    let axes = &mut settings.axes;
     for axis in FIRST {
-        settings.axes.visit(
-            axis,
-            &mut AxisRow {
-                ui,
-                machine,
-                searches,
-            },
-        );
+        axis_row(ui, axis, axes, machine);
     }
-    toggles(
-        ui,
-        "Variant",
-        &mut settings.variant,
-        Variant::value_variants(),
-        None,
-    );
+    let variants = Variant::value_variants();
+    toggles(ui, "Variant", &mut settings.variant, variants, None);
     for axis in axes::without(AXES, &FIRST) {
-        if axis == Axis::Compiler {
-            let missing = machine.tools.missing();
-            let mut found = Compiler::value_variants().to_vec();
-            found.retain(|compiler| !missing.contains_key(compiler));
-            toggles(ui, axis.label(), &mut settings.axes.compiler, &found, None);
-        } else if !HIDDEN_UNLESS_USED.contains(&axis) || workload::any_has(&settings.axes, axis) {
-            settings.axes.visit(
+        axis_row(ui, axis, axes, machine);
+    }
+    relevance::reset_what_ceased_to_apply(&before, axes);
+    if products::searches_shapes(axes) != products::searches_shapes(&before) {
+        products::reset_shapes(axes, &machine.device.limits);
+    }
+}
+
+/// With the values that the machine and the job can take.
+fn axis_row(ui: &mut Ui, axis: Axis, axes: &mut Axes, machine: &Machine) {
+    if !relevance::has_control(axis, axes) {
+        return;
+    }
+    let has_buffers = workload::any_has(axes, Axis::Size);
+    let has_scans = axes.op.iter().any(|op| op.is_scan());
+    let missing = machine.tools.missing();
+    match axis {
+        Axis::Op => some_toggles(ui, axis, &mut axes.op, |op| op.is_scan()),
+        Axis::Scan => some_toggles(ui, axis, &mut axes.scan, |&it| {
+            has_buffers || it != Scan::Total
+        }),
+        Axis::Type => some_toggles(ui, axis, &mut axes.ty, |ty| {
+            has_scans || ty.is_for_every_op()
+        }),
+        Axis::Compiler => {
+            some_toggles(ui, axis, &mut axes.compiler, |it| !missing.contains_key(it))
+        }
+        _ => {
+            let searches = products::searches_shapes(axes);
+            axes.visit(
                 axis,
                 &mut AxisRow {
                     ui,
@@ -101,12 +103,17 @@ fn axis_rows(ui: &mut Ui, settings: &mut Settings, machine: &Machine) {
             );
         }
     }
-    if used(&settings.axes) != used_before {
-        products::reset_unused(&mut settings.axes);
-    }
-    if products::searches_shapes(&settings.axes) != searches {
-        products::reset_shapes(&mut settings.axes, &machine.device.limits);
-    }
+}
+
+fn some_toggles<T: AxisValue>(
+    ui: &mut Ui,
+    axis: Axis,
+    chosen: &mut Vec<T>,
+    is_offered: impl Fn(&T) -> bool,
+) {
+    let mut offered = T::choices(&[]);
+    offered.retain(is_offered);
+    toggles(ui, axis.label(), chosen, &offered, None);
 }
 
 fn work_rows(ui: &mut Ui, settings: &mut Settings, machine: &Machine) {
@@ -117,6 +124,16 @@ fn work_rows(ui: &mut Ui, settings: &mut Settings, machine: &Machine) {
             }
         }
     });
+    let has_rounds = workload::outlines_in(&settings.axes).any(|outline| outline.has_rounds());
+    if has_rounds || settings.axes.size.is_empty() {
+        elements_row(ui, settings);
+    }
+    if has_rounds || settings.loops.is_some() {
+        loops_row(ui, settings, machine);
+    }
+}
+
+fn elements_row(ui: &mut Ui, settings: &mut Settings) {
     row(ui, "Elements", |ui| {
         let name = |elements: u32| count::show(elements.into());
         ComboBox::from_id_salt("elements")
@@ -127,6 +144,9 @@ fn work_rows(ui: &mut Ui, settings: &mut Settings, machine: &Machine) {
                 }
             });
     });
+}
+
+fn loops_row(ui: &mut Ui, settings: &mut Settings, machine: &Machine) {
     row(ui, "Loops", |ui| {
         let mut calibrated = settings.loops.is_none();
         if ui.checkbox(&mut calibrated, "calibrated").changed() {

@@ -3,19 +3,20 @@
 use egui::{Button, RichText, Ui};
 
 use super::file_kinds::{FORMATS, FileTask};
+use super::job::Job;
 use super::path_field::Entered;
 use super::{Dashboard, widgets};
 
 /// In points: a baseline's name takes no more.
 const WIDEST_NAME: f32 = 200.0;
 /// What the menus' whole names take.
-const WHOLE_NAMES: f32 = 440.0;
+const WHOLE_NAMES: f32 = 340.0;
 
 impl Dashboard {
     pub(super) fn show_file_menus(&mut self, ui: &mut Ui) {
-        let [run, kernel, check] = match ui.available_width() < WHOLE_NAMES {
-            true => ["Open…", "Kernel…", "Check…"],
-            false => ["Open run…", "Open kernel…", "Check shader…"],
+        let [run, kernel] = match ui.available_width() < WHOLE_NAMES {
+            true => ["Open…", "Kernel…"],
+            false => ["Open run…", "Open kernel…"],
         }
         .map(Button::new);
         widgets::menu(ui, run, |ui| {
@@ -23,16 +24,11 @@ impl Dashboard {
             let entered = self.menus.run.show(ui, "Open", "run.json");
             self.submit(ui, FileTask::OpenRun, entered);
         });
-        ui.add_enabled_ui(self.is_ready(), |ui| {
+        ui.add_enabled_ui(self.is_ready() && self.is_doing(Job::Scan), |ui| {
             widgets::menu(ui, kernel, |ui| {
                 ui.weak("Your scan in HLSL, GLSL, Slang or WGSL. It runs now, and on each save.");
                 let entered = self.menus.kernel.show(ui, "Open", "my_scan.hlsl");
                 self.submit(ui, FileTask::OpenKernel, entered);
-            });
-            widgets::menu(ui, check, |ui| {
-                ui.weak("A whole compute shader, or a job. It is checked now, and on each save.");
-                let entered = self.menus.check.show(ui, "Check", "job.toml");
-                self.submit(ui, FileTask::Check, entered);
             });
         });
         ui.add_enabled_ui(!self.runs.shown.results.cases.is_empty(), |ui| {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::file_kinds::{FileTask, Format, USUAL_NAME};
+use super::job::Job;
 use super::{Action, Dashboard, RunFile};
 use crate::model::axes::Axis;
 use crate::model::settings::Mode;
@@ -36,7 +37,7 @@ impl Dashboard {
         let dropped = ui.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()));
         let Some(path) = dropped else { return };
         let task = match Format::of_file(&path) {
-            None if self.check.is_some() || !user::may_be_kernel(&path) => FileTask::Check,
+            None if self.is_doing(Job::Check) || !user::may_be_kernel(&path) => FileTask::Check,
             None => FileTask::OpenKernel,
             Some(_) if self.runs.shown.results.cases.is_empty() => FileTask::OpenRun,
             Some(_) => FileTask::Baseline,

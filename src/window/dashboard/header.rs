@@ -1,7 +1,8 @@
-//! The top of the window: what the results are of, and the buttons that act on a run.
+//! The top of the window: the job, what the results are of, and the buttons that act on a run.
 
 use egui::{Button, RichText, Ui};
 
+use super::job::Job;
 use super::widgets::{self, one_line};
 use super::{Action, Dashboard};
 use crate::model::outcome::notice::CPU_WARNING;
@@ -10,14 +11,26 @@ use crate::results::file::Device;
 
 /// It has two lines, whatever they hold, so that nothing under it ever moves.
 pub fn show(ui: &mut Ui, dashboard: &mut Dashboard, controls_open: bool) {
-    title(ui, dashboard);
+    ui.horizontal(|ui| {
+        ui.scope(|ui| dashboard.show_jobs(ui));
+        ui.add_space(6.0);
+        title(ui, dashboard);
+    });
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 6.0;
+        if dashboard.is_doing(Job::Check) {
+            return actions(ui, dashboard, &[Action::Stop]);
+        }
         let cases = ui.add(Button::new("Cases").selected(controls_open));
         if cases.on_hover_text("Show or hide the axes").clicked() {
-            (dashboard.controls_open, dashboard.check) = (Some(!controls_open), None);
+            dashboard.controls_open = Some(!controls_open);
         }
-        actions(ui, dashboard);
+        let all = [
+            Action::Run(Mode::Time),
+            Action::Stop,
+            Action::Run(Mode::Capture),
+        ];
+        actions(ui, dashboard, &all);
         ui.separator();
         dashboard.show_file_menus(ui);
     });
@@ -57,29 +70,18 @@ fn title(ui: &mut Ui, dashboard: &Dashboard) {
     });
 }
 
-fn actions(ui: &mut Ui, dashboard: &mut Dashboard) {
+fn actions(ui: &mut Ui, dashboard: &mut Dashboard, actions: &[Action]) {
     let (ready, running) = (dashboard.is_ready(), dashboard.progress.is_some());
-    let buttons = [
-        (
-            "Run",
-            !running,
-            Action::Run(Mode::Time),
-            "Time the selected cases on this machine",
-        ),
-        (
-            "Stop",
-            running,
-            Action::Stop,
-            "Stop, and keep what has finished",
-        ),
-        (
-            "Capture frames",
-            true,
-            Action::Run(Mode::Capture),
-            "Present the selected cases as bare frames for a profiler; Esc comes back",
-        ),
-    ];
-    for (name, enabled, action, hint) in buttons {
+    for &action in actions {
+        let (name, enabled, hint) = match action {
+            Action::Stop => ("Stop", running, "Stop, and keep what has finished"),
+            Action::Run(Mode::Capture) => (
+                "Capture frames",
+                true,
+                "Present the selected cases as bare frames for a profiler; Esc comes back",
+            ),
+            _ => ("Run", !running, "Time the selected cases on this machine"),
+        };
         let button = ui.add_enabled(ready && enabled, Button::new(name));
         let why_not = dashboard.why_no_runs.as_deref().unwrap_or(hint);
         let button = button.on_hover_text(hint).on_disabled_hover_text(why_not);

@@ -2,6 +2,7 @@
 
 use egui::{CentralPanel, Panel, ScrollArea, Ui, vec2};
 
+use super::job::Job;
 use super::plots::canvas;
 use super::view::{Focus, Tab};
 use super::{Action, Dashboard, banners, controls, header, plots, status_bar, theme, widgets};
@@ -26,8 +27,8 @@ impl Dashboard {
         if self.view.refresh(&mut self.runs) {
             self.table.fill(&self.runs, self.view.situation);
         }
-        let is_open =
-            self.check.is_none() && self.controls_open.unwrap_or(ui.available_width() >= NARROW);
+        let is_open = !self.is_doing(Job::Check)
+            && self.controls_open.unwrap_or(ui.available_width() >= NARROW);
         let frame = theme::panel(ui);
         Panel::top("header")
             .frame(frame)
@@ -59,7 +60,7 @@ impl Dashboard {
         let is_roomy = room.x >= ROOMY.x && room.y >= ROOMY.y;
         banners::errors(ui, self);
         banners::unsaved(ui, self);
-        if self.check.is_some() {
+        if self.is_doing(Job::Check) {
             return self.show_check(ui);
         }
         let Some(focus) = self.view.focus.take() else {

@@ -13,9 +13,12 @@ mod file_kinds;
 mod file_menus;
 mod file_tasks;
 mod header;
+mod job;
+mod job_tabs;
 mod layout;
 mod path_field;
 mod plots;
+mod relevance;
 mod runs;
 mod status_bar;
 mod table;
@@ -30,6 +33,7 @@ mod view;
 mod warnings;
 mod widgets;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use crate::model::device::info::DeviceInfo;
@@ -89,6 +93,8 @@ pub struct Dashboard {
     /// What the controls select.
     pub settings: Settings,
     pub action: Option<Action>,
+    /// What they selected for the jobs that the user has turned away from.
+    other_jobs: HashMap<job::Job, Settings>,
     machine: Option<Machine>,
     why_no_runs: Option<String>,
     /// The share that is done, and what is being done.
@@ -99,6 +105,8 @@ pub struct Dashboard {
     runs: runs::Runs,
     /// Shown in place of the runs.
     check: Option<check::Check>,
+    /// Whether the page asks for a file to check.
+    is_choosing_shader: bool,
     /// A file that would take an unsaved run's place, until the user decides.
     waiting: Option<RunFile>,
     view: view::View,
@@ -146,7 +154,7 @@ impl Dashboard {
             Update::KernelChanged => self.runs.outdate_kernels(),
             Update::Checked(outcome) => self.end_check(outcome.map(|it| it.map(|report| *report))),
             Update::Starting => {
-                self.check = None;
+                self.close_check();
                 self.warnings.start_run();
                 self.runs.expect(&self.settings);
                 (self.progress, self.outcome) = (Some((0.0, "starting".into())), None);
@@ -172,7 +180,9 @@ impl Dashboard {
     /// Shows a saved run, in place of any that is under way.
     pub fn open(&mut self, file: RunFile) {
         self.runs.open(file);
-        (self.waiting, self.check) = (None, None);
+        self.waiting = None;
+        self.close_check();
+        self.follow_shown_run();
         (self.run_error, self.controls_open) = (None, Some(false));
         self.action = Some(Action::Stop);
     }

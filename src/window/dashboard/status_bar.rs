@@ -3,6 +3,7 @@
 use egui::{Button, ProgressBar, RichText, ScrollArea, Theme, Ui};
 
 use super::Dashboard;
+use super::job::Job;
 use super::widgets::{self, one_line};
 use crate::model::outcome::Status;
 use crate::text::counted;
@@ -63,7 +64,7 @@ fn progress_or_totals(ui: &mut Ui, dashboard: &Dashboard) {
         let bar = ProgressBar::new(*share).desired_width(120.0);
         ui.add(bar.desired_height(8.0));
         one_line(ui, RichText::new(doing).weak());
-    } else if !results.cases.is_empty() && dashboard.check.is_none() {
+    } else if !results.cases.is_empty() && !dashboard.is_doing(Job::Check) {
         let [passed, failed, skipped] =
             [Status::Pass, Status::Fail, Status::Skipped].map(|status| results.count(status));
         let (early, colour) = match (results.about.partial, failed) {

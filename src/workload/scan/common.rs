@@ -42,7 +42,7 @@ fn check_type(work: &Work) -> Result<(), Unsupported> {
     if op == Op::Affine && ty != Type::U32x2 {
         return Err(Unsupported::AffineType);
     }
-    if !op.is_scan() && (ty.is_vector() || ty.is_16_bit()) {
+    if !op.is_scan() && !ty.is_for_every_op() {
         return Err(Unsupported::OnlyScanType(op));
     }
     if ty.is_16_bit() && work.compiler == Compiler::Shaderc {

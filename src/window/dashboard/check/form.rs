@@ -13,7 +13,7 @@ use crate::window::dashboard::{path_field, widgets};
 
 pub enum Pressed {
     Check,
-    Close,
+    Another,
 }
 
 #[derive(Default)]
@@ -81,12 +81,8 @@ impl Form {
     pub fn show(&mut self, ui: &mut Ui) -> Option<Pressed> {
         let mut pressed = None;
         let buttons = |ui: &mut Ui, pressed: &mut Option<Pressed>| {
-            if ui
-                .button("Close")
-                .on_hover_text("Go back to the scans")
-                .clicked()
-            {
-                *pressed = Some(Pressed::Close);
+            if ui.button("Another shader…").clicked() {
+                *pressed = Some(Pressed::Another);
             }
             if ui.add(widgets::primary("Check again")).clicked() {
                 *pressed = Some(Pressed::Check);

@@ -38,7 +38,8 @@ fn fill(ui: &mut Ui, field: &str, text: &str) -> Option<Action> {
 #[test]
 fn its_fields_are_the_flags_and_its_findings_stand_in_for_the_run_until_it_is_closed() {
     let mut ui = finished();
-    click(&mut ui, "Check shader…");
+    click(&mut ui, "Check");
+    assert!(!shows(&ui, "Capture frames") && !shows(&ui, "Operator"));
     type_text(&mut ui, "cull.hlsl");
     assert_eq!(enter(&mut ui), Some(Action::Check));
     assert_eq!(ui.state().watched_files(), [PathBuf::from("cull.hlsl")]);
@@ -65,7 +66,7 @@ fn its_fields_are_the_flags_and_its_findings_stand_in_for_the_run_until_it_is_cl
     ui.get_by_label_contains("cull.hlsl fails: 1 finding");
     assert!(copied_by(&mut ui, "Copy").starts_with("cull.hlsl:17: error: a race on `parts[3]`"));
     assert!(ui.query_by_label_contains("12 passed").is_none());
-    click(&mut ui, "Close");
+    assert_eq!(click_job(&mut ui, "Scan"), Some(Action::Stop));
     ui.get_by_label_contains("12 passed");
     assert!(ui.state().watched_files().is_empty());
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod files;
+mod jobs;
 mod panes;
 
 use egui_kittest::Harness;
@@ -111,6 +112,14 @@ fn enter(ui: &mut Ui) -> Option<Action> {
 
 fn click(ui: &mut Ui, label: &str) -> Option<Action> {
     ui.get_by_label(label).click();
+    ui.run();
+    ui.state_mut().action.take()
+}
+
+/// An axis may have a job's name too.
+fn click_job(ui: &mut Ui, job: &str) -> Option<Action> {
+    ui.get_by_role_and_label(egui::accesskit::Role::Button, job)
+        .click();
     ui.run();
     ui.state_mut().action.take()
 }
@@ -259,19 +268,4 @@ fn device_scope_searches_the_default_shape_and_alone_has_sizes() {
     click(&mut ui, "device");
     let axes = &ui.state().settings.axes;
     assert_eq!((&*axes.workgroup, axes.size.len()), (&[256][..], 0));
-}
-
-#[test]
-fn a_sorts_axes_come_and_go_with_it() {
-    let mut ui = opened(Kind::Discrete);
-    click(&mut ui, "device");
-    assert!(!shows(&ui, "Keys"));
-    click(&mut ui, "sort");
-    click(&mut ui, "skewed");
-    click(&mut ui, "24");
-    let axes = &ui.state().settings.axes;
-    assert_eq!((axes.keys.len(), axes.bits.len()), (2, 2));
-    click(&mut ui, "sort");
-    let flags = ui.state().settings.axes.to_flags();
-    assert!(flags.contains("--bits all --keys uniform "), "{flags}");
 }

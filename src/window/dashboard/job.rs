@@ -1,0 +1,52 @@
+//! What a person came to do. Each job has its own controls.
+
+use super::relevance;
+use crate::model::axes::Axis;
+use crate::model::axes::values::{AxisValue, Op, Scope, Type};
+use crate::model::settings::Settings;
+use crate::results::file::Results;
+use crate::workload;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::VariantArray)]
+pub enum Job {
+    Scan,
+    Compaction,
+    Sort,
+    Check,
+}
+
+impl Job {
+    pub fn of(op: Op) -> Self {
+        match op {
+            Op::Compact => Self::Compaction,
+            Op::Sort => Self::Sort,
+            _ => Self::Scan,
+        }
+    }
+
+    pub fn of_run(results: &Results) -> Option<Self> {
+        Op::from_saved(&results.cases.first()?.point.op).map(Self::of)
+    }
+
+    /// Its first settings, which keep what the last job's have to say of the machine.
+    pub fn settings_after(self, last: &Settings) -> Settings {
+        let op = match self {
+            Self::Compaction => Op::Compact,
+            Self::Sort => Op::Sort,
+            Self::Scan | Self::Check => Op::Plus,
+        };
+        let takes_buffers = |&scope: &Scope| workload::outline_of(scope, op).has(Axis::Size);
+        let scope = Scope::choices(&[]).into_iter().find(takes_buffers);
+        let mut settings = last.clone();
+        settings.kernel.clear();
+        settings.loops = None;
+        let axes = &mut settings.axes;
+        axes.op = vec![op];
+        axes.scope = vec![scope.filter(|_| !op.is_scan()).unwrap_or(Scope::Subgroup)];
+        axes.ty = vec![Type::U32];
+        axes.items.clear();
+        axes.workgroup.clear();
+        relevance::reset_what_ceased_to_apply(&last.axes, axes);
+        settings
+    }
+}
