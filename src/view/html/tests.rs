@@ -53,6 +53,7 @@ fn a_card_has_its_own_needs_and_those_of_all_stand_once() {
     let page = page_of(&[&situations_run()]);
     let (cards, notes) = page.split_once(r#"<div class="notes">"#).unwrap();
     let (scan, reduction) = cards.split_once("<h3>plus, reduce").unwrap();
+    let (reduction, _) = reduction.split_once("</section>").unwrap();
     let counts = |text| [scan, reduction, notes].map(|part| part.matches(text).count());
     assert_eq!(counts("scanned lane by lane"), [1, 0, 0]);
     assert_eq!(counts("Needs subgroups of 32 lanes"), [0, 0, 1]);

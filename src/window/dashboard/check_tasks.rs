@@ -50,7 +50,7 @@ impl Dashboard {
 
     pub(super) fn show_check(&mut self, ui: &mut Ui) {
         if self.is_choosing_shader {
-            return theme::card(ui, |ui| self.ask_for_shader(ui));
+            return theme::card(ui, |ui| drop(ui.vertical(|ui| self.ask_for_shader(ui))));
         }
         let is_stale = self.progress.is_some();
         match self.check.as_mut().and_then(|it| it.show(ui, is_stale)) {

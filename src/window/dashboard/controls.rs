@@ -15,7 +15,8 @@ use crate::view::command;
 use crate::{files, workload};
 
 /// The axes that people change most. The rest follow in the table's order.
-const FIRST: [Axis; 3] = [Axis::Op, Axis::Scan, Axis::Items];
+const FIRST_FOR_SCANS: &[Axis] = &[Axis::Op, Axis::Scan, Axis::Items];
+const FIRST_FOR_OTHERS: &[Axis] = &[Axis::Size, Axis::Type, Axis::Values, Axis::Bits, Axis::Keys];
 
 pub fn show(ui: &mut Ui, dashboard: &mut Dashboard) {
     if let Some(why) = &dashboard.why_no_runs {
@@ -58,12 +59,16 @@ fn kernels(ui: &mut Ui, settings: &mut Settings) {
 fn axis_rows(ui: &mut Ui, settings: &mut Settings, machine: &Machine) {
     let before = settings.axes.clone();
     let axes = &mut settings.axes;
-    for axis in FIRST {
+    let first = match has_scans(axes) {
+        true => FIRST_FOR_SCANS,
+        false => FIRST_FOR_OTHERS,
+    };
+    for &axis in first {
         axis_row(ui, axis, axes, machine);
     }
     let variants = Variant::value_variants();
     toggles(ui, "Variant", &mut settings.variant, variants, None);
-    for axis in axes::without(AXES, &FIRST) {
+    for axis in axes::without(AXES, first) {
         axis_row(ui, axis, axes, machine);
     }
     relevance::reset_what_ceased_to_apply(&before, axes);
@@ -72,13 +77,17 @@ fn axis_rows(ui: &mut Ui, settings: &mut Settings, machine: &Machine) {
     }
 }
 
+fn has_scans(axes: &Axes) -> bool {
+    axes.op.iter().any(|op| op.is_scan())
+}
+
 /// With the values that the machine and the job can take.
 fn axis_row(ui: &mut Ui, axis: Axis, axes: &mut Axes, machine: &Machine) {
     if !relevance::has_control(axis, axes) {
         return;
     }
     let has_buffers = workload::any_has(axes, Axis::Size);
-    let has_scans = axes.op.iter().any(|op| op.is_scan());
+    let has_scans = has_scans(axes);
     let missing = machine.tools.missing();
     match axis {
         Axis::Op => some_toggles(ui, axis, &mut axes.op, |op| op.is_scan()),

@@ -13,7 +13,7 @@ use crate::results::file::Device;
 pub fn show(ui: &mut Ui, dashboard: &mut Dashboard, controls_open: bool) {
     ui.horizontal(|ui| {
         ui.scope(|ui| dashboard.show_jobs(ui));
-        ui.add_space(6.0);
+        ui.separator();
         title(ui, dashboard);
     });
     ui.horizontal(|ui| {
@@ -39,8 +39,10 @@ pub fn show(ui: &mut Ui, dashboard: &mut Dashboard, controls_open: bool) {
 /// The shown run's device, which a saved run brings with it; or else the one that will run.
 fn title(ui: &mut Ui, dashboard: &Dashboard) {
     let shown = &dashboard.runs.shown;
+    let shows_run = !dashboard.is_doing(Job::Check);
+    let file = shown.file.as_ref().filter(|_| shows_run);
     let own = dashboard.machine.as_ref().map(|it| Device::of(&it.device));
-    let device = match shown.file {
+    let device = match file {
         Some(_) => shown.results.about.device.clone(),
         None => own,
     };
@@ -50,10 +52,10 @@ fn title(ui: &mut Ui, dashboard: &Dashboard) {
         facts.push(device.driver.clone());
         facts.extend((!widths.is_empty()).then(|| format!("{} lanes", widths.join(", "))));
     }
-    facts.push(dashboard.view.compilers.clone());
-    facts.extend(shown.file.iter().map(|name| format!("from {name}")));
+    facts.extend(shows_run.then(|| dashboard.view.compilers.clone()));
+    facts.extend(file.map(|name| format!("from {name}")));
     facts.retain(|fact| !fact.is_empty());
-    let name = match (&device, &shown.file) {
+    let name = match (&device, file) {
         (Some(device), _) => &device.name,
         (None, Some(_)) => "No device",
         (None, None) => "Opening the device…",

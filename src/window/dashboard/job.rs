@@ -36,7 +36,7 @@ impl Job {
             Self::Scan | Self::Check => Op::Plus,
         };
         let takes_buffers = |&scope: &Scope| workload::outline_of(scope, op).has(Axis::Size);
-        let scope = Scope::choices(&[]).into_iter().find(takes_buffers);
+        let scope = Scope::choices(&[]).into_iter().rfind(takes_buffers);
         let mut settings = last.clone();
         settings.kernel.clear();
         settings.loops = None;

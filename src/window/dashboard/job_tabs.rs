@@ -1,10 +1,10 @@
 //! Turning from one job to another.
 
-use egui::Ui;
+use egui::{RichText, Ui};
 use strum::VariantArray;
 
 use super::job::Job;
-use super::{Action, Dashboard, relevance, widgets};
+use super::{Action, Dashboard, relevance};
 
 impl Dashboard {
     /// A command line can ask for several at once.
@@ -18,7 +18,8 @@ impl Dashboard {
     pub(super) fn show_jobs(&mut self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing.x = 4.0;
         for &job in Job::VARIANTS {
-            if widgets::option(ui, self.is_doing(job), &job.to_string()) {
+            let name = RichText::new(job.to_string()).size(15.0);
+            if ui.selectable_label(self.is_doing(job), name).clicked() {
                 self.turn_to(job);
             }
         }

@@ -69,7 +69,7 @@ pub struct Fit<'a> {
 pub fn fit<'a>(ui: &Ui, columns: &'a [Column], gap: f32) -> Fit<'a> {
     let measured = columns.iter().map(|column| (column, column.width(ui)));
     let (extras, mut shown): (Vec<_>, Vec<_>) = measured.partition(|it| it.0.role == Role::Extra);
-    let mut room = ui.available_width() - shown.iter().map(|it| it.1 + gap).sum::<f32>();
+    let mut room = ui.available_width() + gap - shown.iter().map(|it| it.1 + gap).sum::<f32>();
     let mut folded = 0;
     while room < 0.0 && shown[0].0.role == Role::Axis {
         let (column, width) = shown.remove(0);
