@@ -128,6 +128,8 @@ fn every_form() -> BTreeSet<String> {
             forms.extend(acrosses.map(|across| format!("{lanes}{order}{across}")));
         }
     }
+    // NVIDIA's driver can miscompile these.
+    forms.retain(|form| !(form.starts_with("predicated") && form.ends_with(".native")));
     forms
 }
 
