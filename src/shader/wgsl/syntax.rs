@@ -37,7 +37,7 @@ impl<'a> Type<'a> {
             "int" => Scalar::Int,
             "uint" => Scalar::Uint,
             "float" => Scalar::Float,
-            "float16_t" => Scalar::Half,
+            "half" | "float16_t" => Scalar::Half,
             _ => return None,
         };
         Some(Self::Number(
