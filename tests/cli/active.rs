@@ -51,7 +51,7 @@ fn every_compiler_scans_the_active_lanes_alone() {
 fn a_form_that_needs_every_lane_is_skipped_and_never_advised() {
     let sandbox = Sandbox::new();
     let axes = "--op plus --scan exclusive --items 1 --active branch --scope subgroup,workgroup";
-    let flags = "--tune all --elements 4096 --max-time 0.01 --json run.json";
+    let flags = "--tune all --elements 4096 --max-time 0.01 --details --json run.json";
     let ran = sandbox
         .run(&format!("--headless {axes} {flags}"))
         .exits(0)

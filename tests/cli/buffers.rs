@@ -206,7 +206,9 @@ fn a_compaction_writes_indices_and_a_scan_runs_in_place() {
     // A sample of several scans in place is not a sample of one's output.
     let timed =
         format!("--headless {DEVICE} --variant tuned --elements 5000 --max-time 0.01 --loops 3");
-    let ran = sandbox.run(&format!("{timed} --op plus --scan inclusive --in-place on"));
+    let ran = sandbox.run(&format!(
+        "{timed} --op plus --scan inclusive --in-place on --details"
+    ));
     ran.exits(0).says("plus, inclusive, in place");
     let wide = format!(
         "--op compact --type u64 --values u32 --tune search --compiler {}",

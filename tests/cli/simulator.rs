@@ -365,7 +365,7 @@ fn a_kernel_that_the_simulator_cannot_finish_neither_passes_nor_is_advised() {
     let sandbox = Sandbox::new();
     sandbox.write("slow.comp", looping(1000, 1000));
     let ran = sandbox.run(&format!(
-        "--headless {AXES} --variant native --max-time 0.01 --kernel slow.comp --json run.json"
+        "--headless {AXES} --variant native --max-time 0.01 --kernel slow.comp --details --json run.json"
     ));
     let ran = ran
         .exits(3)
