@@ -191,6 +191,7 @@ fn a_saved_format_1_file_opens_whole() {
     for text in [
         include_str!("../../tests/data/format-1.json"),
         include_str!("../../tests/data/situations.json"),
+        include_str!("../../tests/data/format-1-sort.json"),
         BUFFERS,
     ] {
         let mut on_disk: serde_json::Value = serde_json::from_str(text).unwrap();
