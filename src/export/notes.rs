@@ -9,7 +9,7 @@ use crate::model::axes::values::{
     Compiler, Language, Layout, Op, Optimize, Scan, Scope, Type, Variant,
 };
 use crate::model::case::code::Code;
-use crate::model::case::form::{Across, Lanes};
+use crate::model::case::form::{Across, Form, Lanes};
 use crate::model::outcome::notice::CPU_WARNING;
 use crate::model::settings::Mode;
 use crate::results::answer::{self, QUESTION};
@@ -102,7 +102,13 @@ pub fn remarks(export: &Export) -> Vec<Paragraph> {
     } = *export;
     let work = &picked.work;
     let mut notes = Vec::new();
-    if export.results.about.version != env!("CARGO_PKG_VERSION") {
+    let ran = picked.case.form.as_deref().and_then(Form::from_name);
+    if let Some(built) = ran.map(Form::as_built).filter(|&built| Some(built) != ran) {
+        notes.push(format!(
+            "This is {}, and not the form that ran, which NVIDIA's driver can miscompile. Run the case again to time this one.",
+            built.name()
+        ));
+    } else if export.results.about.version != env!("CARGO_PKG_VERSION") {
         notes.push("This is the same form from another version's library. Run the case again to time this one.".into());
     }
     let theirs = export.compiler();

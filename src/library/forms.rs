@@ -150,8 +150,7 @@ pub fn candidates(work: &Work, limits: &Limits) -> Vec<Form> {
             }));
         }
     }
-    // The library makes a tree of those, for the reason in sgb_gather.h.
-    forms.retain(|form| (form.lanes, form.across) != (Lanes::Predicated, Some(Across::Native)));
+    forms.retain(|&form| form == form.as_built());
     forms.retain(|&form| {
         let support = check_support(Code::Tuned(form), work, limits);
         matches!(support, Ok(()) | Err(Unsupported::NeedsEveryLane))

@@ -24,7 +24,7 @@ impl CaseRecord {
     /// None for a kernel file, and for code that no run of this version could have had.
     pub fn code(&self, work: &Work) -> Option<Code> {
         let code = match (Variant::of_name(&self.variant)?, &self.schedule) {
-            (Variant::Tuned, _) => Code::Tuned(Form::from_name(self.form.as_ref()?)?),
+            (Variant::Tuned, _) => Code::Tuned(Form::from_name(self.form.as_ref()?)?.as_built()),
             (variant, Some(saved)) => {
                 let schedule = Schedule {
                     algorithm: saved.algorithm.parse().ok()?,

@@ -54,6 +54,21 @@ fn only_a_built_in_scan_that_passed_is_exported() {
 }
 
 #[test]
+fn a_saved_form_that_the_library_no_longer_builds_names_its_stand_in() {
+    let header = |form: &str| {
+        let edit = |run: &mut Results, index: usize| {
+            let case = &mut run.cases[index];
+            (case.point.scope, case.form) = ("workgroup".into(), Some(form.into()));
+        };
+        prose(&exported(edit, Language::Glsl).unwrap())
+    };
+    let old = header("predicated.total_first.native");
+    assert!(old.contains("This is predicated.total_first.tree, and not the form that ran"));
+    assert!(!old.contains("subgroup_arithmetic"));
+    assert!(!header("masked.total_first.native").contains("not the form that ran"));
+}
+
+#[test]
 fn a_loser_or_an_untimed_case_is_not_called_a_winner() {
     let slow = after(|case| case.samples_ns.iter_mut().for_each(|ns| *ns *= 9)).unwrap();
     assert!(prose(&slow).contains("and did not win. Verdict ship emulated"));

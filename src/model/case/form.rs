@@ -75,6 +75,15 @@ impl Form {
         (form.name() == name).then_some(form)
     }
 
+    /// The form that the library builds for this one. sgb_gather.h says why they can differ.
+    pub fn as_built(self) -> Self {
+        let across = match (self.lanes, self.across) {
+            (Lanes::Predicated, Some(Across::Native)) => Some(Across::Tree),
+            (_, across) => across,
+        };
+        Self { across, ..self }
+    }
+
     /// Lower for a form with less code and fewer tricks in it.
     pub fn intricacy(&self) -> impl Ord + use<> {
         let lanes = match self.lanes {
