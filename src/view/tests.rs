@@ -187,6 +187,19 @@ fn tables_fit_100_columns_even_when_every_axis_varies() {
 }
 
 #[test]
+fn a_run_on_a_cpu_is_called_right_only_if_nothing_went_wrong() {
+    let mut run = saved_run();
+    run.about.device.as_mut().unwrap().kind = "cpu".into();
+    let text = |run: &Results| terminal::render(run, Width(1000), false, None);
+    assert!(text(&run).contains("Every result is right on this driver, in 12 cases."));
+    run.about.partial = true;
+    assert!(text(&run).contains("12 cases passed before the run ended."));
+    let case = &mut run.cases[0];
+    (case.status, case.cause) = (Status::Skipped, Some(Cause::Error));
+    assert!(text(&run).contains("11 cases passed, and 1 failed or had an error"));
+}
+
+#[test]
 fn a_saved_format_1_file_opens_whole() {
     for text in [
         include_str!("../../tests/data/format-1.json"),

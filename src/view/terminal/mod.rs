@@ -9,8 +9,8 @@ use std::path::Path;
 use super::grid::fitted;
 use super::{command, facts, problems, table};
 use crate::model::axes::Axis;
-use crate::model::outcome::Status;
 use crate::model::outcome::timing::{Situation, Stop};
+use crate::model::outcome::{Cause, Status};
 use crate::results::file::{Device, Results};
 use crate::results::record::CaseRecord;
 use crate::results::rows::{self, Row};
@@ -71,9 +71,15 @@ fn is_on_cpu(results: &Results) -> bool {
 /// In place of advice that nobody should follow.
 fn what_a_cpu_tells(results: &Results, width: Width, file: Option<&Path>) -> String {
     let passed = counted(results.count(Status::Pass), "case");
-    let outcome = match results.count(Status::Fail) {
+    let went_wrong = |case: &&CaseRecord| case.cause().is_some_and(|it| it != Cause::Unsupported);
+    let outcome = match results.cases.iter().filter(went_wrong).count() {
+        0 if results.about.partial => {
+            format!("On this driver, {passed} passed before the run ended.")
+        }
         0 => format!("Every result is right on this driver, in {passed}."),
-        failed => format!("On this driver, {passed} passed and {failed} failed, as listed below."),
+        others => format!(
+            "On this driver, {passed} passed, and {others} failed or had an error: see below."
+        ),
     };
     let next = "Only a GPU can tell what to ship. Install its Vulkan driver and run this again: \
                 `subgroup-bench devices` lists what Vulkan finds, and --device picks one.";
