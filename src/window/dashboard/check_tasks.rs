@@ -26,7 +26,18 @@ impl Dashboard {
     /// Returns whether one was open.
     pub(super) fn close_check(&mut self) -> bool {
         self.is_choosing_shader = false;
-        self.check.take().is_some()
+        let was_open = self.check.is_some();
+        self.left_check = self.check.take().or(self.left_check.take());
+        was_open
+    }
+
+    /// Its files may have changed meanwhile.
+    pub(super) fn return_to_check(&mut self) {
+        if let Some(left) = self.left_check.take().filter(|_| self.check.is_none()) {
+            self.check = Some(left);
+            self.action = Some(Action::Check);
+        }
+        self.is_choosing_shader = self.check.is_none();
     }
 
     pub fn checked_file(&self) -> Option<&Path> {

@@ -81,6 +81,9 @@ impl Dashboard {
 
     /// It replaces a kernel of the same name, and its comments choose the cases.
     fn add_kernel(&mut self, path: &Path) -> Result<()> {
+        if !self.is_doing(Job::Scan) {
+            self.select_cases_of(Job::Scan);
+        }
         let mut settings = self.settings.clone();
         let name = user::name_of(path);
         settings.kernel.retain(|other| user::name_of(other) != name);

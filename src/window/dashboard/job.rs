@@ -28,6 +28,14 @@ impl Job {
         Op::from_saved(&results.cases.first()?.point.op).map(Self::of)
     }
 
+    /// These settings, without the operators of other jobs.
+    pub fn part_of(self, all: &Settings) -> Settings {
+        let mut own = all.clone();
+        own.axes.op.retain(|&op| Self::of(op) == self);
+        relevance::reset_what_ceased_to_apply(&all.axes, &mut own.axes);
+        own
+    }
+
     /// Its first settings, which keep what the last job's have to say of the machine.
     pub fn settings_after(self, last: &Settings) -> Settings {
         let op = match self {
@@ -39,6 +47,7 @@ impl Job {
         let scope = Scope::choices(&[]).into_iter().rfind(takes_buffers);
         let mut settings = last.clone();
         settings.kernel.clear();
+        settings.always.clear();
         settings.loops = None;
         let axes = &mut settings.axes;
         axes.op = vec![op];

@@ -4,7 +4,7 @@ use egui::{RichText, Ui};
 use strum::VariantArray;
 
 use super::job::Job;
-use super::{Action, Dashboard, relevance};
+use super::{Action, Dashboard};
 
 impl Dashboard {
     /// A command line can ask for several at once.
@@ -27,8 +27,7 @@ impl Dashboard {
 
     fn turn_to(&mut self, job: Job) {
         if job == Job::Check {
-            self.is_choosing_shader = self.check.is_none();
-            return;
+            return self.return_to_check();
         }
         if self.close_check() {
             self.action = Some(Action::Stop);
@@ -46,22 +45,18 @@ impl Dashboard {
     }
 
     /// Each job gets its settings back as they were left.
-    fn select_cases_of(&mut self, job: Job) {
-        let ops = &self.settings.axes.op;
-        if ops.iter().all(|&op| Job::of(op) == job) {
-            return;
+    pub(super) fn select_cases_of(&mut self, job: Job) {
+        let last = self.settings.clone();
+        for &op in &last.axes.op {
+            let own = Job::of(op);
+            self.left_settings.insert(own, own.part_of(&last));
         }
-        if self.is_doing(job) {
-            let before = self.settings.axes.clone();
-            let axes = &mut self.settings.axes;
-            axes.op.retain(|&op| Job::of(op) == job);
-            return relevance::reset_what_ceased_to_apply(&before, axes);
+        let left = self.left_settings.remove(&job);
+        self.settings = left.unwrap_or_else(|| job.settings_after(&last));
+        if !last.kernel.is_empty() && self.settings.kernel.is_empty() {
+            // They are no longer watched.
+            self.runs.outdate_kernels();
         }
-        let last_job = Job::of(ops[0]);
-        let left = self.other_jobs.remove(&job);
-        let settings = left.unwrap_or_else(|| job.settings_after(&self.settings));
-        let last = std::mem::replace(&mut self.settings, settings);
-        self.other_jobs.insert(last_job, last);
         self.fill_in_defaults();
     }
 }

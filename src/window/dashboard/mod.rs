@@ -94,7 +94,7 @@ pub struct Dashboard {
     pub settings: Settings,
     pub action: Option<Action>,
     /// What they selected for the jobs that the user has turned away from.
-    other_jobs: HashMap<job::Job, Settings>,
+    left_settings: HashMap<job::Job, Settings>,
     machine: Option<Machine>,
     why_no_runs: Option<String>,
     /// The share that is done, and what is being done.
@@ -105,6 +105,8 @@ pub struct Dashboard {
     runs: runs::Runs,
     /// Shown in place of the runs.
     check: Option<check::Check>,
+    /// The one that the user has turned away from.
+    left_check: Option<check::Check>,
     /// Whether the page asks for a file to check.
     is_choosing_shader: bool,
     /// A file that would take an unsaved run's place, until the user decides.

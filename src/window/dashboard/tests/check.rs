@@ -69,4 +69,8 @@ fn its_fields_are_the_flags_and_its_findings_stand_in_for_the_run_until_it_is_cl
     assert_eq!(click_job(&mut ui, "Scan"), Some(Action::Stop));
     ui.get_by_label_contains("12 passed");
     assert!(ui.state().watched_files().is_empty());
+
+    assert_eq!(click_job(&mut ui, "Check"), Some(Action::Check));
+    let (again, _) = ui.state_mut().start_check().unwrap();
+    assert_eq!(again.groups, Some([8, 2, 1]));
 }

@@ -86,6 +86,41 @@ fn what_the_command_line_mixed_or_set_in_vain_can_be_undone() {
 }
 
 #[test]
+fn each_part_of_a_mixed_selection_is_kept() {
+    let mut ui = opened(Kind::Discrete);
+    ui.state_mut().settings = settings("--scope device --op plus,compact --size 2^20");
+    click_job(&mut ui, "Compaction");
+    click_job(&mut ui, "Scan");
+    let flags = ui.state().settings.axes.to_flags();
+    assert!(
+        flags.starts_with("--scope device --op plus ") && flags.ends_with("--size 1048576"),
+        "{flags}"
+    );
+}
+
+#[test]
+fn a_kernel_belongs_to_the_scans_and_is_stale_once_it_has_gone_unwatched() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.hlsl");
+    std::fs::write(
+        &path,
+        "void custom_scan(inout Element items[ITEMS], uint lane) {}",
+    )
+    .unwrap();
+    let mut ui = opened(Kind::Discrete);
+    click_job(&mut ui, "Sort");
+    ui.state_mut().perform(FileTask::OpenKernel, &path, false);
+    assert_eq!(ui.state().settings.axes.op, [Op::Plus]);
+
+    tell(&mut ui, beginning(3));
+    click_job(&mut ui, "Scan");
+    assert!(!shows(&ui, "Stale"));
+    click_job(&mut ui, "Sort");
+    click_job(&mut ui, "Scan");
+    assert!(shows(&ui, "before a change of kernel"));
+}
+
+#[test]
 fn a_saved_run_brings_its_job_with_it() {
     let mut ui = opened(Kind::Discrete);
     let mut results = saved_run();
