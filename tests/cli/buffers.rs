@@ -215,7 +215,7 @@ fn a_compaction_writes_indices_and_a_scan_runs_in_place() {
         compilers()
     );
     sandbox
-        .run(&format!("{timed} {wide}"))
+        .run(&format!("{timed} {wide} --details"))
         .exits(0)
         .says("compact, as indices");
 }
