@@ -156,7 +156,10 @@ impl Dashboard {
             Update::KernelChanged => self.runs.outdate_kernels(),
             Update::Checked(outcome) => self.end_check(outcome.map(|it| it.map(|report| *report))),
             Update::Starting => {
-                self.close_check();
+                // The first run starts by itself, and the user may have turned to a check by then.
+                if !self.is_choosing_shader {
+                    self.close_check();
+                }
                 self.warnings.start_run();
                 self.runs.expect(&self.settings);
                 (self.progress, self.outcome) = (Some((0.0, "starting".into())), None);

@@ -121,6 +121,14 @@ fn a_kernel_belongs_to_the_scans_and_is_stale_once_it_has_gone_unwatched() {
 }
 
 #[test]
+fn a_run_that_starts_by_itself_leaves_the_user_at_the_check() {
+    let mut ui = opened(Kind::Discrete);
+    click_job(&mut ui, "Check");
+    tell(&mut ui, beginning(3));
+    assert!(shows(&ui, "Check a shader of your own"));
+}
+
+#[test]
 fn a_saved_run_brings_its_job_with_it() {
     let mut ui = opened(Kind::Discrete);
     let mut results = saved_run();
