@@ -1,4 +1,4 @@
-//! Our own exports for whole buffers, as jobs with nothing assumed.
+//! Our own exports, as jobs with nothing assumed.
 
 use std::fmt::Write;
 
@@ -291,4 +291,40 @@ fn a_fault_planted_in_the_protocol_between_workgroups_is_found() {
             .exits(1)
             .says(text);
     }
+}
+
+#[test]
+fn a_scan_that_needs_every_lane_is_found_out_where_some_have_left() {
+    let checked = |active: &str, form: &str| {
+        let sandbox = Sandbox::new();
+        let axes = format!("--op plus --scan inclusive --items 1 --subgroup 32 --active {active}");
+        sandbox
+            .run(&format!(
+                "compile {axes} --tune all --out modules --json run.json"
+            ))
+            .exits(0);
+        let cases = sandbox.cases("run.json");
+        let id = text(cases.iter().find(|it| it["form"] == form).unwrap(), "id");
+        sandbox
+            .run(&format!(
+                "export run.json --case {id} --name it --lang hlsl"
+            ))
+            .exits(0);
+        sandbox.write(
+            "odd.hlsl",
+            r#"#include "it.hlsli"
+            StructuredBuffer<uint> counts;
+            RWStructuredBuffer<uint> sums;
+            [numthreads(128, 1, 1)] void main(uint3 thread : SV_DispatchThreadID) {
+                const SgbLane lane = sgb_lane(WaveGetLaneIndex(), 1u);
+                if (counts[thread.x] % 2 == 0) return;
+                sums[thread.x] = it_subgroup_scan(counts[thread.x], lane);
+            }"#,
+        );
+        sandbox.run("check odd.hlsl --any-value sums --no-device")
+    };
+    checked("all", "predicated")
+        .exits(1)
+        .says("an undefined value");
+    checked("return", "sparse").exits(0);
 }
