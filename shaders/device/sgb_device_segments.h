@@ -1,6 +1,9 @@
 // A tile with segments. Each subgroup works out what comes before each part within its block, and the items are scanned
 // as they are stored.
 
+// These gain nothing on an H200: rows of 64 bytes, scanning a lane's items before its heads are known, and branching
+// around a subgroup that has no head.
+
 SgbSpan sgb_total_of_block(inout SgbHeld held, uint tile, uint count, SgbLane lane) {
     sgb_gather_heads(held, tile, count, lane);
     SgbSpan before = SGB_NO_TOTAL;

@@ -1,6 +1,9 @@
 // Every subgroup works out its own carry, so nobody waits for one subgroup to do it for all. Each lane reads one
 // subgroup's total, and the lanes are reduced.
 
+// On an H100, it gains nothing for every lane to read every total, or to publish partial totals before the last
+// shuffles.
+
 SGB_STATIC const uint sgb_takes = sgb_subgroups;
 
 // A lane with nothing to take reads one more slot, which holds the identity. Its address is loop-invariant, and a

@@ -1,6 +1,8 @@
 // What a lane does with its own items. sgb_prepare gives their total, and sgb_finish their results, given the lane's
 // carry. SGB_RESULT is what an item becomes: the scan `before` it, or `through` it.
 
+// Forcing each item's add into a multiply-add gains nothing on an H100.
+
 #if SGB_KIND == SGB_EXCLUSIVE
 #define SGB_RESULT before
 #else

@@ -1,5 +1,9 @@
 // Scans of one value in each lane, where all are active: Kogge-Stone for scans, and a butterfly for reductions.
 
+// A first step that shuffles by exclusive-or with half the width would be as fast as one that reads an undefined value.
+// But it is defined only in a full subgroup, and a test for that costs up to 15% on an H100. These gain nothing there:
+// a native reduction in place of the last shuffle, and a Sklansky network, over all lanes or over the active ones.
+
 #if !SGB_NATIVE_INCLUSIVE
 
 // One Kogge-Stone step: each lane takes the value from `distance` lanes below, if that is within its reach.

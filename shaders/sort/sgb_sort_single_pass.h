@@ -1,6 +1,11 @@
 // A single pass for each digit, after Onesweep (Adinets and Merrill, 2022). Zero the start of the state. Then dispatch
 // phase 0 of pass 0, with any count of workgroups, and phase 1 of each pass, with a barrier before each dispatch.
 
+// On an H200, Vulkan gives a multiprocessor 48 KiB of shared memory in all. So one workgroup runs on each, and waits
+// for bins in random banks. These gain at most 5% there: keeping each key beside its value between passes, writing rows
+// that start on 32 bytes, writing a tile while the next is ranked, two workgroups on each multiprocessor, workgroups of
+// 384 to 1,024, a fixed order of tiles, and polling up to 16 tiles at once.
+
 // Counts the digits of every pass, and clears the first pass's bank.
 void sgb_count_digits(sgb_dispatch sort, uint group, SgbLane lane) {
     const SgbRun run = sgb_run_of(group, sort);

@@ -23,7 +23,8 @@ const HISTORY: usize = 512;
 const TOLERANCE: f64 = 0.005;
 const TOLERANCE_IN_NOISE: f64 = 3.0;
 /// Heating gives up after this long without a gain: at the start of a run, for a shortfall that
-/// would mark a figure, and for a smaller one. An H100 changes its clock every 0.2 s.
+/// would mark a figure, and for a smaller one. An H100 changes its clock every 0.2 s. It also
+/// drops 0.75% when it warms up, and waiting that out would more than double a default run.
 const FIRST_PATIENCE_NS: f64 = 0.5e9;
 const PATIENCE_NS: f64 = 1e9;
 const SHORT_PATIENCE_NS: f64 = 0.1e9;
