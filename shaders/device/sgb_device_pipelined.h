@@ -1,8 +1,9 @@
 // A single pass for large buffers. Dispatch about as many workgroups as the device runs at once; any count from 1 is
 // right. The tickets decide how totals are grouped, so floats may round differently each time.
 
-// These gain nothing on an H100 or an H200: non-temporal hints, a fixed order of tiles, prefetching, drawing the next
-// ticket early, polling several words at once, storing early, and staging the loads in shared memory.
+// These gain nothing on an H100: non-temporal hints, a fixed order of tiles, prefetching, polling several words at
+// once, storing early, staging whole tiles in shared memory, and ten other shapes of tile at 2^24 elements. With
+// segments or wide types, nor do prefetching, drawing the next ticket early and staging the loads, on an H200.
 
 // Whether a lookback starts before the next tile has arrived. That gains a compaction, or a tile of 64 KiB, up to 13% on
 // an H200. It costs a scan of smaller tiles up to 28%.
