@@ -86,7 +86,7 @@ pub fn inputs(trial: &Trial) -> Vec<InputBuffer> {
         element: Element(&[Scalar::U8]),
         length: trial.work.elements,
         tile: 1,
-        part: Box::new(move |part: Range<u32>| part.map(|it| heads.at(it).into()).collect()),
+        part: Box::new(move |part: Range<u32>| part.map(|it| u8::from(heads.at(it))).collect()),
     };
     let fill = Loading::ByKernel(Helper("heads_fill", Vec::new()), constants);
     let input = |(elements, loading)| InputBuffer {
