@@ -142,7 +142,16 @@ pub fn expect(
                 listed_names(buffers.iter().map(|it| &it.name))
             )));
         };
-        buffers[place].expect = Some(expect.clone());
+        let own = &mut buffers[place].expect;
+        if own
+            .as_ref()
+            .is_some_and(|it| !matches!(it, Expect::Any | Expect::AnyOrder))
+        {
+            return Err(Place(flag.into()).refuse(format!(
+                "the job has an `expect` for `{name}`, which this would turn off; remove one of them"
+            )));
+        }
+        *own = Some(expect.clone());
     }
     Ok(())
 }

@@ -91,6 +91,17 @@ impl Shape {
         }
     }
 
+    /// Whether it has a list that is longer than any vector.
+    pub fn has_array(&self) -> bool {
+        match self {
+            Self::Scalar(_) | Self::Address(_) => false,
+            Self::List {
+                element, length, ..
+            } => length.is_none_or(|it| it > 4) || element.has_array(),
+            Self::Struct(members) => members.iter().any(|it| it.shape.has_array()),
+        }
+    }
+
     pub fn has_address(&self) -> bool {
         match self {
             Self::Scalar(_) => false,

@@ -327,7 +327,7 @@ impl Words<'_> {
         );
         let help = match (kind, &reordered[..]) {
             (_, [_, ..]) => Some(format!(
-                "The two runs have the same words in other places. If that is meant, as when an atomic \
+                "The two runs have the same elements in other places. If that is meant, as when an atomic \
                  hands the places out, give --any-order {}.",
                 reordered.join(",")
             )),

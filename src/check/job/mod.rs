@@ -5,6 +5,7 @@ mod expected;
 pub mod findings;
 pub mod merging;
 pub mod outputs;
+mod reordered;
 mod rig;
 pub mod tolerance;
 

@@ -1,11 +1,12 @@
 //! What a run of a job leaves in its buffers, against another run or against what the job expects.
 
-use super::expected::{rank, worked_out};
+use super::expected::worked_out;
+use super::reordered::Reordering;
 use super::tolerance::{Leeway, Tolerance};
 use crate::job::Job;
 use crate::job::asked::keys::Expect;
 use crate::job::buffer::Buffer;
-use crate::model::shape::{Number, Scalar, Shape, bits_at};
+use crate::model::shape::{Shape, bits_at};
 use crate::simulate::watched::Marks;
 
 /// A buffer that no dispatch writes has no words, and a device gives no marks.
@@ -25,23 +26,8 @@ pub struct Difference {
     /// In the one, and in the other.
     pub values: [String; 2],
     pub count: u64,
-    /// Whether the two hold the same numbers, in other places.
+    /// Whether the two hold the same elements, in other places.
     pub is_reordered: bool,
-}
-
-/// Each of its numbers, by kind and then by value.
-fn sorted(buffer: &Buffer, words: &[u32], has_raw_floats: bool) -> Vec<(Scalar, u64)> {
-    let mut all = Vec::new();
-    buffer.visit(|at, mut scalar| {
-        let bits = bits_at(words, at as usize, scalar.width).unwrap_or(0);
-        // Where words change places, only their looks can tell.
-        if has_raw_floats && scalar.width == 32 && f32::from_bits(bits as u32).is_normal() {
-            scalar.number = Number::Float;
-        }
-        all.push((scalar, bits));
-    });
-    all.sort_unstable_by_key(|&(it, bits)| (it.number as u8, it.width, rank(it, bits)));
-    all
 }
 
 /// `marks` are those of a simulated run.
@@ -68,9 +54,12 @@ fn difference(
         }
     });
     let (byte, scalar, values) = first?;
-    let [one, other] = both.map(|words| sorted(buffer, words, has_raw_floats));
-    let mut pairs = one.into_iter().zip(other);
-    let is_reordered = pairs.all(|(a, b)| a.0 == b.0 && tolerance.agree(a.0, a.1, b.1));
+    let reordering = Reordering {
+        buffer,
+        tolerance: &tolerance,
+        has_raw_floats,
+    };
+    let is_reordered = reordering.explains(both);
     (!is_reordered || buffer.expect != Some(Expect::AnyOrder)).then(|| Difference {
         buffer: place,
         byte,

@@ -104,6 +104,30 @@ fn a_result_that_changes_with_the_order_is_a_finding_unless_that_is_meant() {
 }
 
 #[test]
+fn in_any_order_a_record_keeps_its_members_together() {
+    let appends = |members: &str, body: &str| {
+        let buffers = format!(
+            "struct Record {{ {members} }}; layout(binding = 2) buffer Counter {{ uint count; }}; \
+             layout(binding = 3) buffer Records {{ Record records[]; }};"
+        );
+        glsl(
+            &buffers,
+            &format!("const uint at = atomicAdd(count, 1u); {body}"),
+        )
+    };
+    let (pair, flag) = ("uint first, second;", "--any-order records");
+    is_clean(&appends(pair, "records[at] = Record(id, 7u * id);"), flag);
+    let mixed = "records[at].first = id; records[id].second = 7u * id;";
+    finds("order", &appends(pair, mixed), flag);
+
+    // The first members tie but for their rounding, which changes their order.
+    let close = "records[at] = Record(1.0 + 1e-7 * float(at % 8u), float(id));";
+    is_clean(&appends("float depth, size;", close), flag);
+    let lists = "records[at % 2u].ids[at / 2u] = id;";
+    is_clean(&appends("uint ids[256];", lists), flag);
+}
+
+#[test]
 fn an_update_that_is_lost_only_where_workgroups_interleave_is_found() {
     let body = "if (own != 0u) return;\n\
         atomicExchange(results[0], atomicAdd(results[0], 0u) + 1u);";

@@ -36,6 +36,12 @@ fn a_job_finds_output_that_is_wrong_or_never_written() {
         .exits(1)
         .says("`offsets[0]` is 0, and the inclusive sum of `counts` is");
     with("fill = \"random\", max = 255", "fill = \"index\"").exits(0);
+    for flag in ["--any-order", "--any-value"] {
+        sandbox
+            .run(&format!("check prefix_sum.toml {flag} offsets"))
+            .exits(2)
+            .says("the job has an `expect` for `offsets`");
+    }
 
     let sums = (0..1000u32).map(|index| index * index.saturating_sub(1) / 2);
     let mut sums = Vec::from_iter(sums);
