@@ -70,7 +70,7 @@ pub fn bind(dispatch: &mut Dispatch, bind: &[Pair], buffers: &[BufferKeys]) -> R
         dispatch.buffers.push(buffer.ok_or_else(|| {
             let name = &need.names[0];
             dispatch.place.refuse(format!(
-                "nothing is bound to the shader's `{name}`: add it to [buffers], or give it one with `bind`{}",
+                "nothing is bound to the shader's `{name}`: add it to [buffers], or give it one with `bind = {{ {name} = \"BUFFER\" }}`{}",
                 nearest_buffer(name)
             ))
         })?);

@@ -51,6 +51,8 @@ pub struct Buffer {
     pub number_type: Option<NumberType>,
     pub elements: u64,
     pub fill: Fill,
+    /// The one that the job gave its random numbers.
+    pub max: Option<f64>,
     /// Whether a job gave it no fill, so that it holds only what is written there.
     pub is_result: bool,
     pub expect: Option<Expect>,
@@ -163,6 +165,7 @@ impl Buffer {
             view,
             elements,
             fill,
+            max: keys.max,
             expect: keys
                 .expect
                 .clone()
@@ -179,6 +182,17 @@ impl Buffer {
     pub fn started(&self, is_randomized: bool) -> &[u32] {
         let random = self.random_start.as_ref().filter(|_| is_randomized);
         random.unwrap_or(&self.start)
+    }
+
+    /// The bound of its random numbers, unless integers and floats each have their own.
+    pub fn random_bound(&self) -> Option<f64> {
+        let scalars = self.view.scalars();
+        let is_float = |(_, it): &(u64, Scalar)| it.number == Number::Float;
+        let usual = match scalars.iter().any(is_float) {
+            true => scalars.iter().all(is_float).then_some(1.0),
+            false => Some(USUAL_MAX as f64),
+        };
+        self.max.or(usual)
     }
 
     pub fn bytes(&self) -> u64 {

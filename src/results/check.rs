@@ -7,6 +7,8 @@ use crate::model::outcome::{Cause, Status};
 
 /// The value of a report's `command`.
 pub const COMMAND: &str = "check";
+/// The `expect` of a buffer that is never compared.
+pub const ANYTHING: &str = "anything";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Report {
@@ -116,6 +118,12 @@ pub struct Time {
 }
 
 impl Report {
+    /// Whether it has outputs, all of which may hold anything.
+    pub fn compared_nothing(&self) -> bool {
+        let mut expected = self.buffers.iter().flat_map(|it| &it.expect).peekable();
+        expected.peek().is_some() && expected.all(|it| it == ANYTHING)
+    }
+
     /// Whether it has all that an earlier one had to tell. The simulator's findings can be had again.
     pub fn supersedes(&self, old: &Self) -> bool {
         let label = |report: &Self| report.device.as_ref().map(Device::label);

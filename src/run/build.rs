@@ -157,7 +157,7 @@ fn not_built(
 fn hint(diagnostics: &str) -> &'static str {
     if diagnostics.contains("custom_scan'") {
         "\nThe file must define `void custom_scan(inout Element items[ITEMS], uint lane)`. With --segments, \
-         `bool heads[ITEMS]` comes before `lane`."
+         `bool heads[ITEMS]` comes before `lane`. For a whole shader, use `subgroup-bench check FILE`."
     } else if diagnostics.contains("scan") && diagnostics.contains(".hlsli'") {
         "\nThe library is sgb_scan.h. Version 0.1's scan_*.hlsli and *_scan.hlsli are no longer built in."
     } else {

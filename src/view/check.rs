@@ -35,8 +35,12 @@ pub fn where_it_shows(finding: &Finding) -> String {
         "" => String::new(),
         run => format!(" The above is from the run {run}."),
     };
+    let does = match finding.kind {
+        Kind::Width => "differs",
+        _ => "shows",
+    };
     format!(
-        "It shows at {}, which {} GPUs have.{run}",
+        "It {does} at {}, which {} GPUs have.{run}",
         lanes(&finding.widths),
         listed(&gpus)
     )
@@ -58,6 +62,9 @@ pub fn verdict(report: &Report) -> String {
             "{file} fails: {} in {runs}{assumed}.",
             counted(report.findings.len(), "finding")
         ),
+        _ if report.compared_nothing() => format!(
+            "{file} is clean in {runs}{assumed}, but no result was compared: every output may hold anything."
+        ),
         _ => format!("{file} is clean in {runs}{assumed}."),
     }
 }
@@ -67,7 +74,7 @@ pub fn device(report: &Report) -> String {
     let agrees = report.findings.iter().all(|it| it.kind != Kind::Device);
     match (&report.not_run, name) {
         (Some(why), _) => format!("No device ran it: {why}."),
-        (None, Some(name)) if agrees => format!(
+        (None, Some(name)) if agrees && !report.compared_nothing() => format!(
             "{name} gives the same output, at {}.",
             lanes(&report.device_widths)
         ),

@@ -9,7 +9,7 @@ use crate::job::asked::keys::Expect;
 use crate::model::outcome::Cause;
 use crate::model::program::assumption::Assumption;
 use crate::model::program::finding::{self, Gap, Site, Source, Storage};
-use crate::results::check::{Finding, Kind, Side};
+use crate::results::check::{ANYTHING, Finding, Kind, Side};
 use crate::text::{counted, listed_names};
 
 #[derive(Clone, Copy)]
@@ -332,10 +332,15 @@ impl Words<'_> {
                 reordered.join(",")
             )),
             (Kind::Order, []) => Some(format!(
-                "If any such result is right, give --any-value {}.",
+                "Atomics never race, so look for two that need a barrier between them, as when shared \
+                 counts are cleared, added to and read. If any such result is right, give --any-value {}.",
                 names.join(",")
             )),
-            _ => None,
+            _ => Some(format!(
+                "The others are held to the run at {} lanes, which may itself be the wrong one. A job \
+                 with an `expect` tells which widths are right.",
+                ways[1].width
+            )),
         };
         Finding {
             help,
@@ -358,7 +363,7 @@ pub fn numbers_are(count: u64) -> String {
 pub fn expectation(expect: Option<&Expect>) -> String {
     match expect {
         None => "the same in every run".into(),
-        Some(Expect::Any) => "anything".into(),
+        Some(Expect::Any) => ANYTHING.into(),
         Some(Expect::AnyOrder) => "the same, in any order".into(),
         Some(Expect::File(path)) => format!("the one in {}", path.display()),
         Some(Expect::InclusiveSum(name)) => format!("the inclusive sum of `{name}`"),

@@ -73,7 +73,10 @@ fn record_of(buffer: &Buffer, ended: Option<&Contents>) -> BufferRecord {
         element_bytes: buffer.view.stride,
         fill: match &buffer.fill {
             Fill::Zero => "zeros".into(),
-            Fill::Random => "random".into(),
+            Fill::Random => match buffer.random_bound() {
+                Some(bound) => format!("random, 0 to {bound}"),
+                None => "random".into(),
+            },
             Fill::Index => "indices".into(),
             Fill::Value(value) => value.to_string(),
             Fill::File(path) => path.display().to_string(),

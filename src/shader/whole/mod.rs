@@ -137,6 +137,13 @@ impl Compilation<'_> {
         let entry_point = choose(wanted, &entry_points)?;
         let wave_sizes = declared::wave_sizes(&text, &entry_point);
         let mut names = declared::words(&text);
+        if entry_points.is_empty() && wanted.entry_point.is_none() && names.contains("custom_scan")
+        {
+            let path = wanted.path.display();
+            return Err(bad_input(format!(
+                "{path} is a kernel file, and not a whole shader; check it with --validate --kernel"
+            )));
+        }
         let mut overrides = Vec::new();
         for (name, number) in wanted
             .numbers

@@ -77,7 +77,8 @@ fn a_result_that_changes_with_the_width_names_two_runs_and_the_gpus() {
     let (ran, finding) = finds("width", &glsl("", body), "");
     ran.says("`results[7]` is never written at 64 lanes, and 8 at 32 lanes; 505 numbers are different")
         .says("it.comp:11: note: lane 7 of subgroup 0 in workgroup 0 writes it at 32 lanes")
-        .says("It shows at 64 and 128 lanes, which AMD RDNA, AMD GCN, Qualcomm Adreno and PowerVR GPUs have.");
+        .says("It differs at 64 and 128 lanes, which AMD RDNA, AMD GCN, Qualcomm Adreno and PowerVR GPUs have.")
+        .says("the run at 32 lanes, which may itself be the wrong one");
     assert_eq!(
         (&finding["widths"], &finding["cause"]),
         (&json!([64, 128]), &json!("wrong"))

@@ -46,7 +46,7 @@ fn a_bad_job_names_its_key_and_its_line() {
         (
             "totals = {",
             "total = {",
-            "line 7: nothing is bound to the shader's `totals`: add it to [buffers], or give it one with `bind`; the nearest is `total`",
+            "line 7: nothing is bound to the shader's `totals`: add it to [buffers], or give it one with `bind = { totals = \"BUFFER\" }`; the nearest is `total`",
         ),
         (
             "totals = {",
@@ -143,6 +143,12 @@ fn a_bad_job_names_its_key_and_its_line() {
         .run("check prefix_sum.toml --any-order sums")
         .exits(2)
         .says("--any-order: there is no buffer `sums`");
+    sandbox.run("init mine").exits(0);
+    let ran = sandbox.run("check mine/my_scan.hlsl");
+    ran.exits(2).says("--validate --kernel");
+    let ran =
+        sandbox.run("--validate --op plus --scan inclusive --items 1 --kernel add_totals.comp");
+    ran.exits(2).says("subgroup-bench check FILE");
 }
 
 #[test]

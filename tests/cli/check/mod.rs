@@ -121,7 +121,7 @@ fn a_prefix_sum_and_a_chain_get_the_right_outcomes() {
         (
             &format!("{tiles} --define WAVE32"),
             1,
-            "It shows at 4, 8, 16, 64 and 128 lanes",
+            "It differs at 4, 8, 16, 64 and 128 lanes",
         ),
         (
             "prefix_sum.toml --define NO_BOUNDS",

@@ -103,6 +103,19 @@ fn a_check_whose_inputs_write_nothing_says_so() {
 }
 
 #[test]
+fn a_check_that_compares_no_output_says_so() {
+    let source = [glsl("", "results[id] = values[id];")];
+    let buffers = "values.elements = 512\nresults.elements = 512";
+    job(buffers, &source)
+        .exits(0)
+        .says("gives the same output")
+        .says("random, 0 to 255");
+    let ran = job(&format!("{buffers}\nresults.expect = \"any\""), &source);
+    let ran = ran.exits(0).says("no result was compared");
+    assert!(!ran.out.contains("same output"), "{}", ran.out);
+}
+
+#[test]
 fn a_huge_float_excuses_no_other_and_a_sort_is_exact() {
     let floats = "layout(binding = 2) buffer Depths { float depths[]; }; layout(binding = 3) buffer Keys { float keys[]; };";
     let body = "depths[id] = own % 4u > 0u ? 3.0e38 : float(id + gl_SubgroupSize);";
