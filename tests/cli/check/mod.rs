@@ -6,6 +6,7 @@ mod exports;
 mod findings;
 mod fuzz;
 mod inputs;
+mod manual;
 mod memory_model;
 mod outputs;
 mod window;
