@@ -55,7 +55,8 @@ layout(constant_id = 0) const bool reads_count = true;
 #define SGB_STATE_SIZE uint(state.length())
 {% endif %}
 #define SGB_WRITE_COUNT(kept) kept_count = kept
-// It keeps the elements whose lowest bit is set. For others, define SGB_KEEP(value) here.
+// It keeps the elements whose lowest bit is set. For others, define SGB_KEEP(value) here, above the include, in a copy of
+// this file. An exported host and its test don't see that edit: give the copy's SPIR-V to the host as `code`.
 {% elif counts_output %}
 #define SGB_WRITE_COUNT(segments) segment_count = segments
 {% endif %}

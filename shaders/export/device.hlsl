@@ -62,7 +62,8 @@ uint state_size() {
 #define SGB_STATE(word) state[word]
 {% if op == "compact" %}
 #define SGB_WRITE_COUNT(kept) kept_count[0] = kept
-// It keeps the elements whose lowest bit is set. For others, define SGB_KEEP(value) here.
+// It keeps the elements whose lowest bit is set. For others, define SGB_KEEP(value) here, above the include, in a copy of
+// this file. An exported host and its test don't see that edit: give the copy's SPIR-V to the host as `code`.
 {% elif counts_output %}
 #define SGB_WRITE_COUNT(segments) segment_count[0] = segments
 {% endif %}

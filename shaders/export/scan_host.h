@@ -68,9 +68,11 @@ typedef struct {{name}}_create_info {
     uint32_t row_length;            // of every segment; at least 1
 {% endif %}
     VkDescriptorBufferInfo counts;  // for {{name}}_record_counted; otherwise leave it zero
-    // Optional: SPIR-V of your own edit of {{example}}, compiled with {{name}}_COUNT_FROM_BUFFER defined.
+    // Optional: SPIR-V of your own edit of {{example}}, compiled with {{name}}_COUNT_FROM_BUFFER defined,
+    // and a storage buffer that it has at binding 6. Put any values of yours there: only the example's are pushed.
     const uint32_t* code;
     size_t code_bytes;
+    VkDescriptorBufferInfo own;
 {% if type == "struct" %}
     // Needed with `code`: the bytes from one element to the next in each of your buffers. The {{name}}_*_bytes functions
     // are for the example's {{element_bytes}}, and a struct with a float3 in it has gaps.
@@ -140,7 +142,7 @@ static inline VkDeviceSize {{name}}_state_bytes(uint32_t capacity) {
 {% endif %}
 }
 
-enum { sgb_{{name}}_bindings = {{ 6 if marks else 5 }}, sgb_{{name}}_constants = {{ 6 if layout else 5 }} };
+enum { sgb_{{name}}_used_bindings = {{ 6 if marks else 5 }}, sgb_{{name}}_bindings = 7, sgb_{{name}}_constants = {{ 6 if layout else 5 }} };
 
 {% include "host_vulkan.h" %}
 
@@ -180,12 +182,13 @@ static inline int sgb_{{name}}_has_room(const {{name}}_create_info* info) {
 }
 
 // Gives VK_ERROR_INITIALIZATION_FAILED for a capacity past {{name}}_MAX_CAPACITY, or a range that is missing, is too
-// short or overlaps another, or `counts` with `code` that can't read it. Gives VK_ERROR_FEATURE_NOT_PRESENT for a device
-// that lacks what the top of {{header}} says that it needs, or whose storage buffers can't hold the capacity.
+// short or overlaps another, or `code` that can't read `counts` or has a binding with no buffer.
+// Gives VK_ERROR_FEATURE_NOT_PRESENT for a device that lacks what the top of {{header}} says that it needs,
+// or whose storage buffers can't hold the capacity.
 static inline VkResult {{name}}_create(const {{name}}_create_info* info, {{name}}_scan* scan) {
     memset(scan, 0, sizeof *scan);
     if (info->capacity > {{name}}_MAX_CAPACITY || !sgb_{{name}}_has_room(info)) return VK_ERROR_INITIALIZATION_FAILED;
-    if (info->code && info->counts.buffer && !sgb_{{name}}_code_binds(info, 4)) return VK_ERROR_INITIALIZATION_FAILED;
+    if (info->code && !sgb_{{name}}_code_fits(info, 4)) return VK_ERROR_INITIALIZATION_FAILED;
     scan->device = info->device;
     scan->capacity = info->capacity;
 {% if layout %}
@@ -196,7 +199,8 @@ static inline VkResult {{name}}_create(const {{name}}_create_info* info, {{name}
     // A binding that is never read gets the state.
     const VkDescriptorBufferInfo buffers[sgb_{{name}}_bindings] = {
         info->{{ "output" if in_place else "input" }}, info->output, info->state, info->{{ count_range or "state" }},
-        info->counts.buffer ? info->counts : info->state{{ ", info->" ~ marks if marks }}};
+        info->counts.buffer ? info->counts : info->state, info->{{ marks or "state" }},
+        info->own.buffer ? info->own : info->state};
     VkResult result = sgb_{{name}}_create_sets(scan, buffers);
     if (result == VK_SUCCESS) result = sgb_{{name}}_create_pipelines(info, scan);
     if (result != VK_SUCCESS) {{name}}_destroy(scan);

@@ -257,6 +257,9 @@ int main(int argc, char** argv) {
     {{name}}_destroy(&job.scan);
     printf("{{name}} is right on %s, for %d counts from a buffer and 3 that were pushed\n", gpu.properties.deviceName,
            kSubmissions);
+{% if op == "compact" %}
+    printf("That is the exported shader, which keeps an element by its lowest bit, and no edit of yours.\n");
+{% endif %}
     if (times) Time(&gpu);
     return kRight;
 }

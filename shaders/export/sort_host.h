@@ -113,7 +113,7 @@ static inline VkDeviceSize {{name}}_state_bytes(uint32_t capacity) {
 {% endif %}
 }
 
-enum { sgb_{{name}}_bindings = 7, sgb_{{name}}_constants = 9 };
+enum { sgb_{{name}}_used_bindings = 6, sgb_{{name}}_bindings = 7, sgb_{{name}}_constants = 9 };
 
 {% include "host_vulkan.h" %}
 
@@ -166,13 +166,13 @@ static inline VkResult sgb_{{name}}_create_ways(const {{name}}_create_info* info
 }
 
 // Gives VK_ERROR_INITIALIZATION_FAILED for a capacity past {{name}}_MAX_CAPACITY, or a range that is missing, is too
-// short or overlaps another, or `counts` with `code` that can't read it. Gives VK_ERROR_FEATURE_NOT_PRESENT for a device
-// that lacks what the top of {{header}} says that it needs, or whose storage buffers can't hold the capacity.
+// short or overlaps another, or `code` that can't read `counts` or has a binding with no buffer.
+// Gives VK_ERROR_FEATURE_NOT_PRESENT for a device that lacks what the top of {{header}} says that it needs,
+// or whose storage buffers can't hold the capacity.
 static inline VkResult {{name}}_create(const {{name}}_create_info* info, {{name}}_sort* sort) {
     memset(sort, 0, sizeof *sort);
     if (info->capacity > {{name}}_MAX_CAPACITY || !sgb_{{name}}_has_room(info)) return VK_ERROR_INITIALIZATION_FAILED;
-    if (info->code && info->counts.buffer && !sgb_{{name}}_code_binds(info, 5)) return VK_ERROR_INITIALIZATION_FAILED;
-    if (info->code && !info->own.buffer && sgb_{{name}}_code_binds(info, 6)) return VK_ERROR_INITIALIZATION_FAILED;
+    if (info->code && !sgb_{{name}}_code_fits(info, 5)) return VK_ERROR_INITIALIZATION_FAILED;
     sort->device = info->device;
     sort->capacity = info->capacity;
     sort->is_in_place = sgb_{{name}}_is_same(info->input, info->output) ? VK_TRUE : VK_FALSE;

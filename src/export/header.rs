@@ -46,8 +46,14 @@ fn usage(export: &Export) -> String {
             "device_scan(count, group, groups, phase, lane)".into(),
         ),
     };
+    let place = match export.picked.work.scope {
+        Scope::Workgroup => {
+            " An invocation's place in the scan is lane.subgroup * lane.width + lane.index, which need not be its index."
+        }
+        _ => "",
+    };
     let text = format!(
-        "Make `lane` once, at the top of the shader, with {lane}. Then call {name}_{call}. {example} is a whole shader."
+        "Make `lane` once, at the top of the shader, with {lane}. Then call {name}_{call}.{place} {example} is a whole shader."
     );
     paragraphs([("Call", text)])
 }

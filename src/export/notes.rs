@@ -214,7 +214,7 @@ fn stand_in(picked: &Picked) -> Option<String> {
     }
 }
 
-/// What the shader has to define for a struct, and for segments.
+/// What the shader has to define for a struct, for a predicate, and for segments.
 pub fn left_to_the_shader(export: &Export) -> Vec<Paragraph> {
     let Export { name, picked, .. } = export;
     let mut all = Vec::new();
@@ -231,6 +231,10 @@ pub fn left_to_the_shader(export: &Export) -> Vec<Paragraph> {
                  SGB_UNPACK(words) gives it again."
             ),
         ));
+    }
+    if picked.work.op == Op::Compact {
+        let keeps = "The elements whose lowest bit is set. For others, define SGB_KEEP(value) before the include.";
+        all.push(("Keeps", keeps.into()));
     }
     let heads = match picked.work.scope {
         Scope::Device => "A segment starts at element 0, and wherever one of these says. SGB_READ_HEADS(word) gives a \

@@ -107,7 +107,8 @@ fn dispatch(export: &Export, schedule: Schedule) -> String {
         }
     };
     format!(
-        "There are ceil(bits / 8) passes; one more only copies, and so lets the keys end where they began. {steps} \
+        "There are ceil(bits / 8) passes. To have the keys end in the buffer where they began, make their count \
+         even: a pass beyond those only copies. {steps} \
          `groups` is always the count that is dispatched.{barriers}"
     )
 }

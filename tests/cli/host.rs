@@ -1,5 +1,6 @@
 //! `export --host`: the C around a whole buffer's scan, and its test program.
 
+use crate::engine::Toolchain;
 use crate::support::*;
 
 pub const STRICT: &str = "-Wall -Wextra -Wshadow -Wconversion -pedantic -Werror";
@@ -120,6 +121,38 @@ fn ranges_that_overlap_or_are_missing_are_refused() {
         assert!(sound.contains(old), "{old}");
         sandbox.write("it_test.c", sound.replace(old, new));
         test(&sandbox, "").exits(2).says(said);
+    }
+}
+
+#[test]
+fn a_predicate_reads_a_buffer_of_its_own_and_no_binding_goes_without_one() {
+    let sandbox = Sandbox::new();
+    export(&sandbox, "--op compact --compiler glsl", "direct", "it");
+    let (example, program) = (sandbox.read("it_example.comp"), sandbox.read("it_test.c"));
+    // The test program expects the lowest bit, which is a mask of 1.
+    let run = |binding: u32, mask: u32, own: &str| {
+        let predicate = format!(
+            "#define it_COUNT_FROM_BUFFER\nlayout(binding = {binding}) readonly buffer Own {{ uint mask; }};\n\
+             #define SGB_KEEP(value) (value & mask)\nlayout("
+        );
+        sandbox.write("mine.comp", example.replacen("layout(", &predicate, 1));
+        let code = Toolchain::Glsl.compile(&sandbox, "mine.comp").unwrap();
+        let code: Vec<u32> = bytemuck::pod_collect_to_vec(&code);
+        let words = Vec::from_iter(code.iter().map(|word| format!("{word}u"))).join(",");
+        let setup = format!(
+            "static const uint32_t code[] = {{{words}}};\n\
+             const Buffer own = MakeBuffer(gpu, 4, 1);\n*(uint32_t*)own.data = {mask};\nJob job;"
+        );
+        let fields = format!(".code = code, .code_bytes = sizeof code, {own} .counts =");
+        let edited = program.replace("Job job;", &setup);
+        sandbox.write("it_test.c", edited.replace(".counts =", &fields));
+        test(&sandbox, "")
+    };
+    let own = ".own = own.range,";
+    run(6, 1, own).exits(0);
+    run(6, 2, own).exits(1).says("WRONG");
+    for (binding, own) in [(6, ""), (5, own), (7, own)] {
+        run(binding, 1, own).exits(2).says("it_create");
     }
 }
 
