@@ -141,7 +141,7 @@ fn a_predicate_reads_a_buffer_of_its_own_and_no_binding_goes_without_one() {
         let words = Vec::from_iter(code.iter().map(|word| format!("{word}u"))).join(",");
         let setup = format!(
             "static const uint32_t code[] = {{{words}}};\n\
-             const Buffer own = MakeBuffer(gpu, 4, 1);\n*(uint32_t*)own.data = {mask};\nJob job;"
+             const Buffer own = MakeBuffer(gpu, 4, 1);\n*(uint32_t*)own.mapped = {mask};\nJob job;"
         );
         let fields = format!(".code = code, .code_bytes = sizeof code, {own} .counts =");
         let edited = program.replace("Job job;", &setup);
