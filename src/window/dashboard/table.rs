@@ -155,17 +155,19 @@ impl Table {
 }
 
 fn builder<'a>(ui: &'a mut Ui, fit: &Fit) -> TableBuilder<'a> {
+    let gaps = ui.spacing().item_spacing.x * fit.shown.len().saturating_sub(1) as f32;
+    let taken: f32 = fit.shown.iter().map(|&(_, width)| width).sum();
+    let spare = (ui.available_width() - taken - gaps).max(0.0);
     let mut table = TableBuilder::new(ui)
         .sense(Sense::click())
         .auto_shrink(false)
         .min_scrolled_height(0.0);
     for (index, &(_, width)) in fit.shown.iter().enumerate() {
-        // The last takes the room that is left, so that a selected row spans the table.
-        let size = match index + 1 == fit.shown.len() {
-            true => egui_extras::Column::remainder().at_least(width),
-            false => egui_extras::Column::exact(width),
-        };
-        table = table.column(size.clip(false));
+        // The last takes the room that is left, so that a selected row spans the table. As a
+        // remainder, it would never shrink again.
+        let is_last = index + 1 == fit.shown.len();
+        let width = if is_last { width + spare } else { width };
+        table = table.column(egui_extras::Column::exact(width).clip(false));
     }
     table
 }

@@ -174,7 +174,8 @@ fn every_figure_is_in_view_however_many_axes_vary() {
         run.cases.push(case);
     }
     let mut ui = showing(run);
-    for (width, height, has_headings) in [(1280.0, 720.0, true), (1920.0, 1080.0, false)] {
+    let (small, large) = ((1280.0, 720.0, true), (1920.0, 1080.0, false));
+    for (width, height, has_headings) in [small, large, (1880.0, 1080.0, false), small] {
         resize(&mut ui, width, height);
         let top = place(&ui, "variant").top();
         let end = place(&ui, "Statistics").left() - 20.0;
