@@ -38,6 +38,14 @@ pub fn key<'a>(
         let meaning = "another program interrupted the case, so no verdict rests on it";
         key.push((SHARED_MARK.into(), meaning));
     }
+    if cases
+        .clone()
+        .into_iter()
+        .any(|case| case.low_clock().is_some())
+    {
+        let meaning = "the device's speed as a share of its best, where it couldn't be held there";
+        key.push(("clock".into(), meaning));
+    }
     if cases.into_iter().any(|case| case.harness_share().is_some()) {
         let meaning =
             "the time with no scan, as a share of the repeated one; a high share hides differences";
@@ -68,7 +76,9 @@ impl Situation {
         match self {
             Self::Repeated => "scans in a loop, in registers, on the whole device",
             Self::Latency => "one scan, with nothing else running",
-            Self::Once => "load, scan and store a large buffer",
+            Self::Once => {
+                "load, scan and store a large buffer, as a shader that is bound by memory does"
+            }
             Self::Buffer => "one scan or sort of it, with its launch and every pass and barrier",
             Self::Cold => "the same with nothing in the caches, as after other work in a frame",
         }

@@ -37,6 +37,7 @@ pub fn render(page: &Page) -> Markup {
             p {
                 @if let Some(lead) = lead { b { (lead) } }
                 (sentences(&shared))
+                "Native is the driver's own scan, emulated is the textbook one made of shuffles, and tuned is the fastest form of subgroup-bench's library. "
                 @if can_export { "Open a line for the command that exports it, from the run's folder." }
             }
         }
