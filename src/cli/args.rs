@@ -56,6 +56,22 @@ pub struct Cli {
     pub selection: Selection,
     #[command(flatten)]
     pub window: WindowOptions,
+    /// Whether the command line or its config file gave any axis.
+    #[arg(skip)]
+    pub has_chosen_axes: bool,
+}
+
+impl Cli {
+    /// None for a command that selects no cases.
+    pub fn settings_of_cases(&mut self) -> Option<&mut Settings> {
+        match &mut self.command {
+            None => Some(&mut self.selection.settings),
+            Some(Command::Compile { selection, .. } | Command::Simulate { selection }) => {
+                Some(&mut selection.settings)
+            }
+            Some(_) => None,
+        }
+    }
 }
 
 #[derive(Args)]

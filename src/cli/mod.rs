@@ -17,8 +17,8 @@ use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::error::{Exit, bad_input};
-use crate::model::axes::Axis;
-use crate::model::axes::values::{Op, Scope};
+use crate::model::axes::values::{AxisValue, Op, Scope};
+use crate::model::axes::{AXES, Axis};
 use crate::model::settings::Settings;
 use crate::shader::user;
 use crate::{console, workload};
@@ -29,6 +29,8 @@ fn parse(words: Vec<OsString>) -> Result<Cli> {
     let (mut cli, chosen) = parse_over(config::defaults()?, words.clone())?;
     let Some(path) = &cli.from else {
         defer_to_kernels(&mut cli, &chosen)?;
+        imply_scope(&mut cli, &chosen);
+        cli.has_chosen_axes = AXES.iter().any(|&axis| is_chosen(&chosen, axis.into()));
         return Ok(cli);
     };
     if !cli.capture {
@@ -87,8 +89,7 @@ fn parse_over(mut flags: config::Flags, mut words: Vec<OsString>) -> Result<(Cli
     }
     // A sweep in the file gives way to a length on the command line, or to scopes that have none.
     let mut scopes = given.try_get_many("scope").into_iter().flatten().flatten();
-    let has_sizes = |&scope: &Scope| workload::outline_of(scope, Op::Plus).has(Axis::Size);
-    if is_typed("elements") || is_typed("scope") && !scopes.any(has_sizes) {
+    if is_typed("elements") || is_typed("scope") && !scopes.any(|&scope| has_sizes(scope)) {
         flags.remove("size");
     }
     let from_files = others
@@ -104,16 +105,31 @@ fn parse_over(mut flags: config::Flags, mut words: Vec<OsString>) -> Result<(Cli
     Ok((cli, chosen))
 }
 
+fn is_chosen(chosen: &[String], name: &str) -> bool {
+    chosen.iter().any(|chosen| chosen == name)
+}
+
+/// A compaction and a sort have only one scope.
+fn imply_scope(cli: &mut Cli, chosen: &[String]) {
+    let Some(Settings { axes, .. }) = cli.settings_of_cases() else {
+        return;
+    };
+    if !is_chosen(chosen, "scope") && !axes.op.iter().any(|op| op.is_scan()) {
+        axes.scope = Scope::choices(&[]);
+        axes.scope.retain(|&scope| has_sizes(scope));
+    }
+}
+
+fn has_sizes(scope: Scope) -> bool {
+    workload::outline_of(scope, Op::Plus).has(Axis::Size)
+}
+
 /// Kernel files have their say on what the user has not `chosen`.
 fn defer_to_kernels(cli: &mut Cli, chosen: &[String]) -> Result<()> {
-    let is_open = |name: &str| !chosen.iter().any(|chosen| chosen == name);
+    let is_open = |name: &str| !is_chosen(chosen, name);
     let simulates = matches!(cli.command, Some(Command::Simulate { .. }));
-    let settings = match &mut cli.command {
-        None => &mut cli.selection.settings,
-        Some(Command::Compile { selection, .. } | Command::Simulate { selection }) => {
-            &mut selection.settings
-        }
-        Some(_) => return Ok(()),
+    let Some(settings) = cli.settings_of_cases() else {
+        return Ok(());
     };
     let kernels = user::load_all(settings)?;
     if kernels.is_empty() {

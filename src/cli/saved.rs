@@ -16,7 +16,7 @@ use crate::results::file::Results;
 use crate::shader::builder::Builder;
 use crate::shader::toolchain::Toolchain;
 use crate::stop::StopFlag;
-use crate::text::Width;
+use crate::text::{Width, printable};
 use crate::view::terminal::build;
 use crate::view::{command, html, terminal};
 use crate::{console, files};
@@ -80,6 +80,9 @@ pub fn print(results: &Results, cli: &Cli) -> Result<Exit> {
             "with no window, --open runs nothing, so it has no --json, --csv, --trace or --repro to write",
         ));
     }
+    if cli.has_chosen_axes {
+        console::note("--open prints the whole run; the axes don't narrow it.");
+    }
     let (width, file) = (Width::of(console::columns()), cli.window.open.as_deref());
     console::print(match results.about.is(Mode::Compile) {
         true => build::render(results, width),
@@ -101,6 +104,9 @@ pub fn export(args: &ExportArgs) -> Result<Exit> {
     let written = export.write(&args.out, args.host.then_some(&builder))?;
     let written: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();
     let mut text = format!("Wrote {}.\n", written.join(", "));
+    if args.case.is_none() {
+        text += &format!("That is the case {}.\n", printable(&picked.case.id));
+    }
     text += "The first says what it needs of the pipeline, and how to compile it.\n";
     if let Some(test) = written.last().filter(|_| args.host) {
         text += &match export.is_wgsl() {

@@ -132,5 +132,5 @@ fn ask_for_one(why: &str, choices: &[&CaseRecord]) -> anyhow::Error {
     if choices.len() > MOST_CHOICES {
         message += &format!("\n  and {} more", choices.len() - MOST_CHOICES);
     }
-    bad_input(message)
+    bad_input(message + "\nAny other built-in case that passed will do too.")
 }

@@ -254,6 +254,16 @@ fn capture_frames_hold_whole_buffers_beside_tiles() {
 }
 
 #[test]
+fn a_compaction_or_a_sort_needs_no_scope() {
+    let sandbox = Sandbox::new();
+    let one = "--validate --variant tuned --size 300";
+    let ran = sandbox.run(&format!("{one} --op compact,sort"));
+    ran.exits(0).says("2 passed, 0 failed and 0 skipped");
+    let ran = sandbox.run(&format!("{one} --op compact,plus"));
+    ran.exits(2).says("--size needs --scope device");
+}
+
+#[test]
 fn what_device_scope_cant_do_is_said() {
     let sandbox = Sandbox::new();
     sandbox.write(
@@ -261,7 +271,11 @@ fn what_device_scope_cant_do_is_said() {
         "void custom_scan(inout Element items[ITEMS], uint lane) {}",
     );
     for (flags, status, words) in [
-        ("--validate --op compact", 3, "compact needs --scope device"),
+        (
+            "--validate --scope workgroup --op compact",
+            3,
+            "compact needs --scope device",
+        ),
         ("--validate --size 2^20", 2, "--size needs --scope device"),
         (
             "--headless --scope device --withhold 2",

@@ -98,7 +98,7 @@ fn strict_adds_the_noisy_and_may_come_from_a_config() {
         .run("compare --config gate.toml -- old.json new.json")
         .exits(1)
         .says("threshold of 5%")
-        .says("0 missing, 0 skipped and 1 too noisy");
+        .says("0 missing, 0 skipped and 1 with no verdict");
     sandbox
         .run(&format!(
             "--validate {ONE} --variant native --config gate.toml"

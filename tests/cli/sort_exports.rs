@@ -180,7 +180,8 @@ fn the_manuals_splats_are_culled_and_sorted() {
     let sandbox = Sandbox::new();
     for line in blocks("sh")[0].lines() {
         let command = line.strip_prefix("subgroup-bench ").unwrap();
-        let quick = "--max-time 0.01 --elements 3000 --items 2 --workgroup 64 --variant tuned";
+        let command = command.replace("2^22", "3000").replace("2^21", "3000");
+        let quick = "--max-time 0.01 --items 2 --workgroup 64 --variant tuned";
         let quick = if command.starts_with("export") {
             ""
         } else {

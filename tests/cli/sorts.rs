@@ -158,7 +158,7 @@ fn what_a_sort_cannot_take_is_skipped_or_refused_with_the_reason() {
             &*format!("{SORT} --workgroup 1024 --items 64"),
             "--items is 65536",
         ),
-        ("--op sort", "sort needs --scope device"),
+        ("--scope subgroup --op sort", "sort needs --scope device"),
         (
             "--scope device --op plus --keys equal",
             "--bits and --keys are for --op sort",

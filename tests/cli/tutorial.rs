@@ -54,10 +54,13 @@ fn its_shader_culls_with_whichever_variant_wins() {
     for narrowed in ["", "--variant native", "--variant tuned"] {
         let sandbox = Sandbox::new();
         let run = command("--headless");
-        sandbox
+        let ran = sandbox
             .run(&format!("{run} --max-time 0.01 {narrowed}"))
             .exits(0);
-        sandbox.run(command("export")).exits(0);
+        let mut words = ran.out.split_whitespace();
+        let offered = words.find(|it| it.starts_with("subgroup-plus")).unwrap();
+        let exported = sandbox.run(command("export")).exits(0);
+        exported.says(&format!("That is the case {offered}."));
         for toolchain in [Toolchain::Dxc, Toolchain::Shaderc] {
             if toolchain.is_here() {
                 assert!(
@@ -66,18 +69,29 @@ fn its_shader_culls_with_whichever_variant_wins() {
                 );
             }
         }
+        sandbox.run(command("check")).exits(0);
         let broken = shader.replace(" + offset", "");
         assert!(!ranges_are_right(&sandbox, Toolchain::Shaderc, &broken));
     }
 }
 
 #[test]
+fn a_saved_run_is_shown_whole_and_compared_with_a_word_on_the_cpu() {
+    let sandbox = Sandbox::new();
+    let run = command("--headless");
+    sandbox.run(&format!("{run} --max-time 0.01")).exits(0);
+    let opened = |axes| sandbox.run(&format!("--open run.json --headless {axes}"));
+    opened("--op min").exits(0).says("the axes don't narrow it");
+    assert!(!opened("").err.contains("narrow"));
+    let compared = sandbox.run("compare run.json run.json");
+    compared.exits(0).says("This device is a CPU");
+}
+
+#[test]
 fn it_ends_with_a_program_that_runs() {
     let sandbox = Sandbox::new();
-    let run = command("--headless --scope device");
-    sandbox
-        .run(&format!("{run} --max-time 0.01 --elements 5000"))
-        .exits(0);
+    let run = command("--headless --scope device").replace("2^20", "5000");
+    sandbox.run(&format!("{run} --max-time 0.01")).exits(0);
     sandbox.run(command("export list.json")).exits(0);
     let line = PAGE.lines().find(|line| line.starts_with("cc ")).unwrap();
     let mut shell = sandbox.program("sh", "-c");

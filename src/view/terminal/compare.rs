@@ -6,9 +6,10 @@ use crate::measure::stats::Verdict;
 use crate::model::axes::values::Active;
 use crate::model::axes::{Axis, Point};
 use crate::model::outcome::Status;
+use crate::model::outcome::notice::CPU_WARNING;
 use crate::results::change::Finding;
 use crate::results::compare::{Diff, OtherChange, Pair};
-use crate::results::file::About;
+use crate::results::file::{About, Device};
 use crate::results::rows;
 use crate::text::{self, Width, counted, optional};
 use crate::view::facts::common_work;
@@ -226,6 +227,12 @@ fn runs(diff: &Diff, varying: &[Axis]) -> Vec<String> {
             lines.push(format!("{name}: {}, {}", device.name, device.driver));
         }
     }
+    let mut devices = [diff.old, diff.new]
+        .into_iter()
+        .flat_map(|run| &run.about.device);
+    if devices.any(Device::is_cpu) && diff.pairs.iter().any(|pair| pair.change.is_some()) {
+        lines.push(CPU_WARNING.into());
+    }
     if let Some(first) = diff.common().next() {
         let ran = diff
             .common()
@@ -356,7 +363,7 @@ fn summary(diff: &Diff) -> String {
     if diff.options.strict {
         let (absent, skipped) = (diff.absent(), diff.skipped());
         text += &format!(
-            " --strict counts {absent} missing, {skipped} skipped and {undecided} too noisy."
+            " --strict counts {absent} missing, {skipped} skipped and {undecided} with no verdict."
         );
     }
     text

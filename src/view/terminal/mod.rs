@@ -84,8 +84,11 @@ fn what_a_cpu_tells(results: &Results, width: Width, file: Option<&Path>) -> Str
     let next = "Only a GPU can tell what to ship. Install its Vulkan driver and run this again: \
                 `subgroup-bench devices` lists what Vulkan finds, and --device picks one.";
     let mut text = width.wrap("", 0, &outcome) + &width.wrap("", 0, next);
-    let mut timed = results.cases.iter().filter(|case| case.speed().is_some());
-    if let Some(case) = timed.rfind(|case| !case.is_custom()) {
+    // The one that `export` takes by itself.
+    let questions = answer::questions(&results.cases);
+    let answers = questions.iter().flat_map(|question| &question.answers);
+    let mut cases = answers.map(|answer| &answer.case).chain(&results.cases);
+    if let Some(case) = cases.find(|case| case.speed().is_some() && !case.is_custom()) {
         text += &export_command(case, None, file, width);
     }
     text
