@@ -97,7 +97,8 @@ impl Dashboard {
 
     fn show_side_by_side(&mut self, ui: &mut Ui, focus: &Focus, bottom: f32) {
         let (width, top) = (ui.available_width(), ui.cursor().top());
-        let chart_bottom = top + ((bottom - top) * 0.5).min(400.0);
+        // Panes that start between two pixels end past the page, which would then scroll.
+        let chart_bottom = (top + ((bottom - top) * 0.5).min(400.0)).floor();
         let shown = plots::on_show(focus, self.view.situation, width >= WIDE);
         let shares: Vec<_> = shown.iter().map(plots::Shown::share_of_row).collect();
         widgets::columns(ui, &shares, |ui, index| {

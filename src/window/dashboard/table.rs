@@ -155,18 +155,11 @@ impl Table {
 }
 
 fn builder<'a>(ui: &'a mut Ui, fit: &Fit) -> TableBuilder<'a> {
-    let gaps = ui.spacing().item_spacing.x * fit.shown.len().saturating_sub(1) as f32;
-    let taken: f32 = fit.shown.iter().map(|&(_, width)| width).sum();
-    let spare = (ui.available_width() - taken - gaps).max(0.0);
     let mut table = TableBuilder::new(ui)
         .sense(Sense::click())
         .auto_shrink(false)
         .min_scrolled_height(0.0);
-    for (index, &(_, width)) in fit.shown.iter().enumerate() {
-        // The last takes the room that is left, so that a selected row spans the table. As a
-        // remainder, it would never shrink again.
-        let is_last = index + 1 == fit.shown.len();
-        let width = if is_last { width + spare } else { width };
+    for width in fit.shown.iter().map(|&(_, width)| width).chain(fit.spare) {
         table = table.column(egui_extras::Column::exact(width).clip(false));
     }
     table
@@ -210,5 +203,8 @@ fn show_line(row: &mut TableRow, line: &Line, fit: &Fit) {
                 None => ui.add(Label::new(text).extend()),
             };
         });
+    }
+    if fit.spare.is_some() {
+        row.col(|_| {});
     }
 }

@@ -62,6 +62,8 @@ pub struct Fit<'a> {
     pub shown: Vec<(&'a Column, f32)>,
     /// The leading axes that go into headings, as a count of a line's cells.
     pub folded: usize,
+    /// The width of an empty last column, with which a selected row spans the table.
+    pub spare: Option<f32>,
 }
 
 /// The figures always have their place. The axes fold into headings until the rest fit, and
@@ -82,5 +84,10 @@ pub fn fit<'a>(ui: &Ui, columns: &'a [Column], gap: f32) -> Fit<'a> {
             shown.push((column, width));
         }
     }
-    Fit { shown, folded }
+    let spare = (room > gap).then_some(room - gap);
+    Fit {
+        shown,
+        folded,
+        spare,
+    }
 }
