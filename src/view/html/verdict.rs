@@ -33,11 +33,15 @@ pub fn render(page: &Page) -> Markup {
     html! {
         .cards.verdicts { @for lines in questions { (question(page, lines, &shared)) } }
         .notes {
-            dl { @for situation in key { dt { (situation) } dd { (situation.meaning()) } } }
+            dl {
+                dt { "native" } dd { "the driver's own scan" }
+                dt { "emulated" } dd { "the textbook scan, made of shuffles" }
+                dt { "tuned" } dd { "the fastest form of the library on this device" }
+                @for situation in key { dt { (situation) } dd { (situation.meaning()) } }
+            }
             p {
                 @if let Some(lead) = lead { b { (lead) } }
                 (sentences(&shared))
-                "Native is the driver's own scan, emulated is the textbook one made of shuffles, and tuned is the fastest form of subgroup-bench's library. "
                 @if can_export { "Open a line for the command that exports it, from the run's folder." }
             }
         }
