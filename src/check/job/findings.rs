@@ -332,8 +332,8 @@ impl Words<'_> {
                 reordered.join(",")
             )),
             (Kind::Order, []) => Some(format!(
-                "Atomics never race, so look for two that need a barrier between them, as when shared \
-                 counts are cleared, added to and read. If any such result is right, give --any-value {}.",
+                "If the shader has atomics, two may lack a barrier between them, as when shared counts are \
+                 cleared, added to and read. If any such result is right, give --any-value {}.",
                 names.join(",")
             )),
             _ => Some(format!(

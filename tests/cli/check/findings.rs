@@ -118,12 +118,14 @@ fn in_any_order_a_record_keeps_its_members_together() {
     };
     let (pair, flag) = ("uint first, second;", "--any-order records");
     is_clean(&appends(pair, "records[at] = Record(id, 7u * id);"), flag);
-    let mixed = "records[at].first = id; records[id].second = 7u * id;";
+    let mixed = "records[at].first = id; records[(at + 1u) % 512u].second = 7u * id;";
     finds("order", &appends(pair, mixed), flag);
+    is_clean(&appends(pair, "records[at] = Record(id, at);"), flag);
 
     // The first members tie but for their rounding, which changes their order.
     let close = "records[at] = Record(1.0 + 1e-7 * float(at % 8u), float(id));";
-    is_clean(&appends("float depth, size;", close), flag);
+    let many = format!("{flag} --groups 128 --subgroup 32");
+    is_clean(&appends("float depth, size;", close), &many);
     let lists = "records[at % 2u].ids[at / 2u] = id;";
     is_clean(&appends("uint ids[256];", lists), flag);
 }
