@@ -137,15 +137,17 @@ static inline int sgb_{{name}}_holds(VkDescriptorBufferInfo range, VkDeviceSize 
 }
 
 // Whether the SPIR-V that was given reads any counts, and has no binding that gets no buffer. After five words, each
-// instruction starts with its length and its opcode; 71 is OpDecorate, and 33 is Binding.
+// instruction starts with its length and its opcode; 71 is OpDecorate, 33 is Binding and 34 is DescriptorSet.
 static inline int sgb_{{name}}_code_fits(const {{name}}_create_info* info, uint32_t counts_binding) {
     const size_t words = info->code_bytes / sizeof(uint32_t);
+    const uint32_t bound = sgb_{{name}}_example_bindings | (info->own.buffer ? 1u << 6 : 0u);
     int reads_counts = 0;
     for (size_t at = 5; at + 3 < words && info->code[at] >> 16; at += info->code[at] >> 16) {
-        if (info->code[at] != (4u << 16 | 71u) || info->code[at + 2] != 33u) continue;
-        const uint32_t binding = info->code[at + 3];
-        if (binding >= sgb_{{name}}_used_bindings && (binding != 6 || !info->own.buffer)) return 0;
-        if (binding == counts_binding) reads_counts = 1;
+        if (info->code[at] != (4u << 16 | 71u)) continue;
+        const uint32_t decoration = info->code[at + 2], number = info->code[at + 3];
+        if (decoration == 34u && number != 0) return 0;
+        if (decoration == 33u && (number > 6 || !(bound >> number & 1u))) return 0;
+        if (decoration == 33u && number == counts_binding) reads_counts = 1;
     }
     return reads_counts || !info->counts.buffer;
 }

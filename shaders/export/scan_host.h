@@ -142,7 +142,8 @@ static inline VkDeviceSize {{name}}_state_bytes(uint32_t capacity) {
 {% endif %}
 }
 
-enum { sgb_{{name}}_used_bindings = {{ 6 if marks else 5 }}, sgb_{{name}}_bindings = 7, sgb_{{name}}_constants = {{ 6 if layout else 5 }} };
+enum { sgb_{{name}}_bindings = 7, sgb_{{name}}_constants = {{ 6 if layout else 5 }} };
+enum { sgb_{{name}}_example_bindings = {{ "1 << 0 | " if not in_place }}1 << 1 | 1 << 2 | {{ "1 << 3 | " if count_range }}1 << 4{{ " | 1 << 5" if marks }} };
 
 {% include "host_vulkan.h" %}
 

@@ -113,7 +113,8 @@ static inline VkDeviceSize {{name}}_state_bytes(uint32_t capacity) {
 {% endif %}
 }
 
-enum { sgb_{{name}}_used_bindings = 6, sgb_{{name}}_bindings = 7, sgb_{{name}}_constants = 9 };
+enum { sgb_{{name}}_bindings = 7, sgb_{{name}}_constants = 9 };
+enum { sgb_{{name}}_example_bindings = 1 << 0 | 1 << 1 | 1 << 2 | {{ "1 << 3 | 1 << 4 | " if values }}1 << 5 };
 
 {% include "host_vulkan.h" %}
 

@@ -130,7 +130,7 @@ fn a_predicate_reads_a_buffer_of_its_own_and_no_binding_goes_without_one() {
     export(&sandbox, "--op compact --compiler glsl", "direct", "it");
     let (example, program) = (sandbox.read("it_example.comp"), sandbox.read("it_test.c"));
     // The test program expects the lowest bit, which is a mask of 1.
-    let run = |binding: u32, mask: u32, own: &str| {
+    let run = |binding: &str, mask: u32, own: &str| {
         let predicate = format!(
             "#define it_COUNT_FROM_BUFFER\nlayout(binding = {binding}) readonly buffer Own {{ uint mask; }};\n\
              #define SGB_KEEP(value) (value & mask)\nlayout("
@@ -149,9 +149,9 @@ fn a_predicate_reads_a_buffer_of_its_own_and_no_binding_goes_without_one() {
         test(&sandbox, "")
     };
     let own = ".own = own.range,";
-    run(6, 1, own).exits(0);
-    run(6, 2, own).exits(1).says("WRONG");
-    for (binding, own) in [(6, ""), (5, own), (7, own)] {
+    run("6", 1, own).exits(0);
+    run("6", 2, own).exits(1).says("WRONG");
+    for (binding, own) in [("6", ""), ("5", own), ("7", own), ("6, set = 1", own)] {
         run(binding, 1, own).exits(2).says("it_create");
     }
 }
