@@ -17,8 +17,7 @@ use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::error::{Exit, bad_input};
-use crate::model::axes::values::{AxisValue, Op, Scope};
-use crate::model::axes::{AXES, Axis};
+use crate::model::axes::AXES;
 use crate::model::settings::Settings;
 use crate::shader::user;
 use crate::{console, workload};
@@ -89,7 +88,8 @@ fn parse_over(mut flags: config::Flags, mut words: Vec<OsString>) -> Result<(Cli
     }
     // A sweep in the file gives way to a length on the command line, or to scopes that have none.
     let mut scopes = given.try_get_many("scope").into_iter().flatten().flatten();
-    if is_typed("elements") || is_typed("scope") && !scopes.any(|&scope| has_sizes(scope)) {
+    let has_sizes = |scope| workload::scopes_with_sizes().contains(scope);
+    if is_typed("elements") || is_typed("scope") && !scopes.any(has_sizes) {
         flags.remove("size");
     }
     let from_files = others
@@ -115,13 +115,8 @@ fn imply_scope(cli: &mut Cli, chosen: &[String]) {
         return;
     };
     if !is_chosen(chosen, "scope") && !axes.op.iter().any(|op| op.is_scan()) {
-        axes.scope = Scope::choices(&[]);
-        axes.scope.retain(|&scope| has_sizes(scope));
+        axes.scope = workload::scopes_with_sizes();
     }
-}
-
-fn has_sizes(scope: Scope) -> bool {
-    workload::outline_of(scope, Op::Plus).has(Axis::Size)
 }
 
 /// Kernel files have their say on what the user has not `chosen`.

@@ -48,6 +48,13 @@ pub fn outline_of_saved(point: &Point) -> &'static Outline {
     find(Scope::from_saved(&point.scope), Op::from_saved(&point.op)).outline()
 }
 
+/// Those whose work is a whole buffer. A compaction and a sort have no others.
+pub fn scopes_with_sizes() -> Vec<Scope> {
+    let mut scopes = Scope::choices(&[]);
+    scopes.retain(|&scope| outline_of(scope, Op::Plus).has(Axis::Size));
+    scopes
+}
+
 /// Those that a run over these axes has, with repeats.
 pub fn outlines_in(axes: &Axes) -> impl Iterator<Item = &'static Outline> {
     let of_scope = |&scope| axes.op.iter().map(move |&op| outline_of(scope, op));

@@ -1,7 +1,6 @@
 //! What a person came to do. Each job has its own controls.
 
 use super::relevance;
-use crate::model::axes::Axis;
 use crate::model::axes::values::{AxisValue, Op, Scope, Type};
 use crate::model::settings::Settings;
 use crate::results::file::Results;
@@ -43,15 +42,16 @@ impl Job {
             Self::Sort => Op::Sort,
             Self::Scan | Self::Check => Op::Plus,
         };
-        let takes_buffers = |&scope: &Scope| workload::outline_of(scope, op).has(Axis::Size);
-        let scope = Scope::choices(&[]).into_iter().rfind(takes_buffers);
         let mut settings = last.clone();
         settings.kernel.clear();
         settings.always.clear();
         settings.loops = None;
         let axes = &mut settings.axes;
         axes.op = vec![op];
-        axes.scope = vec![scope.filter(|_| !op.is_scan()).unwrap_or(Scope::Subgroup)];
+        axes.scope = match op.is_scan() {
+            true => vec![Scope::Subgroup],
+            false => workload::scopes_with_sizes(),
+        };
         axes.ty = vec![Type::U32];
         axes.items.clear();
         axes.workgroup.clear();
