@@ -37,7 +37,7 @@ impl<'a> Picked<'a> {
             Some(id) => {
                 let found = results.cases.iter().find(|case| case.id == id);
                 found.ok_or_else(|| {
-                    let choices = choices(results, &winners(results));
+                    let choices = choices(results, &answer::winners(&results.cases));
                     ask_for_one(&format!("the run has no case {id}"), &choices)
                 })?
             }
@@ -89,17 +89,8 @@ impl<'a> Picked<'a> {
     }
 }
 
-fn winners(results: &Results) -> Vec<CaseRecord> {
-    let questions = answer::questions(&results.cases).into_iter();
-    questions
-        .flat_map(|question| question.answers)
-        .filter(|answer| answer.has_verdict)
-        .map(|answer| answer.case)
-        .collect()
-}
-
 fn only_winner(results: &Results) -> Result<&CaseRecord> {
-    let winners = winners(results);
+    let winners = answer::winners(&results.cases);
     match choices(results, &winners).as_slice() {
         &[only] if !winners.iter().any(CaseRecord::is_custom) => Ok(only),
         choices => Err(ask_for_one("name a case with --case", choices)),

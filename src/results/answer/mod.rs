@@ -162,6 +162,16 @@ fn answer(mut rows: Vec<Row>, open: &[Axis], failing: &HashSet<&String>) -> Opti
     })
 }
 
+/// The case that is advised on each line with a verdict.
+pub fn winners(cases: &[CaseRecord]) -> Vec<CaseRecord> {
+    questions(cases)
+        .into_iter()
+        .flat_map(|question| question.answers)
+        .filter(|answer| answer.has_verdict)
+        .map(|answer| answer.case)
+        .collect()
+}
+
 /// How far the harness's settings are from a real shader, which is optimized and loads its input.
 fn distance(point: &Point) -> [bool; 2] {
     [

@@ -85,9 +85,8 @@ fn what_a_cpu_tells(results: &Results, width: Width, file: Option<&Path>) -> Str
                 `subgroup-bench devices` lists what Vulkan finds, and --device picks one.";
     let mut text = width.wrap("", 0, &outcome) + &width.wrap("", 0, next);
     // The one that `export` takes by itself.
-    let questions = answer::questions(&results.cases);
-    let answers = questions.iter().flat_map(|question| &question.answers);
-    let mut cases = answers.map(|answer| &answer.case).chain(&results.cases);
+    let winners = answer::winners(&results.cases);
+    let mut cases = winners.iter().chain(&results.cases);
     if let Some(case) = cases.find(|case| case.speed().is_some() && !case.is_custom()) {
         text += &export_command(case, None, file, width);
     }
