@@ -76,13 +76,26 @@ impl Timed {
     }
 }
 
+struct Finding {
+    timed: Timed,
+    /// The hash of the module. None for a form, since another may win the next race.
+    code: Option<String>,
+}
+
+impl Finding {
+    /// The timings of a kernel that has been edited can't be taken again.
+    fn covers(&self, old: &Self) -> bool {
+        old.timed == Timed::Not || self.timed >= old.timed && self.code == old.code
+    }
+}
+
 /// By what ran, where, and whether it passed or failed. A failure may not come again.
-type Findings = HashMap<String, Timed>;
+type Findings = HashMap<String, Finding>;
 
 fn covers(new: Option<Findings>, old: Option<Findings>) -> bool {
     new.zip(old).is_some_and(|(new, old)| {
         let mut old = old.iter();
-        old.all(|(what, timed)| new.get(what).is_some_and(|new| new >= timed))
+        old.all(|(what, old)| new.get(what).is_some_and(|new| new.covers(old)))
     })
 }
 
@@ -93,13 +106,16 @@ struct Case {
     id: String,
     elements: u64,
     status: Status,
-    timed: Timed,
+    finding: Finding,
 }
 
 impl From<CaseRecord> for Case {
     fn from(case: CaseRecord) -> Self {
         Self {
-            timed: Timed::of(case.median_ns, case.shares_device()),
+            finding: Finding {
+                timed: Timed::of(case.median_ns, case.shares_device()),
+                code: case.spirv_sha256.filter(|_| case.form.is_none()),
+            },
             id: case.id,
             elements: case.elements,
             status: case.status,
@@ -116,7 +132,9 @@ impl HasId for Case {
 fn of_results(text: impl Read) -> Option<Findings> {
     let Results { about, cases, .. } = Results::<Case>::from_json(text).ok()?;
     let device = about.device.unwrap_or_default().label();
-    let ran = cases.iter().filter(|case| case.status != Status::Skipped);
+    let ran = cases
+        .into_iter()
+        .filter(|case| case.status != Status::Skipped);
     let settings = TELLING_SETTINGS.map(|name| about.settings.get(name));
     let run = sha256(format!(
         "{} {device} {:?} {settings:?}",
@@ -124,7 +142,7 @@ fn of_results(text: impl Read) -> Option<Findings> {
     ));
     let findings = ran.map(|case| {
         let what = format!("{run} {} {} {}", case.id, case.elements, case.status);
-        (what, case.timed)
+        (what, case.finding)
     });
     Some(findings.collect())
 }
@@ -146,6 +164,8 @@ struct Row {
     median_ns: Option<u64>,
     device: String,
     driver: String,
+    form: Option<String>,
+    spirv_sha256: Option<String>,
     #[serde(default)]
     shared_device: Option<bool>,
 }
@@ -163,8 +183,14 @@ fn of_csv(rows: csv::Reader<impl Read>) -> Option<Findings> {
                 driver,
                 ..
             } = row;
-            let timed = Timed::of(row.median_ns, row.shared_device == Some(true));
-            findings.insert(format!("{device} {driver} {id} {elements} {status}"), timed);
+            let finding = Finding {
+                timed: Timed::of(row.median_ns, row.shared_device == Some(true)),
+                code: row.spirv_sha256.filter(|_| row.form.is_none()),
+            };
+            findings.insert(
+                format!("{device} {driver} {id} {elements} {status}"),
+                finding,
+            );
         }
     }
     Some(findings)

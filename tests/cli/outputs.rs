@@ -151,6 +151,27 @@ fn a_run_replaces_only_the_files_that_it_supersedes() {
 }
 
 #[test]
+fn the_timings_of_a_kernel_outlast_an_edit_to_its_code() {
+    let files = "--kernel mine.hlsl --json run.json --csv run.csv";
+    let no_effect = "if (lane == 999) items[0] = 0;";
+    for (mode, edit, is_kept) in [
+        ("--headless --max-time 0.01", no_effect, true),
+        ("--headless --max-time 0.01", "/* a comment */", false),
+        ("--validate", no_effect, false),
+    ] {
+        let sandbox = Sandbox::new();
+        let [first, _] = ["", edit].map(|ending| {
+            sandbox.write("mine.hlsl", kernel("", ending));
+            sandbox.run(&format!("{mode} {ONE} {files}")).exits(0);
+            ["run.json", "run.csv"].map(|name| sandbox.read(name))
+        });
+        let kept = ["run.previous.json", "run.previous.csv"].map(|name| sandbox.read(name));
+        let expected = if is_kept { first } else { Default::default() };
+        assert_eq!(kept, expected, "{mode}, {edit}");
+    }
+}
+
+#[test]
 fn nothing_but_results_goes_over_results_and_a_report_keeps_what_is_no_report() {
     let sandbox = Sandbox::new();
     sandbox
