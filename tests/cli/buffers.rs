@@ -284,6 +284,16 @@ fn what_device_scope_cant_do_is_said() {
         ),
         ("--validate --scope device --size 0", 2, "must be from 1"),
         (
+            "--validate --scope device --size 1,048,576",
+            2,
+            "a comma separates",
+        ),
+        (
+            "--validate --scope device --segments 10,000",
+            2,
+            "a comma separates",
+        ),
+        (
             "--validate --scope device --input inline",
             3,
             "loads its input",

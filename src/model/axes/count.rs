@@ -30,6 +30,16 @@ pub fn within<const MIN: u32, const MAX: u32>(text: &str) -> Result<u32, String>
         .ok_or_else(|| format!("must be from {MIN} to {MAX}"))
 }
 
+/// One count of a list. The commas of `1,048,576` would make three of it.
+pub fn listed<const MIN: u32, const MAX: u32>(text: &str) -> Result<u32, String> {
+    match text.trim().as_bytes() {
+        [b'0', b'0'..=b'9', b'0'..=b'9'] => {
+            Err("a comma separates two values, so write 100,000 as 100000 or 100_000".into())
+        }
+        _ => within::<MIN, MAX>(text),
+    }
+}
+
 /// The short form of a count, which `parse` reads back.
 pub fn show(count: u64) -> String {
     if count.is_power_of_two() && count >= 1 << 14 {

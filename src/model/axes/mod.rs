@@ -216,7 +216,7 @@ axes! {
     #[arg(value_name = "IN_PLACE")]
     InPlace("in-place", "In place", InPlace) in_place: InPlace = "off";
     /// The mean length of a scan's segments; 0 for none [default: 0]
-    #[arg(value_name = "N", value_parser = count::within::<0, MAX_ELEMENTS>)]
+    #[arg(value_name = "N", value_parser = count::listed::<0, MAX_ELEMENTS>)]
     Segments("segments", "Segments", Segments) segments: u32;
     /// Where a lane's items lie in memory [default: strided]
     Layout("layout", "Layout", Alone) layout: Layout;
@@ -236,7 +236,7 @@ axes! {
     /// Whether spirv-opt runs its performance passes [default: on]
     Optimize("optimize", "Optimize", AfterName) optimize: Optimize;
     /// Buffer lengths to sweep at device scope, such as 2^16,2^20 [default: --elements]
-    #[arg(value_name = "N", value_parser = count::within::<1, MAX_ELEMENTS>)]
+    #[arg(value_name = "N", value_parser = count::listed::<1, MAX_ELEMENTS>)]
     Size("size", "Size", Elements) size: u32;
 }
 
