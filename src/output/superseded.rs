@@ -78,11 +78,16 @@ impl Timed {
 
 struct Finding {
     timed: Timed,
-    /// The hash of the module. None for a form, since another may win the next race.
     code: Option<String>,
 }
 
 impl Finding {
+    /// A form's code doesn't count, since another may win the next race.
+    fn new(timed: Timed, spirv_sha256: Option<String>, is_form: bool) -> Self {
+        let code = spirv_sha256.filter(|_| !is_form);
+        Self { timed, code }
+    }
+
     /// The timings of a kernel that has been edited can't be taken again.
     fn covers(&self, old: &Self) -> bool {
         old.timed == Timed::Not || self.timed >= old.timed && self.code == old.code
@@ -111,11 +116,9 @@ struct Case {
 
 impl From<CaseRecord> for Case {
     fn from(case: CaseRecord) -> Self {
+        let timed = Timed::of(case.median_ns, case.shares_device());
         Self {
-            finding: Finding {
-                timed: Timed::of(case.median_ns, case.shares_device()),
-                code: case.spirv_sha256.filter(|_| case.form.is_none()),
-            },
+            finding: Finding::new(timed, case.spirv_sha256, case.form.is_some()),
             id: case.id,
             elements: case.elements,
             status: case.status,
@@ -183,13 +186,10 @@ fn of_csv(rows: csv::Reader<impl Read>) -> Option<Findings> {
                 driver,
                 ..
             } = row;
-            let finding = Finding {
-                timed: Timed::of(row.median_ns, row.shared_device == Some(true)),
-                code: row.spirv_sha256.filter(|_| row.form.is_none()),
-            };
+            let timed = Timed::of(row.median_ns, row.shared_device == Some(true));
             findings.insert(
                 format!("{device} {driver} {id} {elements} {status}"),
-                finding,
+                Finding::new(timed, row.spirv_sha256, row.form.is_some()),
             );
         }
     }
