@@ -239,3 +239,17 @@ impl Settings {
         flags
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{parse_settings, settings};
+
+    #[test]
+    fn settings_survive_a_trip_through_their_flags() {
+        let mut original = settings(
+            "--op plus,xor --type u64 --loops 7 --max-time 0.25 --debug-info --tune all --device RTX",
+        );
+        original.kernel = vec!["a, b.hlsl".into(), "é.hlsl".into()];
+        assert_eq!(parse_settings(original.to_flags()), original);
+    }
+}

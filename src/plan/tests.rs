@@ -12,7 +12,7 @@ use crate::model::axes::values::{Scope, Type};
 use crate::model::case::form::Lanes;
 use crate::model::device::unsupported::Unsupported;
 use crate::model::device::{Feature, Width};
-use crate::testing::{parse_settings, seeded, settings};
+use crate::testing::{seeded, settings};
 
 fn plan_for(limits: &Limits, flags: &str, mode: Mode) -> Vec<Comparison> {
     let machine = Machine {
@@ -249,15 +249,6 @@ fn a_sample_is_fixed_by_its_seed() {
         sampled,
         items("--items 1,2,3,4,5,6,7,8,9 --sample 3 --seed 2")
     );
-}
-
-#[test]
-fn settings_survive_a_trip_through_their_flags() {
-    let mut original = settings(
-        "--op plus,xor --type u64 --loops 7 --max-time 0.25 --debug-info --tune all --device RTX",
-    );
-    original.kernel = vec!["a, b.hlsl".into(), "é.hlsl".into()];
-    assert_eq!(parse_settings(original.to_flags()), original);
 }
 
 proptest! {
