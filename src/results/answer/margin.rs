@@ -31,7 +31,7 @@ fn margin(choice: &Choice, situation: Situation) -> Margin {
             Verdict::Faster | Verdict::Slower => format!("vs {name}"),
             Verdict::Same if ratio.near_tie => format!("near tie with {name}"),
             Verdict::Same => format!("tie with {name}"),
-            Verdict::TooNoisy => "too noisy".into(),
+            Verdict::TooNoisy => format!("vs {name}, too noisy"),
         },
     };
     Margin {

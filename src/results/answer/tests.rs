@@ -177,6 +177,8 @@ fn noise_names_no_winner_and_never_says_that_native_will_do() {
         advice(&cases)[0]
             .starts_with("too noisy to rule out native; tuned is the best guess: perhaps 1.05x")
     );
+    let margins = &questions(&cases)[0].answers[0].margins;
+    assert_eq!(margins[1].words, "vs native, too noisy");
 }
 
 #[test]
