@@ -1,13 +1,17 @@
-//! How some runs differ in what they ran on.
+//! How some runs differ in what they ran, and on what.
 
 use std::collections::HashSet;
 
+use indexmap::IndexSet;
+
 use super::facts;
 use crate::model::axes::{Axis, Point};
-use crate::results::answer::QUESTION;
+use crate::results::answer::title;
 use crate::results::file::{About, Results};
 use crate::results::sweep::{self, Sweep};
 use crate::text::listed;
+
+type Side<'a> = (&'a About, Vec<&'a Point>);
 
 #[derive(Default)]
 pub struct Difference {
@@ -20,24 +24,37 @@ pub struct Difference {
 }
 
 impl Difference {
-    /// By the questions that all of them answer, if there are any.
+    /// By the jobs that all of them do, if there are any.
     pub fn of_runs(runs: &[&Results]) -> Self {
-        let questions = |run: &&Results| run.points().map(|it| it.values(&QUESTION)).collect();
-        let each = runs.iter().map(questions);
-        let shared: Option<HashSet<_>> = each.reduce(|all, own| &all & &own);
+        let jobs = runs.iter().map(|run| run.points().map(title).collect());
+        let jobs: Vec<IndexSet<_>> = jobs.collect();
+        let shared = jobs.iter().cloned().reduce(|all, own| &all & &own);
         let shared = shared.unwrap_or_default();
-        let counts = |it: &&Point| shared.is_empty() || shared.contains(&it.values(&QUESTION));
+        let counts = |it: &&Point| shared.is_empty() || shared.contains(&title(it));
         let sides = runs.iter();
         let sides = sides.map(|run| (&run.about, run.points().filter(counts).collect()));
-        Self::between(&sides.collect::<Vec<_>>())
+        let sides: Vec<_> = sides.collect();
+        let mut difference = Self::of_machines(&sides);
+        if shared.is_empty() {
+            difference.add("job", jobs.iter().map(first_of).collect());
+        }
+        // Only runs of the same job have a workgroup or a layout to compare.
+        let mut seen = HashSet::new();
+        if jobs.iter().flatten().any(|job| !seen.insert(job)) {
+            difference.add_choices(&sides);
+        }
+        difference
     }
 
     pub fn of_sweeps<'a>(sweeps: impl IntoIterator<Item = &'a Sweep<'a>>) -> Self {
         let sides = sweeps.into_iter().map(|it| (it.about, vec![it.point()]));
-        Self::between(&sides.collect::<Vec<_>>())
+        let sides: Vec<_> = sides.collect();
+        let mut difference = Self::of_machines(&sides);
+        difference.add_choices(&sides);
+        difference
     }
 
-    fn between(sides: &[(&About, Vec<&Point>)]) -> Self {
+    fn of_machines(sides: &[Side]) -> Self {
         let mut difference = Self {
             values: vec![Vec::new(); sides.len()],
             ..Self::default()
@@ -53,16 +70,19 @@ impl Difference {
             let common = difference.add(aspect, values);
             difference.common.extend(common.filter(|it| !it.is_empty()));
         }
+        difference
+    }
+
+    fn add_choices(&mut self, sides: &[Side]) {
         let choices = sides.iter().map(|it| sweep::choices(it.1.iter().copied()));
         let choices: Vec<_> = choices.collect();
         for &axis in choices.iter().take(1).flat_map(|it| it.keys()) {
             if axis != Axis::Compiler && choices.iter().all(|it| !it[&axis].is_empty()) {
                 let values = choices.iter().map(|it| Vec::from_iter(it[&axis].clone()));
                 let words = values.map(|values| format!("{axis} {}", values.join("/")));
-                difference.add(axis.into(), words.collect());
+                self.add(axis.into(), words.collect());
             }
         }
-        difference
     }
 
     /// Returns the value instead, if all the runs have the same.
@@ -88,5 +108,13 @@ impl Difference {
     /// What sets one run apart. Empty if nothing does.
     pub fn label(&self, place: usize) -> String {
         self.values[place].join(", ")
+    }
+}
+
+fn first_of(jobs: &IndexSet<String>) -> String {
+    match jobs.len() {
+        0 => String::new(),
+        1 => jobs[0].clone(),
+        count => format!("{} (and {} more)", jobs[0], count - 1),
     }
 }

@@ -53,7 +53,8 @@ pub fn render(runs: &[Run]) -> String {
             }
             body {
                 (page.header(&title))
-                @for run in 0..runs.len() { (page.alerts(run)) }
+                @for run in 0..runs.len() { (page.failures(run)) }
+                (page.cautions())
                 @if has_timings {
                     (verdict::render(&page))
                     h2 { "Speed" }

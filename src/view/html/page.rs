@@ -1,6 +1,6 @@
 //! The runs of a page, and its heading.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
 use crate::measure::stats::{Ratio, Verdict};
@@ -77,13 +77,9 @@ impl Page<'_> {
         }
     }
 
-    /// Whatever a reader must know before trusting a run's figures.
-    pub fn alerts(&self, run: usize) -> Markup {
-        let results = self.runs[run].1;
-        let mut alerts = facts::of(&results.about);
-        alerts.retain(|fact| fact.is_alert);
+    pub fn failures(&self, run: usize) -> Markup {
         html! {
-            @for failure in problems::failures(&results.cases) {
+            @for failure in problems::failures(&self.runs[run].1.cases) {
                 section.failure {
                     h3 { (self.badge(run)) (failure.headline) }
                     p { (problems::reason(&failure.first)) }
@@ -96,11 +92,23 @@ impl Page<'_> {
                     }
                 }
             }
-            @if !alerts.is_empty() {
-                p.caution {
-                    (self.badge(run))
-                    @for fact in alerts { (fact.value) " " }
-                }
+        }
+    }
+
+    /// Whatever a reader must know before trusting the figures, each with the runs that it is of.
+    pub fn cautions(&self) -> Markup {
+        let mut cautions: IndexMap<_, Vec<_>> = IndexMap::new();
+        for (run, (_, results)) in self.runs.iter().enumerate() {
+            for fact in facts::of(&results.about)
+                .into_iter()
+                .filter(|it| it.is_alert)
+            {
+                cautions.entry(fact.value).or_default().push(run);
+            }
+        }
+        html! {
+            @for (caution, runs) in cautions {
+                p.caution { @for run in runs { (self.badge(run)) } (caution) }
             }
         }
     }

@@ -88,6 +88,39 @@ fn runs_from_other_gpus_and_compilers_share_their_charts() {
 }
 
 #[test]
+fn runs_of_other_jobs_are_named_by_them() {
+    let (scans, sort) = (
+        situations_run(),
+        include_str!("../../../tests/data/format-1-sort.json"),
+    );
+    let sort: Results = serde_json::from_str(sort).unwrap();
+    let page = page_of(&[&scans, &sort]);
+    for text in [
+        "These 2 runs differ in GPU and job:",
+        "plus, inclusive, u32, subgroup scope (and 2 more) <small>a.json",
+        "sort, u32, device scope, with values, uniform keys <small>b.json",
+    ] {
+        assert!(page.contains(text), "{text}");
+    }
+    let mut narrow = situations_run();
+    narrow
+        .cases
+        .iter_mut()
+        .for_each(|case| case.point.workgroup = 64);
+    assert!(page_of(&[&scans, &sort, &narrow]).contains("workgroup 64 <small>c.json"));
+}
+
+#[test]
+fn a_caution_of_several_runs_stands_once() {
+    let mut partial = situations_run();
+    partial.about.partial = true;
+    let page = page_of(&[&partial, &situations_run(), &partial]);
+    let cautions: Vec<_> = page.split(r#"<p class="caution">"#).skip(1).collect();
+    assert_eq!(cautions.len(), 1);
+    assert!(cautions[0].starts_with(r#"<b class="badge">A</b><b class="badge">C</b>"#));
+}
+
+#[test]
 fn a_sweep_with_no_like_in_the_first_run_gets_its_own_card() {
     let mut both = situations_run();
     both.cases.extend(through_shaderc().cases);
