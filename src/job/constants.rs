@@ -86,7 +86,10 @@ impl Filler<'_> {
                 for inner in members {
                     let name = match (inner.name.as_str(), members.len()) {
                         ("", 1) if !path.is_empty() => String::new(),
-                        ("", _) => format!("offset{}", inner.offset),
+                        ("", _) => {
+                            self.settings.has_nameless = true;
+                            format!("offset{}", inner.offset)
+                        }
                         (name, _) => name.into(),
                     };
                     let path = [path, &name].join(".");

@@ -10,6 +10,8 @@ pub struct Settings {
     all: Vec<(Pair, bool)>,
     /// The names of what could be set.
     pub settable: Vec<String>,
+    /// Whether one of those is made up from an offset.
+    pub has_nameless: bool,
 }
 
 impl Settings {
@@ -17,6 +19,7 @@ impl Settings {
         Self {
             all: all.map(|it| (it, false)).collect(),
             settable: Vec::new(),
+            has_nameless: false,
         }
     }
 
@@ -57,7 +60,9 @@ impl Settings {
             "the shader reads {}, which nothing sets; give {which} a value, as in --set {first}=1 or a job's `set`",
             listed(&quoted)
         );
-        if let Some(stray) = self.left().next() {
+        if self.has_nameless {
+            why += ". Its names have been stripped, so a member goes by its offset in bytes, and a buffer by SET.BINDING";
+        } else if let Some(stray) = self.left().next() {
             let meant = nearest(&stray.name, missing.iter().map(String::as_str));
             why += &format!(". Was `{}` meant for `{meant}`?", stray.name);
         }

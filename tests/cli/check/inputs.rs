@@ -258,7 +258,8 @@ fn spirv_is_taken_as_it_is_and_refused_when_it_is_damaged() {
     sandbox
         .run("check stripped.spv")
         .exits(2)
-        .says("reads `offset0`");
+        .says("reads `offset0`")
+        .says("names have been stripped");
     sandbox
         .run("check stripped.spv --set offset0=500 --any-order 1")
         .exits(0)
