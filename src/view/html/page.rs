@@ -1,11 +1,12 @@
 //! The runs of a page, and its heading.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use maud::{Markup, html};
 
 use crate::measure::stats::{Ratio, Verdict};
 use crate::model::settings::Mode;
 use crate::results::file::Results;
+use crate::results::group::group_by;
 use crate::text;
 use crate::view::difference::Difference;
 use crate::view::{command, facts, problems};
@@ -97,18 +98,15 @@ impl Page<'_> {
 
     /// Whatever a reader must know before trusting the figures, each with the runs that it is of.
     pub fn cautions(&self) -> Markup {
-        let mut cautions: IndexMap<_, Vec<_>> = IndexMap::new();
+        let mut cautions = Vec::new();
         for (run, (_, results)) in self.runs.iter().enumerate() {
-            for fact in facts::of(&results.about)
-                .into_iter()
-                .filter(|it| it.is_alert)
-            {
-                cautions.entry(fact.value).or_default().push(run);
-            }
+            let mut alerts = facts::of(&results.about);
+            alerts.retain(|fact| fact.is_alert);
+            cautions.extend(alerts.into_iter().map(|fact| (run, fact.value)));
         }
         html! {
-            @for (caution, runs) in cautions {
-                p.caution { @for run in runs { (self.badge(run)) } (caution) }
+            @for same in group_by(cautions, |(_, words)| words.clone()) {
+                p.caution { @for (run, _) in &same { (self.badge(*run)) } (same[0].1) }
             }
         }
     }

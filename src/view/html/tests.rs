@@ -89,11 +89,9 @@ fn runs_from_other_gpus_and_compilers_share_their_charts() {
 
 #[test]
 fn runs_of_other_jobs_are_named_by_them() {
-    let (scans, sort) = (
-        situations_run(),
-        include_str!("../../../tests/data/format-1-sort.json"),
-    );
-    let sort: Results = serde_json::from_str(sort).unwrap();
+    let scans = situations_run();
+    let sort = include_bytes!("../../../tests/data/format-1-sort.json");
+    let sort = Results::from_json(&sort[..]).unwrap();
     let page = page_of(&[&scans, &sort]);
     for text in [
         "These 2 runs differ in GPU and job:",
