@@ -72,3 +72,9 @@ void main() {
 #endif
     {{name}}_device_scan(count, gl_WorkGroupID.x, constants.groups, constants.phase, lane);
 }
+{% if op == "compact" %}
+
+#ifdef SGB_KEEP
+#error SGB_KEEP would be ignored, so define it above the include
+#endif
+{% endif %}

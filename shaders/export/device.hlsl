@@ -81,3 +81,9 @@ void main(uint3 group : SV_GroupID, uint invocation : SV_GroupIndex) {
 #endif
     {{name}}_device_scan(count, group.x, constants.groups, constants.phase, lane);
 }
+{% if op == "compact" %}
+
+#ifdef SGB_KEEP
+#error SGB_KEEP would be ignored, so define it above the include
+#endif
+{% endif %}

@@ -48,3 +48,7 @@ void main() {
 {% include "sort_call.h" %}
     {{name}}_device_sort(dispatch, gl_WorkGroupID.x, lane);
 }
+
+#ifdef SGB_KEY
+#error SGB_KEY would be ignored, so define it above the include
+#endif

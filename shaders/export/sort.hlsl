@@ -49,3 +49,7 @@ void main(uint3 group : SV_GroupID, uint invocation : SV_GroupIndex) {
 {% include "sort_call.h" %}
     {{name}}_device_sort(dispatch, group.x, lane);
 }
+
+#ifdef SGB_KEY
+#error SGB_KEY would be ignored, so define it above the include
+#endif

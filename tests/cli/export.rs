@@ -279,3 +279,37 @@ fn what_cannot_be_exported_is_refused_with_the_cause() {
         sandbox.run(&format!("export first.json {flags}")).exits(0);
     }
 }
+
+#[test]
+fn a_predicate_or_a_key_below_the_include_is_an_error() {
+    for (op, setting) in [("compact", "SGB_KEEP"), ("sort", "SGB_KEY")] {
+        let sandbox = Sandbox::new();
+        let shape = "--scope device --workgroup 64 --items 4 --size 5000 --variant tuned";
+        sandbox
+            .run(&format!(
+                "compile --out spv --json run.json {shape} --op {op}"
+            ))
+            .exits(0);
+        for toolchain in Toolchain::for_vulkan() {
+            let language = toolchain.language();
+            sandbox
+                .run(&format!("export run.json --name it --lang {language}"))
+                .exits(0);
+            let extension = toolchain.extension();
+            let example = sandbox.read(&format!("it_example.{extension}"));
+            let include = example.lines().find(|it| it.starts_with("#include"));
+            let (include, define) = (include.unwrap(), format!("#define {setting}(at) at"));
+            let built = |first: &str, second: &str| {
+                let file = format!("mine.{extension}");
+                sandbox.write(
+                    &file,
+                    example.replace(include, &format!("{first}\n{second}")),
+                );
+                toolchain.compile(&sandbox, &file)
+            };
+            built(&define, include).unwrap();
+            let errors = built(include, &define).unwrap_err();
+            assert!(errors.contains("above the include"), "{errors}");
+        }
+    }
+}
