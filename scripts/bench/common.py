@@ -35,24 +35,36 @@ def run(arguments: Sequence[str], saved: Path, env: Mapping[str, str] | None = N
     return {**json.loads(saved.read_text(encoding="utf-8")), "wall_s": seconds, "printed": done.stdout}
 
 
-def build_cuda(name: str, folder: Path) -> Path:
-    """Builds one of the CUDA programs beside this file in `folder`, unless it is there.
-
-    It has the toolkit's CUB, or that of the folder that the variable CCCL names.
-    """
+def build_cuda(name: str, folder: Path, flags: Sequence[str] = ()) -> Path:
+    """Builds one of the CUDA programs beside this file in `folder`."""
     nvcc = shutil.which("nvcc") or sys.exit("nvcc isn't on PATH; install the CUDA toolkit")
     source, program = Path(__file__).with_name(f"{name}.cu"), folder / name
-    if not program.exists() or program.stat().st_mtime < source.stat().st_mtime:
-        cccl = os.environ.get("CCCL")
-        newer = ["-I", cccl, "-DCCCL_DISABLE_CTK_COMPATIBILITY_CHECK"] if cccl else []
-        subprocess.run([nvcc, "-O3", "-std=c++17", "-arch=native", *newer, source, "-o", program], check=True)
+    subprocess.run([nvcc, "-O3", "-std=c++17", "-arch=native", *flags, source, "-o", program], check=True)
     return program
 
 
 def run_peer(name: str, folder: Path, arguments: Sequence[object]) -> list[Json]:
-    """What one of those programs prints."""
-    printed = subprocess.check_output([build_cuda(name, folder), *map(str, arguments)], text=True)
+    """What one of those prints with the toolkit's CUB, and with that of the folder that the variable CCCL names.
+
+    No one release of CUB is the fastest at everything.
+    """
+    builds: list[list[str]] = [[]]
+    if cccl := os.environ.get("CCCL"):
+        builds.append(["-I", cccl, "-DCCCL_DISABLE_CTK_COMPATIBILITY_CHECK"])
+    printed = ""
+    for flags in builds:
+        printed += subprocess.check_output([build_cuda(name, folder, flags), *map(str, arguments)], text=True)
     return [json.loads(line) for line in printed.splitlines()]
+
+
+def fastest(peer: Iterable[Json]) -> Json:
+    return min(peer, key=lambda result: result["median_ns"])
+
+
+def print_heading(ours: Json, peer: Iterable[Json], unit: str) -> None:
+    numbers = sorted({result["cub"] for result in peer})
+    releases = " and ".join(f"{it // 100_000}.{it // 100 % 1000}.{it % 100}" for it in numbers)
+    print(f"{ours['device']['name']}, {ours['device']['driver']}, CUB {releases}; {unit}\n")
 
 
 def rates(results: Json) -> dict[str, float]:

@@ -1,21 +1,22 @@
 #!/usr/bin/env python3
 """Runs config/peak.toml and the CUB peer on one NVIDIA GPU, and prints the ratios.
 
-Needs nvcc. Extra arguments go to subgroup-bench. Exits 1 if any output differs from CUB's.
+Needs nvcc. Set CCCL to the folder that holds a second `cub`, and each row takes the faster of the two. Extra
+arguments go to subgroup-bench. Exits 1 if any output differs from CUB's.
 """
 
 import sys
 import tempfile
 from pathlib import Path
 
-from common import giga, print_table, run, run_peer
+from common import giga, print_heading, print_table, run, run_peer
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         ours = run(["--headless", "--config", "peak", *sys.argv[1:]], Path(name) / "peak.json")
         peer = run_peer("cub_peer", Path(name), [ours["settings"][key] for key in ("elements", "loops", "seed")])
-    print(f"{ours['device']['name']}, {ours['device']['driver']}, CUB {peer[0]['cub']}; G elements/s\n")
+    print_heading(ours, peer, "G elements/s")
 
     rows = []
     for tuned in (case for case in ours["cases"] if case["variant"] == "tuned"):

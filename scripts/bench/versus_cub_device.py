@@ -1,14 +1,15 @@
 #!/usr/bin/env python3
 """Runs config/device.toml and the CUB peer on one NVIDIA GPU, and prints the ratios.
 
-Needs nvcc. Extra arguments go to subgroup-bench. Exits 1 if any output differs from CUB's.
+Needs nvcc. Set CCCL to the folder that holds a second `cub`, and each row takes the faster of the two. Extra
+arguments go to subgroup-bench. Exits 1 if any output differs from CUB's.
 """
 
 import sys
 import tempfile
 from pathlib import Path
 
-from common import Json, print_table, run, run_peer
+from common import Json, fastest, print_heading, print_table, run, run_peer
 
 
 def row_of(tuned: Json, cases: list[Json], peer: list[Json]) -> list[object]:
@@ -17,7 +18,7 @@ def row_of(tuned: Json, cases: list[Json], peer: list[Json]) -> list[object]:
     theirs = [result for result in peer if (result["op"], result["elements"]) == work]
     if not theirs or len({result.get("checksum") for result in variants + theirs}) != 1:
         sys.exit(f"CUB has no output, or another one, for {tuned['id']}")
-    cub = theirs[0]
+    cub = fastest(theirs)
     if tuned.get("kept", tuned["elements"]) != cub["length"]:
         sys.exit(f"CUB keeps another count for {tuned['id']}")
     times = [f"{result['median_ns'] / 1e3:,.1f}" for result in [*variants, cub]]
@@ -31,7 +32,7 @@ def main() -> None:
         ours = run(["--headless", "--config", "device", *sys.argv[1:]], Path(name) / "device.json")
         lengths = sorted({case["elements"] for case in ours["cases"]})
         peer = run_peer("cub_device_peer", Path(name), [ours["settings"]["seed"], *lengths])
-    print(f"{ours['device']['name']}, {ours['device']['driver']}, CUB {peer[0]['cub']}; microseconds\n")
+    print_heading(ours, peer, "microseconds")
 
     cases = ours["cases"]
     rows = [row_of(case, cases, peer) for case in cases if case["variant"] == "tuned"]

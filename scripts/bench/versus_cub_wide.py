@@ -1,14 +1,15 @@
 #!/usr/bin/env python3
 """Times segments, other types and operators, and a total over 1 GiB on one NVIDIA GPU, beside CUB.
 
-Needs nvcc. Extra arguments go to subgroup-bench. Exits 1 if any output differs from CUB's.
+Needs nvcc. Set CCCL to the folder that holds a second `cub`, and each row takes the faster of the two. Extra
+arguments go to subgroup-bench. Exits 1 if any output differs from CUB's.
 """
 
 import sys
 import tempfile
 from pathlib import Path
 
-from common import Json, print_table, run, run_peer
+from common import Json, fastest, print_heading, print_table, run, run_peer
 
 WORDS = 1 << 28
 RUNS = [
@@ -36,7 +37,7 @@ def row_of(tuned: Json, cases: list[Json], peer: list[Json]) -> list[object]:
     ran = [case for case in variants if case["status"] == "pass"]
     if not theirs or len({result["checksum"] for result in ran + theirs}) != 1:
         sys.exit(f"CUB has no output, or another one, for {tuned['id']}")
-    cub = min(theirs, key=lambda result: result["median_ns"])
+    cub = fastest(theirs)
     times = [f"{result['median_ns'] / 1e3:,.1f}" if "median_ns" in result else "" for result in [*variants, cub]]
     share = tuned["elements_per_second"] / tuned["ceiling"]["elements_per_second"]
     ratio = cub["median_ns"] / tuned["median_ns"]
@@ -49,7 +50,7 @@ def main() -> None:
         runs = [run([*common, *axes.split()], Path(name) / f"{index}.json") for index, axes in enumerate(RUNS)]
         ours = runs[0]
         peer = run_peer("cub_wide_peer", Path(name), [ours["settings"]["seed"], WORDS])
-    print(f"{ours['device']['name']}, {ours['device']['driver']}, CUB {peer[0]['cub']}; microseconds\n")
+    print_heading(ours, peer, "microseconds")
 
     cases = [case for each in runs for case in each["cases"]]
     rows = [row_of(case, cases, peer) for case in cases if case["variant"] == "tuned"]
