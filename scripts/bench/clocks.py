@@ -10,7 +10,6 @@ from pathlib import Path
 
 from common import against_calm, calm_run, compare, run, run_experiments, verdicts
 
-RUNS = 5
 PAIRS = 30
 # Its dispatches are short, and the host has much to check between them.
 LIGHT = ["--headless", "--op", "plus", "--scan", "inclusive", "--items", "2,4,8,16", "--loops", "1"]
@@ -30,14 +29,15 @@ def busy_loops(count: int, under: Sequence[str] = ()) -> Iterator[None]:
 
 def light_load(folder: Path) -> None:
     calm = calm_run(LIGHT, folder / "light.json")
-    against_calm(folder, "idle", LIGHT, RUNS, [], calm)
+    against_calm(folder, "idle", LIGHT, 1, [], calm)
     with busy_loops(1, ONE_CORE):
-        against_calm(folder, "busy", LIGHT, RUNS, ONE_CORE, calm)
+        against_calm(folder, "busy", LIGHT, 1, ONE_CORE, calm)
 
 
 def stalled_host(folder: Path) -> None:
-    calm = calm_run(["--headless"], folder / "default.json")
-    against_calm(folder, "stalled", ["--headless"], 1, STALL, calm)
+    flags = ["--headless", "--op", "plus"]
+    calm = calm_run(flags, folder / "plus.json")
+    against_calm(folder, "stalled", flags, 1, STALL, calm)
 
 
 def stalled_device(folder: Path) -> None:

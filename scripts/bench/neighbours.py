@@ -39,7 +39,7 @@ def tiles(folder: Path) -> None:
 
 
 def buffers(folder: Path) -> None:
-    beside_each(folder, "buffers", ["--headless", "--config", "device"], RUNS)
+    beside_each(folder, "buffers", ["--headless", "--config", "device", "--size", "2^20,2^24"], 1)
 
 
 def given_loops(folder: Path) -> None:

@@ -55,7 +55,7 @@ def default(folder: Path) -> None:
 
 
 def whole_buffers(folder: Path) -> None:
-    measure(["--config", "device", "--size", "2^20,2^24,2^28"], folder / "whole_buffers")
+    measure(["--config", "device", "--size", "2^20,2^24,2^28", "--variant", "tuned"], folder / "whole_buffers")
 
 
 if __name__ == "__main__":

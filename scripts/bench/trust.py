@@ -7,8 +7,7 @@ from pathlib import Path
 
 from common import Json, compare, gaps, rates, run, run_experiments, verdicts
 
-RUNS = 10
-ORDER_REPEATS = 3
+RUNS = 5
 IDLE_S = 10
 CASES = ["--headless", "--scan", "inclusive", "--items", "1,4,16"]
 KERNEL = """#define SGB_NAME sum
@@ -63,17 +62,16 @@ def real_slowdown(folder: Path) -> None:
 
 def both_orders(folder: Path) -> None:
     axes = {"--op": ["plus", "ballot"], "--items": ["1", "4", "16"], "--variant": ["native", "emulated", "tuned"]}
-    for repeat in range(ORDER_REPEATS):
-        runs = []
-        for step in (1, -1):
-            time.sleep(IDLE_S)
-            flags = [word for flag, values in axes.items() for word in (flag, ",".join(values[::step]))]
-            runs.append(run(["--headless", *flags], folder / f"order{repeat}{step:+}.json"))
-        seconds = " and ".join(f"{each['wall_s']:.1f}" for each in runs)
-        forward, backward = map(against_reference, runs)
-        gap = max(abs(rate / backward[name] - 1) for name, rate in forward.items())
-        print(f"Forward and reversed, each after {IDLE_S} s idle, in {seconds} s: {gaps(runs[0], runs[1])}")
-        print(f"  Repeated, against the reference: {gap:.2%}")
+    runs = []
+    for step in (1, -1):
+        time.sleep(IDLE_S)
+        flags = [word for flag, values in axes.items() for word in (flag, ",".join(values[::step]))]
+        runs.append(run(["--headless", *flags], folder / f"order{step:+}.json"))
+    seconds = " and ".join(f"{each['wall_s']:.1f}" for each in runs)
+    forward, backward = map(against_reference, runs)
+    gap = max(abs(rate / backward[name] - 1) for name, rate in forward.items())
+    print(f"Forward and reversed, each after {IDLE_S} s idle, in {seconds} s: {gaps(runs[0], runs[1])}")
+    print(f"  Repeated, against the reference: {gap:.2%}")
 
 
 def doubled_loops(folder: Path) -> None:
