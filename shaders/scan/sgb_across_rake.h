@@ -1,5 +1,8 @@
 // As sgb_across_tree.h, but each lane reads four subgroups' totals at once, so the tree is shorter.
 
+// With eight subgroups on an H100, it is slower to leave out the last shuffle and have every lane read the totals
+// below it, whether by fours or by twos, and with branches or without.
+
 SGB_STATIC const uint sgb_takes = (sgb_subgroups + 3u) / 4u;
 SGB_STATIC const uint sgb_slots = 4u * sgb_takes;
 #include "sgb_shared.h"
