@@ -2,6 +2,7 @@
 """Runs beside other programs on an NVIDIA GPU, and holds the figures against a calm run's. Needs nvcc."""
 
 import contextlib
+import functools
 import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -26,8 +27,13 @@ def neighbour(program: Path, timing: tuple[int, int]) -> Iterator[None]:
             process.kill()
 
 
+@functools.cache
+def built_neighbour(folder: Path) -> Path:
+    return build_cuda("neighbour", folder)
+
+
 def beside_each(folder: Path, name: str, flags: Sequence[str], runs: int) -> None:
-    program = build_cuda("neighbour", folder)
+    program = built_neighbour(folder)
     calm = calm_run(flags, folder / f"{name}.json")
     for kind, timing in NEIGHBOURS.items():
         with neighbour(program, timing):
@@ -43,7 +49,7 @@ def buffers(folder: Path) -> None:
 
 
 def given_loops(folder: Path) -> None:
-    """Dispatches of 1.5 to 28 ms, which can't be shortened."""
+    """Dispatches of 1.4 to 28 ms, which can't be shortened."""
     flags = ["--headless", "--op", "plus", "--scan", "inclusive", "--items", "1,16", "--loops", "1000"]
     beside_each(folder, "loops", flags, 1)
 
